@@ -1,0 +1,1 @@
+"""Presets for kinds of legal document, one TOML file each."""

@@ -1,0 +1,1 @@
+"""What a page shows beside its prose: furniture, footnotes, headings, the caption."""

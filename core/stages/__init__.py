@@ -1,0 +1,1 @@
+"""The six text stages, each a pure function from one record to the next."""

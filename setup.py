@@ -1,0 +1,51 @@
+"""Maps the four source folders onto the one import package, `lexchunk`."""
+
+import re
+from pathlib import Path
+
+from setuptools import setup
+
+HERE = Path(__file__).parent
+FOLDERS = {
+    "lexchunk": "core",
+    "lexchunk.transforms": "transforms",
+    "lexchunk.pipelines": "pipelines",
+    "lexchunk.configs": "configs",
+}
+
+EXTRAS = {
+    "s3": ["s3fs>=2024.12"],
+    "gcs": ["gcsfs>=2024.12"],
+    "azure": ["adlfs>=2024.12"],
+    "dask": ["dask[distributed]>=2024.12"],
+    "dataflow": ["apache-beam[gcp]"],
+    "tokens": ["tokenizers>=0.20", "huggingface_hub"],
+    "llm": ["rapidfuzz>=3"],
+    "test": ["pytest>=8", "hypothesis", "duckdb"],
+}
+
+setup(
+    name="lexchunk",
+    version=re.findall(r'"(.+)"', (HERE / "core/version.py").read_text(encoding="utf-8"))[-1],
+    description="Turns large corpora of legal documents into sentence-window chunks for retrieval",
+    python_requires=">=3.11",
+    package_dir=FOLDERS,
+    packages=[
+        ".".join([package, *marker.parent.relative_to(HERE / folder).parts])
+        for package, folder in FOLDERS.items()
+        for marker in sorted((HERE / folder).rglob("__init__.py"))
+    ],
+    package_data={"": ["py.typed", "*.toml", "*.txt", "*.tsv", "*.html", "*.css", "*.js"]},
+    install_requires=[
+        "apache-beam>=2.78",
+        "fsspec>=2024.12",
+        "lxml>=5",
+        "numpy",
+        "pyarrow>=16",
+        "pypdfium2>=5",
+        "regex",
+        "tqdm",
+    ],
+    extras_require=EXTRAS,
+    entry_points={"console_scripts": ["lexchunk = lexchunk.pipelines.cli:main"]},
+)
