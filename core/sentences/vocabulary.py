@@ -1,0 +1,30 @@
+"""The words that the rules know, read from words.txt."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from importlib import resources
+
+
+def spellings(words: Iterable[str]) -> frozenset[str]:
+    """Each word as given, with a capital first, and in capitals."""
+    return frozenset(form for word in words for form in (word, word[:1].upper() + word[1:], word.upper()))
+
+
+def _read_sections() -> dict[str, list[str]]:
+    sections: dict[str, list[str]] = {}
+    words: list[str] = []
+    for line in resources.files("lexchunk.sentences").joinpath("words.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("["):
+            words = sections[line.strip("[]")] = []
+        elif not line.startswith("#"):
+            words += line.split()
+    return sections
+
+
+_SECTIONS = _read_sections()
+
+LEADING = spellings(_SECTIONS["leading"]) - {"V", "MS", "IE", "EG"}
+NUMBERED = spellings(_SECTIONS["numbered"])
+ABBREVIATIONS = spellings(_SECTIONS["abbreviations"])
+STARTERS = frozenset(_SECTIONS["starters"])
