@@ -1,0 +1,1 @@
+"""Figures about chunks: for the library, `report.json` and `report.html`."""

@@ -1,0 +1,1 @@
+"""Showing documents and chunks to people, in a terminal or a browser."""

@@ -1,0 +1,131 @@
+import json
+import random
+import subprocess
+import sys
+
+import pyarrow as pa
+
+import lexchunk
+from lexchunk.issues import SEVERITY
+from lexchunk.records import Failure
+from lexchunk.report.digest import Digest, most_issues, most_lost
+from lexchunk.report.render import build_report, render_html
+from lexchunk.report.validation import MEANINGS
+from tests.report.rows import chunk, document, tables
+
+
+def corpus(size, seed=0):
+    rng = random.Random(seed)
+    return [
+        document(
+            doc_id,
+            [
+                chunk(
+                    "é" * rng.randint(1, 3000),
+                    doc_id,
+                    type=rng.choice(["single_paragraph", "paragraph_chunk"]),
+                    sentence_count=rng.randint(1, 50),
+                    is_buffered=rng.random() < 0.3,
+                    overlap_with=rng.choice([None, "x"]),
+                    issues=tuple(rng.sample(list(SEVERITY), rng.randint(0, 2))),
+                )
+                for _ in range(rng.randint(0, 6))
+            ],
+            [(f"Header {rng.choice('ABC')} {page}", "running_header") for page in range(rng.randint(0, 4))],
+        )
+        for doc_id in (f"doc-{seed}-{number}" for number in range(size))
+    ]
+
+
+def test_the_summary_line_counts_by_severity():
+    chunks = [chunk("a", issues=("bad_start", "too_short")), chunk("b"), chunk("c", issues=("bad_end",))]
+    report = lexchunk.validation_report(iter(chunks))
+    assert str(report) == "3 issues found in 3 chunks (1 critical, 1 high, 1 medium)"
+    assert not report.is_valid
+    assert [(i.code, i.severity, i.chunk_id) for i in report.issues][2] == ("bad_end", "high", chunks[2].chunk_id)
+
+
+def test_clean_chunks_are_valid():
+    report = lexchunk.validation_report([chunk("a")] * 42)
+    assert report.is_valid
+    assert str(report) == "0 issues found in 42 chunks (0 critical, 0 high, 0 medium)"
+
+
+def test_every_issue_is_explained():
+    assert MEANINGS.keys() == SEVERITY.keys()
+
+
+def test_chunk_stats():
+    second = chunk("a" * 15, type="paragraph_chunk", sentence_count=4, is_buffered=True, overlap_with="x")
+    assert lexchunk.chunk_stats([chunk("a" * 10), second]) == {
+        "total_chunks": 2,
+        "average_chars": 12.5,
+        "by_type": {"paragraph_chunk": 1, "single_paragraph": 1},
+        "buffered_chunks": 1,
+        "unbuffered_chunks": 1,
+        "average_sentences": 2.5,
+        "overlapping_chunks": 1,
+    }
+    assert lexchunk.chunk_stats([])["average_chars"] == 0
+
+
+def test_the_library_and_the_page_need_no_pyarrow():
+    code = "import sys, lexchunk.report.render; sys.exit('pyarrow' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_report_json_agrees_with_the_library():
+    documents = corpus(40)
+    chunks = [row for doc in documents for row in doc.chunks]
+    report = build_report(Digest.of(tables(documents)), {"window": 8}, {"processed_documents": 7})
+    assert report["summary"] == str(lexchunk.validation_report(chunks))
+    assert report["stats"] == {**lexchunk.chunk_stats(chunks), "settings": {"window": 8}}
+    assert (report["documents"], report["chunks"], report["processed_documents"]) == (40, len(chunks), 7)
+    assert report["removed"] == {"running_header": sum(len(row.text) for doc in documents for row in doc.removed)}
+    assert report["chunks_with_issues"] == sum(bool(row.issues) for row in chunks)
+
+
+def test_merged_parts_equal_the_whole_in_any_order():
+    documents = corpus(60)
+    failures = [Failure(f"f{number}", None, None, "bad_json", "No.") for number in range(60)]
+    parts = [tables(documents[at : at + 7], failures[at : at + 7]) for at in range(0, 60, 7)]
+    whole = json.dumps(Digest.of(tables(documents, failures)).to_json())
+    for seed in range(3):
+        random.Random(seed).shuffle(parts)
+        stored = [Digest.from_json(json.loads(json.dumps(Digest.of(part).to_json()))) for part in parts]
+        assert json.dumps(Digest.merge(stored).to_json()) == whole
+    joined = {name: pa.concat_tables(part[name] for part in parts) for name in parts[0]}
+    assert json.dumps(Digest.of(joined).to_json()) == whole
+
+
+def test_removed_lines_that_differ_in_numbers_or_spacing_count_as_one():
+    removed = [("Page 1  of 12", "page_number"), (" Page 10 of\n12", "page_number"), ("- 3 -", "page_number")]
+    digest = Digest.of(tables([document("a", removed=removed)]))
+    assert digest.lines == {"page_number": {"Page # of #": 2, "- # -": 1}}
+
+
+def test_documents_are_ranked_by_loss_and_by_issues():
+    documents = [
+        document("titled", [chunk("x" * 10, "titled", issues=("bad_end",))], [("y" * 90, "heading")]),
+        document("stamped", [chunk("x" * 50, "stamped")], [("y" * 50, "filing_stamp")]),
+        document("long", [chunk("x" * 900, "long", issues=("bad_end", "bad_start"))], [("y" * 100, "filing_stamp")]),
+    ]
+    figures = Digest.of(tables(documents)).documents
+    assert [(d.doc_id, d.lost_share) for d in most_lost(figures)] == [("stamped", 0.5), ("long", 0.1)]
+    assert [(d.doc_id, d.issues) for d in most_issues(figures)] == [("long", 2), ("titled", 1)]
+
+
+def test_the_digest_and_page_stay_small():
+    long = "w" * 100_000
+    extremes = [document(long, [chunk(long, long, issues=("bad_end",))], [(long, "caption")])]
+    failures = [Failure(f"{long}{number}", long, long, "bad_json", long) for number in range(30)]
+    digest = Digest.merge([Digest.of(tables(corpus(500))), Digest.of(tables(extremes, failures))])
+    assert len(json.dumps(digest.to_json(), ensure_ascii=False)) < 50_000
+    assert len(render_html(digest, build_report(digest, {}, {}))) < 80_000
+
+
+def test_an_empty_output_has_a_report():
+    assert Digest.of({}) == Digest.of(tables([])) == Digest.merge([]) == Digest()
+    report = build_report(Digest(), {}, {})
+    assert (report["documents"], report["chunks"], report["errors"], report["issues"]) == (0, 0, 0, {})
+    assert "There are no chunks." in render_html(Digest(), report)
