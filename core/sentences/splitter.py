@@ -3,40 +3,71 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
-from lexchunk.sentences.vocabulary import ABBREVIATIONS, LEADING, NUMBERED, STARTERS, spellings
+from lexchunk.sentences.rules import LIKELY, UNLIKELY, Rules
+from lexchunk.sentences.stops import STOP, Stop, after_spaced_marker, word_before
 
-STOP = re.compile(r"""[.!?](?<![.!?].)[.!?]*+["'”’)\]]*+(?:\d{1,3}(?<!\d\.\d)|\[\d+\])?\ ++(?=["“‘(\[]*+([A-Z]\w*+))""")
+LONGEST_ASIDE = 500
+"""A bracket that stays open for longer is taken for a stray one."""
+
+_BRACKET = re.compile(r"[()]")
 
 
 class Splitter:
     def __init__(self, abbreviations: tuple[str, ...] = ()) -> None:
-        self._leading = LEADING | spellings(word.rstrip(".") for word in abbreviations)
+        self._rules = Rules(abbreviations)
 
     def starts(self, paragraph: str) -> list[int]:
-        starts = [0]
+        """Where each sentence starts: ascending, 0 first, never on a space."""
+        return [0, *[start for start, verdict in self.verdicts(paragraph) if verdict >= LIKELY]]
+
+    def verdicts(self, paragraph: str) -> Iterator[tuple[int, int]]:
+        """Each place after 0 where a sentence starts or might start, with the rules' verdict on it."""
+        judge = self._rules.judge
+        sentence_start = 0
         for stop in STOP.finditer(paragraph):
-            at = stop.start()
-            word = paragraph[paragraph.rfind(" ", 0, at) + 1 : at].lstrip("([“\"")
-            if word in self._leading or (at - starts[-1] < 4 and word not in ("Id", "No")):
+            verdict = judge(stop, sentence_start)
+            if not verdict:
                 continue
-            if stop[1] in STARTERS or not (len(word) == 1 or "." in word or word in ABBREVIATIONS):
-                starts.append(stop.end())
-        return starts
+            start = stop.end()
+            if verdict >= LIKELY:
+                if _inside_aside(stop, sentence_start):
+                    verdict = UNLIKELY
+                else:
+                    if paragraph[start] in "0123456789*†‡":
+                        start = after_spaced_marker(stop) or start
+                    sentence_start = start
+            yield start, verdict
 
     def ends_in_abbreviation(self, text: str) -> bool:
-        word = text[-40:].rpartition(" ")[2].lstrip("([“\"")
-        if not word.endswith("."):
-            return False
-        word = word[:-1]
-        return word in self._leading or word in ABBREVIATIONS or word in NUMBERED or (len(word) == 1 and word.isalpha())
+        """The text's final period belongs to an abbreviation or an initial: `(Admin. R.`, `Smith v.`"""
+        return text.endswith(".") and self._rules.is_abbreviation(word_before(text, len(text) - 1))
 
     def is_boundary(self, before: str, after: str) -> bool:
-        before = before[-200:]
-        return len(before) + 1 in self.starts(f"{before} {after[:100]}")
+        """A sentence would end between the two, were they one line."""
+        before = before[-200:].strip()
+        joined = f"{before} {after[:100].lstrip()}"
+        starts = self.starts(joined)
+        # A note marker at the head of `after` moves the start a few characters on.
+        return any(start > len(before) and not joined[len(before) : start].strip(" 0123456789*†‡") for start in starts)
 
 
 @lru_cache(maxsize=16)
 def splitter_for(abbreviations: tuple[str, ...]) -> Splitter:
     return Splitter(abbreviations)
+
+
+def _inside_aside(stop: Stop, sentence_start: int) -> bool:
+    """The stop lies in brackets that opened in mid-sentence and close soon: `at 5 (“It failed. We reverse.”).`"""
+    text, end = stop.string, stop.end()
+    first = text.find("(", max(sentence_start + 1, end - LONGEST_ASIDE), end)
+    if first < 0 or text.count("(", first, end) <= text.count(")", first, end):
+        return False
+    depth = 1
+    for bracket in _BRACKET.finditer(text, end, end + LONGEST_ASIDE):
+        depth += 1 if bracket[0] == "(" else -1
+        if depth == 0:
+            return True
+    return False

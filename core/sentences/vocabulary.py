@@ -26,5 +26,8 @@ _SECTIONS = _read_sections()
 
 LEADING = spellings(_SECTIONS["leading"]) - {"V", "MS", "IE", "EG"}
 NUMBERED = spellings(_SECTIONS["numbered"])
-ABBREVIATIONS = spellings(_SECTIONS["abbreviations"])
+NAME_ENDINGS = spellings(_SECTIONS["name endings"])
+ABBREVIATIONS = spellings(_SECTIONS["abbreviations"]) | NAME_ENDINGS
+REFERRERS = spellings(_SECTIONS["referrers"])
 STARTERS = frozenset(_SECTIONS["starters"])
+WEAK_STARTERS = frozenset(_SECTIONS["weak starters"])

@@ -1,0 +1,184 @@
+"""Decides whether a sentence ends at a stop, and how sure that is."""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+from lexchunk.sentences.stops import Stop, ends_label, label_follows, previous_word, starter_follows, word_before
+from lexchunk.sentences.vocabulary import (
+    ABBREVIATIONS,
+    LEADING,
+    NAME_ENDINGS,
+    NUMBERED,
+    REFERRERS,
+    STARTERS,
+    WEAK_STARTERS,
+    spellings,
+)
+
+# Verdicts. A sentence ends at LIKELY and YES; the middle two are the doubts that an LLM may be asked about.
+NO: Final = 0
+UNLIKELY: Final = 1
+LIKELY: Final = 2
+YES: Final = 3
+
+_BACK_REFERENCES = frozenset({"Id", "id", "Ibid", "ibid"})
+_TIMES = frozenset({"a.m", "p.m", "A.M", "P.M"})
+_NEVER_FIRST = frozenset(",;:.!?)]}%&/=")
+_LAST_PART = re.compile(r"[^\W\d_]+(?:['’][a-z]{1,2})?\Z")
+_SHAPED_LIKE_ABBREVIATION = re.compile(r"[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]{1,4} | [A-Z][a-z]+['’][a-rt-z]s?", re.X)
+_NUMBER_AHEAD = re.compile(r"[\d§¶#] | [IVXL]{2,6}\b | [IVX][,.;)] | [A-Z]{1,4}[-:\d] | [A-Z]{2,4}\ \d | _", re.X)
+_VERB_AHEAD = re.compile(
+    r"""(?:['’]s\ [a-z]+)? (?:\ [A-Z]\w+)?
+    \ (?:[a-z]{2,}ed|is|was|has|had|did|does|also|then|argues|contends|claims|asserts|alleges|sold|made|said)\b""",
+    re.VERBOSE,
+)
+_YEAR = re.compile(r"(?:1[789]|20)\d\d")
+
+
+class Rules:
+    def __init__(self, abbreviations: tuple[str, ...]) -> None:
+        self._leading = LEADING | spellings(word.strip().rstrip(".") for word in abbreviations) - {""}
+        self._known = self._leading | ABBREVIATIONS | NUMBERED
+
+    def judge(self, stop: Stop, sentence_start: int) -> int:
+        text, at = stop.string, stop.start()
+        run, closers, marker, openers, following = stop.groups()
+        if following in _NEVER_FIRST:
+            return NO
+        if run or text[at] != ".":
+            return _after_other_marks(stop)
+        word = word_before(text, at)
+        if word in self._known:
+            return self._after_abbreviation(stop, word, sentence_start)
+        if len(word) > 3 and word.isalpha() and word.islower() and following[0].isupper() and text[stop.end() - 1] == " ":
+            return YES if openers != "(" or not closers else _after_word(stop, word)
+        if marker and word[-1:].isdigit() and marker[0].isdigit() and not closers:
+            # `in 1999.12 The` has a note marker, and `Section 4.2 The` has none.
+            return LIKELY if _YEAR.fullmatch(word) and starter_follows(stop) else NO
+        if not marker and ends_label(stop, sentence_start):
+            return NO
+        if abbreviation := self._abbreviation_in(word):
+            return self._after_abbreviation(stop, abbreviation, sentence_start)
+        if _inside_citation(stop, word):
+            return UNLIKELY
+        return _after_word(stop, word)
+
+    def is_abbreviation(self, word: str) -> bool:
+        """With no text after it to go by, the period of `word.` is more likely an abbreviation's."""
+        if word in NUMBERED and word not in self._leading:
+            return not word.islower()
+        return word in self._known or bool(self._abbreviation_in(word))
+
+    def _abbreviation_in(self, word: str) -> str:
+        """The abbreviation or initial that ends `word`, such as `Supp` in `F.Supp`, or an empty string."""
+        if word.isalpha():
+            last = word
+        elif word[-1:].isalpha() and (part := _LAST_PART.search(word)):
+            last = part[0]
+            if word[part.start() - 1].isdigit():  # 1681a, 2d
+                return ""
+        else:
+            return ""
+        if len(last) == 1:
+            return word if last.isupper() or last.islower() else ""
+        return last if last in self._known or _SHAPED_LIKE_ABBREVIATION.fullmatch(last) else ""
+
+    def _after_abbreviation(self, stop: Stop, word: str, sentence_start: int) -> int:
+        _, closers, marker, openers, following = stop.groups()
+        text = stop.string
+        if word in self._leading and not closers:
+            return NO
+        if marker and marker[0].isdigit() and not closers and word not in NAME_ENDINGS and word not in _BACK_REFERENCES:
+            return NO  # n.4, No.12
+        if word in NUMBERED:
+            if not closers and _NUMBER_AHEAD.match(text, stop.end()):
+                return NO
+            if word not in ABBREVIATIONS and not following.islower():
+                return _after_word(stop, word) if word.islower() or not following.isupper() else UNLIKELY
+        if not following[0].isupper():
+            if closers and closers[0] in '"”' and not following[0].islower():
+                return LIKELY
+            if (word in NAME_ENDINGS or word in _BACK_REFERENCES) and openers and label_follows(stop):
+                return UNLIKELY
+            return NO
+        if "(" in openers:
+            return LIKELY if starter_follows(stop) and following != "The" else NO
+        if starter_follows(stop):
+            return YES if len(word) > 1 or previous_word(stop) in REFERRERS else LIKELY
+        if marker or (closers and closers not in "'’"):
+            return LIKELY
+        abbreviation_follows = text.startswith(".", stop.end("next")) and following not in LEADING
+        if word in _BACK_REFERENCES:
+            return UNLIKELY if abbreviation_follows else YES
+        if abbreviation_follows:
+            return NO
+        if word in _TIMES:  # "At 5 a.m. Mr. Smith left" against "He left at 6 p.m. Mr. Smith stayed"
+            new_subject = following in LEADING or _VERB_AHEAD.match(text, stop.end("next"))
+            return LIKELY if new_subject and stop.start() - sentence_start > 20 else UNLIKELY
+        if word.isupper() and word.isalpha() and len(word) > 1 and not following.isupper() and word not in NAME_ENDINGS:
+            return LIKELY  # the SEC. Smith
+        if len(word) == 1 and previous_word(stop) in REFERRERS:
+            return LIKELY
+        if word in NAME_ENDINGS:
+            new_subject = following in WEAK_STARTERS or following in LEADING or _VERB_AHEAD.match(text, stop.end("next"))
+            return LIKELY if new_subject or openers or word == "etc" else UNLIKELY
+        if following in WEAK_STARTERS:
+            is_subject = text.startswith(",", stop.end("next")) or _VERB_AHEAD.match(text, stop.end("next"))
+            return LIKELY if is_subject and word != "U.S" else UNLIKELY
+        return LIKELY if openers in ('"', "“") else NO
+
+
+def _after_word(stop: Stop, word: str) -> int:
+    """A period after an ordinary word or a number."""
+    _, closers, marker, openers, following = stop.groups()
+    if stop.string[stop.end() - 1] != " ":  # a lost space: `the end.The next`
+        return LIKELY if closers or (following in STARTERS and word.isalpha()) else NO
+    if following[0].islower():
+        if label_follows(stop):
+            return YES
+        if closers or openers or marker:
+            return NO
+        if not following.islower():  # eBay
+            return YES
+        return LIKELY if len(word) > 2 and word.isalpha() and word.islower() else UNLIKELY
+    if "(" in openers and closers and not label_follows(stop):  # `paid.” (Smith 55).`
+        return LIKELY
+    return YES
+
+
+def _after_other_marks(stop: Stop) -> int:
+    """An ellipsis, a question or exclamation mark, or another script's stop."""
+    text, following = stop.string, stop["next"]
+    marks = text[stop.start() : stop.end("run")]
+    if marks[0] not in ".…!?":
+        return YES
+    if marks.strip(".… "):
+        if following[0].islower():
+            return LIKELY if marks != "!" and not stop["closers"] and not stop["openers"] else UNLIKELY
+        return YES if not stop["closers"] or starter_follows(stop) else LIKELY
+    dots = marks.count(".") + 3 * marks.count("…")
+    if following[0].islower():
+        return NO
+    if stop["closers"]:
+        return NO if text[stop.start() - 1] in "[(" else LIKELY
+    if dots == 3:
+        return LIKELY if starter_follows(stop) and following != "I" and text[stop.start() - 1] != " " else UNLIKELY
+    if dots > 5 and not following[0].isupper():  # a leader in a table of contents
+        return NO
+    return LIKELY
+
+
+def _inside_citation(stop: Stop, word: str) -> bool:
+    """A short capitalised word between two pieces of a citation is an abbreviation we lack: `12 Zool. Rev. 3`."""
+    if len(word) > 7 or not word.istitle() or not word.isalpha() or stop["closers"] or stop["openers"]:
+        return False
+    following = stop["next"]
+    goes_on = following[0] in "0123456789§¶" or (
+        following in ABBREVIATIONS and following not in _BACK_REFERENCES and stop.string.startswith(".", stop.end("next"))
+    )
+    if not goes_on:
+        return False
+    previous = previous_word(stop)
+    return previous.isdigit() or (previous.endswith(".") and previous[:-1] in ABBREVIATIONS)
