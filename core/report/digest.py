@@ -136,8 +136,8 @@ def most_issues(documents: Iterable[DocumentFigures]) -> list[DocumentFigures]:
 
 
 def _keep_lowest(kept: dict[str, list[Row]], more: Mapping[str, list[Row]], limit: int) -> None:
-    for key, rows in more.items():
-        kept[key] = heapq.nsmallest(limit, [*kept.get(key, ()), *rows])
+    for key in more:
+        kept[key] = sorted(kept.get(key, []) + more[key])[:limit]
 
 
 def _in_key_order(tally: Mapping[str, int]) -> Counter[str]:

@@ -1,0 +1,27 @@
+"""What counts as a word of a query, for ranking and highlighting alike."""
+
+from __future__ import annotations
+
+import regex
+
+# These scripts put no space between words, so each character stands as one.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
+LETTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]"
+WORD = regex.compile(rf"{LETTER}+|[{UNSPACED}]", regex.V1)
+
+_STOP_WORDS = """
+    a an and are as at be by can did do does for from has have how i in is it its of on or s that the their there
+    this to v was were what when where which who why with
+"""
+STOP_WORDS = frozenset(_STOP_WORDS.split())
+
+
+def fold(word: str) -> str:
+    """Lower-case one letter at a time, as Arrow does: `str.lower` turns İ into two and has a rule for a final Σ."""
+    return word.lower() if word.isascii() else "".join(letter.lower()[0] for letter in word)
+
+
+def query_terms(query: str) -> list[str]:
+    """The query's distinct words, folded. Words like `the` count only when there is nothing else."""
+    words = list(dict.fromkeys(map(fold, WORD.findall(query))))
+    return [word for word in words if word not in STOP_WORDS] or words
