@@ -1,0 +1,95 @@
+"""Writing and reading one Parquet file in a `Storage`."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from lexchunk.errors import LexchunkError
+from lexchunk.storage import Storage
+
+# Dictionaries and statistics cost time, and gain nothing, on long or unique values.
+_LONG = frozenset({"text", "embed_text", "metadata", "message"})
+_UNIQUE = frozenset({"text", "embed_text", "chunk_id", "overlap_with", "key", "content", "position", "version"})
+
+
+class ParquetSink:
+    """A file that appears whole on `close`. Each `write` is one row group."""
+
+    def __init__(self, storage: Storage, name: str, schema: pa.Schema) -> None:
+        self._storage, self.name = storage, name
+        self._draft = storage.draft(name)
+        self._file = open(self._draft, "wb")  # noqa: SIM115 - it lives as long as the sink
+        self._writer = pq.ParquetWriter(
+            self._file,
+            schema,
+            compression="zstd",
+            compression_level=1,
+            use_dictionary=[column for column in schema.names if column not in _UNIQUE],
+            write_statistics=[column for column in schema.names if column not in _LONG],
+        )
+
+    def write(self, table: pa.Table) -> None:
+        if table.num_rows:
+            self._writer.write_table(table, row_group_size=table.num_rows)
+
+    def close(self) -> None:
+        self._writer.close()
+        self._file.close()
+        self._storage.finish(self.name, self._draft)
+
+    def abandon(self) -> None:
+        for step in (self._writer.close, self._file.close, lambda: os.unlink(self._draft)):
+            with suppress(OSError, ValueError):
+                step()
+
+
+def write_parquet(storage: Storage, name: str, table: pa.Table) -> None:
+    sink = ParquetSink(storage, name, table.schema)
+    sink.write(table)
+    sink.close()
+
+
+@contextmanager
+def open_parquet(storage: Storage, name: str) -> Iterator[pq.ParquetFile]:
+    with storage.open(name) as stream:
+        try:
+            file = pq.ParquetFile(stream, pre_buffer=False)
+        except (pa.ArrowException, OSError) as error:
+            raise _damaged(storage, name, error) from None
+        yield file
+
+
+def read_parquet(storage: Storage, name: str, columns: Sequence[str] | None = None) -> pa.Table:
+    """A small file, in one request."""
+    data = storage.read(name)
+    try:
+        return pq.ParquetFile(pa.BufferReader(data), pre_buffer=False).read(columns, use_threads=False)
+    except (pa.ArrowException, OSError) as error:
+        raise _damaged(storage, name, error) from None
+
+
+def read_row_group(file: pq.ParquetFile, number: int, schema: pa.Schema) -> pa.Table:
+    """The columns of `schema`: null where the file, from an earlier release, lacks one."""
+    present = set(file.schema_arrow.names)
+    table = file.read_row_group(number, [name for name in schema.names if name in present], use_threads=False)
+    columns = [table[item.name] if item.name in present else pa.nulls(len(table), item.type) for item in schema]
+    return pa.Table.from_arrays(columns, schema=schema)
+
+
+def row_groups(storage: Storage, name: str, schema: pa.Schema) -> Iterator[pa.Table]:
+    with open_parquet(storage, name) as file:
+        for number in range(file.num_row_groups):
+            try:
+                table = read_row_group(file, number, schema)
+            except (pa.ArrowException, OSError) as error:
+                raise _damaged(storage, name, error) from None
+            yield table
+
+
+def _damaged(storage: Storage, name: str, error: Exception) -> LexchunkError:
+    return LexchunkError(f"{storage.url_of(name)} is damaged ({error}): delete it and run the job again")
