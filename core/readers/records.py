@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from lexchunk.errors import LexchunkError
+from lexchunk.records import Failure
 
 
 class UnreadableError(LexchunkError):
@@ -40,5 +41,38 @@ class RawRecord:
     position: int
     """Grows through the file, and is the same however the file is split into parts."""
     format: str
+    """`record` for a JSON object in `payload`; for a whole file, its format."""
     encoding: str | None
+    """Set if the reader has already turned `payload` from this encoding into UTF-8."""
     payload: bytes
+
+
+class Origin(NamedTuple):
+    """The file that records are being cut from. `member` is its path inside an archive, if it is in one."""
+
+    source: str
+    name: str
+    member: str | None = None
+
+    def inside(self, member: str) -> Origin:
+        return Origin(self.source, f"{self.name}/{member}", f"{self.member}/{member}" if self.member else member)
+
+    def record(self, place: str | None, position: int, format: str, encoding: str | None, payload: bytes) -> RawRecord:
+        return RawRecord(self.source, self.name, self._locator(place), position, format, encoding, payload)
+
+    def failure(self, place: str | None, error: UnreadableError, doc_id: str | None = None) -> Failure:
+        return Failure(self.source, self._locator(place), doc_id, error.reason, storable(error.message))
+
+    def _locator(self, place: str | None) -> str | None:
+        return f"{self.member}, {place}" if self.member and place else self.member or place
+
+
+def storable(text: str) -> str:
+    """`text` with U+FFFD for each lone surrogate, which neither UTF-8 nor Arrow can hold."""
+    if text.isascii():
+        return text
+    try:
+        text.encode("utf-16-le")
+    except UnicodeEncodeError:
+        return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    return text

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from lexchunk.errors import UsageError
 from lexchunk.settings.fields import setting
 
 
@@ -11,6 +12,22 @@ from lexchunk.settings.fields import setting
 class ReadSettings:
     text_field: str | None = setting(None, "the field that holds a record's text (a dotted path)")
     id_field: str | None = setting(None, "the field that holds a record's id (a dotted path)")
+    keep_fields: tuple[str, ...] = setting((), "a field to carry into metadata (a dotted path)", flag="keep-field")
+    encoding: str | None = setting(None, "the encoding of files with no BOM (default: UTF-8, UTF-16, then cp1252)")
+    max_document_mb: int = setting(100, "the largest document or record, in MB after decompression", minimum=1)
+    max_expansion: int = setting(500, "how many times its own size a compressed file may expand to", minimum=1)
+    max_nesting: int = setting(2000, "the deepest nesting of markup or JSON", minimum=1, maximum=2000)
+    max_archive_depth: int = setting(5, "the most layers of archives and compression round a document", minimum=1)
 
     def _check_reading(self) -> None:
-        pass
+        paths = [("text_field", self.text_field), ("id_field", self.id_field)]
+        for name, path in paths + [("keep_fields", path) for path in self.keep_fields]:
+            if path is not None and not path.strip():
+                raise UsageError(f"{name} must name a field, not {path!r}")
+        if self.encoding is not None:
+            try:
+                "a".encode(self.encoding).decode(self.encoding, "replace")
+            except (LookupError, ValueError):
+                raise UsageError(
+                    f"encoding must be a text encoding such as utf-8, cp1252 or shift_jis, not {self.encoding!r}"
+                ) from None
