@@ -4,94 +4,132 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
 
 from lexchunk.sentences.splitter import Splitter
 
-LINE_ENDS = "\n\r\f\v\x85\u2028\u2029"
 WRAP_WIDTHS = range(45, 133)
 """The lengths that a full line of hard-wrapped text can have."""
 
-_LINE = re.compile(rf"\S[^{LINE_ENDS}]*+")
-_BLANK_LINE = re.compile(r"\n[^\n]*+\n|\r\r|\u2029")
+_LINE = re.compile(r"\S[^\n\r\f\v\x85\u2028\u2029]*+")
 _DANGLING = re.compile(
-    r"""(?: [,&/(\[“–—-] | \b(?:vs?\.|a|an|the|of|in|on|to|by|for|from|with|at|as|and|or|that|which|under|is) ) \Z""",
+    r"(?: [,&/(\[“–—-] | \b(?:a|an|the|of|in|on|to|by|for|from|with|at|as|and|or|that|which|under|is) ) \Z", re.VERBOSE
+)
+_CLAUSE_END = re.compile(r"(?:[;,—\x97]|[;,] (?:and|or))\Z")
+_FULL_STOP = re.compile(r"[.!?][\"'”’)\]]*(?:\[\d+\]|\d{1,3})?\Z")
+_VERSUS = re.compile(r"vs?\.(?: |\Z)")
+_INTERRUPTION = re.compile(r"\d{1,4}|[.*… ]+")
+_ITEM = re.compile(r"[•⁃◦▪‣*-]\ | [\"“]? \(? (?:\d{1,3}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5}) [.)]{1,2} \s", re.VERBOSE)
+_FIELD = re.compile(r"[A-Z][A-Za-z]{0,20}(?: [A-Za-z]{1,20}){0,3}:\s")
+_COLUMN_GAP = re.compile(r"(?<=\w)(?:\t|   )\s*+")
+# A smiley, or the bracket that closes an address in a mail header, stands in for a stop.
+_INFORMAL_END = re.compile(
+    r"""[)>] (?: (?<=\ [:;]\)) | (?<=[:;]-\)) | (?<=\.[a-z]{2}>) | (?<=\.[a-z]{3}>) )
+    (?P<gap>\s++) (?=[A-Z\d])""",
     re.VERBOSE,
 )
-_ITEM = re.compile(r"[•⁃◦▪‣*-]\ | [\"“]? \(? (?:\d{1,3}|[A-Za-z]|[ivx]{2,5}|[IVX]{2,5}) [.)]{1,2} \s", re.VERBOSE)
-_VERSUS = re.compile(r"vs?\.(?: |\Z)")
-_CLAUSE_END = re.compile(r"(?:[;,—]|[;,] (?:and|or))\Z")
-_FULL_STOP = re.compile(r"[.!?][\"'”’)\]]*\Z")
-_FIELD = re.compile(r"[A-Z][A-Za-z]*(?: [A-Za-z]+){0,3}:\s")
-_COLUMN_GAP = re.compile(r"(?<=\S)(?:\t|   )\s*+")
 _FIRST_LABEL = re.compile(r"(?P<bullet>[•⁃◦▪‣]\ ?)? (?P<label>\d{1,3}|[a-yA-Y]) (?P<close>\.\)|[.)]) \ ", re.VERBOSE)
+
+
+class _Line(NamedTuple):
+    start: int
+    end: int
+    text: str
+    after_blank: bool
 
 
 def find_blocks(text: str, splitter: Splitter) -> Iterator[tuple[int, int]]:
     """The blocks' ranges, in order. Together they hold all but white space, and none has any at its ends."""
-    lines = [(line.start(), line[0].rstrip()) for line in _LINE.finditer(text)]
+    lines = list(_read_lines(text))
     if not lines:
         return
-    layout = _Layout(text, lines)
-    start = lines[0][0]
-    for (at, line), (next_at, next_line) in zip(lines, lines[1:], strict=False):
-        end = at + len(line)
-        blank = _BLANK_LINE.search(text, end, next_at) is not None
-        if layout.breaks(line, next_line, blank, splitter):
-            yield from _divide(text, start, end)
-            start = next_at
-    yield from _divide(text, start, lines[-1][0] + len(lines[-1][1]))
+    layout = _Layout(lines, splitter)
+    start, last_words = lines[0].start, lines[0].text
+    for line, next_line in pairwise(lines):
+        # A paragraph number or a row of dots inside a sentence leaves it as open as it was.
+        if line.start == start or not _INTERRUPTION.fullmatch(line.text):
+            last_words = line.text
+        if layout.breaks(last_words, next_line):
+            yield from _divide(text, start, line.end)
+            start = next_line.start
+    yield from _divide(text, start, lines[-1].end)
+
+
+def _read_lines(text: str) -> Iterator[_Line]:
+    end = 0
+    for match in _LINE.finditer(text):
+        line, gap = match[0].rstrip(), text[end : match.start()]
+        end = match.start() + len(line)
+        yield _Line(match.start(), end, line, gap.count("\n") > 1 or gap.count("\r") > 1 or "\u2029" in gap)
 
 
 class _Layout:
     """How the text is laid out, which decides what a line break means."""
 
-    def __init__(self, text: str, lines: list[tuple[int, str]]) -> None:
-        lengths = sorted(len(line) for _, line in lines)
-        self.width = lengths[len(lengths) * 9 // 10]
-        self.wrapped = self.width < WRAP_WIDTHS.stop and lengths[-1] < 4 * WRAP_WIDTHS.stop
+    def __init__(self, lines: list[_Line], splitter: Splitter) -> None:
         wraps = [
-            _BLANK_LINE.search(text, at + len(line), next_at) is not None
-            for (at, line), (next_at, next_line) in zip(lines, lines[1:], strict=False)
-            if next_line[0].islower() and len(line) in WRAP_WIDTHS and line[-1] not in ".?!"
+            next_line.after_blank
+            for line, next_line in pairwise(lines)
+            if next_line.text[0].islower() and len(line.text) in WRAP_WIDTHS and line.text[-1] not in ".?!"
         ]
-        self.wrapped = self.wrapped or len(wraps) * 5 > len(lines)
-        self.double_spaced = self.wrapped and sum(wraps) > max(1, len(wraps) / 2)
+        lengths = sorted(len(line.text) for line in lines)
+        self._splitter = splitter
+        self._width = lengths[len(lengths) * 9 // 10]
+        self._wrapped = lengths[-1] < WRAP_WIDTHS.stop or len(wraps) * 5 > len(lines)
+        self._seen_wraps = len(wraps) > sum(wraps)
+        self._double_spaced = self._wrapped and sum(wraps) > max(1, len(wraps) / 2)
 
-    def breaks(self, line: str, next_line: str, blank: bool, splitter: Splitter) -> bool:
-        """No sentence runs from `line` into `next_line`, whatever the punctuation says."""
-        tail = line[-12:]
-        if _VERSUS.match(next_line) or _VERSUS.fullmatch(line) or tail[-1] == "§" or next_line[0] == "§" and not blank and line[-1] == "." and splitter.ends_in_abbreviation(line):
+    def breaks(self, line: str, following: _Line) -> bool:
+        """No sentence runs from `line` into the following one, whatever the punctuation says."""
+        next_line, tail = following.text, line[-12:]
+        if not following.after_blank and next_line[:4].islower() and next_line[:4].isalpha():
             return False
-        is_full = self.wrapped and len(line) >= 0.7 * self.width and len(line) > 25
-        if _ITEM.match(next_line) and not is_full:
-            return _CLAUSE_END.search(tail) is None
-        if blank and not self.double_spaced:
-            if next_line[0].islower():
-                return bool(_FULL_STOP.search(tail)) or not (is_full or _DANGLING.search(tail) or len(line) > 200) or tail[-1] == ":"
-            if len(line) > 30 and _DANGLING.search(tail):
-                return False
-            return _CLAUSE_END.search(tail) is None or (tail[-1] == "," and len(line) < 30)
-        if next_line[0].islower() or _DANGLING.search(tail) or tail[-1] == ";":
+        if _VERSUS.match(next_line) or _VERSUS.fullmatch(line[-3:].lstrip()) or tail[-1] in "§¶":
+            return False
+        is_full = self._wrapped and len(line) >= 0.7 * self._width and len(line) > 25
+        if following.after_blank and not self._double_spaced:
+            return _blank_line_breaks(line, next_line, is_full and self._seen_wraps)
+        if _ITEM.match(next_line) and (not is_full or tail[-1] == ":"):
+            return not _CLAUSE_END.search(tail)
+        if next_line[0].islower() or tail[-1] == ";" or _DANGLING.search(tail):
             return False
         if is_full:
-            return bool(_FIELD.match(line) and _FIELD.match(next_line)) or (line.isupper() and not next_line.isupper() and len(line) < 50)
-        return not (self.wrapped and splitter.ends_in_abbreviation(line))
+            is_heading = len(line) < 50 and line.isupper() and not next_line.isupper()
+            return is_heading or bool(_FIELD.match(line) and _FIELD.match(next_line))
+        return not ((self._wrapped or next_line[0] in "§¶") and self._splitter.ends_in_abbreviation(line))
+
+
+def _blank_line_breaks(line: str, next_line: str, is_full: bool) -> bool:
+    tail = line[-12:]
+    if tail[-1] == ":" or _FULL_STOP.search(tail):
+        return True
+    if next_line.lstrip('"“[')[:1].islower() and not _ITEM.match(next_line):
+        return not (is_full or len(line) > 200 or _DANGLING.search(tail))
+    if tail[-1] == "," and not _ITEM.match(next_line) and not _ITEM.match(line):  # a greeting or a sign-off
+        return True
+    is_open = _CLAUSE_END.search(tail) or _DANGLING.search(tail)
+    return not (is_open and (len(line) > 30 or _ITEM.match(line)))
 
 
 def _divide(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """Divide a block that has no closing stop at its columns or its inline list items."""
-    if not _FULL_STOP.search(text, max(start, end - 8), end):
-        for cut_end, next_start in _inline_items(text, start, end) or _fields(text, start, end):
-            yield start, cut_end
-            start = next_start
+    """Divide a block that has no closing stop at its inline list items or its columns, and any at its smileys."""
+    if not _FULL_STOP.search(text, max(start, end - 12), end):
+        for gap_start, gap_end in _inline_items(text, start, end) or _columns(text, start, end):
+            yield start, gap_start
+            start = gap_end
+    for closer in _INFORMAL_END.finditer(text, start, end):
+        yield start, closer.start("gap")
+        start = closer.end()
     yield start, end
 
 
-def _fields(text: str, start: int, end: int) -> list[tuple[int, int]]:
-    """The gaps in `Filed: 03/13/15    Decided: 03/24/15`."""
-    if not _FIELD.match(text, start, end):
+def _columns(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """The gaps in `Filed: 03/13/15    Decided: 03/24/15`. Spaces alone may only be justified text."""
+    if end - start > WRAP_WIDTHS.stop:
         return []
-    return [gap.span() for gap in _COLUMN_GAP.finditer(text, start, end) if _FIELD.match(text, gap.end(), end)]
+    gaps = _COLUMN_GAP.finditer(text, start, end)
+    return [gap.span() for gap in gaps if gap.start() - start > 8 and ("\t" in gap[0] or _FIELD.match(text, gap.end()))]
 
 
 def _inline_items(text: str, start: int, end: int) -> list[tuple[int, int]]:
@@ -99,7 +137,7 @@ def _inline_items(text: str, start: int, end: int) -> list[tuple[int, int]]:
     first = _FIRST_LABEL.match(text, start, end)
     if first is None:
         return []
-    gaps = []
+    gaps: list[tuple[int, int]] = []
     label, at = first["label"], first.end()
     while True:
         label = str(int(label) + 1) if label.isdigit() else chr(ord(label) + 1)

@@ -11,7 +11,8 @@ from operator import attrgetter
 from lexchunk.sentences.blocks import find_blocks
 from lexchunk.sentences.splitter import splitter_for
 
-_ODD_SPACE = re.compile(r"[^\S ]")
+_ODD_SPACE = re.compile(r"[\t-\r\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
+"""All that `str.isspace` accepts, bar the plain space."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,13 +48,15 @@ class SentenceBoundaryDetector:
 
     def get_boundaries(self, text: str) -> list[SentenceBoundary]:
         """The sentences, in order. Only white space lies outside them."""
-        flat = _ODD_SPACE.sub(" ", text)
+        flat = _ODD_SPACE.sub(" ", text.replace("\n", " "))
         sentences = []
         for offset, end in find_blocks(text, self._splitter):
             block = flat[offset:end]
             starts = self._splitter.starts(block)
             for start, next_start in zip(starts, [*starts[1:], len(block)], strict=True):
-                sentences.append(SentenceBoundary(offset + start, offset + start + len(block[start:next_start].rstrip())))
+                sentences.append(
+                    SentenceBoundary(offset + start, offset + start + len(block[start:next_start].rstrip()))
+                )
         return sentences
 
     def find_sentence_start(self, text: str, position: int) -> int:

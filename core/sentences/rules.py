@@ -5,9 +5,19 @@ from __future__ import annotations
 import re
 from typing import Final
 
-from lexchunk.sentences.stops import Stop, ends_label, label_follows, previous_word, starter_follows, word_before
+from lexchunk.sentences.stops import (
+    LONGEST_LABEL,
+    Stop,
+    ends_label,
+    label_follows,
+    previous_word,
+    starter_follows,
+    word_before,
+)
 from lexchunk.sentences.vocabulary import (
     ABBREVIATIONS,
+    EXCLAIMED_NAMES,
+    INFORMAL_STARTERS,
     LEADING,
     NAME_ENDINGS,
     NUMBERED,
@@ -24,6 +34,7 @@ LIKELY: Final = 2
 YES: Final = 3
 
 _BACK_REFERENCES = frozenset({"Id", "id", "Ibid", "ibid"})
+_SIGNS = REFERRERS | {"§", "§§", ""}
 _TIMES = frozenset({"a.m", "p.m", "A.M", "P.M"})
 _NEVER_FIRST = frozenset(",;:.!?)]}%&/=")
 _LAST_PART = re.compile(r"[^\W\d_]+(?:['’][a-z]{1,2})?\Z")
@@ -41,10 +52,14 @@ class Rules:
     def __init__(self, abbreviations: tuple[str, ...]) -> None:
         self._leading = LEADING | spellings(word.strip().rstrip(".") for word in abbreviations) - {""}
         self._known = self._leading | ABBREVIATIONS | NUMBERED
+        self._tails = frozenset(word[-3:] for word in self._known)
 
     def judge(self, stop: Stop, sentence_start: int) -> int:
         text, at = stop.string, stop.start()
-        run, closers, marker, openers, following = stop.groups()
+        # Most stops stand between a word that can be no abbreviation or label and a capital.
+        if stop["plain"] is not None and text[at - 3 : at] not in self._tails and at - sentence_start > LONGEST_LABEL:
+            return YES
+        plain, run, closers, marker, _, following = stop.groups()
         if following in _NEVER_FIRST:
             return NO
         if run or text[at] != ".":
@@ -52,18 +67,20 @@ class Rules:
         word = word_before(text, at)
         if word in self._known:
             return self._after_abbreviation(stop, word, sentence_start)
-        if len(word) > 3 and word.isalpha() and word.islower() and following[0].isupper() and text[stop.end() - 1] == " ":
-            return YES if openers != "(" or not closers else _after_word(stop, word)
+        if plain is not None and word.isalpha() and word.islower() and at - sentence_start > LONGEST_LABEL:
+            return YES
         if marker and word[-1:].isdigit() and marker[0].isdigit() and not closers:
             # `in 1999.12 The` has a note marker, and `Section 4.2 The` has none.
-            return LIKELY if _YEAR.fullmatch(word) and starter_follows(stop) else NO
+            return (
+                LIKELY if _YEAR.fullmatch(word) and following[0].isupper() and previous_word(stop) not in _SIGNS else NO
+            )
         if not marker and ends_label(stop, sentence_start):
             return NO
         if abbreviation := self._abbreviation_in(word):
             return self._after_abbreviation(stop, abbreviation, sentence_start)
         if _inside_citation(stop, word):
             return UNLIKELY
-        return _after_word(stop, word)
+        return _after_word(stop, word, sentence_start)
 
     def is_abbreviation(self, word: str) -> bool:
         """With no text after it to go by, the period of `word.` is more likely an abbreviation's."""
@@ -86,9 +103,9 @@ class Rules:
         return last if last in self._known or _SHAPED_LIKE_ABBREVIATION.fullmatch(last) else ""
 
     def _after_abbreviation(self, stop: Stop, word: str, sentence_start: int) -> int:
-        _, closers, marker, openers, following = stop.groups()
+        _, _, closers, marker, openers, following = stop.groups()
         text = stop.string
-        if word in self._leading and not closers:
+        if word in self._leading and closers in ("", "]"):
             return NO
         if marker and marker[0].isdigit() and not closers and word not in NAME_ENDINGS and word not in _BACK_REFERENCES:
             return NO  # n.4, No.12
@@ -96,7 +113,8 @@ class Rules:
             if not closers and _NUMBER_AHEAD.match(text, stop.end()):
                 return NO
             if word not in ABBREVIATIONS and not following.islower():
-                return _after_word(stop, word) if word.islower() or not following.isupper() else UNLIKELY
+                is_code = following.isupper() and not word.islower() and not starter_follows(stop)  # No. CV 12
+                return NO if is_code else _after_word(stop, word, sentence_start)
         if not following[0].isupper():
             if closers and closers[0] in '"”' and not following[0].islower():
                 return LIKELY
@@ -104,7 +122,7 @@ class Rules:
                 return UNLIKELY
             return NO
         if "(" in openers:
-            return LIKELY if starter_follows(stop) and following != "The" else NO
+            return LIKELY if starter_follows(stop) and following != "The" and not closers else NO
         if starter_follows(stop):
             return YES if len(word) > 1 or previous_word(stop) in REFERRERS else LIKELY
         if marker or (closers and closers not in "'’"):
@@ -121,8 +139,12 @@ class Rules:
             return LIKELY  # the SEC. Smith
         if len(word) == 1 and previous_word(stop) in REFERRERS:
             return LIKELY
+        if word.isupper() and following.isupper() and len(following) > 1:
+            return NO
         if word in NAME_ENDINGS:
-            new_subject = following in WEAK_STARTERS or following in LEADING or _VERB_AHEAD.match(text, stop.end("next"))
+            new_subject = (
+                following in WEAK_STARTERS or following in LEADING or _VERB_AHEAD.match(text, stop.end("next"))
+            )
             return LIKELY if new_subject or openers or word == "etc" else UNLIKELY
         if following in WEAK_STARTERS:
             is_subject = text.startswith(",", stop.end("next")) or _VERB_AHEAD.match(text, stop.end("next"))
@@ -130,9 +152,9 @@ class Rules:
         return LIKELY if openers in ('"', "“") else NO
 
 
-def _after_word(stop: Stop, word: str) -> int:
+def _after_word(stop: Stop, word: str, sentence_start: int) -> int:
     """A period after an ordinary word or a number."""
-    _, closers, marker, openers, following = stop.groups()
+    _, _, closers, marker, openers, following = stop.groups()
     if stop.string[stop.end() - 1] != " ":  # a lost space: `the end.The next`
         return LIKELY if closers or (following in STARTERS and word.isalpha()) else NO
     if following[0].islower():
@@ -142,9 +164,9 @@ def _after_word(stop: Stop, word: str) -> int:
             return NO
         if not following.islower():  # eBay
             return YES
-        return LIKELY if len(word) > 2 and word.isalpha() and word.islower() else UNLIKELY
-    if "(" in openers and closers and not label_follows(stop):  # `paid.” (Smith 55).`
-        return LIKELY
+        # Informal writing drops its capitals. In formal writing this is a stray period or an unknown abbreviation.
+        is_informal = following in INFORMAL_STARTERS or stop.string[sentence_start].islower()
+        return LIKELY if is_informal and len(word) > 1 else UNLIKELY
     return YES
 
 
@@ -155,19 +177,22 @@ def _after_other_marks(stop: Stop) -> int:
     if marks[0] not in ".…!?":
         return YES
     if marks.strip(".… "):
+        if marks == "!" and word_before(text, stop.start()) in EXCLAIMED_NAMES:
+            return LIKELY if starter_follows(stop) else NO
         if following[0].islower():
-            return LIKELY if marks != "!" and not stop["closers"] and not stop["openers"] else UNLIKELY
+            is_informal = marks != "!" or following in INFORMAL_STARTERS or text[stop.start() - 1].islower()
+            return LIKELY if is_informal and not stop["closers"] and not stop["openers"] else UNLIKELY
         return YES if not stop["closers"] or starter_follows(stop) else LIKELY
     dots = marks.count(".") + 3 * marks.count("…")
     if following[0].islower():
         return NO
     if stop["closers"]:
-        return NO if text[stop.start() - 1] in "[(" else LIKELY
+        return NO if text[stop.start() - 1] in "[(" else YES if dots > 3 else LIKELY
     if dots == 3:
         return LIKELY if starter_follows(stop) and following != "I" and text[stop.start() - 1] != " " else UNLIKELY
     if dots > 5 and not following[0].isupper():  # a leader in a table of contents
         return NO
-    return LIKELY
+    return YES if dots == 4 and starter_follows(stop) else LIKELY
 
 
 def _inside_citation(stop: Stop, word: str) -> bool:
@@ -176,7 +201,9 @@ def _inside_citation(stop: Stop, word: str) -> bool:
         return False
     following = stop["next"]
     goes_on = following[0] in "0123456789§¶" or (
-        following in ABBREVIATIONS and following not in _BACK_REFERENCES and stop.string.startswith(".", stop.end("next"))
+        following in ABBREVIATIONS
+        and following not in _BACK_REFERENCES
+        and stop.string.startswith(".", stop.end("next"))
     )
     if not goes_on:
         return False

@@ -33,7 +33,7 @@ class Splitter:
                 continue
             start = stop.end()
             if verdict >= LIKELY:
-                if _inside_aside(stop, sentence_start):
+                if paragraph.rfind("(", sentence_start + 1, start) > 0 and _inside_aside(stop, sentence_start):
                     verdict = UNLIKELY
                 else:
                     if paragraph[start] in "0123456789*†‡":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from lexchunk.sentences.vocabulary import LEADING, STARTERS
+from lexchunk.sentences.vocabulary import LEADING, STARTERS, WEAK_STARTERS
 
 Stop = re.Match[str]
 """A match of `STOP`. It ends where the next sentence would start."""
@@ -20,6 +20,7 @@ STOP = re.compile(
     [.!?…。！？｡؟۔।॥።։]
     (?<![.!?…][.!?…]) (?<!\.\ \.)
     (?! (?<=\b[A-Z]\.) \ ?(?:[A-HJ-Z]\.|\d) | (?<=\ v\.) )      # U. S. 373, Alder v. Birch: too common to judge
+    (?P<plain> (?: (?<=[a-z]{3}\.) | (?<=\)\.) | (?<=[\d–-]\d\d\.) ) (?= [”"]? \ + [A-Z“] ) )?+
     (?P<run> (?: [.!?…。！？] | \ \.(?!\w) )*+ )
     (?P<closers> (?: ["'”’)\]»›」』）*_] | \ [”’»](?!\w) | (?<=['’"])\ ["'](?=\ ) | “(?=\ ) )*+ )
     (?P<marker>
@@ -32,6 +33,7 @@ STOP = re.compile(
     re.VERBOSE,
 )
 
+LONGEST_LABEL = len("Section 10.10.10")
 LABEL = r"(?: \d{1,3}(?:\.\d{1,3}){0,4} | [A-Za-z] | [IVX]{2,6} | [ivx]{2,6} )"
 _ONLY_A_LABEL = re.compile(
     rf"""
@@ -45,6 +47,7 @@ _LABEL_AFTER_LEAD_IN = re.compile(rf"(?: [:;] | [;,]\ (?:and|or) ) \ + [\"“]? 
 _LABEL_AHEAD = re.compile(rf"[\"“]? (?: \( (?:{LABEL}|([a-z])\1) \) | (?!v\.){LABEL}[.)] ) [\ (]", re.VERBOSE)
 _SPACED_MARKER = re.compile(r"(?:\d{1,3}|[*†‡]) \ ++ (?= (?P<quote>[\"“])? \[? (?P<word>[A-Z][a-z]*+) )", re.VERBOSE)
 _ARTICLE_OR_PRONOUN = re.compile(r"[AI](?:['’]|\ +(?!(?:at|to|of|and|or|in|is|for|through|hereto)\b)[a-z\"“])")
+_ALL_STARTERS = STARTERS | WEAK_STARTERS
 _SIGNALS = frozenset({"Id", "Ibid", "Cf"})
 
 
@@ -62,7 +65,7 @@ def previous_word(stop: Stop) -> str:
 def ends_label(stop: Stop, sentence_start: int) -> bool:
     """The stop is that of `1.` or `Section 4.2.` at a sentence's head, or of `1.` in `as follows: 1.`"""
     text, at = stop.string, stop.start()
-    if at - sentence_start < 20 and _ONLY_A_LABEL.fullmatch(text, sentence_start, at):
+    if at - sentence_start <= LONGEST_LABEL and _ONLY_A_LABEL.fullmatch(text, sentence_start, at):
         return True
     return _LABEL_AFTER_LEAD_IN.search(text, max(0, at - 14), at) is not None
 
@@ -88,6 +91,5 @@ def after_spaced_marker(stop: Stop) -> int | None:
         return None
     word = marker["word"]
     abbreviated = stop.string.startswith(".", marker.end("word"))
-    if marker["quote"] or (word in _SIGNALS or word in LEADING if abbreviated else word in STARTERS):
-        return marker.end()
-    return None
+    starts_sentence = (word in _SIGNALS or word in LEADING) if abbreviated else word in _ALL_STARTERS
+    return marker.end() if marker["quote"] or starts_sentence else None
