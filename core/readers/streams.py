@@ -119,6 +119,11 @@ class Watched(io.RawIOBase):
             self._error = error
             raise
 
+    def raise_error(self) -> None:
+        """Raises the stream's error again, if it has had one that a caller took for its own."""
+        if self._error is not None:
+            raise self._error from None
+
     @contextmanager
     def reading(self, kind: str) -> Iterator[None]:
         """Lets the stream's own error through, and turns any other into an `UnreadableError`."""
@@ -127,12 +132,11 @@ class Watched(io.RawIOBase):
         except UnreadableError:
             raise
         except Exception as error:
-            if self._error is not None:
-                raise self._error from None
-            raise damaged(kind, error) from None
+            self.raise_error()
+            raise _damaged(kind, error) from None
 
 
-def damaged(kind: str, error: Exception) -> UnreadableError:
+def _damaged(kind: str, error: Exception) -> UnreadableError:
     detail = " ".join(str(error).split())[:200]
     signs_of_cut = ("truncated", "unexpected end", "magic bytes not found", "not a zip file", "file size is")
     if isinstance(error, EOFError) or any(sign in detail.lower() for sign in signs_of_cut):
