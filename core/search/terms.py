@@ -17,11 +17,15 @@ STOP_WORDS = frozenset(_STOP_WORDS.split())
 
 
 def fold(word: str) -> str:
-    """Lower-case one letter at a time, as Arrow does: `str.lower` turns İ into two and has a rule for a final Σ."""
-    return word.lower() if word.isascii() else "".join(letter.lower()[0] for letter in word)
+    """Lower-case one letter at a time, keeping the length: `str.lower` turns İ into two."""
+    return word.lower() if word.isascii() else "".join(letter.lower()[0] for letter in word).replace("ς", "σ")
 
 
 def query_terms(query: str) -> list[str]:
     """The query's distinct words, folded. Words like `the` count only when there is nothing else."""
     words = list(dict.fromkeys(map(fold, WORD.findall(query))))
     return [word for word in words if word not in STOP_WORDS] or words
+
+
+def is_unspaced(term: str) -> bool:
+    return regex.match(f"[{UNSPACED}]", term) is not None

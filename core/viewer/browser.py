@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from itertools import pairwise
 
 from lexchunk.records import Chunk, ChunkedDocument, Removal
@@ -35,13 +36,13 @@ def render_document(document: ChunkedDocument) -> str:
     has_issues = any(chunk.issues for chunk in document.chunks)
     controls = [
         tag("span", "Click either side to find the other"),
-        has_issues and tag("button", "Next issue", id="next"),
+        tag("button", "Next issue", id="next") if has_issues else None,
     ]
     cards = list(_cards(document.chunks, joins)) or [tag("p.faint", "This document gave no chunk.")]
     panes = [
         tag("h2", "Source", tag("small", legend)),
         tag("div", tag("div.sheet", _source(document, joins)), id="source", tabindex=0),
-        tag("h2", "Chunks", tag("small", filter(None, controls))),
+        tag("h2", "Chunks", tag("small", controls)),
         tag("div", cards, id="chunks"),
     ]
     style, script = asset("lexchunk.viewer", "viewer.css"), asset("lexchunk.viewer", "viewer.js")
@@ -109,7 +110,7 @@ def _cards(chunks: Sequence[Chunk], joins: Sequence[Joins]) -> Iterator[Html]:
         heading = tag(
             "div.about",
             tag("span.number", data_chunks=number),
-            tag("b", " · ".join(labels.whereabouts(chunk))),
+            tag("b", " · ".join(labels.whereabouts(asdict(chunk)))),
             issues,
             tag("span.size", labels.size(chunk), title=f"{chunk.type}, {chunk.chunk_id}"),
         )

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from lexchunk.records import Chunk, ChunkedDocument
 from lexchunk.viewer.text import clip, counted, page_range, percent
@@ -28,11 +29,11 @@ def figures(document: ChunkedDocument) -> list[str]:
     ]
 
 
-def whereabouts(chunk: Chunk) -> list[str]:
-    """The pages, the part of the opinion, and the footnote."""
-    pages = page_range(chunk.page_start, chunk.page_end, chunk.page_label_start, chunk.page_label_end)
-    note = f"footnote {chunk.footnote_label or ''}".strip() if chunk.role == "footnote" else None
-    return [part for part in (pages, chunk.opinion_part, note) if part]
+def whereabouts(row: Mapping[str, Any]) -> list[str]:
+    """The pages, the part of the opinion, and the footnote, from a row of `chunks`."""
+    pages = page_range(row["page_start"], row["page_end"], row["page_label_start"], row["page_label_end"])
+    note = f"footnote {row['footnote_label'] or ''}".strip() if row["role"] == "footnote" else None
+    return [part for part in (pages, row["opinion_part"], note) if part]
 
 
 def size(chunk: Chunk) -> str:

@@ -7,7 +7,7 @@ import shutil
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import TextIO
 
 from lexchunk.records import ChunkedDocument
@@ -59,7 +59,7 @@ def document_lines(document: ChunkedDocument, terminal: Terminal) -> Iterator[st
         yield printable(" · ".join(facts))
     yield " · ".join(labels.figures(document))
     for number, chunk in enumerate(document.chunks, 1):
-        about = [*labels.whereabouts(chunk), labels.section(chunk.section_path)]
+        about = [*labels.whereabouts(asdict(chunk)), labels.section(chunk.section_path)]
         size = labels.size(chunk) + ", overlaps the one before" * (chunk.overlap_with is not None)
         yield ""
         yield " ".join(

@@ -1,0 +1,113 @@
+"""`lexchunk show`: one document's chunks, from a file or from an output."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lexchunk.config import Config
+from lexchunk.errors import LexchunkError, UsageError
+from lexchunk.pipelines.options import add_settings, config_from
+from lexchunk.viewer.text import counted, printable
+
+if TYPE_CHECKING:
+    from lexchunk.records import ChunkedDocument, Failure
+    from lexchunk.storage import Storage
+
+HELP = "show one document's chunks, in the terminal or beside its source in a web page"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("target", metavar="FILE|OUTPUT", help="a file to chunk now, or the output of a run")
+    parser.add_argument("--doc", metavar="ID", help="which document (default: the first)")
+    parser.add_argument("--html", metavar="FILE", type=Path, help="write the source beside its chunks to this page")
+    add_settings(parser)
+
+
+def main(args: argparse.Namespace) -> int:
+    from lexchunk.storage import local_path, open_storage
+    from lexchunk.viewer.terminal import Terminal, document_lines, write_lines
+
+    config = config_from(args)
+    local = local_path(args.target)
+    if local and not os.path.exists(local):
+        raise UsageError(f"there is no file or folder {args.target}")
+    if local and args.html and args.html.exists() and args.html.samefile(local):
+        raise UsageError(f"--html {args.html} would overwrite the document: choose another name")
+    storage = open_storage(args.target, config.storage_options)
+    if os.path.isfile(local) if local else storage.stat(""):
+        document = _from_file(local or args.target, storage.url, args.doc, config)
+    else:
+        _refuse_settings(args)
+        document = _from_output(storage, args.doc)
+
+    if args.html:
+        _write_page(document, args.html)
+    else:
+        write_lines(document_lines(document, Terminal.of(sys.stdout)), sys.stdout)
+    return 0
+
+
+def _from_file(location: str, name: str, doc_id: str | None, config: Config) -> ChunkedDocument:
+    from lexchunk.chunking import chunk_document
+    from lexchunk.readers import read_file
+    from lexchunk.records import Failure
+
+    chosen, failure = None, None
+    try:
+        for item in read_file(location, config):
+            if isinstance(item, Failure):
+                is_relevant = doc_id in (None, item.doc_id) or item.record is None
+                failure = failure or (item if is_relevant else None)
+            elif doc_id is None and chosen is not None:
+                _note(f"{name} holds more documents: this is the first. Choose another with --doc ID.")
+                break
+            elif doc_id in (None, item.doc_id):
+                chosen = item  # of two with one id the last wins, as in a run
+    except OSError as error:
+        raise LexchunkError(f"cannot read {name}: {error.strerror or type(error).__name__}") from None
+    if chosen is None:
+        wanted = "no documents" if doc_id is None else f"no document {doc_id!r}"
+        raise LexchunkError(_describe(failure, name) if failure else f"{name} holds {wanted}")
+    if failure:
+        _note(_describe(failure, name))
+    return chunk_document(chosen, config)
+
+
+def _describe(failure: Failure, name: str) -> str:
+    return f"{', '.join(filter(None, [name, failure.record]))}: {failure.reason}: {failure.message}"
+
+
+def _refuse_settings(args: argparse.Namespace) -> None:
+    given = [field.name for field in fields(Config) if hasattr(args, field.name)] + ["preset"] * bool(args.preset)
+    if given:
+        raise UsageError(f"an output is shown as it was chunked: to try {', '.join(given)}, show the input file")
+
+
+def _from_output(storage: Storage, doc_id: str | None) -> ChunkedDocument:
+    from lexchunk.tables.manifest import read_manifest
+    from lexchunk.viewer.stored import load_document
+
+    manifest = read_manifest(storage)
+    count = sum(group.documents for group in manifest.groups)
+    if doc_id is None and count > 1:
+        _note(f"{storage.url} holds {counted(count, 'document')}: this is the first. Choose another with --doc ID.")
+    return load_document(storage, manifest, doc_id)
+
+
+def _write_page(document: ChunkedDocument, path: Path) -> None:
+    from lexchunk.viewer.browser import render_document
+
+    try:
+        path.write_text(render_document(document), encoding="utf-8")
+    except OSError as error:
+        raise LexchunkError(f"cannot write {path}: {error.strerror}") from None
+    _note(f"Wrote {path}: {document.doc_id}, {counted(len(document.chunks), 'chunk')}.")
+
+
+def _note(message: str) -> None:
+    print(printable(message), file=sys.stderr)

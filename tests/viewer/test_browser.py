@@ -1,0 +1,124 @@
+"""Both pages in headless Chromium, opened from files as a user opens them."""
+
+import shutil
+from contextlib import contextmanager
+
+import pytest
+
+from lexchunk.records import Failure
+from lexchunk.report.digest import Digest
+from lexchunk.report.render import build_report, render_html
+from lexchunk.viewer.browser import render_document
+from tests.report.rows import tables
+from tests.viewer.samples import FILLER, HOSTILE, MARKUP, hostile, opinion
+
+pytestmark = pytest.mark.servers
+
+OFFLINE_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    api = pytest.importorskip("playwright.sync_api")
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("chromium is not installed")
+    with api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=OFFLINE_FLAGS)
+
+
+@pytest.fixture
+def opened(browser, tmp_path):
+    """Opens some HTML, and fails the test if the page logs, throws or fetches anything."""
+
+    @contextmanager
+    def open_page(html, fragment=""):
+        path = tmp_path / "page.html"
+        path.write_text(html, encoding="utf-8")
+        requests, complaints = [], []
+        with browser.new_page(viewport={"width": 1200, "height": 700}) as page:
+            page.on("request", lambda request: requests.append(request.url))
+            page.on("console", lambda message: complaints.append(message.text))
+            page.on("pageerror", lambda error: complaints.append(str(error)))
+            page.goto(path.as_uri() + fragment)
+            yield page
+        assert complaints == []
+        assert requests == [path.as_uri()]
+
+    return open_page
+
+
+def report_on(document, failure):
+    digest = Digest.of(tables([document], [failure]))
+    return render_html(digest, build_report(digest, {"window": 8}, {"run": 2, "changes": {"added": 1234}}))
+
+
+def is_in_view(locator):
+    box = locator.bounding_box()
+    return box["y"] > 0 and box["y"] + box["height"] <= 700
+
+
+def selected(page):
+    return page.locator("article.selected").get_attribute("id")
+
+
+def test_clicking_a_chunk_finds_its_source_and_back(opened):
+    with opened(render_document(opinion())) as page:
+        last = page.locator("#source").get_by_text(FILLER[-1])
+        assert not is_in_view(last)
+        page.locator("article").last.click()
+        assert is_in_view(last)
+        assert page.locator("#source .selected u").all_inner_texts() == [FILLER[-1]]
+
+        page.locator("#source").get_by_text("lord sued").click()
+        assert selected(page) == "chunk-2"
+        assert is_in_view(page.locator("#chunk-2"))
+        pieces = page.locator("#source .selected u").all_inner_texts()
+        assert pieces == ["It leased a ﬂoor.", "The land-", "lord sued, and won"]
+
+
+def test_an_overlap_leads_to_each_of_its_chunks(opened):
+    with opened(render_document(opinion())) as page:
+        for expected in ("chunk-1", "chunk-2", "chunk-1"):
+            page.locator("#source .shared").click(position={"x": 20 * int(expected[-1]), "y": 5})
+            assert selected(page) == expected
+
+
+def test_links_keys_and_the_next_issue_button(opened):
+    with opened(render_document(opinion()), "#chunk-40") as page:
+        assert selected(page) == "chunk-40"
+        assert is_in_view(page.locator("#source .selected u"))
+        page.keyboard.press("j")
+        assert selected(page) == "chunk-41"
+        page.get_by_text("Next issue").click()
+        assert selected(page) == "chunk-2"
+        assert is_in_view(page.locator("#chunk-2"))
+
+
+def test_the_report_opens_up(opened):
+    with opened(report_on(opinion(), Failure("scan.pdf", None, None, "needs_ocr", "It has no text."))) as page:
+        assert page.locator(".verdict").inner_text() == "1 issues found in 63 chunks (0 critical, 1 high, 0 medium)"
+        assert page.locator("svg").count() == 2
+        for link in page.locator("nav a").all():
+            link.click()
+            assert is_in_view(page.locator(f"{link.get_attribute('href')} h2"))
+        assert not page.get_by_text("I. FACTS").is_visible()
+        while page.locator("details:not([open])").count():
+            page.locator("details:not([open]) summary").first.click()
+        for text in ("I. FACTS", "No. #-#", "The landlord sued", "It has no text.", "1,234"):
+            assert page.get_by_text(text).is_visible()
+
+
+def test_markup_in_a_document_is_only_shown(opened):
+    for html in (render_document(hostile()), report_on(hostile(), Failure(*[HOSTILE] * 5))):
+        with opened(html) as page:
+            assert page.locator("img, #planted").count() == 0
+            assert page.title() != "run"
+            assert MARKUP in page.locator("main").inner_text()
