@@ -8,6 +8,7 @@ from typing import Final
 from lexchunk.sentences.stops import (
     LONGEST_LABEL,
     Stop,
+    after_spaced_marker,
     ends_label,
     label_follows,
     previous_word,
@@ -117,6 +118,8 @@ class Rules:
                 return NO if is_code else _after_word(stop, word, sentence_start)
         if not following[0].isupper():
             if closers and closers[0] in '"”' and not following[0].islower():
+                return LIKELY
+            if word in _BACK_REFERENCES and after_spaced_marker(stop):
                 return LIKELY
             if (word in NAME_ENDINGS or word in _BACK_REFERENCES) and openers and label_follows(stop):
                 return UNLIKELY
