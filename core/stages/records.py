@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -37,6 +38,14 @@ class Caption(NamedTuple):
     date_filed: date | None = None
 
 
+class OwnHeader(NamedTuple):
+    """One of this document's running headers, in a form that prose would not hold."""
+
+    word: str
+    """A literal part of the header, which is far quicker to look for than the pattern."""
+    pattern: re.Pattern[str]
+
+
 class Block(NamedTuple):
     """What the layout shows as one paragraph, list item or table row: the source from `start` to `end`, less holes."""
 
@@ -44,7 +53,7 @@ class Block(NamedTuple):
     end: int
     place: Place
     kind: str = "text"
-    """`text`, `row` (of a table or an address), or `title` (a heading with no text under it)."""
+    """`text`, `row` (of a table), or `line` (no prose: part of a caption, or a heading with no text under it)."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +71,7 @@ class Frame:
     caption: Caption
     pages: tuple[Page, ...]
     cuts: Sequence[Cut]
-    furniture: tuple[str, ...]
-    """This document's running headers, to recognise one that was left behind."""
+    headers: tuple[OwnHeader, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,9 +95,11 @@ class Paragraph(NamedTuple):
     spans: Sequence[Span]
     place: Place
     breaks: Sequence[int] = ()
-    """Where a merged paragraph or table row starts in `text`: always a sentence start."""
+    """Where a merged paragraph starts in `text`: always a sentence start."""
     items: Sequence[int] = ()
-    """Where a list item starts in `text`: the best place to divide a sentence that is over the cap."""
+    """Where a list item, quotation or row starts in `text`: the place to divide a sentence that is over the cap."""
+    rows: Sequence[Span] = ()
+    """The ranges of `text` that are table rows. No sentence starts inside one."""
     merged: bool = False
 
 
@@ -107,3 +117,35 @@ class Split:
     """For each paragraph, where its sentences start: ascending, 0 first, never on a space."""
     split_by: Sequence[str]
     """For each paragraph: `rules`, `llm` or `hybrid`."""
+
+
+class Window(NamedTuple):
+    """The units from `first` up to, not including, `stop`, and their final text."""
+
+    first: int
+    stop: int
+    text: str
+    embed_text: str | None = None
+    token_count: int | None = None
+
+
+class WindowedParagraph(NamedTuple):
+    """A paragraph divided into units: its sentences, and the pieces of those that are over the cap."""
+
+    paragraph: Paragraph
+    edges: Sequence[int]
+    """Where each unit starts in the paragraph's text, then the text's length."""
+    sentences: Sequence[int]
+    """The sentence that each unit belongs to."""
+    windows: Sequence[Window]
+    split_by: str
+
+    def cut_at(self, edge: int) -> bool:
+        """The edge lies inside a sentence."""
+        return 0 < edge < len(self.sentences) and self.sentences[edge - 1] == self.sentences[edge]
+
+
+@dataclass(frozen=True, slots=True)
+class Windowed:
+    frame: Frame
+    paragraphs: Sequence[WindowedParagraph]

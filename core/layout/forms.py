@@ -1,0 +1,87 @@
+"""Page furniture that is known by its form alone."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+_DASH = r"[-–—−‐~]"
+_PAGE = r"(?P<label> \d{1,5} | [ivxl]{1,6} | [A-Z]{1,2}-\d{1,3} | \d{1,3}a )"
+PAGE_NUMBER = re.compile(
+    rf"""(?P<dressed> {_DASH}{{1,2}}\ {{0,3}} | \[\ ? | \(\ ?(?=\d) | (?:Page|PAGE|page|Pg\.?|Seite)\ +(?:No\.\ )?{_DASH}?\ ? )?
+    {_PAGE}
+    (?P<after> \ {{0,3}}{_DASH}{{1,2}} | \ ?[\])] | \ +(?:of|OF)\ +\d{{1,4}}(?:\ [Pp]ages)? | \ ?/\ ?\d{{1,4}} | \ ?\|\ ?P\ ?a\ ?g\ ?e )?
+    $""",
+    re.VERBOSE,
+)
+"""`3`, `- 3 -`, `[3]`, `iii`, `A-3`, `Page 3 of 9`"""
+
+STAMP = re.compile(
+    r"""(?: (?:USCA\d*|Appellate|Appeal:|CASE|Case|USDC\ [\w/]+) [^\n]{0,60}? \b(?:Doc(?:ument|\.)?|DktEntry|ECF\ No|ID:|Date\ Filed)\b
+            [^\n]{0,80}? \b(?:Page|Pg|PageID|PAGEID)\ ?[:\#.]*\ *\d .{0,70}
+      | Case\ ?\d{1,2}:\d\d-\w{2,4}-\d+\S*\ +Document\ ?\d.{0,90}
+      | Case[:\ ]\ *[\d-]+,?\ .{0,60}Page:?\ ?\d+\ of\ ?\d+ .{0,40}
+      | \(?(?:Page|PAGE)\ ?ID\ ?\#?:?\ *\d+\)? | \#:\ ?\d+
+      | (?:FILED:\ [A-Z\ ]+\ COUNTY\ CLERK|NYSCEF\ DOC\.\ NO\.)\ .*
+      | (?:E-?|Electronically\ )[Ff]iled\b [^\n]{0,60} \d{1,2}:\d\d .{0,40}
+      | Filing\ \#\ ?\d+\ E-Filed.*
+      | (?:DocuSign|Docusign)\ Envelope\ ID:\ \S+
+      | VerDate\ .*
+    )$""",
+    re.VERBOSE,
+)
+"""What a court's filing system or a signing service prints on every page."""
+
+EDGAR = re.compile(r"<PAGE>(?:\s+\d+)?$|Source: .{2,80}, [\w/ .-]{1,14}, \d{1,2}/\d{1,2}/\d{4}$")
+
+RUNNING_HEAD = re.compile(
+    r"""(?: Cite\ +as:?\ .{5,70}
+      | \(Slip\ Opinion\).{0,80} | \(Bench\ Opinion\).{0,80}
+      | Syllabus | Per\ Curiam | Opinion\ of\ the\ Court | Decree
+      | (?:Opinion|Statement|Appendix\ (?:\w\ )?to\ (?:the\ )?opinion)\ of\ (?:the\ Court|[A-Z][\w’'\ ,]+,\ (?:C\.\ ?)?JJ?\.(?:,\ [a-z\ ]+)?)
+      | [A-Z][A-Za-z’'\ ,]{2,60},\ (?:C\.\ ?)?JJ?\.\ ?,\ (?:concurring|dissenting)[a-z\ ,]*
+    )$""",
+    re.VERBOSE,
+)
+"""The heads of slip opinions, where a part one page long has nothing to repeat."""
+
+WEB_PRINT = re.compile(r"(?:file|https?)://\S+.{0,40}\b\d+ ?(?:of|/) ?\d+\b.{0,40}$")
+CONTINUED = re.compile(
+    r"[(\[] ?[. …]*(?:(?:foot)?note \d* ?)?cont(?:inued|['’]d)(?: (?:on|from) [\w ]{4,24})?[. …]*[)\]]$", re.IGNORECASE
+)
+WATERMARK = re.compile(
+    r"(?:D ?R ?A ?F ?T|COPY|CONFIDENTIAL|UNOFFICIAL(?: COPY)?|NOT AN OFFICIAL COPY|SAMPLE|VOID|SPECIMEN|DO NOT COPY)$"
+)
+
+DOCKET = r"(?:\d{1,2}:)?[A-Z]{0,4}\d{1,4}[-–‑][\dA-Za-z]+(?:[-–‑][\dA-Za-z]+){0,4}"
+DOCKET_LINE = re.compile(rf"(?:(?:Case|Docket|Civil Action|Appeal) +)?Nos?\. *(?P<docket>{DOCKET})")
+CASE_NAME = re.compile(r"(?:[A-Z][^\s]*,? +)(?:[^\s]+ +){0,12}?(?:vs?|VS?)\. +[A-Z0-9].{1,90}$")
+"""`Marsh v. Tidewater Supply Co.`"""
+
+_PAGE_IN_HEAD = re.compile(r"\b(?:Page|PAGE|page|Pg\.?)[: ] *[-–]? ?(\d{1,5})\b|\((\d{1,4}) of \d+\)")
+_NUMBER_SET_APART = re.compile(
+    rf"^(?:{_DASH} ?)?(\d{{1,5}})(?: ?{_DASH})?(?:\s\s| [-–|] )|(?:\s\s|\| )(?:{_DASH} ?)?(\d{{1,5}})(?: ?{_DASH})?$"
+)
+
+
+def page_number(text: str) -> tuple[str, bool] | None:
+    """The line's page number, if it is one, and whether its dress makes that certain."""
+    match = PAGE_NUMBER.match(text) if len(text) < 28 else None
+    if not match:
+        return None
+    before, after = (match["dressed"] or "").strip(), (match["after"] or "").strip()
+    if (before in ("(", "[")) != (after in (")", "]")):
+        return None
+    return match["label"], before[:1].isalpha() or after[:1] in ("o", "O", "|") or bool(before and after not in ")]")
+
+
+def page_in_header(text: str) -> str | None:
+    """The page number that a running header shows: after `Page`, or set apart at either end."""
+    match = _PAGE_IN_HEAD.search(text) or _NUMBER_SET_APART.search(text)
+    return match and (match[1] or match[2])
+
+
+@cache
+def user_patterns(patterns: Sequence[str]) -> list[re.Pattern[str]]:
+    return [re.compile(pattern) for pattern in patterns]

@@ -1,0 +1,217 @@
+"""Recognises a heading: a passage of its own, or the title that a numbered clause runs in with."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lexchunk.layout import prose
+from lexchunk.layout.lines import Line
+from lexchunk.layout.passages import Passage
+from lexchunk.layout.style import Style
+from lexchunk.stages.normalize import final_text
+
+# The divisions of contracts and codes, outermost first.
+RANKS = {
+    **dict.fromkeys(["exhibit", "schedule", "appendix", "annex", "attachment", "addendum"], 1),
+    **{"title": 2, "subtitle": 3, "chapter": 4, "subchapter": 5, "part": 6, "subpart": 7},
+    **dict.fromkeys(["article", "count", "point"], 8),
+    **dict.fromkeys(["section", "sec.", "§", "clause", "rule"], 9),
+}
+LABEL = re.compile(
+    rf"""(?: (?P<word>(?=[A-Z§])(?i:{"|".join(map(re.escape, RANKS))})) \s*
+             (?P<name> (?<!\w) (?: \d+[A-Za-z]?(?:[.-]\d+[a-z]?)* | [IVXL]+ | ["“]?[A-Z](?:-?\d+)?["”]?
+                                | (?i:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve) ) ) [.:]?
+           | (?P<dotted> \d{{1,2}} (?:\.\d{{1,3}})+ ) \.?
+           | (?P<plain> [IVX]{{1,5}} | [A-Z] | \d{{1,2}} | [ivx]{{1,4}} | [a-uw-z] ) (?: [.)] | $ | (?=\ \ ) )
+           | \( (?P<enclosed> [a-z] | [ivx]{{1,4}} | \d{{1,2}} | [A-Z] ) \)
+        ) (?: \s*[-–—:]+\s* | \s+ | $ )""",
+    re.VERBOSE,
+)
+_MARKDOWN = re.compile(r"(#{1,6}) +(.*[^#\s])")
+_RUN_IN = re.compile(
+    r"(?P<title>[A-Z][^.:“”\"]{2,110}?)(?:[.:]|\.?—|\.--)(?:\s+|(?<=—)|(?<=--))(?=[A-Z(“\"\[]|\d+\.\d)"
+)
+_USUAL_TITLE = re.compile(
+    r"""(?: (?:the|factual|procedural|relevant|legal|statutory|general|applicable|and|&)\ )*
+    (?: background | introduction | discussion | analysis | conclusions?(?:\ of\ law)? | facts | history | arguments?
+      | (?:standards?|scope)\ of\ review | standards? | findings\ of\ fact | jurisdiction | issues? | disposition
+      | summary(?:\ of(?:\ the)?\ argument)? | statement\ of(?:\ the)?\ (?:case|facts) | recitals | overview | decision
+    ) (?:\ (?:and|&)\ [a-z ]{3,30})? [.:]? $""",
+    re.VERBOSE | re.IGNORECASE,
+)
+# Lines set like headings that name a person, a party or a result.
+_NO_HEADING = re.compile(
+    r"""\b(?: Judges?|JUDGES?|Justices?|JUSTICES?|Clerk|CLERK|Esq|Attorneys?\ (?:for|General)|ATTORNEYS?\ (?:FOR|GENERAL)
+          | Inc|INC|LLC|LLP|Ltd|LTD|Corp|CORP|Corporation|CORPORATION|LIMITED|CURIAM|Curiam
+          | AFFIRMED|REVERSED|REMANDED|VACATED|DISMISSED|DENIED|GRANTED|ORDERED|Affirmed|Reversed|Dismissed|Remanded|Vacated
+          | WHEREAS|THEREFORE|WHEREOF|Dear|Sincerely|CONCUR|Page
+        )\b
+      | ^(?:By|BY|Name|Title|Its|Dated?|DATED?|Attn|Attention|Tel|Fax|Phone|E-?mail|Signature|Address|To|From|Re|RE|Before|BEFORE)\b[:. ]
+      | /s/ | @ | \bv\.\ | \d{3} | \d,\ \d | [_$=*]{2} | \$ | :\ +\S.*:""",
+    re.VERBOSE,
+)
+_CITATION = re.compile(r"\d+ [A-Z][\w. ]{1,12}(?:\.|\dd) ?\d|\b(?:Id|at \d+)\.|\(\d{4}\)\.?$")
+_VERB = re.compile(r"\b(?:shall|will|may|must|means|agrees?|hereby|is|are|has|have|was|were)\b", re.IGNORECASE)
+_LONGEST = 110
+_LONGEST_LABELLED = 330
+
+
+@dataclass(slots=True, eq=False)
+class Heading:
+    title: str
+    style: str
+    """Headings of one style are siblings: `roman`, `article`, `dotted2`, `caps`…"""
+    number: str = ""
+    rank: int = 0
+    """Known depth, smaller further out; 0 where only the order of appearance tells."""
+    lines: Sequence[Line] = ()
+    sure: bool = True
+    """If not, it is a heading only if prose follows."""
+    run_in: int = 0
+    """For a title that runs in with its clause, how many characters it takes."""
+
+    @classmethod
+    def at_level(cls, title: str, level: int, lines: Sequence[Line]) -> Heading:
+        """A heading whose depth its markup declares. It lies outside any that is only guessed."""
+        return cls(title, f"level{level}", rank=min(level, 99) - 100, lines=lines)
+
+
+def labelled(match: re.Match[str], title: str) -> Heading:
+    if word := match["word"]:
+        rank = RANKS[word.lower()]
+        depth = match["name"].count(".") if word[0] != "§" else 0
+        return Heading(title, f"word{rank + depth}", match["name"], rank + depth)
+    if number := match["dotted"]:
+        depth = number.removesuffix(".0").count(".")
+        return Heading(title, f"word{9 + depth}" if depth else "digit", number, 9 + depth if depth else 0)
+    number = match["plain"] or match["enclosed"]
+    style = "digit" if number.isdigit() else "roman" if not number.upper().strip("IVX") else "letter"
+    style = style.upper() if number.isupper() else style
+    return Heading(title, f"({style})" if match["enclosed"] else style, number)
+
+
+def find_heading(passage: Passage, before: Passage | None, style: Style) -> Heading | None:
+    """`before` is the passage above, unless that was a heading."""
+    head, lines = passage.head, passage.lines
+    if markdown := head[0] == "#" and _MARKDOWN.match(head):
+        return Heading.at_level(final_text(markdown[2]), len(markdown[1]), lines)
+    label = LABEL.match(head)
+    if not label and (len(head) > _LONGEST or len(lines) > 2) and not (head.isupper() and len(lines) <= 3):
+        return None
+    if before is not None and _runs_into(
+        before, bool(label and (label["word"] or label["dotted"] or not label["enclosed"]))
+    ):
+        return None
+    whole = len(lines) <= 4 and len(lines[0].text) < _LONGEST_LABELLED
+    heading = None
+    if not label:
+        heading = _unlabelled(final_text(head), lines[0], style) if whole else None
+    elif whole and _titles_a_section(label, prose.squeeze(head[label.end() :]), lines[0], before, style):
+        heading = labelled(label, final_text(head))
+        heading.sure = bool(label["word"]) or (heading.style == "ROMAN" and len(head) < 60)
+    elif (run_in := _RUN_IN.match(head, label.end())) and _is_run_in_title(run_in["title"], label, before):
+        heading = labelled(label, final_text(head[: run_in.end("title")]))
+        heading.run_in = run_in.end()
+    if heading:
+        heading.lines = lines
+    return heading
+
+
+def _runs_into(before: Passage, labelled: bool) -> bool:
+    """The passage above stops in mid-sentence, so this one is the rest of it."""
+    last = before.lines[-1].text
+    word = prose.last_word(last)
+    if before.kind != "text" or prose.ends_closed(last):
+        return False
+    if last[-1] in ",;" or word in prose.DANGLING_WORDS or word in ("the", "a", "an", "this", "under", "for"):
+        return True
+    return not labelled and len(last) > 60 and word.isalpha() and not prose.is_title(last[-60:].partition(" ")[2])
+
+
+def _titles_a_section(label: re.Match[str], title: str, line: Line, before: Passage | None, style: Style) -> bool:
+    after_lead_in = before is not None and prose.ends_lead_in(before.lines[-1].text)
+    if not title:
+        centred = line.indent > 0.25 * style.width
+        return bool(label["word"]) or centred or (label["plain"] or "").isupper()
+    if title[-1] in ",;" or title[0].islower() or title[0] in '(,"“' or _CITATION.search(title):
+        return False
+    if prose.ends_list_item(title) or prose.last_word(title) in prose.DANGLING_WORDS:
+        return False
+    number = label["plain"] or ""
+    is_outer = bool(label["word"] or label["dotted"]) or number.isupper()
+    if after_lead_in and not is_outer and not title.isupper():
+        return False  # the first item of a list
+    if number.isupper() and len(number) == 1 and re.search(r"\b(?:Judge|Justice|Esq|Jr|JUDGE|Clerk)\b", title):
+        return False  # an initial
+    if prose.is_title(title):
+        if _RUN_IN.match(title) and len(title) > 80:
+            return False
+        return len(title) <= _LONGEST if not number.isupper() else len(title) < _LONGEST_LABELLED
+    words = title.count(" ") + 1
+    if title[-1] in ".?:" or prose.ends_closed(title):
+        is_code_section = (label["word"] or "").lower() in ("§", "sec.")
+        return (
+            ". " not in title
+            and title[-1] != ":"
+            and (
+                (is_code_section and words <= 16)
+                or (is_outer and words <= (20 if number else 5) and (bool(number) or not _VERB.search(title)))
+            )
+        )
+    return (
+        ". " not in title
+        and words <= (22 if number.isupper() else 8)
+        and (bool(number.isupper()) or not _VERB.search(title))
+    )
+
+
+def _is_run_in_title(title: str, label: re.Match[str], before: Passage | None) -> bool:
+    """`4.2 Remedies. The seller…`, but not `1. Mr. Lee said` or `(a) The fee is due. It…`."""
+    words = title.split()
+    if len(words[-1]) < 4 and words[-1] not in ("Law", "Use", "Fee", "Tax", "Act", "Pay", "LAW", "USE", "FEE"):
+        return False
+    if (
+        not (label["word"] or label["dotted"])
+        and before is not None
+        and prose.ends_lead_in(before.lines[-1].text)
+        and label["enclosed"]
+    ):
+        return False
+    if (
+        _VERB.search(title)
+        or " v" in title[-3:]
+        or words[-1] in ("Corp", "Admin", "Supp", "Stat", "Dept", "Assn", "Prof")
+    ):
+        return False
+    return len(words) <= 14 and (prose.is_title(title) or (len(words) <= 4 and not label["plain"]))
+
+
+def _unlabelled(text: str, line: Line, style: Style) -> Heading | None:
+    if usual := _USUAL_TITLE.match(text):
+        return (
+            Heading(text, "usual", sure=True) if text[0].isupper() and (usual[0][-1] != "." or text.isupper()) else None
+        )
+    letters = sum(map(str.isalpha, text))
+    if (
+        letters < 4
+        or 2 * letters < len(text)
+        or not text[0].isupper()
+        or text[-1] in ',;.-)]”"'
+        or _NO_HEADING.search(text)
+    ):
+        return None
+    if prose.last_word(text).lower() in prose.DANGLING_WORDS or prose.ends_closed(text) and text[-1] != "?":
+        return None
+    words = text.count(" ") + 1
+    if text.isupper():
+        return Heading(text, "caps", sure=False) if words <= 14 and (text[-1] != ":" or words <= 3) else None
+    if text[-1] == ":" or line.indent > 0.6 * style.width:
+        return None
+    if prose.is_title(text) and words <= 12 and ":" not in text:
+        return Heading(text, "titled", sure=False)
+    stands_out = style.size(line) > 1.05 or not style.wrapped or line.gap > style.spacing
+    if words <= 7 and stands_out and not _VERB.search(text) and not re.search(r"[.,:\d]", text):
+        return Heading(text, "titled", sure=False)
+    return None

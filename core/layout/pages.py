@@ -1,0 +1,53 @@
+"""Reads a text as pages and clears them of furniture, each rule in its turn."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lexchunk.layout import inline
+from lexchunk.layout.declared import Declared
+from lexchunk.layout.furniture import strip_furniture
+from lexchunk.layout.line_numbers import strip_line_numbers
+from lexchunk.layout.lines import Sheet, blank_out, read_sheets
+from lexchunk.layout.pagination import paginate
+from lexchunk.records import Page
+from lexchunk.stages.records import Cut, OwnHeader
+
+
+class Pages(NamedTuple):
+    sheets: list[Sheet]
+    pages: tuple[Page, ...]
+    headers: tuple[OwnHeader, ...]
+    cuts: list[Cut]
+
+
+def read_pages(text: str, declared: Declared, header_patterns: Sequence[str]) -> Pages:
+    sheets = read_sheets(text) or [Sheet(0, [])]
+    cuts = declared.take_removed(sheets)
+    if not declared.has_blocks:
+        cuts += strip_line_numbers(sheets, text)
+    cuts += blank_out(sheets, list(inline.lines_anywhere(sheets, text, header_patterns)))
+    if sheets[0].number is None and not (declared.has_blocks and declared.pages):
+        sheets, between_pages = paginate(sheets[0])
+        cuts += between_pages
+    if sheets[0].number or len(sheets) > 1:
+        cuts += strip_furniture(sheets)
+    headers = inline.own_headers(sheets)
+    stars = {} if declared.pages else dict(inline.star_pages(text))
+    in_lines = blank_out(sheets, [*stars, *inline.headers_in_lines(text, headers)])
+    cited = declared.pages or [stars[cut] for cut in in_lines if cut in stars]
+    return Pages(sheets, _page_table(sheets, cited), headers, cuts + in_lines)
+
+
+def _page_table(sheets: Sequence[Sheet], cited: Sequence[Page]) -> tuple[Page, ...]:
+    """Where there are star pages, those are what is cited, whatever the physical pages are numbered."""
+    physical = [Page(sheet.start, sheet.number, sheet.label) for sheet in sheets]
+    if not any(page.label for page in cited):
+        return tuple(physical) if any(page.page or page.label for page in physical) else ()
+    pages: list[Page] = []
+    number = label = None
+    for page in sorted([*(page for page in physical if page.page), *cited], key=lambda page: page.start_char):
+        number, label = (page.page, label) if page.page else (number, page.label)
+        pages.append(Page(page.start_char, number, label))
+    return tuple(pages)

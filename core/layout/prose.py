@@ -1,0 +1,75 @@
+"""Small questions about a line or paragraph, which several stages ask."""
+
+from __future__ import annotations
+
+import re
+
+TERMINATORS = ".!?…‼⁇⁈⁉。！？｡．؟۔।॥։።။។;"
+CLOSERS = "\"'”’“‘»›)\\]}」』）】"
+OPENERS = "\"'`“‘„‚«‹(\\[{「『（【¿¡"
+BULLETS = "•◦○●▪■□‣⁃·►➢✓\uf0b7\uf0a7\uf02d"
+
+NOTE_MARKER = r"""(?:
+    (?: (?<!\d\.) | (?<=\d{4}\.) ) \d{1,3} (?:,\d{1,3})?        # row.1   in 1988.2   but not 3.14
+  | (?<! \b\w\. ) (?<! \b\w\w\. ) (?<! [A-Z]\w\w\. ) \ \d{1,3}  # done. 12   but not p. 12 or App. 12
+  | \ ?\[\^?\w{1,5}\] | \ ?[*†‡]{1,3} | [⁰¹²³⁴-⁹]+
+)"""
+_CLOSED = re.compile(rf"[{TERMINATORS}] (?:\ ?[{CLOSERS}])* {NOTE_MARKER}? [{CLOSERS}_*]* $", re.VERBOSE)
+_LEAD_IN = re.compile(rf"(?: [:：] [{CLOSERS}]* {NOTE_MARKER}? | :\ ?- | — | -- ) $", re.VERBOSE)
+_ITEM_END = re.compile(rf"[;；] [{CLOSERS}]* \d{{0,3}} (?:\ +(?:and|or|and/or|but|plus|AND|OR),?)? $", re.VERBOSE)
+
+LIST_LABEL = re.compile(
+    rf"""(?: [{BULLETS}] \s*
+       | (?: \( (?:\d{{1,3}} | [a-zA-Z] | [a-z]{{2}} | [ivxlIVXL]{{1,6}}) \)     # (a)  (12)  (iv)
+           | (?:\d{{1,3}} | [a-zA-Z] | [ivx]{{1,5}}) \.?\)                      # a)  1.)
+           | (?:\d{{1,3}} | [a-uw-z] | [ivx]{{2,5}}) \.                         # 1.  b.  but not v.
+           | \d{{1,2}} (?:\.\d{{1,2}}){{1,4}} \.? (?=\s+[A-Z"“(\[])             # 4.2 The
+           | [-*+–o] (?=\s+[^\s*])
+         ) (?:\s+|$|(?<=\))(?=[A-Za-z"“]))
+    )""",
+    re.VERBOSE,
+)
+PARAGRAPH_NUMBER = re.compile(r"[{\[]\s?¶\s?\d+\s?[}\]]|¶\s?\d+\.?\s+(?=[A-Z“\"])|\[\d{1,3}\]\s+(?=[A-Z“\"])")
+
+DANGLING_WORDS = frozenset(
+    ["in", "of", "to", "and", "or", "with", "from", "at", "by", "as", "because", "that", "which", "who"]
+)
+_MINOR_WORDS = DANGLING_WORDS | frozenset(
+    re.findall(
+        r"\S+",
+        """a an the for on nor but into upon under over per v vs via its their not is are be than after before between
+        against without within during about regarding concerning etc de re et al pro se this other""",
+    )
+)
+_WORD = re.compile(r"[^\W\d_][\w'’]*")
+_TAIL = 24
+
+
+def ends_closed(text: str) -> bool:
+    """The text ends as a sentence does, perhaps before closing quotes, brackets or a note marker."""
+    last = text[-1:]
+    return last == "." or (not last.isalpha() and _CLOSED.search(text, max(0, len(text) - _TAIL)) is not None)
+
+
+def ends_lead_in(text: str) -> bool:
+    """`as follows:`"""
+    return _LEAD_IN.search(text, max(0, len(text) - _TAIL)) is not None
+
+
+def ends_list_item(text: str) -> bool:
+    """`unpaid sum; or`"""
+    return _ITEM_END.search(text, max(0, len(text) - _TAIL)) is not None
+
+
+def last_word(text: str) -> str:
+    return text[-_TAIL:].rpartition(" ")[2]
+
+
+def is_title(text: str) -> bool:
+    """Every word that a title would capitalise is capitalised, give or take one in five."""
+    words = [word for word in _WORD.findall(text) if word not in _MINOR_WORDS and len(word) > 1]
+    return bool(words) and not words[0].islower() and sum(map(str.islower, words)) * 5 <= len(words)
+
+
+def squeeze(text: str) -> str:
+    return " ".join(text.split())

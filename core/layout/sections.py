@@ -1,0 +1,104 @@
+"""Gives each passage of the body its place: the opinion it is part of and the headings above it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from lexchunk.layout.headings import LABEL, Heading, labelled
+from lexchunk.layout.lines import Line
+from lexchunk.layout.outline import Outline
+from lexchunk.layout.passages import Passage
+from lexchunk.stages.records import Block, Cut, Place
+
+
+class Sections:
+    """Takes headings and text in reading order, and gives blocks, and cuts for the headings that have text under them."""
+
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self.cuts: list[Cut] = []
+        self.place = Place()
+        self._outline = Outline()
+        self._waiting: list[Heading] = []
+        self._used: set[Heading] = set()
+
+    def heading(self, heading: Heading) -> None:
+        self._waiting.append(heading)
+
+    def text(self, start: int, end: int, kind: str) -> None:
+        if self._waiting:
+            self._settle(text_follows=True)
+        self.blocks.append(Block(start, end, self.place, kind))
+
+    def clause(self, clause: Heading) -> None:
+        if not self._waiting and self._outline.leave_before(clause):
+            self._move()
+
+    def part(self, part: str | None) -> None:
+        """A new opinion starts. Headings that are waiting are its own."""
+        self._outline = Outline()
+        self.place = Place((), self.place.section + 1, part)
+
+    def finish(self) -> None:
+        self._settle(text_follows=False)
+
+    def _settle(self, text_follows: bool) -> None:
+        waiting, self._waiting = self._waiting, []
+        parents = []
+        for index, heading in enumerate(waiting):
+            self._outline.enter(heading, under_heading=index > 0)
+            parents.append(self._outline.open[:-1])
+        if text_follows:
+            self._used.update(self._outline.open)
+        was_empty = False
+        for heading, above in zip(waiting, parents, strict=True):
+            is_empty = heading not in self._used
+            if not is_empty:
+                self.cuts += [line.cut("heading") for line in heading.lines]
+            else:
+                if not was_empty:
+                    self._move([parent for parent in above if parent in self._used])
+                self.blocks.append(Block(heading.lines[0].start, heading.lines[-1].end, self.place, "line"))
+            was_empty = is_empty
+        self._move()
+
+    def _move(self, headings: Sequence[Heading] | None = None) -> None:
+        path = tuple(heading.title for heading in (self._outline.open if headings is None else headings))
+        self.place = Place(path, self.place.section + 1, self.place.opinion_part)
+
+
+def place_passages(
+    passages: Sequence[Passage], headings: Mapping[int, Heading], parts: Mapping[int, str | None]
+) -> Sections:
+    """`headings` and `parts` are keyed by the index of the passage that starts them."""
+    sections = Sections()
+    for index, passage in enumerate(passages):
+        if index in parts:
+            sections.part(parts[index])
+        if heading := headings.get(index):
+            if heading.run_in:
+                _split_run_in(passage, heading)
+            if heading.lines:
+                sections.heading(heading)
+            if not heading.run_in:
+                continue
+        elif sections.place.section_path and (label := LABEL.match(passage.lines[0].text)) and not label["word"]:
+            sections.clause(labelled(label, ""))
+        sections.text(passage.start, passage.end, passage.kind)
+    sections.finish()
+    return sections
+
+
+def _split_run_in(passage: Passage, heading: Heading) -> None:
+    """Leave the title's lines to the heading and the rest to the passage."""
+    left, lines = heading.run_in, passage.lines
+    taken = []
+    while left > len(lines[0].text):
+        left -= len(lines[0].text) + 1
+        taken.append(lines[0])
+        lines = lines[1:]
+    if left:
+        first = lines[0]
+        taken.append(Line(first.start, first.text[:left].rstrip(), first.indent, first.gap))
+        first.drop_prefix(left, "heading")
+    heading.lines, passage.lines = taken, lines

@@ -1,0 +1,60 @@
+"""How a document is set: wrapped or not, how wide, how widely spaced."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median_low
+from typing import NamedTuple
+
+from lexchunk.layout.lines import LONG_LINE, Line, Sheet
+
+_SAMPLE = 400
+
+
+class Style(NamedTuple):
+    wrapped: bool
+    """A paragraph takes several lines."""
+    spacing: int
+    """Blank lines between the lines of a paragraph."""
+    width: int
+    type_sizes: Sequence[tuple[int, float]] = ()
+    body_size: float = 0
+
+    def size(self, line: Line) -> float:
+        """The line's type size as a share of the body's; 1 where sizes are unknown."""
+        if not self.body_size:
+            return 1
+        return self.type_sizes[max(0, bisect_right(self.type_sizes, (line.start, 1e9)) - 1)][1] / self.body_size
+
+
+def measure_style(sheets: Sequence[Sheet], type_sizes: Sequence[tuple[int, float]]) -> Style:
+    lines = [line for sheet in sheets for line in sheet.lines]
+    pairs = list(pairwise(lines)) if len(lines) < _SAMPLE else _sample(lines)
+    # A line that starts in lower case under a full one is surely in the same paragraph.
+    continuing = [(above, line) for above, line in pairs if line.text[0].islower() and 25 < len(above.text) < LONG_LINE]
+    in_long_lines = sum(len(line.text) for line, _ in pairs if len(line.text) >= LONG_LINE)
+    wrapped = 10 * len(continuing) > len(pairs) and 3 * in_long_lines < sum(len(line.text) for line, _ in pairs)
+    if not wrapped:
+        return Style(bool(type_sizes), 0, 80, type_sizes, _body_size(type_sizes))
+    gaps = Counter(line.gap for _, line in continuing)
+    # Footnotes and quotations are single-spaced in any case, so the widest common spacing is the body's.
+    common = [gap for gap, count in gaps.items() if count >= 3 and 4 * count >= len(continuing)]
+    width = median_low(above.indent + len(above.text) for above, _ in continuing)
+    return Style(True, max(common, default=0), width, type_sizes, _body_size(type_sizes))
+
+
+def _sample(lines: Sequence[Line]) -> list[tuple[Line, Line]]:
+    step = len(lines) // (_SAMPLE // 2)
+    return list(zip(lines[::step], lines[1::step], strict=False))
+
+
+def _body_size(type_sizes: Sequence[tuple[int, float]]) -> float:
+    """The largest size that a fair share of the text is set in."""
+    amounts: Counter[float] = Counter()
+    for (start, size), (end, _) in pairwise(type_sizes):
+        amounts[size] += end - start
+    common = [size for size, amount in amounts.items() if 4 * amount >= amounts.total()]
+    return max(common) if common else max(amounts, key=amounts.__getitem__, default=0)

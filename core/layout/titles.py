@@ -1,0 +1,99 @@
+"""Decides which of the passages that look like headings are headings, from what stands round them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from lexchunk.layout import prose
+from lexchunk.layout.headings import LABEL, Heading, find_heading
+from lexchunk.layout.passages import Passage
+from lexchunk.layout.style import Style
+
+_CONTENTS = re.compile(r"(?i:table\s+of\s+(?:contents|authorities)|contents|index)\b(?:\s+\(?[A-Za-z.]+\)?)?$")
+
+
+def find_headings(passages: Sequence[Passage], style: Style) -> dict[int, Heading]:
+    found: dict[int, Heading] = {}
+    for index, passage in enumerate(passages):
+        if passage.kind != "row":
+            before = passages[index - 1] if index and (index - 1 not in found or found[index - 1].run_in) else None
+            if heading := find_heading(passage, before, style):
+                found[index] = heading
+    _join_titles(found, passages, style)
+    _drop_contents(found, passages)
+    _drop_doubtful(found, passages)
+    return found
+
+
+def _join_titles(found: dict[int, Heading], passages: Sequence[Passage], style: Style) -> None:
+    """`ARTICLE IV` above `REMEDIES`, and a long title's second line, make one heading. The second stays, with no lines."""
+    for index, heading in list(found.items()):
+        if heading.run_in or not found[index].lines or index + 1 == len(passages):
+            continue
+        passage, second = passages[index + 1], found.get(index + 1)
+        text = passage.head
+        if (second and (second.number or second.rank)) or len(text) > 120 or passage.kind == "row":
+            continue
+        only_label = heading.number and LABEL.fullmatch(heading.title)
+        wraps = style.wrapped and not passage.lines[0].gap and len(heading.title) > 0.45 * style.width
+        is_title = second or (prose.is_title(text) and text[-1] not in ",;:" and not re.search(r"\d|v\. ", text))
+        if is_title and (only_label or (wraps and text.isupper() == heading.title.isupper())):
+            heading.title += " " + prose.squeeze(text)
+            heading.lines = [*heading.lines, *passage.lines]
+            found[index + 1] = Heading("", "", sure=heading.sure)
+
+
+def _drop_contents(found: dict[int, Heading], passages: Sequence[Passage]) -> None:
+    """A table of contents lists headings, up to the first prose. Only those just above that prose are real."""
+    for index in [index for index, heading in found.items() if _CONTENTS.match(heading.title)]:
+        if index not in found:
+            continue
+        found[index].sure = True
+        end = next((at for at in range(index + 1, len(passages)) if _ends_contents(passages[at])), len(passages))
+        real = end
+        while real - 1 in found and end - real < 3 and real - 1 > index:
+            real -= 1
+        real += real in found and not found[real].lines
+        for at in range(index + 1, real):
+            found.pop(at, None)
+            passages[at].kind = "row"
+        if real not in found and real < len(passages):
+            found[index].style, found[index].rank = "contents", 99
+
+
+def _ends_contents(passage: Passage) -> bool:
+    last = passage.lines[-1].text
+    return passage.end - passage.start > 120 and passage.is_prose and not last[-1].isdigit() and "....." not in last
+
+
+def _drop_doubtful(found: dict[int, Heading], passages: Sequence[Passage]) -> None:
+    """Names, addresses and table cells are set like headings, but come in flocks and have no prose under them."""
+    for index in sorted(found, reverse=True):
+        heading, after = found[index], index + 1
+        if not heading.lines:
+            continue
+        joined = after in found and not found[after].lines
+        after += joined
+        in_caption = passages[index].kind == "line"
+        if heading.run_in or (heading.sure and not in_caption):
+            continue
+        if after in found:
+            below = found[after]
+            stays = (
+                bool(heading.number or below.number or below.style == "usual" or heading.sure)
+                or below.style != heading.style
+            )
+        else:
+            stays = after < len(passages) and (
+                passages[after].is_prose or passages[after].kind == "row" or passages[after].head[0] in prose.BULLETS
+            )
+        if in_caption:
+            stays = stays and (heading.sure or bool(heading.number))
+        elif not heading.number and index and index - 1 not in found and passages[index - 1].kind == "text":
+            above = passages[index - 1].head
+            stays = stays and (len(above) > 60 or prose.ends_closed(above) or heading.style == "caps")
+        if not stays:
+            del found[index]
+            if joined:
+                del found[index + 1]

@@ -1,0 +1,64 @@
+"""Stage 1: one spelling for line ends, spaces, invisible characters, ligatures and ellipses.
+
+`normalize` keeps the text's length, so offsets need no translating. What changes the length waits for `final_text`.
+"""
+
+from __future__ import annotations
+
+import re
+
+from lexchunk.source import SourceDocument
+from lexchunk.stages.records import Normalized
+
+SOFT_HYPHEN = "\xad"
+"""Also stands in for any other invisible character inside a word."""
+
+# Joiners (U+200C, U+200D) are not here: Persian, Indic scripts and emoji need them.
+INVISIBLE = "\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2064\u2066-\u206f\ufeff"  # noqa: E501
+LINE_ENDS = "\r\v\x85\u2028\u2029"
+ODD_SPACES = "\x1c-\x1f\xa0\u1680\u2000-\u200a\u202f\u205f\u3000"
+LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
+
+_ODD = re.compile(f"[{INVISIBLE}{LINE_ENDS}{ODD_SPACES}]")
+_INVISIBLE = re.compile(f"[{INVISIBLE}]")
+_INVISIBLE_RUN = re.compile(f"[{INVISIBLE}]+")
+_SPACED_DOTS = re.compile(r" ?\.(?: \.){2,}")
+
+
+def normalize(source: SourceDocument) -> Normalized:
+    text = source.text
+    odd = set(_ODD.findall(text))
+    if "\r" in odd:
+        text = text.replace("\r\n", " \n")
+    has_invisible = False
+    for char in odd:
+        if char in LINE_ENDS:
+            text = text.replace(char, "\n")
+        elif _INVISIBLE.match(char):
+            has_invisible = True
+        else:
+            text = text.replace(char, " ")
+    if has_invisible:
+        text = _INVISIBLE_RUN.sub(_stand_in, text)
+    return Normalized(source, text)
+
+
+def _stand_in(run: re.Match[str]) -> str:
+    """Soft hyphens inside a word, or for a real one that ends a line; spaces anywhere else."""
+    start, end = run.span()
+    before, after = run.string[start - 1 : start], run.string[end : end + 1]
+    in_word = before.strip() and (after.strip() or (run[0] == SOFT_HYPHEN and before.isalpha()))
+    return (SOFT_HYPHEN if in_word else " ") * (end - start)
+
+
+def final_text(text: str) -> str:
+    """A slice of a paragraph as a chunk shows it."""
+    if not text.isascii():
+        text = text.replace(SOFT_HYPHEN, "")
+        for ligature, letters in LIGATURES.items():
+            if ligature in text:
+                text = text.replace(ligature, letters)
+    text = " ".join(text.split()) if "  " in text else text.strip()
+    if ". . ." in text:
+        text = _SPACED_DOTS.sub(lambda dots: dots[0].replace(" ", ""), text)
+    return text
