@@ -1,0 +1,1 @@
+"""The job: plan, graph, runners, commit and command line."""

@@ -12,7 +12,10 @@ from lexchunk.settings.fields import setting
 @dataclass(frozen=True, kw_only=True)
 class JobSettings:
     workers: int | None = setting(
-        None, "local worker processes (default: all cores); on a cluster, how many it has", minimum=1, affects_rows=False
+        None,
+        "local worker processes (default: all cores); on a cluster, how many it has",
+        minimum=1,
+        affects_rows=False,
     )
     unit_mb: float | None = setting(
         None, "megabytes of text in a work unit (default: 2 to 64, by input size)", minimum=0.001, affects_rows=False

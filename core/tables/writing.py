@@ -40,7 +40,7 @@ class GroupWriter:
         self._index = [INDEX.empty_table()]
         self._errors = [SCHEMAS["errors"].empty_table()]
         self._error_pieces = [np.empty(0, np.int32)]
-        self._digest = Digest.merge([])
+        self._digests: list[Digest] = []
         self._documents = self._size = 0
 
     def add(self, tables: Mapping[str, pa.Table], index: pa.Table, *, shadowed: bool = False) -> None:
@@ -80,7 +80,7 @@ class GroupWriter:
             sink.close()
         files = {kind: sink.name for kind, sink in self._sinks.items()}
         files["digest"] = f"{self._folder}/{self._name}.digest.json"
-        self._storage.write(files["digest"], json.dumps(self._digest.to_json()).encode())
+        self._storage.write(files["digest"], json.dumps(Digest.merge(self._digests).to_json()).encode())
         return Group(
             name=self._name,
             files=files,
@@ -114,7 +114,7 @@ class GroupWriter:
 
     def _summarize(self, tables: Mapping[str, pa.Table]) -> None:
         whole = {name: tables[name] if name in tables else SCHEMAS[name].empty_table() for name in GROUP_TABLES}
-        self._digest = Digest.merge([self._digest, Digest.of(whole)])
+        self._digests.append(Digest.of(whole))
 
 
 def _duplicates(shadowed: pa.Table, pieces: pa.Table) -> pa.Table:

@@ -1,0 +1,36 @@
+"""`lexchunk changes`."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import logging
+import sys
+from collections import Counter
+
+from lexchunk.pipelines.options import add_config_file, config_from
+
+log = logging.getLogger(__name__)
+
+HELP = "print the net changes after a run, one JSON object a line, with the chunks' rows"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("output", metavar="OUTPUT", help="the output of a run")
+    parser.add_argument("--since", type=int, required=True, metavar="N", help="the last run that you have; 0 for none")
+    add_config_file(parser)
+
+
+def main(args: argparse.Namespace) -> int:
+    config = config_from(args)
+    from lexchunk.tables.changes import read_changes
+
+    counts: Counter[str] = Counter()
+    changes = read_changes(args.output, args.since, storage_options=config.storage_options)
+    for batch in changes:
+        rows = batch.to_pylist()
+        counts.update(row["change"] for row in rows)
+        sys.stdout.writelines(json.dumps(row) + "\n" for row in rows)
+    tally = ", ".join(f"{count:,} {kind}" for kind, count in sorted(counts.items())) or "no changes"
+    log.info("From run %d to run %d: %s", args.since, changes.run, tally)
+    return 0

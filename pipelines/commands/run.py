@@ -1,0 +1,77 @@
+"""`lexchunk run`."""
+
+from __future__ import annotations
+
+import argparse
+import time
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from lexchunk.errors import UsageError
+from lexchunk.pipelines.logs import safe, start_logging
+from lexchunk.pipelines.options import add_settings, config_from
+from lexchunk.storage.secrets import public_url
+from lexchunk.viewer.text import counted
+
+HELP = "chunk documents into Parquet tables; run again, it does only what has changed"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "lexchunk run INPUT... --output URL [options] [-- BEAM_OPTIONS...]"
+    parser.add_argument("inputs", nargs="+", metavar="INPUT", help="a file, folder, glob or fsspec URL")
+    parser.add_argument("-o", "--output", required=True, metavar="URL", help="a new folder, or an earlier output")
+    parser.add_argument("--runner", metavar="NAME", help="direct (the default), dask, dataflow or another Beam runner")
+    parser.add_argument("--limit", type=int, metavar="N", help="try only the first N documents")
+    parser.add_argument("--full", action="store_true", help="chunk everything again")
+    parser.add_argument("--allow-deletes", action="store_true", help="let the run drop over 20%% of the documents")
+    parser.add_argument("--dry-run", action="store_true", help="say what would be done, and write nothing")
+    parser.add_argument("-v", "--verbose", action="store_true", help="log each merge, removal, fix and fall-back")
+    add_settings(parser)
+
+
+def main(args: argparse.Namespace) -> int:
+    began, config = time.monotonic(), config_from(args)
+    if args.limit is not None and args.limit < 1:
+        raise UsageError(f"--limit must be at least 1, not {args.limit}")
+    start_logging(config, verbose=args.verbose)
+
+    from lexchunk.pipelines.job import Request, run_job
+    from lexchunk.pipelines.runners import NotSubmitted, choose_runner
+
+    runner = choose_runner(args.runner, args.beam_options, config.workers)
+    request = Request(args.inputs, args.output, config, args.limit, args.full, args.allow_deletes, args.verbose)
+    if args.dry_run:
+        from lexchunk.pipelines.preview import preview
+
+        lines = list(preview(request, runner))
+    else:
+        try:
+            lines = list(_summary(run_job(request, runner), public_url(args.output), time.monotonic() - began))
+        except NotSubmitted as outcome:
+            lines = [str(outcome)]
+    print(safe("\n".join(lines), config))
+    return 0
+
+
+def _summary(report: Mapping[str, Any], output: str, seconds: float) -> Iterator[str]:
+    counts, documents = report["counts"], counted(report["documents"], "document")
+    yield (
+        f"Run {report['run']}: {counted(report['chunks'], 'chunk')} from {documents}, "
+        f"{report['processed_documents']:,} chunked by this run in {seconds:.1f} s"
+    )
+    yield report["summary"]
+    if report["run"] > 1:
+        yield "Changes: " + (", ".join(f"{n:,} {kind}" for kind, n in report["changes"].items() if n) or "none")
+    if report["errors"]:
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in report["errors_by_reason"].items())
+        yield f"{counted(report['errors'], 'error')}, in the errors table: {reasons}"
+    if counts.get("files_kept"):
+        yield f"WARNING: kept the earlier rows of {counted(counts['files_kept'], 'file')} that can no longer be read"
+    if counts.get("scanned_pages"):
+        yield f"WARNING: {counted(counts['scanned_pages'], 'scanned page')} gave no text: run OCR on those files"
+    if counts.get("llm_failed"):
+        failed = counted(counts["llm_failed"], "paragraph")
+        yield f"WARNING: THE MODEL DID NOT ANSWER FOR {failed}: the rules split them, and the next run will try again"
+    if counts.get("skipped_files"):
+        yield f"Skipped as hidden or system: {counted(counts['skipped_files'], 'file')}"
+    yield f"Report: {output.rstrip('/')}/report.html"

@@ -1,0 +1,24 @@
+"""`lexchunk verify`."""
+
+from __future__ import annotations
+
+import argparse
+
+from lexchunk.pipelines.logs import safe
+from lexchunk.pipelines.options import add_config_file, config_from
+
+HELP = "check, from the tables alone, that nothing is lost or invented, offsets are exact and ids unique"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("output", metavar="OUTPUT", help="the output of a run")
+    add_config_file(parser)
+
+
+def main(args: argparse.Namespace) -> int:
+    config = config_from(args)
+    from lexchunk.tables.verify import verify_output
+
+    verdict = verify_output(args.output, config.storage_options)
+    print(safe(str(verdict), config))
+    return 0 if verdict.ok else 1

@@ -1,0 +1,125 @@
+"""Taking an output folder, and moving it from one whole version to the next.
+
+The manifest's write is the commit. A journal written beforehand names the files that come and go, so that the next
+run can undo a commit that stopped before that write, or finish one that stopped after it.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from lexchunk.errors import LexchunkError, UsageError
+from lexchunk.pipelines.lock import Lock
+from lexchunk.storage import Storage
+from lexchunk.tables.manifest import MANIFEST, STATE, TABLES, Group, Manifest, check_name, find_manifest
+from lexchunk.tables.parquet import write_parquet
+from lexchunk.tables.schemas import SCHEMAS
+
+SUCCESS = "_SUCCESS"
+MARKER = f"{STATE}/README.txt"
+JOURNAL = f"{STATE}/commit.json"
+REPORTS = ("report.json", "report.html")
+_NOBODYS = frozenset({".DS_Store", ".gitkeep", ".gitignore", ".keep", "lost+found", "Thumbs.db"})
+_ABOUT = b"This output belongs to lexchunk, and this folder is what lets it chunk only what has changed. Keep it.\n"
+
+
+def check_ours(output: Storage) -> None:
+    try:
+        names = set(output.children()) - _NOBODYS
+    except NotADirectoryError:
+        raise UsageError(f"the output {output.url} is a file, or lies under one: name a folder") from None
+    if names and STATE not in names and not _has_our_manifest(output):
+        raise UsageError(
+            f"the output {output.url} holds files that lexchunk did not write, such as {min(names)!r}: "
+            "name a new or empty folder"
+        )
+
+
+def _has_our_manifest(output: Storage) -> bool:
+    """Tools that copy a data set often leave out folders that start with an underscore."""
+    try:
+        return {"format_version", "groups", "blanks"} <= set(json.loads(output.read_if_there(MANIFEST) or b""))
+    except (ValueError, TypeError, OSError):
+        return False
+
+
+def mark_ours(output: Storage) -> None:
+    if output.stat(MARKER) is None:
+        output.write(MARKER, _ABOUT)
+
+
+def repair(output: Storage) -> bool:
+    """Finish or undo an interrupted commit. True if it was finished."""
+    data = output.read_if_there(JOURNAL)
+    if data is None:
+        return False
+    journal, manifest = json.loads(data), find_manifest(output)
+    for name in (*journal["published"], *journal["superseded"], f"{journal['staging']}/"):
+        check_name(name)
+    if manifest is not None and manifest.token == journal["token"]:
+        _finish(output, journal["superseded"], journal["staging"])
+        return True
+    output.delete(set(journal["published"]) - (manifest.all_files() if manifest else set()))
+    if manifest is not None:
+        output.write(SUCCESS, b"")
+    output.delete([JOURNAL])
+    return False
+
+
+class Commit:
+    """Gathers what is to be published, then publishes it."""
+
+    def __init__(self, output: Storage, staging: str, run: int) -> None:
+        self._output, self._staging, self._run = output, staging, run
+        self._copies: dict[str, str] = {}
+
+    def add_group(self, group: Group) -> Group:
+        """The group as the manifest will list it."""
+        if group.run:
+            return group
+        return replace(group, run=self._run, files={kind: self.add(kind, name) for kind, name in group.files.items()})
+
+    def add(self, kind: str, staged: str) -> str:
+        stem, _, extension = staged.rpartition("/")[2].split(".")
+        stem = f"{self._run:05}-{stem[1:13]}{stem.partition('-')[2]}"
+        name = f"{kind}/part-{stem}.parquet" if kind in TABLES else f"{STATE}/groups/{stem}.{kind}.{extension}"
+        self._copies[name] = staged
+        return name
+
+    def add_blank(self, table: str, *, in_table: bool) -> str:
+        staged = f"{self._staging}/files/blank.{table}.parquet"
+        write_parquet(self._output, staged, SCHEMAS[table].empty_table())
+        name = f"{table}/part-{self._run:05}-empty" if in_table else f"{STATE}/groups/{self._run:05}-empty.{table}"
+        self._copies[f"{name}.parquet"] = staged
+        return f"{name}.parquet"
+
+    def publish(self, lock: Lock, base: Manifest, manifest: Manifest, reports: Mapping[str, str]) -> None:
+        output = self._output
+        for name in REPORTS:
+            output.write(f"{self._staging}/{name}", reports[name].encode())
+        self._check(lock, base)
+        superseded = sorted(base.all_files() - manifest.all_files())
+        journal = {"token": manifest.token, "staging": self._staging, "superseded": superseded}
+        output.write(JOURNAL, json.dumps({**journal, "published": list(self._copies)}).encode())
+        output.delete([SUCCESS])
+        output.copy((staged, name) for name, staged in self._copies.items())
+        self._check(lock, base)
+        output.write(MANIFEST, manifest.to_bytes())
+        _finish(output, superseded, self._staging)
+
+    def _check(self, lock: Lock, base: Manifest) -> None:
+        lock.check()
+        if (find_manifest(self._output) or Manifest()).token != base.token:
+            raise LexchunkError(f"another run committed to {self._output.url} meanwhile: run this one again")
+
+
+def _finish(output: Storage, superseded: Sequence[str], staging: str) -> None:
+    output.delete(superseded)
+    for name in REPORTS:
+        if (report := output.read_if_there(f"{staging}/{name}")) is not None:
+            output.write(name, report)
+    output.write(SUCCESS, b"")
+    output.clear(staging)
+    output.delete([JOURNAL])

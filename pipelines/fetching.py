@@ -1,0 +1,92 @@
+"""From a piece of a file to its raw records."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import BinaryIO
+
+from lexchunk.pipelines.work import Fault, Job, Piece, State
+from lexchunk.readers import Part, RawRecord, UnreadableError, read_records
+from lexchunk.records import Failure
+from lexchunk.storage import Storage, StorageError
+
+Item = RawRecord | Failure | Fault
+"""A `Fault` comes last, and voids what came before it."""
+
+PREFETCH_BYTES = 1 << 20
+CHANGED = Fault(State.MISSED, "changed_while_reading", "the file changed during the run: the next run will read it")
+
+
+class Fetcher:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._roots: dict[int, Storage] = {}
+
+    def url(self, piece: Piece) -> str:
+        return self._root(piece).url_of(piece.name)
+
+    def each(self, pieces: Sequence[Piece]) -> Iterator[Iterator[Item]]:
+        """Each piece's items. Small remote files are fetched ahead, as each costs a round trip or two."""
+        remote = next((self._root(piece) for piece in pieces if not self._root(piece).is_local), None)
+        if remote is None or len(pieces) == 1:
+            return map(self.items, pieces)
+        return map(self.items, pieces, remote.each(self._prefetch, pieces))
+
+    def items(self, piece: Piece, fetched: bytes | None = None) -> Iterator[Item]:
+        if piece.fault is not None:
+            yield piece.fault
+            return
+        if piece.spool is not None:
+            from lexchunk.pipelines.spool import read_spooled
+
+            yield from read_spooled(self._job.open_output(), piece.spool)
+            return
+        fault = None
+        try:
+            with self._open(piece, fetched) as stream:
+                part = None if piece.part is None else Part(*piece.part)
+                yield from read_records(stream, self.url(piece), piece.name, self._job.config, part)
+        except UnreadableError as error:
+            fault = Fault(State.UNREADABLE, error.reason, error.message)
+        except (OSError, StorageError) as error:
+            yield _missed(error)
+            return
+        except Exception as error:
+            fault = Fault(State.UNREADABLE, "internal_error", _unforeseen(error))
+        try:
+            fault = fault if fetched is not None or self._is_unchanged(piece) else CHANGED
+        except (OSError, StorageError) as error:
+            fault = _missed(error)
+        if fault is not None:
+            yield fault
+
+    def _root(self, piece: Piece) -> Storage:
+        if piece.root not in self._roots:
+            self._roots[piece.root] = self._job.open_root(piece.root)
+        return self._roots[piece.root]
+
+    def _open(self, piece: Piece, fetched: bytes | None) -> BinaryIO:
+        return self._root(piece).open(piece.name) if fetched is None else io.BytesIO(fetched)
+
+    def _is_unchanged(self, piece: Piece) -> bool:
+        now = self._root(piece).stat(piece.name)
+        return now is not None and now.stamp == piece.stamp
+
+    def _prefetch(self, piece: Piece) -> bytes | None:
+        """None leaves the file, and any fault, to `items`."""
+        if 0 < piece.size <= PREFETCH_BYTES:
+            with suppress(OSError, StorageError):
+                data = self._root(piece).read(piece.name)
+                return data if self._is_unchanged(piece) else None
+        return None
+
+
+def _missed(error: Exception) -> Fault:
+    cause = "it is gone" if isinstance(error, FileNotFoundError) else getattr(error, "strerror", None) or str(error)
+    return Fault(State.MISSED, "unreadable", f"cannot read the file ({cause}): the next run will try again")
+
+
+def _unforeseen(error: Exception) -> str:
+    return f"lexchunk failed on this file ({type(error).__name__}: {error!s:.200})"

@@ -1,0 +1,49 @@
+"""Logging to stderr, for the driver and for workers."""
+
+from __future__ import annotations
+
+import logging
+import re
+import sys
+
+from lexchunk.config import Config
+from lexchunk.storage.secrets import redact
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class _Handler(logging.Handler):
+    def __init__(self, config: Config | None) -> None:
+        super().__init__()
+        self._config = config
+
+    def emit(self, record: logging.LogRecord) -> None:
+        level = "" if record.levelno == logging.INFO else f"{record.levelname.lower()}: "
+        clear_progress_bar = "\r\x1b[K" if sys.stderr.isatty() else ""
+        try:
+            sys.stderr.write(f"{clear_progress_bar}{level}{safe(self.format(record), self._config)}\n")
+        except Exception:
+            self.handleError(record)
+
+
+def start_logging(config: Config | None, *, verbose: bool, others: bool = True) -> None:
+    """`others` shows other libraries' warnings. The root gets a handler either way, or Beam would add its own."""
+    ours, root = logging.getLogger("lexchunk"), logging.getLogger()
+    ours.setLevel(logging.DEBUG if verbose else logging.INFO)
+    ours.propagate = False
+    ours.handlers = [_Handler(config)]
+    if all(isinstance(handler, _Handler | logging.NullHandler) for handler in root.handlers):
+        root.handlers = [_Handler(config) if others else logging.NullHandler()]
+        root.handlers[0].addFilter(lambda record: "apitools" not in str(record.msg))
+
+
+def safe(text: str, config: Config | None) -> str:
+    """With no secrets, and nothing that a terminal would obey."""
+    text = redact(text, config.storage_options if config else {})
+    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
+
+
+def explain(error: Exception, config: Config | None) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return safe(f"{error.filename}: {error.strerror}" if error.filename else error.strerror, config)
+    return safe(str(error), config)

@@ -1,0 +1,105 @@
+"""The manifest and the report of the version that a run has staged."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+from lexchunk.config import Config, public_settings
+from lexchunk.errors import LexchunkError
+from lexchunk.pipelines.commit import Commit
+from lexchunk.pipelines.work import Job
+from lexchunk.report.digest import Digest
+from lexchunk.report.render import build_report, render_html
+from lexchunk.storage import Storage
+from lexchunk.storage.secrets import public_url
+from lexchunk.tables.manifest import GROUP_TABLES, Group, Manifest, RunChanges
+from lexchunk.version import __version__
+
+CHANGES = ("added", "updated", "moved", "removed")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    groups: list[Group]
+    """Committed and staged."""
+    comparisons: list[dict[str, Any]]
+    """The receipts."""
+    counts: Counter[str]
+
+
+def next_version(
+    job: Job, output: Storage, base: Manifest, outcome: Outcome, commit: Commit
+) -> tuple[Manifest, dict[str, Any], dict[str, str]]:
+    """The manifest, the report, and the report's files by name."""
+    digests = output.each(lambda group: json.loads(output.read(group.files["digest"])), outcome.groups)
+    digest = Digest.merge(map(Digest.from_json, digests))
+    _check_errors(digest, outcome, job.config)
+    manifest = _manifest(job, base, outcome, commit)
+    counts = outcome.counts + Counter(scanned_pages=sum(group.scanned_pages for group in outcome.groups))
+    changed = manifest.changes[-1].counts if manifest.changes else {}
+    facts = {
+        "run": manifest.run,
+        "processed_documents": counts.pop("processed_documents", 0),
+        "changes": {kind: changed.get(kind, 0) for kind in CHANGES},
+        "counts": {"skipped_files": 0, "scanned_pages": 0, **dict(sorted(counts.items()))},
+    }
+    report = build_report(digest, manifest.settings, facts)
+    pages = {"report.json": json.dumps(report, indent=2) + "\n", "report.html": render_html(digest, report)}
+    return manifest, report, pages
+
+
+def _manifest(job: Job, base: Manifest, outcome: Outcome, commit: Commit) -> Manifest:
+    run = base.run + 1
+    groups = [commit.add_group(group) for group in outcome.groups]
+    changed = [receipt for receipt in outcome.comparisons if receipt["counts"]]
+    counts = sum((Counter(receipt["counts"]) for receipt in changed), Counter[str]())
+    changes_since = max(base.changes_since, run - job.config.keep_runs)
+    history = [changes for changes in base.changes if changes.run > changes_since]
+    history.append(RunChanges(run, [commit.add("changes", receipt["file"]) for receipt in changed], dict(counts)))
+
+    files = {table: [group.files[table] for group in groups if table in group.files] for table in GROUP_TABLES}
+    files["changes"] = [name for changes in history for name in changes.files]
+    for table, names in files.items():
+        if not names:
+            was_empty = [name for name in base.files.get(table, []) if name.endswith("-empty.parquet")]
+            files[table] = was_empty or [commit.add_blank(table, in_table=True)]
+    settings = public_settings(job.config)
+    return Manifest(
+        run=run,
+        version=__version__,
+        committed_at=datetime.now(UTC).isoformat(timespec="seconds"),
+        token=job.token,
+        limit=job.limit,
+        settings={
+            name: public_url(value) if name.endswith("_url") and value else value for name, value in settings.items()
+        },
+        files=files,
+        blanks=base.blanks or {table: commit.add_blank(table, in_table=False) for table in GROUP_TABLES},
+        groups=groups,
+        changes_since=changes_since,
+        changes=history,
+    )
+
+
+def _check_errors(digest: Digest, outcome: Outcome, config: Config) -> None:
+    """A record that a later one replaced is not a bad one."""
+    reasons = digest.tally("errors") - Counter(duplicate_id=digest.tally("errors")["duplicate_id"])
+    bad, good = reasons.total(), sum(group.documents + group.shadowed for group in outcome.groups)
+    if bad and not good:
+        problem = "no document could be chunked"
+    elif config.max_error_rate is not None and bad > config.max_error_rate * (bad + good):
+        problem = (
+            f"{bad:,} of {bad + good:,} documents are bad, which is over --max-error-rate {config.max_error_rate:g}"
+        )
+    else:
+        return
+    lines = [
+        f"\n  {reason} ({count:,}): {', '.join(filter(None, (row.source, row.record)))}: {row.message}"
+        for reason, count in reasons.most_common(5)
+        for row in digest.errors[reason][:1]
+    ]
+    raise LexchunkError(f"{problem}, so nothing was committed{''.join(lines)}")

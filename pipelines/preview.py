@@ -1,0 +1,100 @@
+"""`--dry-run`: what a run would do. Nothing is written, and no model server is called."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from lexchunk.pipelines.fetching import Fetcher
+from lexchunk.pipelines.job import MOST_DELETED, Request, look, read_versions
+from lexchunk.pipelines.plan import FILE_COST, Plan
+from lexchunk.pipelines.runners import Runner
+from lexchunk.pipelines.work import Job, Piece
+from lexchunk.readers import RawRecord, parse_record
+from lexchunk.source import SourceDocument
+from lexchunk.tables.groups import numbers
+from lexchunk.viewer.text import counted
+
+FILES_SHOWN = 10
+SAMPLE_PIECES, SAMPLE_BYTES = 2000, 16 << 20
+
+
+def preview(request: Request, runner: Runner) -> Iterator[str]:
+    start = look(request, runner)
+    start = replace(start, **read_versions(start.output, request.limit))
+    plan, files = start.plan(runner), start.listing.files
+    held = plan.held
+    is_known = held.any_by_file(np.ones(len(held.file), bool))[:-1]
+    yield f"Dry run for run {start.base.run + 1} of {start.output.url}: nothing was written"
+    for label, chosen in (("new", plan.to_read & ~is_known), ("changed or to be redone", plan.to_read & is_known)):
+        yield f"{counted(int(chosen.sum()), 'file')} {label}, {numbers(files, 'size')[chosen].sum() / 1e6:,.1f} MB"
+        yield from (f"  {files['url'][int(row)]}" for row in np.flatnonzero(chosen)[:FILES_SHOWN])
+        if chosen.sum() > FILES_SHOWN:
+            yield "  ..."
+    yield f"{counted(int((~plan.to_read).sum()), 'file')} unchanged"
+    lost = int(held.documents[held.file == held.gone].sum())
+    needs_leave = lost > MOST_DELETED * held.documents.sum() and not request.allow_deletes and not start.base.limit
+    warning = ": that needs --allow-deletes, unless other files now hold them" if needs_leave else ""
+    yield f"{counted(lost, 'document')} to drop, from files that are gone{warning}"
+    spooled = f", and {counted(len(plan.spools), 'large file')} to spool into more" if plan.spools else ""
+    yield f"{counted(len(plan.units), 'work unit')}{spooled}"
+    if request.config.llm_url is not None:
+        yield _llm_estimate(start.job, plan)
+
+
+def _llm_estimate(job: Job, plan: Plan) -> str:
+    """From an even sample of the pieces, scaled up by size."""
+    tasks = [unit.pieces for unit in plan.units]
+    step = max(len(tasks) // 50, 1)
+    pieces = [piece for unpack in tasks[::step] for piece in unpack()]
+    pieces = pieces[:: max(len(pieces) // SAMPLE_PIECES, 1)]
+    small_total = sum(unit.size for unit in plan.units)
+    counts, is_exact = Counter[str](), not plan.spools
+    for some, total in ((pieces, small_total), ([s.file for s in plan.spools], sum(s.size for s in plan.spools))):
+        found, covered = _sample(job, some)
+        scale = total / covered if covered and job.limit is None else 1
+        is_exact &= scale == 1
+        counts.update({name: round(count * scale) for name, count in found.items()})
+    return (
+        f"LLM{'' if is_exact else ', scaled up from a sample'}: about {counted(counts['llm_requests'], 'request')} for "
+        f"{counted(counts['llm_paragraphs'], 'paragraph')}, {counts['llm_prompt_tokens']:,} prompt tokens and "
+        f"{counts['llm_completion_tokens']:,} completion tokens, if none is cached or retried"
+    )
+
+
+def _sample(job: Job, pieces: Sequence[Piece]) -> tuple[Counter[str], int]:
+    """The counts for the start of each piece, and how much of the pieces' length that covers."""
+    counts, covered, left = Counter[str](), 0, job.limit
+    fits = job.limit is not None or sum(piece.length for piece in pieces) <= SAMPLE_BYTES
+    for piece in pieces:
+        size = FILE_COST
+        for item in Fetcher(job).items(piece):
+            if left == 0 or (not fits and size > FILE_COST + SAMPLE_BYTES // len(pieces)):
+                break
+            if isinstance(item, RawRecord):
+                size, left = size + len(item.payload), left and left - 1
+                with suppress(Exception):  # the run will record it
+                    counts.update(_estimate(job, item))
+        else:
+            size = piece.length
+        covered += size
+    return counts, covered
+
+
+def _estimate(job: Job, raw: RawRecord) -> Counter[str]:
+    from lexchunk.llm.reviser import estimate
+    from lexchunk.stages.detect import detect_sentences
+    from lexchunk.stages.normalize import normalize
+    from lexchunk.stages.rescue import rescue_fragments
+    from lexchunk.stages.strip import strip_headers
+
+    config, source = job.config, parse_record(raw, job.config)
+    if not isinstance(source, SourceDocument):
+        return Counter()
+    return estimate(
+        detect_sentences(rescue_fragments(strip_headers(normalize(source), config), config), config), config
+    )

@@ -1,0 +1,74 @@
+"""A local worker process."""
+
+from __future__ import annotations
+
+import gc
+import logging
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from lexchunk.errors import LexchunkError
+from lexchunk.pipelines.child import Parent
+from lexchunk.pipelines.logs import explain, start_logging
+from lexchunk.pipelines.work import Job, Task, Unit, do_chore
+
+log = logging.getLogger(__name__)
+
+# Beam pickles what it runs, so the pipeline reaches the driver through this module.
+_parent: Parent
+_next: tuple[Job, Task, bool]
+
+
+def main(parent: Parent) -> None:
+    global _parent, _next
+    _parent = parent
+    _, _next = parent.receive()
+    job = _next[0]
+    start_logging(job.config, verbose=job.verbose, others=False)
+    try:
+        while True:
+            job, task, careful = _next
+            if isinstance(task, Unit):
+                _chunk_units(job)
+            else:
+                do_chore(job, task, careful)
+                _ask_for_next()
+    except Exception as error:
+        log.debug("the worker failed", exc_info=True)
+        message = explain(error, job.config) if isinstance(error, LexchunkError | OSError) else repr(error)
+        parent.send("error", re.sub(r" \[while running '.*", "", message, flags=re.DOTALL))
+
+
+def _chunk_units(job: Job) -> None:
+    """One pipeline serves every unit that the driver sends in a row: building one costs as much as a small unit."""
+    gc.disable()  # importing makes many objects and no garbage
+    import apache_beam as beam
+    from apache_beam.options.pipeline_options import PipelineOptions
+    from apache_beam.runners.portability.fn_api_runner import FnApiRunner
+
+    from lexchunk.pipelines.graph import ChunkUnits
+
+    options = PipelineOptions([], direct_running_mode="in_memory", direct_num_workers=1, save_main_session=False)
+    with beam.Pipeline(FnApiRunner(), options) as pipeline:
+        _ = pipeline | beam.Impulse() | beam.FlatMap(_pull_units) | ChunkUnits(job) | beam.Map(_report)
+
+
+def _pull_units(_: bytes) -> Iterator[Any]:
+    # The stages make millions of small objects and no cycles, so the collector need hardly run.
+    gc.freeze()
+    gc.set_threshold(200_000, 20, 20)
+    gc.enable()
+    while isinstance(_next[1], Unit):
+        yield _next[1:]  # the stages are fused, so this returns once the unit is written
+        _ask_for_next()
+
+
+def _ask_for_next() -> None:
+    global _next
+    _parent.send("done")
+    _, _next = _parent.receive()
+
+
+def _report(written: Any) -> None:
+    _parent.send("written", tuple(written))

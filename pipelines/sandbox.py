@@ -1,0 +1,127 @@
+"""After a crash or an overrun, a unit's files and documents are each tried first in a process that can be killed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from queue import Empty, SimpleQueue
+from typing import Any, Self, TypeVar
+
+from lexchunk.errors import LexchunkError
+from lexchunk.pipelines.child import ENDED, Child, Parent, describe_exit
+from lexchunk.pipelines.fetching import Fetcher
+from lexchunk.pipelines.work import Fault, Job, Piece, State
+from lexchunk.readers import RawRecord, parse_record
+from lexchunk.records import Failure
+from lexchunk.source import SourceDocument
+from lexchunk.watchdog import exit_after
+
+T = TypeVar("T")
+
+
+class SandboxError(Exception):
+    def __init__(self, status: int, timeout: float) -> None:
+        overran = status == 1
+        self.reason = "timeout" if overran else "crashed"
+        self.message = (
+            f"it took over {timeout:g} seconds: raise --document-timeout to try it again"
+            if overran
+            else f"the process working on it {describe_exit(status)}"
+        )
+
+    def fault(self) -> Fault:
+        return Fault(State.MISSED if self.reason == "timeout" else State.UNREADABLE, self.reason, self.message)
+
+
+class Sandbox:
+    def __init__(self, job: Job) -> None:
+        self._job = replace(job, config=replace(job.config, llm_url=None, llm_model=None))
+        self._child: Child | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop()
+
+    def check_piece(self, piece: Piece) -> Fault | None:
+        try:
+            self.call(_scan, piece, timeout=None)
+        except SandboxError as error:
+            return error.fault()
+        return None
+
+    def parse(self, raw: RawRecord) -> SourceDocument | Failure:
+        """The document, if it also gets through the stages."""
+        doc_id, timeout = raw.name if raw.locator is None else None, self._job.config.document_timeout
+        try:
+            document = self.call(parse_safely, raw, timeout=timeout)
+            if isinstance(document, SourceDocument):
+                doc_id = document.doc_id
+                self.call(_try_stages, document, timeout=timeout)
+        except SandboxError as error:
+            return Failure(raw.source, raw.locator, doc_id, error.reason, error.message)
+        return document
+
+    def call(self, function: Callable[..., T], *arguments: Any, timeout: float | None) -> T:
+        """`function(job, *arguments)`."""
+        child = self._child or self._start()
+        child.send("call", (function, arguments))
+        try:
+            kind, result = self._replies.get(timeout=timeout)
+        except Empty:
+            self._stop()
+            raise SandboxError(1, self._job.config.document_timeout) from None
+        if kind == "ended":
+            raise SandboxError(self._stop(), self._job.config.document_timeout)
+        if kind == "error":
+            raise LexchunkError(result)
+        return result  # type: ignore[no-any-return]
+
+    def _start(self) -> Child:
+        replies: SimpleQueue[tuple[str, Any]] = SimpleQueue()
+        self._replies, self._child = replies, Child(__name__, lambda _, message: replies.put(message))
+        self._child.send("job", self._job)
+        if replies.get() is ENDED:
+            raise LexchunkError(f"a subprocess could not start (exit status {self._stop()})")
+        return self._child
+
+    def _stop(self) -> int:
+        child, self._child = self._child, None
+        return 0 if child is None else child.kill()
+
+
+def main(parent: Parent) -> None:
+    _, job = parent.receive()
+    _try_stages(job, SourceDocument("warm-up", "Imports and tokenizers load now, on no document's time."))
+    parent.send("ready")
+    while True:
+        _, (function, arguments) = parent.receive()
+        try:
+            parent.send("result", function(job, *arguments))
+        except Exception as error:
+            parent.send("error", str(error))
+
+
+def parse_safely(job: Job, raw: RawRecord) -> SourceDocument | Failure:
+    try:
+        return parse_record(raw, job.config)
+    except Exception as error:
+        message = f"lexchunk failed on this record ({type(error).__name__}: {error!s:.200})"
+        return Failure(raw.source, raw.locator, None, "internal_error", message)
+
+
+def _scan(job: Job, piece: Piece) -> None:
+    items = Fetcher(job).items(piece)
+    while True:
+        with exit_after(job.config.document_timeout):
+            if next(items, None) is None:
+                return
+
+
+def _try_stages(job: Job, document: SourceDocument) -> None:
+    from lexchunk.chunking import chunk_document
+
+    with suppress(Exception):  # the stage's own DoFn will record it
+        chunk_document(document, job.config)

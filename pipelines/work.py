@@ -1,0 +1,164 @@
+"""What the driver hands to workers, and the receipts that they leave in the output's staging folder."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import pickle
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any, NamedTuple, Protocol
+
+from lexchunk.config import Config
+from lexchunk.storage import Storage, open_storage
+from lexchunk.tables.manifest import STATE, Group
+
+LLM_STATE = f"{STATE}/llm"
+
+
+@dataclass(frozen=True)
+class Job:
+    """What every task needs. It may hold credentials, so it goes to workers but never into the output."""
+
+    config: Config
+    output: str = field(repr=False)
+    roots: tuple[str, ...] = field(repr=False)
+    """The folder that each input's names are relative to."""
+    fingerprint: bytes
+    """A hash of all that affects rows, bar the input."""
+    token: str
+    """Tells this attempt at the run from any other."""
+    limit: int | None = None
+    full: bool = False
+    verbose: bool = False
+    parallel: int = 1
+    """How many units run at once."""
+
+    @property
+    def staging(self) -> str:
+        """A sample has its own, so that trying one can't discard the progress of a full run."""
+        return f"{STATE}/staging/{'all' if self.limit is None else 'sample'}"
+
+    @property
+    def files(self) -> str:
+        return f"{self.staging}/files"
+
+    @property
+    def receipts(self) -> str:
+        return f"{self.staging}/receipts"
+
+    def open_output(self) -> Storage:
+        return open_storage(self.output, self.config.storage_options)
+
+    def open_root(self, number: int) -> Storage:
+        return open_storage(self.roots[number], self.config.storage_options)
+
+
+class State(IntEnum):
+    """How reading a piece of a file ended. The values are stored."""
+
+    READ = 0
+    TIMED_OUT = 1
+    """A document ran out of time: to be read again once the time-out is longer."""
+    UNFINISHED = 2
+    """The model server failed on a document: to be read again."""
+    CUT_SHORT = 3
+    """Its last record is cut off."""
+    UNREADABLE = 4
+    """The file as a whole is bad."""
+    MISSED = 5
+    """The file could not be fetched, or changed meanwhile: to be read again."""
+
+
+class Fault(NamedTuple):
+    """Why a whole file gave nothing."""
+
+    state: State
+    reason: str
+    message: str
+
+
+class Piece(NamedTuple):
+    """A file, or a part of one."""
+
+    root: int
+    name: str
+    size: int
+    stamp: str
+    version: int
+    length: int
+    """Roughly how many bytes of text it holds."""
+    offset: int = 0
+    part: tuple[int, int] | None = None
+    spool: str | None = None
+    """A staged file that holds its records."""
+    fault: Fault | None = None
+    """Set if spooling found the file bad."""
+
+
+@dataclass(frozen=True)
+class Unit:
+    """Pieces that one worker chunks into one group of files."""
+
+    name: str
+    size: int
+    packed: bytes
+    """The pieces, compressed: a plan may hold millions."""
+    donors: tuple[Group, ...] = ()
+    """Committed groups that may already hold the rows of some of its records."""
+
+    @classmethod
+    def of(cls, name: str, pieces: Sequence[Piece], donors: Sequence[Group] = ()) -> Unit:
+        packed = zlib.compress(pickle.dumps(list(pieces)), 1)
+        return cls(name, sum(piece.length for piece in pieces), packed, tuple(donors))
+
+    def pieces(self) -> list[Piece]:
+        pieces: list[Piece] = pickle.loads(zlib.decompress(self.packed))
+        return pieces
+
+
+class Chore(Protocol):
+    """A task that needs no text stage."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def size(self) -> int: ...
+
+    def run(self, job: Job, careful: bool) -> dict[str, Any]:
+        """Do it, and give the receipt. `careful` means that an earlier attempt crashed or overran."""
+
+
+Task = Unit | Chore
+
+
+def task_name(kind: str, *identity: object) -> str:
+    return f"{kind}{hashlib.sha256(repr(identity).encode()).hexdigest()[:20]}"
+
+
+def short_hash(*parts: bytes) -> int:
+    """63 bits, and never 0."""
+    digest = hashlib.sha1(usedforsecurity=False)
+    for part in parts:
+        digest.update(part)
+    return int.from_bytes(digest.digest()[:8]) >> 1 or 1
+
+
+def do_chore(job: Job, chore: Chore, careful: bool) -> None:
+    write_receipt(job, chore.name, chore.run(job, careful))
+
+
+def write_receipt(job: Job, name: str, receipt: dict[str, Any]) -> None:
+    job.open_output().write(f"{job.receipts}/{name}.json", json.dumps(receipt, default=vars).encode())
+
+
+def receipt_names(job: Job, output: Storage) -> set[str]:
+    names = (file.name.rpartition("/")[2] for file in output.walk(job.receipts))
+    return {name.removesuffix(".json") for name in names if name.endswith(".json")}
+
+
+def read_receipts(job: Job, output: Storage, names: Sequence[str]) -> list[dict[str, Any]]:
+    return list(output.each(lambda name: json.loads(output.read(f"{job.receipts}/{name}.json")), names))

@@ -1,0 +1,35 @@
+"""All the stages in a row."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import apache_beam as beam
+
+from lexchunk.config import Config
+from lexchunk.transforms.base import StageTransform
+from lexchunk.transforms.llm import ReviseSentences
+from lexchunk.transforms.stages import (
+    DetectSentences,
+    NormalizeText,
+    RescueFragments,
+    StripHeaders,
+    ValidateChunks,
+    WindowSentences,
+)
+
+
+class ChunkDocuments(StageTransform):
+    """Takes `(doc_id, text)` pairs, and gives for each a `lexchunk.ChunkedDocument` or a `lexchunk.Failure`."""
+
+    def expand(self, documents: beam.PCollection[Any]) -> beam.PCollection[Any]:
+        return through_stages(documents, self._config)
+
+
+def through_stages(documents: beam.PCollection[Any], config: Config, **llm_shared: Any) -> beam.PCollection[Any]:
+    documents = documents | NormalizeText(config) | StripHeaders(config) | RescueFragments(config)
+    documents |= DetectSentences(config)
+    if config.llm_url is not None:
+        documents |= ReviseSentences(config)._sharing(**llm_shared)
+    chunked: beam.PCollection[Any] = documents | WindowSentences(config) | ValidateChunks(config)
+    return chunked
