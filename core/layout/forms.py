@@ -6,12 +6,12 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-_DASH = r"[-–—−‐~]"
+_DASH = r"[-–—−‐~\uf02d]"
 _PAGE = r"(?P<label> \d{1,5} | [ivxl]{1,6} | [A-Z]{1,2}-\d{1,3} | \d{1,3}a )"
 PAGE_NUMBER = re.compile(
     rf"""(?P<dressed> {_DASH}{{1,2}}\ {{0,3}} | \[\ ? | \(\ ?(?=\d) | (?:Page|PAGE|page|Pg\.?|Seite)\ +(?:No\.\ )?{_DASH}?\ ? )?
     {_PAGE}
-    (?P<after> \ {{0,3}}{_DASH}{{1,2}} | \ ?[\])] | \ +(?:of|OF)\ +\d{{1,4}}(?:\ [Pp]ages)? | \ ?/\ ?\d{{1,4}} | \ ?\|\ ?P\ ?a\ ?g\ ?e )?
+    (?P<after> (?<=\d)\. | \ {{0,3}}{_DASH}{{1,2}} | \ ?[\])] | \ +(?:of|OF)\ +\d{{1,4}}(?:\ [Pp]ages)? | \ ?/\ ?\d{{1,4}} | \ ?\|\ ?P\ ?a\ ?g\ ?e )?
     $""",
     re.VERBOSE,
 )
@@ -73,7 +73,7 @@ def page_number(text: str) -> tuple[str, bool] | None:
     before, after = (match["dressed"] or "").strip(), (match["after"] or "").strip()
     if (before in ("(", "[")) != (after in (")", "]")):
         return None
-    return match["label"], before[:1].isalpha() or after[:1] in ("o", "O", "|") or bool(before and after not in ")]")
+    return match["label"], before[:1].isalpha() or after[:1] in ("o", "O", "|") or bool(before and after not in ")].")
 
 
 def page_in_header(text: str) -> str | None:

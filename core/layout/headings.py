@@ -146,7 +146,7 @@ def _titles_a_section(label: re.Match[str], title: str, line: Line, before: Pass
     if number.isupper() and len(number) == 1 and re.search(r"\b(?:Judge|Justice|Esq|Jr|JUDGE|Clerk)\b", title):
         return False  # an initial
     if prose.is_title(title):
-        if _RUN_IN.match(title) and len(title) > 80:
+        if len(title) > 80 and (run_in := _RUN_IN.match(title)) and len(prose.last_word(run_in["title"])) > 3:
             return False
         return len(title) <= _LONGEST if not number.isupper() else len(title) < _LONGEST_LABELLED
     words = title.count(" ") + 1

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from lexchunk.layout import prose
 from lexchunk.layout.lines import Line, Sheet, without
 from lexchunk.stages.records import Cut
 
@@ -26,11 +27,20 @@ def strip_line_numbers(sheets: Sequence[Sheet], text: str) -> list[Cut]:
     cuts = []
     for sheet, run in runs:
         # Once the paper is known to be numbered, a last page with two lines is numbered too.
-        if _numbers_lines(run) or (run[0] in sheet.lines[:4] and run[0].indent <= margin and sheet.number):
+        in_margin = run[0].indent <= margin and (len(run) > 1 or run[0] in sheet.lines[:4])
+        if _numbers_lines(run) or (
+            in_margin and sheet.number and (run[0] in sheet.lines[:4] or _are_adjacent(run, sheet))
+        ):
             cuts += [line.drop_prefix(len(line.text.split(None, 1)[0]), "line_number") for line in run]
     for sheet in sheets:
         sheet.lines = without(sheet.lines, set())
     return cuts
+
+
+def _are_adjacent(run: Sequence[Line], sheet: Sheet) -> bool:
+    """Footnotes may have a count of their own. Their labels would have a note's other lines between them."""
+    in_a_row = sheet.lines.index(run[-1]) - sheet.lines.index(run[0]) == len(run) - 1
+    return in_a_row and any(not prose.ends_closed(line.text) for line in run)
 
 
 def _runs(lines: Sequence[Line]) -> list[list[Line]]:
@@ -44,7 +54,7 @@ def _runs(lines: Sequence[Line]) -> list[list[Line]]:
         near = runs and index - last_index <= _MOST_UNNUMBERED and abs(line.indent - runs[-1][-1].indent) <= 3
         if near and 0 < number - last <= (2 if len(runs[-1]) > 2 else 1):
             runs[-1].append(line)
-        elif number == 1 and (not near or last > 9 or last == 1):
+        elif number == 1 and (not near or last > 2 or last == 1):
             runs.append([line])
         else:
             continue

@@ -6,12 +6,14 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from lexchunk.stages.records import Cut
 
 LONG_LINE = 200
 """No page is this wide: a longer line is a paragraph."""
 RULE = re.compile(r"(?:[-_=—–―─━⎯~+|:] ?){3,}[xX]?$|[xX][-—– ]{5,}[xX]$")
+_UNDERLINING = re.compile(r"\n(?<=\S\n) {4,}\n")
 RULE_CHARACTERS = frozenset("-_=—–―─━⎯~+|:xX")
 
 
@@ -60,8 +62,7 @@ class Sheet:
 
 
 def read_sheets(text: str) -> list[Sheet]:
-    # Some extractions leave a line of spaces for each underlined word. Among really empty lines, those are no gap.
-    underlines = "   \n" in text and 5 * text.count("\n\n") > text.count("\n")
+    underlines = _is_print_file(text)
     pages = text.split("\f")
     sheets, start = [], 0
     for number, page in enumerate(pages, 1):
@@ -69,6 +70,37 @@ def read_sheets(text: str) -> list[Sheet]:
             sheets.append(Sheet(start, _read_lines(page, start, underlines), number if len(pages) > 1 else None))
         start += len(page) + 1
     return sheets
+
+
+def _is_print_file(text: str) -> bool:
+    """Text made for a line printer, which underlined and emboldened by printing over the last line.
+
+    That leaves a line of spaces for each underlining. Among really empty lines, those are no gap.
+    """
+    return _UNDERLINING.search(text) is not None and 5 * text.count("\n\n") > text.count("\n")
+
+
+def take_overprints(sheets: Sequence[Sheet], text: str) -> list[Cut]:
+    """The second printing of bold words, on a line of its own right under them."""
+    if len(sheets) > 1 or not _is_print_file(text):
+        return []
+    lines = sheets[0].lines
+    again = [
+        line
+        for above, line in pairwise(lines)
+        if not line.gap and line.text in above.text and _same_column(above, line)
+    ]
+    gone = set(again)
+    sheets[0].lines = [line for line in lines if line not in gone]
+    return [line.cut("overprint") for line in again]
+
+
+def _same_column(above: Line, line: Line) -> bool:
+    return (
+        len(line.text) < LONG_LINE
+        and above.text.startswith(line.text, max(0, line.indent - above.indent))
+        and line.indent > 3
+    )
 
 
 def _read_lines(page: str, position: int, underlines: bool) -> list[Line]:

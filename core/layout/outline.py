@@ -54,7 +54,9 @@ class Outline:
             return len(open_)
         # A numbered heading closes a stray unnumbered one, but `A.` may well lie under `DISCUSSION`.
         depth = len(open_)
-        while depth and (open_[depth - 1].style == "titled" or (style == "digit" and open_[depth - 1].style == "caps")):
+        while depth and (
+            open_[depth - 1].style == "titled" or (style in ("digit", "ROMAN") and open_[depth - 1].style == "caps")
+        ):
             depth -= 1
         if style == "ROMAN":
             return next(

@@ -9,7 +9,7 @@ from lexchunk.layout import inline
 from lexchunk.layout.declared import Declared
 from lexchunk.layout.furniture import strip_furniture
 from lexchunk.layout.line_numbers import strip_line_numbers
-from lexchunk.layout.lines import Sheet, blank_out, read_sheets
+from lexchunk.layout.lines import Sheet, blank_out, read_sheets, take_overprints
 from lexchunk.layout.pagination import paginate
 from lexchunk.records import Page
 from lexchunk.stages.records import Cut, OwnHeader
@@ -26,7 +26,7 @@ def read_pages(text: str, declared: Declared, header_patterns: Sequence[str]) ->
     sheets = read_sheets(text) or [Sheet(0, [])]
     cuts = declared.take_removed(sheets)
     if not declared.has_blocks:
-        cuts += strip_line_numbers(sheets, text)
+        cuts += take_overprints(sheets, text) + strip_line_numbers(sheets, text)
     cuts += blank_out(sheets, list(inline.lines_anywhere(sheets, text, header_patterns)))
     if sheets[0].number is None and not (declared.has_blocks and declared.pages):
         sheets, between_pages = paginate(sheets[0])

@@ -141,6 +141,8 @@ class _Grouper:
             else:
                 starts = self._starts_page_anew(lines, line, below, last_margin, last_width)
             if not starts:
+                if not index:
+                    line.gap = lines[-1].gap if len(lines) > 1 else self._style.spacing
                 lines.append(line)
             elif len(text) < LONG_LINE or row:
                 passages.append(Passage(lines := [line], "row" if row else "text"))
@@ -176,6 +178,8 @@ class _Grouper:
             return spaced or short or opens or (len(lines) <= 3 and shift != 0 and (bool(labelled) or _is_title(lines)))
         if spaced or short:
             return labelled is not None or not text[0].islower() or not closed
+        if labelled and text[0].isupper() and len(text) < _SHORT * self._width and prose.is_title(text):
+            return True
         if labelled and (shift or prose.PARAGRAPH_NUMBER.match(text) or not closed or _is_clause_label(text, lines)):
             return True
         if text[0].islower():
@@ -199,10 +203,10 @@ class _Grouper:
         width = self._width
         if len(lines) > 1:
             width = min(width, lines[-2].indent + len(lines[-2].text))
+        elif above.indent > self._margin + 0.25 * width and len(above.text) < 0.5 * width:
+            return True  # centred, or flush right
         elif above.indent > self._margin + 3 and abs(line.indent - above.indent) < 2:
             width -= above.indent - self._margin  # a quotation is indented on the right as well
-        elif above.indent > self._margin + 0.25 * width and len(above.text) < 0.6 * width:
-            return True  # centred, or flush right
         return above.indent + len(above.text) + line.text.find(" ", 0, 20) < 0.82 * width
 
     def _starts_page_anew(self, lines: Sequence[Line], line: Line, below: Line | None, margin: int, width: int) -> bool:

@@ -12,7 +12,7 @@ BULLETS = "•◦○●▪■□‣⁃·►➢✓\uf0b7\uf0a7\uf02d"
 NOTE_MARKER = r"""(?:
     (?: (?<!\d\.) | (?<=\d{4}\.) ) \d{1,3} (?:,\d{1,3})?        # row.1   in 1988.2   but not 3.14
   | (?<! \b\w\. ) (?<! \b\w\w\. ) (?<! [A-Z]\w\w\. ) \ \d{1,3}  # done. 12   but not p. 12 or App. 12
-  | \ ?\[\^?\w{1,5}\] | \ ?[*†‡]{1,3} | [⁰¹²³⁴-⁹]+
+  | \ ?\[(?:\^\w{1,9}|(?:FN|fn)?\d{1,3})\] | \ ?[*†‡]{1,3} | [⁰¹²³⁴-⁹]+
 )"""
 _CLOSED = re.compile(rf"[{TERMINATORS}] (?:\ ?[{CLOSERS}])* {NOTE_MARKER}? [{CLOSERS}_*]* $", re.VERBOSE)
 _LEAD_IN = re.compile(rf"(?: [:：] [{CLOSERS}]* {NOTE_MARKER}? | :\ ?- | — | -- ) $", re.VERBOSE)

@@ -18,8 +18,9 @@ from lexchunk.readers.pdf_layout import Piece
 _LINE = re.compile(r"[^\s\ufffe\x02](?:[^\r\n\ufffe\x02]*[^\s\ufffe\x02])?(?: ?[\ufffe\x02])?")
 _WORD = re.compile(r"\S+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_SPARSE = 0.62
-"""A line with more than this many type sizes of width a character has a gap in it, which pdfium gives as one space."""
+# A line's width in type sizes a character. Outside this range its words are measured one by one: it has a wide gap,
+# which pdfium gives as one space, or ends with a note marker that was drawn last but stands further left.
+_DENSE, _SPARSE = 0.33, 0.62
 _LEVEL_DEGREES = 10
 
 
@@ -60,11 +61,11 @@ class _Line:
     def pieces(self) -> Iterator[tuple[int, Piece]]:
         start, end = self._match.span()
         left, right, baseline = self._origin(start)[0], self._right(end - 1), self._origin(self._sample)[1]
-        if right - left > _SPARSE * self._size * (end - start):
+        if not _DENSE < (right - left) / (self._size * (end - start)) < _SPARSE:
             last_end = start
             for word in _WORD.finditer(self._match.string, start, end):
                 at = self._origin(word.start())[0]
-                if last_end > start and at - (stop := self._right(last_end - 1)) > self._size:
+                if last_end > start and abs(at - (stop := self._right(last_end - 1))) > self._size:
                     yield self._piece(start, last_end, left, stop, baseline)
                     start, left = word.start(), at
                 last_end = word.end()

@@ -27,6 +27,7 @@ _SHORT_ITEM = 400
 """List items that are sentences stay with their list up to this length; longer ones stand as paragraphs."""
 _CONTEXT = 80
 _CONTINUATION = re.compile(r"[,;:)\]!?…]|\.(?!\d)|[\"“‘'(\[]{1,2}[a-z]{2}")
+_ENDS_CITATION = re.compile(r"\b(?:[Ii]d|[Ii]bid|[a-uw-z]|[A-Z]\.[A-Z])\.$")
 _CITATION = re.compile(r"[(\[]|(?:Id|Ibid|See|Cf)\b|\d+ [A-Z]|.{0,60} v\. .*\d")
 
 
@@ -143,7 +144,7 @@ def _ends_in_open_citation(before: str, after: str, splitter: Splitter) -> bool:
     for opener, closer in ("()", "[]"):
         if before.rfind(opener) > before.rfind(closer) and closer in after.partition(opener)[0]:
             return True
-    if before[-1] != "." or prose.PARAGRAPH_NUMBER.match(after):
+    if before[-1] != "." or prose.PARAGRAPH_NUMBER.match(after) or _ENDS_CITATION.search(before):
         return False
     return splitter.ends_in_abbreviation(before) and not splitter.is_boundary(before, after)
 
