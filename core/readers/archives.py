@@ -11,7 +11,7 @@ from typing import IO, BinaryIO, NamedTuple, cast
 from lexchunk.readers.formats import is_whole_file, skip_reason
 from lexchunk.readers.limits import Expansion
 from lexchunk.readers.records import Origin, RawRecord, UnreadableError, storable
-from lexchunk.readers.streams import Watched, blocks_of, stream_of
+from lexchunk.readers.streams import BLOCK, Watched, blocks_of, stream_of
 from lexchunk.records import Failure
 
 # A member's records are held back up to this size, so that a member that ends badly can be dropped on its own.
@@ -95,7 +95,7 @@ def tar_members(stream: IO[bytes], expansion: Expansion) -> Iterator[Member]:
                 yield Member(_clean(entry.name), blocks(entry))
                 source.raise_error()
         # The checksum of a compressed archive comes after its last member.
-        for _ in blocks_of(stream):
+        while source.read(BLOCK):
             pass
 
 

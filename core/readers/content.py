@@ -69,4 +69,4 @@ def is_markup(text: str) -> bool:
     if opening:
         return blocks >= 2 or (blocks == 1 and ending.endswith(">")) or (opening["tag"] or "").lower() == "pre"
     # Without an opening tag, it takes paragraphs that tags separate and blank lines don't.
-    return blocks >= 3 and blocks > 2 * sample.count("\n\n") and ending.endswith(">")
+    return blocks >= 3 and blocks > 4 * sample.count("\n\n") and ending.endswith(">")

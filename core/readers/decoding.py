@@ -63,7 +63,7 @@ def decode_unlabelled(data: bytes, declared: str | None = None) -> tuple[str, st
         raise UnreadableError(
             "bad_encoding", "the text is not UTF-8, UTF-16 or cp1252: name its encoding with --encoding"
         )
-    return codecs.charmap_decode(data, "strict", _CP1252)[0], "cp1252"  # type: ignore[arg-type]
+    return codecs.charmap_decode(data, "strict", _CP1252)[0], "cp1252"
 
 
 def as_utf8(stream: BinaryIO, configured: str | None) -> tuple[BinaryIO, str | None]:

@@ -10,9 +10,10 @@ from itertools import islice
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from lexchunk.readers import exports
-from lexchunk.readers.fields import columns_used, has_text_field, no_text_field, to_payload
+from lexchunk.readers.decoding import decode_unlabelled
+from lexchunk.readers.fields import columns_used, count_known, has_text_field, no_text_field, to_payload
 from lexchunk.readers.limits import document_limit, too_large
-from lexchunk.readers.records import Origin, RawRecord, UnreadableError
+from lexchunk.readers.records import Origin, RawRecord, UnreadableError, storable
 from lexchunk.readers.streams import peek
 from lexchunk.records import Failure
 
@@ -124,8 +125,11 @@ def _rows(lines: _Lines, header: _Header) -> Iterator[tuple[int, list[str] | Unr
             if header.delimiter != "\t" or len(lines.row) > 1 or len(cells) != width:
                 yield number, UnreadableError("invalid_csv", 'a quote inside a quoted field must be doubled ("")')
                 continue
-        if not any(cell and not cell.isspace() for cell in cells) or _names(cells) == header.names:
-            continue  # Files that were joined end to end repeat their header.
+        if not any(cell and not cell.isspace() for cell in cells):
+            continue
+        # Files that were joined end to end repeat their header.
+        if _names(cells[:1]) == _names([header.names[0]]) and _names(cells) == header.names:
+            continue
         if any(map(str.strip, cells[width:])):
             problem = f"{len(cells)} fields where the header has {width}: quote any that holds {header.delimiter!r}"
             yield number, UnreadableError("invalid_csv", f"the row has {problem}")
@@ -144,10 +148,17 @@ def _reader(lines: Iterable[str], delimiter: str, has_backslashes: bool) -> Iter
 
 
 def _names(cells: list[str]) -> tuple[str, ...]:
-    names = [cell.strip(" \t\r\n\xa0\ufeff") for cell in cells]
+    names = [_decoded(cell).strip(" \t\r\n\xa0\ufeff") for cell in cells]
     while names and not names[-1]:
         names.pop()
     return tuple(names)
+
+
+def _decoded(cell: str) -> str:
+    try:
+        return cell if cell.isascii() else decode_unlabelled(cell.encode("utf-8", "surrogateescape"))[0]
+    except UnreadableError:
+        return storable(cell)
 
 
 def _find_header(sample: list[str], config: Config) -> _Header:
@@ -162,6 +173,7 @@ def _find_header(sample: list[str], config: Config) -> _Header:
         ]
         candidates += sorted(splits, key=lambda header: (-len(header.names), -line.count(header.delimiter)))
     found = [header for header in candidates if has_text_field(header.names, config)]
+    found = [header for header in found if count_known(header.names, config) > 1 or not _is_data(header, candidates)]
     if not found:
         table = (header for header in candidates if len(header.names) > 1 and all(header.names[1:]))
         likeliest = next(table, None) or next((header for header in candidates if header.names), candidates[0])
@@ -172,6 +184,12 @@ def _find_header(sample: list[str], config: Config) -> _Header:
     if len(header.names) == 1 and header.delimiter not in sample[header.line - 1]:
         return header._replace(delimiter="\x1f")  # With one column, a comma is just a comma.
     return header
+
+
+def _is_data(row: _Header, candidates: list[_Header]) -> bool:
+    """A cell may happen to say "Content". It is in no header if a full row of the same width lies just above."""
+    above = (other for other in candidates if (other.line + 1, other.delimiter) == (row.line, row.delimiter))
+    return len(row.names) > 1 and any(len(other.names) == len(row.names) and all(other.names) for other in above)
 
 
 def _refuse_repeated(header: _Header, used: list[str]) -> None:

@@ -91,6 +91,12 @@ def has_text_field(names: tuple[str, ...], config: Config) -> bool:
     return bool(plan.texts) or (plan.export is not None and config.text_field is None)
 
 
+def count_known(names: tuple[str, ...], config: Config) -> int:
+    """How many of these names say what their field holds."""
+    plan = _plan(names, config.text_field, config.id_field, config.keep_fields)
+    return len(names) if plan.export else len(plan.texts) + bool(plan.id) + len(plan.case)
+
+
 def columns_used(names: tuple[str, ...], config: Config) -> list[str]:
     """The columns of a table that its documents are made from. Raises if the text or a named id is in none."""
     plan = _plan(names, config.text_field, config.id_field, config.keep_fields)
@@ -106,7 +112,9 @@ def columns_used(names: tuple[str, ...], config: Config) -> list[str]:
 
 def to_payload(row: dict[str, Any]) -> bytes:
     """A table's row as a `RawRecord` holds it. Bytes that were escaped as surrogates become bytes again."""
-    return _ENCODER.encode(row).encode("utf-8", "surrogateescape")
+    # Names are written in ASCII, since the values may be in another encoding.
+    members = (f"{json.dumps(name)}:{_ENCODER.encode(value)}" for name, value in row.items())
+    return f"{{{','.join(members)}}}".encode("utf-8", "surrogateescape")
 
 
 def no_text_field(record: dict[str, Any], config: Config) -> UnreadableError:

@@ -11,7 +11,7 @@ from lexchunk.readers.content import Content, read_field, read_markup
 from lexchunk.readers.decoding import decode_file, decode_record
 from lexchunk.readers.fields import record_id, to_document
 from lexchunk.readers.limits import too_deep
-from lexchunk.readers.records import RawRecord, UnreadableError, storable
+from lexchunk.readers.records import RawRecord, UnreadableError
 from lexchunk.records import Failure
 from lexchunk.source import SourceDocument
 
@@ -37,7 +37,7 @@ def parse_record(raw: RawRecord, config: Config) -> SourceDocument | Failure:
         doc_id = None if raw.format == "record" else raw.name
         with suppress(UnreadableError):
             doc_id = record_id(record, config) if record else doc_id
-        return Failure(raw.source, raw.locator, doc_id, error.reason, storable(error.message))
+        return Failure(raw.source, raw.locator, doc_id, error.reason, error.message)
 
 
 def parse_object(text: str, config: Config) -> dict[str, Any]:

@@ -13,6 +13,7 @@ class UnreadableError(LexchunkError):
     """A file or document cannot be read. `reason` is the code for its `errors` row."""
 
     def __init__(self, reason: str, message: str) -> None:
+        message = storable(message)  # It may quote the input.
         super().__init__(reason, message)
         self.reason = reason
         self.message = message
@@ -61,7 +62,7 @@ class Origin(NamedTuple):
         return RawRecord(self.source, self.name, self._locator(place), position, format, encoding, payload)
 
     def failure(self, place: str | None, error: UnreadableError, doc_id: str | None = None) -> Failure:
-        return Failure(self.source, self._locator(place), doc_id, error.reason, storable(error.message))
+        return Failure(self.source, self._locator(place), doc_id, error.reason, error.message)
 
     def _locator(self, place: str | None) -> str | None:
         return f"{self.member}, {place}" if self.member and place else self.member or place

@@ -20,12 +20,15 @@ _NOT_DECIDED = re.compile(r"argued|heard|submitted|rehearing", re.IGNORECASE)
 _BRACKETED_PAGE = re.compile(r"\[(?P<volume>\d{1,4} [A-Z][\w. ]{1,24}) (?P<page>\d{1,5})\]")
 _PAGE_NUMBER = re.compile(r"(?:page )?[-–— ]{0,3}((?:[A-Z]-)?\d{1,4}|[ivx]{1,6})[-–— ]{0,3}", re.IGNORECASE)
 _BRACKETED_NOTE = re.compile(r"\[(\d{1,3}|[*†]{1,3})\]")
+_NAMES_A_CASE = re.compile(r"\b(?:vs?|versus|in re|ex parte|matter of|estate of)\b", re.IGNORECASE)
 _STAR_PAGE = re.compile(r"\*\d+")
 
 
 def caption_value(field: str, text: str) -> str | date | None:
     """A document field from the caption line that declares it."""
     text = _STAR_PAGE.sub("", text).strip()
+    if field == "case_name" and not _NAMES_A_CASE.search(text):
+        return None  # A contract has parties too.
     if field != "date_filed":
         # A final period ends the line, unless it is an abbreviation's: "Acme, Inc."
         last_word = text.rpartition(" ")[2]

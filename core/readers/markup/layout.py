@@ -33,7 +33,7 @@ class Layout:
         self._waiting: list[Range] = []
         self._empty_pages: list[str | None] = []
         self._start: int | None = None
-        self._written = self.block
+        self._written: tuple[MarkKind, int] = self.block
         self._line_start = 0
         self._gap = ""
         self._after_label = False

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from lxml import etree
 
-from lexchunk.readers.content import Content
+from lexchunk.readers.content import Content, is_markup
 from lexchunk.readers.limits import too_deep
 from lexchunk.readers.markup.vocabulary import Element
 from lexchunk.readers.markup.walker import lay_out_tree
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 # A tree costs some 250 bytes an element, so the size limit alone would not bound memory.
 _TAGS_PER_MB = 20_000
+# libxml2 takes time quadratic in the number of one element's attributes.
+_ENDLESS_TAG = re.compile(rb"""<[A-Za-z](?:\s*+[^\s<>=]++(?:=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]*+))?+){10000}+""")
 _FIRST_TAG = re.compile(r"<([A-Za-z][\w:.-]*+)")
 _HTML_ROOTS = frozenset(
     {"html", "head", "body", "meta", "p", "div", "pre", "center", "section", "article", "span", "table", "br", "b"}
@@ -47,7 +49,9 @@ def lay_out(markup: str, config: Config, *, must_be_xml: bool = False) -> Conten
         return _lay_out_edgar(markup, config)
     if first_tag[1].lower() not in _HTML_ROOTS or (must_be_xml and first_tag[1].lower() != "html"):
         try:
-            return lay_out_tree(parse_xml(_mended(markup).encode(), config), config.max_nesting, is_xml=True)
+            root = parse_xml(_mended(markup).encode(), config)
+            _graft_escaped_html(root, config)
+            return lay_out_tree(root, config.max_nesting, is_xml=True)
         except UnreadableError as error:
             if must_be_xml or error.reason != "invalid_xml":
                 raise
@@ -55,7 +59,7 @@ def lay_out(markup: str, config: Config, *, must_be_xml: bool = False) -> Conten
 
 
 def parse_xml(data: bytes, config: Config) -> Element:
-    _check_tag_count(data, config)
+    _check_tags(data, config)
     # `huge_tree` lifts libxml2's limits on depth and text size, and in some versions that on entity expansion too.
     has_entities = b"<!ENTITY" in data or b"\0" in data[:4]
     parser = etree.XMLParser(
@@ -78,16 +82,31 @@ def parse_xml(data: bytes, config: Config) -> Element:
         raise UnreadableError("invalid_xml", f"the XML is cut short or not well-formed: {problem}") from None
 
 
+def _graft_escaped_html(root: Element, config: Config) -> None:
+    """`<body><![CDATA[<p>…</p>]]></body>`, as content management systems export it."""
+    holders = [element for element in root.iter() if not len(element) and is_markup(element.text or "")]
+    _check_tags("".join(element.text for element in holders).encode(), config)
+    for element in holders:
+        inner = _parse_html(element.text, config)
+        element.text = None
+        element.extend([] if inner is None else inner.iterchildren("body"))
+
+
 def _lay_out_html(markup: str, config: Config) -> Content:
+    root = _parse_html(markup, config)
+    return Content("") if root is None else lay_out_tree(root, config.max_nesting, is_xml=False)
+
+
+def _parse_html(markup: str, config: Config) -> Element | None:
     markup = _WORD_CONDITIONAL.sub("", _DOCUMENT_END.sub("", _XML_DECLARATION.sub("", markup)))
     data = markup.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").encode()
-    _check_tag_count(data, config)
+    _check_tags(data, config)
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True, remove_comments=True, remove_pis=True)
     root = etree.fromstring(data, parser) if data.strip() else None
     for entry in parser.error_log.filter_from_fatals():
         if "depth" in entry.message:
             raise too_deep(config.max_nesting)
-    return Content("") if root is None else lay_out_tree(root, config.max_nesting, is_xml=False)
+    return root
 
 
 def _lay_out_edgar(markup: str, config: Config) -> Content:
@@ -122,7 +141,9 @@ def _mended(markup: str) -> str:
     return _AMPERSAND.sub(entity, _NOT_IN_XML.sub(" ", body))
 
 
-def _check_tag_count(data: bytes, config: Config) -> None:
+def _check_tags(data: bytes, config: Config) -> None:
     limit = config.max_document_mb * _TAGS_PER_MB
     if data.count(b"<") - data.count(b"</") > limit:
         raise UnreadableError("too_large", f"over {limit:,} elements: split it, or raise --max-document-mb")
+    if _ENDLESS_TAG.search(data):
+        raise UnreadableError("too_large", "a tag is never closed, or has over 10,000 attributes")

@@ -13,11 +13,22 @@ from lexchunk.readers.limits import too_deep
 from lexchunk.readers.markup.conventions import caption_value, with_conventions
 from lexchunk.readers.markup.layout import Layout, Range
 from lexchunk.readers.markup.numerals import numeral, whole_number
-from lexchunk.readers.markup.vocabulary import BLOCK, INLINE, SKIP, Element, Role, page_break_side, role_of, short_text
+from lexchunk.readers.markup.vocabulary import (
+    BLOCK,
+    INLINE,
+    SKIP,
+    Element,
+    Role,
+    is_html,
+    name_of,
+    page_break_side,
+    role_of,
+    short_text,
+)
 from lexchunk.source import Mark, MarkKind
 
 _BLOCK_KINDS = frozenset(
-    {"block", "preformatted", "heading", "row", "list", "item", "footnote", "part", "removed", "caption"}
+    {"block", "preformatted", "heading", "row", "line", "list", "item", "footnote", "part", "removed", "caption"}
 )
 _NOTE_LABEL = re.compile(r"\s*+[\[(]?(?:fn\s?)?(\d{1,4}|[*†‡]{1,4}|[a-z]|[ivx]{1,6})[\])]?\.?(?:\s|\Z)", re.IGNORECASE)
 _PARAGRAPH_BREAK = re.compile(r"\S[ \t]*+\n[ \t]*+\n\s*+\S")
@@ -46,6 +57,8 @@ class _Frame:
     is_preformatted: bool = False
     is_mixed: bool = False
     in_note: bool = False
+    in_removed: bool = False
+    is_one_block: bool = False
     opened: Range | None = None
     number: int = 0
 
@@ -94,6 +107,8 @@ class _Walker:
             self._postponed.append(element)  # A note in mid-sentence must not cut the sentence.
             role = SKIP
         frame = _Frame(role, parent.block, parent.is_preformatted, in_note=parent.in_note)
+        frame.in_removed = parent.in_removed or role.kind == "removed"
+        frame.is_one_block = parent.is_one_block or role.kind in ("heading", "row", "line")
         frame.is_mixed = parent.is_mixed if role is INLINE else False
         self._frames.append(frame)
         if role.kind == "skip":
@@ -119,19 +134,23 @@ class _Walker:
             return Role("footnote", str(parent.number))
         if parent.in_note and role.kind in ("footnote", "heading", "part"):
             return BLOCK
-        if role.kind == "label" and parent.is_mixed:
-            return INLINE
+        if parent.in_removed and role.kind == "heading":  # an entry in a table of contents
+            return BLOCK
+        if role.kind in ("label", "block", "heading", "caption") and parent.is_mixed and not is_html(element):
+            return INLINE  # "the <court>Tax Court</court> held"
         return role
 
     def _begin(self, element: Element, frame: _Frame, parent: _Frame) -> None:
         layout, role = self.layout, frame.role
         match role.kind:
-            case "heading" | "row":
+            case "heading" | "row" if not parent.is_one_block:
                 frame.block = layout.block = (role.kind, role.level)
-            case "preformatted":
+            case "preformatted" | "preformatted_inline":
                 frame.is_preformatted = True
+            case "line_break" if parent.is_one_block:
+                layout.separate(" ")
             case "line_break":
-                self._line_breaks += parent.block[0] == "paragraph"
+                self._line_breaks += parent.is_mixed
                 layout.break_line()
             case "cell":
                 layout.separate("\t" if parent.role.kind == "row" else " ")
@@ -152,7 +171,13 @@ class _Walker:
             case "removed_inline":
                 frame.opened = layout.open("removed", role.label)
             case "caption" if role.label and role.label not in self.caption and layout.size < _CAPTION_REACH:
-                if value := caption_value(role.label, short_text(element, 400) or ""):
+                # Any web page may have a `class="date"`: it is a filing date only under a case's name.
+                is_case = (
+                    role.label != "date_filed"
+                    or self.caption
+                    or "decisiondate" in (name_of(element), element.get("class"))
+                )
+                if is_case and (value := caption_value(role.label, short_text(element, 400) or "")):
                     self.caption[role.label] = value
                     frame.opened = layout.open("removed", "caption")
 
@@ -178,10 +203,10 @@ class _Walker:
     def _break(self, parent: _Frame) -> None:
         """A row or a heading is one block, whatever is inside it."""
         parent.is_mixed = False
-        if parent.block[0] == "paragraph":
-            self.layout.end_block()
-        else:
+        if parent.is_one_block:
             self.layout.separate(" ")
+        else:
+            self.layout.end_block()
 
     def _text(self, text: str | None) -> None:
         if not text:
