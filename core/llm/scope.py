@@ -44,9 +44,9 @@ def _lost_punctuation(paragraph: Paragraph) -> bool:
 def _runs_lines_together(paragraph: Paragraph, verdicts: Mapping[int, int]) -> bool:
     """A caption or a form, whose lines have no stops: `Filed: May 8, 1967 Docket: 98 Author: Clark`."""
     text, settled = paragraph.text, {*verdicts, *paragraph.breaks, *(row.start_char for row in paragraph.rows)}
-    joins = sum(
+    has_open_join = any(
         at not in settled and not text[at].islower() and _OPEN_LINE_END.search(text, max(0, at - 8), at) is not None
         for at in paragraph.items
     )
     fields = sum(not inside_row(paragraph, field.end()) for field in _FIELD.finditer(text))
-    return joins + fields >= 2
+    return has_open_join or fields >= 2

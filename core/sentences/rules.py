@@ -35,6 +35,7 @@ LIKELY: Final = 2
 YES: Final = 3
 
 _BACK_REFERENCES = frozenset({"Id", "id", "Ibid", "ibid"})
+_OFTEN_LAST = NAME_ENDINGS | _BACK_REFERENCES
 _SIGNS = REFERRERS | {"§", "§§", ""}
 _TIMES = frozenset({"a.m", "p.m", "A.M", "P.M"})
 _NEVER_FIRST = frozenset(",;:.!?)]}%&/=")
@@ -53,14 +54,14 @@ class Rules:
     def __init__(self, abbreviations: tuple[str, ...]) -> None:
         self._leading = LEADING | spellings(word.strip().rstrip(".") for word in abbreviations) - {""}
         self._known = self._leading | ABBREVIATIONS | NUMBERED
-        self._tails = frozenset(word[-3:] for word in self._known)
+        self._tails = frozenset(word[-4:].rjust(4) for word in self._known)
 
     def judge(self, stop: Stop, sentence_start: int) -> int:
         text, at = stop.string, stop.start()
         # Most stops stand between a word that can be no abbreviation or label and a capital.
-        if stop["plain"] is not None and text[at - 3 : at] not in self._tails and at - sentence_start > LONGEST_LABEL:
+        if stop["plain"] is not None and text[at - 4 : at] not in self._tails and at - sentence_start > LONGEST_LABEL:
             return YES
-        plain, run, closers, marker, _, following = stop.groups()
+        _, run, closers, marker, _, following = stop.groups()
         if following in _NEVER_FIRST:
             return NO
         if run or text[at] != ".":
@@ -68,8 +69,6 @@ class Rules:
         word = word_before(text, at)
         if word in self._known:
             return self._after_abbreviation(stop, word, sentence_start)
-        if plain is not None and word.isalpha() and word.islower() and at - sentence_start > LONGEST_LABEL:
-            return YES
         if marker and word[-1:].isdigit() and marker[0].isdigit() and not closers:
             # `in 1999.12 The` has a note marker, and `Section 4.2 The` has none.
             return (
@@ -104,55 +103,62 @@ class Rules:
         return last if last in self._known or _SHAPED_LIKE_ABBREVIATION.fullmatch(last) else ""
 
     def _after_abbreviation(self, stop: Stop, word: str, sentence_start: int) -> int:
-        _, _, closers, marker, openers, following = stop.groups()
-        text = stop.string
+        _, _, closers, marker, _, following = stop.groups()
         if word in self._leading and closers in ("", "]"):
             return NO
-        if marker and marker[0].isdigit() and not closers and word not in NAME_ENDINGS and word not in _BACK_REFERENCES:
-            return NO  # n.4, No.12
+        if marker and marker[0].isdigit() and not closers and word not in _OFTEN_LAST:  # n.4, No.12
+            return NO
         if word in NUMBERED:
-            if not closers and _NUMBER_AHEAD.match(text, stop.end()):
+            if not closers and _NUMBER_AHEAD.match(stop.string, stop.end()):
                 return NO
             if word not in ABBREVIATIONS and not following.islower():
-                is_code = following.isupper() and not word.islower() and not starter_follows(stop)  # No. CV 12
-                return NO if is_code else _after_word(stop, word, sentence_start)
-        if not following[0].isupper():
-            if closers and closers[0] in '"”' and not following[0].islower():
-                return LIKELY
-            if word in _BACK_REFERENCES and after_spaced_marker(stop):
-                return LIKELY
-            if (word in NAME_ENDINGS or word in _BACK_REFERENCES) and openers and label_follows(stop):
-                return UNLIKELY
-            return NO
-        if "(" in openers:
-            return LIKELY if starter_follows(stop) and following != "The" and not closers else NO
-        if starter_follows(stop):
-            return YES if len(word) > 1 or previous_word(stop) in REFERRERS else LIKELY
-        if marker or (closers and closers not in "'’"):
+                is_code = following.isupper() and not starter_follows(stop)
+                is_citation = not word.islower() and (is_code or _abbreviation_follows(stop))  # No. CV 12, Ser. No. 9
+                return NO if is_citation else _after_word(stop, word, sentence_start)
+        if following[0].isupper():
+            return _between_abbreviation_and_capital(stop, word, sentence_start)
+        if closers and closers[0] in '"”' and not following[0].islower():  # “of Acme, Inc.” 12 F.3d 4
             return LIKELY
-        abbreviation_follows = text.startswith(".", stop.end("next")) and following not in LEADING
-        if word in _BACK_REFERENCES:
-            return UNLIKELY if abbreviation_follows else YES
-        if abbreviation_follows:
-            return NO
-        if word in _TIMES:  # "At 5 a.m. Mr. Smith left" against "He left at 6 p.m. Mr. Smith stayed"
-            new_subject = following in LEADING or _VERB_AHEAD.match(text, stop.end("next"))
-            return LIKELY if new_subject and stop.start() - sentence_start > 20 else UNLIKELY
-        if word.isupper() and word.isalpha() and len(word) > 1 and not following.isupper() and word not in NAME_ENDINGS:
-            return LIKELY  # the SEC. Smith
-        if len(word) == 1 and previous_word(stop) in REFERRERS:
+        if word in _BACK_REFERENCES and after_spaced_marker(stop):
             return LIKELY
-        if word.isupper() and following.isupper() and len(following) > 1:
-            return NO
-        if word in NAME_ENDINGS:
-            new_subject = (
-                following in WEAK_STARTERS or following in LEADING or _VERB_AHEAD.match(text, stop.end("next"))
-            )
-            return LIKELY if new_subject or openers or word == "etc" else UNLIKELY
-        if following in WEAK_STARTERS:
-            is_subject = text.startswith(",", stop.end("next")) or _VERB_AHEAD.match(text, stop.end("next"))
-            return LIKELY if is_subject and word != "U.S" else UNLIKELY
-        return LIKELY if openers in ('"', "“") else NO
+        return UNLIKELY if word in _OFTEN_LAST and stop["openers"] and label_follows(stop) else NO
+
+
+def _between_abbreviation_and_capital(stop: Stop, word: str, sentence_start: int) -> int:
+    _, _, closers, marker, openers, following = stop.groups()
+    if "(" in openers:  # `Co. (See below.)` against `Co. (The Bank)` and `Id. (“We decline”)`
+        return LIKELY if starter_follows(stop) and following != "The" and openers == "(" and not closers else NO
+    if starter_follows(stop):
+        return YES if len(word) > 1 or previous_word(stop) in REFERRERS else LIKELY
+    if marker or (closers and closers not in "'’"):  # a lone apostrophe is a possessive: Defs.' Mot.
+        return LIKELY
+    if stop.string.startswith(".", stop.end("next")) and following not in LEADING:  # Fed. R. Civ. P.
+        return UNLIKELY if word in _BACK_REFERENCES else NO
+    return YES if word in _BACK_REFERENCES else _between_abbreviation_and_name(stop, word, sentence_start)
+
+
+def _between_abbreviation_and_name(stop: Stop, word: str, sentence_start: int) -> int:
+    """The hardest case: the capital may be a new sentence's subject, or more of the same name."""
+    following = stop["next"]
+    if len(word) == 1 and previous_word(stop) in REFERRERS:  # Exhibit A. Birch
+        return LIKELY
+    if word.isupper() and following.isupper() and len(following) > 1:  # ACME CORP. AGREEMENT
+        return NO
+    if word in _TIMES:  # `At 5 a.m. Mr. Smith left` against `He left at 6 p.m. Mr. Smith stayed`
+        return LIKELY if _subject_follows(stop) and stop.start() - sentence_start > 20 else UNLIKELY
+    if word in NAME_ENDINGS:
+        starts_anew = following in WEAK_STARTERS or _subject_follows(stop) or stop["openers"] or word == "etc"
+        return LIKELY if starts_anew else UNLIKELY
+    if word.isupper() and word.isalpha() and len(word) > 1 and not following.isupper():  # the SEC. Smith
+        return LIKELY
+    if following in WEAK_STARTERS:
+        starts_anew = stop.string.startswith(",", stop.end("next")) or _subject_follows(stop)
+        return LIKELY if starts_anew and word != "U.S" else UNLIKELY
+    return LIKELY if stop["openers"] in ('"', "“") else NO
+
+
+def _subject_follows(stop: Stop) -> bool:
+    return stop["next"] in LEADING or _VERB_AHEAD.match(stop.string, stop.end("next")) is not None
 
 
 def _after_word(stop: Stop, word: str, sentence_start: int) -> int:
@@ -199,16 +205,19 @@ def _after_other_marks(stop: Stop) -> int:
 
 
 def _inside_citation(stop: Stop, word: str) -> bool:
-    """A short capitalised word between two pieces of a citation is an abbreviation we lack: `12 Zool. Rev. 3`."""
+    """A short capitalised word amid a citation is an abbreviation that we lack: `12 Zool. Rev. 3`, `Zool. Corp.`"""
     if len(word) > 7 or not word.istitle() or not word.isalpha() or stop["closers"] or stop["openers"]:
         return False
-    following = stop["next"]
-    goes_on = following[0] in "0123456789§¶" or (
-        following in ABBREVIATIONS
-        and following not in _BACK_REFERENCES
-        and stop.string.startswith(".", stop.end("next"))
-    )
-    if not goes_on:
+    following, is_abbreviation = stop["next"], _abbreviation_follows(stop)
+    if is_abbreviation and following in NAME_ENDINGS:
+        return True
+    if not is_abbreviation and following[0] not in "0123456789§¶":
         return False
     previous = previous_word(stop)
     return previous.isdigit() or (previous.endswith(".") and previous[:-1] in ABBREVIATIONS)
+
+
+def _abbreviation_follows(stop: Stop) -> bool:
+    following = stop["next"]
+    is_known = (following in ABBREVIATIONS or following in NUMBERED) and following not in _BACK_REFERENCES
+    return is_known and stop.string.startswith(".", stop.end("next"))

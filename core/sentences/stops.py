@@ -19,8 +19,13 @@ STOP = re.compile(
     r"""
     [.!?…。！？｡؟۔।॥።։]
     (?<![.!?…][.!?…]) (?<!\.\ \.)
-    (?! (?<=\b[A-Z]\.) \ ?(?:[A-HJ-Z]\.|\d) | (?<=\ v\.) )      # U. S. 373, Alder v. Birch: too common to judge
-    (?P<plain> (?: (?<=[a-z]{3}\.) | (?<=\)\.) | (?<=[\d–-]\d\d\.) ) (?= [”"]? \ + [A-Z“] ) )?+
+    (?!                                   # too common to judge: U. S. 373, Alder v. Birch, Inc. v., 6th Cir. 1999
+        (?<=\b[A-Z]\.) \ ?(?:[A-HJ-Z]\.|[\d§]) | (?<=\ v\.) | \ v\.\  | (?<=Cir\.|\ No\.) \ \d
+    )
+    (?P<plain>                            # no initial, label or citation here: `held. The`, `at 12. The`
+        (?: (?<=[\ A-Za-z][a-z]{3}\.) | (?<=\)\.) | (?<=[\d–-]\d\d\.) | (?<=at\ \d\.) | (?<=at\ \d\d\.) )
+        (?= [”"]? \ ++ [A-Z“] (?: d\. | (?![a-z]{1,4}\.) ) )
+    )?+
     (?P<run> (?: [.!?…。！？] | \ \.(?!\w) )*+ )
     (?P<closers> (?: ["'”’)\]»›」』）*_] | \ [”’»](?!\w) | (?<=['’"])\ ["'](?=\ ) | “(?=\ ) )*+ )
     (?P<marker>
@@ -67,7 +72,8 @@ def ends_label(stop: Stop, sentence_start: int) -> bool:
     text, at = stop.string, stop.start()
     if at - sentence_start <= LONGEST_LABEL and _ONLY_A_LABEL.fullmatch(text, sentence_start, at):
         return True
-    return _LABEL_AFTER_LEAD_IN.search(text, max(0, at - 14), at) is not None
+    near = text[max(0, at - 14) : at]
+    return (":" in near or ";" in near or "," in near) and _LABEL_AFTER_LEAD_IN.search(near) is not None
 
 
 def label_follows(stop: Stop) -> bool:
