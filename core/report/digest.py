@@ -15,6 +15,7 @@ EXAMPLES_KEPT = 5  # for each issue code
 ERRORS_KEPT = 10  # for each reason
 LINES_KEPT = 20  # for each reason
 DOCUMENTS_KEPT = 10  # for each ranking
+SHORT_DOCUMENT = 5000  # characters
 MOST_SENTENCES = 40  # longer chunks are tallied as this
 
 
@@ -38,13 +39,18 @@ class DocumentFigures(NamedTuple):
     doc_id: str
     chars: int
     lost_chars: int
-    """Removed, other than headings: those live on in `section_path`."""
+    """Removed, other than what lives on in a column, as a heading does in `section_path`."""
     chunks: int
     issues: int
 
     @property
     def lost_share(self) -> float:
         return self.lost_chars / max(self.chars, 1)
+
+    @property
+    def loss(self) -> float:
+        """The share, damped: a one-page order loses a tenth to its header, and nothing is wrong with it."""
+        return self.lost_chars / max(self.chars, SHORT_DOCUMENT)
 
 
 Row = TypeVar("Row", Example, ErrorRow)
@@ -128,7 +134,7 @@ def ranked(tally: Mapping[str, int]) -> list[tuple[str, int]]:
 
 
 def most_lost(documents: Iterable[DocumentFigures]) -> list[DocumentFigures]:
-    return heapq.nsmallest(DOCUMENTS_KEPT, (d for d in documents if d.lost_chars), key=lambda d: (-d.lost_share, d))
+    return heapq.nsmallest(DOCUMENTS_KEPT, (d for d in documents if d.lost_chars), key=lambda d: (-d.loss, d))
 
 
 def most_issues(documents: Iterable[DocumentFigures]) -> list[DocumentFigures]:

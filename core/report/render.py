@@ -178,12 +178,11 @@ def _removed(digest: Digest) -> Content:
 
 def _documents(digest: Digest) -> Content:
     empty = digest.totals["empty_documents"]
-    lost = [
-        (tag("code", d.doc_id), f"{d.chars:,}", percent(d.lost_chars, d.chars)) for d in most_lost(digest.documents)
-    ]
+    losers = sorted(most_lost(digest.documents), key=lambda d: -d.lost_share)
+    lost = [(tag("code", d.doc_id), f"{d.chars:,}", percent(d.lost_chars, d.chars)) for d in losers]
     flawed = [(tag("code", d.doc_id), f"{d.chunks:,}", f"{d.issues:,}") for d in most_issues(digest.documents)]
     rankings = [
-        ("Lost most, not counting headings", ["Document", "Characters", "Removed"], lost),
+        ("Lost most, not counting headings and caption fields", ["Document", "Characters", "Removed"], lost),
         ("Most issues", ["Document", "Chunks", "Issues"], flawed),
     ]
     return [

@@ -16,6 +16,7 @@ from lexchunk.viewer.text import clip, page_range
 LINE_CHARS = 120
 EXCERPT_CHARS = 400
 NAME_CHARS = 300
+KEPT_AS_COLUMNS = ["heading", "footnote_label", "court", "docket_number", "case_name", "date_filed"]
 PAGE_COLUMNS = ["page_start", "page_end", "page_label_start", "page_label_end"]
 
 
@@ -110,7 +111,8 @@ def _common_lines(texts: pa.ChunkedArray) -> Counter[str]:
 
 def _scan_documents(documents: pa.Table, chunks: pa.Table, removed: pa.Table) -> Digest:
     ids = documents["doc_id"].combine_chunks()
-    lost = removed.select(["doc_id", "start_char", "end_char"]).filter(pc.not_equal(removed["reason"], "heading"))
+    is_kept = pc.is_in(removed["reason"], pa.array(KEPT_AS_COLUMNS))
+    lost = removed.select(["doc_id", "start_char", "end_char"]).filter(pc.invert(is_kept))
     columns = (
         [clip(doc_id, NAME_CHARS) for doc_id in ids.to_pylist()],
         pc.utf8_length(documents["text"]).fill_null(0).to_pylist(),

@@ -18,6 +18,8 @@ K1, B = 1.2, 0.75
 CANDIDATES = 10_000
 
 _NOT_IN_A_WORD = rf"[^\pL\pN\pM]|[{UNSPACED}]"
+# Arrow compiles a pattern on every call, and the classes above take it longer than the search does.
+_NOT_IN_A_LATIN_WORD = r"[^0-9A-Za-z\x{C0}-\x{D6}\x{D8}-\x{F6}\x{F8}-\x{36F}\x{1E00}-\x{1EFF}]"
 
 
 class Ranking(NamedTuple):
@@ -92,10 +94,11 @@ def _searchable(batch: pa.RecordBatch) -> pa.Array:
 
 def _count(term: str, texts: pa.Array) -> NDArray[np.int32]:
     """Finding the letters is much quicker than checking a word's edges, so only texts that have them are counted."""
-    letters = term.replace("i", "[iİ]")  # the one letter that RE2 and `fold` treat differently
-    word = letters if is_unspaced(term) else f"(?:^|{_NOT_IN_A_WORD}){letters}(?:$|{_NOT_IN_A_WORD})"
-    places = pc.indices_nonzero(pc.match_substring_regex(texts, letters, ignore_case=True))
+    letters = f"(?i:{term})"
+    edge = _NOT_IN_A_LATIN_WORD if term.isascii() else _NOT_IN_A_WORD
+    word = letters if is_unspaced(term) else f"(?:^|{edge}){letters}(?:$|{edge})"
+    places = pc.indices_nonzero(pc.match_substring_regex(texts, letters))
     counts = np.zeros(len(texts), np.int32)
     if len(places):
-        counts[places.to_numpy()] = pc.count_substring_regex(texts.take(places), word, ignore_case=True).to_numpy()
+        counts[places.to_numpy()] = pc.count_substring_regex(texts.take(places), word).to_numpy()
     return counts

@@ -17,8 +17,8 @@ STOP_WORDS = frozenset(_STOP_WORDS.split())
 
 
 def fold(word: str) -> str:
-    """Lower-case one letter at a time, keeping the length: `str.lower` turns İ into two."""
-    return word.lower() if word.isascii() else "".join(letter.lower()[0] for letter in word).replace("ς", "σ")
+    """Lower-case as the ranking's regex engine does: letter for letter, so İ stays, and with one sigma."""
+    return "İ".join(part.lower() for part in word.split("İ")).replace("ς", "σ")
 
 
 def query_terms(query: str) -> list[str]:

@@ -14,6 +14,9 @@ from lexchunk.viewer import labels
 from lexchunk.viewer.joins import Joins, find_joins
 from lexchunk.viewer.markup import Content, Html, asset, page, tag
 
+USUAL_COLUMNS = 80
+MOST_COLUMNS = 130  # longer lines are paragraphs
+
 _LINE_END = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 _BLANK_LINES = re.compile(r"\n(?:[^\S\n]*+\n){2,}")
 _INKED = re.compile(r"(\S+(?:[^\S\n]{1,3}\S+)*)")
@@ -41,12 +44,24 @@ def render_document(document: ChunkedDocument) -> str:
     cards = list(_cards(document.chunks, joins)) or [tag("p.faint", "This document gave no chunk.")]
     panes = [
         tag("h2", "Source", tag("small", legend)),
-        tag("div", tag("div.sheet", _source(document, joins)), id="source", tabindex=0),
+        tag(
+            "div",
+            tag("div.sheet", _source(document, joins), style=f"--columns:{_columns(document.text)}"),
+            id="source",
+            tabindex=0,
+        ),
         tag("h2", "Chunks", tag("small", controls)),
         tag("div", cards, id="chunks"),
     ]
     style, script = asset("lexchunk.viewer", "viewer.css"), asset("lexchunk.viewer", "viewer.js")
     return page(title, [header, tag("main", panes)], style=style, script=script)
+
+
+def _columns(text: str) -> int:
+    """How many characters to fit across the pane, so that hard-wrapped lines don't wrap again."""
+    lengths = sorted(len(line.rstrip()) for line in text.splitlines() if line.strip()) or [0]
+    usual = lengths[len(lengths) * 95 // 100]
+    return max(usual, USUAL_COLUMNS) if usual <= MOST_COLUMNS else USUAL_COLUMNS
 
 
 def _source(document: ChunkedDocument, joins: Sequence[Joins]) -> Iterator[Content]:
@@ -77,7 +92,7 @@ def _source(document: ChunkedDocument, joins: Sequence[Joins]) -> Iterator[Conte
             kind = "span" + ".note" * is_note + ".shared" * (len(holders) > 1)
             yield tag(kind, _inked("u", text), data_chunks=" ".join(map(str, sorted(holders))))
         else:
-            yield text
+            yield _inked("u", text)
 
 
 def _inked(element: str, text: str) -> list[str]:

@@ -11,7 +11,7 @@ from lexchunk.errors import LexchunkError
 from lexchunk.records import Chunk, ChunkedDocument, Page, Removal, Span
 from lexchunk.storage import Storage
 from lexchunk.tables.manifest import Group, Manifest
-from lexchunk.tables.parquet import open_parquet, read_row_group
+from lexchunk.tables.parquet import open_parquet, read_row_group, row_groups
 from lexchunk.tables.reading import explain_missing
 from lexchunk.tables.schemas import SCHEMAS
 
@@ -26,8 +26,9 @@ def load_document(storage: Storage, manifest: Manifest, doc_id: str | None) -> C
                 return _assemble(storage, group, row)
         if doc_id is None:
             raise LexchunkError(f"{storage.url} holds no documents")
-        for group in manifest.groups:
-            for row in _rows(storage, group, "errors", doc_id):
+        for row in _errors(storage, manifest):
+            # A file that could not be opened has no doc_id, but would have had its path as one.
+            if row["doc_id"] == doc_id or (row["source"] or "").endswith(f"/{doc_id}"):
                 raise LexchunkError(f"{doc_id!r} was not chunked: {row['reason']}: {row['message']}")
     except FileNotFoundError as error:
         raise explain_missing(storage, manifest, error) from None
@@ -43,6 +44,12 @@ def _rows(storage: Storage, group: Group, table: str, doc_id: str | None) -> Ite
                 yield from read_row_group(file, number, SCHEMAS[table]).slice(0, 1).to_pylist()
             elif doc_id in (ids := file.read_row_group(number, ["doc_id"])["doc_id"]).to_pylist():
                 yield from read_row_group(file, number, SCHEMAS[table]).filter(pc.equal(ids, doc_id)).to_pylist()
+
+
+def _errors(storage: Storage, manifest: Manifest) -> Iterator[Row]:
+    for name in manifest.files["errors"]:
+        for table in row_groups(storage, name, SCHEMAS["errors"]):
+            yield from table.to_pylist()
 
 
 def _assemble(storage: Storage, group: Group, row: Row) -> ChunkedDocument:

@@ -78,12 +78,8 @@ def document_lines(document: ChunkedDocument, terminal: Terminal) -> Iterator[st
 
 
 def write_lines(lines: Iterable[str], stream: TextIO) -> None:
-    """Write to a stream that may not be UTF-8, and that `head` may close early."""
+    """Write to a stream that may not be UTF-8."""
     encoding = stream.encoding or "utf-8"
-    try:
-        for line in lines:
-            stream.write(line.encode(encoding, "backslashreplace").decode(encoding) + "\n")
-        stream.flush()
-    except BrokenPipeError:
-        # Python flushes once more on exit, which would print a traceback.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    for line in lines:
+        stream.write(line.encode(encoding, "backslashreplace").decode(encoding) + "\n")
+    stream.flush()

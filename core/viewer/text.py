@@ -6,6 +6,7 @@ import re
 
 # What a terminal obeys, what reorders the text around it, and what can't be encoded (a file name's stray bytes).
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_FIRST_WORD, _LAST_WORD = re.compile(r"^\S{0,20}\s"), re.compile(r"\s\S{0,20}$")
 
 
 def printable(text: str, keep: str = "") -> str:
@@ -18,7 +19,8 @@ def clip(text: str, limit: int) -> str:
     if len(text) <= limit:
         return text
     half = (limit - 5) // 2
-    return f"{text[:half]} […] {text[-half:]}"
+    head, tail = _LAST_WORD.sub("", text[:half]), _FIRST_WORD.sub("", text[-half:])
+    return f"{head} […] {tail}"
 
 
 def counted(number: int, noun: str) -> str:

@@ -107,11 +107,12 @@ def test_removed_lines_that_differ_in_numbers_or_spacing_count_as_one():
 def test_documents_are_ranked_by_loss_and_by_issues():
     documents = [
         document("titled", [chunk("x" * 10, "titled", issues=("bad_end",))], [("y" * 90, "heading")]),
-        document("stamped", [chunk("x" * 50, "stamped")], [("y" * 50, "filing_stamp")]),
-        document("long", [chunk("x" * 900, "long", issues=("bad_end", "bad_start"))], [("y" * 100, "filing_stamp")]),
+        document("order", [chunk("x" * 80, "order")], [("y" * 20, "filing_stamp")]),
+        document("stamped", [chunk("x" * 5000, "stamped")], [("y" * 5000, "filing_stamp")]),
+        document("long", [chunk("x" * 9000, "long", issues=("bad_end", "bad_start"))], [("y" * 1000, "filing_stamp")]),
     ]
     figures = Digest.of(tables(documents)).documents
-    assert [(d.doc_id, d.lost_share) for d in most_lost(figures)] == [("stamped", 0.5), ("long", 0.1)]
+    assert [(d.doc_id, d.lost_share) for d in most_lost(figures)] == [("stamped", 0.5), ("long", 0.1), ("order", 0.2)]
     assert [(d.doc_id, d.issues) for d in most_issues(figures)] == [("long", 2), ("titled", 1)]
 
 

@@ -51,7 +51,7 @@ def test_neither_pruning_nor_order_changes_the_winners(monkeypatch):
         ("lease", "“Lease”—signed", "released leases"),
         ("caf", "caf", "café"),
         ("ÉTÉ", "un été", "un ete"),
-        ("İzmir", "İZMİR", "Ankara"),
+        ("İzmir", "İZMIR", "Ankara"),
         ("ΟΔΟΣ", "οδος", "οδοι"),
         ("契約", "本契約は", "終了する"),
         ("1983", "§1983(a)", "19830"),

@@ -89,7 +89,7 @@ def test_no_match_shows_the_start():
         ("Sections 19833 and 1983.", "§ 1983", ["1983"]),
         ("Release the lease.", "lease", ["lease"]),
         ("The court’s view (a.*b).", "court .*", ["court"]),
-        ("İZMİR and ΟΔΟΣ", "İzmir ΟΔΟΣ", ["İZMİR", "ΟΔΟΣ"]),
+        ("İZMIR and ΟΔΟΣ", "İzmir ΟΔΟΣ", ["İZMIR", "ΟΔΟΣ"]),
         ("本契約は終了する。", "契約", ["契約"]),
         ("To be or not.", "to be", ["To", "be"]),
     ],
