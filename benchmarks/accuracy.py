@@ -1,0 +1,114 @@
+"""Print lexchunk's accuracy beside its peers', on a folder of labelled data.
+
+    python -m benchmarks.accuracy DATA [--peers NAME...] [--only FIGURES...]
+
+DATA may hold any of these. The files are JSON lines with the fields shown.
+
+    sentences/NAME.jsonl.gz      text, sentences: [[start, end]]
+    cases/NAME.jsonl             text, sentences: [string]
+    cases/documents.jsonl        id, text, contains, absent; optionally chunks, sections, columns
+    pages/NAME_docs.jsonl.gz     id, text
+    pages/pdf/*.pdf
+    pages/probes.jsonl.gz        set, doc, kind, text
+    retrieval/docs.jsonl.gz      id, text
+    retrieval/queries.jsonl.gz   set, doc, question, spans: [[start, end]]
+"""
+
+from __future__ import annotations
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import lexchunk
+from benchmarks import scoring
+from benchmarks.files import Row, print_table, read_rows
+from benchmarks.peers import PEERS, Chunker, Splitter, add_peers_option, versions
+
+OF_SPLITTERS = {"sentences": scoring.sentences, "cases": scoring.cases}
+OF_JOBS = {"documents": scoring.documents, "pages": scoring.pages, "retrieval": scoring.retrieval}
+
+
+def our_splitter() -> Splitter:
+    detector = lexchunk.SentenceBoundaryDetector()
+    return lambda text: [(found.start, found.end) for found in detector.get_boundaries(text)]
+
+
+def our_job(inputs: Sequence[Path]) -> dict[str, list[Row]]:
+    with tempfile.TemporaryDirectory() as scratch:
+        output = str(Path(scratch, "out"))
+        command = [sys.executable, "-m", "lexchunk", "run", *map(str, inputs), "--output", output]
+        if (done := subprocess.run(command, capture_output=True, text=True)).returncode:
+            sys.exit(f"lexchunk run failed:\n{done.stderr}")
+        rows = lexchunk.read_table(output, "chunks").to_pylist()
+    chunks = defaultdict(list)
+    for row in sorted(rows, key=lambda row: row["start_char"]):
+        chunks[row["doc_id"]].append(row)
+    return dict(chunks)
+
+
+def peer_job(chunk: Chunker, inputs: Sequence[Path]) -> dict[str, list[Row]]:
+    return {
+        doc_id: [
+            {"text": piece, "section_path": [], "spans": [{"start_char": start, "end_char": start + len(piece)}]}
+            for piece, start in chunk(text)
+        ]
+        for path in inputs
+        for doc_id, text in _texts(path)
+    }
+
+
+def _texts(path: Path) -> Iterator[tuple[str, str]]:
+    """No peer reads PDF, so each gets the plain text of the library that lexchunk uses."""
+    if path.suffix != ".pdf":
+        yield from ((row["id"], row["text"]) for row in read_rows(path))
+        return
+    import pypdfium2
+
+    with pypdfium2.PdfDocument(path) as pdf:
+        text = "\n\f".join(page.get_textpage().get_text_range() for page in pdf)
+    yield path.name, text.replace("\r\n", "\n").replace("\ufffe", "-\n")
+
+
+def score(what: str, data: Path, peers: dict[str, str]) -> dict[str, scoring.Figures]:
+    """The figures of lexchunk and of each peer that can do the work, by label."""
+    ours = f"lexchunk {lexchunk.__version__}"
+    if what in OF_SPLITTERS:
+        splitters = {label: build() for name, label in peers.items() if (build := PEERS[name].splitter)}
+        return {label: OF_SPLITTERS[what](data, split) for label, split in {ours: our_splitter(), **splitters}.items()}
+    chunkers = {label: make() for name, label in peers.items() if (make := PEERS[name].chunker)}
+    jobs: dict[str, scoring.Job] = {label: partial(peer_job, chunk) for label, chunk in chunkers.items()}
+    return {label: OF_JOBS[what](data, job) for label, job in {ours: our_job, **jobs}.items()}
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path, metavar="DATA")
+    everything = [*OF_SPLITTERS, *OF_JOBS]
+    parser.add_argument("--only", nargs="+", choices=everything, default=everything, help="which figures to measure")
+    add_peers_option(parser, list(PEERS))
+    args = parser.parse_args(arguments)
+    peers = versions(parser, args.peers)
+
+    measured = False
+    for what in args.only:
+        results = score(what, args.data, peers)
+        if names := list(next(iter(results.values()))):
+            rows = [[name, *(_cell(figures[name]) for figures in results.values())] for name in names]
+            print_table(what.capitalize(), ["Figure", *results], rows)
+            measured = True
+    if not measured:
+        parser.error(f"{args.data} holds no labelled data for {', '.join(args.only)}: see --help for the layout")
+
+
+def _cell(value: float) -> str:
+    return str(value) if isinstance(value, int) else f"{value:.4f}"
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,148 @@
+"""The accuracy figures. Each takes a folder of labelled data and the product under test; see `benchmarks.accuracy`."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from statistics import fmean
+
+from benchmarks.files import Row, read_rows
+from benchmarks.peers import Splitter
+
+Figures = dict[str, float]
+Job = Callable[[Sequence[Path]], dict[str, list[Row]]]
+"""Chunks files. For each document: rows of `chunks`, by start."""
+
+MAX_CHARS = 2000
+EVIDENCE_BUDGET = 2000  # source characters that a question may retrieve, so that large chunks can't win by size
+K1, B = 1.2, 0.75
+PROBES_THAT_MUST_BE_ABSENT = {"paragraph", "furniture"}
+
+_UP_TO_NEXT_WORD = re.compile(r"(?:\[bookmark: \w*\[\d+\]\]|\[\d+\]|[\W_])*")
+_BARE_LABEL = re.compile(r"[\W\d_]*(?:[A-Za-z]|[ivxIVX]{1,5})?[\W\d_]*")
+
+
+def sentences(data: Path, split: Splitter) -> Figures:
+    """Precision, recall and F1 of sentence ends."""
+    figures = {}
+    for path in sorted(data.glob("sentences/*.jsonl*")):
+        right = proposed = labelled = 0
+        for document in read_rows(path):
+            text, spans = document["text"], document["sentences"]
+            # The text's own ends prove nothing, and an end after "1." or "(b)" is a matter of taste.
+            labels = [end for start, end in spans if _BARE_LABEL.fullmatch(text[start:end])]
+            either_way = _next_words(text, [0, spans[-1][1], len(text), *labels])
+            wanted = _next_words(text, (end for _, end in spans)) - either_way
+            found = _next_words(text, (end for _, end in split(text))) - either_way
+            right += len(wanted & found)
+            proposed += len(found)
+            labelled += len(wanted)
+        name = path.name.partition(".")[0]
+        figures[f"{name}_precision"] = right / max(proposed, 1)
+        figures[f"{name}_recall"] = right / max(labelled, 1)
+        figures[f"{name}_f1"] = 2 * right / max(proposed + labelled, 1)
+    return figures
+
+
+def _next_words(text: str, ends: Iterable[int]) -> set[int]:
+    """Two ends are the same if only punctuation or a note marker lies between them."""
+    return {found.end() for end in ends if (found := _UP_TO_NEXT_WORD.match(text, end))}
+
+
+def cases(data: Path, split: Splitter) -> Figures:
+    """How many small texts give exactly the sentences that they list."""
+    figures: Figures = {}
+    for path in sorted(data.glob("cases/*.jsonl")):
+        if path.stem != "documents":
+            passes = [_sentences_of(case["text"], split) == case["sentences"] for case in read_rows(path)]
+            figures |= {f"{path.stem}_passed": sum(passes), f"{path.stem}_total": len(passes)}
+    return figures
+
+
+def _sentences_of(text: str, split: Splitter) -> list[str]:
+    return list(filter(None, (text[start:end].strip() for start, end in split(text))))
+
+
+def documents(data: Path, job: Job) -> Figures:
+    """How many small documents give the chunks and columns that they list."""
+    path = data / "cases/documents.jsonl"
+    if not path.exists():
+        return {}
+    chunks = job([path])
+    passes = [all(_demands(case, chunks.get(case["id"], []))) for case in read_rows(path)]
+    return {"documents_passed": sum(passes), "documents_total": len(passes)}
+
+
+def _demands(case: Row, chunks: list[Row]) -> Iterator[bool]:
+    def holding(part: str) -> list[Row]:
+        return [chunk for chunk in chunks if part in chunk["text"]]
+
+    yield len(chunks) == case.get("chunks", len(chunks))
+    yield from (len(chunk["text"]) <= MAX_CHARS for chunk in chunks)
+    yield from (bool(holding(part)) for part in case["contains"])
+    yield from (not holding(part) for part in case["absent"])
+    yield from (any(title in chunk["section_path"] for chunk in chunks) for title in case.get("sections", ()))
+    for part, columns in case.get("columns", {}).items():
+        yield any({name: chunk.get(name) for name in columns} == columns for chunk in holding(part))
+
+
+def pages(data: Path, job: Job) -> Figures:
+    """The share of probes passed: a piece of text that must, or must not, lie whole in some chunk."""
+    probes = data / "pages/probes.jsonl.gz"
+    if not probes.exists():
+        return {}
+    chunks = job(sorted([*data.glob("pages/*_docs.jsonl.gz"), *data.glob("pages/pdf/*.pdf")]))
+    letters = {doc_id: " ".join(_letters(_with_titles(row)) for row in rows) for doc_id, rows in chunks.items()}
+    passes = defaultdict(list)
+    for probe in read_rows(probes):
+        found = _letters(probe["text"]) in letters[probe["doc"]] if probe["doc"] in letters else None
+        passes[f"{probe['set']}_{probe['kind']}"].append(found is (probe["kind"] not in PROBES_THAT_MUST_BE_ABSENT))
+    return {name: fmean(passes[name]) for name in sorted(passes)}
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.lower()).replace("ﬁ", "fi").replace("ﬂ", "fl")
+
+
+def _with_titles(chunk: Row) -> str:
+    return "".join(f"{title[:200]} " for title in chunk["section_path"]) + str(chunk["text"])
+
+
+def retrieval(data: Path, job: Job) -> Figures:
+    """The share of a question's evidence in the first source characters that BM25 returns from its document."""
+    questions = data / "retrieval/queries.jsonl.gz"
+    if not questions.exists():
+        return {}
+    chunks = job([data / "retrieval/docs.jsonl.gz"])
+    bags = {doc_id: [Counter(_words(_with_titles(row))) for row in rows] for doc_id, rows in chunks.items()}
+    recalls = defaultdict(list)
+    for question in read_rows(questions):
+        rows = chunks.get(question["doc"], [])
+        scores = _bm25(question["question"], bags.get(question["doc"], []))
+        best_first = sorted(range(len(rows)), key=scores.__getitem__, reverse=True)
+        spans = (range(span["start_char"], span["end_char"]) for at in best_first for span in rows[at]["spans"])
+        evidence = set(chain.from_iterable(range(*span) for span in question["spans"]))
+        returned = evidence.intersection(islice(chain.from_iterable(spans), EVIDENCE_BUDGET))
+        recalls[f"{question['set']}_recall"].append(len(returned) / len(evidence))
+    figures = {name: fmean(recalls[name]) for name in sorted(recalls)}
+    return figures | {"mean_recall": fmean(figures.values())}
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
+
+
+def _bm25(question: str, bags: Sequence[Counter[str]]) -> list[float]:
+    lengths = [bag.total() for bag in bags]
+    usual_length = max(sum(lengths) / max(len(bags), 1), 1)
+    scores = [0.0] * len(bags)
+    for word in sorted(set(_words(question))):
+        counts = {at: bag[word] for at, bag in enumerate(bags) if word in bag}
+        rarity = math.log1p((len(bags) - len(counts) + 0.5) / (len(counts) + 0.5))
+        for at, count in counts.items():
+            scores[at] += rarity * count * (K1 + 1) / (count + K1 * (1 - B + B * lengths[at] / usual_length))
+    return scores
