@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from lexchunk.errors import UsageError
+from lexchunk.storage import open_storage
+from lexchunk.storage.secrets import public_url
 
 _MODEL_NAME = re.compile(r"\w[\w.-]*(?:/[\w.-]+)?")
 _WHAT_TO_GIVE = "give a Hugging Face model name, or the path or URL of a tokenizer.json"
@@ -82,14 +84,14 @@ def _fetch(tokenizer: str) -> bytes:
     except UsageError:
         raise
     except Exception as error:  # Each hub and storage client has errors of its own.
-        raise UsageError(f"cannot fetch the tokenizer {tokenizer} ({_brief(error)}): {_WHAT_TO_GIVE}") from None
+        raise UsageError(
+            f"cannot fetch the tokenizer {public_url(tokenizer)} ({_brief(error)}): {_WHAT_TO_GIVE}"
+        ) from None
 
 
 def _read_url(url: str) -> bytes:
-    import fsspec
-
-    filesystem, path = fsspec.core.url_to_fs(url)
-    return bytes(filesystem.cat_file(path))
+    folder, name = url.rsplit("/", 1)
+    return open_storage(folder).read(name)
 
 
 def _download(model: str) -> bytes:

@@ -103,18 +103,20 @@ class _CheckedHeader(tarfile.TarInfo):
     """tarfile takes a missing or damaged header for the archive's end. Only a block of zeros is that."""
 
     @classmethod
-    def frombuf(cls, buf: bytes | bytearray, encoding: str, errors: str) -> _CheckedHeader:
-        if len(buf) < tarfile.BLOCKSIZE:
-            raise EOFError("it has no end marker")
+    def fromtarfile(cls, archive: tarfile.TarFile) -> _CheckedHeader:
         try:
-            header = super().frombuf(buf, encoding, errors)
+            return super().fromtarfile(archive)
         except tarfile.HeaderError as error:
-            if any(buf):
-                raise ValueError(error) from None
-            raise
-        if header.size < 0 or (not header.isfile() and header.size > _LARGEST_TAR_HEADER):
+            kind = type(error).__name__  # The subclasses are not exported.
+            if kind == "EOFHeaderError":
+                raise
+            raise (ValueError if kind == "InvalidHeaderError" else EOFError)(error) from None
+
+    def _proc_member(self, archive: tarfile.TarFile) -> tarfile.TarInfo:
+        """tarfile's hook for subclasses. It reads a long name or extended header into memory, whatever its size."""
+        if self.size < 0 or (not self.isfile() and self.size > _LARGEST_TAR_HEADER):
             raise ValueError("a header has an impossible size")
-        return header
+        return super()._proc_member(archive)  # type: ignore[misc, no-any-return]
 
 
 def _counted(stream: IO[bytes], expansion: Expansion) -> Iterator[bytes]:

@@ -60,9 +60,14 @@ def split_file(
 
 def read_file(path_or_url: str | os.PathLike[str], config: Config) -> Iterator[SourceDocument | Failure]:
     """Each document of one file. If the file turns out bad as a whole, the last item is a failure with no `record`."""
-    source = os.fspath(path_or_url)
-    name = source.replace(os.sep, "/").rpartition("/")[2]
-    with _open(source, config) as stream:
+    from lexchunk.storage import local_path, open_storage
+
+    location = os.fspath(path_or_url)
+    path = local_path(location)
+    folder, name = os.path.split(path) if path else location.rsplit("/", 1)
+    storage = open_storage(folder, config.storage_options)
+    source = storage.url_of(name)
+    with storage.open(name) as stream:
         try:
             for raw in read_records(stream, source, name, config):
                 yield raw if isinstance(raw, Failure) else parse_record(raw, config)
@@ -77,15 +82,6 @@ def extractor_versions() -> dict[str, str]:
     from lexchunk.readers.pdf import EXTRACTOR_VERSION
 
     return {"lxml": version("lxml"), "pdf": EXTRACTOR_VERSION}
-
-
-def _open(source: str, config: Config) -> BinaryIO:
-    if "://" not in source:
-        return open(source, "rb")
-    import fsspec
-
-    filesystem, path = fsspec.core.url_to_fs(source, **config.storage_options)
-    return filesystem.open(path, "rb")  # type: ignore[no-any-return]
 
 
 class _Layer(NamedTuple):

@@ -160,7 +160,7 @@ def test_caselaw_access_fields_beat_the_caption():
         "Tax Court",
         date(2005, 8, 25),
     )
-    assert document.docket_number == "No. 04-738"
+    assert document.docket_number == "04-738"
     assert json.loads(document.metadata)["citations"] == ["1 T.C. 10"]
 
 

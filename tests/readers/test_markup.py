@@ -27,9 +27,9 @@ def test_case_law_xml():
     ]
     assert marked(document, "footnote") == [("1", note)]
     assert marked(document, "page") == [("10", ""), ("11", "*11")]
-    assert document.case_name == "Ada ORRIN, Appellant, v. VALE COUNTY, Appellee"
-    assert (document.docket_number, document.date_filed) == ("No. 04-738", date(2005, 8, 24))
-    assert [reason for reason, _ in marked(document, "removed")] == ["caption"] * 3
+    assert document.case_name == "Ada ORRIN v. VALE COUNTY"
+    assert (document.docket_number, document.date_filed) == ("04-738", date(2005, 8, 24))
+    assert [reason for reason, _ in marked(document, "removed")] == ["case_name", "docket_number", "date_filed"]
 
 
 def test_cfr_xml():

@@ -21,6 +21,12 @@ _BRACKETED_PAGE = re.compile(r"\[(?P<volume>\d{1,4} [A-Z][\w. ]{1,24}) (?P<page>
 _PAGE_NUMBER = re.compile(r"(?:page )?[-–— ]{0,3}((?:[A-Z]-)?\d{1,4}|[ivx]{1,6})[-–— ]{0,3}", re.IGNORECASE)
 _BRACKETED_NOTE = re.compile(r"\[(\d{1,3}|[*†]{1,3})\]")
 _NAMES_A_CASE = re.compile(r"\b(?:vs?|versus|in re|ex parte|matter of|estate of)\b", re.IGNORECASE)
+_DOCKET_PREFIX = re.compile(r"^(?:[a-z]++ ){0,2}?nos?\. ?", re.IGNORECASE)
+_PARTY_ROLES = re.compile(
+    r"(?:(?:, |-| and )(?:cross-)?(?:plaintiff|defendant|appellant|appellee|petitioner|respondent)s?\b(?: in error)?)++"
+    r"(?:,(?= vs?\.)|\.$)?",
+    re.IGNORECASE,
+)
 _STAR_PAGE = re.compile(r"\*\d+")
 
 
@@ -29,10 +35,14 @@ def caption_value(field: str, text: str) -> str | date | None:
     text = _STAR_PAGE.sub("", text).strip()
     if field == "case_name" and not _NAMES_A_CASE.search(text):
         return None  # A contract has parties too.
+    if field == "docket_number":
+        return _DOCKET_PREFIX.sub("", text).removesuffix(".")
+    if field == "case_name":
+        text = _PARTY_ROLES.sub("", text)
     if field != "date_filed":
         # A final period ends the line, unless it is an abbreviation's: "Acme, Inc."
         last_word = text.rpartition(" ")[2]
-        return text.removesuffix(".") if len(last_word) > 5 or field == "docket_number" else text
+        return text.removesuffix(".") if len(last_word) > 5 else text
     decided = _DECIDED.search(text)
     match = _DATE.search(text, decided.end() if decided else 0)
     return as_date(match[0]) if match and (decided or not _NOT_DECIDED.search(text, 0, match.start())) else None

@@ -179,7 +179,7 @@ class _Walker:
                 )
                 if is_case and (value := caption_value(role.label, short_text(element, 400) or "")):
                     self.caption[role.label] = value
-                    frame.opened = layout.open("removed", "caption")
+                    frame.opened = layout.open("removed", role.label)
 
     def _leave(self, element: Element) -> None:
         frame = self._frames.pop()
