@@ -75,7 +75,7 @@ class _Collector:
             self.history.promised = index + 1 == zone.stop
         elif is_rule(text):
             self.cuts.append(line.cut("rule"))
-        elif label and index >= zone.first and self._starts_note(lines, index, label, zone.first):
+        elif label and self._starts_note(lines, index, label, zone.first):
             moved = (
                 [current.pop()] if current[-1:] == [lines[index - 1]] and is_below_its_text(lines, index, label) else []
             )
@@ -92,6 +92,8 @@ class _Collector:
         line, above = lines[index], lines[index - 1]
         rest = line.text[label.length :]
         apart = line.gap > 0 or prose.ends_closed(above.text)
+        if index < first and (not line.gap or not prose.ends_closed(above.text) or prose.ends_lead_in(above.text)):
+            return False
         if not label.number:
             return apart and not rest[:1].islower() and label.name != self.notes[-1].label
         step = label.number - self.history.last_number

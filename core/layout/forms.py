@@ -12,19 +12,21 @@ PAGE_NUMBER = re.compile(
     rf"""(?P<dressed> {_DASH}{{1,2}}\ {{0,3}} | \[\ ? | \(\ ?(?=\d) | (?:Page|PAGE|page|Pg\.?|Seite)\ +(?:No\.\ )?{_DASH}?\ ? )?
     {_PAGE}
     (?P<after> (?<=\d)\. | \ {{0,3}}{_DASH}{{1,2}} | \ ?[\])] | \ +(?:of|OF)\ +\d{{1,4}}(?:\ [Pp]ages)? | \ ?/\ ?\d{{1,4}} | \ ?\|\ ?P\ ?a\ ?g\ ?e )?
+    (?: (?<=[-–—])\ {{3,}}\d{{1,4}} )?                  # and the converter's own count beside it
     $""",
     re.VERBOSE,
 )
 """`3`, `- 3 -`, `[3]`, `iii`, `A-3`, `Page 3 of 9`"""
 
+_STAMP_TAIL = r"(?i:[\d\ \#:/.,()-] | of|filed?|date|entry|id|page|pg|entered|desc|main|document|exhibit|docket|on|[a-z]sd|pageid){0,100}"
 STAMP = re.compile(
-    r"""(?: (?:USCA\d*|Appellate|Appeal:|CASE|Case|USDC\ [\w/]+) [^\n]{0,60}? \b(?:Doc(?:ument|\.)?|DktEntry|ECF\ No|ID:|Date\ Filed)\b
-            [^\n]{0,80}? \b(?:Page|Pg|PageID|PAGEID)\ ?[:\#.]*\ *\d .{0,70}
-      | Case\ ?\d{1,2}:\d\d-\w{2,4}-\d+\S*\ +Document\ ?\d.{0,90}
-      | Case[:\ ]\ *[\d-]+,?\ .{0,60}Page:?\ ?\d+\ of\ ?\d+ .{0,40}
+    rf"""(?: (?:USCA\d*|Appellate|Appeal:|CASE|Case|USDC\ [\w/]+) [^\n]{{0,60}}? \b(?:Doc(?:ument|\.)?|DktEntry|ECF\ No|ID:|Date\ Filed)\b
+            [^\n]{{0,80}}? \b(?:Page|Pg|PageID|PAGEID)\ ?[:\#.]*\ *\d {_STAMP_TAIL}
+      | Case\ ?\d{{1,2}}:\d\d-\w{{2,4}}-\d+\S*\ +Document\ ?\d {_STAMP_TAIL}
+      | Case[:\ ]\ *[\d-]+,?\ .{{0,60}}Page:?\ ?\d {_STAMP_TAIL}
       | \(?(?:Page|PAGE)\ ?ID\ ?\#?:?\ *\d+\)? | \#:\ ?\d+
       | (?:FILED:\ [A-Z\ ]+\ COUNTY\ CLERK|NYSCEF\ DOC\.\ NO\.)\ .*
-      | (?:E-?|Electronically\ )[Ff]iled\b [^\n]{0,60} \d{1,2}:\d\d .{0,40}
+      | (?:E-?|Electronically\ )[Ff]iled\b [^\n]{{0,60}} \d{{1,2}}:\d\d .{{0,40}}
       | Filing\ \#\ ?\d+\ E-Filed.*
       | (?:DocuSign|Docusign)\ Envelope\ ID:\ \S+
       | VerDate\ .*
@@ -33,7 +35,7 @@ STAMP = re.compile(
 )
 """What a court's filing system or a signing service prints on every page."""
 
-EDGAR = re.compile(r"<PAGE>(?:\s+\d+)?$|Source: .{2,80}, [\w/ .-]{1,14}, \d{1,2}/\d{1,2}/\d{4}$")
+EDGAR = re.compile(r"<PAGE>(?:\s+\d+)?$|Source: .{2,80}, [\w/ .()-]{1,20}, \d{1,2}/\d{1,2}/\d{4}$")
 
 RUNNING_HEAD = re.compile(
     r"""(?: Cite\ +as:?\ .{5,70}
@@ -67,7 +69,7 @@ _NUMBER_SET_APART = re.compile(
 
 def page_number(text: str) -> tuple[str, bool] | None:
     """The line's page number, if it is one, and whether its dress makes that certain."""
-    match = PAGE_NUMBER.match(text) if len(text) < 28 else None
+    match = PAGE_NUMBER.match(text) if len(text) < 60 else None
     if not match:
         return None
     before, after = (match["dressed"] or "").strip(), (match["after"] or "").strip()

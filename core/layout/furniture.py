@@ -12,6 +12,7 @@ from lexchunk.stages.records import Cut
 
 _DEPTH = 6
 """How many lines deep the furniture at one edge can go."""
+_LONGEST_LEGEND = 800
 _NEAR = 2
 """Headers alternate between left and right pages, and change with the part: a repeat counts within this many pages."""
 _NOT_IN_KEY = dict.fromkeys(map(ord, "0123456789 \t"))
@@ -30,7 +31,7 @@ def strip_furniture(sheets: Sequence[Sheet]) -> list[Cut]:
 
 
 def _key(line: Line) -> str:
-    return line.text.translate(_NOT_IN_KEY) if len(line.text) < LONG_LINE else ""
+    return line.text.translate(_NOT_IN_KEY) if len(line.text) < _LONGEST_LEGEND else ""
 
 
 class _Peeler:
@@ -78,7 +79,11 @@ class _Peeler:
 
     def _label_in(self, index: int, text: str) -> str | None:
         if label := forms.page_in_header(text):
-            return label if "age" in text.lower() or self._in_sequence(index, int(label), alone=True) else None
+            return (
+                label
+                if label == "1" or "age" in text.lower() or self._in_sequence(index, int(label), alone=True)
+                else None
+            )
         return next((number for number in _EDGE_NUMBER.findall(text) if self._in_sequence(index, int(number))), None)
 
     def finish_labels(self) -> None:
@@ -142,7 +147,7 @@ class _Peeler:
         if len(pages) < 2 or sum(map(str.isalpha, key)) < 2 or _NOTE_OR_ITEM.match(line.text):
             return None
         everywhere = len(pages) >= 3 and 2 * len(pages) >= len(self._sheets)
-        if _is_prose(line.text):
+        if _is_prose(line.text) or len(line.text) > LONG_LINE or _ends_sentence(line.text):
             return _running(edge) if everywhere and self._stands_apart(index, line, edge) else None
         near = any(other in pages for other in range(index - _NEAR, index + _NEAR + 1) if other != index)
         if _is_numbered_heading(line.text) and not everywhere:
@@ -186,6 +191,11 @@ def _is_prose(text: str) -> bool:
     return (lower >= 3 and 2 * lower > len(words)) or (
         text[0].islower() and text[-1] in '.,;:”"' and "." not in text[:-2]
     )
+
+
+def _ends_sentence(text: str) -> bool:
+    """`Cir. 2010).` or `Respondents.`: the last line of a paragraph can end two pages by chance."""
+    return text.endswith((").", ",", ";", ".”", '."')) or (text[-1] == "." and " " not in text)
 
 
 def _is_numbered_heading(text: str) -> bool:

@@ -10,6 +10,7 @@ from lexchunk.layout import prose
 from lexchunk.layout.lines import Line
 from lexchunk.layout.passages import Passage
 from lexchunk.layout.style import Style
+from lexchunk.stages.hyphens import english
 from lexchunk.stages.normalize import final_text
 
 # The divisions of contracts and codes, outermost first.
@@ -26,7 +27,7 @@ LABEL = re.compile(
            | (?P<dotted> \d{{1,2}} (?:\.\d{{1,3}})+ ) \.?
            | (?P<plain> [IVX]{{1,5}} | [A-Z] | \d{{1,2}} | [ivx]{{1,4}} | [a-uw-z] ) (?: [.)] | $ | (?=\ \ ) )
            | \( (?P<enclosed> [a-z] | [ivx]{{1,4}} | \d{{1,2}} | [A-Z] ) \)
-        ) (?: \s*[-–—:]+\s* | \s+ | $ )""",
+        ) (?: \s*[-–—:]+\s* | \s+ | $ | (?<=\.\d)(?=[A-Z][a-z]) )""",
     re.VERBOSE,
 )
 _MARKDOWN = re.compile(r"(#{1,6}) +(.*[^#\s])")
@@ -37,7 +38,7 @@ _USUAL_TITLE = re.compile(
     r"""(?: (?:the|factual|procedural|relevant|legal|statutory|general|applicable|and|&)\ )*
     (?: background | introduction | discussion | analysis | conclusions?(?:\ of\ law)? | facts | history | arguments?
       | (?:standards?|scope)\ of\ review | standards? | findings\ of\ fact | jurisdiction | issues? | disposition
-      | summary(?:\ of(?:\ the)?\ argument)? | statement\ of(?:\ the)?\ (?:case|facts) | recitals | overview | decision
+      | summary(?:\ of(?:\ the)?\ argument)? | statement\ of(?:\ the)?\ (?:case|facts) | recitals | overview | decision | opinion | counsel
     ) (?:\ (?:and|&)\ [a-z ]{3,30})? [.:]? $""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -54,6 +55,7 @@ _NO_HEADING = re.compile(
 )
 _CITATION = re.compile(r"\d+ [A-Z][\w. ]{1,12}(?:\.|\dd) ?\d|\b(?:Id|at \d+)\.|\(\d{4}\)\.?$")
 _VERB = re.compile(r"\b(?:shall|will|may|must|means|agrees?|hereby|is|are|has|have|was|were)\b", re.IGNORECASE)
+_PERSON = re.compile(r"\b(?:Judge|Justice|JUDGE|Esq|Jr|Clerk|LLC|Inc)\b")
 _LONGEST = 110
 _LONGEST_LABELLED = 330
 
@@ -100,9 +102,7 @@ def find_heading(passage: Passage, before: Passage | None, style: Style) -> Head
     label = LABEL.match(head)
     if not label and (len(head) > _LONGEST or len(lines) > 2) and not (head.isupper() and len(lines) <= 3):
         return None
-    if before is not None and _runs_into(
-        before, bool(label and (label["word"] or label["dotted"] or not label["enclosed"]))
-    ):
+    if before is not None and _runs_into(before, lines[0], label, style):
         return None
     whole = len(lines) <= 4 and len(lines[0].text) < _LONGEST_LABELLED
     heading = None
@@ -119,71 +119,61 @@ def find_heading(passage: Passage, before: Passage | None, style: Style) -> Head
     return heading
 
 
-def _runs_into(before: Passage, labelled: bool) -> bool:
-    """The passage above stops in mid-sentence, so this one is the rest of it."""
-    last = before.lines[-1].text
-    word = prose.last_word(last)
-    if before.kind != "text" or prose.ends_closed(last):
+def _runs_into(before: Passage, line: Line, label: re.Match[str] | None, style: Style) -> bool:
+    """The passage above stops in mid-sentence, so this line is the rest of it."""
+    above = before.lines[-1]
+    last, word = above.text, prose.last_word(above.text)
+    if before.kind != "text" or prose.ends_closed(last) or prose.ends_lead_in(last):
         return False
     if last[-1] in ",;" or word in prose.DANGLING_WORDS or word in ("the", "a", "an", "this", "under", "for"):
         return True
-    return not labelled and len(last) > 60 and word.isalpha() and not prose.is_title(last[-60:].partition(" ")[2])
+    if style.wrapped and not label and above.indent + len(last) > 0.85 * style.width and line.gap <= style.spacing:
+        return len(before.lines) > 2 or not prose.is_title(last)
+    return not label and len(last) > 60 and word.isalpha() and not prose.is_title(last[-60:].partition(" ")[2])
 
 
 def _titles_a_section(label: re.Match[str], title: str, line: Line, before: Passage | None, style: Style) -> bool:
-    after_lead_in = before is not None and prose.ends_lead_in(before.lines[-1].text)
+    """What follows the label is a title, and not the text of a clause or list item."""
+    number = label["plain"] or ""
     if not title:
-        centred = line.indent > 0.25 * style.width
-        return bool(label["word"]) or centred or (label["plain"] or "").isupper()
+        return bool(label["word"]) or line.indent > 0.25 * style.width or number.isupper()
     if title[-1] in ",;" or title[0].islower() or title[0] in '(,"“' or _CITATION.search(title):
         return False
     if prose.ends_list_item(title) or prose.last_word(title) in prose.DANGLING_WORDS:
         return False
-    number = label["plain"] or ""
+    above = before.lines[-1].text if before else ""
     is_outer = bool(label["word"] or label["dotted"]) or number.isupper()
-    if after_lead_in and not is_outer and not title.isupper():
+    if prose.ends_lead_in(above) and not is_outer and not title.isupper():
         return False  # the first item of a list
-    if number.isupper() and len(number) == 1 and re.search(r"\b(?:Judge|Justice|Esq|Jr|JUDGE|Clerk)\b", title):
-        return False  # an initial
-    if prose.is_title(title):
-        if len(title) > 80 and (run_in := _RUN_IN.match(title)) and len(prose.last_word(run_in["title"])) > 3:
-            return False
-        return len(title) <= _LONGEST if not number.isupper() else len(title) < _LONGEST_LABELLED
+    if number == "Q" or (number == "A" and above[-1:] == "?") or (number.isupper() and _PERSON.search(title)):
+        return False  # testimony, or someone's initial
+    if not prose.is_title(title):
+        return _is_plain_title(title, label, is_outer, style)
+    run_in = _RUN_IN.match(title) if len(title) > 80 else None
+    if run_in and len(prose.last_word(run_in["title"])) > 3:
+        return False
+    return len(title) <= _LONGEST or number.isupper() or (style.wrapped and not title.isupper())
+
+
+def _is_plain_title(title: str, label: re.Match[str], is_outer: bool, style: Style) -> bool:
+    """A title in sentence case. Only in a brief or an opinion is it a whole sentence: `A. The claim is barred.`"""
+    if ". " in title or title[-1] == ":":
+        return False
     words = title.count(" ") + 1
-    if title[-1] in ".?:" or prose.ends_closed(title):
-        is_code_section = (label["word"] or "").lower() in ("§", "sec.")
-        return (
-            ". " not in title
-            and title[-1] != ":"
-            and (
-                (is_code_section and words <= 16)
-                or (is_outer and words <= (20 if number else 5) and (bool(number) or not _VERB.search(title)))
-            )
-        )
-    return (
-        ". " not in title
-        and words <= (22 if number.isupper() else 8)
-        and (bool(number.isupper()) or not _VERB.search(title))
-    )
+    if (label["word"] or "").lower() in ("§", "sec."):
+        return words <= 16
+    if style.wrapped and (label["plain"] or "").isupper():
+        return words <= 22
+    return words <= (8 if not prose.ends_closed(title) else 5 * is_outer) and not _VERB.search(title)
 
 
 def _is_run_in_title(title: str, label: re.Match[str], before: Passage | None) -> bool:
     """`4.2 Remedies. The seller…`, but not `1. Mr. Lee said` or `(a) The fee is due. It…`."""
     words = title.split()
-    if len(words[-1]) < 4 and words[-1] not in ("Law", "Use", "Fee", "Tax", "Act", "Pay", "LAW", "USE", "FEE"):
-        return False
-    if (
-        not (label["word"] or label["dotted"])
-        and before is not None
-        and prose.ends_lead_in(before.lines[-1].text)
-        and label["enclosed"]
-    ):
-        return False
-    if (
-        _VERB.search(title)
-        or " v" in title[-3:]
-        or words[-1] in ("Corp", "Admin", "Supp", "Stat", "Dept", "Assn", "Prof")
-    ):
+    last = words[-1].lower()
+    is_abbreviated = (last not in english() and len(last) < 6) or len(last) < 3 or last in ("gen", "sec", "art")
+    starts_list = label["enclosed"] and before is not None and prose.ends_lead_in(before.lines[-1].text)
+    if is_abbreviated or starts_list or _VERB.search(title) or _PERSON.search(title):
         return False
     return len(words) <= 14 and (prose.is_title(title) or (len(words) <= 4 and not label["plain"]))
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from lexchunk.layout import forms, prose
-from lexchunk.layout.lines import Sheet
+from lexchunk.layout.lines import LONG_LINE, Line, Sheet
 from lexchunk.records import Page
 from lexchunk.stages.records import Cut, OwnHeader
 
@@ -16,17 +17,23 @@ _PIN_CITE = re.compile(r"(?:\bat|&|\*\d+(?:,| and| to|[-–]))\s*$|(?:WL|LEXIS)\
 _INLINE_STAMP = OwnHeader(
     "Case",
     re.compile(
-        r"""Case:?\ +\d[\w:-]{4,30}\ +Doc(?:ument)?[:\ \#]+[\d-]+\ +
+        r"""Case:?\ +\d[\w:-]{4,30}\ +(?:[A-Z]{2,4}\ +)?Doc(?:ument)?[:\ \#]+[\d-]+\ +
         (?: Filed:?\ [\d/]+\ +Page:?\ \d+\ of\ \d+ (?:\ +Page\ ?ID[\ \#:]+\d+)? | Page:\ \d+\ +Date\ Filed:\ [\d/]+ )""",
         re.VERBOSE,
     ),
 )
-_INLINE_SOURCE = OwnHeader("Source: ", re.compile(r"Source: [A-Z][^\n]{2,80}?, [\w/ .-]{1,14}, \d{1,2}/\d{1,2}/\d{4}"))
+_INLINE_SOURCE = OwnHeader(
+    "Source: ", re.compile(r"Source: [A-Z][^\n]{2,80}?, [\w/ .()-]{1,20}, \d{1,2}/\d{1,2}/\d{4}")
+)
 _INLINE_PAGE = OwnHeader("<PAGE>", re.compile("<PAGE>"))
 # A docket number after one of these words, or before one of those, is being cited.
 _CITING_BEFORE = r"in|of|to|and|or|as|see|at|for|with|under|from|on|by|case|appeal|docket|action|petition|cause|is|was"
 _CITING_AFTER = r"is|was|are|were|and|or|has|had|in|on|at|to|for|as|we|the|that|which|with|from|by|of"
+_LONGEST_STAR_PAGE = 14_000
 _MOST_HEADERS = 8
+_SHORTEST_OPENING = 18
+_DIGITS = re.compile(r"\d+")
+_WORD = re.compile(r"\S+(?=\s+\S)")
 
 
 def star_pages(text: str) -> list[tuple[Cut, Page]]:
@@ -51,7 +58,40 @@ def star_pages(text: str) -> list[tuple[Cut, Page]]:
                 continue  # a lone small number is a pin cite without its "at", or arithmetic
         last = number
         stars.append((Cut(start, end, "star_page"), Page(start, None, match[1])))
-    return stars
+    return _paging(stars, len(text))
+
+
+def _paging(stars: list[tuple[Cut, Page]], length: int) -> list[tuple[Cut, Page]]:
+    """Star pages count up all through a text; `Commentaries *129` cites a book that has them."""
+    if length < _LONGEST_STAR_PAGE // 2:
+        return stars
+    numbers = {int(page.label or 0) for _, page in stars}
+    counting = [star for star in stars if numbers & {int(star[1].label or 0) + step for step in (-2, -1, 1, 2)}]
+    return counting if len(counting) * _LONGEST_STAR_PAGE >= length else []
+
+
+def take_shared_openings(sheets: Sequence[Sheet]) -> list[Cut]:
+    """Where each page was run into one line, its header is the title that those lines all start with."""
+    openings: dict[str, list[Line]] = defaultdict(list)
+    for sheet in sheets:
+        if sheet.lines and len(sheet.lines[0].text) > LONG_LINE:
+            openings[_DIGITS.sub("0", sheet.lines[0].text[:40])[:_SHORTEST_OPENING]].append(sheet.lines[0])
+    cuts = []
+    for lines in openings.values():
+        if len(lines) < 4:
+            continue
+        words = [list(_WORD.finditer(line.text, 0, LONG_LINE)) for line in lines]
+        shared = sum(1 for _ in takewhile(_are_alike, zip(*words, strict=False)))
+        if shared >= 3 and prose.is_title(lines[0].text[: words[0][shared - 1].end()]):
+            cuts += [
+                line.drop_prefix(own[shared - 1].end(), "running_header")
+                for line, own in zip(lines, words, strict=True)
+            ]
+    return cuts
+
+
+def _are_alike(words: Sequence[re.Match[str]]) -> bool:
+    return len({word[0].strip("-") if not word[0].strip("-").isdecimal() else "0" for word in words}) == 1
 
 
 def own_headers(sheets: Sequence[Sheet]) -> tuple[OwnHeader, ...]:

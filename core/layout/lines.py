@@ -14,6 +14,7 @@ LONG_LINE = 200
 """No page is this wide: a longer line is a paragraph."""
 RULE = re.compile(r"(?:[-_=—–―─━⎯~+|:] ?){3,}[xX]?$|[xX][-—– ]{5,}[xX]$")
 _UNDERLINING = re.compile(r"\n(?<=\S\n) {4,}\n")
+_DASHES = re.compile(r"--------+(?![-|:])")
 RULE_CHARACTERS = frozenset("-_=—–―─━⎯~+|:xX")
 
 
@@ -99,7 +100,7 @@ def _same_column(above: Line, line: Line) -> bool:
     return (
         len(line.text) < LONG_LINE
         and above.text.startswith(line.text, max(0, line.indent - above.indent))
-        and line.indent > 3
+        and (line.indent > 3 or line.text == above.text)
     )
 
 
@@ -124,12 +125,19 @@ def is_rule(text: str) -> bool:
     return text[0] in RULE_CHARACTERS and RULE.match(text) is not None
 
 
-def take_rules(sheets: Sequence[Sheet]) -> list[Cut]:
+def take_rules(sheets: Sequence[Sheet], text: str) -> list[Cut]:
+    """Lines drawn with characters, whether alone or run into a line of text."""
     cuts: list[Cut] = []
     for sheet in sheets:
         if rules := [line for line in sheet.lines if line.text[0] in RULE_CHARACTERS and RULE.match(line.text)]:
             cuts += [line.cut("rule") for line in rules]
             sheet.lines = without(sheet.lines, {line.start for line in rules})
+    if "--------" in text:
+        in_lines = (
+            Cut(match.start() - 2 * text.endswith("- ", 0, match.start()), match.end(), "rule")
+            for match in _DASHES.finditer(text)
+        )
+        cuts += blank_out(sheets, list(in_lines))
     return cuts
 
 

@@ -5,6 +5,9 @@ from __future__ import annotations
 from lexchunk.layout.headings import Heading
 
 _UNLABELLED = ("usual", "caps", "titled")
+_OUTER = ("digit", "ROMAN", "word8", "word9")
+_ROMANS = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X"]
+_ROMANS += [f"X{numeral}" for numeral in _ROMANS]
 _DEEPEST = 8
 
 
@@ -13,12 +16,18 @@ class Outline:
 
     def __init__(self) -> None:
         self.open: list[Heading] = []
+        self._last_paths: dict[str, list[Heading]] = {}
 
     def enter(self, heading: Heading, under_heading: bool) -> None:
         """`under_heading`: no text has come since the last heading, which makes a new style its child."""
         self._tell_letter_from_numeral(heading)
-        del self.open[min(self._depth(heading, under_heading), _DEEPEST - 1) :]
+        last = self._last_paths.get(heading.style)
+        if last and last[-1] not in self.open and heading.style in _OUTER and _follows(last[-1].number, heading.number):
+            self.open = last[:-1]  # `21.` is the sibling of `20.`, whatever passed for a heading between them
+        else:
+            del self.open[min(self._depth(heading, under_heading), _DEEPEST - 1) :]
         self.open.append(heading)
+        self._last_paths[heading.style] = self.open.copy()
 
     def leave_before(self, clause: Heading) -> bool:
         """An untitled `3.3` ends the section `3.2 Licence`. Says whether a section ended."""
@@ -58,13 +67,17 @@ class Outline:
             open_[depth - 1].style == "titled" or (style in ("digit", "ROMAN") and open_[depth - 1].style == "caps")
         ):
             depth -= 1
+        if style == "digit" and open_ and open_[0].title.lower().startswith("recitals"):
+            return 0
         if style == "ROMAN":
             return next(
                 (at for at, other in enumerate(open_[:depth]) if not other.rank and other.style not in _UNLABELLED),
                 depth,
             )
         if style == "digit":
-            return next((at for at, other in enumerate(open_[:depth]) if other.rank > 9), depth)
+            return next(
+                (at for at, other in enumerate(open_[:depth]) if other.rank > 9 or other.style[0] == "("), depth
+            )
         return depth
 
     def _ranked_depth(self, heading: Heading, under_heading: bool) -> int:
@@ -92,4 +105,6 @@ class Outline:
 def _follows(first: str, second: str) -> bool:
     if first.isdecimal() and second.isdecimal():
         return int(second) == int(first) + 1
+    if first in _ROMANS[:-1] and second in _ROMANS:
+        return _ROMANS.index(second) == _ROMANS.index(first) + 1
     return len(first) == len(second) == 1 and ord(second) == ord(first) + 1

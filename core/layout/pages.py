@@ -32,7 +32,7 @@ def read_pages(text: str, declared: Declared, header_patterns: Sequence[str]) ->
         sheets, between_pages = paginate(sheets[0])
         cuts += between_pages
     if sheets[0].number or len(sheets) > 1:
-        cuts += strip_furniture(sheets)
+        cuts += strip_furniture(sheets) + inline.take_shared_openings(sheets)
     headers = inline.own_headers(sheets)
     stars = {} if declared.pages else dict(inline.star_pages(text))
     in_lines = blank_out(sheets, [*stars, *inline.headers_in_lines(text, headers)])

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from lexchunk.layout import forms, prose
-from lexchunk.layout.lines import Line, Sheet
+from lexchunk.layout.lines import LONG_LINE, Line, Sheet
 from lexchunk.stages.records import Cut
 
 _SHORTEST_PAGE = 400
@@ -24,7 +24,11 @@ def paginate(sheet: Sheet) -> tuple[list[Sheet], list[Cut]]:
     """The sheet divided into pages, and the furniture that showed where. Other furniture is left for peeling."""
     lines = _free_page_numbers(sheet.lines)
     marks = _marks(lines)
-    if not marks:
+    gaps = {index for index, line in enumerate(lines) if line.gap >= _PAGE_GAP and index}
+    is_unwrapped = any(len(line.text) > 2 * LONG_LINE for line in lines[:200])
+    if not is_unwrapped or len(gaps) < 3 or 2 * len(marks) > len(gaps):
+        gaps = set()
+    if not marks and not gaps:
         sheet.lines = lines
         return [sheet], []
     sheets, cuts = [Sheet(sheet.start, [])], []
@@ -32,6 +36,8 @@ def paginate(sheet: Sheet) -> tuple[list[Sheet], list[Cut]]:
     index = 0
     while index < len(lines):
         if index not in marks:
+            if index in gaps and sheets[-1].lines:
+                sheets.append(Sheet(lines[index].start, []))
             sheets[-1].lines.append(lines[index])
             index += 1
             continue
@@ -69,9 +75,10 @@ def _marks(lines: Sequence[Line]) -> dict[int, tuple[str, str | None]]:
             continue
         if number := forms.page_number(text):
             label, certain = number
-            follows_itself = index - 1 in marks and marks[index - 1][1] == label
-            if certain or follows_itself:
+            if certain:
                 marks[index] = "page_number", label
+            elif index - 1 in marks and text == label and (marks[index - 1][1] or line.gap):
+                marks[index] = "page_number", None if marks[index - 1][1] else label  # the converter's own count
             elif _is_isolated(lines, index) and text == label:
                 if label.isdecimal():
                     bare.append((index, int(label)))

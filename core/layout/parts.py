@@ -23,13 +23,13 @@ _OPENING = re.compile(
          (?: \ *[,.]?{_JOINED}\ *[(\[]?{_STANCE} (?:[.:]|$)
            | ,?\ +(?P<court>delivered|announced)\ +the\ +(?:opinion|judgment)\ +of\ +the\ +[Cc]ourt(?!,\ in\ which)
            | (?P<bare> (?<=J\.)(?:\ *[:—–-]|$) | (?<![sS])(?<!J\.)\d?\*?\ *[.:](?=\ |$|\d) ) )
-      | (?P<curiam> PER\ +CURIAM | Per\ +Curiam ) \ *(?:[.:*\d]|$)
+      | (?P<curiam> PER\ +CURIAM | Per\ +[Cc]uriam ) \ *(?:[.:*\d]|$)
       | (?P<heading> (?:CONCURRING\ +(?:AND|&)\ +)?DISSENT(?:ING\ +OPINION)? | CONCURR(?:ENCE|ING\ +OPINION) | Dissenting\ +Opinion | Concurring\ +Opinion
                    | CONCURRING\ IN\ PART(?:,|\ AND)\ DISSENTING\ IN\ PART ) (?:$|\ (?:BY|by)\ )
     """,
     re.VERBOSE,
 )
-_TELLTALE = re.compile(r"J(?:udge|ustice|UDGE|USTICE|\.)|C(?:URIAM|uriam|ONCURR|oncurring)|D(?:ISSENT|issenting)")
+_TELLTALE = re.compile(r"J(?:udge|ustice|UDGE|USTICE|\.)|[Cc](?:URIAM|uriam|ONCURR|oncurring)|D(?:ISSENT|issenting)")
 
 
 def parts_at(passages: Sequence[Passage], changes: Mapping[int, str | None]) -> dict[int, str | None]:
@@ -69,7 +69,8 @@ def find_parts(
 def _opens(passages: Sequence[Passage], index: int) -> bool:
     """A bare name above prose opens the opinion near the start; near the end it signs it."""
     early = passages[index].start - passages[0].start <= max(4000, (passages[-1].end - passages[0].start) // 2)
-    return early and any(passage.is_prose for passage in passages[index : index + 4])
+    in_panel = index > 0 and prose.ends_in_names(passages[index - 1].lines[-1].text)
+    return early and not in_panel and any(passage.is_prose for passage in passages[index : index + 4])
 
 
 def _header_changes(sheets: Sequence[Sheet], captions: Sequence[Span]) -> dict[int, str | None]:
@@ -95,7 +96,7 @@ def part_opened_by(head: str) -> tuple[str, bool] | None:
         return None
     if stance := match["stance"] or match["heading"]:
         return _separate(stance), True
-    if match["bare"] is not None and "," not in match[0] and not head.startswith(("JUSTICE", "JUDGE", "CHIEF")):
+    if match["bare"] is not None and "," not in match[0] and not head[:3].isupper():
         return None
     return "majority", match["bare"] is None
 

@@ -175,10 +175,16 @@ class _Grouper:
             if text[0].islower() and not labelled:
                 return False
             opens = shift > 1 and below is not None and below.indent < line.indent - 1
-            return spaced or short or opens or (len(lines) <= 3 and shift != 0 and (bool(labelled) or _is_title(lines)))
+            under_title = _is_title(lines) and (shift > 1 or (shift < -1 and bool(_HEADING_LABEL.match(lines[0].text))))
+            return spaced or short or opens or under_title or (len(lines) <= 3 and shift != 0 and bool(labelled))
         if spaced or short:
             return labelled is not None or not text[0].islower() or not closed
-        if labelled and text[0].isupper() and len(text) < _SHORT * self._width and prose.is_title(text):
+        if (
+            labelled
+            and text[0].isupper()
+            and len(text) < _SHORT * self._width
+            and (len(text) < 6 or prose.is_title(text))
+        ):
             return True
         if labelled and (shift or prose.PARAGRAPH_NUMBER.match(text) or not closed or _is_clause_label(text, lines)):
             return True
@@ -221,7 +227,12 @@ class _Grouper:
         indented = line.indent > self._margin + 1
         if not prose.ends_closed(above.text) and not prose.ends_lead_in(above.text):
             centred = above.indent > margin + 0.25 * width
-            return short or centred or bool(labelled and prose.ends_list_item(above.text)) or _is_title(lines)
+            return (
+                short
+                or centred
+                or bool(labelled and prose.ends_list_item(above.text))
+                or (indented and _is_title(lines))
+            )
         in_quotation = len(lines) > 1 and above.indent > margin + 1
         if indented and in_quotation and not short and not labelled:
             return below is not None and abs(below.indent - line.indent) > 1

@@ -10,7 +10,7 @@ OPENERS = "\"'`“‘„‚«‹(\\[{「『（【¿¡"
 BULLETS = "•◦○●▪■□‣⁃·►➢✓\uf0b7\uf0a7\uf02d"
 
 NOTE_MARKER = r"""(?:
-    (?: (?<!\d\.) | (?<=\d{4}\.) ) \d{1,3} (?:,\d{1,3})?        # row.1   in 1988.2   but not 3.14
+    (?: (?<!\d\.) | (?<=\d{3}\.) ) \d{1,3} (?:,\d{1,3})?        # row.1   in 1988.2   but not 3.14
   | (?<! \b\w\. ) (?<! \b\w\w\. ) (?<! [A-Z]\w\w\. ) \ \d{1,3}  # done. 12   but not p. 12 or App. 12
   | \ ?\[(?:\^\w{1,9}|(?:FN|fn)?\d{1,3})\] | \ ?[*†‡]{1,3} | [⁰¹²³⁴-⁹]+
 )"""
@@ -24,12 +24,12 @@ LIST_LABEL = re.compile(
            | (?:\d{{1,3}} | [a-zA-Z] | [ivx]{{1,5}}) \.?\)                      # a)  1.)
            | (?:\d{{1,3}} | [a-uw-z] | [ivx]{{2,5}}) \.                         # 1.  b.  but not v.
            | \d{{1,2}} (?:\.\d{{1,2}}){{1,4}} \.? (?=\s+[A-Z"“(\[])             # 4.2 The
-           | [-*+–o] (?=\s+[^\s*])
-         ) (?:\s+|$|(?<=\))(?=[A-Za-z"“]))
+           | (?:-\ -|[-*+–o]) (?=\s+[^\s*])                                    # "- -" is EDGAR's dash
+         ) (?:\s+|$|(?<=\))(?=[A-Za-z"“(])|(?<=[a-z]\.)(?=[A-Z][a-z]))
     )""",
     re.VERBOSE,
 )
-PARAGRAPH_NUMBER = re.compile(r"[{\[]\s?¶\s?\d+\s?[}\]]|¶\s?\d+\.?\s+(?=[A-Z“\"])|\[\d{1,3}\]\s+(?=[A-Z“\"])")
+PARAGRAPH_NUMBER = re.compile(r"[{\[]\s?¶\s?\d+\s?[}\]]|\{\d+\}|¶\s?\d+\.?\s+(?=[A-Z“\"])|\[\d{1,3}\]\s+(?=[A-Z“\"])")
 
 DANGLING_WORDS = frozenset(
     ["in", "of", "to", "and", "or", "with", "from", "at", "by", "as", "because", "that", "which", "who"]
@@ -59,6 +59,11 @@ def ends_lead_in(text: str) -> bool:
 def ends_list_item(text: str) -> bool:
     """`unpaid sum; or`"""
     return _ITEM_END.search(text, max(0, len(text) - _TAIL)) is not None
+
+
+def ends_in_names(text: str) -> bool:
+    """`Before Selya, Coffin and`: the next line names one more judge of the panel."""
+    return text.endswith((",", " and", " AND", "Before", "Before:", "BEFORE:"))
 
 
 def last_word(text: str) -> str:

@@ -11,6 +11,7 @@ from lexchunk.layout.passages import Passage
 from lexchunk.layout.style import Style
 
 _CONTENTS = re.compile(r"(?i:table\s+of\s+(?:contents|authorities)|contents|index)\b(?:\s+\(?[A-Za-z.]+\)?)?$")
+_KINDS_OF_DECISION = ("OPINION", "ORDER", "MEMORANDUM", "JUDGMENT", "DECISION", "COMPLAINT", "COUNSEL")
 
 
 def find_headings(passages: Sequence[Passage], style: Style) -> dict[int, Heading]:
@@ -18,12 +19,19 @@ def find_headings(passages: Sequence[Passage], style: Style) -> dict[int, Headin
     for index, passage in enumerate(passages):
         if passage.kind != "row":
             before = passages[index - 1] if index and (index - 1 not in found or found[index - 1].run_in) else None
-            if heading := find_heading(passage, before, style):
+            heading = find_heading(passage, before, style)
+            if heading and (heading.run_in or not _is_continued(passages, index)):
                 found[index] = heading
     _join_titles(found, passages, style)
     _drop_contents(found, passages)
     _drop_doubtful(found, passages)
     return found
+
+
+def _is_continued(passages: Sequence[Passage], index: int) -> bool:
+    """The next passage takes up this one's sentence."""
+    below = passages[index + 1].lines[0].text if index + 1 < len(passages) else "A"
+    return below[0].islower() and not prose.LIST_LABEL.match(below) and passages[index].head[0] != "#"
 
 
 def _join_titles(found: dict[int, Heading], passages: Sequence[Passage], style: Style) -> None:
@@ -38,6 +46,11 @@ def _join_titles(found: dict[int, Heading], passages: Sequence[Passage], style: 
         only_label = heading.number and LABEL.fullmatch(heading.title)
         wraps = style.wrapped and not passage.lines[0].gap and len(heading.title) > 0.45 * style.width
         is_title = second or (prose.is_title(text) and text[-1] not in ",;:" and not re.search(r"\d|v\. ", text))
+        is_title = (
+            is_title
+            and not _is_continued(passages, index + 1)
+            and not (second and second.style == "usual" and not only_label)
+        )
         if is_title and (only_label or (wraps and text.isupper() == heading.title.isupper())):
             heading.title += " " + prose.squeeze(text)
             heading.lines = [*heading.lines, *passage.lines]
@@ -67,6 +80,14 @@ def _ends_contents(passage: Passage) -> bool:
     return passage.end - passage.start > 120 and passage.is_prose and not last[-1].isdigit() and "....." not in last
 
 
+def _lists_exhibits(passages: Sequence[Passage], index: int, after: int) -> bool:
+    """One of a list of exhibits near the front, which would otherwise head the whole contract."""
+    word = passages[index].head[:7].lower()
+    is_early = 4 * passages[index].start < passages[-1].end
+    neighbours = [*passages[max(1, index - 2) : index], *passages[after : after + 1]]
+    return is_early and any(other.head[:7].lower() == word for other in neighbours)
+
+
 def _drop_doubtful(found: dict[int, Heading], passages: Sequence[Passage]) -> None:
     """Names, addresses and table cells are set like headings, but come in flocks and have no prose under them."""
     for index in sorted(found, reverse=True):
@@ -76,6 +97,11 @@ def _drop_doubtful(found: dict[int, Heading], passages: Sequence[Passage]) -> No
         joined = after in found and not found[after].lines
         after += joined
         in_caption = passages[index].kind == "line"
+        if heading.rank == 1 and index and _lists_exhibits(passages, index, after):
+            del found[index]
+            if joined:
+                del found[index + 1]
+            continue
         if heading.run_in or (heading.sure and not in_caption):
             continue
         if after in found:
@@ -89,7 +115,7 @@ def _drop_doubtful(found: dict[int, Heading], passages: Sequence[Passage]) -> No
                 passages[after].is_prose or passages[after].kind == "row" or passages[after].head[0] in prose.BULLETS
             )
         if in_caption:
-            stays = stays and (heading.sure or bool(heading.number))
+            stays = stays and (heading.sure or bool(heading.number) or heading.title.endswith(_KINDS_OF_DECISION))
         elif not heading.number and index and index - 1 not in found and passages[index - 1].kind == "text":
             above = passages[index - 1].head
             stays = stays and (len(above) > 60 or prose.ends_closed(above) or heading.style == "caps")

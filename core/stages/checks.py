@@ -35,6 +35,13 @@ def holds_header(text: str, headers: Sequence[OwnHeader]) -> bool:
     return any(header.word in text and header.pattern.search(text) for header in headers)
 
 
+def _has_splice(sentence: str) -> bool:
+    """The word before is in lower case: `Judging Under the Constitution` is a title."""
+    return any(
+        prose.last_word(sentence[max(0, m.start() - 30) : m.start()]).islower() for m in _SPLICE.finditer(sentence)
+    )
+
+
 def ending_issues(text: str, last_sentence: str) -> list[str]:
     """`bad_end` and `incomplete_sentence`, as they apply."""
     issues = []
@@ -44,6 +51,6 @@ def ending_issues(text: str, last_sentence: str) -> list[str]:
     elif not (prose.ends_lead_in(text) or prose.ends_list_item(text)):
         issues.append("bad_end")
         dangles = prose.last_word(text) in prose.DANGLING_WORDS
-    if dangles or _SPLICE.search(last_sentence):
+    if dangles or _has_splice(last_sentence):
         issues.append("incomplete_sentence")
     return issues

@@ -28,7 +28,9 @@ _SHORT_ITEM = 400
 _CONTEXT = 80
 _CONTINUATION = re.compile(r"[,;:)\]!?…]|\.(?!\d)|[\"“‘'(\[]{1,2}[a-z]{2}")
 _ENDS_CITATION = re.compile(r"\b(?:[Ii]d|[Ii]bid|[a-uw-z]|[A-Z]\.[A-Z])\.$")
-_CITATION = re.compile(r"[(\[]|(?:Id|Ibid|See|Cf)\b|\d+ [A-Z]|.{0,60} v\. .*\d")
+_CITATION = re.compile(
+    r"\((?!\w{1,4}\))|(?:Id|Ibid|See|Cf)\b|\d+ [A-Z]|(?:(?:[A-Z\d§][^ ]*|v\.|at|of|&) +){1,12}?(?:at|§+) *\d|(?:[A-Z][^ ]* +){1,6}v\. "
+)
 
 
 class Joint(Enum):
@@ -97,6 +99,8 @@ def _joint(group: _Group, block: _Group, splitter: Splitter, min_chars: int) -> 
         return Joint.ITEM if _continues_list(group, text, closed) else None
     if text[0].islower() or _CONTINUATION.match(text):
         return Joint.FLOW
+    if closed and _is_quotation(group) and _is_citation(text):
+        return Joint.ITEM
     if closed:
         return Joint.FLOW if _ends_in_open_citation(before[-_CONTEXT:], text[:_CONTEXT], splitter) else None
     if prose.PARAGRAPH_NUMBER.match(text):
@@ -118,10 +122,18 @@ def _joint(group: _Group, block: _Group, splitter: Splitter, min_chars: int) -> 
 def _joint_outside_prose(kinds: tuple[str, str], before: str, text: str, closed: bool) -> Joint | None:
     """A caption's lines stay together, and so do a table's lead-in, rows and the short lines between them."""
     if "line" in kinds:
+        if kinds == ("line", "text") and (text[0].islower() or prose.ends_in_names(before)):
+            return Joint.FLOW
         return Joint.LINE if kinds[0] == kinds[1] else None
     if kinds[1] == "row":
         return Joint.ITEM if kinds[0] == "row" or not closed else None
     return Joint.ITEM if text[0].islower() or (len(text) < _LINE and not prose.ends_closed(text)) else None
+
+
+def _is_quotation(group: _Group) -> bool:
+    """The group ends with a block quotation, whose source is given after it."""
+    text = group.parts[-1].text
+    return text[-1] in '”"' or (group.joints[-1:] == [Joint.ITEM] and not prose.LIST_LABEL.match(text))
 
 
 def _stands_as_item(group: _Group) -> bool:

@@ -33,7 +33,7 @@ def strip_headers(document: Normalized, config: Config) -> Stripped:
     guess_notes = not declared.has_notes and not declared.has_blocks
     notes, in_notes = take_footnotes(sheets, text, style) if guess_notes else declared.take_notes(sheets)
     caption, captions, in_captions = take_captions(sheets)
-    cuts += [*in_notes, *in_captions, *take_rules(sheets)]
+    cuts += [*in_notes, *in_captions, *take_rules(sheets, text)]
     body = _place_body(sheets, captions, declared, style, source.opinion_part)
     cuts = _disjoint(cuts + body.cuts, text)
     if log.isEnabledFor(logging.DEBUG):
