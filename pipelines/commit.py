@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from lexchunk.errors import LexchunkError, UsageError
@@ -102,12 +103,19 @@ class Commit:
         self._check(lock, base)
         superseded = sorted(base.all_files() - manifest.all_files())
         journal = {"token": manifest.token, "staging": self._staging, "superseded": superseded}
-        output.write(JOURNAL, json.dumps({**journal, "published": list(self._copies)}).encode())
-        output.delete([SUCCESS])
-        output.copy((staged, name) for name, staged in self._copies.items())
-        self._check(lock, base)
-        output.write(MANIFEST, manifest.to_bytes())
-        _finish(output, superseded, self._staging)
+        try:
+            output.write(JOURNAL, json.dumps({**journal, "published": list(self._copies)}).encode())
+            output.delete([SUCCESS])
+            output.copy((staged, name) for name, staged in self._copies.items())
+            self._check(lock, base)
+            output.write(MANIFEST, manifest.to_bytes())
+            _finish(output, superseded, self._staging)
+        except (OSError, LexchunkError, KeyboardInterrupt):
+            with suppress(OSError, LexchunkError):  # what can't be repaired now is left to the next run
+                lock.check()
+                if repair(output):
+                    return
+            raise
 
     def _check(self, lock: Lock, base: Manifest) -> None:
         lock.check()

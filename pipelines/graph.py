@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import apache_beam as beam
+from apache_beam.pvalue import PCollection
 
 from lexchunk.pipelines.units import UnitWriter, read_unit
 from lexchunk.pipelines.work import LLM_STATE, Job, Unit
@@ -53,17 +54,17 @@ class _WriteUnit(beam.DoFn):
             self._writer = None
 
 
-class ChunkUnits(beam.PTransform):
+class ChunkUnits(beam.PTransform[Any, Any]):
     """Takes `(unit, careful)` pairs. Its real result is the receipts that it leaves in the output."""
 
     def __init__(self, job: Job) -> None:
         super().__init__()
         self._job = job
 
-    def expand(self, units: beam.PCollection[Any]) -> beam.PCollection[Any]:
+    def expand(self, units: PCollection[Any]) -> PCollection[Any]:
         job = self._job
         batches = units | "Read" >> beam.ParDo(_ReadUnit(job))
         llm_state = f"{job.output.rstrip('/')}/{LLM_STATE}"
         batches = through_stages(batches, job.config, state_url=llm_state, run_token=job.token, share=job.parallel)
-        written: beam.PCollection[Any] = batches | "Write" >> beam.ParDo(_WriteUnit(job))
+        written: PCollection[Any] = batches | "Write" >> beam.ParDo(_WriteUnit(job))
         return written

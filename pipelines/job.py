@@ -182,8 +182,8 @@ class _Run:
         job, output = self._job, self._output
         names = sorted(name for name in receipt_names(job, output) if name[0] in "us")
         receipts = zip(names, read_receipts(job, output, names), strict=True)
-        done = {name for name, receipt in receipts if not receipt.get("provisional")}
-        files = [file.name for file in output.walk(job.staging)]
+        files = {file.name for file in output.walk(job.staging)}
+        done = {name for name, receipt in receipts if not receipt["provisional"] and files.issuperset(receipt["files"])}
         useless = [name for name in files if name.rpartition("/")[2].replace("-", ".").partition(".")[0] not in done]
         output.delete(sorted(useless, key=lambda name: not name.startswith(job.receipts)))
         output.clear(f"{LLM_STATE}/budget")

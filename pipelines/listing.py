@@ -44,18 +44,22 @@ class Listing:
 
 def list_inputs(inputs: Sequence[str], output: Storage, config: Config, fingerprint: bytes) -> Listing:
     roots: dict[str, int] = {}
-    batches, skipped = [], 0
+    batches: list[pa.RecordBatch] = []
+    skipped = 0
     for argument in inputs:
         search = _Search(argument, output, config)
-        root, files, count = roots.setdefault(search.root, len(roots)), search.files(), len(batches)
+        root, files, found = roots.setdefault(search.root, len(roots)), search.files(), []
         while some := list(islice(files, 10_000)):
-            batches.append(_to_batch(some, root, search.storage, fingerprint))
-        if len(batches) == count:
-            why = " but hidden or system files" if search.skipped else ""
+            found.append(_to_batch(some, root, search.storage, fingerprint))
+        for folder in search.outputs:
+            found = [batch.filter(pc.invert(pc.starts_with(batch["name"], folder))) for batch in found]
+        batches += found
+        if not any(map(len, found)):
+            why = " but hidden files, system files or lexchunk's own output" if search.skipped else ""
             raise UsageError(f"the input {printable(public_url(argument))} matches nothing{why}")
         skipped += search.skipped
     table = pa.Table.from_batches(batches, FILES)
-    del batches
+    del batches, found
     table = _sorted_by(table, "url", "name")
     if (repeated := _repeats(table["url"])).true_count:  # two inputs overlap
         table = table.filter(pc.invert(repeated))
@@ -70,6 +74,8 @@ class _Search:
     def __init__(self, argument: str, output: Storage, config: Config) -> None:
         self._output, self._options = output, config.storage_options
         self.skipped = 0
+        self.outputs: list[str] = []
+        """Other outputs that the search came across. Their tables are no documents."""
         self._pattern: list[re.Pattern[str] | None] = []
         if not argument:
             raise UsageError("an input is an empty string")
@@ -130,8 +136,9 @@ class _Search:
             return False
         if _canonical(self.storage, self.storage.url_of(folder)) == _canonical(self._output, self._output.url):
             return False
-        is_an_output = self.storage.is_local and os.path.isdir(self.storage.path(f"{folder}/{STATE}"))
-        if is_an_output or skip_reason(folder):
+        if is_state := f"/{folder}".endswith(f"/{STATE}"):
+            self.outputs.append(folder.removesuffix(STATE))
+        if is_state or skip_reason(folder):
             self.skipped += 1
             return False
         return True

@@ -50,10 +50,12 @@ class Lock:
     def __exit__(self, *_: object) -> None:
         self._stop.set()
         self._renewer.join()
-        with suppress(OSError, StorageError):
-            if self._is_ours():
-                self._output.delete([LEASE])
-        self._drop_witness()
+        try:
+            with suppress(OSError, StorageError):
+                if self._is_ours():
+                    self._output.delete([LEASE])
+        finally:
+            self._drop_witness()
 
     def check(self) -> None:
         if not self._is_ours():

@@ -7,18 +7,19 @@ from dataclasses import fields
 from typing import Any
 
 from lexchunk.config import Config, preset_names, setting_type
+from lexchunk.settings.job import JobSettings
 
 _METAVARS = {int: "N", float: "X", str: "TEXT", tuple: "TEXT"}
 
 
-def add_settings(parser: argparse.ArgumentParser) -> None:
-    """Add `--preset`, `--config`, and a flag for each setting that is neither secret nor a table."""
+def add_settings(parser: argparse.ArgumentParser, *, job: bool = True) -> None:
+    """Add `--preset`, `--config`, and a flag for each setting that is no secret. `job=False` leaves out the job's."""
     group = parser.add_argument_group("settings", "defaults < --preset < --config < flags")
     group.add_argument("--preset", metavar="NAME", help=f"one of {', '.join(preset_names())}")
     add_config_file(group)
     for field in fields(Config):
         kind, rules = setting_type(field.name), field.metadata
-        if rules["secret"] or kind is dict:
+        if rules["secret"] or kind is dict or (not job and field.name in JobSettings.__dataclass_fields__):
             continue
         text = rules["help"].replace("%", "%%")
         details: dict[str, Any]

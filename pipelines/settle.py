@@ -82,7 +82,11 @@ def _piece_fates(
     old: Holdings, fresh: Holdings, read: NDArray[np.bool_], keep: bool
 ) -> tuple[NDArray[np.int8], NDArray[np.int8], int]:
     void = fresh.any_by_file(fresh.state >= State.UNREADABLE)
-    newly_cut = fresh.any_by_file(fresh.state == State.CUT_SHORT) & ~old.any_by_file(old.state == State.CUT_SHORT)
+    # A file whose rows already come from a cut version, such as a log that is still being written, was never good.
+    taken = np.zeros(old.gone + 1, np.int64)
+    taken[old.file[old.documents > 0]] = old.version[old.documents > 0]
+    was_cut = old.any_by_file((old.state == State.CUT_SHORT) & (old.version == taken[old.file]))
+    newly_cut = fresh.any_by_file(fresh.state == State.CUT_SHORT) & ~was_cut
     all_bad = fresh.any_by_file(fresh.errors > 0) & ~fresh.any_by_file(fresh.documents > 0)
     keeps_old = (void | newly_cut | all_bad) & old.any_by_file(old.documents > 0) & keep
 

@@ -49,7 +49,7 @@ class Spool:
             try:
                 return sandbox.call(self._copy, timeout=None)
             except SandboxError as error:
-                return {"pieces": [], "fault": error.fault()}
+                return _receipt([], error.fault())
 
     def pieces(self, receipt: dict[str, Any]) -> list[Piece]:
         if receipt["fault"]:
@@ -72,8 +72,12 @@ class Spool:
                 name = f"{job.files}/{self.name}-{attempt}.{len(pieces)}.arrow"
                 output.write(name, sink.getvalue().to_pybytes())
                 pieces.append((name, offset, blocks.length - offset))
-        is_passing = blocks.fault is not None and blocks.fault.state == State.MISSED
-        return {"pieces": pieces, "fault": blocks.fault, "provisional": is_passing}
+        return _receipt(pieces, blocks.fault)
+
+
+def _receipt(pieces: list[tuple[str, int, int]], fault: Fault | None) -> dict[str, Any]:
+    provisional = fault is not None and fault.state == State.MISSED
+    return {"pieces": pieces, "fault": fault, "files": [name for name, _, _ in pieces], "provisional": provisional}
 
 
 class _Blocks:

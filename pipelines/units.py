@@ -207,4 +207,5 @@ class UnitWriter:
         sources = {name: [getattr(piece, name) for piece in self._pieces] for name in ("version", "offset", "length")}
         group = self._group.close({**sources, "url": self._urls, "state": list(map(int, self._states))})
         provisional = State.MISSED in self._states or State.UNFINISHED in self._states
-        write_receipt(self._job, self._unit.name, {"group": group, "counts": self._counts, "provisional": provisional})
+        receipt = {"group": group, "counts": self._counts, "files": [*group.files.values()], "provisional": provisional}
+        write_receipt(self._job, self._unit.name, receipt)

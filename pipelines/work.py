@@ -152,6 +152,7 @@ def do_chore(job: Job, chore: Chore, careful: bool) -> None:
 
 
 def write_receipt(job: Job, name: str, receipt: dict[str, Any]) -> None:
+    """A resumed run takes a unit or a spool as done if its `files` are there and it is not `provisional`."""
     job.open_output().write(f"{job.receipts}/{name}.json", json.dumps(receipt, default=vars).encode())
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
 import apache_beam as beam
+from apache_beam.pvalue import PCollection
 
 from lexchunk.config import Config
 from lexchunk.errors import LexchunkError
@@ -37,18 +38,18 @@ class BatchCoder(beam.coders.PickleCoder):
     """Fused stages pass objects along, but Beam still pickles a sample of them to measure their size."""
 
     def _create_impl(self) -> Any:
-        inner = super()._create_impl()
+        inner = super()._create_impl()  # type: ignore[no-untyped-call]
         return beam.coders.coder_impl.CallbackCoderImpl(inner.encode, inner.decode, lambda batch: 1 << 20)
 
     def to_type_hint(self) -> type:
         return Batch
 
     @classmethod
-    def from_type_hint(cls, typehint: Any, registry: Any) -> BatchCoder:
+    def from_type_hint(cls, typehint: Any, registry: Any) -> Any:
         return cls()
 
 
-beam.coders.registry.register_coder(Batch, BatchCoder)
+beam.coders.typecoders.registry.register_coder(Batch, BatchCoder)
 
 
 class StageFn(beam.DoFn):
@@ -84,7 +85,7 @@ class StageFn(beam.DoFn):
         return Batch if input_type is Batch else beam.typehints.Any
 
 
-class StageTransform(beam.PTransform):
+class StageTransform(beam.PTransform[Any, Any]):
     fn: ClassVar[type[StageFn]]
 
     def __init__(self, config: Config | None = None) -> None:
@@ -93,12 +94,12 @@ class StageTransform(beam.PTransform):
             raise TypeError(f"config must be a lexchunk.Config, not {type(config).__name__}")
         self._config = config or Config()
 
-    def expand(self, documents: beam.PCollection[Any]) -> beam.PCollection[Any]:
+    def expand(self, documents: PCollection[Any]) -> PCollection[Any]:
         return apply_fn(documents, self.fn(self._config))
 
 
-def apply_fn(documents: beam.PCollection[Any], fn: StageFn) -> beam.PCollection[Any]:
-    output: beam.PCollection[Any] = documents | beam.ParDo(fn).with_output_types(
+def apply_fn(documents: PCollection[Any], fn: StageFn) -> PCollection[Any]:
+    output: PCollection[Any] = documents | beam.ParDo(fn).with_output_types(
         fn.infer_output_type(documents.element_type)
     )
     return output

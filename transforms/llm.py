@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-import apache_beam as beam
+from apache_beam.pvalue import PCollection
 
 from lexchunk.config import Config
 from lexchunk.errors import LexchunkError, UsageError
@@ -56,5 +56,5 @@ class ReviseSentences(StageTransform):
         self._shared = shared
         return self
 
-    def expand(self, documents: beam.PCollection[Any]) -> beam.PCollection[Any]:
+    def expand(self, documents: PCollection[Any]) -> PCollection[Any]:
         return apply_fn(documents, _ReviseSentences(self._config, **self._shared))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-import apache_beam as beam
+from apache_beam.pvalue import PCollection
 
 from lexchunk.config import Config
 from lexchunk.transforms.base import StageTransform
@@ -22,14 +22,14 @@ from lexchunk.transforms.stages import (
 class ChunkDocuments(StageTransform):
     """Takes `(doc_id, text)` pairs, and gives for each a `lexchunk.ChunkedDocument` or a `lexchunk.Failure`."""
 
-    def expand(self, documents: beam.PCollection[Any]) -> beam.PCollection[Any]:
+    def expand(self, documents: PCollection[Any]) -> PCollection[Any]:
         return through_stages(documents, self._config)
 
 
-def through_stages(documents: beam.PCollection[Any], config: Config, **llm_shared: Any) -> beam.PCollection[Any]:
+def through_stages(documents: PCollection[Any], config: Config, **llm_shared: Any) -> PCollection[Any]:
     documents = documents | NormalizeText(config) | StripHeaders(config) | RescueFragments(config)
     documents |= DetectSentences(config)
     if config.llm_url is not None:
         documents |= ReviseSentences(config)._sharing(**llm_shared)
-    chunked: beam.PCollection[Any] = documents | WindowSentences(config) | ValidateChunks(config)
+    chunked: PCollection[Any] = documents | WindowSentences(config) | ValidateChunks(config)
     return chunked

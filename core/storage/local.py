@@ -97,7 +97,8 @@ class LocalStorage(Storage):
     def draft(self, name: str) -> str:
         folder, base = os.path.split(self.path(name))
         os.makedirs(folder, exist_ok=True)
-        return os.path.join(folder, f".{base}.draft")
+        # Workers may write one name at once. At the top only the driver writes, and reuses a draft that a crash left.
+        return os.path.join(folder, f".{base}.{os.urandom(4).hex() if '/' in name else 'new'}.draft")
 
     def finish(self, name: str, draft: str) -> None:
         with open(draft, "rb+") as file:
@@ -107,13 +108,14 @@ class LocalStorage(Storage):
     def copy(self, pairs: Iterable[tuple[str, str]]) -> None:
         folders = set()
         for source, target in pairs:
-            draft = self.draft(target)
-            folders.add(os.path.dirname(draft))
+            if (folder := os.path.dirname(self.path(target))) not in folders:
+                folders.add(folder)
+                os.makedirs(folder, exist_ok=True)
             try:
                 os.link(self.path(source), self.path(target))
             except OSError:  # a file system without hard links
-                shutil.copyfile(self.path(source), draft)
-                self.finish(target, draft)
+                self.delete([target])
+                self.finish(target, shutil.copyfile(self.path(source), self.path(target)))
         for folder in folders:
             _sync_folder(folder)
 

@@ -69,7 +69,7 @@ def numbers(table: pa.Table, column: str) -> NDArray[Any]:
 def read_documents(
     storage: Storage, group: Group, wanted: NDArray[Any], schemas: Mapping[str, pa.Schema] = DOCUMENT_SCHEMAS
 ) -> Iterator[tuple[NDArray[Any], dict[str, pa.Table]]]:
-    """The rows of the documents numbered `wanted`, in the group's order and a row group at a time, with their numbers."""
+    """The rows of the documents numbered `wanted`, in order and a row group at a time, with their numbers."""
     index = read_index(storage, group, ["chunks", "removed"])
     rows = {"chunks": numbers(index, "chunks"), "removed": numbers(index, "removed")}
     rows["documents"] = np.ones(len(index), np.int32)
@@ -94,7 +94,7 @@ def _aligned(
     chosen: NDArray[Any],
     start: int,
 ) -> Iterator[tuple[NDArray[Any], dict[str, pa.Table]]]:
-    """For each row group of `documents`, another table has one with the same documents, or none if they have no rows."""
+    """Each row group of `documents` has its match in the other tables, unless those documents have no rows there."""
     next_group = dict.fromkeys(schemas, 0)
     metadata = files["documents"].metadata
     for number in range(metadata.num_row_groups):

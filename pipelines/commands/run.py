@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import argparse
+import signal
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from lexchunk.errors import UsageError
@@ -46,11 +48,23 @@ def main(args: argparse.Namespace) -> int:
         lines = list(preview(request, runner))
     else:
         try:
-            lines = list(_summary(run_job(request, runner), public_url(args.output), time.monotonic() - began))
+            with _stopping_gracefully():
+                report = run_job(request, runner)
+            lines = list(_summary(report, public_url(args.output), time.monotonic() - began))
         except NotSubmitted as outcome:
             lines = [str(outcome)]
     print(safe("\n".join(lines), config))
     return 0
+
+
+@contextmanager
+def _stopping_gracefully() -> Iterator[None]:
+    """Schedulers stop a job with SIGTERM. Taken as Ctrl-C, it frees the lock for a successor on another machine."""
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
 
 
 def _summary(report: Mapping[str, Any], output: str, seconds: float) -> Iterator[str]:

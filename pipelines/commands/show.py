@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("target", metavar="FILE|OUTPUT", help="a file to chunk now, or the output of a run")
     parser.add_argument("--doc", metavar="ID", help="which document (default: the first)")
     parser.add_argument("--html", metavar="FILE", type=Path, help="write the source beside its chunks to this page")
-    add_settings(parser)
+    add_settings(parser, job=False)
 
 
 def main(args: argparse.Namespace) -> int:

@@ -49,7 +49,7 @@ class ClusterRunner:
 
     def check(self, job: Job) -> None:
         try:
-            beam.runners.create_runner(self._name)
+            beam.runners.runner.create_runner(self._name)
         except (ValueError, ImportError) as error:
             raise UsageError(f"--runner {self._name}: {error}") from None
 

@@ -45,7 +45,7 @@ def _chunk_units(job: Job) -> None:
     gc.disable()  # importing makes many objects and no garbage
     import apache_beam as beam
     from apache_beam.options.pipeline_options import PipelineOptions
-    from apache_beam.runners.portability.fn_api_runner import FnApiRunner
+    from apache_beam.runners.portability.fn_api_runner.fn_runner import FnApiRunner
 
     from lexchunk.pipelines.graph import ChunkUnits
 
