@@ -20,7 +20,7 @@ _OPENING = re.compile(
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
-_BLOCK_TAG = re.compile(r"</(?:p|div|h[1-6]|li|tr|blockquote|pre|center)>|<(?:p|br|br ?/)>", re.IGNORECASE)
+_BLOCK_TAG = re.compile(r"</(?:p|div|h[1-6]|li|tr|blockquote|pre|center)>|<(?:p|br)[\s/>]", re.IGNORECASE)
 
 
 class Content(NamedTuple):
@@ -67,6 +67,6 @@ def is_markup(text: str) -> bool:
     sample = text[:20_000]
     blocks = len(_BLOCK_TAG.findall(sample))
     if opening:
-        return blocks >= 2 or (blocks == 1 and ending.endswith(">")) or (opening["tag"] or "").lower() == "pre"
+        return blocks >= 3 or (blocks > 0 and ending.endswith(">")) or (opening["tag"] or "").lower() == "pre"
     # Without an opening tag, it takes paragraphs that tags separate and blank lines don't.
     return blocks >= 3 and blocks > 4 * sample.count("\n\n") and ending.endswith(">")

@@ -133,6 +133,8 @@ def _rows(lines: _Lines, header: _Header) -> Iterator[tuple[int, list[str] | Unr
         if any(map(str.strip, cells[width:])):
             problem = f"{len(cells)} fields where the header has {width}: quote any that holds {header.delimiter!r}"
             yield number, UnreadableError("invalid_csv", f"the row has {problem}")
+        elif len(cells) < width and not lines.row[-1].endswith(("\r", "\n")):
+            yield number, UnreadableError("truncated", "the file ends in the middle of this row")
         else:
             yield number, cells
 

@@ -82,6 +82,10 @@ def _read_lines(
             yield origin.failure(place, UnreadableError("truncated", "the file ends in the middle of this record"))
         elif line:
             yield origin.record(place, position, "record", encoding, line if is_ended else line.rstrip(_BLANK))
+        else:  # A small compressed file can hold a hundred million blank lines.
+            ahead = stream.peek()  # type: ignore[attr-defined]
+            blanks = stream.read(len(ahead) - len(ahead.lstrip(b"\n")))
+            size, number = size + len(blanks), number + len(blanks)
         position += size
         number += 1
 

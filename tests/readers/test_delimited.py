@@ -54,6 +54,10 @@ def test_one_column_keeps_its_commas():
     assert [document.text for document in read("a.csv", 'text\nOne, two.\n"A ""b"""\n')] == ["One, two.", 'A "b"']
 
 
+def test_a_last_row_that_was_cut_is_not_taken_for_a_short_one():
+    assert outcomes(read("a.csv", "id,text,court\n1,Short row.\n2,Cut in the mid")) == ["1", "truncated"]
+
+
 def test_bad_rows_fail_alone_and_name_their_line():
     items = read("a.csv", 'id,text\n1,"Two\nlines"\n2,an unquoted, comma\n3,"a "quote" inside"\n4\n5,Fine.\n')
     assert outcomes(items) == ["1", "invalid_csv", "invalid_csv", "no_text", "5"]

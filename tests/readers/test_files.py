@@ -113,7 +113,7 @@ def test_storage_errors_are_never_blamed_on_the_file(name):
 @pytest.mark.parametrize("target", [37, 1000, 10**9])
 def test_parts_hold_the_same_records_as_the_whole(name, target, monkeypatch):
     monkeypatch.setattr(jsonl_reader, "_NUMBERED_BYTES", 5000)
-    data = FILES[name] if name == "a.parquet" else b"\xef\xbb\xbf" + FILES[name].replace(b"\n", b"\r\n\n").rstrip()
+    data = FILES[name] if name == "a.parquet" else b"\xef\xbb\xbf" + FILES[name].replace(b"\n", b"\r\n\n\n\n").rstrip()
     config = Config()
     parts = split_file(lambda: io.BytesIO(data), name, len(data), target, config)
     assert (len(parts) > 1) == (target < len(data))

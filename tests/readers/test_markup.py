@@ -131,6 +131,7 @@ def test_a_line_break_after_every_line_is_hard_wrapping():
     "prose",
     [
         "The tag <p> opens a paragraph, and </p> closes it.",
+        "<p> opens a paragraph, and </p> closes it.",
         "<b>Held:</b> the claim fails.",
         "<PAGE>\n\nThe term is one year.\n\n<PAGE>",
         "<ada@example.test> wrote that 1 < 2 > 0.",
