@@ -13,7 +13,7 @@ from lexchunk.stages.normalize import final_text
 from lexchunk.stages.records import Caption
 
 _COURT = re.compile(
-    r"""(?:in\ the\ |the\ )? (?!appeal\ from|on\ |from\ |before\ |certiorari|petition|clerk|judge|by\ |this\ |trial\ )
+    r"""(?:in\ the\ |the\ )? (?!appeals?\ from|on\ |from\ |before\ |certiorari|petition|clerk|judge|by\ |this\ |trial\ )
     (?:[a-z.’']+,?\ ){0,5}?
     (?: (?:supreme|district|superior|circuit|bankruptcy|appellate|tax|chancery|commonwealth|family|probate|high)\ court
       | court\ of\ (?:[a-z]+\ ){0,2}(?:appeals?|claims|chancery|pleas|trade) )

@@ -31,6 +31,8 @@ class Declared:
         self.has_outline = len(self._marks["heading"]) > 1
         """A single heading is only the document's title."""
         self.pages = [Page(mark.start, None, mark.label) for mark in self._marks["page"]]
+        first_note = min((mark.start for mark in self._marks["footnote"]), default=len(text))
+        self.pages_its_notes = "\f" in text or any(page.start_char > first_note for page in self.pages)
 
     def take_removed(self, sheets: Sequence[Sheet]) -> list[Cut]:
         cuts = blank_out(

@@ -39,7 +39,7 @@ _WORD = re.compile(r"\S+(?=\s+\S)")
 def star_pages(text: str) -> list[tuple[Cut, Page]]:
     """`*921` and `[*921]`, where a reporter's page begins; `at *3` cites one."""
     stars: list[tuple[Cut, Page]] = []
-    last = None
+    last, has_second = None, "*2" in text
     for match in _STAR.finditer(text):
         start, end = match.span()
         bracketed = text[start - 1 : start] == "[" and match[0][-1] == "]"
@@ -54,7 +54,7 @@ def star_pages(text: str) -> list[tuple[Cut, Page]]:
                 or text[end : end + 1] in (")", ";", ",")
             ):
                 continue
-            if number < 30 and not follows and (last or number > 1 or "*2" not in text):
+            if number < 30 and not follows and (last or number > 1 or not has_second):
                 continue  # a lone small number is a pin cite without its "at", or arithmetic
         last = number
         stars.append((Cut(start, end, "star_page"), Page(start, None, match[1])))
@@ -78,11 +78,12 @@ def take_shared_openings(sheets: Sequence[Sheet]) -> list[Cut]:
             openings[_DIGITS.sub("0", sheet.lines[0].text[:40])[:_SHORTEST_OPENING]].append(sheet.lines[0])
     cuts = []
     for lines in openings.values():
-        if len(lines) < 4:
+        if len(lines) < max(4, len(sheets) // 5):
             continue
         words = [list(_WORD.finditer(line.text, 0, LONG_LINE)) for line in lines]
         shared = sum(1 for _ in takewhile(_are_alike, zip(*words, strict=False)))
-        if shared >= 3 and prose.is_title(lines[0].text[: words[0][shared - 1].end()]):
+        opening = lines[0].text[: words[0][shared - 1].end()] if shared >= 3 else ""
+        if len(opening) >= _SHORTEST_OPENING and prose.is_title(opening) and not opening.endswith(","):
             cuts += [
                 line.drop_prefix(own[shared - 1].end(), "running_header")
                 for line, own in zip(lines, words, strict=True)

@@ -67,7 +67,8 @@ def read_sheets(text: str) -> list[Sheet]:
     pages = text.split("\f")
     sheets, start = [], 0
     for number, page in enumerate(pages, 1):
-        if page or number < len(pages):
+        # A blank page counts, so that page numbers stay in step; a run of them needs no sheet each.
+        if page or (number < len(pages) and (not sheets or sheets[-1].lines)):
             sheets.append(Sheet(start, _read_lines(page, start, underlines), number if len(pages) > 1 else None))
         start += len(page) + 1
     return sheets

@@ -6,6 +6,7 @@ import re
 
 SURE = 3
 _REACH = 30_000
+_MOST_TRIES = 100
 # A number after one of these is cited or counted.
 _NOT_BEFORE_MARKER = re.compile(
     r"(?:\b(?:at|pp?\.|nn?\.|Nos?\.|[Ss]ections?|Rule|Count|and|of|to|[A-Z][a-z]{2,8}\.? \d+,)|[§¶$\d]) $"
@@ -16,7 +17,9 @@ def last_marker(text: str, label: str, start: int, page_start: int, end: int) ->
     """How surely `text[start:end]` refers to the note, from 0 to `SURE`, and where. An earlier page counts for less."""
     best, where = 0, None
     at = text.rfind(label, start, end)
-    while at > 0 and best < SURE:
+    for _ in range(_MOST_TRIES):
+        if at <= 0 or best == SURE:
+            break
         if (strength := _strength(text, at, label) - (at < page_start)) > best:
             best, where = strength, at
         at = text.rfind(label, start, at)

@@ -17,6 +17,8 @@ _DRAWN_RULE = re.compile(r"\n *\n {20,}\n(?: *\n)? *$")
 """A separator that was drawn, not typed, often leaves a line of spaces."""
 _SMALLER = 0.96
 _ENOUGH = 5
+_MOST_LOOKS = 60
+"""How many labels on one page are worth a search for their marker."""
 _MOST_LINES_UNPAGED = 60
 
 
@@ -40,6 +42,7 @@ class NoteZone:
         self._sheet, self._lines = sheet, sheet.lines
         self._history, self._text, self._style = history, text, style
         self._next_page_continues = next_line is not None and next_line.text[0].islower()
+        self._looks_left = _MOST_LOOKS
         self.first = self._first_new_note()
         self.top = self._top()
         self.stop = len(sheet.lines) if sheet.number or self.top == len(sheet.lines) else self._unpaged_end(self.top)
@@ -62,52 +65,55 @@ class NoteZone:
     def _starts_note(self, index: int, label: Label, under_rule: bool) -> bool:
         lines, style = self._lines, self._style
         top = index - is_below_its_text(lines, index, label)
-        body = top if top < index or len(lines[index].text) > label.length else index + 1
-        if (
-            not top
-            or body == len(lines)
-            or lines[index].indent > 0.35 * style.width + lines[body].indent * (body > index)
-        ):
+        opening = top if top < index or len(lines[index].text) > label.length else index + 1
+        if not top or opening == len(lines):
             return False
+        if lines[index].indent > 0.35 * style.width + lines[opening].indent * (opening > index):
+            return False  # centred: a heading or a page number
         first, above = lines[top], lines[top - 1]
-        rest = lines[body].text[label.length if body == index else 0 :]
-        smaller = style.size(lines[body]) < _SMALLER
         after_rule = is_rule(above.text) and above.indent <= first.indent + 6
-        score = self._for_number(label) + label.raised + 2 * smaller - 3 * continues_citation(rest)
-        if after_rule or under_rule or (first.gap and self._after_drawn_rule(first)):
-            score += 3 if after_rule else 2
-        if first.gap > style.spacing or (first.gap and self._is_tight(top)):
-            score += 1 + self._breaks_off(above) * (
-                1 + (self._next_page_continues and prose.ends_closed(lines[-1].text))
-            )
-        elif label.raised and self._is_tight(top) and above.gap:
-            score += 1
-        elif not first.gap and not after_rule and not smaller and not label.raised:
-            score -= 1 + (not prose.ends_closed(above.text))
-        if label.like_list and not (self._is_tight(top) and lines[-1].gap < style.spacing):
-            score -= 1 + self._is_in_list(index, label, after_rule)
-        elif label.like_list and top == index and prose.ends_lead_in(above.text) and first.gap <= style.spacing + 1:
-            score -= 2
-        if score + SURE < _ENOUGH:
+        smaller = style.size(lines[opening]) < _SMALLER
+        score = self._for_number(label) + label.raised + 2 * smaller
+        score -= 3 * continues_citation(lines[opening].text[label.length if opening == index else 0 :])
+        score += 3 if after_rule else 2 * (under_rule or (first.gap > 0 and self._after_drawn_rule(first)))
+        score += self._for_spacing(top, label, marked=after_rule or smaller) + self._for_list(top, label, after_rule)
+        if score + SURE < _ENOUGH or not self._looks_left:
             return False
+        self._looks_left -= 1
         if not self._sheet.number:
-            score -= 3 * (not self._ends_soon(index)) + (
-                not self._sheet.start and not self._sheet.label and not label.raised
-            )
-        return score >= _ENOUGH or score + self.marker(label, first.start)[0] >= _ENOUGH
+            if not self._ends_soon(index):
+                return False
+            score -= not self._sheet.start and not self._sheet.label and not label.raised
+        marker = self.marker(label, first.start)[0]
+        if not style.wrapped and not after_rule:  # where every line is a paragraph, only the marker tells
+            return marker >= SURE - label.raised and score + marker >= _ENOUGH
+        return score + marker >= _ENOUGH
+
+    def _for_spacing(self, top: int, label: Label, marked: bool) -> int:
+        lines, first, above = self._lines, self._lines[top], self._lines[top - 1]
+        if first.gap > self._style.spacing or (first.gap and self._is_tight(top)):
+            stranded = self._next_page_continues and prose.ends_closed(lines[-1].text)
+            return 1 + self._breaks_off(above) * (1 + stranded)
+        if label.raised:
+            return int(self._is_tight(top) and above.gap > 0)
+        return 0 if first.gap or marked else -1 - (not prose.ends_closed(above.text))
+
+    def _for_list(self, top: int, label: Label, after_rule: bool) -> int:
+        """Against a label that a list item could have, more so under a lead-in or among other bullets."""
+        lines, spacing = self._lines, self._style.spacing
+        if not label.like_list:
+            return 0
+        introduced = not after_rule and prose.ends_lead_in(lines[top - 1].text)
+        if self._is_tight(top) and lines[-1].gap < spacing:
+            return -2 * (introduced and lines[top].gap <= spacing + 1)
+        among_bullets = not label.number and any(line.text[:2] == "* " for line in lines[top + 1 : top + 6])
+        return -1 - (introduced or among_bullets)
 
     def _for_number(self, label: Label) -> int:
         step = label.number - self._history.last_number
         if step == 1:
             return 2
         return 1 if label.number <= 1 or 1 < step <= 3 else -1 - (step > 9 and self._history.last_number > 0)
-
-    def _is_in_list(self, index: int, label: Label, after_rule: bool) -> bool:
-        """The line above leads in to it, or it is a bullet among others."""
-        if after_rule:
-            return False
-        bullets = not label.number and sum(line.text.startswith("* ") for line in self._lines) > 1
-        return bullets or prose.ends_lead_in(self._lines[index - 1].text)
 
     def _is_separator(self, index: int) -> bool:
         """A short rule at the left margin; the rules of captions and signatures are centred, or as wide as the page."""
@@ -159,9 +165,9 @@ class NoteZone:
         if first < len(lines) and is_rule(lines[first - 1].text):
             return first - 1
         known = [at for at in range(first - 1) if lines[at].text == history.separator] if history.separator else []
-        if known and (history.last_line or lines[known[-1] + 1].text[0].islower()):
+        if known and self._style.wrapped and (history.last_line or lines[known[-1] + 1].text[0].islower()):
             return known[-1]
-        if history.last_line is None:
+        if history.last_line is None or not self._style.wrapped:
             return first
         for index in range(first - 1):
             text = lines[index].text

@@ -38,6 +38,8 @@ class Outline:
                     not f"{clause.number}.".startswith(f"{other.number.removesuffix('.0')}.")
                     and other.number[:1].isdigit()
                 )
+            elif other.title.lower().startswith("recitals"):
+                ends = clause.style == "digit"
             else:
                 ends = other.style == clause.style and _follows(other.number, clause.number)
             if ends:
@@ -50,6 +52,8 @@ class Outline:
         same = next((depth for depth, other in enumerate(open_) if other.style == style), None)
         if heading.rank:
             return self._ranked_depth(heading, under_heading)
+        if style == "digit" and same is None and open_ and open_[-1].title.lower().startswith("recitals"):
+            return len(open_) - 1
         floor = sum(0 < other.rank <= 1 or other.rank < 0 for other in open_)
         if style == "usual" and not under_heading:
             return same if same is not None and not heading.title.isupper() else floor
@@ -67,8 +71,8 @@ class Outline:
             open_[depth - 1].style == "titled" or (style in ("digit", "ROMAN") and open_[depth - 1].style == "caps")
         ):
             depth -= 1
-        if style == "digit" and open_ and open_[0].title.lower().startswith("recitals"):
-            return 0
+        if style == "digit" and heading.number != "1":
+            depth = next((at for at, other in enumerate(open_[:depth]) if other.style in ("letter", "roman")), depth)
         if style == "ROMAN":
             return next(
                 (at for at, other in enumerate(open_[:depth]) if not other.rank and other.style not in _UNLABELLED),

@@ -5,26 +5,20 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 
 from lexchunk.layout import forms, prose
 from lexchunk.layout.lines import LONG_LINE, Line, Sheet
+from lexchunk.layout.page_counts import PAGE_GAP, counting_runs, ends_page, free_page_numbers
 from lexchunk.stages.records import Cut
 
-_SHORTEST_PAGE = 400
-_LONGEST_PAGE = 12_000
-_PAGE_GAP = 4
-"""This many blank lines in a row are where a converter saw a page end."""
-_TRAILING_NUMBER = re.compile(r"(?<=\s)(?:(?:Page |PAGE )(\d{1,3})(?: of \d+)?|[-–] ?(\d{1,3}) ?[-–]|(\d{1,3}))$")
-_INNER_NUMBER = re.compile(r"  (?:Page (\d{1,3}) of \d+|[-–] ?(\d{1,3}) ?[-–]|(\d{1,3}))(?=  )")
 _NOT_IN_KEY = dict.fromkeys(map(ord, "0123456789 \t"))
 
 
 def paginate(sheet: Sheet) -> tuple[list[Sheet], list[Cut]]:
     """The sheet divided into pages, and the furniture that showed where. Other furniture is left for peeling."""
-    lines = _free_page_numbers(sheet.lines)
+    lines = free_page_numbers(sheet.lines)
     marks = _marks(lines)
-    gaps = {index for index, line in enumerate(lines) if line.gap >= _PAGE_GAP and index}
+    gaps = {index for index, line in enumerate(lines) if line.gap >= PAGE_GAP and index}
     is_unwrapped = any(len(line.text) > 2 * LONG_LINE for line in lines[:200])
     if not is_unwrapped or len(gaps) < 3 or 2 * len(marks) > len(gaps):
         gaps = set()
@@ -82,7 +76,7 @@ def _marks(lines: Sequence[Line]) -> dict[int, tuple[str, str | None]]:
             elif _is_isolated(lines, index) and text == label:
                 if label.isdecimal():
                     bare.append((index, int(label)))
-                elif line.gap >= _PAGE_GAP - 2 or line.indent > 20:
+                elif line.gap >= PAGE_GAP - 2 or line.indent > 20:
                     marks[index] = "page_number", label
         elif forms.STAMP.match(text):
             marks[index] = "filing_stamp", None
@@ -90,53 +84,27 @@ def _marks(lines: Sequence[Line]) -> dict[int, tuple[str, str | None]]:
             marks[index] = "running_footer", None
         elif text[-1] in "0123456789-" and (label_in := forms.page_in_header(text)) and _is_no_prose(text):
             numbered.append((index, label_in))
-    for index, number_found in _in_sequence(bare, lines):
-        marks[index] = "page_number", str(number_found)
+    for run in counting_runs([(lines[index].start, number) for index, number in bare]):
+        if len(run) >= 3 or all(_looks_paged(lines, bare[at][0]) for at in run):
+            marks |= {bare[at][0]: ("page_number", str(bare[at][1])) for at in run}
     _add_headers(lines, numbered, marks)
     return marks
 
 
 def _is_isolated(lines: Sequence[Line], index: int) -> bool:
     """A footnote's label has its text right below it; a page number has space on both sides."""
-    return lines[index].gap > 0 and (index + 1 == len(lines) or lines[index + 1].gap > 0)
+    after = lines[index + 1] if index + 1 < len(lines) else None
+    return ends_page(after) or (lines[index].gap > 0 and after is not None and after.gap > 0)
 
 
 def _is_no_prose(text: str) -> bool:
     return ".." not in text and ". ." not in text and prose.is_title(text)
 
 
-def _in_sequence(numbers: Sequence[tuple[int, int]], lines: Sequence[Line]) -> list[tuple[int, int]]:
-    """Of (line index, number), those in a run that counts up, a page apart."""
-    ends: dict[int, list[tuple[int, int]]] = {}
-    runs = []
-    for index, number in numbers:
-        for step in (1, 2):
-            run = ends.get(number - step)
-            if (
-                run
-                and _SHORTEST_PAGE * (len(run) < 2)
-                <= lines[index].start - lines[run[-1][0]].start
-                <= step * _LONGEST_PAGE
-            ):
-                del ends[number - step]
-                run.append((index, number))
-                break
-        else:
-            runs.append(run := [(index, number)])
-        if (
-            len(run) >= len(ends.get(number, ()))
-            or lines[index].start - lines[ends[number][-1][0]].start > _LONGEST_PAGE
-        ):
-            ends[number] = run
-    return [
-        found for run in runs if len(run) >= 3 or all(_looks_paged(lines, index) for index, _ in run) for found in run
-    ]
-
-
 def _looks_paged(lines: Sequence[Line], index: int) -> bool:
     """Too few to show a sequence, but centred, or in mid-sentence, or above a page's worth of blank."""
     after = lines[index + 1] if index + 1 < len(lines) else None
-    if after is None or after.gap >= _PAGE_GAP or lines[index].indent > 20:
+    if after is None or ends_page(after) or lines[index].indent > 20:
         return index > 0
     return after.text[0].islower() and lines[index - 1].text[-1].isalpha()
 
@@ -168,38 +136,3 @@ def _names_case(text: str) -> bool:
     docket = forms.DOCKET_LINE.match(text)
     name = text[docket.end() :].strip() if docket else text
     return not name or bool(forms.CASE_NAME.match(name) and prose.is_title(name) and not re.search(r"\d", name))
-
-
-def _free_page_numbers(lines: list[Line]) -> list[Line]:
-    """Where a converter ran a page's lines together, give its page number a line of its own again."""
-    found: list[tuple[Line, re.Match[str]]] = []
-    for line, after in pairwise([*lines, None]):
-        assert line is not None
-        text = line.text
-        if len(text) > 300:
-            found += [(line, match) for match in _INNER_NUMBER.finditer(text)]
-        ends_page = after is None or after.gap >= _PAGE_GAP or forms.EDGAR.match(after.text)
-        if ends_page and len(text) > 30 and (match := _TRAILING_NUMBER.search(text, len(text) - 20)):
-            found.append((line, match))
-    if len(found) < 3:
-        return lines
-    found += [
-        (line, match) for line in lines if len(line.text) < 8 and (match := re.fullmatch(r"\W*(\d+)\W*", line.text))
-    ]
-    found.sort(key=lambda pair: pair[0].start + pair[1].start())
-    places = [Line(line.start + match.start(), match[0], 0, 0) for line, match in found]
-    numbers = [(index, int(match[match.lastindex or 0])) for index, (_, match) in enumerate(found)]
-    chosen: dict[Line, list[re.Match[str]]] = {}
-    for index, _ in sorted(_in_sequence(numbers, places)):
-        chosen.setdefault(found[index][0], []).append(found[index][1])
-    return [piece for line in lines for piece in (_split(line, chosen[line]) if line in chosen else (line,))]
-
-
-def _split(line: Line, matches: Sequence[re.Match[str]]) -> list[Line]:
-    edges = [0, *(edge for match in matches for edge in match.span()), len(line.text)]
-    pieces: list[Line] = []
-    for start, end in pairwise(edges):
-        if text := line.text[start:end].strip():
-            at = line.start + line.text.index(text[0], start)
-            pieces.append(Line(at, text, 0, 1) if pieces else Line(at, text, line.indent, line.gap))
-    return pieces

@@ -18,7 +18,7 @@ _SECTION = r"(?:(?:Section|SECTION|ARTICLE|Article)\ +)"
 _RUN_TOGETHER = re.compile(
     rf"""\ (?<=[.:;”")\]A-Zdr]\ )
     (?: (?<=[.:;”")\]]\ ) \ {{2,}} (?=[A-Z“"(\d•])                                # end.   Next
-      | \ + (?= \(\w{{1,4}}\)\ \  | \d{{1,2}}\.\d{{1,2}}\.?\ +[A-Z] | [•●] )      # and  (b)   any
+      | \ + (?= \([\w\ ]{{1,5}}\)\ \  | \d{{1,2}}\.\d{{1,2}}\.?\ +[A-Z] | [•●] )      # and  (b)   any
       | (?<=[a-z)"”\]]\.\ ) \ ? (?= {_SECTION}?\d{{1,2}}\.\d{{1,2}}\.?\ +[A-Z][a-z]+ (?:[\ ;,/&-]+\w+){{0,8}} \.\ +[A-Z(]
                                 | \d{{1,2}}\.\ +[A-Z][A-Za-z]+ (?:[\ ;,/&-]+(?:[A-Z]\w+|of|and|to)){{0,6}} \.\ +[A-Z(\d]
                                 | ARTICLE\ [\dIVX] )                              # end. 13.2 Assignment. Except
@@ -26,6 +26,7 @@ _RUN_TOGETHER = re.compile(
     )""",
     re.VERBOSE,
 )
+_LABEL_AT_END = re.compile(r" (\(\w{1,4}\))$")
 _ROW_END = re.compile(
     r"(?:\s{3}|\t|\. ?\. ?\. ?\.[. ]*)\s*[($€£]*\s*(?:\d[\d,.:/–-]*|[ivx]+|passim)(?:, ?\d+)*\s*[%)]?$"
 )
@@ -97,8 +98,10 @@ def _divide(line: Line) -> Iterator[Line]:
         return
     edges = [0]
     for match in _RUN_TOGETHER.finditer(text):
-        if match.start() - edges[-1] > 12:  # not between a label and its text
-            edges.append(match.end())
+        label = _LABEL_AT_END.search(text, max(edges[-1], match.start() - 8), match.start())
+        edge = label.start(1) if label else match.end()
+        if (label.start() if label else match.start()) - edges[-1] > 12:  # not between a label and its text
+            edges.append(edge)
     for start, end in pairwise([*edges, len(text)]):
         piece = text[start:end].rstrip()
         yield Line(line.start + start, piece, 0 if start else line.indent, 1 if start else line.gap)

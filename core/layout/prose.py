@@ -16,11 +16,11 @@ NOTE_MARKER = r"""(?:
 )"""
 _CLOSED = re.compile(rf"[{TERMINATORS}] (?:\ ?[{CLOSERS}])* {NOTE_MARKER}? [{CLOSERS}_*]* $", re.VERBOSE)
 _LEAD_IN = re.compile(rf"(?: [:：] [{CLOSERS}]* {NOTE_MARKER}? | :\ ?- | — | -- ) $", re.VERBOSE)
-_ITEM_END = re.compile(rf"[;；] [{CLOSERS}]* \d{{0,3}} (?:\ +(?:and|or|and/or|but|plus|AND|OR),?)? $", re.VERBOSE)
+_ITEM_END = re.compile(rf"[;；\u037e] [{CLOSERS}]* \d{{0,3}} (?:\ +(?:and|or|and/or|but|plus|AND|OR),?)? $", re.VERBOSE)
 
 LIST_LABEL = re.compile(
     rf"""(?: [{BULLETS}] \s*
-       | (?: \( (?:\d{{1,3}} | [a-zA-Z] | [a-z]{{2}} | [ivxlIVXL]{{1,6}}) \)     # (a)  (12)  (iv)
+       | (?: \(\ ? (?:\d{{1,3}} | [a-zA-Z] | [a-z]\ ?[a-z] | [ivxlIVXL]{{1,6}}) \ ?\)   # (a)  (12)  (iv)
            | (?:\d{{1,3}} | [a-zA-Z] | [ivx]{{1,5}}) \.?\)                      # a)  1.)
            | (?:\d{{1,3}} | [a-uw-z] | [ivx]{{2,5}}) \.                         # 1.  b.  but not v.
            | \d{{1,2}} (?:\.\d{{1,2}}){{1,4}} \.? (?=\s+[A-Z"“(\[])             # 4.2 The

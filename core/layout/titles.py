@@ -82,10 +82,12 @@ def _ends_contents(passage: Passage) -> bool:
 
 def _lists_exhibits(passages: Sequence[Passage], index: int, after: int) -> bool:
     """One of a list of exhibits near the front, which would otherwise head the whole contract."""
+    start, length = passages[index].start, passages[-1].end
+    if length > 30_000 and 600 < start < length // 10:
+        return True
     word = passages[index].head[:7].lower()
-    is_early = 4 * passages[index].start < passages[-1].end
     neighbours = [*passages[max(1, index - 2) : index], *passages[after : after + 1]]
-    return is_early and any(other.head[:7].lower() == word for other in neighbours)
+    return 4 * start < length and any(other.head[:7].lower() == word for other in neighbours)
 
 
 def _drop_doubtful(found: dict[int, Heading], passages: Sequence[Passage]) -> None:

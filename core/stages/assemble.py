@@ -48,8 +48,8 @@ class Assembler:
             repeat = self._repeats[text] = self._repeats.get(text, -1) + 1
             spans = source_spans(body, edges[first], edges[stop], source.text)
             start, end = spans[0].start_char, spans[-1].end_char
-            first_page = self._pages[bisect_right(self._page_starts, start)]
-            last_page = self._pages[bisect_right(self._page_starts, end - 1)]
+            first_page = self._pages[bisect_right(self._page_starts, place.cited_at or start)]
+            last_page = self._pages[bisect_right(self._page_starts, place.cited_at or end - 1)]
             chunk = Chunk(
                 chunk_id=chunk_id(source.doc_id, text, repeat),
                 doc_id=source.doc_id,

@@ -17,10 +17,11 @@ log = logging.getLogger(__name__)
 
 # Each match ends where the next piece would start.
 _CLAUSE_EDGES = (
-    re.compile(r"[;:] +(?:(?:and|or) +(?=\())?|[；：]"),
+    re.compile(r"[;:\u037e] +(?:(?:and|or) +(?=\())?|[；：]"),
     re.compile(r", +(?:(?:and|or) +)?(?=\(\w{1,4}\) )"),
     re.compile(r", +|[—，、]"),
 )
+_LONGEST_LIGATURE = 3
 _WORD_EDGE = re.compile(" +")
 
 
@@ -43,9 +44,9 @@ class Cap:
         config = self._config
         text = chunk_text_of(paragraph, edges[first], edges[stop])
         if len(text) > config.max_chars:
-            if edges[stop] - edges[first] > 1:
+            if len(text) > _LONGEST_LIGATURE or len(raw := paragraph.text[edges[first] : edges[stop]].strip()) > 1:
                 return None
-            text = paragraph.text[edges[first]]  # a ligature whose letters alone are over the cap
+            text = raw  # a ligature whose letters alone are over the cap
         embed_text = self._context(paragraph.place.section_path) + text if config.embed_context else None
         tokens = self._count(embed_text or text) if self._count else None
         if tokens is not None and config.max_tokens is not None and tokens > config.max_tokens:
@@ -53,7 +54,7 @@ class Cap:
         return Window(first, stop, text, embed_text, tokens)
 
     def fits(self, paragraph: Paragraph, start: int, end: int) -> bool:
-        if self._config.max_tokens is None and 3 * (end - start) <= self._config.max_chars:
+        if self._config.max_tokens is None and _LONGEST_LIGATURE * (end - start) <= self._config.max_chars:
             return True  # even if every character is a ligature
         return self.window(paragraph, (start, end), 0, 1) is not None
 

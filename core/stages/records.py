@@ -29,6 +29,8 @@ class Place(NamedTuple):
     opinion_part: str | None = None
     role: str = "body"
     footnote_label: str | None = None
+    cited_at: int | None = None
+    """For a note that markup moved to the end, an offset on the page that it was printed on; -1 if that is unknown."""
 
 
 class Caption(NamedTuple):

@@ -87,6 +87,8 @@ def _note_blocks(notes: Sequence[Note], body: Sequence[Block], declared: Declare
         home = body[max(0, index - 1)].place if body else Place()
         is_endnote = declared.has_notes and note.marker is None
         place = Place(() if is_endnote else home.section_path, number, home.opinion_part, "footnote", note.label)
+        if declared.has_notes and not declared.pages_its_notes:
+            place = place._replace(cited_at=note.marker or -1)
         spaced = style.spacing and all(line.gap for page in note.pages for line in page[1:])
         passages = _passages(note.pages, declared, style if spaced else single_spaced)
         blocks += [Block(passage.start, passage.end, place, passage.kind) for passage in passages]

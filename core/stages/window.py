@@ -55,7 +55,9 @@ def _windows(paragraph: Paragraph, edges: list[int], cap: Cap, config: Config) -
         while (window := cap.window(paragraph, edges, first, stop)) is None:
             if stop > covered + 1:
                 stop -= 1
-            else:
+            elif first < covered:
                 first += 1  # the shared sentences make way for the new one
+            else:
+                raise AssertionError(f"a piece that was cut to fit is over the cap, at {paragraph.origins[0]}")
         yield window
         first, covered = max(stop - config.overlap, first + 1), stop
