@@ -43,6 +43,7 @@ _COURTLISTENER_MARKUP = (
     *("xml_harvard", "html_columbia", "html_lawbox", "html_anon_2020", "xml_scan", "html", "html_with_citations"),
 )
 _STAR_PAGE = re.compile(r"star-pagination|<page-number|page-label|<page_number")
+_ESCAPE = re.compile(r"&(?:amp|lt|gt|quot|#39);")
 _ID_IN_URL = re.compile(r"/(\d{1,18})/?(?:\?[^/]*)?$")
 
 
@@ -52,7 +53,11 @@ def _courtlistener_content(record: Record, config: Config) -> Content:
     paged = next(filter(_STAR_PAGE.search, markups), None)
     plain = _text(record.get("plain_text"))
     if plain and not paged:
-        return read_field(plain, config)
+        # Many of its plain texts were escaped for the web: "Bonding &amp; Cas. Co."
+        content = read_field(plain, config)
+        return (
+            Content(_ESCAPE.sub(lambda match: html.unescape(match[0]), content.text)) if content.is_plain else content
+        )
     if not markups:
         raise UnreadableError("no_text", "this CourtListener opinion has no text in plain_text or any markup field")
     return read_markup(paged or markups[0], config)

@@ -140,6 +140,7 @@ def test_courtlistener():
         "author_id": None,
         "author": "Orrin",
     }
+    assert record(OPINION | {"plain_text": "A &amp; B, R&D, &c."}).text == "A & B, R&D, &c."
     assert record(OPINION | {"type": "010combined"}).opinion_part is None
 
 
