@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
-import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
@@ -18,6 +18,8 @@ from lexchunk.viewer.text import counted, printable
 COLOURS = {"bold": "1", "faint": "2", "match": "1;33", "critical": "31", "high": "33", "medium": "2"}
 INDENT = "    "
 WIDEST = 120
+
+_WORD, _COLOUR = re.compile(" ?[^ ]+| "), re.compile(r"\x1b\[[0-9;]+m")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +49,16 @@ class Terminal:
         return "".join(parts) + printable(text[at:])
 
     def indented(self, painted: str) -> list[str]:
-        if self.width is None:
-            return [INDENT + painted]
-        wrapper = textwrap.TextWrapper(self.width, INDENT, INDENT, break_long_words=False, break_on_hyphens=False)
-        return wrapper.wrap(painted)
+        """Wrap between words. `textwrap` would count our colour codes as text."""
+        lines, used = [INDENT], len(INDENT)
+        for word in _WORD.findall(painted):
+            size = len(_COLOUR.sub("", word))
+            if self.width and used > len(INDENT) and used + size > self.width:
+                lines.append(INDENT)
+                word, size, used = word.lstrip(" "), size - 1, len(INDENT)
+            lines[-1] += word
+            used += size
+        return lines
 
 
 def document_lines(document: ChunkedDocument, terminal: Terminal) -> Iterator[str]:

@@ -100,6 +100,14 @@ def test_the_terminal_lists_pages_sections_and_issues():
     assert lines[10].startswith("[3] footnote 1 ")
 
 
+def test_colours_take_no_room_when_lines_are_wrapped():
+    terminal = Terminal(colour=True, width=20)
+    assert terminal.indented(terminal.highlight("They act in good faith now.", [(12, 16)])) == [
+        "    They act in \x1b[1;33mgood\x1b[0m",
+        "    faith now.",
+    ]
+
+
 def test_a_stream_that_is_not_utf8_gets_escapes_for_what_it_lacks():
     stream = io.TextIOWrapper(io.BytesIO(), encoding="ascii", newline="\n")
     write_lines(["§ 1"], stream)
