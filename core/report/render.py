@@ -219,9 +219,11 @@ def _errors(digest: Digest) -> Content:
 def _changes(report: Mapping[str, Any]) -> Content:
     changes, processed = report.get("changes", {}), report.get("processed_documents", report["documents"])
     counts = [(tag("code", name), f"{value:,}") for name, value in sorted(report.get("counts", {}).items()) if value]
-    since = "This is the first run." if report.get("run", 1) == 1 else "Chunks changed since the last run."
+    since = "In a first run every chunk is new." if report.get("run", 1) == 1 else "Chunks changed since the last run."
     return [
-        _note(f"{since} It processed {counted(processed, 'document')}; the output holds {report['documents']:,}."),
+        _note(
+            f"{since} This run processed {counted(processed, 'document')}; the output holds {report['documents']:,}."
+        ),
         _tiles((kind.capitalize(), f"{changes.get(kind, 0):,}", todo) for kind, todo in CHANGES.items()),
         [tag("h3", "Also counted"), tag("div.pair", table(["What", "Count"], counts, numbers=1))] if counts else None,
     ]

@@ -14,7 +14,7 @@ from lexchunk.viewer import labels
 from lexchunk.viewer.joins import Joins, find_joins
 from lexchunk.viewer.markup import Content, Html, asset, page, tag
 
-USUAL_COLUMNS = 80
+USUAL_COLUMNS = 88  # a typed line, and room for a label
 MOST_COLUMNS = 130  # longer lines are paragraphs
 
 _LINE_END = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
