@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from lexchunk.layout import forms, prose
 from lexchunk.layout.caption_fields import ROLE, CaptionReader, is_court
 from lexchunk.layout.lines import Line, Sheet, blank_out, without
-from lexchunk.layout.parts import part_opened_by
+from lexchunk.layout.parts import may_open_part, part_opened_by
 from lexchunk.records import Span
 from lexchunk.stages.records import Caption, Cut
 
@@ -98,6 +98,8 @@ def _is_role(text: str) -> bool:
 
 
 def _opens_opinion(lines: Sequence[Line], index: int) -> bool:
+    if not may_open_part(lines[index].text):
+        return False
     opened = part_opened_by(" ".join(line.text for line in lines[index : index + 4])) or part_opened_by(
         lines[index].text
     )

@@ -46,6 +46,8 @@ ROLE = re.compile(
 )
 _COLUMN = re.compile(r"\s{5,}")
 _IN_RE = re.compile(r"(?:IN RE|In re|In Re|IN THE MATTER OF|In the Matter of):? +\S.{2,90}$")
+_DIGIT = re.compile(r"\d")
+_YEAR = re.compile(r"[ /][12]\d\d\d")
 _OTHER_NUMBER = re.compile(r"\b(?:bar|d\.c\.|dist|trial|lower|agency|from|bia|reg\w*)\b", re.IGNORECASE)
 _FILING_EVENTS = ("filed", "decided", "entered", "issued", "rendered", "released")
 _HISTORY = re.compile(r"(?:ON |CERTIORARI|APPEAL |CROSS-APPEAL|PETITION|SYLLABUS)", re.IGNORECASE)
@@ -54,8 +56,8 @@ _ROLE_IN_NAME = re.compile(r",? (?:PETITIONER|APPELLANT|APPELLEE|RESPONDENT|PLAI
 
 
 def is_court(text: str) -> bool:
-    text = _left_column(text) if len(text) < 130 else ""
-    return "court" in text.lower() and _COURT.match(prose.squeeze(text)) is not None and prose.is_title(text)
+    text = _left_column(text) if len(text) < 130 and "court" in text.lower() else ""
+    return bool(text) and _COURT.match(prose.squeeze(text)) is not None and prose.is_title(text)
 
 
 class CaptionReader:
@@ -88,13 +90,16 @@ class CaptionReader:
     def _docket_and_date(self) -> tuple[str | None, date | None]:
         docket = stated = bare = None
         for line in self._lines:
-            rest, reason = line.text, None
+            if not _DIGIT.search(line.text):
+                continue
+            rest, reason = prose.squeeze(line.text), None
             if (match := _DOCKET.search(rest)) and not _OTHER_NUMBER.search(rest):
                 number = match["docket"] or match["alone"]
                 if docket in (None, number) or (docket and docket in number):
                     docket, rest, reason = number, rest.replace(match[0], ""), "docket_number"
-            alone = not re.search(r"\w", _DATE.sub("", rest))
-            for match in _DATE.finditer(rest):
+            dates = list(_DATE.finditer(rest)) if _YEAR.search(rest) else []
+            alone = (reason or dates) and not re.search(r"\w", _DATE.sub("", rest) if dates else rest)
+            for match in dates:
                 if (match["event"] or "").lower().endswith(_FILING_EVENTS):
                     stated, reason = stated or _date(match), reason or "date_filed"
                 elif alone and not match["event"]:
@@ -151,7 +156,7 @@ class CaptionReader:
 
 
 def _left_column(text: str) -> str:
-    return _COLUMN.split(text, maxsplit=1)[0]
+    return _COLUMN.split(text, maxsplit=1)[0] if "     " in text else text
 
 
 def _name(line: Line) -> str:

@@ -62,9 +62,9 @@ CASE_NAME = re.compile(r"(?:[A-Z][^\s]*,? +)(?:[^\s]+ +){0,12}?(?:vs?|VS?)\. +[A
 """`Marsh v. Tidewater Supply Co.`"""
 
 _PAGE_IN_HEAD = re.compile(r"\b(?:Page|PAGE|page|Pg\.?)[: ] *[-–]? ?(\d{1,5})\b|\((\d{1,4}) of \d+\)")
-_NUMBER_SET_APART = re.compile(
-    rf"^(?:{_DASH} ?)?(\d{{1,5}})(?: ?{_DASH})?(?:\s\s| [-–|] )|(?:\s\s|\| )(?:{_DASH} ?)?(\d{{1,5}})(?: ?{_DASH})?$"
-)
+_NUMBER_AT_START = re.compile(rf"(?:{_DASH} ?)?(\d{{1,5}})(?: ?{_DASH})?(?:\s\s| [-–|] )")
+_NUMBER_AT_END = re.compile(rf"(?:\s\s|\| )(?:{_DASH} ?)?(\d{{1,5}})(?: ?{_DASH})?$")
+_NUMBER_ENDINGS = frozenset("0123456789-–—−‐~")
 
 
 def page_number(text: str) -> tuple[str, bool] | None:
@@ -80,8 +80,15 @@ def page_number(text: str) -> tuple[str, bool] | None:
 
 def page_in_header(text: str) -> str | None:
     """The page number that a running header shows: after `Page`, or set apart at either end."""
-    match = _PAGE_IN_HEAD.search(text) or _NUMBER_SET_APART.search(text)
-    return match and (match[1] or match[2])
+    if ("age" in text or "AGE" in text or "Pg" in text or " of " in text) and (match := _PAGE_IN_HEAD.search(text)):
+        return match[1] or match[2]
+    match = _NUMBER_AT_START.match(text) or (text[-1] in _NUMBER_ENDINGS and _NUMBER_AT_END.search(text[-12:])) or None
+    return match and match[1]
+
+
+def without_numbers(text: str) -> bytes:
+    """What stays the same in a header from page to page."""
+    return text.encode("utf-8", "surrogatepass").translate(None, b"0123456789 \t")
 
 
 @cache

@@ -15,8 +15,8 @@ _DEPTH = 6
 _LONGEST_LEGEND = 800
 _NEAR = 2
 """Headers alternate between left and right pages, and change with the part: a repeat counts within this many pages."""
-_NOT_IN_KEY = dict.fromkeys(map(ord, "0123456789 \t"))
 _NOTE_OR_ITEM = re.compile(r"[{\[]?¶|\d{1,3}\.?\s*(?:See|Id|Ibid|Cf)\b|(?:See|Id|Ibid|Cf)\b")
+_TWO_LETTERS = re.compile(r"[^\W\d_].*[^\W\d_]")
 _EDGE_NUMBER = re.compile(r"^\d{1,5}(?= )|(?<= )\d{1,5}$")
 _TOP, _BOTTOM = 0, -1
 
@@ -30,8 +30,8 @@ def strip_furniture(sheets: Sequence[Sheet]) -> list[Cut]:
     return peeler.cuts
 
 
-def _key(line: Line) -> str:
-    return line.text.translate(_NOT_IN_KEY) if len(line.text) < _LONGEST_LEGEND else ""
+def _key(line: Line) -> bytes:
+    return forms.without_numbers(line.text) if len(line.text) < _LONGEST_LEGEND else b""
 
 
 class _Peeler:
@@ -40,7 +40,7 @@ class _Peeler:
         self.cuts: list[Cut] = []
         self._stamped: dict[int, str] = {}
         self._front = " ".join(line.text for line in sheets[0].lines[:60] if len(line.text) < LONG_LINE).lower()
-        self._seen: dict[str, set[int]] = defaultdict(set)
+        self._seen: dict[bytes, set[int]] = defaultdict(set)
         self._numbers = [self._edge_numbers(sheet) for sheet in sheets]
 
     def peel(self, edge: int) -> None:
@@ -106,7 +106,7 @@ class _Peeler:
             return "running_header" if index or sheet.furniture or text[:4] in ("Cite", "(Sli", "(Ben") else None
         if edge == _TOP and sheet.furniture and is_rule(text) and not line.gap:
             return "rule"
-        if not _is_prose(text) and (self._shows_page(index, text) or (edge == _TOP and self._names_case(index, text))):
+        if (self._shows_page(index, text) or (edge == _TOP and self._names_case(index, text))) and not _is_prose(text):
             return _running(edge)
         return None
 
@@ -124,8 +124,8 @@ class _Peeler:
 
     def _shows_page(self, index: int, text: str) -> bool:
         """`BANKS v. US        3`, on page 3 or between pages 2 and 4."""
-        label = forms.page_in_header(text)
-        if label is None or "..." in text or ". . ." in text or self._sheets[index].label:
+        label = None if self._sheets[index].label else forms.page_in_header(text)
+        if label is None or "..." in text or ". . ." in text:
             return False
         return len(text.split()) <= 16 and self._in_sequence(index, int(label), alone=index > 0)
 
@@ -144,7 +144,7 @@ class _Peeler:
     def _by_repetition(self, index: int, line: Line, edge: int) -> str | None:
         key = _key(line)
         pages = self._seen.get(key, ())
-        if len(pages) < 2 or sum(map(str.isalpha, key)) < 2 or _NOTE_OR_ITEM.match(line.text):
+        if len(pages) < 2 or not _TWO_LETTERS.search(line.text) or _NOTE_OR_ITEM.match(line.text):
             return None
         everywhere = len(pages) >= 3 and 2 * len(pages) >= len(self._sheets)
         if _is_prose(line.text) or len(line.text) > LONG_LINE or _ends_sentence(line.text):

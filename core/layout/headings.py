@@ -96,7 +96,10 @@ def labelled(match: re.Match[str], title: str) -> Heading:
 
 def find_heading(passage: Passage, before: Passage | None, style: Style) -> Heading | None:
     """`before` is the passage above, unless that was a heading."""
-    head, lines = passage.head, passage.lines
+    lines = passage.lines
+    if len(lines) > 3 and lines[0].text[0] != "#" and not LABEL.match(lines[0].text):
+        return None
+    head = passage.head
     if markdown := head[0] == "#" and _MARKDOWN.match(head):
         return Heading.at_level(final_text(markdown[2]), len(markdown[1]), lines)
     label = LABEL.match(head)

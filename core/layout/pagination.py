@@ -11,8 +11,6 @@ from lexchunk.layout.lines import LONG_LINE, Line, Sheet
 from lexchunk.layout.page_counts import PAGE_GAP, counting_runs, ends_page, free_page_numbers
 from lexchunk.stages.records import Cut
 
-_NOT_IN_KEY = dict.fromkeys(map(ord, "0123456789 \t"))
-
 
 def paginate(sheet: Sheet) -> tuple[list[Sheet], list[Cut]]:
     """The sheet divided into pages, and the furniture that showed where. Other furniture is left for peeling."""
@@ -41,7 +39,7 @@ def paginate(sheet: Sheet) -> tuple[list[Sheet], list[Cut]]:
             index += 1
         cuts += [line.cut(reason) for line, reason, _ in block]
         label = next((label for _, _, label in block if label), None)
-        headers = [line for line, reason, _ in block if reason == "running_header"]
+        headers = [line for line, reason, _ in block if reason.startswith("running")]
         first_block_heads_page |= len(sheets) == 1 and not sheets[0].lines
         heads_page = first_block_heads_page or any(_heads_page(line.text) for line, _, _ in block)
         # The text before the first "-2-" is pages 1 and 2, and nothing says where one ends.
@@ -65,7 +63,7 @@ def _marks(lines: Sequence[Line]) -> dict[int, tuple[str, str | None]]:
     numbered: list[tuple[int, str]] = []
     for index, line in enumerate(lines):
         text = line.text
-        if len(text) > 160 or not (text[-1].isdigit() or text[-1] in "-–—>])e" or len(text) < 8):
+        if len(text) > 160 or not (text[-1] in "0123456789-–—>])" or len(text) < 8 or text.endswith("g e")):
             continue
         if number := forms.page_number(text):
             label, certain = number
@@ -113,13 +111,13 @@ def _add_headers(
     lines: Sequence[Line], numbered: Sequence[tuple[int, str]], marks: dict[int, tuple[str, str | None]]
 ) -> None:
     """Lines with a page number that recur or name a docket, and the docket and case name beside any mark."""
-    keys = Counter(lines[index].text.translate(_NOT_IN_KEY) for index, _ in numbered)
+    keys = Counter(forms.without_numbers(lines[index].text) for index, _ in numbered)
     for index, label in numbered:
         text = lines[index].text
-        repeats = keys[text.translate(_NOT_IN_KEY)]
+        repeats = keys[forms.without_numbers(text)]
         says_page = "page" in text.lower()
         if (says_page and (repeats > 1 or _heads_page(text))) or (repeats > 1 and forms.CASE_NAME.search(text)):
-            marks[index] = "running_header", label
+            marks[index] = "running_header" if _heads_page(text) else "running_footer", label
     for index in list(marks):
         for step in (-1, 1):
             for near in (index + step, index + 2 * step):

@@ -29,7 +29,9 @@ _OPENING = re.compile(
     """,
     re.VERBOSE,
 )
-_TELLTALE = re.compile(r"J(?:udge|ustice|UDGE|USTICE|\.)|[Cc](?:URIAM|uriam|ONCURR|oncurring)|D(?:ISSENT|issenting)")
+_OFFICE_NEAR_START = re.compile(r"J(?:udge|ustice|UDGE|USTICE|\.)")
+_OTHER_STARTS = ("PER ", "Per ", "CONCURR", "Concurr", "DISSENT", "Dissent")
+_NO_OPENING = ("Before", "BEFORE", "See ", "Present", "PRESENT", "Hon", "The Hon")
 
 
 def parts_at(passages: Sequence[Passage], changes: Mapping[int, str | None]) -> dict[int, str | None]:
@@ -48,7 +50,7 @@ def find_parts(
         if index in by_header and not given:
             parts[index] = current = by_header[index]
             headed = current is not None
-        opened = part_opened_by(passage.head) if passage.kind == "text" else None
+        opened = passage.kind == "text" and may_open_part(passage.lines[0].text) and part_opened_by(passage.head)
         if not opened or (headed and current == "syllabus"):
             continue
         part, outright = opened
@@ -85,12 +87,15 @@ def _header_changes(sheets: Sequence[Sheet], captions: Sequence[Span]) -> dict[i
     return changes
 
 
+def may_open_part(line: str) -> bool:
+    """A quick look, which most lines fail."""
+    if not ("J" in line and _OFFICE_NEAR_START.search(line, 0, 90)):
+        return line.startswith(_OTHER_STARTS)
+    return not line.startswith(_NO_OPENING)
+
+
 def part_opened_by(head: str) -> tuple[str, bool] | None:
     """The part that a passage opens, and whether it says so outright; a bare `LANE, Circuit Judge.` may be a signature."""
-    if not _TELLTALE.search(head, 0, 90) or head.startswith(
-        ("Before", "BEFORE", "See ", "Present", "PRESENT", "Hon", "The Hon")
-    ):
-        return None
     match = _OPENING.match(prose.squeeze(head[:400]))
     if not match:
         return None
@@ -107,7 +112,7 @@ def _part_in_header(lines: Iterable[str]) -> str | None:
             return "syllabus"
         if text in ("Opinion of the Court", "Per Curiam"):
             return "majority"
-        if re.search(r"J\.\)? ?, \(?(?:concurring|dissenting)", text):
+        if "J." in text and re.search(r"J\.\)? ?, \(?(?:concurring|dissenting)", text):
             return _separate(text)
     return None
 

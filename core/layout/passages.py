@@ -27,6 +27,7 @@ _RUN_TOGETHER = re.compile(
     re.VERBOSE,
 )
 _LABEL_AT_END = re.compile(r" (\(\w{1,4}\))$")
+_ROW_ENDINGS = frozenset("0123456789%)ivxm")
 _ROW_END = re.compile(
     r"(?:\s{3}|\t|\. ?\. ?\. ?\.[. ]*)\s*[($€£]*\s*(?:\d[\d,.:/–-]*|[ivx]+|passim)(?:, ?\d+)*\s*[%)]?$"
 )
@@ -80,7 +81,7 @@ def find_passages(pages: Iterable[Sequence[Line]], style: Style) -> list[Passage
 
 def is_row(text: str) -> bool:
     """`Filing fee      $402`, `Remedies ..... 12`, or cells between bars or tabs."""
-    if len(text) > 2 * LONG_LINE:
+    if len(text) > 2 * LONG_LINE or not (text[-1] in _ROW_ENDINGS or "|" in text or "\t" in text or "$" in text):
         return False
     if " | " in text or "\t" in text:
         return text[0] == "|" or text.count(" | ") > 1 or text.count("\t") > 1 or bool(_ROW_END.search(text))

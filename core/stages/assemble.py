@@ -18,12 +18,13 @@ _NO_PAGE = Page(0, None, None)
 
 def chunk_id(doc_id: str, text: str, repeat: int) -> str:
     """A UUID that depends on nothing but the document's id, the text, and how often that text came before."""
-    digest = sha256()
-    for part in (doc_id, text, str(repeat)):
-        data = part.encode("utf-8", "surrogatepass")
-        digest.update(len(data).to_bytes(8, "big") + data)
-    digits = digest.hexdigest()
+    digits = sha256(_prefixed(doc_id) + _prefixed(text) + _prefixed(str(repeat))).hexdigest()
     return f"{digits[:8]}-{digits[8:12]}-{digits[12:16]}-{digits[16:20]}-{digits[20:32]}"
+
+
+def _prefixed(text: str) -> bytes:
+    data = text.encode("utf-8", "surrogatepass")
+    return len(data).to_bytes(8, "big") + data
 
 
 class Assembler:
@@ -83,7 +84,8 @@ class Assembler:
             index, covered = index + 1, stop
 
     def _type(self, paragraph: WindowedParagraph, windows: Sequence[Window]) -> str:
-        if not _TERMINATOR.search(paragraph.paragraph.text):
+        text = paragraph.paragraph.text
+        if text[-1] != "." and not _TERMINATOR.search(text):
             return "empty_sentence_fallback"
         if len(windows) != 1:
             return "paragraph_chunk"

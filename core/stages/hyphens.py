@@ -12,15 +12,24 @@ from lexchunk.stages.normalize import SOFT_HYPHEN
 HYPHENS = "-‐‑"
 DASHES = "—–"
 
-_REACH = 30
-_FIRST_WORD = re.compile(r"[^\W\d_]*")
+_LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZàáâäçèéêëíîïñóôöúüÁÉÍÑÓÚßﬀﬁﬂﬃﬄ"
 _HYPHENATED_PREFIXES = frozenset(["non", "self", "co", "ex", "anti", "quasi", "cross", "post", "pre", "mid", "multi"])
 # No English word is one of these, so a line that starts with one shows that the extraction dropped hyphens.
 _STRANDED_SUFFIX = re.compile(r"\n(?<=[a-z]\n) *(?:tions?|ments?|ing|sions?|tive|ity|ties|ence|ance|ous|tional)\b")
 _ALSO_TWO_WORDS = frozenset(
     ["maybe", "anyone", "anyway", "anymore", "anytime", "everyday", "into", "onto", "sometime", "therein", "inform"]
 )
+# Words of law Latin and of citations, which the word list lacks.
+_ALSO_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        """al alia ante arguendo banc certiorari curiae curiam de del ed en et ex facie facto ibid id infra judicata
+        juris la limine novo nunc rata rel res sponte seq sua supra tem tunc voir vel""",
+    )
+)
 _ALWAYS_CHECKED_LENGTH = 5000
+_MOST_SEARCHES = 40
+"""Searching the document for a word is far cheaper than listing all its words, until it has been done this often."""
 _TO_WORDS = bytes(ord(c.lower()) if c.isascii() and (c.isalpha() or c == "-") else 32 for c in map(chr, range(256)))
 
 
@@ -34,55 +43,52 @@ class Seam(Enum):
 @cache
 def english() -> frozenset[str]:
     lines = resources.files("lexchunk.stages").joinpath("words.txt").read_text(encoding="utf-8").splitlines()
-    return frozenset(line for line in lines if not line.startswith("#"))
+    return frozenset(line for line in lines if line[0] != "#")
 
 
 class Speller:
-    """Decides seams from the document's own spelling first, and from an English word list next."""
+    """Decides seams from the document's own spelling and from an English word list."""
 
     def __init__(self, text: str) -> None:
         self._text = text
-
-    @cached_property
-    def _own_words(self) -> frozenset[bytes]:
-        return frozenset(self._text.encode("ascii", "replace").translate(_TO_WORDS).split())
-
-    @cached_property
-    def may_have_lost_hyphens(self) -> bool:
-        return len(self._text) < _ALWAYS_CHECKED_LENGTH or self._has_lost_hyphens
-
-    @cached_property
-    def _has_lost_hyphens(self) -> bool:
-        return _STRANDED_SUFFIX.search(self._text) is not None
+        self._searches = 0
+        self._has_lost_hyphens = _STRANDED_SUFFIX.search(text) is not None
+        self.may_have_lost_hyphens = self._has_lost_hyphens or len(text) < _ALWAYS_CHECKED_LENGTH
 
     def seam(self, before: str, after: str) -> Seam:
         """`before` and `after` are the text on each side of a line break; neither is empty or has a space there."""
-        last = before[-1]
-        if last == SOFT_HYPHEN:
-            return Seam.GLUE
+        last, first = before[-1], after[0]
+        if last.islower():
+            broken = first.islower() and self.may_have_lost_hyphens and self._is_broken_word(before, after)
+            return Seam.GLUE if broken else Seam.SPACE
+        if last in HYPHENS and first.isalpha() and before[-2:-1].isalpha():
+            return self._hyphen(before[:-1], after)
         if last in HYPHENS or last in DASHES:
-            if before[-3:].rstrip(HYPHENS + DASHES)[-1:] in ("", " "):
-                return Seam.SPACE
-            if last in HYPHENS and before[-2].isalpha() and after[0].isalpha():
-                return self._hyphen(_last_word(before[:-1]), _first_word(after), before)
-            return Seam.GLUE
-        if last.islower() and after[0].islower() and self.may_have_lost_hyphens:
-            return Seam.GLUE if self.is_broken_word(_last_word(before), _first_word(after)) else Seam.SPACE
-        return Seam.GLUE if _unspaced_script(last) and _unspaced_script(after[0]) else Seam.SPACE
+            return Seam.SPACE if before[-3:].rstrip(HYPHENS + DASHES)[-1:] in ("", " ") else Seam.GLUE
+        return Seam.GLUE if last == SOFT_HYPHEN or (_is_unspaced(last) and _is_unspaced(first)) else Seam.SPACE
 
-    def is_broken_word(self, left: str, right: str) -> bool:
-        """`sen⏎tence`, but not `a⏎part` or `in⏎deed`."""
-        left, words = left.lower(), english()
+    def _is_broken_word(self, before: str, after: str) -> bool:
+        """`sen⏎tence`, but not `a⏎part` or `5th⏎at`."""
+        rest = before.rstrip(_LETTERS)
+        left, right, words = before[len(rest) :].lower(), _first_word(after), english()
         whole = left + right
-        if len(left) < 2 or len(right) < 2:
+        if left in words and right in words and whole not in words:
+            return False
+        if len(left) < 2 or len(right) < 2 or (rest[-1:].isalnum() or rest[-1:] in ("'", "’")):
             return False
         if left in words and right in words:
-            return self._has_lost_hyphens and whole in words and whole not in _ALSO_TWO_WORDS
-        if whole in words or self._uses(whole):
+            return self._has_lost_hyphens and whole not in _ALSO_TWO_WORDS
+        if whole in words:
             return self._has_lost_hyphens or right not in words or self._uses(whole)
-        return False
+        if self._has_lost_hyphens and right not in words and left not in words:
+            return (right not in _ALSO_WORDS and left not in _ALSO_WORDS) or self._uses(whole)
+        return self._uses(whole)
 
-    def _hyphen(self, left: str, right: str, before: str) -> Seam:
+    def _hyphen(self, before: str, after: str) -> Seam:
+        rest = before.rstrip(_LETTERS)
+        left, right = before[len(rest) :], _first_word(after)
+        if len(left) < 2 or not right:
+            return Seam.MEND if left and (left + right).lower() in english() else Seam.GLUE  # X-⏎ray
         if right[0].isupper() and not (left.isupper() and right.isupper()):
             return Seam.MEND if self._uses((left + right).lower()) else Seam.GLUE  # Mc-⏎Donald, Sanchez-⏎Marin
         left, right, words = left.lower(), right.lower(), english()
@@ -93,23 +99,31 @@ class Speller:
             return Seam.GLUE
         if whole in words or self._uses(whole):
             return Seam.MEND
-        if right in ("and", "or"):
+        if after.startswith(("and ", "or ")):
             return Seam.SPACE  # pre-⏎and post-trial
-        in_compound = before[-len(left) - 2 : -len(left) - 1] == "-" and right in words
-        return Seam.GLUE if halves_are_words or in_compound or left in _HYPHENATED_PREFIXES else Seam.MEND
+        is_compound = halves_are_words or (left in words and len(right) > 6) or (rest[-1:] == "-" and right in words)
+        return Seam.GLUE if is_compound or left in _HYPHENATED_PREFIXES else Seam.MEND
 
     def _uses(self, word: str) -> bool:
-        return word.encode("ascii", "replace").replace(b"?", b" ") in self._own_words
+        self._searches += 1
+        wanted = word.encode("ascii", "replace").translate(_TO_WORDS)
+        if self._searches <= _MOST_SEARCHES:
+            return b" %s " % wanted in self._spaced_words
+        return wanted in self._own_words
+
+    @cached_property
+    def _spaced_words(self) -> bytes:
+        return b" %s " % self._text.encode("ascii", "replace").translate(_TO_WORDS)
+
+    @cached_property
+    def _own_words(self) -> frozenset[bytes]:
+        return frozenset(self._spaced_words.split())
 
 
 def _first_word(text: str) -> str:
-    return _FIRST_WORD.match(text, 0, _REACH)[0]  # type: ignore[index]
+    return text[: len(text) - len(text.lstrip(_LETTERS))]
 
 
-def _last_word(text: str) -> str:
-    return _first_word(text[: -_REACH - 1 : -1])[::-1]
-
-
-def _unspaced_script(char: str) -> bool:
+def _is_unspaced(char: str) -> bool:
     """Chinese and Japanese wrap anywhere, so their line breaks stand for no space."""
     return "\u3001" <= char <= "\u30ff" or "\u4e00" <= char <= "\u9fff" or "\uff01" <= char <= "\uff1f"

@@ -21,25 +21,23 @@ LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", 
 
 _ODD = re.compile(f"[{INVISIBLE}{LINE_ENDS}{ODD_SPACES}]")
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
-_INVISIBLE_RUN = re.compile(f"[{INVISIBLE}]+")
+_PLAIN = bytes(range(32, 127)) + b"\n\t\f"
 _SPACED_DOTS = re.compile(r" ?\.(?: \.){2,}")
 
 
 def normalize(source: SourceDocument) -> Normalized:
     text = source.text
-    odd = set(_ODD.findall(text))
+    # Deleting the plain bytes leaves the few characters worth a look, several times quicker than a scan by pattern.
+    unusual = text.encode("utf-8", "surrogatepass").translate(None, _PLAIN).decode("utf-8", "surrogatepass")
+    odd = _ODD.findall("".join(sorted(set(unusual))))
     if "\r" in odd:
         text = text.replace("\r\n", " \n")
-    has_invisible = False
+    invisible = "".join(filter(_INVISIBLE.match, odd))
     for char in odd:
-        if char in LINE_ENDS:
-            text = text.replace(char, "\n")
-        elif _INVISIBLE.match(char):
-            has_invisible = True
-        else:
-            text = text.replace(char, " ")
-    if has_invisible:
-        text = _INVISIBLE_RUN.sub(_stand_in, text)
+        if char not in invisible:
+            text = text.replace(char, "\n" if char in LINE_ENDS else " ")
+    if invisible:
+        text = re.sub(f"[{invisible}][{invisible}]*", _stand_in, text)
     return Normalized(source, text)
 
 
@@ -55,10 +53,10 @@ def final_text(text: str) -> str:
     """A slice of a paragraph as a chunk shows it."""
     if not text.isascii():
         text = text.replace(SOFT_HYPHEN, "")
-        for ligature, letters in LIGATURES.items():
+        for ligature in LIGATURES:
             if ligature in text:
-                text = text.replace(ligature, letters)
-    text = " ".join(text.split()) if "  " in text else text.strip()
+                text = text.replace(ligature, LIGATURES[ligature])
+    text = " ".join(filter(None, map(str.strip, text.split("  ")))) if "  " in text else text.strip()
     if ". . ." in text:
         text = _SPACED_DOTS.sub(lambda dots: dots[0].replace(" ", ""), text)
     return text
