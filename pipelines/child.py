@@ -12,6 +12,7 @@ import signal
 import subprocess
 import sys
 import threading
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
@@ -77,8 +78,12 @@ class Parent:
 
 def serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-    module = import_module(sys.argv[1])  # before the relay starts to unpickle, which imports too
-    module.main(Parent())
+    try:
+        module = import_module(sys.argv[1])  # before the relay starts to unpickle, which imports too
+        module.main(Parent())
+    except Exception:
+        traceback.print_exc()
+    os._exit(70)  # a child is meant to serve until its parent ends it
 
 
 def describe_exit(status: int) -> str:

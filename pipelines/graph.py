@@ -13,6 +13,9 @@ from lexchunk.pipelines.work import LLM_STATE, Job, Unit
 from lexchunk.transforms.base import Batch
 from lexchunk.transforms.whole import through_stages
 
+SPENT = -1
+"""In place of a batch's number: no writer will take it a second time."""
+
 
 class Written(NamedTuple):
     """One batch is done."""
@@ -46,7 +49,11 @@ class _WriteUnit(beam.DoFn):
             raise
         if context.is_last:
             self._writer = None
-        yield Written(len(batch.documents) + len(context.reused), context.size)
+        written = Written(len(batch.documents) + len(context.reused), context.size)
+        for spent in (batch.documents, context.origins, context.reused):
+            spent.clear()
+        context.number = SPENT
+        yield written
 
     def teardown(self) -> None:
         if self._writer is not None:

@@ -163,7 +163,10 @@ def _canonical(storage: Storage, url: str) -> str:
 
 def _to_batch(files: Sequence[FileInfo], root: int, storage: Storage, fingerprint: bytes) -> pa.RecordBatch:
     names, sizes, stamps = zip(*files, strict=True)
-    versions = [short_hash(fingerprint, f"{file.name}\0{file.stamp}".encode()) for file in files]
+    # With no stamp we can't tell that a file is unchanged, so it is read on every run.
+    versions = [
+        short_hash(fingerprint, f"{file.name}\0".encode(), file.stamp.encode() or os.urandom(8)) for file in files
+    ]
     urls, whole = list(map(storage.url_of, names)), list(map(is_whole_file, names))
     return pa.record_batch([urls, [root] * len(files), names, sizes, stamps, versions, whole], schema=FILES)
 

@@ -43,7 +43,7 @@ def safe(text: str, config: Config | None) -> str:
     return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
 
 
-def explain(error: Exception, config: Config | None) -> str:
+def explain(error: BaseException, config: Config | None) -> str:
     if isinstance(error, OSError) and error.strerror:
         return safe(f"{error.filename}: {error.strerror}" if error.filename else error.strerror, config)
     return safe(str(error), config)

@@ -22,7 +22,11 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Batch:
-    """The job's element: some documents, all at one stage. A document that fails becomes a `Failure` in its place."""
+    """The job's element: some documents, all at one stage. A document that fails becomes a `Failure` in its place.
+
+    Whoever takes a batch empties it, because Dask keeps every stage's output until its job ends. Runners retry from
+    the unit, never from a batch; were one to, the writer would find documents missing and fail.
+    """
 
     documents: list[Any]
     deadline: float | None = None
@@ -62,7 +66,12 @@ class StageFn(beam.DoFn):
         raise NotImplementedError
 
     def process(self, element: Any) -> Iterator[Any]:
-        yield self.apply_to_batch(element) if isinstance(element, Batch) else self.attempt(element)
+        if not isinstance(element, Batch):
+            yield self.attempt(element)
+            return
+        result = self.apply_to_batch(element)
+        element.documents.clear()
+        yield result
 
     def apply_to_batch(self, batch: Batch) -> Batch:
         with exit_after(batch.deadline):

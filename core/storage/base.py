@@ -22,7 +22,7 @@ class FileInfo(NamedTuple):
     """The path below the folder, with forward slashes."""
     size: int
     stamp: str
-    """Changes whenever the contents do: an ETag, a generation, or size and times."""
+    """Changes whenever the contents do: an ETag, a generation, or size and times. Empty if there is none."""
 
 
 class Storage(ABC):

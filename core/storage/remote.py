@@ -219,4 +219,4 @@ def _slashes(name: str) -> Iterator[int]:
 def _info(name: str, details: Mapping[str, Any]) -> FileInfo:
     size = int(details.get("size") or 0)
     version = next((str(details[key]).strip('"') for key in _VERSION_KEYS if details.get(key)), "")
-    return FileInfo(name, size, f"{size}-{version}")
+    return FileInfo(name, size, version and f"{size}-{version}")

@@ -4,16 +4,27 @@ from __future__ import annotations
 
 import gc
 import logging
-import re
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from lexchunk.errors import LexchunkError
 from lexchunk.pipelines.child import Parent
-from lexchunk.pipelines.logs import explain, start_logging
+from lexchunk.pipelines.logs import explain, safe, start_logging
 from lexchunk.pipelines.work import Job, Task, Unit, do_chore
 
 log = logging.getLogger(__name__)
+
+# Optional parts that Beam loads at import, and that can double or triple its time. We read and write through fsspec.
+_BEAM_CONNECTORS = (
+    "apache_beam.io.aws.s3filesystem",
+    "apache_beam.io.azure.blobstoragefilesystem",
+    "apache_beam.io.gcp.bigquery",
+    "apache_beam.io.gcp.gcsfilesystem",
+    "apache_beam.io.hadoopfilesystem",
+    "bson",
+)
 
 # Beam pickles what it runs, so the pipeline reaches the driver through this module.
 _parent: Parent
@@ -36,14 +47,25 @@ def main(parent: Parent) -> None:
                 _ask_for_next()
     except Exception as error:
         log.debug("the worker failed", exc_info=True)
-        message = explain(error, job.config) if isinstance(error, LexchunkError | OSError) else repr(error)
-        parent.send("error", re.sub(r" \[while running '.*", "", message, flags=re.DOTALL))
+        cause = _first_cause(error)
+        if isinstance(cause, OSError) and cause.filename is None:  # a fault in reading is an error row by now
+            cause = LexchunkError(f"cannot write to {job.output}: {cause.strerror or cause}")
+        is_foreseen = isinstance(cause, LexchunkError | OSError)
+        parent.send("error", explain(cause, job.config) if is_foreseen else safe(repr(cause), job.config))
+
+
+def _first_cause(error: BaseException) -> BaseException:
+    """Beam raises a DoFn's exception again as a new one, with the step's name added."""
+    while "[while running" in str(error) and error.__context__ is not None:
+        error = error.__context__
+    return error
 
 
 def _chunk_units(job: Job) -> None:
     """One pipeline serves every unit that the driver sends in a row: building one costs as much as a small unit."""
     gc.disable()  # importing makes many objects and no garbage
-    import apache_beam as beam
+    with _without(_BEAM_CONNECTORS):
+        import apache_beam as beam
     from apache_beam.options.pipeline_options import PipelineOptions
     from apache_beam.runners.portability.fn_api_runner.fn_runner import FnApiRunner
 
@@ -52,6 +74,18 @@ def _chunk_units(job: Job) -> None:
     options = PipelineOptions([], direct_running_mode="in_memory", direct_num_workers=1, save_main_session=False)
     with beam.Pipeline(FnApiRunner(), options) as pipeline:
         _ = pipeline | beam.Impulse() | beam.FlatMap(_pull_units) | ChunkUnits(job) | beam.Map(_report)
+
+
+@contextmanager
+def _without(modules: Sequence[str]) -> Iterator[None]:
+    """Importing these fails, as if they weren't installed."""
+    hidden = [name for name in modules if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        for name in hidden:
+            del sys.modules[name]
 
 
 def _pull_units(_: bytes) -> Iterator[Any]:

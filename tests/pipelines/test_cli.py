@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import signal
 import subprocess
 import time
@@ -142,6 +143,23 @@ if document.doc_id == "z.txt":
     runner = InProcess()
     assert run(src, out, runner=runner, unit_mb=0.004)["documents"] == 31
     assert len(runner.units) == 1
+
+
+def test_a_worker_that_cannot_write_fails_the_run_plainly(src, out):
+    (src / "a.txt").write_text(text_on("costs"))
+    run(src, out)
+    before = tables(out)
+    (src / "b.txt").write_text(os.urandom(30_000).hex(" ", 4))
+    result = subprocess.run(
+        command("run", src, "--output", out),
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)),
+    )
+    assert result.returncode == 1
+    assert result.stderr.splitlines()[-1] == f"error: cannot write to {out}: File too large"
+    assert tables(out) == before
+    assert run(src, out)["documents"] == 2
 
 
 def heed_ctrl_c():
