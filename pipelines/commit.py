@@ -15,8 +15,6 @@ from lexchunk.errors import LexchunkError, UsageError
 from lexchunk.pipelines.lock import Lock
 from lexchunk.storage import Storage
 from lexchunk.tables.manifest import MANIFEST, STATE, TABLES, Group, Manifest, check_name, find_manifest
-from lexchunk.tables.parquet import write_parquet
-from lexchunk.tables.schemas import SCHEMAS
 
 SUCCESS = "_SUCCESS"
 MARKER = f"{STATE}/README.txt"
@@ -90,6 +88,9 @@ class Commit:
         return name
 
     def add_blank(self, table: str, *, in_table: bool) -> str:
+        from lexchunk.tables.parquet import write_parquet
+        from lexchunk.tables.schemas import SCHEMAS
+
         staged = f"{self._staging}/files/blank.{table}.parquet"
         write_parquet(self._output, staged, SCHEMAS[table].empty_table())
         name = f"{table}/part-{self._run:05}-empty" if in_table else f"{STATE}/groups/{self._run:05}-empty.{table}"

@@ -1,190 +1,75 @@
-"""From the INPUT arguments to a table of files."""
+"""All the input files, with their identities."""
 
 from __future__ import annotations
 
+import hashlib
 import os
-import re
+import pickle
+import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
-
-import pyarrow as pa
-import pyarrow.compute as pc
+from typing import TYPE_CHECKING
 
 from lexchunk.config import Config
 from lexchunk.errors import UsageError
+from lexchunk.pipelines.finding import Search
 from lexchunk.pipelines.work import short_hash
-from lexchunk.readers import is_whole_file, skip_reason
-from lexchunk.storage import FileInfo, Storage, local_path, open_storage
+from lexchunk.storage import FileInfo, Storage
 from lexchunk.storage.local import printable
 from lexchunk.storage.secrets import public_url
-from lexchunk.tables.manifest import STATE
 
-FILES = pa.schema(
-    [
-        ("url", pa.large_string()),
-        ("root", pa.int32()),
-        ("name", pa.large_string()),
-        ("size", pa.int64()),
-        ("stamp", pa.large_string()),
-        ("version", pa.int64()),
-        ("is_whole", pa.bool_()),
-    ]
-)
-_WILDCARD = re.compile(r"[*?\[]")
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+BATCH_FILES = 10_000
 
 
-@dataclass(frozen=True)
 class Listing:
-    roots: tuple[str, ...]
-    files: pa.Table
-    """Sorted by URL, each once."""
-    skipped: int
+    """Files are held compressed until `files` is asked for: a run that finds nothing changed never imports Arrow."""
+
+    def __init__(self, inputs: Sequence[str], output: Storage, config: Config, fingerprint: bytes) -> None:
+        self._found: list[tuple[Search, list[bytes]]] = []
+        totals = []
+        for argument in inputs:
+            search, batches, total = Search(argument, output, config), [], 0
+            files = search.files()
+            while some := [(*file, _version(file, fingerprint)) for file in islice(files, BATCH_FILES)]:
+                total += sum(file[-1] for file in some)
+                batches.append(zlib.compress(pickle.dumps(some), 1))
+            if not batches:
+                raise _nothing_in(search)
+            self._found.append((search, batches))
+            totals.append((search.storage.url, total, sorted(search.outputs)))
+        self.roots = tuple(dict.fromkeys(search.root for search, _ in self._found))
+        self.skipped = sum(search.skipped for search, _ in self._found)
+        self.signature = hashlib.sha256(repr((totals, config.document_timeout)).encode()).hexdigest()
+        """The same for two listings only if they call for the same work."""
+
+    @cached_property
+    def files(self) -> pa.Table:
+        from lexchunk.pipelines.file_table import to_file_table
+
+        return to_file_table(self._unpack(), one_root=len(self.roots) == 1)
+
+    def _unpack(self) -> Iterator[tuple[int, str, list[tuple[str, int, str, int]]]]:
+        numbers = {root: number for number, root in enumerate(self.roots)}
+        for search, batches in self._found:
+            outputs, count = tuple(search.outputs), 0
+            while batches:
+                files = pickle.loads(zlib.decompress(batches.pop()))
+                if files := [file for file in files if not file[0].startswith(outputs)]:
+                    count += len(files)
+                    yield numbers[search.root], search.storage.url_of(""), files
+            if not count:
+                raise _nothing_in(search)
 
 
-def list_inputs(inputs: Sequence[str], output: Storage, config: Config, fingerprint: bytes) -> Listing:
-    roots: dict[str, int] = {}
-    batches: list[pa.RecordBatch] = []
-    skipped = 0
-    for argument in inputs:
-        search = _Search(argument, output, config)
-        root, files, found = roots.setdefault(search.root, len(roots)), search.files(), []
-        while some := list(islice(files, 10_000)):
-            found.append(_to_batch(some, root, search.storage, fingerprint))
-        for folder in search.outputs:
-            found = [batch.filter(pc.invert(pc.starts_with(batch["name"], folder))) for batch in found]
-        batches += found
-        if not any(map(len, found)):
-            why = " but hidden files, system files or lexchunk's own output" if search.skipped else ""
-            raise UsageError(f"the input {printable(public_url(argument))} matches nothing{why}")
-        skipped += search.skipped
-    table = pa.Table.from_batches(batches, FILES)
-    del batches, found
-    table = _sorted_by(table, "url", "name")
-    if (repeated := _repeats(table["url"])).true_count:  # two inputs overlap
-        table = table.filter(pc.invert(repeated))
-    if len(roots) > 1:
-        _check_ids(table)
-    return Listing(tuple(roots), table, skipped)
+def _version(file: FileInfo, fingerprint: bytes) -> int:
+    """With no stamp we can't tell that a file is unchanged, so it is read on every run."""
+    return short_hash(fingerprint, f"{file.name}\0".encode(), file.stamp.encode() or os.urandom(8))
 
 
-class _Search:
-    """One INPUT. A name that exists is taken literally, even if it holds `[` or `*`."""
-
-    def __init__(self, argument: str, output: Storage, config: Config) -> None:
-        self._output, self._options = output, config.storage_options
-        self.skipped = 0
-        self.outputs: list[str] = []
-        """Other outputs that the search came across. Their tables are no documents."""
-        self._pattern: list[re.Pattern[str] | None] = []
-        if not argument:
-            raise UsageError("an input is an empty string")
-        path = local_path(argument)
-        url, mark, query = (
-            (path or argument).partition("?") if argument.startswith("http") else (path or argument, "", "")
-        )
-        url, query = url.replace(os.sep, "/").rstrip("/") or "/", mark + query
-        parent, _, name = url.rpartition("/")
-        self._file = None
-        if not parent.endswith(":/"):  # not a bare bucket
-            self._open((parent or "/") + query)
-            self._file = self.storage.stat(name)
-        if self._file is None:
-            self._open(url + query)
-            if (wildcard := _WILDCARD.search(url)) and not self._has_children():
-                self._open_glob(url, wildcard.start())
-        target = self.storage.url_of(self._file.name if self._file else "")
-        if _canonical(self.storage, target).startswith(_canonical(output, output.url)):
-            raise UsageError(f"the input {target} lies in the output {output.url}: choose another output")
-
-    def files(self) -> Iterator[FileInfo]:
-        if self._file is not None:
-            yield self._file
-            return
-        for file in self.storage.walk(enter=self._may_enter):
-            if not _matches(self._pattern, file.name.split("/"), partly=False):
-                continue
-            if skip_reason(file.name):
-                self.skipped += 1
-            else:
-                yield file
-
-    def _open(self, root: str) -> None:
-        self.root, self.storage = root, open_storage(root, self._options)
-
-    def _has_children(self) -> bool:
-        try:
-            return bool(self.storage.children())
-        except OSError:
-            return False
-
-    def _open_glob(self, url: str, wildcard: int) -> None:
-        from fnmatch import translate
-
-        edge = url.rfind("/", 0, wildcard)
-        # The current folder's own name, which `local_path` put in front, may hold brackets.
-        while self.storage.is_local and (further := url.find("/", edge + 1)) > 0 and os.path.isdir(url[:further]):
-            edge = further
-        if url[:edge].endswith(":/"):
-            raise UsageError(f"the input {public_url(url)} has a wildcard in its bucket or host")
-        self._open(url[:edge] or "/")
-        parts = printable(url[edge + 1 :]).replace("/**.", "/**/*.").split("/")
-        self._pattern = [None if part == "**" else re.compile(translate(part)) for part in parts]
-
-    def _may_enter(self, folder: str) -> bool:
-        if not _matches(self._pattern, folder.split("/"), partly=True):
-            return False
-        if _canonical(self.storage, self.storage.url_of(folder)) == _canonical(self._output, self._output.url):
-            return False
-        if is_state := f"/{folder}".endswith(f"/{STATE}"):
-            self.outputs.append(folder.removesuffix(STATE))
-        if is_state or skip_reason(folder):
-            self.skipped += 1
-            return False
-        return True
-
-
-def _matches(pattern: Sequence[re.Pattern[str] | None], parts: Sequence[str], *, partly: bool) -> bool:
-    """The pattern matches the path or a folder above it; with `partly`, or may match something below. None is `**`."""
-    if not pattern:
-        return True
-    if not parts:
-        return partly
-    if pattern[0] is None:
-        return any(_matches(pattern[1:], parts[skip:], partly=partly) for skip in range(len(parts) + 1))
-    return bool(pattern[0].match(parts[0])) and _matches(pattern[1:], parts[1:], partly=partly)
-
-
-def _canonical(storage: Storage, url: str) -> str:
-    if storage.is_local:
-        return os.path.realpath(url).rstrip("/") + "/"
-    return re.sub(r"^gcs:", "gs:", re.sub(r"^s3a:", "s3:", url)).rstrip("/") + "/"
-
-
-def _to_batch(files: Sequence[FileInfo], root: int, storage: Storage, fingerprint: bytes) -> pa.RecordBatch:
-    names, sizes, stamps = zip(*files, strict=True)
-    # With no stamp we can't tell that a file is unchanged, so it is read on every run.
-    versions = [
-        short_hash(fingerprint, f"{file.name}\0".encode(), file.stamp.encode() or os.urandom(8)) for file in files
-    ]
-    urls, whole = list(map(storage.url_of, names)), list(map(is_whole_file, names))
-    return pa.record_batch([urls, [root] * len(files), names, sizes, stamps, versions, whole], schema=FILES)
-
-
-def _sorted_by(table: pa.Table, *columns: str) -> pa.Table:
-    return table.take(pc.sort_indices(table, [(column, "ascending") for column in columns]))
-
-
-def _repeats(column: pa.ChunkedArray) -> pa.BooleanArray:
-    """Which values equal the one before."""
-    return pa.concat_arrays([pa.array([False]), pc.equal(column[1:], column[:-1]).combine_chunks()])
-
-
-def _check_ids(files: pa.Table) -> None:
-    whole = _sorted_by(files.select(["name", "url"]).filter(files["is_whole"]), "name", "url")
-    if len(whole) > 1 and (at := _repeats(whole["name"]).index(True).as_py()) > 0:
-        first, second = whole.slice(at - 1, 2).to_pylist()
-        raise UsageError(
-            f"{first['url']} and {second['url']} would both have the id {first['name']!r}: "
-            "name a folder above both as the input"
-        )
+def _nothing_in(search: Search) -> UsageError:
+    why = " but hidden files, system files or lexchunk's own output" if search.skipped else ""
+    return UsageError(f"the input {printable(public_url(search.argument))} matches nothing{why}")

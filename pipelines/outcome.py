@@ -29,6 +29,7 @@ class Outcome:
     comparisons: list[dict[str, Any]]
     """The receipts."""
     counts: Counter[str]
+    signature: str | None
 
 
 def next_version(
@@ -74,6 +75,7 @@ def _manifest(job: Job, base: Manifest, outcome: Outcome, commit: Commit) -> Man
         committed_at=datetime.now(UTC).isoformat(timespec="seconds"),
         token=job.token,
         limit=job.limit,
+        signature=outcome.signature,
         settings={
             name: public_url(value) if name.endswith("_url") and value else value for name, value in settings.items()
         },

@@ -12,13 +12,12 @@ from numpy.typing import NDArray
 
 from lexchunk.pipelines.holdings import Holdings
 from lexchunk.pipelines.spool import Spool
-from lexchunk.pipelines.work import Job, Piece, State, Unit, task_name
+from lexchunk.pipelines.work import LARGEST_UNIT, SMALLEST_UNIT, Job, Piece, State, Unit, task_name
 from lexchunk.readers import is_whole_file, split_file
 from lexchunk.storage import Storage, StorageError
 from lexchunk.tables.groups import numbers
 from lexchunk.tables.manifest import Group, Manifest
 
-SMALLEST_UNIT, LARGEST_UNIT = 2 << 20, 64 << 20
 WANTED_UNITS = 64
 """Enough that the last few don't leave most workers idle."""
 SPOOL_UNITS = 4

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
 from lexchunk.pipelines.fetching import Fetcher
-from lexchunk.pipelines.job import MOST_DELETED, Request, look, read_versions
 from lexchunk.pipelines.plan import FILE_COST, Plan
 from lexchunk.pipelines.runners import Runner
+from lexchunk.pipelines.start import Request, look
+from lexchunk.pipelines.waves import MOST_DELETED
 from lexchunk.pipelines.work import Job, Piece
 from lexchunk.readers import RawRecord, parse_record
 from lexchunk.source import SourceDocument
@@ -24,8 +24,7 @@ SAMPLE_PIECES, SAMPLE_BYTES = 2000, 16 << 20
 
 
 def preview(request: Request, runner: Runner) -> Iterator[str]:
-    start = look(request, runner)
-    start = replace(start, **read_versions(start.output, request.limit))
+    start = look(request, runner).checked()
     plan, files = start.plan(runner), start.listing.files
     held = plan.held
     is_known = held.any_by_file(np.ones(len(held.file), bool))[:-1]

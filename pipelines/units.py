@@ -159,10 +159,10 @@ class UnitWriter:
         for piece, fault in context.faults:
             failures.append((piece, Failure(self._urls[piece], None, None, fault.reason, fault.message)))
             self._note(piece, fault.state)
-        self._write_documents(documents)
+        failures += self._write_storable(documents) if documents else []
         if failures:
             pieces, rows = zip(*failures, strict=True)
-            self._group.add_errors(to_table("errors", rows), np.array(pieces, np.int32))
+            self._group.add_errors(to_table("errors", list(map(_storable, rows))), np.array(pieces, np.int32))
         self._remember_reused(context.reused)
         if context.is_last:
             self._finish()
@@ -173,17 +173,19 @@ class UnitWriter:
     def _note(self, piece: int, state: State) -> None:
         self._states[piece] = max(self._states[piece], state)
 
-    def _write_documents(self, pairs: Sequence[tuple[Origin, ChunkedDocument]]) -> None:
-        if not pairs:
-            return
-        origins, documents = zip(*pairs, strict=True)
-        index = dict(zip(Origin._fields, zip(*origins, strict=True), strict=True))
-        index["doc_id"] = tuple(document.doc_id for document in documents)
-        index["key"] = tuple(hashlib.blake2b(doc_id.encode(), digest_size=16).digest() for doc_id in index["doc_id"])
-        index["chunks"] = tuple(len(document.chunks) for document in documents)
-        index["removed"] = tuple(len(document.removed) for document in documents)
-        self._group.add(to_tables(documents), pa.table(index, schema=INDEX))
-        self._counts["processed_documents"] += len(documents)
+    def _write_storable(self, pairs: Sequence[tuple[Origin, ChunkedDocument]]) -> list[tuple[int, Failure]]:
+        """Gives the failures of documents with a value that Arrow refuses, such as a lone surrogate."""
+        try:
+            tables = _to_rows(pairs)
+        except (ValueError, TypeError, OverflowError) as error:
+            if len(pairs) > 1:
+                return [failure for pair in pairs for failure in self._write_storable([pair])]
+            ((origin, document),) = pairs
+            message = f"lexchunk cannot store this document ({type(error).__name__}: {error!s:.200})"
+            return [(origin.piece, Failure(document.source, origin.record, document.doc_id, "internal_error", message))]
+        self._group.add(*tables)
+        self._counts["processed_documents"] += len(pairs)
+        return []
 
     def _remember_reused(self, reused: Sequence[tuple[int, int, Origin]]) -> None:
         schema = pa.schema([("number", pa.int64()), *map(INDEX.field, ("piece", "position", "record"))])
@@ -209,3 +211,19 @@ class UnitWriter:
         provisional = State.MISSED in self._states or State.UNFINISHED in self._states
         receipt = {"group": group, "counts": self._counts, "files": [*group.files.values()], "provisional": provisional}
         write_receipt(self._job, self._unit.name, receipt)
+
+
+def _to_rows(pairs: Sequence[tuple[Origin, ChunkedDocument]]) -> tuple[dict[str, pa.Table], pa.Table]:
+    """The tables, and the index."""
+    origins, documents = zip(*pairs, strict=True)
+    index = dict(zip(Origin._fields, zip(*origins, strict=True), strict=True))
+    index["doc_id"] = tuple(document.doc_id for document in documents)
+    index["key"] = tuple(hashlib.blake2b(doc_id.encode(), digest_size=16).digest() for doc_id in index["doc_id"])
+    index["chunks"] = tuple(len(document.chunks) for document in documents)
+    index["removed"] = tuple(len(document.removed) for document in documents)
+    return to_tables(documents), pa.table(index, schema=INDEX)
+
+
+def _storable(failure: Failure) -> Failure:
+    values = (failure.source, failure.record, failure.doc_id, failure.reason, failure.message)
+    return Failure(*(value and value.encode("utf-8", "backslashreplace").decode() for value in values))  # type: ignore[arg-type]

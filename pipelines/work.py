@@ -16,6 +16,7 @@ from lexchunk.storage import Storage, open_storage
 from lexchunk.tables.manifest import STATE, Group
 
 LLM_STATE = f"{STATE}/llm"
+SMALLEST_UNIT, LARGEST_UNIT = 2 << 20, 64 << 20
 
 
 @dataclass(frozen=True)

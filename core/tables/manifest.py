@@ -58,6 +58,8 @@ class Manifest:
     """Tells apart two commits that have the same run number."""
     limit: int | None = None
     """Set when the output is only a sample."""
+    signature: str | None = None
+    """Of the listing that this version was made from; None if some of it is still to be tried again."""
     settings: dict[str, Any] = field(default_factory=dict)
     files: dict[str, list[str]] = field(default_factory=dict)
     """By table. This is all that a reader needs."""

@@ -37,8 +37,9 @@ def main(args: argparse.Namespace) -> int:
         raise UsageError(f"--limit must be at least 1, not {args.limit}")
     start_logging(config, verbose=args.verbose)
 
-    from lexchunk.pipelines.job import Request, run_job
+    from lexchunk.pipelines.job import run_job
     from lexchunk.pipelines.runners import NotSubmitted, choose_runner
+    from lexchunk.pipelines.start import Request
 
     runner = choose_runner(args.runner, args.beam_options, config.workers)
     request = Request(args.inputs, args.output, config, args.limit, args.full, args.allow_deletes, args.verbose)

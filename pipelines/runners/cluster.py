@@ -18,9 +18,8 @@ from apache_beam.options.pipeline_options import PipelineOptions
 from lexchunk.errors import LexchunkError, UsageError
 from lexchunk.pipelines.graph import ChunkUnits
 from lexchunk.pipelines.logs import safe, start_logging
-from lexchunk.pipelines.plan import LARGEST_UNIT
 from lexchunk.pipelines.progress import Progress
-from lexchunk.pipelines.work import Job, Task, Unit, do_chore, receipt_names
+from lexchunk.pipelines.work import LARGEST_UNIT, Job, Task, Unit, do_chore, receipt_names
 from lexchunk.storage import StorageError
 
 log = logging.getLogger(__name__)

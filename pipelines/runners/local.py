@@ -11,9 +11,8 @@ from typing import Any
 
 from lexchunk.errors import LexchunkError, UsageError
 from lexchunk.pipelines.child import Child, describe_exit
-from lexchunk.pipelines.plan import LARGEST_UNIT
 from lexchunk.pipelines.progress import Progress
-from lexchunk.pipelines.work import Job, Task
+from lexchunk.pipelines.work import LARGEST_UNIT, Job, Task
 
 log = logging.getLogger(__name__)
 

@@ -44,6 +44,7 @@ def test_run_verify_and_changes(src, out, tmp_path):
     second = lexchunk("run", src, "--output", out, env=SHOW_IMPORTS)
     assert "0 chunked by this run" in second.stdout
     assert "apache_beam" not in second.stderr
+    assert "pyarrow" not in second.stderr
     changes = [json.loads(line) for line in lexchunk("changes", out, "--since", 0).stdout.splitlines()]
     assert sorted(row["text"] for row in changes) == sorted(row["text"] for row in rows(out, "chunks"))
 

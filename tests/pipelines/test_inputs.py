@@ -7,6 +7,7 @@ import pytest
 
 from lexchunk.errors import LexchunkError, UsageError
 from lexchunk.pipelines.spool import Spool
+from lexchunk.source import SourceDocument
 from tests.pipelines.support import InProcess, doc_ids, jsonl, reasons, records, rows, run, snapshot, tables, text_on
 
 
@@ -115,6 +116,18 @@ def test_bad_records_and_files_become_error_rows(src, out):
     runner = InProcess()
     assert run(src, out, runner=runner)["errors"] == 3
     assert runner.tasks == []
+
+
+def test_a_document_that_arrow_refuses_fails_alone(src, out, monkeypatch):
+    def parse(job, raw):
+        return SourceDocument("lone \ud800" if raw.name == "b.txt" else raw.name, text_on("costs"), raw.source)
+
+    monkeypatch.setattr("lexchunk.pipelines.units.parse_safely", parse)
+    for name in "abc":
+        (src / f"{name}.txt").write_text(name)
+    run(src, out)
+    assert doc_ids(out) == ["a.txt", "c.txt"]
+    assert [(row["doc_id"], row["reason"]) for row in rows(out, "errors")] == [("lone \\ud800", "internal_error")]
 
 
 def test_bad_documents_fail_a_run_only_if_all_are_or_too_many(src, out):

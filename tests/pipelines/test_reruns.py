@@ -7,7 +7,7 @@ import pytest
 
 from lexchunk import read_changes
 from lexchunk.errors import LexchunkError, UsageError
-from lexchunk.pipelines import job, rewrite
+from lexchunk.pipelines import rewrite, start
 from lexchunk.storage.local import LocalStorage
 from lexchunk.tables import buckets, changes, writing
 from tests.pipelines.support import (
@@ -91,9 +91,9 @@ def test_moved_and_updated(src, out):
 @pytest.mark.parametrize("cause", ["setting", "version", "extractor", "full"])
 def test_all_is_redone_when_rows_may_differ(corpus, out, monkeypatch, cause):
     if cause == "version":
-        monkeypatch.setattr(job, "__version__", "99")
+        monkeypatch.setattr(start, "__version__", "99")
     if cause == "extractor":
-        monkeypatch.setattr(job, "extractor_versions", lambda: {"pdf": "99"})
+        monkeypatch.setattr(start, "extractor_versions", lambda: {"pdf": "99"})
     report = run(corpus, out, full=cause == "full", window=9 if cause == "setting" else 8)
     assert report["processed_documents"] == 30
     assert not any(report["changes"].values())
