@@ -21,12 +21,14 @@ _COURT = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _COURT_GOES_ON = re.compile(
-    r"(?:(?:for|of) the .{0,40}(?:circuit|district|state).{0,30}|.{0,30} (?:circuit|division|district(?: of [a-z ]+)?))$",
-    re.IGNORECASE,
+    r"""(?: (?:for|of)\ the\ .{0,40} (?:circuit|district|state) .{0,30}
+          | .{0,30}\ (?:circuit|division|district(?:\ of\ [a-z\ ]+)?) ) $""",
+    re.VERBOSE | re.IGNORECASE,
 )
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _DATE = re.compile(
-    rf"""(?: (?P<event>(?:date\ |opinion\ |decision\ )?(?:filed|decided|entered|issued|rendered|released|argued|submitted|heard|reargued|amended))
+    rf"""(?: (?P<event>(?:date\ |opinion\ |decision\ )?
+                       (?:filed|decided|entered|issued|rendered|released|argued|submitted|heard|reargued|amended))
              (?:\ on)?:?\ * )?
          (?: (?P<month>{"|".join(_MONTHS)})[a-z]*\.?\ +(?P<day>\d\d?),?\ +(?P<year>(?:1[6-9]|2\d)\d\d)
            | (?P<m>\d\d?)/(?P<d>\d\d?)/(?P<y>(?:19|2\d)\d\d) )""",

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from lexchunk.layout import forms, prose
-from lexchunk.layout.lines import Line, Sheet, is_rule
-from lexchunk.layout.note_labels import Label, continues_citation, is_below_its_text, read_label
+from lexchunk.layout.lines import RULE_CHARACTERS, Line, Sheet, is_rule
+from lexchunk.layout.note_labels import FIRST_CHARACTERS, Label, continues_citation, is_below_its_text, read_label
 from lexchunk.layout.note_zone import History, NoteZone
 from lexchunk.layout.style import Style
 from lexchunk.stages.records import Cut
 
+_SPECIAL_STARTS = FIRST_CHARACTERS | RULE_CHARACTERS
 _MOST_PAGES_A_SHEET = 8
 
 
@@ -62,7 +63,11 @@ class _Collector:
             if is_rule(lines[zone.top].text):
                 history.separator = lines[zone.top].text
             for index in range(zone.top, zone.stop):
-                self._read(lines, index, zone)
+                text = lines[index].text
+                if text[0] in _SPECIAL_STARTS or text[-1] in ")]":
+                    self._read(lines, index, zone)
+                else:
+                    self.notes[-1].pages[-1].append(lines[index])
             if zone.stop == len(lines):
                 history.last_line = next(reversed(self.notes[-1].pages[-1]), None)
         history.page_start = sheet.start

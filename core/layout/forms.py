@@ -3,25 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from functools import cache
 
 _DASH = r"[-–—−‐~\uf02d]"
 _PAGE = r"(?P<label> \d{1,5} | [ivxl]{1,6} | [A-Z]{1,2}-\d{1,3} | \d{1,3}a )"
 PAGE_NUMBER = re.compile(
-    rf"""(?P<dressed> {_DASH}{{1,2}}\ {{0,3}} | \[\ ? | \(\ ?(?=\d) | (?:Page|PAGE|page|Pg\.?|Seite)\ +(?:No\.\ )?{_DASH}?\ ? )?
+    rf"""(?P<dressed> {_DASH}{{1,2}}\ {{0,3}} | \[\ ? | \(\ ?(?=\d)
+                    | (?:Page|PAGE|page|Pg\.?|Seite)\ +(?:No\.\ )?{_DASH}?\ ? )?
     {_PAGE}
-    (?P<after> (?<=\d)\. | \ {{0,3}}{_DASH}{{1,2}} | \ ?[\])] | \ +(?:of|OF)\ +\d{{1,4}}(?:\ [Pp]ages)? | \ ?/\ ?\d{{1,4}} | \ ?\|\ ?P\ ?a\ ?g\ ?e )?
+    (?P<after> (?<=\d)\. | \ {{0,3}}{_DASH}{{1,2}} | \ ?[\])]
+             | \ +(?:of|OF)\ +\d{{1,4}}(?:\ [Pp]ages)? | \ ?/\ ?\d{{1,4}} | \ ?\|\ ?P\ ?a\ ?g\ ?e )?
     (?: (?<=[-–—])\ {{3,}}\d{{1,4}} )?                  # and the converter's own count beside it
     $""",
     re.VERBOSE,
 )
 """`3`, `- 3 -`, `[3]`, `iii`, `A-3`, `Page 3 of 9`"""
 
-_STAMP_TAIL = r"(?i:[\d\ \#:/.,()-] | of|filed?|date|entry|id|page|pg|entered|desc|main|document|exhibit|docket|on|[a-z]sd|pageid){0,100}"
+_STAMP_TAIL = r"""(?i: [\d\ \#:/.,()-] | of | filed? | date | entry | id | page | pg | entered | desc | main
+                    | document | exhibit | docket | on | [a-z]sd )*+"""
 STAMP = re.compile(
-    rf"""(?: (?:USCA\d*|Appellate|Appeal:|CASE|Case|USDC\ [\w/]+) [^\n]{{0,60}}? \b(?:Doc(?:ument|\.)?|DktEntry|ECF\ No|ID:|Date\ Filed)\b
-            [^\n]{{0,80}}? \b(?:Page|Pg|PageID|PAGEID)\ ?[:\#.]*\ *\d {_STAMP_TAIL}
+    rf"""(?: (?:USCA\d*|Appellate|Appeal:|CASE|Case|USDC\ [\w/]+) .{{0,60}}?
+            \b(?:Doc(?:ument|\.)?|DktEntry|ECF\ No|ID:|Date\ Filed)\b .{{0,80}}?
+            \b(?:Page|Pg|PageID|PAGEID)\ ?[:\#.]*\ *\d {_STAMP_TAIL}
       | Case\ ?\d{{1,2}}:\d\d-\w{{2,4}}-\d+\S*\ +Document\ ?\d {_STAMP_TAIL}
       | Case[:\ ]\ *[\d-]+,?\ .{{0,60}}Page:?\ ?\d {_STAMP_TAIL}
       | \(?(?:Page|PAGE)\ ?ID\ ?\#?:?\ *\d+\)? | \#:\ ?\d+
@@ -41,7 +43,8 @@ RUNNING_HEAD = re.compile(
     r"""(?: Cite\ +as:?\ .{5,70}
       | \(Slip\ Opinion\).{0,80} | \(Bench\ Opinion\).{0,80}
       | Syllabus | Per\ Curiam | Opinion\ of\ the\ Court | Decree
-      | (?:Opinion|Statement|Appendix\ (?:\w\ )?to\ (?:the\ )?opinion)\ of\ (?:the\ Court|[A-Z][\w’'\ ,]+,\ (?:C\.\ ?)?JJ?\.(?:,\ [a-z\ ]+)?)
+      | (?:Opinion|Statement|Appendix\ (?:\w\ )?to\ (?:the\ )?opinion)\ of\x20
+        (?:the\ Court|[A-Z][\w’'\ ,]+,\ (?:C\.\ ?)?JJ?\.(?:,\ [a-z\ ]+)?)
       | [A-Z][A-Za-z’'\ ,]{2,60},\ (?:C\.\ ?)?JJ?\.\ ?,\ (?:concurring|dissenting)[a-z\ ,]*
     )$""",
     re.VERBOSE,
@@ -89,8 +92,3 @@ def page_in_header(text: str) -> str | None:
 def without_numbers(text: str) -> bytes:
     """What stays the same in a header from page to page."""
     return text.encode("utf-8", "surrogatepass").translate(None, b"0123456789 \t")
-
-
-@cache
-def user_patterns(patterns: Sequence[str]) -> list[re.Pattern[str]]:
-    return [re.compile(pattern) for pattern in patterns]

@@ -13,6 +13,8 @@ from lexchunk.stages.records import Cut
 _DEPTH = 6
 """How many lines deep the furniture at one edge can go."""
 _LONGEST_LEGEND = 800
+_SURELY_RUNNING = 4
+"""On this many pages, a line is furniture wherever they lie."""
 _NEAR = 2
 """Headers alternate between left and right pages, and change with the part: a repeat counts within this many pages."""
 _NOTE_OR_ITEM = re.compile(r"[{\[]?¶|\d{1,3}\.?\s*(?:See|Id|Ibid|Cf)\b|(?:See|Id|Ibid|Cf)\b")
@@ -41,26 +43,38 @@ class _Peeler:
         self._stamped: dict[int, str] = {}
         self._front = " ".join(line.text for line in sheets[0].lines[:60] if len(line.text) < LONG_LINE).lower()
         self._seen: dict[bytes, set[int]] = defaultdict(set)
-        self._numbers = [self._edge_numbers(sheet) for sheet in sheets]
+        self._edges = [(*sheet.lines[:3], *sheet.lines[-2:]) for sheet in sheets]
+        self._numbers: dict[int, set[int]] = {}
+        self._running: dict[bytes, str] = {}
+        """The keys that have proved to be running heads at this edge."""
 
     def peel(self, edge: int) -> None:
         """Layer by layer, on all pages at once, so that a line is compared with those at the edge of the others."""
-        self._seen = defaultdict(set)
-        active = [index for index, sheet in enumerate(self._sheets) if sheet.lines]
+        sheets = self._sheets
+        self._seen, self._running = defaultdict(set), {}
+        active = [index for index, sheet in enumerate(sheets) if sheet.lines]
         waiting: list[int] = []
+        keys: dict[int, bytes] = {}
         for _ in range(_DEPTH):
             for index in active:
-                self._seen[_key(self._sheets[index].lines[edge])].add(index)
-            fresh, peeled, stuck = set(active), [], []
-            for index in (*active, *waiting):
-                sheet = self._sheets[index]
-                line = sheet.lines[edge]
-                reason = self._by_form(index, line, edge) if index in fresh else None
-                if reason := reason or self._by_repetition(index, line, edge):
-                    self._take(index, sheet.lines.pop(edge), reason)
-                    peeled += [index] * bool(sheet.lines)
-                else:
+                keys[index] = key = _key(sheets[index].lines[edge])
+                self._seen[key].add(index)
+            peeled, stuck = [], []
+            for at, index in enumerate(active + waiting):
+                lines, key = sheets[index].lines, keys[index]
+                reason = self._running.get(key)
+                if not reason and at < len(active):
+                    reason = self._by_form(index, lines[edge], edge)
+                if not reason and len(self._seen[key]) > 1:
+                    reason = self._by_repetition(index, lines[edge], key, edge)
+                if not reason:
                     stuck.append(index)
+                    continue
+                if reason.startswith("running") and len(self._seen[key]) >= _SURELY_RUNNING and len(key) > 4:
+                    self._running[key] = reason
+                self._take(index, lines.pop(edge), reason)
+                if lines:
+                    peeled.append(index)
             active, waiting = peeled, stuck
             if not active:
                 break
@@ -87,15 +101,17 @@ class _Peeler:
         return next((number for number in _EDGE_NUMBER.findall(text) if self._in_sequence(index, int(number))), None)
 
     def finish_labels(self) -> None:
-        """A stamp counts the filing's pages, which is what is cited only where the pages have no number of their own."""
+        """A stamp's count of the filing's pages is cited only where the pages have no number of their own."""
         if not any(sheet.label for sheet in self._sheets):
             for index, label in self._stamped.items():
                 self._sheets[index].label = label
 
     def _by_form(self, index: int, line: Line, edge: int) -> str | None:
         text, sheet = line.text, self._sheets[index]
-        if len(text) > LONG_LINE:
-            return None
+        if len(text) > LONG_LINE or (
+            len(text) > 30 and text[0].islower() and ":" not in text[:6] and not text[-1].isdigit()
+        ):
+            return None  # too long for furniture, or the middle of a sentence
         if number := forms.page_number(text):
             return "page_number" if self._is_page_number(index, line, edge, *number) else None
         if forms.STAMP.match(text):
@@ -141,10 +157,9 @@ class _Peeler:
             return 2 * sum(word in self._front for word in words) > len(words) and prose.is_title(text)
         return False
 
-    def _by_repetition(self, index: int, line: Line, edge: int) -> str | None:
-        key = _key(line)
-        pages = self._seen.get(key, ())
-        if len(pages) < 2 or not _TWO_LETTERS.search(line.text) or _NOTE_OR_ITEM.match(line.text):
+    def _by_repetition(self, index: int, line: Line, key: bytes, edge: int) -> str | None:
+        pages = self._seen[key]
+        if not _TWO_LETTERS.search(line.text) or _NOTE_OR_ITEM.match(line.text) or not key:
             return None
         everywhere = len(pages) >= 3 and 2 * len(pages) >= len(self._sheets)
         if _is_prose(line.text) or len(line.text) > LONG_LINE or _ends_sentence(line.text):
@@ -152,7 +167,7 @@ class _Peeler:
         near = any(other in pages for other in range(index - _NEAR, index + _NEAR + 1) if other != index)
         if _is_numbered_heading(line.text) and not everywhere:
             return None
-        return _running(edge) if near or len(pages) >= 4 or everywhere else None
+        return _running(edge) if near or len(pages) >= _SURELY_RUNNING or everywhere else None
 
     def _stands_apart(self, index: int, line: Line, edge: int) -> bool:
         """A sentence on every page is a legend if there is a body for it to stand beside."""
@@ -165,13 +180,16 @@ class _Peeler:
         """A nearby page has the number that follows from this one. If `alone`, the page's own position will do."""
         if alone and 0 <= index + 1 - number <= 1:
             return True
+        if index and self._sheets[index - 1].label == str(number - 1):
+            return True
         nearby = range(max(0, index - _NEAR), min(len(self._sheets), index + _NEAR + 1))
-        return any(other != index and number + other - index in self._numbers[other] for other in nearby)
+        return any(other != index and number + other - index in self._edge_numbers(other) for other in nearby)
 
-    @staticmethod
-    def _edge_numbers(sheet: Sheet) -> set[int]:
-        numbers = set()
-        for line in (*sheet.lines[:3], *sheet.lines[-2:]):
+    def _edge_numbers(self, index: int) -> set[int]:
+        if index in self._numbers:
+            return self._numbers[index]
+        numbers = self._numbers[index] = set()
+        for line in self._edges[index]:
             text = line.text.strip("-–—[]() ")
             if text[:1].isdigit() or text[-1:].isdigit():
                 words = text[:40].split()[0], text[-40:].split()[-1].lstrip("-–")
@@ -187,7 +205,7 @@ def _running(edge: int) -> str:
 
 def _is_prose(text: str) -> bool:
     words = text.split()
-    lower = sum(word.islower() and word.isalpha() for word in words)
+    lower = sum(map(str.isalpha, filter(str.islower, words)))
     return (lower >= 3 and 2 * lower > len(words)) or (
         text[0].islower() and text[-1] in '.,;:”"' and "." not in text[:-2]
     )

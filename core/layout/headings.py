@@ -14,11 +14,12 @@ from lexchunk.stages.hyphens import english
 from lexchunk.stages.normalize import final_text
 
 # The divisions of contracts and codes, outermost first.
+EXHIBIT_RANK, SECTION_RANK = 1, 9
 RANKS = {
-    **dict.fromkeys(["exhibit", "schedule", "appendix", "annex", "attachment", "addendum"], 1),
+    **dict.fromkeys(["exhibit", "schedule", "appendix", "annex", "attachment", "addendum"], EXHIBIT_RANK),
     **{"title": 2, "subtitle": 3, "chapter": 4, "subchapter": 5, "part": 6, "subpart": 7},
     **dict.fromkeys(["article", "count", "point"], 8),
-    **dict.fromkeys(["section", "sec.", "§", "clause", "rule"], 9),
+    **dict.fromkeys(["section", "sec.", "§", "clause", "rule"], SECTION_RANK),
 }
 LABEL = re.compile(
     rf"""(?: (?P<word>(?=[A-Z§])(?i:{"|".join(map(re.escape, RANKS))})) \s*
@@ -30,6 +31,7 @@ LABEL = re.compile(
         ) (?: \s*[-–—:]+\s* | \s+ | $ | (?<=\.\d)(?=[A-Z][a-z]) )""",
     re.VERBOSE,
 )
+_LABEL_STARTS = frozenset(word[:3] for word in RANKS)
 _MARKDOWN = re.compile(r"(#{1,6}) +(.*[^#\s])")
 _RUN_IN = re.compile(
     r"(?P<title>[A-Z][^.:“”\"]{2,110}?)(?:[.:]|\.?—|\.--)(?:\s+|(?<=—)|(?<=--))(?=[A-Z(“\"\[]|\d+\.\d)"
@@ -38,24 +40,29 @@ _USUAL_TITLE = re.compile(
     r"""(?: (?:the|factual|procedural|relevant|legal|statutory|general|applicable|and|&)\ )*
     (?: background | introduction | discussion | analysis | conclusions?(?:\ of\ law)? | facts | history | arguments?
       | (?:standards?|scope)\ of\ review | standards? | findings\ of\ fact | jurisdiction | issues? | disposition
-      | summary(?:\ of(?:\ the)?\ argument)? | statement\ of(?:\ the)?\ (?:case|facts) | recitals | overview | decision | opinion | counsel
+      | summary(?:\ of(?:\ the)?\ argument)? | statement\ of(?:\ the)?\ (?:case|facts)
+      | recitals | overview | decision | opinion | counsel
     ) (?:\ (?:and|&)\ [a-z ]{3,30})? [.:]? $""",
     re.VERBOSE | re.IGNORECASE,
 )
 # Lines set like headings that name a person, a party or a result.
 _NO_HEADING = re.compile(
-    r"""\b(?: Judges?|JUDGES?|Justices?|JUSTICES?|Clerk|CLERK|Esq|Attorneys?\ (?:for|General)|ATTORNEYS?\ (?:FOR|GENERAL)
+    r"""\b(?: Judges?|JUDGES?|Justices?|JUSTICES?|Clerk|CLERK|Esq
+          | Attorneys?\ (?:for|General)|ATTORNEYS?\ (?:FOR|GENERAL)
           | Inc|INC|LLC|LLP|Ltd|LTD|Corp|CORP|Corporation|CORPORATION|LIMITED|CURIAM|Curiam
-          | AFFIRMED|REVERSED|REMANDED|VACATED|DISMISSED|DENIED|GRANTED|ORDERED|Affirmed|Reversed|Dismissed|Remanded|Vacated
+          | AFFIRMED|REVERSED|REMANDED|VACATED|DISMISSED|DENIED|GRANTED|ORDERED
+          | Affirmed|Reversed|Dismissed|Remanded|Vacated
           | WHEREAS|THEREFORE|WHEREOF|Dear|Sincerely|CONCUR|Page
         )\b
-      | ^(?:By|BY|Name|Title|Its|Dated?|DATED?|Attn|Attention|Tel|Fax|Phone|E-?mail|Signature|Address|To|From|Re|RE|Before|BEFORE)\b[:. ]
+      | ^(?:By|BY|Name|Title|Its|Dated?|DATED?|Attn|Attention|Tel|Fax|Phone|E-?mail
+          |Signature|Address|To|From|Re|RE|Before|BEFORE)\b[:. ]
       | /s/ | @ | \bv\.\ | \d{3} | \d,\ \d | [_$=*]{2} | \$ | :\ +\S.*:""",
     re.VERBOSE,
 )
 _CITATION = re.compile(r"\d+ [A-Z][\w. ]{1,12}(?:\.|\dd) ?\d|\b(?:Id|at \d+)\.|\(\d{4}\)\.?$")
 _VERB = re.compile(r"\b(?:shall|will|may|must|means|agrees?|hereby|is|are|has|have|was|were)\b", re.IGNORECASE)
 _PERSON = re.compile(r"\b(?:Judge|Justice|JUDGE|Esq|Jr|Clerk|LLC|Inc)\b")
+_NO_TITLE_END = ',;.-)]”"'
 _LONGEST = 110
 _LONGEST_LABELLED = 330
 
@@ -80,6 +87,12 @@ class Heading:
         return cls(title, f"level{level}", rank=min(level, 99) - 100, lines=lines)
 
 
+def read_label(text: str) -> re.Match[str] | None:
+    """Most passages start with a word that no label does, which is quicker to see than to match."""
+    is_word = text[:3].isalpha() and text[1:2] not in "IVXivx"
+    return None if is_word and text[:3].lower() not in _LABEL_STARTS else LABEL.match(text)
+
+
 def labelled(match: re.Match[str], title: str) -> Heading:
     if word := match["word"]:
         rank = RANKS[word.lower()]
@@ -87,7 +100,9 @@ def labelled(match: re.Match[str], title: str) -> Heading:
         return Heading(title, f"word{rank + depth}", match["name"], rank + depth)
     if number := match["dotted"]:
         depth = number.removesuffix(".0").count(".")
-        return Heading(title, f"word{9 + depth}" if depth else "digit", number, 9 + depth if depth else 0)
+        return Heading(
+            title, f"word{SECTION_RANK + depth}" if depth else "digit", number, depth and SECTION_RANK + depth
+        )
     number = match["plain"] or match["enclosed"]
     style = "digit" if number.isdigit() else "roman" if not number.upper().strip("IVX") else "letter"
     style = style.upper() if number.isupper() else style
@@ -97,21 +112,19 @@ def labelled(match: re.Match[str], title: str) -> Heading:
 def find_heading(passage: Passage, before: Passage | None, style: Style) -> Heading | None:
     """`before` is the passage above, unless that was a heading."""
     lines = passage.lines
-    if len(lines) > 3 and lines[0].text[0] != "#" and not LABEL.match(lines[0].text):
-        return None
-    head = passage.head
-    if markdown := head[0] == "#" and _MARKDOWN.match(head):
+    first = lines[0].text
+    if first[0] == "#" and (markdown := _MARKDOWN.match(passage.head)):
         return Heading.at_level(final_text(markdown[2]), len(markdown[1]), lines)
-    label = LABEL.match(head)
-    if not label and (len(head) > _LONGEST or len(lines) > 2) and not (head.isupper() and len(lines) <= 3):
+    label = read_label(first)
+    if not label and (len(lines) > 3 or len(first) > _LONGEST_LABELLED or not _may_be_unlabelled(passage)):
         return None
     if before is not None and _runs_into(before, lines[0], label, style):
         return None
-    whole = len(lines) <= 4 and len(lines[0].text) < _LONGEST_LABELLED
+    head = passage.head
     heading = None
-    if not label:
-        heading = _unlabelled(final_text(head), lines[0], style) if whole else None
-    elif whole and _titles_a_section(label, prose.squeeze(head[label.end() :]), lines[0], before, style):
+    if not (label := label and LABEL.match(head)):
+        heading = _unlabelled(final_text(head), lines[0], style)
+    elif len(lines) <= 4 and len(first) < _LONGEST_LABELLED and _titles_a_section(label, head, lines[0], before, style):
         heading = labelled(label, final_text(head))
         heading.sure = bool(label["word"]) or (heading.style == "ROMAN" and len(head) < 60)
     elif (run_in := _RUN_IN.match(head, label.end())) and _is_run_in_title(run_in["title"], label, before):
@@ -122,6 +135,19 @@ def find_heading(passage: Passage, before: Passage | None, style: Style) -> Head
     return heading
 
 
+def _may_be_unlabelled(passage: Passage) -> bool:
+    """A line or two that end as no sentence does, or a few lines in capitals."""
+    first, last = passage.lines[0].text, passage.lines[-1].text
+    if first.isupper():
+        return last.isupper()
+    return (
+        first[0].isupper()
+        and last[-1] not in _NO_TITLE_END
+        and len(passage.lines) < 3
+        and len(passage.head) <= _LONGEST
+    )
+
+
 def _runs_into(before: Passage, line: Line, label: re.Match[str] | None, style: Style) -> bool:
     """The passage above stops in mid-sentence, so this line is the rest of it."""
     above = before.lines[-1]
@@ -130,28 +156,30 @@ def _runs_into(before: Passage, line: Line, label: re.Match[str] | None, style: 
         return False
     if last[-1] in ",;" or word in prose.DANGLING_WORDS or word in ("the", "a", "an", "this", "under", "for"):
         return True
-    if style.wrapped and not label and above.indent + len(last) > 0.85 * style.width and line.gap <= style.spacing:
+    if style.wrapped and not label and above.right > 0.85 * style.width and line.gap <= style.spacing:
         return len(before.lines) > 2 or not prose.is_title(last)
     return not label and len(last) > 60 and word.isalpha() and not prose.is_title(last[-60:].partition(" ")[2])
 
 
-def _titles_a_section(label: re.Match[str], title: str, line: Line, before: Passage | None, style: Style) -> bool:
+def _titles_a_section(label: re.Match[str], head: str, line: Line, before: Passage | None, style: Style) -> bool:
     """What follows the label is a title, and not the text of a clause or list item."""
-    number = label["plain"] or ""
+    number, title = label["plain"] or "", prose.squeeze(head[label.end() :])
     if not title:
         return bool(label["word"]) or line.indent > 0.25 * style.width or number.isupper()
-    if title[-1] in ",;" or title[0].islower() or title[0] in '(,"“' or _CITATION.search(title):
+    if title[-1] in ",;" or title[0].islower() or title[0] in '(,"“':
         return False
     if prose.ends_list_item(title) or prose.last_word(title) in prose.DANGLING_WORDS:
         return False
     above = before.lines[-1].text if before else ""
     is_outer = bool(label["word"] or label["dotted"]) or number.isupper()
     if prose.ends_lead_in(above) and not is_outer and not title.isupper():
-        return False  # the first item of a list
+        return False  # the first item of a list, or a rule that is being quoted
     if number == "Q" or (number == "A" and above[-1:] == "?") or (number.isupper() and _PERSON.search(title)):
         return False  # testimony, or someone's initial
     if not prose.is_title(title):
-        return _is_plain_title(title, label, is_outer, style)
+        return _is_plain_title(title, label, is_outer, style) and not _CITATION.search(title)
+    if _CITATION.search(title) or (title[-1] == "." and not is_outer and " is " in title):
+        return False
     run_in = _RUN_IN.match(title) if len(title) > 80 else None
     if run_in and len(prose.last_word(run_in["title"])) > 3:
         return False
@@ -182,20 +210,16 @@ def _is_run_in_title(title: str, label: re.Match[str], before: Passage | None) -
 
 
 def _unlabelled(text: str, line: Line, style: Style) -> Heading | None:
-    if usual := _USUAL_TITLE.match(text):
-        return (
-            Heading(text, "usual", sure=True) if text[0].isupper() and (usual[0][-1] != "." or text.isupper()) else None
-        )
-    letters = sum(map(str.isalpha, text))
-    if (
-        letters < 4
-        or 2 * letters < len(text)
-        or not text[0].isupper()
-        or text[-1] in ',;.-)]”"'
-        or _NO_HEADING.search(text)
-    ):
+    if not text[:1].isupper():
         return None
-    if prose.last_word(text).lower() in prose.DANGLING_WORDS or prose.ends_closed(text) and text[-1] != "?":
+    if _USUAL_TITLE.match(text):
+        return Heading(text, "usual")
+    if text[-1] in _NO_TITLE_END or (text[-1] != "?" and prose.ends_closed(text)):
+        return None
+    letters = sum(map(str.isalpha, text))
+    if letters < 4 or 2 * letters < len(text) or prose.last_word(text).lower() in prose.DANGLING_WORDS:
+        return None
+    if _NO_HEADING.search(text):
         return None
     words = text.count(" ") + 1
     if text.isupper():

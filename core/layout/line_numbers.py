@@ -67,6 +67,5 @@ def _numbers_lines(run: Sequence[Line]) -> bool:
     rests = [line.text.lstrip("0123456789").lstrip() for line in run]
     telling = sum(not rest or rest[0].islower() or rest[:2] in ("Q.", "A.", "Q ") for rest in rests)
     in_one_stretch = run[-1].start - run[0].start < 200 * len(run)
-    return (
-        len(run) >= _CONVINCING_RUN and 5 * telling >= len(run) and in_one_stretch and any(rests[1:]) | (len(run) > 20)
-    )
+    has_text = any(rests[1:]) or len(run) > 20
+    return len(run) >= _CONVINCING_RUN and 5 * telling >= len(run) and in_one_stretch and has_text

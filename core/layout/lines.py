@@ -21,13 +21,14 @@ RULE_CHARACTERS = frozenset("-_=—–―─━⎯~+|:xX")
 class Line:
     """A line that isn't blank."""
 
-    __slots__ = ("gap", "indent", "start", "text")
+    __slots__ = ("gap", "indent", "right", "start", "text")
 
     def __init__(self, start: int, text: str, indent: int, gap: int) -> None:
         self.start = start
         self.text = text
         """Without white space at either end."""
         self.indent = indent
+        self.right = indent + len(text)
         self.gap = gap
         """Blank lines above."""
 
@@ -65,7 +66,8 @@ class Sheet:
 def read_sheets(text: str) -> list[Sheet]:
     underlines = _is_print_file(text)
     pages = text.split("\f")
-    sheets, start = [], 0
+    sheets: list[Sheet] = []
+    start = 0
     for number, page in enumerate(pages, 1):
         # A blank page counts, so that page numbers stay in step; a run of them needs no sheet each.
         if page or (number < len(pages) and (not sheets or sheets[-1].lines)):
@@ -79,7 +81,8 @@ def _is_print_file(text: str) -> bool:
 
     That leaves a line of spaces for each underlining. Among really empty lines, those are no gap.
     """
-    return _UNDERLINING.search(text) is not None and 5 * text.count("\n\n") > text.count("\n")
+    start = text[:20_000]
+    return _UNDERLINING.search(start) is not None and 5 * start.count("\n\n") > start.count("\n")
 
 
 def take_overprints(sheets: Sequence[Sheet], text: str) -> list[Cut]:
@@ -108,8 +111,10 @@ def _same_column(above: Line, line: Line) -> bool:
 def _read_lines(page: str, position: int, underlines: bool) -> list[Line]:
     lines, gap = [], 0
     for raw in page.split("\n"):
-        if text := raw.strip():
-            indent = raw.find(text[0])
+        if not raw:
+            gap += 1
+        elif text := raw.strip():
+            indent = 0 if text is raw else raw.find(text[0])
             lines.append(Line(position + indent, text, indent, gap))
             gap = 0
         elif gap or not underlines or len(raw) < 3:
@@ -118,7 +123,8 @@ def _read_lines(page: str, position: int, underlines: bool) -> list[Line]:
     if "\t" in page:
         first = position - len(page) - 1
         for line in lines:
-            line.indent += 3 * page.count("\t", line.start - first - line.indent, line.start - first)
+            tabs = 3 * page.count("\t", line.start - first - line.indent, line.start - first)
+            line.indent, line.right = line.indent + tabs, line.right + tabs
     return lines
 
 

@@ -21,7 +21,10 @@ _LABEL = re.compile(
 )
 _TO_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹l", "01234567891")
 _CITATION_GOES_ON = re.compile(
-    r"[a-z,;:)%&]|\. [A-Z]|[A-Z]\.\s?(?:[A-Z]\.\s?(?:[A-Z]\.|[\d§])|\dd|Supp|Ct|Ed|App)|Stat\.|Fed\.\sReg|\((?:\d|CA|[A-Z]\.|\w{1,3}\))"
+    r"""[a-z,;:)%&] | \.\ [A-Z]
+      | [A-Z]\.\s? (?: [A-Z]\.\s?(?:[A-Z]\.|[\d§]) | \dd | Supp | Ct | Ed | App ) | Stat\. | Fed\.\sReg     # U. S. 373
+      | \( (?: \d | CA | [A-Z]\. | \w{1,3}\) )                                                         # (1999)""",
+    re.VERBOSE,
 )
 
 

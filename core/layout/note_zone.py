@@ -11,12 +11,12 @@ from lexchunk.layout.markers import SURE, last_marker
 from lexchunk.layout.note_labels import FIRST_CHARACTERS, Label, continues_citation, is_below_its_text, read_label
 from lexchunk.layout.style import Style
 
-_WORTH_A_LOOK = FIRST_CHARACTERS - {"l", "F"} | RULE_CHARACTERS
-_ODD_STARTS = frozenset(["FN", *("l" + letter for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ")])
+_WORTH_A_LOOK = FIRST_CHARACTERS | RULE_CHARACTERS
 _DRAWN_RULE = re.compile(r"\n *\n {20,}\n(?: *\n)? *$")
 """A separator that was drawn, not typed, often leaves a line of spaces."""
 _SMALLER = 0.96
 _ENOUGH = 5
+_LONGEST_SKIP = 3
 _MOST_LOOKS = 60
 """How many labels on one page are worth a search for their marker."""
 _MOST_LINES_UNPAGED = 60
@@ -53,17 +53,22 @@ class NoteZone:
 
     def _first_new_note(self) -> int:
         lines, under_rule = self._lines, False
-        for index in [
-            at for at, line in enumerate(lines) if line.text[0] in _WORTH_A_LOOK or line.text[:2] in _ODD_STARTS
-        ]:
-            if is_rule(lines[index].text):
-                under_rule = under_rule or self._is_separator(index)
-            elif index and (label := read_label(lines[index].text)) and self._starts_note(index, label, under_rule):
+        for index in [at for at, line in enumerate(lines) if line.text[0] in _WORTH_A_LOOK]:
+            text = lines[index].text
+            if text[0] in RULE_CHARACTERS:
+                under_rule = under_rule or (is_rule(text) and self._is_separator(index))
+            elif text[1:2].islower() or not index:
+                continue
+            elif (label := read_label(text)) and self._starts_note(index, label, under_rule):
                 return index - is_below_its_text(lines, index, label)
         return len(lines)
 
     def _starts_note(self, index: int, label: Label, under_rule: bool) -> bool:
         lines, style = self._lines, self._style
+        if label.number > self._history.last_number + _LONGEST_SKIP and not (
+            under_rule or label.raised or lines[index].gap > style.spacing
+        ):
+            return False  # a volume or page number
         top = index - is_below_its_text(lines, index, label)
         opening = top if top < index or len(lines[index].text) > label.length else index + 1
         if not top or opening == len(lines):
@@ -113,7 +118,9 @@ class NoteZone:
         step = label.number - self._history.last_number
         if step == 1:
             return 2
-        return 1 if label.number <= 1 or 1 < step <= 3 else -1 - (step > 9 and self._history.last_number > 0)
+        return (
+            1 if label.number <= 1 or 1 < step <= _LONGEST_SKIP else -1 - (step > 9 and self._history.last_number > 0)
+        )
 
     def _is_separator(self, index: int) -> bool:
         """A short rule at the left margin; the rules of captions and signatures are centred, or as wide as the page."""
@@ -129,7 +136,7 @@ class NoteZone:
     def _breaks_off(self, line: Line) -> bool:
         """A full line in mid-sentence: in the body, the next one would follow at the usual spacing."""
         text = line.text
-        is_full = line.indent + len(text) > 0.7 * self._style.width and len(text) > 0.45 * self._style.width
+        is_full = line.right > 0.7 * self._style.width and len(text) > 0.45 * self._style.width
         ends = prose.ends_closed(text) or prose.ends_lead_in(text) or prose.ends_list_item(text)
         return self._style.wrapped and is_full and not ends and not (text[0].isupper() and prose.is_title(text))
 

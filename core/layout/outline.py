@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from lexchunk.layout.headings import Heading
+from collections.abc import Callable
+
+from lexchunk.layout.headings import EXHIBIT_RANK, SECTION_RANK, Heading
 
 _UNLABELLED = ("usual", "caps", "titled")
 _OUTER = ("digit", "ROMAN", "word8", "word9")
@@ -22,10 +24,11 @@ class Outline:
         """`under_heading`: no text has come since the last heading, which makes a new style its child."""
         self._tell_letter_from_numeral(heading)
         last = self._last_paths.get(heading.style)
-        if last and last[-1] not in self.open and heading.style in _OUTER and _follows(last[-1].number, heading.number):
+        if last and last[-1] not in self.open and heading.style in _OUTER and follows(last[-1].number, heading.number):
             self.open = last[:-1]  # `21.` is the sibling of `20.`, whatever passed for a heading between them
         else:
-            del self.open[min(self._depth(heading, under_heading), _DEEPEST - 1) :]
+            find_depth = self._ranked if heading.rank else self._numbered if heading.number else self._unnumbered
+            del self.open[min(find_depth(heading, under_heading), _DEEPEST - 1) :]
         self.open.append(heading)
         self._last_paths[heading.style] = self.open.copy()
 
@@ -33,82 +36,92 @@ class Outline:
         """An untitled `3.3` ends the section `3.2 Licence`. Says whether a section ended."""
         self._tell_letter_from_numeral(clause)
         for depth, other in enumerate(self.open):
-            if clause.rank > 9 and other.rank >= 9 or (clause.rank > 9 and other.style == "digit"):
-                ends = (
-                    not f"{clause.number}.".startswith(f"{other.number.removesuffix('.0')}.")
-                    and other.number[:1].isdigit()
-                )
-            elif other.title.lower().startswith("recitals"):
-                ends = clause.style == "digit"
-            else:
-                ends = other.style == clause.style and _follows(other.number, clause.number)
-            if ends:
+            if _ends_at(other, clause):
                 del self.open[depth:]
                 return True
         return False
 
-    def _depth(self, heading: Heading, under_heading: bool) -> int:
-        open_, style = self.open, heading.style
-        same = next((depth for depth, other in enumerate(open_) if other.style == style), None)
-        if heading.rank:
-            return self._ranked_depth(heading, under_heading)
-        if style == "digit" and same is None and open_ and open_[-1].title.lower().startswith("recitals"):
-            return len(open_) - 1
-        floor = sum(0 < other.rank <= 1 or other.rank < 0 for other in open_)
-        if style == "usual" and not under_heading:
-            return same if same is not None and not heading.title.isupper() else floor
-        if same is not None:
-            return same
-        if under_heading:
-            return len(open_)
-        if style == "caps":
-            return floor
-        if style == "titled":
-            return len(open_)
-        # A numbered heading closes a stray unnumbered one, but `A.` may well lie under `DISCUSSION`.
-        depth = len(open_)
-        while depth and (
-            open_[depth - 1].style == "titled" or (style in ("digit", "ROMAN") and open_[depth - 1].style == "caps")
-        ):
-            depth -= 1
-        if style == "digit" and heading.number != "1":
-            depth = next((at for at, other in enumerate(open_[:depth]) if other.style in ("letter", "roman")), depth)
-        if style == "ROMAN":
-            return next(
-                (at for at, other in enumerate(open_[:depth]) if not other.rank and other.style not in _UNLABELLED),
-                depth,
-            )
-        if style == "digit":
-            return next(
-                (at for at, other in enumerate(open_[:depth]) if other.rank > 9 or other.style[0] == "("), depth
-            )
-        return depth
-
-    def _ranked_depth(self, heading: Heading, under_heading: bool) -> int:
+    def _first(self, test: Callable[[Heading], bool]) -> int:
+        """The depth of the outermost open heading that passes, or else the depth under them all."""
         for depth, other in enumerate(self.open):
-            if other.rank:
-                if other.rank >= heading.rank:
-                    return depth
-            elif other.style in ("digit", "ROMAN") and heading.rank >= 9:
-                if other.style == "digit" and heading.number.partition(".")[0] != other.number.removesuffix(".0"):
-                    return depth
-            elif other.style not in _UNLABELLED or not (
-                under_heading or heading.rank > 9 and other.style == "caps" and depth == 0
-            ):
+            if test(other):
                 return depth
         return len(self.open)
+
+    def _ranked(self, heading: Heading, under_heading: bool) -> int:
+        """`ARTICLE IV` and `4.2` say how deep they lie."""
+        for depth, other in enumerate(self.open):
+            if other.rank:
+                is_parent = other.rank < heading.rank
+            elif other.style in ("digit", "ROMAN") and heading.rank >= SECTION_RANK:
+                is_parent = other.style == "ROMAN" or _lies_under(heading, other)
+            else:
+                is_title = depth == 0 and other.style == "caps" and heading.rank > SECTION_RANK
+                is_parent = other.style in _UNLABELLED and (under_heading or is_title)
+            if not is_parent:
+                return depth
+        return len(self.open)
+
+    def _numbered(self, heading: Heading, under_heading: bool) -> int:
+        """Beside an open heading of its style, or else under the open ones, as `A.` lies under `DISCUSSION`."""
+        style = heading.style
+        depth = self._first(lambda other: other.style == style or (style == "digit" and _is_recitals(other)))
+        if depth < len(self.open) or under_heading:
+            return depth
+        strays = ("titled", "caps") if style in ("digit", "ROMAN") else ("titled",)
+        while depth and self.open[depth - 1].style in strays:
+            depth -= 1
+        if style == "ROMAN":
+            return min(depth, self._first(lambda other: bool(other.number) and not other.rank))
+        if style == "digit":
+            inner = ("letter", "roman") if heading.number != "1" else ()
+            return min(depth, self._first(lambda o: o.rank > SECTION_RANK or o.style[0] == "(" or o.style in inner))
+        return depth
+
+    def _unnumbered(self, heading: Heading, under_heading: bool) -> int:
+        """Capitals lie outside mixed case, and nothing unnumbered closes an exhibit or a declared heading."""
+        style, in_capitals = heading.style, heading.title.isupper()
+        same = self._first(lambda other: other.style == style and other.title.isupper() == in_capitals)
+        floor = sum(other.rank < 0 or other.rank == EXHIBIT_RANK for other in self.open)
+        if under_heading:
+            return same
+        if style == "usual":
+            return floor if in_capitals or not self._under_usual_capitals(floor) else min(same, floor + 1)
+        if same < len(self.open):
+            return same
+        return floor if in_capitals else self._first(lambda other: other.style == "usual" and not other.title.isupper())
+
+    def _under_usual_capitals(self, depth: int) -> bool:
+        return any(other.style == "usual" and other.title.isupper() for other in self.open[depth : depth + 1])
 
     def _tell_letter_from_numeral(self, heading: Heading) -> None:
         """`I.` after `H.` is a letter."""
         if "roman" in heading.style.lower():
             letters = heading.style.replace("roman", "letter").replace("ROMAN", "LETTER")
-            if any(other.style == letters and _follows(other.number, heading.number) for other in self.open):
+            if any(other.style == letters and follows(other.number, heading.number) for other in self.open):
                 heading.style = letters
 
 
-def _follows(first: str, second: str) -> bool:
+def follows(first: str, second: str) -> bool:
     if first.isdecimal() and second.isdecimal():
-        return int(second) == int(first) + 1
-    if first in _ROMANS[:-1] and second in _ROMANS:
-        return _ROMANS.index(second) == _ROMANS.index(first) + 1
+        return len(first + second) < 9 and int(second) == int(first) + 1
+    if first.upper() in _ROMANS[:-1] and second.upper() in _ROMANS:
+        return _ROMANS.index(second.upper()) == _ROMANS.index(first.upper()) + 1
     return len(first) == len(second) == 1 and ord(second) == ord(first) + 1
+
+
+def _ends_at(section: Heading, clause: Heading) -> bool:
+    if clause.rank > SECTION_RANK and (section.rank >= SECTION_RANK or section.style == "digit"):
+        return section.number[:1].isdigit() and not _lies_under(clause, section)
+    if section.style == "usual":
+        return clause.style == "digit" and _is_recitals(section)
+    return section.style == clause.style and follows(section.number, clause.number)
+
+
+def _lies_under(inner: Heading, outer: Heading) -> bool:
+    """`4.2` under `4` or `4.0`."""
+    return f"{inner.number}.".startswith(f"{outer.number.removesuffix('.0')}.")
+
+
+def _is_recitals(heading: Heading) -> bool:
+    return heading.title[:8].lower() == "recitals"

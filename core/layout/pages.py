@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lexchunk.layout import inline
+from lexchunk.layout import forms
 from lexchunk.layout.declared import Declared
 from lexchunk.layout.furniture import strip_furniture
 from lexchunk.layout.line_numbers import strip_line_numbers
 from lexchunk.layout.lines import Sheet, blank_out, read_sheets, take_overprints
+from lexchunk.layout.own_headers import headers_in_lines, own_headers, take_shared_openings
 from lexchunk.layout.pagination import paginate
+from lexchunk.layout.star_pages import star_pages
 from lexchunk.records import Page
 from lexchunk.stages.records import Cut, OwnHeader
 
@@ -27,17 +30,28 @@ def read_pages(text: str, declared: Declared, header_patterns: Sequence[str]) ->
     cuts = declared.take_removed(sheets)
     if not declared.has_blocks:
         cuts += take_overprints(sheets, text) + strip_line_numbers(sheets, text)
-    cuts += blank_out(sheets, list(inline.lines_anywhere(sheets, text, header_patterns)))
+    cuts += blank_out(sheets, list(_lines_anywhere(sheets, header_patterns)))
     if sheets[0].number is None and not (declared.has_blocks and declared.pages):
         sheets, between_pages = paginate(sheets[0])
         cuts += between_pages
     if sheets[0].number or len(sheets) > 1:
-        cuts += strip_furniture(sheets) + inline.take_shared_openings(sheets)
-    headers = inline.own_headers(sheets)
-    stars = {} if declared.pages else dict(inline.star_pages(text))
-    in_lines = blank_out(sheets, [*stars, *inline.headers_in_lines(text, headers)])
+        cuts += strip_furniture(sheets) + take_shared_openings(sheets)
+    headers = own_headers(sheets, text)
+    stars = {} if declared.pages else dict(star_pages(text))
+    in_lines = blank_out(sheets, [*stars, *headers_in_lines(text, headers)])
     cited = declared.pages or [stars[cut] for cut in in_lines if cut in stars]
     return Pages(sheets, _page_table(sheets, cited), headers, cuts + in_lines)
+
+
+def _lines_anywhere(sheets: Sequence[Sheet], patterns: Sequence[str]) -> Iterator[Cut]:
+    """Whole lines that go wherever they stand: the user's patterns, and a watermark that is on most pages."""
+    for pattern in map(re.compile, patterns):
+        for sheet in sheets:
+            yield from (line.cut("running_header") for line in sheet.lines if pattern.fullmatch(line.text))
+    if len(sheets) > 1 and any(forms.WATERMARK.match(line.text) for line in sheets[1].lines if len(line.text) < 22):
+        marks = [[line for line in sheet.lines if forms.WATERMARK.match(line.text)] for sheet in sheets]
+        if 3 * sum(map(bool, marks)) >= 2 * len(sheets):
+            yield from (line.cut("watermark") for lines in marks for line in lines)
 
 
 def _page_table(sheets: Sequence[Sheet], cited: Sequence[Page]) -> tuple[Page, ...]:

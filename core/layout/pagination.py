@@ -121,11 +121,9 @@ def _add_headers(
     for index in list(marks):
         for step in (-1, 1):
             for near in (index + step, index + 2 * step):
-                if not 0 <= near < len(lines) or lines[max(near, near - step)].gap > (
-                    marks[index][0] == "filing_stamp"
-                ):
-                    break
-                if not _names_case(lines[near].text):
+                allowed_gap = 1 if marks[index][0] == "filing_stamp" else 0
+                touches = 0 <= near < len(lines) and lines[max(near, near - step)].gap <= allowed_gap
+                if not touches or not _names_case(lines[near].text):
                     break
                 marks.setdefault(near, ("running_header", None))
 

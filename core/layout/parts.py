@@ -12,9 +12,9 @@ from lexchunk.layout.passages import Passage
 from lexchunk.records import Span
 
 _NAME = r"(?:[A-Z][\w’'.-]*,?\ +(?:(?:de|van|von|and)\ +)?){1,7}?"
-_OFFICE = r"""(?: (?:(?:Senior|Chief|Circuit|District|Presiding|Associate|Acting|Special|Magistrate|Bankruptcy|United\ States|U\.\ ?S\.)\ +){0,4}
-                  (?:Judge|Justice|JUDGE|JUSTICE)s? | (?:(?:SENIOR|CHIEF|CIRCUIT|DISTRICT|PRESIDING)\ +){1,3}(?:JUDGE|JUSTICE)
-                | (?:[CPAS]\.\ ?){0,2}JJ?\. )"""
+_KIND_OF_JUDGE = r"""(?i: senior | chief | circuit | district | presiding | associate | acting | special | magistrate
+                         | bankruptcy | united\ states | u\.\ ?s\. )"""
+_OFFICE = rf"(?: (?:{_KIND_OF_JUDGE}\ +){{0,4}} (?:Judge|Justice|JUDGE|JUSTICE)s? | (?:[CPAS]\.\ ?){{0,2}}JJ?\. )"
 _TITLED = r"(?:(?:MR\.|Mr\.|THE|The)\ +)?(?:(?:CHIEF|Chief|PRESIDING|Presiding)\ +)?(?:JUSTICE|Justice|JUDGE|Judge)"
 _STANCE = r"(?P<stance>(?i:(?:specially\ +)?(?:concurring|dissenting)\b[^.:]{0,160}))"
 _JOINED = r"(?:\ *\(?(?:with\ +whom|joined\ +by)\b.{0,220}?[,)])?"
@@ -24,8 +24,9 @@ _OPENING = re.compile(
            | ,?\ +(?P<court>delivered|announced)\ +the\ +(?:opinion|judgment)\ +of\ +the\ +[Cc]ourt(?!,\ in\ which)
            | (?P<bare> (?<=J\.)(?:\ *[:—–-]|$) | (?<![sS])(?<!J\.)\d?\*?\ *[.:](?=\ |$|\d) ) )
       | (?P<curiam> PER\ +CURIAM | Per\ +[Cc]uriam ) \ *(?:[.:*\d]|$)
-      | (?P<heading> (?:CONCURRING\ +(?:AND|&)\ +)?DISSENT(?:ING\ +OPINION)? | CONCURR(?:ENCE|ING\ +OPINION) | Dissenting\ +Opinion | Concurring\ +Opinion
-                   | CONCURRING\ IN\ PART(?:,|\ AND)\ DISSENTING\ IN\ PART ) (?:$|\ (?:BY|by)\ )
+      | (?P<heading> (?:CONCURRING\ +(?:AND|&)\ +)?DISSENT(?:ING\ +OPINION)? | CONCURR(?:ENCE|ING\ +OPINION)
+                   | (?:Dissenting|Concurring)\ +Opinion | CONCURRING\ IN\ PART(?:,|\ AND)\ DISSENTING\ IN\ PART
+        ) (?:$|\ (?:BY|by)\ )
     """,
     re.VERBOSE,
 )
@@ -56,9 +57,9 @@ def find_parts(
         part, outright = opened
         if given and part == "majority":
             continue
-        if outright or (current is None and _opens(passages, index)):
-            if part != current or (part != "majority" and not headed):
-                parts[index] = current = part
+        is_new = part != current or (part != "majority" and not headed)
+        if is_new and (outright or (current is None and _opens(passages, index))):
+            parts[index] = current = part
     first = min(parts, default=None)
     if first is not None and parts[first] in ("dissent", "concurrence") and not by_header:
         # What a separate opinion follows is the court's.
@@ -95,7 +96,7 @@ def may_open_part(line: str) -> bool:
 
 
 def part_opened_by(head: str) -> tuple[str, bool] | None:
-    """The part that a passage opens, and whether it says so outright; a bare `LANE, Circuit Judge.` may be a signature."""
+    """The part that a passage opens, and whether it says so outright: a bare name may be a signature."""
     match = _OPENING.match(prose.squeeze(head[:400]))
     if not match:
         return None

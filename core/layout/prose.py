@@ -3,6 +3,12 @@
 from __future__ import annotations
 
 import re
+from itertools import filterfalse
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
 
 TERMINATORS = ".!?…‼⁇⁈⁉。！？｡．؟۔।॥։።။។;"
 CLOSERS = "\"'”’“‘»›)\\]}」』）】"
@@ -31,34 +37,33 @@ LIST_LABEL = re.compile(
 )
 PARAGRAPH_NUMBER = re.compile(r"[{\[]\s?¶\s?\d+\s?[}\]]|\{\d+\}|¶\s?\d+\.?\s+(?=[A-Z“\"])|\[\d{1,3}\]\s+(?=[A-Z“\"])")
 
-DANGLING_WORDS = frozenset(
-    ["in", "of", "to", "and", "or", "with", "from", "at", "by", "as", "because", "that", "which", "who"]
+DANGLING_WORDS = words("in of to and or with from at by as because that which who")
+_MINOR_WORDS = DANGLING_WORDS | words(
+    """a an the for on nor but into upon under over per v vs via its their not is are be than after before between
+    against without within during about regarding concerning etc de re et al pro se this other"""
 )
-_MINOR_WORDS = DANGLING_WORDS | frozenset(
-    re.findall(
-        r"\S+",
-        """a an the for on nor but into upon under over per v vs via its their not is are be than after before between
-        against without within during about regarding concerning etc de re et al pro se this other""",
-    )
-)
-_WORD = re.compile(r"[^\W\d_][\w'’]*")
+_WORD = re.compile(r"[^\W\d_][\w'’]+")
+_USUAL_CLOSES = frozenset(['."', ".”", ".)"])
 _TAIL = 24
 
 
 def ends_closed(text: str) -> bool:
     """The text ends as a sentence does, perhaps before closing quotes, brackets or a note marker."""
     last = text[-1:]
-    return last == "." or (not last.isalpha() and _CLOSED.search(text, max(0, len(text) - _TAIL)) is not None)
+    if last == "." or text[-2:] in _USUAL_CLOSES:
+        return True
+    return not last.isalpha() and last != "," and _CLOSED.search(text[-_TAIL:]) is not None
 
 
 def ends_lead_in(text: str) -> bool:
     """`as follows:`"""
-    return _LEAD_IN.search(text, max(0, len(text) - _TAIL)) is not None
+    tail = text[-_TAIL:]
+    return (":" in tail or "：" in tail or tail[-1:] in ("—", "-")) and _LEAD_IN.search(tail) is not None
 
 
 def ends_list_item(text: str) -> bool:
     """`unpaid sum; or`"""
-    return _ITEM_END.search(text, max(0, len(text) - _TAIL)) is not None
+    return _ITEM_END.search(text[-_TAIL:]) is not None
 
 
 def ends_in_names(text: str) -> bool:
@@ -72,8 +77,8 @@ def last_word(text: str) -> str:
 
 def is_title(text: str) -> bool:
     """Every word that a title would capitalise is capitalised, give or take one in five."""
-    words = [word for word in _WORD.findall(text) if word not in _MINOR_WORDS and len(word) > 1]
-    return bool(words) and not words[0].islower() and sum(map(str.islower, words)) * 5 <= len(words)
+    major = [*filterfalse(_MINOR_WORDS.__contains__, _WORD.findall(text))]
+    return bool(major) and not major[0].islower() and sum(map(str.islower, major)) * 5 <= len(major)
 
 
 def squeeze(text: str) -> str:

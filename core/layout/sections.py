@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from lexchunk.layout.headings import LABEL, Heading, labelled
+from lexchunk.layout.headings import Heading, labelled, read_label
 from lexchunk.layout.lines import Line
 from lexchunk.layout.outline import Outline
 from lexchunk.layout.passages import Passage
@@ -12,7 +12,7 @@ from lexchunk.stages.records import Block, Cut, Place
 
 
 class Sections:
-    """Takes headings and text in reading order, and gives blocks, and cuts for the headings that have text under them."""
+    """Takes headings and text in reading order. Gives blocks, and cuts for the headings with text under them."""
 
     def __init__(self) -> None:
         self.blocks: list[Block] = []
@@ -82,7 +82,7 @@ def place_passages(
                 sections.heading(heading)
             if not heading.run_in:
                 continue
-        elif sections.place.section_path and (label := LABEL.match(passage.lines[0].text)) and not label["word"]:
+        elif sections.place.section_path and (label := read_label(passage.lines[0].text)) and not label["word"]:
             sections.clause(labelled(label, ""))
         sections.text(passage.start, passage.end, passage.kind)
     sections.finish()

@@ -5,13 +5,13 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from statistics import median_low
 from typing import NamedTuple
 
 from lexchunk.layout.lines import LONG_LINE, Line, Sheet
 
-_SAMPLE = 400
+_SAMPLE = 120
 
 
 class Style(NamedTuple):
@@ -31,8 +31,9 @@ class Style(NamedTuple):
 
 
 def measure_style(sheets: Sequence[Sheet], type_sizes: Sequence[tuple[int, float]]) -> Style:
-    lines = [line for sheet in sheets for line in sheet.lines]
-    pairs = list(pairwise(lines)) if len(lines) < _SAMPLE else _sample(lines)
+    lines = list(chain.from_iterable(sheet.lines for sheet in sheets))
+    step = max(1, len(lines) // _SAMPLE)
+    pairs = list(zip(lines[::step], lines[1::step], strict=False))
     # A line that starts in lower case under a full one is surely in the same paragraph.
     continuing = [(above, line) for above, line in pairs if line.text[0].islower() and 25 < len(above.text) < LONG_LINE]
     in_long_lines = sum(len(line.text) for line, _ in pairs if len(line.text) >= LONG_LINE)
@@ -42,13 +43,8 @@ def measure_style(sheets: Sequence[Sheet], type_sizes: Sequence[tuple[int, float
     gaps = Counter(line.gap for _, line in continuing)
     # Footnotes and quotations are single-spaced in any case, so the widest common spacing is the body's.
     common = [gap for gap, count in gaps.items() if count >= 3 and 4 * count >= len(continuing)]
-    width = median_low(above.indent + len(above.text) for above, _ in continuing)
+    width = median_low(above.right for above, _ in continuing)
     return Style(True, max(common, default=0), width, type_sizes, _body_size(type_sizes))
-
-
-def _sample(lines: Sequence[Line]) -> list[tuple[Line, Line]]:
-    step = len(lines) // (_SAMPLE // 2)
-    return list(zip(lines[::step], lines[1::step], strict=False))
 
 
 def _body_size(type_sizes: Sequence[tuple[int, float]]) -> float:

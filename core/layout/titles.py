@@ -6,9 +6,11 @@ import re
 from collections.abc import Sequence
 
 from lexchunk.layout import prose
-from lexchunk.layout.headings import LABEL, Heading, find_heading
+from lexchunk.layout.headings import EXHIBIT_RANK, LABEL, Heading, find_heading
+from lexchunk.layout.outline import follows
 from lexchunk.layout.passages import Passage
 from lexchunk.layout.style import Style
+from lexchunk.stages.normalize import final_text
 
 _CONTENTS = re.compile(r"(?i:table\s+of\s+(?:contents|authorities)|contents|index)\b(?:\s+\(?[A-Za-z.]+\)?)?$")
 _KINDS_OF_DECISION = ("OPINION", "ORDER", "MEMORANDUM", "JUDGMENT", "DECISION", "COMPLAINT", "COUNSEL")
@@ -23,6 +25,7 @@ def find_headings(passages: Sequence[Passage], style: Style) -> dict[int, Headin
             if heading and (heading.run_in or not _is_continued(passages, index)):
                 found[index] = heading
     _join_titles(found, passages, style)
+    _drop_quoted(found)
     _drop_contents(found, passages)
     _drop_doubtful(found, passages)
     return found
@@ -31,30 +34,48 @@ def find_headings(passages: Sequence[Passage], style: Style) -> dict[int, Headin
 def _is_continued(passages: Sequence[Passage], index: int) -> bool:
     """The next passage takes up this one's sentence."""
     below = passages[index + 1].lines[0].text if index + 1 < len(passages) else "A"
-    return below[0].islower() and not prose.LIST_LABEL.match(below) and passages[index].head[0] != "#"
+    return below[0].islower() and not prose.LIST_LABEL.match(below) and passages[index].lines[0].text[0] != "#"
 
 
 def _join_titles(found: dict[int, Heading], passages: Sequence[Passage], style: Style) -> None:
-    """`ARTICLE IV` above `REMEDIES`, and a long title's second line, make one heading. The second stays, with no lines."""
+    """`ARTICLE IV` above `REMEDIES` is one heading. The second passage stays in `found`, as one with no lines."""
     for index, heading in list(found.items()):
         if heading.run_in or not found[index].lines or index + 1 == len(passages):
             continue
         passage, second = passages[index + 1], found.get(index + 1)
-        text = passage.head
-        if (second and (second.number or second.rank)) or len(text) > 120 or passage.kind == "row":
+        if len(passage.lines) > 2 or passage.kind == "row" or (second and (second.number or second.rank)):
             continue
+        text = passage.head
         only_label = heading.number and LABEL.fullmatch(heading.title)
-        wraps = style.wrapped and not passage.lines[0].gap and len(heading.title) > 0.45 * style.width
-        is_title = second or (prose.is_title(text) and text[-1] not in ",;:" and not re.search(r"\d|v\. ", text))
-        is_title = (
-            is_title
-            and not _is_continued(passages, index + 1)
-            and not (second and second.style == "usual" and not only_label)
-        )
-        if is_title and (only_label or (wraps and text.isupper() == heading.title.isupper())):
-            heading.title += " " + prose.squeeze(text)
+        is_long = style.wrapped and len(heading.title) > 0.45 * style.width and not (second and second.style == "usual")
+        wraps = is_long and not passage.lines[0].gap and text.isupper() == heading.title.isupper()
+        if (only_label or wraps) and (second or _may_end_title(text)) and not _is_continued(passages, index + 1):
+            heading.title += " " + final_text(text)
             heading.lines = [*heading.lines, *passage.lines]
             found[index + 1] = Heading("", "", sure=heading.sure)
+
+
+def _may_end_title(text: str) -> bool:
+    return len(text) <= 120 and text[-1] not in ",;:" and prose.is_title(text) and not re.search(r"\d|v\. ", text)
+
+
+def _drop_quoted(found: dict[int, Heading]) -> None:
+    """`(2) Admission by party-opponent`, with no `(1)` before it and no section round it, is a rule being quoted."""
+    last: dict[str, str] = {}
+    for index, heading in list(found.items()):
+        if heading.style[:1] != "(":
+            if heading.number:
+                return
+        elif heading.number in ("1", "a", "A", "i") or follows(last.get(heading.style, ""), heading.number):
+            last[heading.style] = heading.number
+        else:
+            _drop(found, index)
+
+
+def _drop(found: dict[int, Heading], index: int) -> None:
+    del found[index]
+    if index + 1 in found and not found[index + 1].lines:
+        del found[index + 1]
 
 
 def _drop_contents(found: dict[int, Heading], passages: Sequence[Passage]) -> None:
@@ -91,37 +112,32 @@ def _lists_exhibits(passages: Sequence[Passage], index: int, after: int) -> bool
 
 
 def _drop_doubtful(found: dict[int, Heading], passages: Sequence[Passage]) -> None:
-    """Names, addresses and table cells are set like headings, but come in flocks and have no prose under them."""
+    """From the end, since a heading may stand on the strength of the one below it."""
     for index in sorted(found, reverse=True):
-        heading, after = found[index], index + 1
-        if not heading.lines:
-            continue
-        joined = after in found and not found[after].lines
-        after += joined
-        in_caption = passages[index].kind == "line"
-        if heading.rank == 1 and index and _lists_exhibits(passages, index, after):
-            del found[index]
-            if joined:
-                del found[index + 1]
-            continue
-        if heading.run_in or (heading.sure and not in_caption):
-            continue
-        if after in found:
-            below = found[after]
-            stays = (
-                bool(heading.number or below.number or below.style == "usual" or heading.sure)
-                or below.style != heading.style
-            )
-        else:
-            stays = after < len(passages) and (
-                passages[after].is_prose or passages[after].kind == "row" or passages[after].head[0] in prose.BULLETS
-            )
-        if in_caption:
-            stays = stays and (heading.sure or bool(heading.number) or heading.title.endswith(_KINDS_OF_DECISION))
-        elif not heading.number and index and index - 1 not in found and passages[index - 1].kind == "text":
-            above = passages[index - 1].head
-            stays = stays and (len(above) > 60 or prose.ends_closed(above) or heading.style == "caps")
-        if not stays:
-            del found[index]
-            if joined:
-                del found[index + 1]
+        heading = found[index]
+        if heading.lines and not heading.run_in:
+            after = index + 1 + (index + 1 in found and not found[index + 1].lines)
+            is_listed = heading.rank == EXHIBIT_RANK and index > 0 and _lists_exhibits(passages, index, after)
+            if is_listed or not _stands(found, passages, index, after):
+                _drop(found, index)
+
+
+def _stands(found: dict[int, Heading], passages: Sequence[Passage], index: int, after: int) -> bool:
+    """Names, addresses and table cells are set like headings, but come in flocks and have no prose under them."""
+    heading, in_caption = found[index], passages[index].kind == "line"
+    if in_caption:
+        if not (heading.sure or heading.number or heading.title.endswith(_KINDS_OF_DECISION)):
+            return False
+    elif heading.sure:
+        return True
+    elif heading.style == "titled" and index and index - 1 not in found and _is_loose_line(passages[index - 1]):
+        return False
+    if below := found.get(after):
+        return bool(heading.number or below.number) or heading.sure or below.style != heading.style
+    if after == len(passages):
+        return False
+    return passages[after].is_prose or passages[after].kind == "row" or passages[after].head[0] in prose.BULLETS
+
+
+def _is_loose_line(passage: Passage) -> bool:
+    return passage.kind == "text" and len(passage.head) <= 60 and not prose.ends_closed(passage.head)

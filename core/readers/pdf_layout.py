@@ -56,7 +56,7 @@ def usual_drop(rows: Iterable[Row]) -> float:
 
 
 def blank_lines(drop: float, usual: float) -> int:
-    """Measured against the body's spacing, so that spacing of one and a half doesn't fall now on one side, now on the other."""
+    """Measured against the body's own spacing, so that spacing of one and a half always comes out the same."""
     between_body_lines = int(usual > 1.55)
     if drop < 0.82 * usual:
         return 0

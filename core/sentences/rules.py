@@ -6,7 +6,6 @@ import re
 from typing import Final
 
 from lexchunk.sentences.stops import (
-    LONGEST_LABEL,
     Stop,
     after_spaced_marker,
     ends_label,
@@ -54,13 +53,11 @@ class Rules:
     def __init__(self, abbreviations: tuple[str, ...]) -> None:
         self._leading = LEADING | spellings(word.strip().rstrip(".") for word in abbreviations) - {""}
         self._known = self._leading | ABBREVIATIONS | NUMBERED
-        self._tails = frozenset(word[-4:].rjust(4) for word in self._known)
+        self.tails = frozenset(word[-4:].rjust(4) for word in self._known)
+        """The last four characters of every abbreviation."""
 
     def judge(self, stop: Stop, sentence_start: int) -> int:
         text, at = stop.string, stop.start()
-        # Most stops stand between a word that can be no abbreviation or label and a capital.
-        if stop["plain"] is not None and text[at - 4 : at] not in self._tails and at - sentence_start > LONGEST_LABEL:
-            return YES
         _, run, closers, marker, _, following = stop.groups()
         if following in _NEVER_FIRST:
             return NO

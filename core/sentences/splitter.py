@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
-from lexchunk.sentences.rules import LIKELY, UNLIKELY, Rules
-from lexchunk.sentences.stops import STOP, Stop, after_spaced_marker, word_before
+from lexchunk.sentences.rules import LIKELY, UNLIKELY, YES, Rules
+from lexchunk.sentences.stops import LONGEST_LABEL, Stop, after_spaced_marker, stops_in, word_before
 
 LONGEST_ASIDE = 500
 """A bracket that stays open for longer is taken for a stray one."""
@@ -21,25 +20,34 @@ class Splitter:
 
     def starts(self, paragraph: str) -> list[int]:
         """Where each sentence starts: ascending, 0 first, never on a space."""
-        return [0, *[start for start, verdict in self.verdicts(paragraph) if verdict >= LIKELY]]
+        return self._scan(paragraph, None)
 
-    def verdicts(self, paragraph: str) -> Iterator[tuple[int, int]]:
+    def verdicts(self, paragraph: str) -> list[tuple[int, int]]:
         """Each place after 0 where a sentence starts or might start, with the rules' verdict on it."""
-        judge = self._rules.judge
-        sentence_start = 0
-        for stop in STOP.finditer(paragraph):
-            verdict = judge(stop, sentence_start)
-            if not verdict:
+        verdicts: list[tuple[int, int]] = []
+        self._scan(paragraph, verdicts)
+        return verdicts
+
+    def _scan(self, paragraph: str, verdicts: list[tuple[int, int]] | None) -> list[int]:
+        judge, tails = self._rules.judge, self._rules.tails
+        starts, sentence_start = [0], 0
+        for stop in stops_in(paragraph):
+            at, start = stop.span()
+            # Most stops stand between a word that can be no abbreviation or label and a capital.
+            if stop[1] is not None and paragraph[at - 4 : at] not in tails and at - sentence_start > LONGEST_LABEL:
+                verdict = YES
+            elif not (verdict := judge(stop, sentence_start)):
                 continue
-            start = stop.end()
             if verdict >= LIKELY:
                 if paragraph.rfind("(", sentence_start + 1, start) > 0 and _inside_aside(stop, sentence_start):
                     verdict = UNLIKELY
                 else:
                     if paragraph[start] in "0123456789*†‡":
                         start = after_spaced_marker(stop) or start
-                    sentence_start = start
-            yield start, verdict
+                    starts.append(sentence_start := start)
+            if verdicts is not None:
+                verdicts.append((start, verdict))
+        return starts
 
     def ends_in_abbreviation(self, text: str) -> bool:
         """The text's final period belongs to an abbreviation or an initial: `(Admin. R.`, `Smith v.`"""

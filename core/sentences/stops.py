@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from lexchunk.sentences.vocabulary import LEADING, STARTERS, WEAK_STARTERS
 
@@ -15,9 +16,8 @@ LOOK_BACK = 40
 
 # The leading class lets the engine skip to each terminator, and a run of them is only entered at its head,
 # so the scan is linear.
-STOP = re.compile(
-    r"""
-    [.!?…。！？｡؟۔।॥።։]
+_OTHER_TERMINATORS = "!?…。！？｡؟۔।॥።։"
+_AFTER_TERMINATOR = r"""
     (?<![.!?…][.!?…]) (?<!\.\ \.)
     (?!                                   # too common to judge: U. S. 373, Alder v. Birch, Inc. v., 6th Cir. 1999
         (?<=\b[A-Z]\.) \ ?(?:[A-HJ-Z]\.|[\d§]) | (?<=\ v\.) | \ v\.\  | (?<=Cir\.|\ No\.) \ \d
@@ -34,9 +34,10 @@ STOP = re.compile(
     )?
     (?: \ ++ | (?:(?<=[a-z]{2}[.!?])|(?<=\.”))(?=[A-Z][a-z]*+[\ .,]) | (?<=[。！？｡」』）]) )
     (?= (?P<openers> (?:["'“‘„‚«‹(\[{¿¡`*_]\ ?){0,4}+ ) (?P<next> \w{1,30}+ | [^\ ] ) )
-    """,
-    re.VERBOSE,
-)
+"""
+STOP = re.compile(f"[.{_OTHER_TERMINATORS}]{_AFTER_TERMINATOR}", re.VERBOSE)
+# The engine finds one literal character several times faster than any of a class.
+_PERIOD = re.compile(rf"\.{_AFTER_TERMINATOR}", re.VERBOSE)
 
 LONGEST_LABEL = len("Section 10.10.10")
 LABEL = r"(?: \d{1,3}(?:\.\d{1,3}){0,4} | [A-Za-z] | [IVX]{2,6} | [ivx]{2,6} )"
@@ -54,6 +55,13 @@ _SPACED_MARKER = re.compile(r"(?:\d{1,3}|[*†‡]) \ ++ (?= (?P<quote>[\"“])?
 _ARTICLE_OR_PRONOUN = re.compile(r"[AI](?:['’]|\ +(?!(?:at|to|of|and|or|in|is|for|through|hereto)\b)[a-z\"“])")
 _ALL_STARTERS = STARTERS | WEAK_STARTERS
 _SIGNALS = frozenset({"Id", "Ibid", "Cf"})
+
+
+def stops_in(text: str) -> Iterator[Stop]:
+    for terminator in "!?" if text.isascii() else _OTHER_TERMINATORS:
+        if terminator in text:
+            return STOP.finditer(text)
+    return _PERIOD.finditer(text)
 
 
 def word_before(text: str, at: int) -> str:

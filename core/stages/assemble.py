@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from dataclasses import fields, make_dataclass
 from hashlib import sha256
+from operator import attrgetter
 
 from lexchunk.layout import prose
 from lexchunk.records import Chunk, ChunkedDocument, Page, Removal
@@ -14,6 +16,9 @@ from lexchunk.stages.unwrap import source_spans
 
 _TERMINATOR = re.compile(rf"[{prose.TERMINATORS}](?:(?<!\d\.)|(?!\d))")
 _NO_PAGE = Page(0, None, None)
+# A frozen record sets each field through a call, which costs more than all else that is done for a chunk. So a chunk
+# is built as this twin with the same slots, then frozen by a change of class.
+_DraftChunk = make_dataclass("_DraftChunk", [field.name for field in fields(Chunk)], slots=True)
 
 
 def chunk_id(doc_id: str, text: str, repeat: int) -> str:
@@ -43,7 +48,8 @@ class Assembler:
         body, edges, sentences = paragraph.paragraph, paragraph.edges, paragraph.sentences
         place, chunk_type = body.place, self._type(paragraph, windows)
         index = covered = 0
-        for (first, stop, text, embed_text, token_count), found in zip(windows, issues, strict=True):
+        for window, found in zip(windows, issues, strict=True):
+            first, stop, text = window.first, window.stop, window.text
             if not text:
                 continue  # nothing but invisible characters
             repeat = self._repeats[text] = self._repeats.get(text, -1) + 1
@@ -51,11 +57,11 @@ class Assembler:
             start, end = spans[0].start_char, spans[-1].end_char
             first_page = self._pages[bisect_right(self._page_starts, place.cited_at or start)]
             last_page = self._pages[bisect_right(self._page_starts, place.cited_at or end - 1)]
-            chunk = Chunk(
+            chunk = _DraftChunk(
                 chunk_id=chunk_id(source.doc_id, text, repeat),
                 doc_id=source.doc_id,
                 text=text,
-                embed_text=embed_text,
+                embed_text=window.embed_text,
                 start_char=start,
                 end_char=end,
                 spans=spans,
@@ -76,10 +82,11 @@ class Assembler:
                 is_buffered=body.merged,
                 overlap_with=chunks[-1].chunk_id if first < covered else None,
                 split_by=paragraph.split_by,
-                token_count=token_count,
+                token_count=window.token_count,
                 issues=found,
                 metadata=source.metadata,
             )
+            chunk.__class__ = Chunk
             chunks.append(chunk)
             index, covered = index + 1, stop
 
@@ -106,6 +113,6 @@ class Assembler:
             docket_number=caption.docket_number,
             case_name=caption.case_name,
             date_filed=caption.date_filed,
-            chunks=tuple(sorted(self._chunks, key=lambda chunk: chunk.start_char)),
+            chunks=tuple(sorted(self._chunks, key=attrgetter("start_char"))),
             removed=tuple(removed),
         )

@@ -6,17 +6,16 @@ import re
 from collections.abc import Sequence
 
 from lexchunk.layout import prose
+from lexchunk.layout.own_headers import occurrences
 from lexchunk.stages.records import OwnHeader
 
 _OPENERS = re.compile(rf"[{prose.OPENERS}\s]*")
 _BAD_FIRST = ".!?,;:-"
 # "it involved Under the terms". Words that start sentences but no names, between two lower-case words.
-_SPLICE = re.compile(
-    r"""\ (?=[A-Z]) (?<=[a-z]{2}\ )
-    (?: The|This|These|Those|That|There|Under|However,?|Although|Because|Accordingly,?|Therefore,?|Moreover,?|Thus,?
-      | Furthermore,?|When|While|After|Before|If|It|We|He|She|They|In(?!\ re\b)|On|For|As|At|But|Pursuant|Since )
-    \ [a-z]""",
-    re.VERBOSE,
+_SPLICE = re.compile(r"[TUHABMFWISOP](?<=[a-z]{2} .)[a-z]{1,10},? +(?!re\b)[a-z]")
+_OPENING_WORDS = prose.words(
+    """The This These Those That There Under However Although Because Accordingly Therefore Moreover Thus
+    Furthermore When While After Before If It We He She They In On For As At But Pursuant Since"""
 )
 
 
@@ -32,25 +31,27 @@ def starts_badly(text: str) -> bool:
 
 
 def holds_header(text: str, headers: Sequence[OwnHeader]) -> bool:
-    return any(header.word in text and header.pattern.search(text) for header in headers)
+    return any(header.opening in text and any(occurrences(header, text)) for header in headers)
 
 
-def _has_splice(sentence: str) -> bool:
-    """The word before is in lower case: `Judging Under the Constitution` is a title."""
-    return any(
-        prose.last_word(sentence[max(0, m.start() - 30) : m.start()]).islower() for m in _SPLICE.finditer(sentence)
-    )
+def ends_badly(text: str) -> bool:
+    return not (prose.ends_closed(text) or prose.ends_lead_in(text) or prose.ends_list_item(text))
 
 
-def ending_issues(text: str, last_sentence: str) -> list[str]:
-    """`bad_end` and `incomplete_sentence`, as they apply."""
-    issues = []
-    dangles = False
-    if prose.ends_closed(text):
-        dangles = text.endswith("...") and prose.last_word(text[:-3]) in prose.DANGLING_WORDS
-    elif not (prose.ends_lead_in(text) or prose.ends_list_item(text)):
-        issues.append("bad_end")
-        dangles = prose.last_word(text) in prose.DANGLING_WORDS
-    if dangles or _has_splice(last_sentence):
-        issues.append("incomplete_sentence")
-    return issues
+def dangles(text: str) -> bool:
+    """`agreed to.` ends a sentence; `agreed to` and `agreed to...` don't."""
+    if text.endswith("..."):
+        return prose.last_word(text[:-3]) in prose.DANGLING_WORDS
+    return text[-1] != "." and prose.last_word(text) in prose.DANGLING_WORDS and not prose.ends_list_item(text)
+
+
+def has_splice(text: str, start: int, end: int) -> bool:
+    """Another sentence begins inside this one. Not after a capitalised word: `Judging Under the Act` is a title."""
+    while match := _SPLICE.search(text, start, end):
+        at, start = match.span()
+        if (
+            match[0].partition(" ")[0].rstrip(",") in _OPENING_WORDS
+            and prose.last_word(text[max(0, at - 30) : at - 1]).islower()
+        ):
+            return True
+    return False

@@ -3,41 +3,37 @@
 from __future__ import annotations
 
 import re
-from enum import Enum
 from functools import cache, cached_property
 from importlib import resources
 
+from lexchunk.layout import prose
 from lexchunk.stages.normalize import SOFT_HYPHEN
 
 HYPHENS = "-‐‑"
 DASHES = "—–"
 
 _LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZàáâäçèéêëíîïñóôöúüÁÉÍÑÓÚßﬀﬁﬂﬃﬄ"
-_HYPHENATED_PREFIXES = frozenset(["non", "self", "co", "ex", "anti", "quasi", "cross", "post", "pre", "mid", "multi"])
+_HYPHENATED_PREFIXES = prose.words("non self co ex anti quasi cross post pre mid multi")
 # No English word is one of these, so a line that starts with one shows that the extraction dropped hyphens.
 _STRANDED_SUFFIX = re.compile(r"\n(?<=[a-z]\n) *(?:tions?|ments?|ing|sions?|tive|ity|ties|ence|ance|ous|tional)\b")
-_ALSO_TWO_WORDS = frozenset(
-    ["maybe", "anyone", "anyway", "anymore", "anytime", "everyday", "into", "onto", "sometime", "therein", "inform"]
-)
+_ALSO_TWO_WORDS = prose.words("maybe anyone anyway anymore anytime everyday into onto sometime therein inform")
 # Words of law Latin and of citations, which the word list lacks.
-_ALSO_WORDS = frozenset(
-    re.findall(
-        r"\w+",
-        """al alia ante arguendo banc certiorari curiae curiam de del ed en et ex facie facto ibid id infra judicata
-        juris la limine novo nunc rata rel res sponte seq sua supra tem tunc voir vel""",
-    )
+_ALSO_WORDS = prose.words(
+    """al alia ante arguendo banc certiorari curiae curiam de del ed en et ex facie facto ibid id infra judicata
+    juris la limine novo nunc rata rel res sponte seq sua supra tem tunc voir vel"""
 )
 _ALWAYS_CHECKED_LENGTH = 5000
-_MOST_SEARCHES = 40
+_SAMPLE = 40_000
+_AFTER_HYPHEN = re.compile(r"-([a-z]+)")
+_MOST_SEARCHES = 10
 """Searching the document for a word is far cheaper than listing all its words, until it has been done this often."""
 _TO_WORDS = bytes(ord(c.lower()) if c.isascii() and (c.isalpha() or c == "-") else 32 for c in map(chr, range(256)))
 
 
-class Seam(Enum):
-    SPACE = "space"
-    GLUE = "glue"
-    MEND = "mend"
-    """Glue, and drop the hyphen."""
+# What a line break becomes.
+SPACE = "a space"
+GLUE = "nothing"
+MEND = "nothing, and its hyphen goes"
 
 
 @cache
@@ -52,25 +48,26 @@ class Speller:
     def __init__(self, text: str) -> None:
         self._text = text
         self._searches = 0
-        self._has_lost_hyphens = _STRANDED_SUFFIX.search(text) is not None
+        self._words = english()
+        self._has_lost_hyphens = _STRANDED_SUFFIX.search(text, 0, _SAMPLE) is not None
         self.may_have_lost_hyphens = self._has_lost_hyphens or len(text) < _ALWAYS_CHECKED_LENGTH
 
-    def seam(self, before: str, after: str) -> Seam:
+    def seam(self, before: str, after: str) -> str:
         """`before` and `after` are the text on each side of a line break; neither is empty or has a space there."""
         last, first = before[-1], after[0]
         if last.islower():
             broken = first.islower() and self.may_have_lost_hyphens and self._is_broken_word(before, after)
-            return Seam.GLUE if broken else Seam.SPACE
+            return GLUE if broken else SPACE
         if last in HYPHENS and first.isalpha() and before[-2:-1].isalpha():
             return self._hyphen(before[:-1], after)
         if last in HYPHENS or last in DASHES:
-            return Seam.SPACE if before[-3:].rstrip(HYPHENS + DASHES)[-1:] in ("", " ") else Seam.GLUE
-        return Seam.GLUE if last == SOFT_HYPHEN or (_is_unspaced(last) and _is_unspaced(first)) else Seam.SPACE
+            return SPACE if before[-3:].rstrip(HYPHENS + DASHES)[-1:] in ("", " ") else GLUE
+        return GLUE if last == SOFT_HYPHEN or (_is_unspaced(last) and _is_unspaced(first)) else SPACE
 
     def _is_broken_word(self, before: str, after: str) -> bool:
         """`sen⏎tence`, but not `a⏎part` or `5th⏎at`."""
         rest = before.rstrip(_LETTERS)
-        left, right, words = before[len(rest) :].lower(), _first_word(after), english()
+        left, right, words = before[len(rest) :].lower(), after[: len(after) - len(after.lstrip(_LETTERS))], self._words
         whole = left + right
         if left in words and right in words and whole not in words:
             return False
@@ -84,25 +81,25 @@ class Speller:
             return (right not in _ALSO_WORDS and left not in _ALSO_WORDS) or self._uses(whole)
         return self._uses(whole)
 
-    def _hyphen(self, before: str, after: str) -> Seam:
+    def _hyphen(self, before: str, after: str) -> str:
         rest = before.rstrip(_LETTERS)
         left, right = before[len(rest) :], _first_word(after)
         if len(left) < 2 or not right:
-            return Seam.MEND if left and (left + right).lower() in english() else Seam.GLUE  # X-⏎ray
+            return MEND if left and (left + right).lower() in self._words else GLUE  # X-⏎ray
         if right[0].isupper() and not (left.isupper() and right.isupper()):
-            return Seam.MEND if self._uses((left + right).lower()) else Seam.GLUE  # Mc-⏎Donald, Sanchez-⏎Marin
-        left, right, words = left.lower(), right.lower(), english()
+            return MEND if self._uses((left + right).lower()) else GLUE  # Mc-⏎Donald, Sanchez-⏎Marin
+        left, right, words = left.lower(), right.lower(), self._words
         whole, halves_are_words = left + right, left in words and right in words
         if whole in words and not halves_are_words and left not in _HYPHENATED_PREFIXES:
-            return Seam.MEND
-        if self._uses(f"{left}-{right}"):
-            return Seam.GLUE
-        if whole in words or self._uses(whole):
-            return Seam.MEND
+            return MEND
+        if right in self._after_hyphens and self._uses(f"{left}-{right}"):
+            return GLUE
+        if whole in words:
+            return MEND
         if after.startswith(("and ", "or ")):
-            return Seam.SPACE  # pre-⏎and post-trial
+            return MEND if self._uses(whole) else SPACE  # pre-⏎and post-trial
         is_compound = halves_are_words or (left in words and len(right) > 6) or (rest[-1:] == "-" and right in words)
-        return Seam.GLUE if is_compound or left in _HYPHENATED_PREFIXES else Seam.MEND
+        return GLUE if (is_compound or left in _HYPHENATED_PREFIXES) and not self._uses(whole) else MEND
 
     def _uses(self, word: str) -> bool:
         self._searches += 1
@@ -110,6 +107,10 @@ class Speller:
         if self._searches <= _MOST_SEARCHES:
             return b" %s " % wanted in self._spaced_words
         return wanted in self._own_words
+
+    @cached_property
+    def _after_hyphens(self) -> frozenset[str]:
+        return frozenset(_AFTER_HYPHEN.findall(self._text))
 
     @cached_property
     def _spaced_words(self) -> bytes:

@@ -22,7 +22,7 @@ LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", 
 _ODD = re.compile(f"[{INVISIBLE}{LINE_ENDS}{ODD_SPACES}]")
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _PLAIN = bytes(range(32, 127)) + b"\n\t\f"
-_SPACED_DOTS = re.compile(r" ?\.(?: \.){2,}")
+_SPACED_DOTS = re.compile(r"\. \. \.(?: \.)*")
 
 
 def normalize(source: SourceDocument) -> Normalized:
@@ -58,5 +58,9 @@ def final_text(text: str) -> str:
                 text = text.replace(ligature, LIGATURES[ligature])
     text = " ".join(filter(None, map(str.strip, text.split("  ")))) if "  " in text else text.strip()
     if ". . ." in text:
-        text = _SPACED_DOTS.sub(lambda dots: dots[0].replace(" ", ""), text)
+        text = _SPACED_DOTS.sub(_close_up, text.replace(" . . .", ". . ."))
     return text
+
+
+def _close_up(dots: re.Match[str]) -> str:
+    return dots[0].replace(" ", "")

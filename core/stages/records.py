@@ -1,8 +1,10 @@
-"""What each stage hands to the next."""
+"""What each stage hands to the next.
+
+No stage changes its input. The records made by the hundred thousand are not frozen only because that is slower.
+"""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -41,14 +43,16 @@ class Caption(NamedTuple):
 
 
 class OwnHeader(NamedTuple):
-    """One of this document's running headers, in a form that prose would not hold."""
+    """One of this document's running headers, less its page number."""
 
-    word: str
-    """A literal part of the header, which is far quicker to look for than the pattern."""
-    pattern: re.Pattern[str]
+    opening: str
+    rest: tuple[str, ...]
+    """The words that follow."""
+    is_docket: bool
 
 
-class Block(NamedTuple):
+@dataclass(slots=True)
+class Block:
     """What the layout shows as one paragraph, list item or table row: the source from `start` to `end`, less holes."""
 
     start: int
@@ -82,11 +86,12 @@ class Stripped:
     text: str
     blocks: Sequence[Block]
     """The body's blocks in order, then the footnotes'."""
-    body_holes: Sequence[Span]
-    note_holes: Sequence[Span]
+    body_holes: Sequence[tuple[int, int]]
+    note_holes: Sequence[tuple[int, int]]
 
 
-class Paragraph(NamedTuple):
+@dataclass(slots=True)
+class Paragraph:
     """Unwrapped text, with the way back to the source."""
 
     text: str
@@ -94,7 +99,7 @@ class Paragraph(NamedTuple):
     anchors: Sequence[int]
     origins: Sequence[int]
     """From `anchors[i]` up to the next anchor, `text` follows the source from `origins[i]`."""
-    spans: Sequence[Span]
+    spans: tuple[Span, ...]
     place: Place
     breaks: Sequence[int] = ()
     """Where a merged paragraph starts in `text`: always a sentence start."""
@@ -121,7 +126,8 @@ class Split:
     """For each paragraph: `rules`, `llm` or `hybrid`."""
 
 
-class Window(NamedTuple):
+@dataclass(slots=True)
+class Window:
     """The units from `first` up to, not including, `stop`, and their final text."""
 
     first: int
@@ -131,7 +137,8 @@ class Window(NamedTuple):
     token_count: int | None = None
 
 
-class WindowedParagraph(NamedTuple):
+@dataclass(slots=True)
+class WindowedParagraph:
     """A paragraph divided into units: its sentences, and the pieces of those that are over the cap."""
 
     paragraph: Paragraph

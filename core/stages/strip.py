@@ -11,10 +11,11 @@ from lexchunk.config import Config
 from lexchunk.layout.caption import take_captions
 from lexchunk.layout.declared import Declared
 from lexchunk.layout.footnotes import Note, take_footnotes
+from lexchunk.layout.grouping import find_passages
 from lexchunk.layout.lines import Line, Sheet, take_rules
 from lexchunk.layout.pages import read_pages
 from lexchunk.layout.parts import find_parts, parts_at
-from lexchunk.layout.passages import Passage, find_passages
+from lexchunk.layout.passages import Passage
 from lexchunk.layout.sections import Sections, place_passages
 from lexchunk.layout.style import Style, measure_style
 from lexchunk.layout.titles import find_headings
@@ -42,9 +43,9 @@ def strip_headers(document: Normalized, config: Config) -> Stripped:
 
     given = Caption(source.court, source.docket_number, source.case_name, source.date_filed)
     caption = Caption._make(field or found for field, found in zip(given, caption, strict=True))
-    removed = [Span(start, end) for start, end, _ in cuts]
-    zones = [Span(page[0].start, page[-1].end) for note in notes for page in note.pages]
-    between = [Span(above[-1].end, below[0].start) for note in notes for above, below in pairwise(note.pages)]
+    removed = [cut[:2] for cut in cuts]
+    zones = [(page[0].start, page[-1].end) for note in notes for page in note.pages]
+    between = [(above[-1].end, below[0].start) for note in notes for above, below in pairwise(note.pages)]
     return Stripped(
         Frame(source, caption, pages, cuts, headers),
         text,
@@ -97,6 +98,9 @@ def _note_blocks(notes: Sequence[Note], body: Sequence[Block], declared: Declare
 
 def _disjoint(cuts: Iterable[Cut], text: str) -> list[Cut]:
     """The cuts in order. A heading with a star page inside it is divided round the star."""
+    cuts = sorted(cuts)
+    if all(cut.end <= after.start for cut, after in pairwise(cuts)):
+        return cuts
     result: list[Cut] = []
     outer: list[Cut] = []
     for cut in [*sorted(cuts, key=lambda cut: (cut.start, -cut.end)), Cut(len(text), len(text), "")]:
@@ -113,11 +117,11 @@ def _disjoint(cuts: Iterable[Cut], text: str) -> list[Cut]:
     return [cut for cut in result if text[cut.start : cut.end].strip()]
 
 
-def _merged(spans: Iterable[Span]) -> list[Span]:
-    merged: list[Span] = []
-    for span in sorted(spans):
-        if merged and span.start_char <= merged[-1].end_char:
-            merged[-1] = Span(merged[-1].start_char, max(span.end_char, merged[-1].end_char))
+def _merged(ranges: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    merged: list[tuple[int, int]] = []
+    for start, end in sorted(ranges):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
         else:
-            merged.append(span)
+            merged.append((start, end))
     return merged

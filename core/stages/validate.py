@@ -40,14 +40,17 @@ def _issues(
     text, first, stop = window.text, window.first, window.stop
     if not text:
         return ()
-    cut_before, cut_after = paragraph.cut_at(first), paragraph.cut_at(stop)
+    cut_before, cut_after = first and paragraph.cut_at(first), paragraph.cut_at(stop)
     issues = []
     if not cut_before and checks.starts_badly(text):
         issues.append("bad_start")
     if headers and checks.holds_header(text, headers):
         issues.append("embedded_header")
     if not cut_after:
-        issues += checks.ending_issues(text, text if stop - first == 1 else _unit(paragraph, stop - 1))
+        if text[-1] != "." and checks.ends_badly(text):
+            issues.append("bad_end")
+        if checks.dangles(text) or checks.has_splice(paragraph.paragraph.text, *paragraph.edges[stop - 1 : stop + 1]):
+            issues.append("incomplete_sentence")
     if cut_before or cut_after:
         issues.append("sentence_cut")
     elif len(text) < min_chars:

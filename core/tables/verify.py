@@ -82,8 +82,8 @@ def _faults(documents: pa.Table, chunks: pa.Table, removed: pa.Table) -> Iterato
             batch["doc_id"].to_pylist(), batch["text"], batch["chunk_count"].to_pylist(), strict=True
         ):
             own_chunks = [
-                ChunkRow(*values, [(span["start_char"], span["end_char"]) for span in spans or ()])
-                for *values, spans in _rows(chunks, chunks_of.pop(doc_id, []))
+                ChunkRow(chunk_id, body, start, end, [(span["start_char"], span["end_char"]) for span in spans or ()])
+                for chunk_id, body, start, end, spans in _rows(chunks, chunks_of.pop(doc_id, []))
             ]
             own_removed = [RemovedRow(*row) for row in _rows(removed, removed_of.pop(doc_id, []))]
             if count != len(own_chunks):
