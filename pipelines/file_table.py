@@ -27,7 +27,11 @@ def to_file_table(
     batches: Iterable[tuple[int, str, Sequence[tuple[str, int, str, int]]]], *, one_root: bool
 ) -> pa.Table:
     """Sorted by URL, each file once. A batch is a root's number and URL, and files below it."""
-    table = _sorted_by(pa.Table.from_batches((_to_batch(*batch) for batch in batches), FILES), "url", "name")
+    table = pa.Table.from_batches((_to_batch(*batch) for batch in batches), FILES)
+    order = pc.sort_indices(table, [("url", "ascending"), ("name", "ascending")])
+    for number, field in enumerate(FILES):  # one at a time, so that the table is never held twice
+        table = table.set_column(number, field, table[number].take(order))
+        pa.default_memory_pool().release_unused()
     if (repeated := _repeats(table["url"])).true_count:  # two inputs overlap
         table = table.filter(pc.invert(repeated))
     if not one_root:
@@ -41,17 +45,14 @@ def _to_batch(root: int, prefix: str, files: Sequence[tuple[str, int, str, int]]
     return pa.record_batch([urls, [root] * len(files), names, sizes, stamps, versions, whole], schema=FILES)
 
 
-def _sorted_by(table: pa.Table, *columns: str) -> pa.Table:
-    return table.take(pc.sort_indices(table, [(column, "ascending") for column in columns]))
-
-
 def _repeats(column: pa.ChunkedArray) -> pa.BooleanArray:
     """Which values equal the one before."""
     return pa.concat_arrays([pa.array([False]), pc.equal(column[1:], column[:-1]).combine_chunks()])
 
 
 def _check_ids(files: pa.Table) -> None:
-    whole = _sorted_by(files.select(["name", "url"]).filter(files["is_whole"]), "name", "url")
+    whole = files.select(["name", "url"]).filter(files["is_whole"])
+    whole = whole.take(pc.sort_indices(whole["name"]))
     if len(whole) > 1 and (at := _repeats(whole["name"]).index(True).as_py()) > 0:
         first, second = whole.slice(at - 1, 2).to_pylist()
         raise UsageError(
