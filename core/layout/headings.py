@@ -61,6 +61,7 @@ _NO_HEADING = re.compile(
 )
 _CITATION = re.compile(r"\d+ [A-Z][\w. ]{1,12}(?:\.|\dd) ?\d|\b(?:Id|at \d+)\.|\(\d{4}\)\.?$")
 _VERB = re.compile(r"\b(?:shall|will|may|must|means|agrees?|hereby|is|are|has|have|was|were)\b", re.IGNORECASE)
+_LIKE_A_SENTENCE = re.compile(r"^(?:The|An?|It|He|She|We|They|This|That|In|On|As|But|See)\b|[a-z]ed\b|[.,:\d]")
 _PERSON = re.compile(r"\b(?:Judge|Justice|JUDGE|Esq|Jr|Clerk|LLC|Inc)\b")
 _NO_TITLE_END = ',;.-)]”"'
 _LONGEST = 110
@@ -229,6 +230,6 @@ def _unlabelled(text: str, line: Line, style: Style) -> Heading | None:
     if prose.is_title(text) and words <= 12 and ":" not in text:
         return Heading(text, "titled", sure=False)
     stands_out = style.size(line) > 1.05 or not style.wrapped or line.gap > style.spacing
-    if words <= 7 and stands_out and not _VERB.search(text) and not re.search(r"[.,:\d]", text):
+    if words <= 7 and stands_out and not _VERB.search(text) and not _LIKE_A_SENTENCE.search(text):
         return Heading(text, "titled", sure=False)
     return None

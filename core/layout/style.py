@@ -37,14 +37,13 @@ def measure_style(sheets: Sequence[Sheet], type_sizes: Sequence[tuple[int, float
     # A line that starts in lower case under a full one is surely in the same paragraph.
     continuing = [(above, line) for above, line in pairs if line.text[0].islower() and 25 < len(above.text) < LONG_LINE]
     in_long_lines = sum(len(line.text) for line, _ in pairs if len(line.text) >= LONG_LINE)
-    wrapped = 10 * len(continuing) > len(pairs) and 3 * in_long_lines < sum(len(line.text) for line, _ in pairs)
-    if not wrapped:
-        return Style(bool(type_sizes), 0, 80, type_sizes, _body_size(type_sizes))
     gaps = Counter(line.gap for _, line in continuing)
     # Footnotes and quotations are single-spaced in any case, so the widest common spacing is the body's.
-    common = [gap for gap, count in gaps.items() if count >= 3 and 4 * count >= len(continuing)]
-    width = median_low(above.right for above, _ in continuing)
-    return Style(True, max(common, default=0), width, type_sizes, _body_size(type_sizes))
+    spacing = max((gap for gap, count in gaps.items() if count >= 3 and 4 * count >= len(continuing)), default=0)
+    continues_often = 10 * sum(count for gap, count in gaps.items() if gap <= spacing) > len(pairs)
+    if not continues_often or 3 * in_long_lines >= sum(len(line.text) for line, _ in pairs):
+        return Style(bool(type_sizes), 0, 80, type_sizes, _body_size(type_sizes))
+    return Style(True, spacing, median_low(above.right for above, _ in continuing), type_sizes, _body_size(type_sizes))
 
 
 def _body_size(type_sizes: Sequence[tuple[int, float]]) -> float:

@@ -75,7 +75,8 @@ def _joint_after_open_end(group: Group, block: Group) -> str | None:
     if prose.ends_lead_in(before) or prose.ends_list_item(before):
         return ITEM
     word = prose.last_word(before)
-    if word in prose.DANGLING_WORDS or word in ("the", "a", "an") or word[-1] in "-([\xad":
+    has_no_case = text[0].isalpha() and not text[0].isupper()  # as in Chinese or Arabic, which gives no other sign
+    if has_no_case or word in prose.DANGLING_WORDS or word in ("the", "a", "an") or word[-1] in "-([\xad":
         return FLOW
     if _ends_in_item(group) and len(before) < 2 * _LINE:
         return None  # a bulleted phrase needs no terminator

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from operator import attrgetter
 
 from lexchunk.config import Config
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 def rescue_fragments(document: Stripped, config: Config) -> Rescued:
     speller, splitter = Speller(document.text), splitter_for(config.abbreviations)
     unwrap, min_chars = Unwrapper(document, speller).unwrap, config.min_chars
-    paragraphs = []
+    paragraphs, doc_id = [], document.frame.source.doc_id
     for _, blocks in groupby(document.blocks, attrgetter("place")):
         groups: list[Group] = []
         for block in blocks:
@@ -37,9 +37,11 @@ def rescue_fragments(document: Stripped, config: Config) -> Rescued:
                     groups.append(group)
         for group in _join_small(groups, min_chars) if len(groups) > 1 else groups:
             is_whole = not group.joints and group.kinds[0] != "row"
-            paragraphs.append(
-                group.parts[0] if is_whole else _concatenate(group, speller, document.frame.source.doc_id)
-            )
+            paragraphs.append(group.parts[0] if is_whole else _concatenate(group, speller, doc_id))
+    if log.isEnabledFor(logging.DEBUG):
+        for paragraph in paragraphs:
+            for before, after in pairwise(paragraph.spans):
+                log.debug("%s: joined the text at %d to that at %d", doc_id, before.end_char, after.start_char)
     paragraphs.sort(key=attrgetter("spans"))
     return Rescued(document.frame, paragraphs)
 

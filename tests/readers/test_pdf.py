@@ -1,0 +1,117 @@
+import random
+
+import pytest
+
+from lexchunk import Config
+from lexchunk.chunking import chunk_document
+from lexchunk.readers.pdf import read_pdf
+from lexchunk.readers.records import UnreadableError
+
+SCAN = "q 612 0 0 792 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID 80> EI Q"
+
+
+def line(text, y, x=72, size=12, matrix="1 0 0 1"):
+    escaped = text.replace("\\", "\\\\").replace("(", r"\(").replace(")", r"\)")
+    return f"BT /F {size} Tf {matrix} {x} {y} Tm ({escaped}) Tj ET\n"
+
+
+def pdf(*pages, trailer=""):
+    """The smallest PDF with these content streams. pdfium rebuilds the missing table of offsets."""
+    font = "<< /Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >>"
+    kids = " ".join(f"{3 + 2 * n} 0 R" for n in range(len(pages)))
+    objects = ["<< /Type /Catalog /Pages 2 0 R >>", f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>"]
+    for n, content in enumerate(pages):
+        objects.append(
+            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources {font} /Contents {4 + 2 * n} 0 R >>"
+        )
+        objects.append(f"<< /Length {len(content)} >>\nstream\n{content}\nendstream")
+    body = "".join(f"{n} 0 obj\n{text}\nendobj\n" for n, text in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R {trailer} >>\n%%EOF".encode("latin-1")
+
+
+def read(data):
+    return read_pdf(data, "a.pdf", Config())
+
+
+def test_position_and_type_size_rejoin_a_sentence_over_a_footnote():
+    first = (
+        line("1", 40, x=300)  # drawn first, printed last
+        + line("The plan pays benefits to any employee who cannot work for at", 700, x=100)
+        + line("least twenty-six weeks in a row.1 The seller of the plan gave no war-", 686)
+        + line("ranty of title, and the administrator reviewed the file and denied the", 672)
+        + line("1 The plan was amended later, but the amendment does not", 658, size=9)
+    )
+    second = (
+        line("claim on both occasions without giving any reason at all for doing so.", 700)
+        + line("apply to this claim, as both of the parties have agreed.", 686, size=9)
+        + line("2", 40, x=300)
+        + line("DRAFT COPY", 300, x=200, size=60, matrix=".7 .7 -.7 .7")
+    )
+    document = chunk_document(read(pdf(first, second)), Config())
+    body, note = document.chunks
+    assert "gave no warranty of title" in body.text
+    assert body.text.endswith("denied the claim on both occasions without giving any reason at all for doing so.")
+    assert (body.page_start, body.page_end, body.page_label_start, body.page_label_end) == (1, 2, "1", "2")
+    assert (note.footnote_label, note.text.count("does not apply to this claim")) == ("1", 1)
+    assert ("watermark", "DRAFT COPY") in [(removal.reason, removal.text) for removal in document.removed]
+
+
+def test_two_columns_are_read_one_after_the_other():
+    rows = [(f"The left column has line {n} in it.", f"The right column has line {n} in it.") for n in range(8)]
+    content = "".join(line(left, 700 - 14 * n) for n, (left, _) in enumerate(rows))
+    content += "".join(line(right, 700 - 14 * n, x=330) for n, (_, right) in enumerate(rows))
+    assert read(pdf(content)).text.strip().split("\n") == [
+        text for column in zip(*rows, strict=True) for text in column
+    ]
+
+
+def test_a_scanned_page_in_a_good_pdf_is_counted():
+    document = read(pdf(line("The judgment is affirmed.", 700), SCAN, ""))
+    assert (document.scanned_pages, document.text.count("\f")) == (1, 3)
+
+
+ENCRYPT = f"/Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'1' * 64}> /U <{'2' * 64}> >> /ID [<00> <00>]"
+SOUP = "".join(line("!\"#$ %&'() *+,-. /0123 45;<= >?@[] ^`{|} ~!#&* " * 2, 700 - 14 * n, size=8) for n in range(5))
+
+
+@pytest.mark.parametrize(
+    ("data", "reason", "words"),
+    [
+        (pdf(SCAN), "needs_ocr", "no text"),
+        (pdf(""), "needs_ocr", "no text"),
+        (pdf(SCAN + "\n" + line("Some Court 17-2218 | Entry 17 | Sheet 1", 770)), "needs_ocr", "only filing stamps"),
+        (pdf(SOUP), "garbled", "fonts"),
+        (pdf(line("Secret.", 700), trailer=ENCRYPT), "encrypted", "password"),
+        (b"%PDF-1.4\nand nothing else", "corrupt", "damaged"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_refusals(data, reason, words):
+    with pytest.raises(UnreadableError, match=words) as refusal:
+        read(data)
+    assert refusal.value.reason == reason
+
+
+def test_a_damaged_pdf_is_read_or_refused():
+    whole, dice = pdf(line("The plan pays bene-", 700) + line("fits in full.", 686), SCAN), random.Random(0)
+    outcomes = set()
+    for _ in range(300):
+        data = bytearray(whole)
+        for _ in range(dice.randint(1, 6)):
+            data[dice.randrange(len(data))] = dice.choice(b"0123456789 -.()<>/\x00\xff")
+        try:
+            chunk_document(read(bytes(data)), Config())
+            outcomes.add("read")
+        except UnreadableError as error:
+            outcomes.add(error.reason)
+    assert {"read", "needs_ocr"} <= outcomes <= {"read", "needs_ocr", "corrupt", "garbled"}
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [("doctor_image_pdf", "needs_ocr"), ("stamp_only_ca4", "needs_ocr"), ("garbled_font_nysd_413994", "garbled")],
+)
+def test_real_refusals(shared, name, reason):
+    with pytest.raises(UnreadableError) as refusal:
+        read((shared / f"data/formats/{name}.pdf").read_bytes())
+    assert refusal.value.reason == reason
