@@ -21,8 +21,10 @@ EXTRAS = {
     "dataflow": ["apache-beam[gcp]"],
     "tokens": ["tokenizers>=0.20", "huggingface_hub"],
     "llm": ["rapidfuzz>=3"],
-    "test": ["pytest>=8", "hypothesis", "duckdb"],
+    "bench": ["chonkie", "langchain-text-splitters", "llama-index-core", "nupunkt>=0.8", "pysbd", "semchunk"],
 }
+EXTRAS["test"] = ["pytest>=8", "duckdb", "hypothesis", "moto[server]"]
+EXTRAS["test"] += [package for extra in ("s3", "dask", "dataflow", "tokens", "llm") for package in EXTRAS[extra]]
 
 setup(
     name="lexchunk",
@@ -39,9 +41,9 @@ setup(
     install_requires=[
         "apache-beam>=2.78",
         "fsspec>=2024.12",
-        "lxml>=5",
+        "lxml>=6",
         "numpy",
-        "pyarrow>=16",
+        "pyarrow>=20",
         "pypdfium2>=5",
         "regex",
         "tqdm",
