@@ -13,7 +13,12 @@ from lexchunk.records import Span
 from lexchunk.stages.records import Caption, Cut
 
 # The brackets, colons or box-drawing glyphs that run down the middle of a caption, and rules that share a line.
-_GUTTER = re.compile(r"(?:^|(?<=\s\s))(?:[-):§*|│>,}]|[XxN](?=$))(?=\s\s|$)|(?<=\s)[):§](?=\s\s|$)|_{8,}|\.{8,}")
+_GUTTER = re.compile(
+    r"""[-):§*|│>,}XxN_.]
+    (?: (?<![_.]) (?<!\S.) (?: (?<=[):§]) | (?<!\S\s.) ) (?: $ | (?<![XxN])(?=\s\s) )    # one glyph, standing apart
+      | (?<=_) _{7,} | (?<=\.) \.{7,} )""",
+    re.VERBOSE,
+)
 _COUNSEL = re.compile(
     r"\bon (?:the |joint )?briefs?\b|\bargued(?: the cause)?,? for\b|\bpro se\.$|"
     r"[A-Z][\w.]+\)?,? for (?:the )?(?i:[a-z-]*(?:appell|petitioner|respondent|plaintiff|defendant|amic))[^.]*\.$"
@@ -26,7 +31,7 @@ def take_captions(sheets: Sequence[Sheet]) -> tuple[Caption, list[Span], list[Cu
     """The first caption's fields, where each caption lies (a slip opinion has one for every part), and their cuts."""
     caption, zones, cuts = None, [], []
     for index, sheet in enumerate(sheets):
-        if index and not (sheet.number and sheet.label in (None, "1")):
+        if index and not (sheet.number and sheet.label in (None, "1") and _mentions_court(sheet.lines[:9])):
             continue
         top, stop = _zone(sheet.lines, first_page=index == 0)
         if top == stop:
@@ -84,9 +89,13 @@ def _begins_above(above: Line, line: Line) -> bool:
     return line.gap <= 1 and is_full and any(map(str.islower, above.text.split()))
 
 
+def _mentions_court(lines: Sequence[Line]) -> bool:
+    return any(len(line.text) < 70 and ("COURT" in line.text or "Court" in line.text) for line in lines)
+
+
 def _is_prose(text: str) -> bool:
     words = text.split()
-    return len(words) >= 6 and 2 * sum(word.islower() for word in words) > len(words)
+    return len(words) >= 6 and 2 * sum(map(str.islower, words)) > len(words)
 
 
 def _ends_paragraph(text: str) -> bool:

@@ -13,7 +13,7 @@ from lexchunk.layout.note_zone import History, NoteZone
 from lexchunk.layout.style import Style
 from lexchunk.stages.records import Cut
 
-_SPECIAL_STARTS = FIRST_CHARACTERS | RULE_CHARACTERS
+_SPECIAL_STARTS = FIRST_CHARACTERS | RULE_CHARACTERS | {"("}
 _MOST_PAGES_A_SHEET = 8
 
 
@@ -35,11 +35,13 @@ def take_footnotes(sheets: Sequence[Sheet], text: str, style: Style) -> tuple[li
         for _ in range(_MOST_PAGES_A_SHEET):
             zone = NoteZone(sheet, next_line, collector.history, text, style)
             collector.take(sheet, zone)
+            if zone.top == len(sheet.lines):
+                break
             body += sheet.lines[: zone.top]
             sheet.lines = sheet.lines[zone.stop :]
             if not sheet.lines:
                 break
-        sheet.lines = body + sheet.lines
+        sheet.lines[:0] = body
     for note in collector.notes:
         note.pages = [page for page in note.pages if page]
     return [note for note in collector.notes if note.pages], collector.cuts
@@ -64,7 +66,7 @@ class _Collector:
                 history.separator = lines[zone.top].text
             for index in range(zone.top, zone.stop):
                 text = lines[index].text
-                if text[0] in _SPECIAL_STARTS or text[-1] in ")]":
+                if text[0] in _SPECIAL_STARTS and (not text[1:2].islower() or text[-1] in ")]"):
                     self._read(lines, index, zone)
                 else:
                     self.notes[-1].pages[-1].append(lines[index])

@@ -34,7 +34,7 @@ LABEL = re.compile(
 _LABEL_STARTS = frozenset(word[:3] for word in RANKS)
 _MARKDOWN = re.compile(r"(#{1,6}) +(.*[^#\s])")
 _RUN_IN = re.compile(
-    r"(?P<title>[A-Z][^.:“”\"]{2,110}?)(?:[.:]|\.?—|\.--)(?:\s+|(?<=—)|(?<=--))(?=[A-Z(“\"\[]|\d+\.\d)"
+    r"(?P<title>[A-Z][^.:“”\"—]{2,110}+)(?:[.:]|\.?—|\.--)(?:\s+|(?<=—)|(?<=--))(?=[A-Z(“\"\[]|\d+\.\d)"
 )
 _USUAL_TITLE = re.compile(
     r"""(?: (?:the|factual|procedural|relevant|legal|statutory|general|applicable|and|&)\ )*
@@ -60,10 +60,11 @@ _NO_HEADING = re.compile(
     re.VERBOSE,
 )
 _CITATION = re.compile(r"\d+ [A-Z][\w. ]{1,12}(?:\.|\dd) ?\d|\b(?:Id|at \d+)\.|\(\d{4}\)\.?$")
-_VERB = re.compile(r"\b(?:shall|will|may|must|means|agrees?|hereby|is|are|has|have|was|were)\b", re.IGNORECASE)
+_VERBS = prose.words("shall will may must means agree agrees hereby is are has have was were")
 _LIKE_A_SENTENCE = re.compile(r"^(?:The|An?|It|He|She|We|They|This|That|In|On|As|But|See)\b|[a-z]ed\b|[.,:\d]")
 _PERSON = re.compile(r"\b(?:Judge|Justice|JUDGE|Esq|Jr|Clerk|LLC|Inc)\b")
 _NO_TITLE_END = ',;.-)]”"'
+_MOST_PLAIN_WORDS = 22
 _LONGEST = 110
 _LONGEST_LABELLED = 330
 
@@ -88,7 +89,7 @@ class Heading:
         return cls(title, f"level{level}", rank=min(level, 99) - 100, lines=lines)
 
 
-def read_label(text: str) -> re.Match[str] | None:
+def _read_label(text: str) -> re.Match[str] | None:
     """Most passages start with a word that no label does, which is quicker to see than to match."""
     is_word = text[:3].isalpha() and text[1:2] not in "IVXivx"
     return None if is_word and text[:3].lower() not in _LABEL_STARTS else LABEL.match(text)
@@ -116,14 +117,16 @@ def find_heading(passage: Passage, before: Passage | None, style: Style) -> Head
     first = lines[0].text
     if first[0] == "#" and (markdown := _MARKDOWN.match(passage.head)):
         return Heading.at_level(final_text(markdown[2]), len(markdown[1]), lines)
-    label = read_label(first)
+    label = _read_label(first)
     if not label and (len(lines) > 3 or len(first) > _LONGEST_LABELLED or not _may_be_unlabelled(passage)):
         return None
-    if before is not None and _runs_into(before, lines[0], label, style):
+    if label and first[label.end() : label.end() + 1].islower():
+        return None  # a list item
+    if before is not None and before.lines[-1].text[-1] != "." and _runs_into(before, lines[0], label, style):
         return None
     head = passage.head
     heading = None
-    if not (label := label and LABEL.match(head)):
+    if not (label := LABEL.match(head) if label and len(lines) > 1 else label):
         heading = _unlabelled(final_text(head), lines[0], style)
     elif len(lines) <= 4 and len(first) < _LONGEST_LABELLED and _titles_a_section(label, head, lines[0], before, style):
         heading = labelled(label, final_text(head))
@@ -164,7 +167,10 @@ def _runs_into(before: Passage, line: Line, label: re.Match[str] | None, style: 
 
 def _titles_a_section(label: re.Match[str], head: str, line: Line, before: Passage | None, style: Style) -> bool:
     """What follows the label is a title, and not the text of a clause or list item."""
-    number, title = label["plain"] or "", prose.squeeze(head[label.end() :])
+    number, title = label["plain"] or "", head[label.end() :]
+    if len(title) > 2 * _LONGEST and not number.isupper() and not style.wrapped:
+        return False
+    title = prose.squeeze(title)
     if not title:
         return bool(label["word"]) or line.indent > 0.25 * style.width or number.isupper()
     if title[-1] in ",;" or title[0].islower() or title[0] in '(,"“':
@@ -177,6 +183,8 @@ def _titles_a_section(label: re.Match[str], head: str, line: Line, before: Passa
         return False  # the first item of a list, or a rule that is being quoted
     if number == "Q" or (number == "A" and above[-1:] == "?") or (number.isupper() and _PERSON.search(title)):
         return False  # testimony, or someone's initial
+    if title.count(" ") > _MOST_PLAIN_WORDS and not prose.is_title(title[:_LONGEST].rpartition(" ")[0]):
+        return False
     if not prose.is_title(title):
         return _is_plain_title(title, label, is_outer, style) and not _CITATION.search(title)
     if _CITATION.search(title) or (title[-1] == "." and not is_outer and " is " in title):
@@ -195,8 +203,8 @@ def _is_plain_title(title: str, label: re.Match[str], is_outer: bool, style: Sty
     if (label["word"] or "").lower() in ("§", "sec."):
         return words <= 16
     if style.wrapped and (label["plain"] or "").isupper():
-        return words <= 22
-    return words <= (8 if not prose.ends_closed(title) else 5 * is_outer) and not _VERB.search(title)
+        return words <= _MOST_PLAIN_WORDS
+    return words <= (8 if not prose.ends_closed(title) else 5 * is_outer) and not _has_verb(title)
 
 
 def _is_run_in_title(title: str, label: re.Match[str], before: Passage | None) -> bool:
@@ -205,9 +213,9 @@ def _is_run_in_title(title: str, label: re.Match[str], before: Passage | None) -
     last = words[-1].lower()
     is_abbreviated = (last not in english() and len(last) < 6) or len(last) < 3 or last in ("gen", "sec", "art")
     starts_list = label["enclosed"] and before is not None and prose.ends_lead_in(before.lines[-1].text)
-    if is_abbreviated or starts_list or _VERB.search(title) or _PERSON.search(title):
+    if len(words) > 14 or is_abbreviated or starts_list or _has_verb(title) or _PERSON.search(title):
         return False
-    return len(words) <= 14 and (prose.is_title(title) or (len(words) <= 4 and not label["plain"]))
+    return (len(words) <= 4 and not label["plain"]) or prose.is_title(title)
 
 
 def _unlabelled(text: str, line: Line, style: Style) -> Heading | None:
@@ -230,6 +238,10 @@ def _unlabelled(text: str, line: Line, style: Style) -> Heading | None:
     if prose.is_title(text) and words <= 12 and ":" not in text:
         return Heading(text, "titled", sure=False)
     stands_out = style.size(line) > 1.05 or not style.wrapped or line.gap > style.spacing
-    if words <= 7 and stands_out and not _VERB.search(text) and not _LIKE_A_SENTENCE.search(text):
+    if words <= 7 and stands_out and not _has_verb(text) and not _LIKE_A_SENTENCE.search(text):
         return Heading(text, "titled", sure=False)
     return None
+
+
+def _has_verb(text: str) -> bool:
+    return not _VERBS.isdisjoint(text.lower().split())

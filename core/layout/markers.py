@@ -38,7 +38,11 @@ def first_marker(text: str, label: str, start: int, end: int) -> int | None:
 def _strength(text: str, at: int, label: str) -> int:
     """3 for `row.1`, 2 for `row. 1`, 0 for `at 1` or `§ 3.1`."""
     before, after = text[at - 1], text[at + len(label) : at + len(label) + 2]
-    if after[:1].isalnum() or (after[:1] in ".,:" and after[1:].isdigit()):
+    if (
+        (before.isdecimal() and label.isdecimal())
+        or after[:1].isalnum()
+        or (after[:1] in ".,:" and after[1:].isdigit())
+    ):
         return 0
     context = text[max(0, at - 20) : at]
     if not label.isdecimal():

@@ -11,7 +11,7 @@ from lexchunk.layout.markers import SURE, last_marker
 from lexchunk.layout.note_labels import FIRST_CHARACTERS, Label, continues_citation, is_below_its_text, read_label
 from lexchunk.layout.style import Style
 
-_WORTH_A_LOOK = FIRST_CHARACTERS | RULE_CHARACTERS
+_WORTH_A_LOOK = FIRST_CHARACTERS | RULE_CHARACTERS | {"("}
 _DRAWN_RULE = re.compile(r"\n *\n {20,}\n(?: *\n)? *$")
 """A separator that was drawn, not typed, often leaves a line of spaces."""
 _SMALLER = 0.96
@@ -43,6 +43,7 @@ class NoteZone:
         self._history, self._text, self._style = history, text, style
         self._next_page_continues = next_line is not None and next_line.text[0].islower()
         self._looks_left = _MOST_LOOKS
+        self._marked = [at for at, line in enumerate(sheet.lines) if line.text[0] in _WORTH_A_LOOK]
         self.first = self._first_new_note()
         self.top = self._top()
         self.stop = len(sheet.lines) if sheet.number or self.top == len(sheet.lines) else self._unpaged_end(self.top)
@@ -53,11 +54,11 @@ class NoteZone:
 
     def _first_new_note(self) -> int:
         lines, under_rule = self._lines, False
-        for index in [at for at, line in enumerate(lines) if line.text[0] in _WORTH_A_LOOK]:
+        for index in self._marked:
             text = lines[index].text
             if text[0] in RULE_CHARACTERS:
                 under_rule = under_rule or (is_rule(text) and self._is_separator(index))
-            elif text[1:2].islower() or not index:
+            elif text[0] == "(" or text[1:2].islower() or not index:
                 continue
             elif (label := read_label(text)) and self._starts_note(index, label, under_rule):
                 return index - is_below_its_text(lines, index, label)
@@ -89,10 +90,10 @@ class NoteZone:
             if not self._ends_soon(index):
                 return False
             score -= not self._sheet.start and not self._sheet.label and not label.raised
-        marker = self.marker(label, first.start)[0]
+        needed = _ENOUGH - score
         if not style.wrapped and not after_rule:  # where every line is a paragraph, only the marker tells
-            return marker >= SURE - label.raised and score + marker >= _ENOUGH
-        return score + marker >= _ENOUGH
+            needed = max(needed, SURE - label.raised)
+        return needed <= 0 or self.marker(label, first.start)[0] >= needed
 
     def _for_spacing(self, top: int, label: Label, marked: bool) -> int:
         lines, first, above = self._lines, self._lines[top], self._lines[top - 1]
@@ -171,12 +172,13 @@ class NoteZone:
         lines, first, history = self._lines, self.first, self._history
         if first < len(lines) and is_rule(lines[first - 1].text):
             return first - 1
-        known = [at for at in range(first - 1) if lines[at].text == history.separator] if history.separator else []
+        marked = [at for at in self._marked if at < first - 1] if history.separator or history.last_line else []
+        known = [at for at in marked if lines[at].text == history.separator]
         if known and self._style.wrapped and (history.last_line or lines[known[-1] + 1].text[0].islower()):
             return known[-1]
         if history.last_line is None or not self._style.wrapped:
             return first
-        for index in range(first - 1):
+        for index in marked:
             text = lines[index].text
             if text[0] in RULE_CHARACTERS and is_rule(text):
                 if self._is_separator(index) and history.separator:
@@ -201,7 +203,7 @@ class NoteZone:
     def _run_on_by_spacing(self, is_open: bool) -> int:
         """From the bottom up, the gap that best parts the body from text that is set differently."""
         lines, spacing, first = self._lines, self._style.spacing, self.first
-        margin = min(line.indent for line in lines)
+        margin = min([line.indent for line in lines])
         stranded = self._next_page_continues and prose.ends_closed(lines[first - 1].text)
         best, best_score, body_lines = first, _ENOUGH - 1, 0
         for index in range(first - 1, 0, -1):

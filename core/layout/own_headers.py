@@ -60,7 +60,7 @@ def _case_name(sheets: Sequence[Sheet]) -> list[str]:
 
 
 def headers_in_lines(text: str, headers: Iterable[OwnHeader]) -> Iterator[Cut]:
-    for reason, pattern in _ANY_DOCUMENTS.items():
+    for reason, pattern in _ANY_DOCUMENTS.items() if "/" in text else ():  # each has a date
         yield from (Cut(*match.span(), reason) for match in pattern.finditer(text))
     if "<" in text:
         yield from (Cut(*match.span(), "running_footer") for match in re.finditer("<PAGE>", text))

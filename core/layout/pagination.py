@@ -11,27 +11,30 @@ from lexchunk.layout.lines import LONG_LINE, Line, Sheet
 from lexchunk.layout.page_counts import PAGE_GAP, counting_runs, ends_page, free_page_numbers
 from lexchunk.stages.records import Cut
 
+_LAST_CHARACTERS = frozenset("0123456789-–—−\uf02d>])ivxle")
+
 
 def paginate(sheet: Sheet) -> tuple[list[Sheet], list[Cut]]:
     """The sheet divided into pages, and the furniture that showed where. Other furniture is left for peeling."""
-    lines = free_page_numbers(sheet.lines)
+    lines = sheet.lines
+    is_unwrapped = any(len(line.text) > LONG_LINE for line in lines[:200])
+    if is_unwrapped:
+        lines = free_page_numbers(lines)
     marks = _marks(lines)
-    gaps = {index for index, line in enumerate(lines) if line.gap >= PAGE_GAP and index}
-    is_unwrapped = any(len(line.text) > 2 * LONG_LINE for line in lines[:200])
-    if not is_unwrapped or len(gaps) < 3 or 2 * len(marks) > len(gaps):
+    gaps = {index for index, line in enumerate(lines) if line.gap >= PAGE_GAP and index} if is_unwrapped else set()
+    if len(gaps) < 3 or 2 * len(marks) > len(gaps):
         gaps = set()
-    if not marks and not gaps:
-        sheet.lines = lines
-        return [sheet], []
     sheets, cuts = [Sheet(sheet.start, [])], []
     first_block_heads_page = False
     index = 0
-    while index < len(lines):
-        if index not in marks:
-            if index in gaps and sheets[-1].lines:
-                sheets.append(Sheet(lines[index].start, []))
-            sheets[-1].lines.append(lines[index])
-            index += 1
+    for edge in sorted({*marks, *gaps}):
+        if edge < index:
+            continue
+        sheets[-1].lines += lines[index:edge]
+        index = edge
+        if edge not in marks:
+            if sheets[-1].lines:
+                sheets.append(Sheet(lines[edge].start, []))
             continue
         block = []
         while index in marks:
@@ -49,6 +52,7 @@ def paginate(sheet: Sheet) -> tuple[list[Sheet], list[Cut]]:
             sheets.pop()
         start = block[0][0].start if heads_page else block[-1][0].end
         sheets.append(Sheet(start if sheets else 0, [], label=label if heads_page else None, furniture=headers))
+    sheets[-1].lines += lines[index:]
     return [sheet for sheet in sheets if sheet.lines] or sheets[:1], cuts
 
 
@@ -61,9 +65,10 @@ def _marks(lines: Sequence[Line]) -> dict[int, tuple[str, str | None]]:
     marks: dict[int, tuple[str, str | None]] = {}
     bare: list[tuple[int, int]] = []
     numbered: list[tuple[int, str]] = []
-    for index, line in enumerate(lines):
+    for index in [at for at, line in enumerate(lines) if line.text[-1] in _LAST_CHARACTERS]:
+        line = lines[index]
         text = line.text
-        if len(text) > 160 or not (text[-1] in "0123456789-–—>])" or len(text) < 8 or text.endswith("g e")):
+        if len(text) > 160 or (text[-1].isalpha() and len(text) > 16):
             continue
         if number := forms.page_number(text):
             label, certain = number
@@ -76,6 +81,8 @@ def _marks(lines: Sequence[Line]) -> dict[int, tuple[str, str | None]]:
                     bare.append((index, int(label)))
                 elif line.gap >= PAGE_GAP - 2 or line.indent > 20:
                     marks[index] = "page_number", label
+        elif text[0].islower():
+            continue
         elif forms.STAMP.match(text):
             marks[index] = "filing_stamp", None
         elif forms.EDGAR.match(text):

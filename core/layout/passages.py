@@ -25,7 +25,7 @@ _RUN_TOGETHER = re.compile(
 _LABEL_AT_END = re.compile(r" (\(\w{1,4}\))$")
 ROW_ENDINGS = frozenset("0123456789%)ivxm")
 _ROW_END = re.compile(
-    r"(?:\s{3}|\t|\. ?\. ?\. ?\.[. ]*)\s*[($€£]*\s*(?:\d[\d,.:/–-]*|[ivx]+|passim)(?:, ?\d+)*\s*[%)]?$"
+    r"[ \t.](?:(?<= )\s\s|(?<=\t)|(?<=\.) ?\. ?\. ?\.[. ]*+)\s*+[($€£]*+\s*+(?:\d[\d,.:/–-]*|[ivx]+|passim)(?:, ?\d+)*\s*[%)]?$"
 )
 _MONEY_CELL = re.compile(r"(?:\s{3}|\t)[$€£] ?\d[\d,.]*(?:\s{3}|\t)|\s{3}[\d,.]+%?\s{3,}[$\d][\d,.]*%?(?:\s{3}|$)")
 _LOWER_CASE_WORDS = re.compile(r"(?: [a-z]+\b.{0,40}?){4}")
@@ -64,14 +64,18 @@ class Passage:
 
 def is_row(text: str) -> bool:
     """`Filing fee      $402`, `Remedies ..... 12`, or cells between bars or tabs."""
-    if len(text) > 2 * LONG_LINE or not (text[-1] in ROW_ENDINGS or "|" in text or "\t" in text or "$" in text):
+    if len(text) > 2 * LONG_LINE:
         return False
-    if " | " in text or "\t" in text:
+    if "|" in text or "\t" in text:
         return text[0] == "|" or text.count(" | ") > 1 or text.count("\t") > 1 or bool(_ROW_END.search(text))
-    if "   " not in text and "...." not in text and ". . . . ." not in text:
+    if (text[-1] not in ROW_ENDINGS and "$" not in text) or not (
+        "   " in text or "...." in text or ". . . . ." in text
+    ):
         return False
     # Justified prose has wide gaps too, but between its words as well as before a last number.
-    found = _ROW_END.search(text[-50:]) or (("$" in text or "%" in text) and _MONEY_CELL.search(text))
+    found = (_ROW_END.search(text[-40:]) if text[-1] in ROW_ENDINGS else None) or (
+        ("$" in text or "%" in text) and _MONEY_CELL.search(text)
+    )
     return bool(found) and not re.search(r"[a-z,]  +[a-z]|\w\.$|[a-z]\.? +\d+,$|\d,$", text)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from lexchunk.layout.headings import Heading, labelled, read_label
+from lexchunk.layout.headings import LABEL, Heading, labelled
 from lexchunk.layout.lines import Line
 from lexchunk.layout.outline import Outline
 from lexchunk.layout.passages import Passage
@@ -25,10 +25,11 @@ class Sections:
     def heading(self, heading: Heading) -> None:
         self._waiting.append(heading)
 
-    def text(self, start: int, end: int, kind: str) -> None:
+    def text(self, passage: Passage) -> None:
         if self._waiting:
             self._settle(text_follows=True)
-        self.blocks.append(Block(start, end, self.place, kind))
+        last = passage.lines[-1]
+        self.blocks.append(Block(passage.lines[0].start, last.start + len(last.text), self.place, passage.kind))
 
     def clause(self, clause: Heading) -> None:
         if not self._waiting and self._outline.leave_before(clause):
@@ -63,7 +64,7 @@ class Sections:
         self._move()
 
     def _move(self, headings: Sequence[Heading] | None = None) -> None:
-        path = tuple(heading.title for heading in (self._outline.open if headings is None else headings))
+        path = tuple([heading.title for heading in (self._outline.open if headings is None else headings)])
         self.place = Place(path, self.place.section + 1, self.place.opinion_part)
 
 
@@ -82,9 +83,10 @@ def place_passages(
                 sections.heading(heading)
             if not heading.run_in:
                 continue
-        elif sections.place.section_path and (label := read_label(passage.lines[0].text)) and not label["word"]:
-            sections.clause(labelled(label, ""))
-        sections.text(passage.start, passage.end, passage.kind)
+        elif sections.place.section_path and not (text := passage.lines[0].text)[:3].isalpha():
+            if (label := LABEL.match(text)) and not label["word"]:
+                sections.clause(labelled(label, ""))
+        sections.text(passage)
     sections.finish()
     return sections
 

@@ -17,8 +17,9 @@ def star_pages(text: str) -> list[tuple[Cut, Page]]:
     if "*" not in text:
         return []
     stars: list[tuple[Cut, Page]] = []
-    last, has_second = None, "*2" in text
-    for match in _STAR.finditer(text):
+    matches = list(_STAR.finditer(text))
+    last, has_second = None, any(match[1] == "2" for match in matches)
+    for match in matches:
         start, end = match.span()
         bracketed = text[start - 1 : start] == "[" and match[0][-1] == "]"
         start, end = (start - 1, end) if bracketed else (start, match.end(1))

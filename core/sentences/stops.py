@@ -21,6 +21,7 @@ _AFTER_TERMINATOR = r"""
     (?<![.!?…][.!?…]) (?<!\.\ \.)
     (?!                                   # too common to judge: U. S. 373, Alder v. Birch, Inc. v., 6th Cir. 1999
         (?<=\b[A-Z]\.) \ ?(?:[A-HJ-Z]\.|[\d§]) | (?<=\ v\.) | \ v\.\  | (?<=Cir\.|\ No\.) \ \d
+      | (?<=\ Mr\.|\ Ms\.|\ Dr\.|\ Cf\.) \  | (?<=[Ii]d\.|op\.|Tr\.) \ at\  | (?<=\ [np]\.) \ ?\d
     )
     (?P<plain>                            # no initial, label or citation here: `held. The`, `at 12. The`
         (?: (?<=[\ A-Za-z][a-z]{3}\.) | (?<=\)\.) | (?<=[\d–-]\d\d\.) | (?<=at\ \d\.) | (?<=at\ \d\d\.) )

@@ -42,9 +42,10 @@ class Cap:
     def window(self, paragraph: Paragraph, edges: Sequence[int], first: int, stop: int) -> Window | None:
         """The window over those units, or None if it is over a cap."""
         config = self._config
-        text = chunk_text_of(paragraph, edges[first], edges[stop])
+        start, end = edges[first], edges[stop]
+        text = chunk_text_of(paragraph, start, end) if paragraph.rows else final_text(paragraph.text[start:end])
         if len(text) > config.max_chars:
-            if len(text) > _LONGEST_LIGATURE or len(raw := paragraph.text[edges[first] : edges[stop]].strip()) > 1:
+            if len(text) > _LONGEST_LIGATURE or len(raw := paragraph.text[start:end].strip()) > 1:
                 return None
             text = raw  # a ligature whose letters alone are over the cap
         embed_text = self._context(paragraph.place.section_path) + text if config.embed_context else None

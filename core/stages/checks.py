@@ -20,8 +20,6 @@ _OPENING_WORDS = prose.words(
 
 
 def starts_badly(text: str) -> bool:
-    if text[0].isupper():
-        return False
     start = _OPENERS.match(text).end()  # type: ignore[union-attr]
     if label := prose.LIST_LABEL.match(text) or prose.LIST_LABEL.match(text, start):
         first = text[label.end() : label.end() + 1]

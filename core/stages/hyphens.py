@@ -22,10 +22,14 @@ _ALSO_WORDS = prose.words(
     """al alia ante arguendo banc certiorari curiae curiam de del ed en et ex facie facto ibid id infra judicata
     juris la limine novo nunc rata rel res sponte seq sua supra tem tunc voir vel"""
 )
+_COMMONEST = prose.DANGLING_WORDS | prose.words(
+    """the a an is was were are be been had has have not for on its his her their this would could may did does also any
+    such no but under if when it he she they we than court case"""
+)
 _ALWAYS_CHECKED_LENGTH = 5000
 _SAMPLE = 40_000
 _AFTER_HYPHEN = re.compile(r"-([a-z]+)")
-_MOST_SEARCHES = 10
+_MOST_SEARCHES = 30
 """Searching the document for a word is far cheaper than listing all its words, until it has been done this often."""
 _TO_WORDS = bytes(ord(c.lower()) if c.isascii() and (c.isalpha() or c == "-") else 32 for c in map(chr, range(256)))
 
@@ -79,7 +83,7 @@ class Speller:
             return self._has_lost_hyphens or right not in words or self._uses(whole)
         if self._has_lost_hyphens and right not in words and left not in words:
             return (right not in _ALSO_WORDS and left not in _ALSO_WORDS) or self._uses(whole)
-        return self._uses(whole)
+        return left not in _COMMONEST and right not in _COMMONEST and self._uses(whole)
 
     def _hyphen(self, before: str, after: str) -> str:
         rest = before.rstrip(_LETTERS)

@@ -49,17 +49,17 @@ class Group:
 
 def joint_between(group: Group, block: Group, splitter: Splitter) -> str | None:
     before, text = group.parts[-1].text, block.parts[0].text
-    closed = prose.ends_closed(before)
+    closed = before[-1] == "." or prose.ends_closed(before)
     if group.kinds[-1] != "text" or block.kinds[0] != "text":
         return _joint_outside_prose((group.kinds[-1], block.kinds[0]), before, text, closed)
-    if not text[:2].istitle() or not text[1:2].isalpha():  # most blocks start with a plain capitalised word
+    if not text[0].isupper() or text[1:2] in ".)":  # most blocks start with a plain capitalised word
         if prose.LIST_LABEL.match(text):
             return ITEM if _continues_list(group, text, closed) else None
         if text[0].islower() or _CONTINUATION.match(text):
             return FLOW
     if not closed:
         return _joint_after_open_end(group, block)
-    if _ends_in_quotation(group) and is_citation(text):
+    if (group.joints or before[-1] != ".") and _ends_in_quotation(group) and is_citation(text):
         return ITEM
     return FLOW if _ends_in_open_citation(before[-_CONTEXT:], text[:_CONTEXT], splitter) else None
 
@@ -123,6 +123,7 @@ def _ends_in_open_citation(before: str, after: str, splitter: Splitter) -> bool:
         return True
     if "]" in after and before.rfind("[") > before.rfind("]") and "]" in after.partition("[")[0]:
         return True
-    if not splitter.ends_in_abbreviation(before) or prose.PARAGRAPH_NUMBER.match(after):
+    ends_in_word = before[-7:-1].isalpha()  # no abbreviation that a sentence goes on after is this long
+    if ends_in_word or not splitter.ends_in_abbreviation(before) or prose.PARAGRAPH_NUMBER.match(after):
         return False
     return not _ENDS_CITATION.fullmatch(prose.last_word(before)) and not splitter.is_boundary(before, after)

@@ -15,7 +15,8 @@ CONTEXT = 32
 # The line breaks that may stand for no space. Any other becomes a space without a look at the words round it.
 _AFTER_HYPHEN = r"(?<=[-‐‑—–\xad\u3001-\u9fff\uff01-\uff1f]\n) | (?<=[-‐‑—–\xad]\ \n)"
 _DOUBTFUL_BREAK = re.compile(rf"\n (?:{_AFTER_HYPHEN}) \s*", re.VERBOSE)
-_DOUBTFUL_OR_IN_WORD = re.compile(rf"\n (?:{_AFTER_HYPHEN} | (?<=[a-z]{{2}}\n) (?=\s*[a-z]{{2}})) \s*", re.VERBOSE)
+_BETWEEN_LETTERS = r"(?<=[a-z]{2}\n) (?<!\ and\n) (?=\s*+(?!(?:the|and|that|of)\ )[a-z]{2})"
+_DOUBTFUL_OR_IN_WORD = re.compile(rf"\n (?:{_AFTER_HYPHEN} | {_BETWEEN_LETTERS}) \s*", re.VERBOSE)
 
 
 class Unwrapper:

@@ -40,16 +40,18 @@ def _issues(
     text, first, stop = window.text, window.first, window.stop
     if not text:
         return ()
-    cut_before, cut_after = first and paragraph.cut_at(first), paragraph.cut_at(stop)
+    cut_before = first > 0 and paragraph.cut_at(first)
+    cut_after = stop < len(paragraph.sentences) and paragraph.cut_at(stop)
     issues = []
-    if not cut_before and checks.starts_badly(text):
+    if not cut_before and not text[0].isupper() and checks.starts_badly(text):
         issues.append("bad_start")
     if headers and checks.holds_header(text, headers):
         issues.append("embedded_header")
     if not cut_after:
         if text[-1] != "." and checks.ends_badly(text):
             issues.append("bad_end")
-        if checks.dangles(text) or checks.has_splice(paragraph.paragraph.text, *paragraph.edges[stop - 1 : stop + 1]):
+        edges = paragraph.edges
+        if checks.dangles(text) or checks.has_splice(paragraph.paragraph.text, edges[stop - 1] + 3, edges[stop]):
             issues.append("incomplete_sentence")
     if cut_before or cut_after:
         issues.append("sentence_cut")
