@@ -25,7 +25,9 @@ _RUN_TOGETHER = re.compile(
 _LABEL_AT_END = re.compile(r" (\(\w{1,4}\))$")
 ROW_ENDINGS = frozenset("0123456789%)ivxm")
 _ROW_END = re.compile(
-    r"[ \t.](?:(?<= )\s\s|(?<=\t)|(?<=\.) ?\. ?\. ?\.[. ]*+)\s*+[($€£]*+\s*+(?:\d[\d,.:/–-]*|[ivx]+|passim)(?:, ?\d+)*\s*[%)]?$"
+    r"""[\ \t.] (?: (?<=\ )\s\s | (?<=\t) | (?<=\.)\ ?\.\ ?\.\ ?\.[.\ ]*+ ) \s*+       # a wide gap or a leader
+    [($€£]*+ \s*+ (?: \d[\d,.:/–-]* | [ivx]+ | passim ) (?:,\ ?\d+)* \s* [%)]? $""",
+    re.VERBOSE,
 )
 _MONEY_CELL = re.compile(r"(?:\s{3}|\t)[$€£] ?\d[\d,.]*(?:\s{3}|\t)|\s{3}[\d,.]+%?\s{3,}[$\d][\d,.]*%?(?:\s{3}|$)")
 _LOWER_CASE_WORDS = re.compile(r"(?: [a-z]+\b.{0,40}?){4}")

@@ -31,8 +31,10 @@ class Sections:
         last = passage.lines[-1]
         self.blocks.append(Block(passage.lines[0].start, last.start + len(last.text), self.place, passage.kind))
 
-    def clause(self, clause: Heading) -> None:
-        if not self._waiting and self._outline.leave_before(clause):
+    def clause(self, text: str) -> None:
+        """Text that starts with a clause number may end the open section."""
+        label = None if self._waiting else LABEL.match(text)
+        if label and not label["word"] and self._outline.leave_before(labelled(label, "")):
             self._move()
 
     def part(self, part: str | None) -> None:
@@ -83,9 +85,8 @@ def place_passages(
                 sections.heading(heading)
             if not heading.run_in:
                 continue
-        elif sections.place.section_path and not (text := passage.lines[0].text)[:3].isalpha():
-            if (label := LABEL.match(text)) and not label["word"]:
-                sections.clause(labelled(label, ""))
+        elif sections.place.section_path and not passage.lines[0].text[:3].isalpha():
+            sections.clause(passage.lines[0].text)
         sections.text(passage)
     sections.finish()
     return sections
