@@ -99,7 +99,7 @@ class _Collector:
         line, above = lines[index], lines[index - 1]
         rest = line.text[label.length :]
         apart = line.gap > 0 or prose.ends_closed(above.text)
-        if index < first and (not line.gap or not prose.ends_closed(above.text) or prose.ends_lead_in(above.text)):
+        if index < first and not (prose.ends_closed(above.text) and (line.gap or not label.like_list)):
             return False
         if not label.number:
             return apart and not rest[:1].islower() and label.name != self.notes[-1].label

@@ -17,7 +17,7 @@ _SURELY_RUNNING = 4
 """On this many pages, a line is furniture wherever they lie."""
 _NEAR = 2
 """Headers alternate between left and right pages, and change with the part: a repeat counts within this many pages."""
-_NOTE_OR_ITEM = re.compile(r"[{\[]?¶|\d{1,3}\.?\s*(?:See|Id|Ibid|Cf)\b|(?:See|Id|Ibid|Cf)\b")
+_NOTE_OR_ITEM = re.compile(r"[{\[]?¶|\d{1,3}\.?\s*(?:(?:See|Id|Ibid|Cf)\b|[A-Z].*\d\.$)|(?:See|Id|Ibid|Cf)\b")
 _TWO_LETTERS = re.compile(r"[^\W\d_].*[^\W\d_]")
 _EDGE_NUMBER = re.compile(r"^\d{1,5}(?= )|(?<= )\d{1,5}$")
 _TOP, _BOTTOM = 0, -1

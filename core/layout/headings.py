@@ -52,17 +52,17 @@ _NO_HEADING = re.compile(
           | Inc|INC|LLC|LLP|Ltd|LTD|Corp|CORP|Corporation|CORPORATION|LIMITED|CURIAM|Curiam
           | AFFIRMED|REVERSED|REMANDED|VACATED|DISMISSED|DENIED|GRANTED|ORDERED
           | Affirmed|Reversed|Dismissed|Remanded|Vacated
-          | WHEREAS|THEREFORE|WHEREOF|Dear|Sincerely|CONCUR|Page
+          | WHEREAS|THEREFORE|WHEREOF|Dear|Sincerely|CONCUR|Page|REDACTED|Execution\ (?:Version|Copy)|EXECUTION\ (?:VERSION|COPY)
         )\b
       | ^(?:By|BY|Name|Title|Its|Dated?|DATED?|Attn|Attention|Tel|Fax|Phone|E-?mail
           |Signature|Address|To|From|Re|RE|Before|BEFORE)\b[:. ]
-      | /s/ | @ | \bv\.\ | \d{3} | \d,\ \d | [_$=*]{2} | \$ | :\ +\S.*:""",
+      | [a-z]\ [A-Z]\.\ [A-Z][a-z] | /s/ | @ | \bv\.\ | \d{3} | \d,\ \d | [_$=*]{2} | \$ | :\ +\S.*:""",
     re.VERBOSE,
 )
 _CITATION = re.compile(r"\d+ [A-Z][\w. ]{1,12}(?:\.|\dd) ?\d|\b(?:Id|at \d+)\.|\(\d{4}\)\.?$")
 _VERBS = prose.words("shall will may must means agree agrees hereby is are has have was were")
 _LIKE_A_SENTENCE = re.compile(r"^(?:The|An?|It|He|She|We|They|This|That|In|On|As|But|See)\b|[a-z]ed\b|[.,:\d]")
-_PERSON = re.compile(r"\b(?:Judge|Justice|JUDGE|Esq|Jr|Clerk|LLC|Inc)\b")
+_PERSON = re.compile(r"\b(?:Judge|Justice|JUDGE|Esq|Jr|Clerk|LLC|Inc|Attorney(?=,))\b")
 _NO_TITLE_END = ',;.-)]”"'
 _MOST_PLAIN_WORDS = 22
 _LONGEST = 110

@@ -14,7 +14,7 @@ LONG_LINE = 200
 """No page is this wide: a longer line is a paragraph."""
 RULE = re.compile(r"(?:[-_=—–―─━⎯~+|:] ?){3,}[xX]?$|[xX][-—– ]{5,}[xX]$")
 _UNDERLINING = re.compile(r"\n(?<=\S\n) {4,}\n")
-_DASHES = re.compile(r"--------+(?![-|:])")
+_DASHES = re.compile(r"------+(?![-|:])")
 RULE_CHARACTERS = frozenset("-_=—–―─━⎯~+|:xX")
 
 
@@ -139,7 +139,7 @@ def take_rules(sheets: Sequence[Sheet], text: str) -> list[Cut]:
         if rules := [line for line in sheet.lines if line.text[0] in RULE_CHARACTERS and RULE.match(line.text)]:
             cuts += [line.cut("rule") for line in rules]
             sheet.lines = without(sheet.lines, {line.start for line in rules})
-    if "--------" in text:
+    if "------" in text:
         in_lines = (
             Cut(match.start() - 2 * text.endswith("- ", 0, match.start()), match.end(), "rule")
             for match in _DASHES.finditer(text)

@@ -10,7 +10,7 @@ from lexchunk.layout.lines import Line, is_rule
 
 FIRST_CHARACTERS = frozenset("123456789*†‡∗\uf02a¹²³⁴⁵⁶⁷⁸⁹[Fl")
 _LABEL = re.compile(
-    r"""(?: (?P<number>[1-9]\d{0,2}) (?: (?P<dot>\.) \s+ | / \s* | \s+ | $ | (?=[A-Z][a-z\ .]|[A-Z]{3}|[“"‘§(\[]) )
+    r"""(?: (?P<number>[1-9]\d{0,2}) (?: (?P<dot>\.) \s+ | / \s* | \s+ | $ | (?=[A-Z][a-z\ .’']|[A-Z]{3}|[“"‘§(\[]) )
           | (?P<sign>\*{1,3}|[†‡∗\uf02a]{1,2}) (?!\s*\*) /? \s*
           | (?P<raised>[¹²³⁴-⁹][⁰¹²³⁴-⁹]{0,2}) \s*
           | (?P<bracket>\[\^?) (?P<bracketed>\d{1,3}) \]:? \s*
@@ -62,4 +62,5 @@ def is_below_its_text(lines: Sequence[Line], index: int, label: Label) -> bool:
     line, above = lines[index], lines[index - 1]
     if index == 0 or len(line.text) != label.length or line.gap or not above.text[:1].isupper():
         return False
-    return above.gap > 0 and len(above.text) > 4 and abs(above.indent - line.indent) <= 3 and not is_rule(above.text)
+    set_off = above.gap > 1 or (above.gap > 0 and index > 1 and not lines[index - 2].gap)
+    return set_off and len(above.text) > 4 and abs(above.indent - line.indent) <= 3 and not is_rule(above.text)

@@ -80,6 +80,7 @@ class NoteZone:
         after_rule = is_rule(above.text) and above.indent <= first.indent + 6
         smaller = style.size(lines[opening]) < _SMALLER
         score = self._for_number(label) + label.raised + 2 * smaller
+        score += opening > index and label.number == self._history.last_number + 1 and not lines[opening].gap
         score -= 3 * continues_citation(lines[opening].text[label.length if opening == index else 0 :])
         score += 3 if after_rule else 2 * (under_rule or (first.gap > 0 and self._after_drawn_rule(first)))
         score += self._for_spacing(top, label, marked=after_rule or smaller) + self._for_list(top, label, after_rule)

@@ -52,7 +52,7 @@ class Outline:
         """`ARTICLE IV` and `4.2` say how deep they lie."""
         for depth, other in enumerate(self.open):
             if other.rank:
-                is_parent = other.rank < heading.rank
+                is_parent = other.rank < heading.rank and not _belongs_elsewhere(heading, other)
             elif other.style in ("digit", "ROMAN") and heading.rank >= SECTION_RANK:
                 is_parent = other.style == "ROMAN" or _lies_under(heading, other)
             else:
@@ -116,6 +116,13 @@ def _ends_at(section: Heading, clause: Heading) -> bool:
     if section.style == "usual":
         return clause.style == "digit" and _is_recitals(section)
     return section.style == clause.style and follows(section.number, clause.number)
+
+
+def _belongs_elsewhere(inner: Heading, outer: Heading) -> bool:
+    """`12.1` is not part of `Article 11`, even if the heading of Article 12 was missed."""
+    number = str(_ROMANS.index(outer.number) + 1) if outer.number in _ROMANS else outer.number
+    is_numbered_alike = outer.rank >= SECTION_RANK - 1 and number.isdecimal() and "." in inner.number
+    return is_numbered_alike and inner.number.partition(".")[0].lstrip("0") != number.lstrip("0")
 
 
 def _lies_under(inner: Heading, outer: Heading) -> bool:

@@ -120,5 +120,20 @@ def take_shared_openings(sheets: Sequence[Sheet]) -> list[Cut]:
     return cuts
 
 
+def take_shared_closings(sheets: Sequence[Sheet]) -> list[Cut]:
+    """Likewise, a footer is the title that those lines end with, after a wide gap."""
+    closings: dict[str, list[Line]] = defaultdict(list)
+    for sheet in sheets:
+        if sheet.lines and len(text := sheet.lines[-1].text) > LONG_LINE and "  " in text[-100:]:
+            closings[text.rpartition("  ")[2]].append(sheet.lines[-1])
+    cuts = []
+    for closing, lines in closings.items():
+        if len(lines) >= max(4, len(sheets) // 5) and len(closing) >= _SHORTEST_HEADER and prose.is_title(closing):
+            for line in lines:
+                cuts.append(Cut(line.end - len(closing), line.end, "running_footer"))
+                line.text = line.text.removesuffix(closing).rstrip()
+    return cuts
+
+
 def _are_alike(words: Sequence[re.Match[str]]) -> bool:
     return len({"0" if word[0].strip("-").isdecimal() else word[0] for word in words}) == 1

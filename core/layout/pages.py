@@ -11,7 +11,7 @@ from lexchunk.layout.declared import Declared
 from lexchunk.layout.furniture import strip_furniture
 from lexchunk.layout.line_numbers import strip_line_numbers
 from lexchunk.layout.lines import Sheet, blank_out, read_sheets, take_overprints
-from lexchunk.layout.own_headers import headers_in_lines, own_headers, take_shared_openings
+from lexchunk.layout.own_headers import headers_in_lines, own_headers, take_shared_closings, take_shared_openings
 from lexchunk.layout.pagination import paginate
 from lexchunk.layout.star_pages import star_pages
 from lexchunk.records import Page
@@ -35,7 +35,7 @@ def read_pages(text: str, declared: Declared, header_patterns: Sequence[str]) ->
         sheets, between_pages = paginate(sheets[0])
         cuts += between_pages
     if sheets[0].number or len(sheets) > 1:
-        cuts += strip_furniture(sheets) + take_shared_openings(sheets)
+        cuts += strip_furniture(sheets) + take_shared_openings(sheets) + take_shared_closings(sheets)
     headers = own_headers(sheets, text)
     stars = {} if declared.pages else dict(star_pages(text))
     in_lines = blank_out(sheets, [*stars, *headers_in_lines(text, headers)])

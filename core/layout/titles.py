@@ -13,6 +13,8 @@ from lexchunk.layout.style import Style
 from lexchunk.stages.normalize import final_text
 
 _CONTENTS = re.compile(r"(?i:table\s+of\s+(?:contents|authorities)|contents|index)\b(?:\s+\(?[A-Za-z.]+\)?)?$")
+_LONGEST_SECTION = 300
+_ENDS_IN_PAGE = re.compile(r" \d{1,3}$")
 _KINDS_OF_DECISION = ("OPINION", "ORDER", "MEMORANDUM", "JUDGMENT", "DECISION", "COMPLAINT", "COUNSEL")
 
 
@@ -22,13 +24,32 @@ def find_headings(passages: Sequence[Passage], style: Style) -> dict[int, Headin
         if passage.kind != "row":
             before = passages[index - 1] if index and (index - 1 not in found or found[index - 1].run_in) else None
             heading = find_heading(passage, before, style)
-            if heading and (heading.run_in or not _is_continued(passages, index)):
+            if (
+                heading
+                and (heading.run_in or not _is_continued(passages, index))
+                and _is_in_series(heading, passages, index, style)
+            ):
                 found[index] = heading
     _join_titles(found, passages, style)
     _drop_quoted(found)
     _drop_contents(found, passages)
     _drop_doubtful(found, passages)
     return found
+
+
+def _is_in_series(heading: Heading, passages: Sequence[Passage], index: int, style: Style) -> bool:
+    """`S. Rep.` comes after no `R.`, and a clause `5.` that an opinion quotes after no `4.`."""
+    number = heading.number
+    if heading.style == "LETTER" and number > "F":
+        earlier = chr(ord(number) - 1)
+    elif heading.style == "digit" and style.wrapped and heading.run_in and number.isdecimal() and int(number) > 1:
+        earlier = str(int(number) - 1)
+    else:
+        return True
+    labels = (f"{earlier}.", f"{earlier})", f"{earlier} ")
+    return any(
+        passage.lines[0].text.startswith(labels) for passage in passages[max(0, index - _LONGEST_SECTION) : index]
+    )
 
 
 def _is_continued(passages: Sequence[Passage], index: int) -> bool:
@@ -48,7 +69,8 @@ def _join_titles(found: dict[int, Heading], passages: Sequence[Passage], style: 
         text = passage.head
         only_label = heading.number and LABEL.fullmatch(heading.title)
         is_long = style.wrapped and len(heading.title) > 0.45 * style.width and not (second and second.style == "usual")
-        wraps = is_long and not passage.lines[0].gap and text.isupper() == heading.title.isupper()
+        allowed_gap = style.spacing if heading.lines[-1].right > 0.85 * style.width else 0
+        wraps = is_long and passage.lines[0].gap <= allowed_gap and text.isupper() == heading.title.isupper()
         if (only_label or wraps) and (second or _may_end_title(text)) and not _is_continued(passages, index + 1):
             heading.title += " " + final_text(text)
             heading.lines = [*heading.lines, *passage.lines]
@@ -125,6 +147,9 @@ def _drop_doubtful(found: dict[int, Heading], passages: Sequence[Passage]) -> No
 def _stands(found: dict[int, Heading], passages: Sequence[Passage], index: int, after: int) -> bool:
     """Names, addresses and table cells are set like headings, but come in flocks and have no prose under them."""
     heading, in_caption = found[index], passages[index].kind == "line"
+    below_ends = passages[after].lines[-1].text[-5:] if after < len(passages) else ""
+    if _ENDS_IN_PAGE.search(below_ends) and _ENDS_IN_PAGE.search(heading.title, len("EXHIBIT NO. 1")):
+        return False  # an entry in a table of contents
     if in_caption:
         if not (heading.sure or heading.number or heading.title.endswith(_KINDS_OF_DECISION)):
             return False

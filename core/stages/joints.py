@@ -126,4 +126,5 @@ def _ends_in_open_citation(before: str, after: str, splitter: Splitter) -> bool:
     ends_in_word = before[-7:-1].isalpha()  # no abbreviation that a sentence goes on after is this long
     if ends_in_word or not splitter.ends_in_abbreviation(before) or prose.PARAGRAPH_NUMBER.match(after):
         return False
-    return not _ENDS_CITATION.fullmatch(prose.last_word(before)) and not splitter.is_boundary(before, after)
+    may_be_last = not after[0].isdigit() and _ENDS_CITATION.fullmatch(prose.last_word(before))
+    return not may_be_last and not splitter.is_boundary(before, after)

@@ -18,6 +18,9 @@ from lexchunk.stages.unwrap import CONTEXT, Unwrapper, close
 
 log = logging.getLogger(__name__)
 
+_DOTS = 8
+"""About how much closing up ellipses and dropping soft hyphens can shorten a small paragraph."""
+
 
 def rescue_fragments(document: Stripped, config: Config) -> Rescued:
     speller, splitter = Speller(document.text), splitter_for(config.abbreviations)
@@ -28,7 +31,7 @@ def rescue_fragments(document: Stripped, config: Config) -> Rescued:
         for block in blocks:
             if part := unwrap(block):
                 size = len(part.text)
-                if min_chars <= size < 3 * min_chars or "     " in part.text[:min_chars]:
+                if min_chars <= size < 8 * min_chars and size - 2 * part.text.count("  ") < min_chars + _DOTS:
                     size = len(final_text(part.text))  # runs of spaces may hide how small it is
                 group = Group([part], [block.kind], size)
                 if groups and (joint := joint_between(groups[-1], group, splitter)):
