@@ -24,7 +24,7 @@ EXTRAS = {
     "bench": ["chonkie", "langchain-text-splitters", "llama-index-core", "nupunkt>=0.8", "pysbd", "semchunk"],
 }
 EXTRAS["test"] = ["pytest>=8", "duckdb", "hypothesis", "moto[server]"]
-EXTRAS["test"] += [package for extra in ("s3", "dask", "dataflow", "tokens", "llm") for package in EXTRAS[extra]]
+EXTRAS["test"] += [package for extra in ("s3", "dask", "tokens", "llm") for package in EXTRAS[extra]]
 
 setup(
     name="lexchunk",

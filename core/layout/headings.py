@@ -52,7 +52,8 @@ _NO_HEADING = re.compile(
           | Inc|INC|LLC|LLP|Ltd|LTD|Corp|CORP|Corporation|CORPORATION|LIMITED|CURIAM|Curiam
           | AFFIRMED|REVERSED|REMANDED|VACATED|DISMISSED|DENIED|GRANTED|ORDERED
           | Affirmed|Reversed|Dismissed|Remanded|Vacated
-          | WHEREAS|THEREFORE|WHEREOF|Dear|Sincerely|CONCUR|Page|REDACTED|Execution\ (?:Version|Copy)|EXECUTION\ (?:VERSION|COPY)
+          | WHEREAS|THEREFORE|WHEREOF|Dear|Sincerely|CONCUR|Page
+          | REDACTED|Execution\ (?:Version|Copy)|EXECUTION\ (?:VERSION|COPY)
         )\b
       | ^(?:By|BY|Name|Title|Its|Dated?|DATED?|Attn|Attention|Tel|Fax|Phone|E-?mail
           |Signature|Address|To|From|Re|RE|Before|BEFORE)\b[:. ]

@@ -58,9 +58,13 @@ def paths(*blocks):
             ["PART 1004—MORTGAGES › § 1004.1 Authority and scope.", "PART 1004—MORTGAGES › § 1004.2 Definitions."],
         ),
         (["# Plan", "## Who is covered", "", "# Claims", ""], ["Plan › Who is covered", "Claims"]),
-        (["H. Waiver", "", "I. Estoppel", ""], ["H. Waiver", "I. Estoppel"]),
+        (
+            ["F. Fees", "", "G. Costs", "", "H. Waiver", "", "I. Laches", ""],
+            ["F. Fees", "G. Costs", "H. Waiver", "I. Laches"],
+        ),
+        (["Article 11 Term", "", f"12.1 Secrecy. {PLAN}"], ["Article 11 Term", "12.1 Secrecy"]),
         (["ANALYSIS", "Standard of Review", "", "CONCLUSION", ""], ["ANALYSIS › Standard of Review", "CONCLUSION"]),
-        (["1. Term", "", "REDACTED", "", "2. Fees", ""], ["1. Term", "REDACTED", "2. Fees"]),
+        (["1. Term", "", "TAKE NOTE", "", "2. Fees", ""], ["1. Term", "TAKE NOTE", "2. Fees"]),
         (
             ["The Evidence", "", "(2) Admission by Party", "", "The Sentence", ""],
             ["The Evidence"] * 2 + ["The Sentence"],
@@ -86,6 +90,7 @@ def test_a_heading_with_no_text_under_it_stays_a_chunk():
         wrap(f"{PLAN} {FILE}")
         + "\n"
         + wrap(f"Under the Equal Protection Clause of the Fourteenth Federal Amendment, {REVIEW}"),
+        f"{PLAN}\n\nS. Rep. No. 438, at 29. {FILE}",
         f"{PLAN}\n\nQ. Did you sign it?\n\nA. Yes.\n\n{FILE}",
         f"{PLAN}\n\nDeveloped Property\n\nshall mean all that the seller makes. {FILE}",
     ],
