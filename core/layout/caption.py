@@ -103,7 +103,7 @@ def _ends_paragraph(text: str) -> bool:
 
 
 def _is_role(text: str) -> bool:
-    return len(text) < 45 and text[0].isupper() and ROLE.fullmatch(text) is not None
+    return len(text) < 45 and text[0].isupper() and len(text.split()) <= 3 and ROLE.fullmatch(text) is not None
 
 
 def _opens_opinion(lines: Sequence[Line], index: int) -> bool:

@@ -183,6 +183,8 @@ def _first_party_above(lines: Sequence[Line]) -> str:
     """The first in the block of names nearest the `v.`."""
     top = len(lines)
     for index in reversed(range(max(0, len(lines) - 14), len(lines))):
+        if _COURT_GOES_ON.match(prose.squeeze(lines[index].text)):
+            break
         if (name := _name(lines[index])) and not _DOCKET.search(name):
             top = index
             if lines[index].gap and name[0].isupper():

@@ -87,6 +87,8 @@ class _Grouper:
         closed = prose.ends_closed(above.text)
         if closed and shift > 1 and len(lines) > 1 and not text[0].islower():
             return True
+        if not closed and text.isupper() and self._wraps_in_capitals(lines, line):
+            return False
         # A quotation in a double-spaced opinion is single-spaced, and there one blank line is a break.
         spacing = self._style.spacing if len(lines) == 1 or above.gap else 0
         spaced = line.gap > spacing or (len(lines) > 2 and line.gap > above.gap > 0 and above.gap == lines[-2].gap)
@@ -105,6 +107,12 @@ class _Grouper:
         if label and (shift or not closed or self._labels_a_passage(text, lines)):
             return True
         return not text[0].islower() and self._indent_opens_passage(lines, line, below, spacing)
+
+    def _wraps_in_capitals(self, lines: Sequence[Line], line: Line) -> bool:
+        """The lines of a long centred heading each have an indent of their own."""
+        above = lines[-1]
+        is_long = above.text.isupper() and len(above.text) > 0.55 * self._width
+        return is_long and len(lines) < 3 and not line.gap and not _LABEL.match(line.text)
 
     def _labels_a_passage(self, text: str, lines: Sequence[Line]) -> bool:
         """A label at the margin may also be the end of a wrapped citation, unless it heads a title or a series."""

@@ -233,7 +233,8 @@ def _unlabelled(text: str, line: Line, style: Style) -> Heading | None:
         return None
     words = text.count(" ") + 1
     if text.isupper():
-        return Heading(text, "caps", sure=False) if words <= 14 and (text[-1] != ":" or words <= 3) else None
+        most_words = 3 if text[-1] == ":" else 6 if _has_verb(text) else 16
+        return Heading(text, "caps", sure=False) if words <= most_words else None
     if text[-1] == ":" or line.indent > 0.6 * style.width:
         return None
     if prose.is_title(text) and words <= 12 and ":" not in text:

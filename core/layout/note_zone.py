@@ -10,10 +10,12 @@ from lexchunk.layout.lines import RULE_CHARACTERS, Line, Sheet, is_rule
 from lexchunk.layout.markers import SURE, last_marker
 from lexchunk.layout.note_labels import FIRST_CHARACTERS, Label, continues_citation, is_below_its_text, read_label
 from lexchunk.layout.style import Style
+from lexchunk.sentences.splitter import splitter_for
 
 _WORTH_A_LOOK = FIRST_CHARACTERS | RULE_CHARACTERS | {"("}
 _DRAWN_RULE = re.compile(r"\n *\n {20,}\n(?: *\n)? *$")
 """A separator that was drawn, not typed, often leaves a line of spaces."""
+_LAST_IN_NOTES = prose.words("Id Ibid Inc Co Corp Ltd Jr Sr Const")
 _SMALLER = 0.96
 _ENOUGH = 5
 _LONGEST_SKIP = 3
@@ -186,7 +188,7 @@ class NoteZone:
                     return index
             elif text[-1] in ")]" and index and forms.CONTINUED.match(text.lstrip("0123456789 ")):
                 return index - lines[index - 1].text.isdecimal()
-        is_open = history.promised or not prose.ends_closed(history.last_line.text)
+        is_open = history.promised or _is_unfinished(history.last_line.text)
         if history.separator and not is_open:
             return first
         size = self._style.size(history.last_line)
@@ -229,6 +231,13 @@ class NoteZone:
             if score > best_score or (score == best_score and best < first and not body_lines):
                 best, best_score = index, score
         return best
+
+
+def _is_unfinished(text: str) -> bool:
+    """No terminator, or only that of `Prods. Liab.` or `v.`"""
+    word = prose.last_word(text)
+    is_name = len(word) > 2 and word[:-1].isalpha() and word[0].isupper() and word[:-1] not in _LAST_IN_NOTES
+    return word == "v." or (is_name and splitter_for(()).ends_in_abbreviation(word)) or not prose.ends_closed(text)
 
 
 def _is_labelled(text: str) -> bool:

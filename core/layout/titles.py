@@ -26,7 +26,7 @@ def find_headings(passages: Sequence[Passage], style: Style) -> dict[int, Headin
             heading = find_heading(passage, before, style)
             if (
                 heading
-                and (heading.run_in or not _is_continued(passages, index))
+                and (heading.run_in or not _is_continued(passages, index, style))
                 and _is_in_series(heading, passages, index, style)
             ):
                 found[index] = heading
@@ -52,10 +52,13 @@ def _is_in_series(heading: Heading, passages: Sequence[Passage], index: int, sty
     )
 
 
-def _is_continued(passages: Sequence[Passage], index: int) -> bool:
+def _is_continued(passages: Sequence[Passage], index: int, style: Style) -> bool:
     """The next passage takes up this one's sentence."""
     below = passages[index + 1].lines[0].text if index + 1 < len(passages) else "A"
-    return below[0].islower() and not prose.LIST_LABEL.match(below) and passages[index].lines[0].text[0] != "#"
+    first, last = passages[index].lines[0].text, passages[index].lines[-1]
+    if style.wrapped and last.right > 0.9 * style.width and last.text[-1].isalpha() and not prose.is_title(last.text):
+        return first[0] != "#"
+    return below[0].islower() and not prose.LIST_LABEL.match(below) and first[0] != "#"
 
 
 def _join_titles(found: dict[int, Heading], passages: Sequence[Passage], style: Style) -> None:
@@ -71,7 +74,7 @@ def _join_titles(found: dict[int, Heading], passages: Sequence[Passage], style: 
         is_long = style.wrapped and len(heading.title) > 0.45 * style.width and not (second and second.style == "usual")
         allowed_gap = style.spacing if heading.lines[-1].right > 0.85 * style.width else 0
         wraps = is_long and passage.lines[0].gap <= allowed_gap and text.isupper() == heading.title.isupper()
-        if (only_label or wraps) and (second or _may_end_title(text)) and not _is_continued(passages, index + 1):
+        if (only_label or wraps) and (second or _may_end_title(text)) and not _is_continued(passages, index + 1, style):
             heading.title += " " + final_text(text)
             heading.lines = [*heading.lines, *passage.lines]
             found[index + 1] = Heading("", "", sure=heading.sure)
