@@ -16,7 +16,8 @@ from lexchunk.layout.style import Style
 
 _LABEL = re.compile(
     rf"""{prose.LIST_LABEL.pattern} | (?-x:{prose.PARAGRAPH_NUMBER.pattern})
-    | (?: (?:[IVX]{{1,5}}|[A-Z]|\d{{1,2}}) \. (?:\s|$) | \#{{1,6}}\  | (?:ARTICLE|SECTION|Section|§) \ ?[\dIVX] )""",
+    | (?: (?:[IVX]{{1,5}}|[A-Z]|\d{{1,2}}) \. (?:\s|$) | [a-z]$ | \#{{1,6}}\ 
+          | (?:ARTICLE|SECTION|Section|§) \ ?[\dIVX] )""",
     re.VERBOSE,
 )
 _LOWER = frozenset("abcdefghijklmnopqrstuvwxyz")
@@ -87,6 +88,8 @@ class _Grouper:
         closed = prose.ends_closed(above.text)
         if closed and shift > 1 and len(lines) > 1 and not text[0].islower():
             return True
+        if len(lines) == 1 and -2 < shift < 2 and text[0].isupper() and _outdents(below, line):
+            return True  # two first lines in a row
         if not closed and text.isupper() and self._wraps_in_capitals(lines, line):
             return False
         # A quotation in a double-spaced opinion is single-spaced, and there one blank line is a break.

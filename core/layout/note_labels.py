@@ -8,18 +8,19 @@ from typing import NamedTuple
 
 from lexchunk.layout.lines import Line, is_rule
 
-FIRST_CHARACTERS = frozenset("123456789*†‡∗\uf02a¹²³⁴⁵⁶⁷⁸⁹[Fl")
+_SYMBOL_DIGITS = "".join(chr(0xF030 + digit) for digit in range(10))
+FIRST_CHARACTERS = frozenset("123456789*†‡∗\uf02a¹²³⁴⁵⁶⁷⁸⁹[Fl" + _SYMBOL_DIGITS[1:])
 _LABEL = re.compile(
     r"""(?: (?P<number>[1-9]\d{0,2}) (?: (?P<dot>\.) \s+ | / \s* | \s+ | $ | (?=[A-Z][a-z\ .’']|[A-Z]{3}|[“"‘§(\[]) )
           | (?P<sign>\*{1,3}|[†‡∗\uf02a]{1,2}) (?!\s*\*) /? \s*
-          | (?P<raised>[¹²³⁴-⁹][⁰¹²³⁴-⁹]{0,2}) \s*
+          | (?P<raised>[¹²³⁴-⁹\uf031-\uf039][⁰¹²³⁴-⁹\uf030-\uf039]{0,2}) \s*   # or in the Symbol font
           | (?P<bracket>\[\^?) (?P<bracketed>\d{1,3}) \]:? \s*
           | FN (?P<named>\d{1,3}) \.? \s*
           | (?P<misread>l) (?=[A-Z][a-z])                               # OCR reads a raised 1 as l
         )""",
     re.VERBOSE,
 )
-_TO_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹l", "01234567891")
+_TO_DIGITS = str.maketrans(f"⁰¹²³⁴⁵⁶⁷⁸⁹{_SYMBOL_DIGITS}l", "012345678901234567891")
 _CITATION_GOES_ON = re.compile(
     r"""[a-z,;:)%&] | \.\ [A-Z]
       | [A-Z]\.\s? (?: [A-Z]\.\s?(?:[A-Z]\.|[\d§]) | \dd | Supp | Ct | Ed | App ) | Stat\. | Fed\.\sReg     # U. S. 373

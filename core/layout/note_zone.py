@@ -123,7 +123,7 @@ class NoteZone:
         if step == 1:
             return 2
         return (
-            1 if label.number <= 1 or 1 < step <= _LONGEST_SKIP else -1 - (step > 9 and self._history.last_number > 0)
+            1 if label.number <= 1 or 1 < step <= _LONGEST_SKIP else -(self._history.last_number > 0) * (1 + (step > 9))
         )
 
     def _is_separator(self, index: int) -> bool:

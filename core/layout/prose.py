@@ -10,7 +10,7 @@ def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-TERMINATORS = ".!?…‼⁇⁈⁉。！？｡．؟۔।॥։።။។;"
+TERMINATORS = ".!?…‼⁇⁈⁉。！？｡．؟۔।॥։።။។"
 CLOSERS = "\"'”’“‘»›)\\]}」』）】"
 OPENERS = "\"'`“‘„‚«‹(\\[{「『（【¿¡"
 BULLETS = "•◦○●▪■□‣⁃·►➢✓\uf0b7\uf0a7\uf02d"

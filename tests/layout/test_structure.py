@@ -75,6 +75,22 @@ def test_section_paths(blocks, expected):
     assert paths(*blocks) == expected
 
 
+@pytest.mark.parametrize("heading", ["     a. Particular social groups", " " * 30 + "a"])
+def test_a_lower_case_heading_in_wrapped_text(heading):
+    found = chunks("\n".join([wrap(PARAGRAPHS[0]), heading, wrap(PARAGRAPHS[1])]))
+    assert [(chunk.text, chunk.section_path) for chunk in found] == [
+        (PARAGRAPHS[0], ()),
+        (PARAGRAPHS[1], (heading.strip(),)),
+    ]
+
+
+def test_a_long_centred_heading_is_one_title():
+    title = ["  MOTION TO STAY BRIEFING PENDING DECISION IN THE CASE OF", "                    ALDER AND BIRCH"]
+    assert chunks("\n\n".join([wrap(PARAGRAPHS[0]), "\n".join(title), wrap(PARAGRAPHS[1])]))[1].section_path == (
+        " ".join(" ".join(title).split()),
+    )
+
+
 def test_a_heading_with_no_text_under_it_stays_a_chunk():
     found = chunks(f"ARTICLE I\n\n1.1 Reserved\n\n1.2 Term\n\n{PLAN}\n\nEXHIBIT A")
     assert [(chunk.text, chunk.section_path) for chunk in found] == [

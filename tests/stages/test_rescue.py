@@ -73,6 +73,11 @@ def test_a_list_item_is_no_fragment():
     assert texts(f"{PLAN}\n\n(a) t{FILE[1:]}\n\n(b) w{REVIEW[1:]}") == [PLAN, f"(a) t{FILE[1:]}", f"(b) w{REVIEW[1:]}"]
 
 
+def test_long_items_that_end_in_a_semicolon_stay_with_their_list():
+    item = f"{PLAN[:-1]}, " * 5
+    assert len(chunks(f"The seller says this:\n\n(A) {item}and so on;\n\n(B) {item}and no more.")) == 1
+
+
 def test_a_small_paragraph_joins_forward_unless_it_is_last_or_a_citation():
     assert texts(f"{PLAN}\n\nWe disagree.\n\n{FILE}") == [PLAN, f"We disagree. {FILE}"]
     assert texts(f"{PLAN}\n\n{FILE}\n\nWe affirm.") == [PLAN, f"{FILE} We affirm."]
