@@ -16,7 +16,7 @@ from lexchunk.layout.style import Style
 
 _LABEL = re.compile(
     rf"""{prose.LIST_LABEL.pattern} | (?-x:{prose.PARAGRAPH_NUMBER.pattern})
-    | (?: (?:[IVX]{{1,5}}|[A-Z]|\d{{1,2}}) \. (?:\s|$) | [a-z]$ | \#{{1,6}}\ 
+    | (?: (?:[IVX]{{1,5}}|[A-Z]|\d{{1,2}}) \. (?:\s|$) | [a-z]$ | \#{{1,6}}\x20
           | (?:ARTICLE|SECTION|Section|§) \ ?[\dIVX] )""",
     re.VERBOSE,
 )
