@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import gzip
 import json
 import statistics
@@ -83,6 +84,8 @@ def time_stages(corpus: Path) -> dict[str, float]:
         "validate": validate_chunks,
     }
     config = Config()
+    gc.freeze()
+    gc.set_threshold(200_000, 20, 20)  # as in a worker
     seconds: dict[str, float] = defaultdict(float)
 
     @contextmanager
@@ -94,9 +97,10 @@ def time_stages(corpus: Path) -> dict[str, float]:
     for path in sorted(corpus.iterdir()):
         with clock("read"):
             batch: list[Any] = [item for item in read_file(path, config) if not isinstance(item, Failure)]
-        for name, stage in stages.items():
-            with clock(name):
-                batch = [stage(document, config) for document in batch]
+        for at in range(len(batch)):
+            for name, stage in stages.items():
+                with clock(name):
+                    batch[at] = stage(batch[at], config)
         with clock("build columns"):
             tables = to_tables(batch)
         with tempfile.TemporaryDirectory() as scratch, clock("write Parquet"):
