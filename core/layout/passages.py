@@ -30,6 +30,15 @@ _ROW_END = re.compile(
     re.VERBOSE,
 )
 _MONEY_CELL = re.compile(r"(?:\s{3}|\t)[$€£] ?\d[\d,.]*(?:\s{3}|\t)|\s{3}[\d,.]+%?\s{3,}[$\d][\d,.]*%?(?:\s{3}|$)")
+# Justified prose has wide gaps too, and a line of it may end in the first number of a citation.
+_PROSE = re.compile(
+    r"""[a-z,]\ \ +[a-z] | \w\.$ | [a-z]\.?\ +\d+,$ | \d,$
+      | (?: [A-Z]\.[A-Z]\.[A-Z]\. | \.[”"] | \ (?:of|under|see|at) ) \ +\d[\d,.–-]*$   # 42 U.S.C.    1983
+      | \d,?\ +\((?:[\w.]+\ +){0,4}(?:1[789]|20)\d\d\)$                              # 52  (1st  Cir.   1990)
+      | [A-Z]\.(?:\d[a-z]+)?\ +\d+,\ +\d+$                                          # 251   F.R.D.   121,   128
+    """,
+    re.VERBOSE,
+)
 _LOWER_CASE_WORDS = re.compile(r"(?: [a-z]+\b.{0,40}?){4}")
 
 
@@ -74,11 +83,10 @@ def is_row(text: str) -> bool:
         "   " in text or "...." in text or ". . . . ." in text
     ):
         return False
-    # Justified prose has wide gaps too, but between its words as well as before a last number.
     found = (_ROW_END.search(text[-40:]) if text[-1] in ROW_ENDINGS else None) or (
         ("$" in text or "%" in text) and _MONEY_CELL.search(text)
     )
-    return bool(found) and not re.search(r"[a-z,]  +[a-z]|\w\.$|[a-z]\.? +\d+,$|\d,$", text)
+    return bool(found) and not _PROSE.search(text)
 
 
 def divide(line: Line) -> list[Passage]:

@@ -135,3 +135,16 @@ def test_a_token_cap_with_room_for_nothing_is_an_error(monkeypatch):
     monkeypatch.setattr("lexchunk.tokens.token_counter", lambda name: Counter)
     with pytest.raises(LexchunkError, match="max_tokens = 2 leaves no room"):
         chunk_text(PLAN, Config(tokenizer="any", max_tokens=2))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Birch   County,   903   F.2d   49,   52   (1st   Cir.   1990)",
+        "Birch   Servs.,   Inc.,   251   F.R.D.   121,      128",
+        "Birch, a case that arose under 42 U.S.C.    1983",
+    ],
+)
+def test_a_justified_citation_is_no_table_row(line):
+    text = f"{PLAN} See Alder v.\n{line}\n(holding that the claim was late)."
+    assert texts(text) == [" ".join(text.split())]
