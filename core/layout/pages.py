@@ -9,6 +9,7 @@ from typing import NamedTuple
 from lexchunk.layout import forms
 from lexchunk.layout.declared import Declared
 from lexchunk.layout.furniture import strip_furniture
+from lexchunk.layout.legends import redaction_legends
 from lexchunk.layout.line_numbers import strip_line_numbers
 from lexchunk.layout.lines import Sheet, blank_out, read_sheets, take_overprints
 from lexchunk.layout.own_headers import headers_in_lines, own_headers, take_shared_closings, take_shared_openings
@@ -34,6 +35,7 @@ def read_pages(text: str, declared: Declared, header_patterns: Sequence[str]) ->
     if sheets[0].number is None and not (declared.has_blocks and declared.pages):
         sheets, between_pages = paginate(sheets[0])
         cuts += between_pages
+    cuts += blank_out(sheets, list(redaction_legends(text)))
     if sheets[0].number or len(sheets) > 1:
         cuts += strip_furniture(sheets) + take_shared_openings(sheets) + take_shared_closings(sheets)
     headers = own_headers(sheets, text)

@@ -109,3 +109,33 @@ def test_a_star_page_inside_a_heading_is_removed_once():
         ("star_page", "*922"),
         ("heading", " CLAIM"),
     ]
+
+
+NOTICE = "* Portions of this page have been omitted under a request for confidential treatment. They are on file."
+
+
+def redacted(page_end, pages=(1, 4, 8)):
+    terms = [f"Buyer {name} takes lot {name} at the price of [***]." for name in "ABCDEFGHJK"]
+    return "\f".join(term + (page_end if n in pages else "") + "\n" for n, term in enumerate(terms))
+
+
+@pytest.mark.parametrize("page_end", [f"\n\n{NOTICE}", f"   {NOTICE}", "\n\n" + NOTICE.replace(" under", "\nunder")])
+def test_a_notice_of_redaction_goes_though_it_is_on_few_pages(page_end):
+    text = redacted(page_end)
+    assert "omitted" not in " ".join(texts(text))
+    assert " ".join(cut for _, cut in removed(text)) == " ".join([NOTICE] * 3)
+
+
+@pytest.mark.parametrize(
+    "page_end",
+    [
+        " [Confidential material has been omitted here and filed separately with the Commission.]",
+        " Confidential terms that are omitted from a filing shall be listed for the other party.",
+    ],
+)
+def test_a_placeholder_or_a_term_about_redaction_stays(page_end):
+    assert removed(redacted(page_end)) == []
+
+
+def test_a_notice_of_redaction_that_is_printed_once_stays():
+    assert "omitted" in " ".join(texts(redacted(f"   {NOTICE}", pages=(4,))))
