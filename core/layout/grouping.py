@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
 from lexchunk.layout import prose
+from lexchunk.layout.clauses import follow_clauses
 from lexchunk.layout.lines import LONG_LINE, Line
 from lexchunk.layout.passages import ROW_ENDINGS, Passage, divide, is_row
 from lexchunk.layout.style import Style
@@ -29,7 +30,7 @@ _INDENT, _RIGHT = attrgetter("indent"), attrgetter("right")
 
 def find_passages(pages: Iterable[Sequence[Line]], style: Style) -> list[Passage]:
     if not style.wrapped:
-        return [passage for page in pages for line in page for passage in divide(line)]
+        return follow_clauses([passage for page in pages for line in page for passage in divide(line)])
     grouper = _Grouper(style)
     for page in pages:
         if page:

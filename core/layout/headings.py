@@ -9,33 +9,33 @@ from dataclasses import dataclass
 from lexchunk.layout import prose
 from lexchunk.layout.lines import Line
 from lexchunk.layout.passages import Passage
+from lexchunk.layout.run_in import PERSON, STARTS_SENTENCE, STOPPED_TITLE, run_in_title
 from lexchunk.layout.style import Style
-from lexchunk.stages.hyphens import english
 from lexchunk.stages.normalize import final_text
 
 # The divisions of contracts and codes, outermost first.
-EXHIBIT_RANK, SECTION_RANK = 1, 9
+EXHIBIT_RANK, SECTION_RANK, CONTENTS_RANK = 1, 9, 99
 RANKS = {
     **dict.fromkeys(["exhibit", "schedule", "appendix", "annex", "attachment", "addendum"], EXHIBIT_RANK),
     **{"title": 2, "subtitle": 3, "chapter": 4, "subchapter": 5, "part": 6, "subpart": 7},
     **dict.fromkeys(["article", "count", "point"], 8),
     **dict.fromkeys(["section", "sec.", "§", "clause", "rule"], SECTION_RANK),
 }
-LABEL = re.compile(
-    rf"""(?: (?P<word>(?=[A-Z§])(?i:{"|".join(map(re.escape, RANKS))})) \s*
+_LABEL = rf"""
+        (?: (?P<word>(?=[A-Z§])(?i:{"|".join(map(re.escape, RANKS))})) \s* (?:-\ +(?=\d))?
              (?P<name> (?<!\w) (?: \d+[A-Za-z]?(?:[.-]\d+[a-z]?)* | [IVXL]+ | ["“]?[A-Z](?:-?\d+)?["”]?
-                                | (?i:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve) ) ) [.:]?
+                                | (?i:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)
+                                | FIRST | SECOND | THIRD | [A-Z-]{{3,18}}TH | [A-Z]{{4,7}}TY-[A-Z]{{3,7}} ) ) [.:]?
            | (?P<dotted> \d{{1,2}} (?:\.\d{{1,3}})+ ) \.?
-           | (?P<plain> [IVX]{{1,5}} | [A-Z] | \d{{1,2}} | [ivx]{{1,4}} | [a-uw-z] ) (?: [.)] | $ | (?=\ \ ) )
+           | (?P<plain> [IVX]{{1,5}} | [A-Z] | \d{{1,2}} | [ivx]{{1,4}} | [a-uw-z] )
+             (?: [.)] | $ | (?<!o)(?=%s) | (?<=[IVX])(?=\ [-–—]\ [A-Z]{{3}}) )
            | \( (?P<enclosed> [a-z] | [ivx]{{1,4}} | \d{{1,2}} | [A-Z] ) \)
-        ) (?: \s*[-–—:]+\s* | \s+ | $ | (?<=\.\d)(?=[A-Z][a-z]) )""",
-    re.VERBOSE,
-)
+        ) (?: \s*[-–—:]+\s* | \s+ | $ | (?<=\.\d)(?=[A-Z][a-z]) | (?<=\d\.)(?=[A-Z][A-Za-z]{{2}}) )"""
+LABEL = re.compile(_LABEL % r"\ \ ", re.VERBOSE)
+_COUNTED_LABEL = re.compile(_LABEL % r"\ ", re.VERBOSE)
+"""A number that continues the count of clauses needs no period or gap after it: `8 OWNERSHIP`."""
 _LABEL_STARTS = frozenset(word[:3] for word in RANKS)
 _MARKDOWN = re.compile(r"(#{1,6}) +(.*[^#\s])")
-_RUN_IN = re.compile(
-    r"(?P<title>[A-Z][^.:“”\"—]{2,110}+)(?:[.:]|\.?—|\.--)(?:\s+|(?<=—)|(?<=--))(?=[A-Z(“\"\[]|\d+\.\d)"
-)
 _USUAL_TITLE = re.compile(
     r"""(?: (?:the|factual|procedural|relevant|legal|statutory|general|applicable|and|&)\ )*
     (?: background | introduction | discussion | analysis | conclusions?(?:\ of\ law)? | facts | history | arguments?
@@ -56,14 +56,12 @@ _NO_HEADING = re.compile(
           | REDACTED|Execution\ (?:Version|Copy)|EXECUTION\ (?:VERSION|COPY)
         )\b
       | ^(?:By|BY|Name|Title|Its|Dated?|DATED?|Attn|Attention|Tel|Fax|Phone|E-?mail
-          |Signature|Address|To|From|Re|RE|Before|BEFORE)\b[:. ]
+          |Signature|Address|See|Notary|To|From|Re|RE|Before|BEFORE)\b[:. ] | ^(?:Total$|TOTAL$|WITNESS:|ATTEST:)
       | [a-z]\ [A-Z]\.\ [A-Z][a-z] | /s/ | @ | \bv\.\ | \d{3} | \d,\ \d | [_$=*]{2} | \$ | :\ +\S.*:""",
     re.VERBOSE,
 )
 _CITATION = re.compile(r"\d+ [A-Z][\w. ]{1,12}(?:\.|\dd) ?\d|\b(?:Id|at \d+)\.|\(\d{4}\)\.?$")
-_VERBS = prose.words("shall will may must means agree agrees hereby is are has have was were")
 _LIKE_A_SENTENCE = re.compile(r"^(?:The|An?|It|He|She|We|They|This|That|In|On|As|But|See)\b|[a-z]ed\b|[.,:\d]")
-_PERSON = re.compile(r"\b(?:Judge|Justice|JUDGE|Esq|Jr|Clerk|LLC|Inc|Attorney(?=,))\b")
 _NO_TITLE_END = ',;.-)]”"'
 _MOST_PLAIN_WORDS = 22
 _LONGEST = 110
@@ -83,6 +81,9 @@ class Heading:
     """If not, it is a heading only if prose follows."""
     run_in: int = 0
     """For a title that runs in with its clause, how many characters it takes."""
+
+    is_parent: bool = False
+    """Numbered clauses come right after it, as only in a contract."""
 
     @classmethod
     def at_level(cls, title: str, level: int, lines: Sequence[Line]) -> Heading:
@@ -118,25 +119,36 @@ def find_heading(passage: Passage, before: Passage | None, style: Style) -> Head
     first = lines[0].text
     if first[0] == "#" and (markdown := _MARKDOWN.match(passage.head)):
         return Heading.at_level(final_text(markdown[2]), len(markdown[1]), lines)
-    label = _read_label(first)
+    label = _COUNTED_LABEL.match(first) if passage.clause else _read_label(first)
     if not label and (len(lines) > 3 or len(first) > _LONGEST_LABELLED or not _may_be_unlabelled(passage)):
         return None
     if label and first[label.end() : label.end() + 1].islower():
         return None  # a list item
+    if passage.is_parent or len(passage.clause) > 1 or (passage.clause and first[:20].isupper()):
+        before = None  # the count says more than the end of the passage above
     if before is not None and before.lines[-1].text[-1] != "." and _runs_into(before, lines[0], label, style):
         return None
     head = passage.head
     heading = None
     if not (label := LABEL.match(head) if label and len(lines) > 1 else label):
         heading = _unlabelled(final_text(head), lines[0], style)
-    elif len(lines) <= 4 and len(first) < _LONGEST_LABELLED and _titles_a_section(label, head, lines[0], before, style):
+    elif passage.clause and head[-1] == ":" and (run_in := run_in_title(head, label, before, is_counted=True)):
+        heading = _running_in(label, run_in)  # `1. Definitions In this Agreement:`
+    elif (passage.is_parent and _may_title_clauses(head[label.end() :])) or (
+        len(lines) <= 4 and len(first) < _LONGEST_LABELLED and _titles_a_section(label, head, lines[0], before, style)
+    ):
         heading = labelled(label, final_text(head))
-        heading.sure = bool(label["word"]) or (heading.style == "ROMAN" and len(head) < 60)
-    elif (run_in := _RUN_IN.match(head, label.end())) and _is_run_in_title(run_in["title"], label, before):
-        heading = labelled(label, final_text(head[: run_in.end("title")]))
-        heading.run_in = run_in.end()
+        heading.sure = bool(label["word"]) or passage.is_parent or (heading.style == "ROMAN" and len(head) < 60)
+    elif run_in := run_in_title(head, label, before, is_counted=bool(passage.clause)):
+        heading = _running_in(label, run_in)
     if heading:
-        heading.lines = lines
+        heading.lines, heading.is_parent = lines, passage.is_parent
+    return heading
+
+
+def _running_in(label: re.Match[str], title: re.Match[str]) -> Heading:
+    heading = labelled(label, final_text(title.string[: title.end("title")]))
+    heading.run_in = title.end()
     return heading
 
 
@@ -166,6 +178,13 @@ def _runs_into(before: Passage, line: Line, label: re.Match[str] | None, style: 
     return not label and len(last) > 60 and word.isalpha() and not prose.is_title(last[-60:].partition(" ")[2])
 
 
+def _may_title_clauses(title: str) -> bool:
+    """Between a number and its first clause stands a title, unless it is a lead-in or a sentence."""
+    words = title.split()
+    is_sentence = prose.has_verb(title) or STARTS_SENTENCE.match(title) or ". " in title
+    return 0 < len(words) <= 10 and title[0].isupper() and title[-1] not in ":;," and not is_sentence
+
+
 def _titles_a_section(label: re.Match[str], head: str, line: Line, before: Passage | None, style: Style) -> bool:
     """What follows the label is a title, and not the text of a clause or list item."""
     number, title = label["plain"] or "", head[label.end() :]
@@ -174,7 +193,7 @@ def _titles_a_section(label: re.Match[str], head: str, line: Line, before: Passa
     title = prose.squeeze(title)
     if not title:
         return bool(label["word"]) or line.indent > 0.25 * style.width or number.isupper()
-    if title[-1] in ",;" or title[0].islower() or title[0] in '(,"“':
+    if title[-1] in ",;" or (title[-1] == ":" and title.count(" ") > 6) or title[0].islower() or title[0] in '(,"“':
         return False
     if prose.ends_list_item(title) or prose.last_word(title) in prose.DANGLING_WORDS:
         return False
@@ -182,7 +201,7 @@ def _titles_a_section(label: re.Match[str], head: str, line: Line, before: Passa
     is_outer = bool(label["word"] or label["dotted"]) or number.isupper()
     if prose.ends_lead_in(above) and not is_outer and not title.isupper():
         return False  # the first item of a list, or a rule that is being quoted
-    if number == "Q" or (number == "A" and above[-1:] == "?") or (number.isupper() and _PERSON.search(title)):
+    if number == "Q" or (number == "A" and above[-1:] == "?") or (number.isupper() and PERSON.search(title)):
         return False  # testimony, or someone's initial
     if title.count(" ") > _MOST_PLAIN_WORDS and not prose.is_title(title[:_LONGEST].rpartition(" ")[0]):
         return False
@@ -190,7 +209,7 @@ def _titles_a_section(label: re.Match[str], head: str, line: Line, before: Passa
         return _is_plain_title(title, label, is_outer, style) and not _CITATION.search(title)
     if _CITATION.search(title) or (title[-1] == "." and not is_outer and " is " in title):
         return False
-    run_in = _RUN_IN.match(title) if len(title) > 80 else None
+    run_in = STOPPED_TITLE.match(title) if len(title) > 80 else None
     if run_in and len(prose.last_word(run_in["title"])) > 3:
         return False
     return len(title) <= _LONGEST or number.isupper() or (style.wrapped and not title.isupper())
@@ -205,18 +224,7 @@ def _is_plain_title(title: str, label: re.Match[str], is_outer: bool, style: Sty
         return words <= 16
     if style.wrapped and (label["plain"] or "").isupper():
         return words <= _MOST_PLAIN_WORDS
-    return words <= (8 if not prose.ends_closed(title) else 5 * is_outer) and not _has_verb(title)
-
-
-def _is_run_in_title(title: str, label: re.Match[str], before: Passage | None) -> bool:
-    """`4.2 Remedies. The seller…`, but not `1. Mr. Lee said` or `(a) The fee is due. It…`."""
-    words = title.split()
-    last = words[-1].lower()
-    is_abbreviated = (last not in english() and len(last) < 6) or len(last) < 3 or last in ("gen", "sec", "art")
-    starts_list = label["enclosed"] and before is not None and prose.ends_lead_in(before.lines[-1].text)
-    if len(words) > 14 or is_abbreviated or starts_list or _has_verb(title) or _PERSON.search(title):
-        return False
-    return (len(words) <= 4 and not label["plain"]) or prose.is_title(title)
+    return words <= (8 if not prose.ends_closed(title) else 5 * is_outer) and not prose.has_verb(title)
 
 
 def _unlabelled(text: str, line: Line, style: Style) -> Heading | None:
@@ -233,17 +241,13 @@ def _unlabelled(text: str, line: Line, style: Style) -> Heading | None:
         return None
     words = text.count(" ") + 1
     if text.isupper():
-        most_words = 3 if text[-1] == ":" else 6 if _has_verb(text) else 16
+        most_words = 3 if text[-1] == ":" else 6 if prose.has_verb(text) else 16
         return Heading(text, "caps", sure=False) if words <= most_words else None
     if text[-1] == ":" or line.indent > 0.6 * style.width:
         return None
     if prose.is_title(text) and words <= 12 and ":" not in text:
         return Heading(text, "titled", sure=False)
     stands_out = style.size(line) > 1.05 or not style.wrapped or line.gap > style.spacing
-    if words <= 7 and stands_out and not _has_verb(text) and not _LIKE_A_SENTENCE.search(text):
+    if words <= 7 and stands_out and not prose.has_verb(text) and not _LIKE_A_SENTENCE.search(text):
         return Heading(text, "titled", sure=False)
     return None
-
-
-def _has_verb(text: str) -> bool:
-    return not _VERBS.isdisjoint(text.lower().split())

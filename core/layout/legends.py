@@ -1,6 +1,6 @@
-"""Finds the notice that a redacted filing repeats on its pages: `Portions of this exhibit have been omitted…`.
+"""What filing adds to a contract: its exhibit number, and the notice `Portions of this exhibit have been omitted…`.
 
-It is often on some pages only, or run into a page's last line, so peeling page edges doesn't find it.
+They are often on some pages only, or run into a line of text, so peeling page edges doesn't find them.
 """
 
 from __future__ import annotations
@@ -26,6 +26,14 @@ _LINE = re.compile(r"\S(?:.*\S)?")
 _STARTS_SENTENCE = re.compile(r"\A|(?<=[\r\n\f\t])|(?<=[.;:\s] )")
 _WORD = re.compile(r"\S+")
 _PAGE_NUMBER_AND_LINE_END = re.compile(r"[ \t]*+(?:-? ?\d{1,4} ?-?[ \t]*+)?(?:[\r\n\f]|\Z)")
+_EXHIBIT_NUMBER = re.compile(
+    r"""(?: \A | \n | \ \  )
+    ( (?:Exhibit|EXHIBIT) \ + \d\d? (?: \.\d{1,3}[A-Za-z]? | (?<!.{11})(?=\ *\n) ) (?:\(\w\))? )
+    (?= [\ \t]*\n | \ \  | \ [A-Z][A-Za-z]\w )""",
+    re.VERBOSE | re.DOTALL,
+)
+_IN_SENTENCE = re.compile(r"(?:,|\b(?:as|at|in|of|to|and|see|See))\s+\Z")
+_FRONT = 800
 
 
 class _Sighting(NamedTuple):
@@ -33,6 +41,19 @@ class _Sighting(NamedTuple):
 
     before: list[re.Match[str]]
     after: list[re.Match[str]]
+
+
+def exhibit_numbers(text: str) -> Iterator[Cut]:
+    """`Exhibit 10.16` at the front numbers the whole document, and is no section of it. It may head later pages too."""
+    first = _EXHIBIT_NUMBER.search(text, 0, _FRONT)
+    if first and not _IN_SENTENCE.search(text, 0, first.start(1)):
+        yield Cut(*first.span(1), "filing_stamp")
+        at = first.end()
+        while (at := text.find(first[1], at)) > 0:
+            start, at = at, at + len(first[1])
+            starts_line = text[max(0, start - 200) : start].rstrip(" ").endswith(("\n", "\f"))
+            if starts_line and text.startswith(("\n", "  "), at):
+                yield Cut(start, at, "filing_stamp")
 
 
 def redaction_legends(text: str) -> Iterator[Cut]:

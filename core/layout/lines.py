@@ -39,6 +39,11 @@ class Line:
     def cut(self, reason: str) -> Cut:
         return Cut(self.start, self.end, reason)
 
+    def piece(self, start: int, end: int) -> Line:
+        """Some of the text as a line of its own. It must not start with a space."""
+        text = self.text[start:end].rstrip()
+        return Line(self.start + start, text, 0, 1) if start else Line(self.start, text, self.indent, self.gap)
+
     def drop_prefix(self, length: int, reason: str) -> Cut:
         """Cut off the first characters. What is left keeps its column."""
         cut = Cut(self.start, self.start + len(self.text[:length].rstrip()), reason)

@@ -15,6 +15,7 @@ from lexchunk.sentences.splitter import splitter_for
 _WORTH_A_LOOK = FIRST_CHARACTERS | RULE_CHARACTERS | {"("}
 _DRAWN_RULE = re.compile(r"\n *\n {20,}\n(?: *\n)? *$")
 """A separator that was drawn, not typed, often leaves a line of spaces."""
+_CLAUSE = re.compile(r"\d\d?(?:\.\d\d?)+\.? +[A-Z]|[A-Z]\.  +[A-Z]|ARTICLE ")
 _LAST_IN_NOTES = prose.words("Id Ibid Inc Co Corp Ltd Jr Sr Const")
 _SMALLER = 0.96
 _ENOUGH = 5
@@ -160,8 +161,11 @@ class NoteZone:
         return labels >= 3 and 1000 * labels > sample[-1].end - sample[0].start and index > 0.6 * len(lines)
 
     def _unpaged_end(self, top: int) -> int:
-        """An unnumbered page ends where the body's double spacing resumes."""
+        """An unnumbered page ends where the body's double spacing resumes, or its next clause starts."""
         lines, spacing = self._lines, self._style.spacing
+        if not self._style.wrapped:
+            below = range(top + 2, min(len(lines), top + _MOST_LINES_UNPAGED))
+            return next((index for index in below if _CLAUSE.match(lines[index].text)), len(lines))
         for index in range(top + 1, min(len(lines) - 3, top + _MOST_LINES_UNPAGED)) if spacing else ():
             run = lines[index : index + 4]
             if all(line.gap >= spacing for line in run) and not any(_is_labelled(line.text) for line in run):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from lexchunk.layout.headings import EXHIBIT_RANK, SECTION_RANK, Heading
+from lexchunk.layout.headings import CONTENTS_RANK, EXHIBIT_RANK, SECTION_RANK, Heading
 
 _UNLABELLED = ("usual", "caps", "titled")
 _OUTER = ("digit", "ROMAN", "word8", "word9")
@@ -19,10 +19,13 @@ class Outline:
     def __init__(self) -> None:
         self.open: list[Heading] = []
         self._last_paths: dict[str, list[Heading]] = {}
+        self._last_clause: list[Heading] = []
+        """The path of the last heading that can have clauses such as `4.2` under it."""
 
     def enter(self, heading: Heading, under_heading: bool) -> None:
         """`under_heading`: no text has come since the last heading, which makes a new style its child."""
         self._tell_letter_from_numeral(heading)
+        self._return_to_parent(heading)
         last = self._last_paths.get(heading.style)
         if last and last[-1] not in self.open and heading.style in _OUTER and follows(last[-1].number, heading.number):
             self.open = last[:-1]  # `21.` is the sibling of `20.`, whatever passed for a heading between them
@@ -30,15 +33,44 @@ class Outline:
             find_depth = self._ranked if heading.rank else self._numbered if heading.number else self._unnumbered
             del self.open[min(find_depth(heading, under_heading), _DEEPEST - 1) :]
         self.open.append(heading)
-        self._last_paths[heading.style] = self.open.copy()
+        self._last_paths[heading.style] = path = self.open.copy()
+        is_list_item = heading.style == "digit" and any(other.rank > SECTION_RANK for other in path)
+        if (heading.style in _OUTER or SECTION_RANK < heading.rank < CONTENTS_RANK) and not is_list_item:
+            self._last_clause = path
 
     def leave_before(self, clause: Heading) -> bool:
-        """An untitled `3.3` ends the section `3.2 Licence`. Says whether a section ended."""
+        """An untitled `3.3` ends the section `3.2 Licence`. Says whether the path changed."""
         self._tell_letter_from_numeral(clause)
+        has_moved = self._return_to_parent(clause)
         for depth, other in enumerate(self.open):
             if _ends_at(other, clause):
                 del self.open[depth:]
                 return True
+        return has_moved
+
+    def leave_clauses(self) -> bool:
+        """Close all from the outermost numbered section, bar an exhibit. Says whether one was open."""
+        depth = self._first(lambda other: bool(other.number) and other.rank != EXHIBIT_RANK)
+        was_open = depth < len(self.open)
+        del self.open[depth:]
+        return was_open
+
+    def leave_contents(self) -> bool:
+        """A table of contents ends with its rows. Says whether one was open."""
+        if self.open and self.open[-1].rank == CONTENTS_RANK:
+            del self.open[-1]
+            return True
+        return False
+
+    def _return_to_parent(self, clause: Heading) -> bool:
+        """`4.2` lies under `4`, whatever passed for a heading since. Says whether the path changed."""
+        if SECTION_RANK < clause.rank < CONTENTS_RANK:
+            for depth, other in reversed(list(enumerate(self._last_clause))):
+                if _is_numbered_under(clause, other):
+                    if other in self.open:
+                        break
+                    self.open = self._last_clause[: depth + 1]
+                    return True
         return False
 
     def _first(self, test: Callable[[Heading], bool]) -> int:
@@ -50,6 +82,8 @@ class Outline:
 
     def _ranked(self, heading: Heading, under_heading: bool) -> int:
         """`ARTICLE IV` and `4.2` say how deep they lie."""
+        if parents := [depth for depth, other in enumerate(self.open) if _is_numbered_under(heading, other)]:
+            return parents[-1] + 1
         for depth, other in enumerate(self.open):
             if other.rank:
                 is_parent = other.rank < heading.rank and not _belongs_elsewhere(heading, other)
@@ -65,7 +99,7 @@ class Outline:
     def _numbered(self, heading: Heading, under_heading: bool) -> int:
         """Beside an open heading of its style, or else under the open ones, as `A.` lies under `DISCUSSION`."""
         style = heading.style
-        depth = self._first(lambda other: other.style == style or (style == "digit" and _is_recitals(other)))
+        depth = self._first(lambda other: other.style == style or _is_preamble(other, heading, under_heading))
         if depth < len(self.open) or under_heading:
             return depth
         strays = ("titled", "caps") if style in ("digit", "ROMAN") else ("titled",)
@@ -113,6 +147,12 @@ def follows(first: str, second: str) -> bool:
 def _ends_at(section: Heading, clause: Heading) -> bool:
     if clause.rank > SECTION_RANK and (section.rank >= SECTION_RANK or section.style == "digit"):
         return section.number[:1].isdigit() and not _lies_under(clause, section)
+    if clause.rank > SECTION_RANK and section.rank == SECTION_RANK - 1:
+        return _belongs_elsewhere(clause, section)
+    if section.style[0] == "(" or section.style == "letter":
+        is_later = section.style == clause.style and len(clause.number) == 1 and clause.number > section.number
+        if clause.rank > SECTION_RANK or (is_later and "letter" in section.style):
+            return True
     if section.style == "usual":
         return clause.style == "digit" and _is_recitals(section)
     return section.style == clause.style and follows(section.number, clause.number)
@@ -120,14 +160,31 @@ def _ends_at(section: Heading, clause: Heading) -> bool:
 
 def _belongs_elsewhere(inner: Heading, outer: Heading) -> bool:
     """`12.1` is not part of `Article 11`, even if the heading of Article 12 was missed."""
-    number = str(_ROMANS.index(outer.number) + 1) if outer.number in _ROMANS else outer.number
+    number = _in_digits(outer.number)
     is_numbered_alike = outer.rank >= SECTION_RANK - 1 and number.isdecimal() and "." in inner.number
     return is_numbered_alike and inner.number.partition(".")[0].lstrip("0") != number.lstrip("0")
+
+
+def _is_numbered_under(inner: Heading, outer: Heading) -> bool:
+    """`4.2` under `4` or `ARTICLE IV`, but not under `Exhibit 4` or `(4)`."""
+    if inner.rank <= SECTION_RANK or (outer.style not in _OUTER and outer.rank <= SECTION_RANK):
+        return False
+    return inner.number.startswith(f"{_in_digits(outer.number).removesuffix('.0')}.")
+
+
+def _in_digits(number: str) -> str:
+    return str(_ROMANS.index(number) + 1) if number in _ROMANS else number
 
 
 def _lies_under(inner: Heading, outer: Heading) -> bool:
     """`4.2` under `4` or `4.0`."""
     return f"{inner.number}.".startswith(f"{outer.number.removesuffix('.0')}.")
+
+
+def _is_preamble(section: Heading, clause: Heading, under_heading: bool) -> bool:
+    """A contract's recitals or background end at its first clause."""
+    is_background = section.style == "usual" and clause.is_parent and not under_heading
+    return clause.style == "digit" and (is_background or _is_recitals(section))
 
 
 def _is_recitals(heading: Heading) -> bool:

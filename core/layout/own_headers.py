@@ -6,12 +6,10 @@ Only this document's own header goes, and only in a form that no citation or sen
 from __future__ import annotations
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import takewhile
 
 from lexchunk.layout import forms, prose
-from lexchunk.layout.lines import LONG_LINE, Line, Sheet
+from lexchunk.layout.lines import Sheet
 from lexchunk.stages.records import Cut, OwnHeader
 
 _PAGE = re.compile(r"(?:Page|PAGE) +\d+(?: +of +\d+)?")
@@ -29,11 +27,8 @@ _ANY_DOCUMENTS = {
 _CITED_AFTER = prose.words("in of to and or as see at for with under from on by case appeal docket action cause is was")
 _CITED_BEFORE = prose.words("is was are were and or has had in on at to for as we the that which with from by of")
 _NEXT_WORD = re.compile(r" +(\S+)")
-_WORD = re.compile(r"\S+(?=\s+\S)")
-_DIGITS = re.compile(r"\d+")
 _MOST_HEADERS = 8
 _SHORTEST_HEADER = 8
-_SHORTEST_OPENING = 18
 
 
 def own_headers(sheets: Sequence[Sheet], text: str) -> tuple[OwnHeader, ...]:
@@ -99,41 +94,3 @@ def _interrupts(text: str, start: int, end: int) -> bool:
     if not (after and after[1][0].islower() and before.isalpha() and before.islower()):
         return False
     return before not in _CITED_AFTER and after[1] not in _CITED_BEFORE
-
-
-def take_shared_openings(sheets: Sequence[Sheet]) -> list[Cut]:
-    """Where each page was run into one line, its header is the title that those lines all start with."""
-    openings: dict[str, list[Line]] = defaultdict(list)
-    for sheet in sheets:
-        if sheet.lines and len(sheet.lines[0].text) > LONG_LINE:
-            openings[_DIGITS.sub("0", sheet.lines[0].text[:40])[:_SHORTEST_OPENING]].append(sheet.lines[0])
-    cuts = []
-    for lines in openings.values():
-        if len(lines) < max(4, len(sheets) // 5):
-            continue
-        words = [list(_WORD.finditer(line.text, 0, LONG_LINE)) for line in lines]
-        shared = sum(1 for _ in takewhile(_are_alike, zip(*words, strict=False)))
-        opening = lines[0].text[: words[0][shared - 1].end()] if shared >= 3 else ""
-        if len(opening) >= _SHORTEST_OPENING and prose.is_title(opening) and not opening.endswith(","):
-            ends = (own[shared - 1].end() for own in words)
-            cuts += [line.drop_prefix(end, "running_header") for line, end in zip(lines, ends, strict=True)]
-    return cuts
-
-
-def take_shared_closings(sheets: Sequence[Sheet]) -> list[Cut]:
-    """Likewise, a footer is the title that those lines end with, after a wide gap."""
-    closings: dict[str, list[Line]] = defaultdict(list)
-    for sheet in sheets:
-        if sheet.lines and len(text := sheet.lines[-1].text) > LONG_LINE and "  " in text[-100:]:
-            closings[text.rpartition("  ")[2]].append(sheet.lines[-1])
-    cuts = []
-    for closing, lines in closings.items():
-        if len(lines) >= max(4, len(sheets) // 5) and len(closing) >= _SHORTEST_HEADER and prose.is_title(closing):
-            for line in lines:
-                cuts.append(Cut(line.end - len(closing), line.end, "running_footer"))
-                line.text = line.text.removesuffix(closing).rstrip()
-    return cuts
-
-
-def _are_alike(words: Sequence[re.Match[str]]) -> bool:
-    return len({"0" if word[0].strip("-").isdecimal() else word[0] for word in words}) == 1

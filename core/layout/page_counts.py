@@ -16,6 +16,9 @@ _LONGEST_PAGE = 12_000
 _DRESSED = r"(?:Page|PAGE) (\d{1,3})(?: of \d+)?|[-–] ?(\d{1,3}) ?[-–]|(\d{1,3})"
 _TRAILING_NUMBER = re.compile(rf"(?<=\s)(?:{_DRESSED})$")
 _INNER_NUMBER = re.compile(rf"  (?:{_DRESSED})(?=  )")
+_LEADING_NUMBER = re.compile(r"[-–] ?(\d{1,3}) ?[-–](?: {3,}\d{1,4})?(?= |$)")
+"""With the converter's own count beside it, if there is one."""
+_BARE_LEADING_NUMBER = re.compile(r"(\d{1,3})(?= +(?:[a-z(]|\d+\.\d|ARTICLE))")
 _WHOLE_LINE = re.compile(_DRESSED)
 
 
@@ -58,14 +61,19 @@ def free_page_numbers(lines: list[Line]) -> list[Line]:
 def _candidates(lines: Sequence[Line]) -> Iterator[tuple[Line, re.Match[str]]]:
     for index, line in enumerate(lines):
         text = line.text
+        if text[0] in "-–" and (match := _LEADING_NUMBER.match(text)):
+            yield line, match
+            if match.end() == len(text):
+                continue
+        if line.gap >= PAGE_GAP and (match := _BARE_LEADING_NUMBER.match(text)):
+            yield line, match
         if len(text) > 300:
             yield from ((line, match) for match in _INNER_NUMBER.finditer(text))
         if text[-1] in "0123456789-–":
             match = _WHOLE_LINE.fullmatch(text) or _TRAILING_NUMBER.search(text, max(0, len(text) - 20))
             after_paragraph = match and len(text) > 300 and text[: match.start()].rstrip().endswith((".", ";"))
-            if match and (
-                after_paragraph or not match.start() or ends_page(lines[index + 1] if index + 1 < len(lines) else None)
-            ):
+            after = lines[index + 1] if index + 1 < len(lines) else None
+            if match and (after_paragraph or match[2] or not match.start() or ends_page(after)):
                 yield line, match
 
 

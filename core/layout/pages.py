@@ -9,11 +9,12 @@ from typing import NamedTuple
 from lexchunk.layout import forms
 from lexchunk.layout.declared import Declared
 from lexchunk.layout.furniture import strip_furniture
-from lexchunk.layout.legends import redaction_legends
+from lexchunk.layout.legends import exhibit_numbers, redaction_legends
 from lexchunk.layout.line_numbers import strip_line_numbers
 from lexchunk.layout.lines import Sheet, blank_out, read_sheets, take_overprints
-from lexchunk.layout.own_headers import headers_in_lines, own_headers, take_shared_closings, take_shared_openings
+from lexchunk.layout.own_headers import headers_in_lines, own_headers
 from lexchunk.layout.pagination import paginate
+from lexchunk.layout.run_together import take_shared_closings, take_shared_openings, take_stray_repeats
 from lexchunk.layout.star_pages import star_pages
 from lexchunk.records import Page
 from lexchunk.stages.records import Cut, OwnHeader
@@ -32,12 +33,14 @@ def read_pages(text: str, declared: Declared, header_patterns: Sequence[str]) ->
     if not declared.has_blocks:
         cuts += take_overprints(sheets, text) + strip_line_numbers(sheets, text)
     cuts += blank_out(sheets, list(_lines_anywhere(sheets, header_patterns)))
+    cuts += blank_out(sheets, list(exhibit_numbers(text)))
     if sheets[0].number is None and not (declared.has_blocks and declared.pages):
         sheets, between_pages = paginate(sheets[0])
         cuts += between_pages
     cuts += blank_out(sheets, list(redaction_legends(text)))
     if sheets[0].number or len(sheets) > 1:
         cuts += strip_furniture(sheets) + take_shared_openings(sheets) + take_shared_closings(sheets)
+        cuts += [] if sheets[0].number else take_stray_repeats(sheets)
     headers = own_headers(sheets, text)
     stars = {} if declared.pages else dict(star_pages(text))
     in_lines = blank_out(sheets, [*stars, *headers_in_lines(text, headers)])

@@ -8,21 +8,20 @@ from itertools import pairwise
 from lexchunk.layout import prose
 from lexchunk.layout.lines import LONG_LINE, Line
 
-_SECTION = r"(?:(?:Section|SECTION|ARTICLE|Article)\ +)"
+_TITLE = r"[A-Z][A-Za-z]+ (?:[\ ;,/&-]++(?:[A-Z]\w++|of|and|or|to|for|by|the|in|on)){0,8} \.\ +[A-Z(\d]"
 # Some converters run a whole page into one line. Each match ends where a paragraph began.
 _RUN_TOGETHER = re.compile(
     rf"""\ (?<=[.:;”")\]A-Zdr]\ )
     (?: (?<=[.:;”")\]]\ ) \ {{2,}} (?=[A-Z“"(\d•])                                # end.   Next
       | \ + (?= \([\w\ ]{{1,5}}\)\ \  | \d{{1,2}}\.\d{{1,2}}\.?\ +[A-Z] | [•●] )      # and  (b)   any
-      | (?<=[a-z)"”\]]\.\ ) \ ?
-        (?= {_SECTION}?\d{{1,2}}\.\d{{1,2}}\.?\ +[A-Z][a-z]+ (?:[\ ;,/&-]++\w++){{0,8}} \.\ +[A-Z(]
-          | \d{{1,2}}\.\ +[A-Z][A-Za-z]+ (?:[\ ;,/&-]++(?:[A-Z]\w++|of|and|to)){{0,6}} \.\ +[A-Z(\d]
-          | ARTICLE\ [\dIVX] )                                                    # end. 13.2 Assignment. Except
+      | (?<=[a-z)"”\]]\.\ ) \ ?                                                   # end. 13.2 Assignment. Except
+        (?= (?: (?:(?:Section|SECTION)\ +)? \d\d?\.\d\d?\.? | \d\d?\. | \([a-z]\) ) \ + {_TITLE} )
+      | (?<=[a-z)"”\]][.:]\ ) \ ? (?=ARTICLE\ [\dA-Z])                            # follows: ARTICLE ONE
       | (?<=[A-Z]{{4}}\ ) \ {{2,}} (?=[A-Z][a-z]+\ [A-Za-z])                      # AGREEMENT   This
     )""",
     re.VERBOSE,
 )
-_LABEL_AT_END = re.compile(r" (\(\w{1,4}\))$")
+_LABEL_AT_END = re.compile(r" ((?:\d\d?\.\d\d?\.? +)?\(\w{1,4}\))$")
 ROW_ENDINGS = frozenset("0123456789%)ivxm")
 _ROW_END = re.compile(
     r"""[\ \t.] (?: (?<=\ )\s\s | (?<=\t) | (?<=\.)\ ?\.\ ?\.\ ?\.[.\ ]*+ ) \s*+       # a wide gap or a leader
@@ -43,11 +42,15 @@ _LOWER_CASE_WORDS = re.compile(r"(?: [a-z]+\b.{0,40}?){4}")
 
 
 class Passage:
-    __slots__ = ("kind", "lines")
+    __slots__ = ("clause", "is_parent", "kind", "lines")
 
     def __init__(self, lines: list[Line], kind: str = "text") -> None:
         self.lines = lines
         self.kind = kind
+        self.clause: tuple[int, ...] = ()
+        """The number it starts with, if that continues the document's count."""
+        self.is_parent = False
+        """It is no more than a number and a title, and its first clause comes next."""
 
     @property
     def start(self) -> int:
@@ -96,15 +99,8 @@ def divide(line: Line) -> list[Passage]:
         return [Passage([line], "row" if is_row(text) else "text")]
     edges = [0]
     for match in _RUN_TOGETHER.finditer(text):
-        label = _LABEL_AT_END.search(text, max(edges[-1], match.start() - 8), match.start())
+        label = _LABEL_AT_END.search(text, max(edges[-1], match.start() - 16), match.start())
         if (label or match).start() - edges[-1] > 12:  # not between a label and its text
             edges.append(label.start(1) if label else match.end())
-    pieces = (
-        [line]
-        if len(edges) == 1
-        else [
-            Line(line.start + start, text[start:end].rstrip(), 0 if start else line.indent, 1 if start else line.gap)
-            for start, end in pairwise([*edges, len(text)])
-        ]
-    )
+    pieces = [line] if len(edges) == 1 else [line.piece(start, end) for start, end in pairwise([*edges, len(text)])]
     return [Passage([piece], "row" if is_row(piece.text) else "text") for piece in pieces]

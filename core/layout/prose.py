@@ -42,6 +42,7 @@ _MINOR_WORDS = DANGLING_WORDS | words(
     """a an the for on nor but into upon under over per v vs via its their not is are be than after before between
     against without within during about regarding concerning etc de re et al pro se this other"""
 )
+_VERBS = words("shall will may must means agree agrees hereby is are has have was were")
 _WORD = re.compile(r"[^\W\d_][\w'’]+")
 _USUAL_CLOSES = frozenset(['."', ".”", ".)"])
 _TAIL = 24
@@ -79,6 +80,10 @@ def is_title(text: str) -> bool:
     """Every word that a title would capitalise is capitalised, give or take one in five."""
     major = [*filterfalse(_MINOR_WORDS.__contains__, _WORD.findall(text))]
     return bool(major) and not major[0].islower() and sum(map(str.islower, major)) * 5 <= len(major)
+
+
+def has_verb(text: str) -> bool:
+    return not _VERBS.isdisjoint(text.lower().split())
 
 
 def squeeze(text: str) -> str:

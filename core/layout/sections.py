@@ -10,6 +10,8 @@ from lexchunk.layout.outline import Outline
 from lexchunk.layout.passages import Passage
 from lexchunk.stages.records import Block, Cut, Place
 
+_TESTIMONIUM = ("IN WITNESS WHEREOF", "In Witness Whereof", "In witness whereof", "IN WITNESS THEREOF")
+
 
 class Sections:
     """Takes headings and text in reading order. Gives blocks, and cuts for the headings with text under them."""
@@ -28,6 +30,8 @@ class Sections:
     def text(self, passage: Passage) -> None:
         if self._waiting:
             self._settle(text_follows=True)
+        elif passage.kind != "row" and self._outline.leave_contents():
+            self._move()
         last = passage.lines[-1]
         self.blocks.append(Block(passage.lines[0].start, last.start + len(last.text), self.place, passage.kind))
 
@@ -35,6 +39,11 @@ class Sections:
         """Text that starts with a clause number may end the open section."""
         label = None if self._waiting else LABEL.match(text)
         if label and not label["word"] and self._outline.leave_before(labelled(label, "")):
+            self._move()
+
+    def signatures(self) -> None:
+        """A contract's signatures are no part of its last clause."""
+        if not self._waiting and self._outline.leave_clauses():
             self._move()
 
     def part(self, part: str | None) -> None:
@@ -85,6 +94,8 @@ def place_passages(
                 sections.heading(heading)
             if not heading.run_in:
                 continue
+        elif passage.lines[0].text.startswith(_TESTIMONIUM):
+            sections.signatures()
         elif sections.place.section_path and not passage.lines[0].text[:3].isalpha():
             sections.clause(passage.lines[0].text)
         sections.text(passage)

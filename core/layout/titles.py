@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from lexchunk.layout import prose
+from lexchunk.layout.contents import drop_contents
 from lexchunk.layout.headings import EXHIBIT_RANK, LABEL, Heading, find_heading
 from lexchunk.layout.outline import follows
 from lexchunk.layout.passages import Passage
 from lexchunk.layout.style import Style
 from lexchunk.stages.normalize import final_text
 
-_CONTENTS = re.compile(r"(?i:table\s+of\s+(?:contents|authorities)|contents|index)\b(?:\s+\(?[A-Za-z.]+\)?)?$")
 _LONGEST_SECTION = 300
+_REPEATS_OF_A_CELL = 6
 _ENDS_IN_PAGE = re.compile(r" \d{1,3}$")
 _KINDS_OF_DECISION = ("OPINION", "ORDER", "MEMORANDUM", "JUDGMENT", "DECISION", "COMPLAINT", "COUNSEL")
 
@@ -32,7 +34,8 @@ def find_headings(passages: Sequence[Passage], style: Style) -> dict[int, Headin
                 found[index] = heading
     _join_titles(found, passages, style)
     _drop_quoted(found)
-    _drop_contents(found, passages)
+    _drop_cells(found)
+    drop_contents(found, passages)
     _drop_doubtful(found, passages)
     return found
 
@@ -56,6 +59,8 @@ def _is_continued(passages: Sequence[Passage], index: int, style: Style) -> bool
     """The next passage takes up this one's sentence."""
     below = passages[index + 1].lines[0].text if index + 1 < len(passages) else "A"
     first, last = passages[index].lines[0].text, passages[index].lines[-1]
+    if passages[index].is_parent:
+        return False
     if style.wrapped and last.right > 0.9 * style.width and last.text[-1].isalpha() and not prose.is_title(last.text):
         return first[0] != "#"
     return below[0].islower() and not prose.LIST_LABEL.match(below) and first[0] != "#"
@@ -97,33 +102,18 @@ def _drop_quoted(found: dict[int, Heading]) -> None:
             _drop(found, index)
 
 
+def _drop_cells(found: dict[int, Heading]) -> None:
+    """A title that comes again and again is a cell of a table that lost its grid."""
+    counts = Counter(heading.title for heading in found.values() if heading.style == "titled")
+    for index in [index for index, heading in found.items() if counts[heading.title] >= _REPEATS_OF_A_CELL]:
+        if index in found:
+            _drop(found, index)
+
+
 def _drop(found: dict[int, Heading], index: int) -> None:
     del found[index]
     if index + 1 in found and not found[index + 1].lines:
         del found[index + 1]
-
-
-def _drop_contents(found: dict[int, Heading], passages: Sequence[Passage]) -> None:
-    """A table of contents lists headings, up to the first prose. Only those just above that prose are real."""
-    for index in [index for index, heading in found.items() if _CONTENTS.match(heading.title)]:
-        if index not in found:
-            continue
-        found[index].sure = True
-        end = next((at for at in range(index + 1, len(passages)) if _ends_contents(passages[at])), len(passages))
-        real = end
-        while real - 1 in found and end - real < 3 and real - 1 > index:
-            real -= 1
-        real += real in found and not found[real].lines
-        for at in range(index + 1, real):
-            found.pop(at, None)
-            passages[at].kind = "row"
-        if real not in found and real < len(passages):
-            found[index].style, found[index].rank = "contents", 99
-
-
-def _ends_contents(passage: Passage) -> bool:
-    last = passage.lines[-1].text
-    return passage.end - passage.start > 120 and passage.is_prose and not last[-1].isdigit() and "....." not in last
 
 
 def _lists_exhibits(passages: Sequence[Passage], index: int, after: int) -> bool:
@@ -150,9 +140,10 @@ def _drop_doubtful(found: dict[int, Heading], passages: Sequence[Passage]) -> No
 def _stands(found: dict[int, Heading], passages: Sequence[Passage], index: int, after: int) -> bool:
     """Names, addresses and table cells are set like headings, but come in flocks and have no prose under them."""
     heading, in_caption = found[index], passages[index].kind == "line"
-    below_ends = passages[after].lines[-1].text[-5:] if after < len(passages) else ""
-    if _ENDS_IN_PAGE.search(below_ends) and _ENDS_IN_PAGE.search(heading.title, len("EXHIBIT NO. 1")):
-        return False  # an entry in a table of contents
+    if heading.title[-1].isdigit() and _ENDS_IN_PAGE.search(heading.title, len("EXHIBIT NO. 1")):
+        beside = [*passages[after : after + 1], *passages[max(0, index - 1) : index]]
+        if any(_ENDS_IN_PAGE.search(other.lines[-1].text[-5:]) for other in beside):
+            return False  # an entry in a table of contents
     if in_caption:
         if not (heading.sure or heading.number or heading.title.endswith(_KINDS_OF_DECISION)):
             return False
@@ -162,7 +153,7 @@ def _stands(found: dict[int, Heading], passages: Sequence[Passage], index: int, 
         return False
     if below := found.get(after):
         return bool(heading.number or below.number) or heading.sure or below.style != heading.style
-    if after == len(passages):
+    if after == len(passages) or passages[after].head.startswith(("By:", "BY:", "/s/")):
         return False
     return passages[after].is_prose or passages[after].kind == "row" or passages[after].head[0] in prose.BULLETS
 

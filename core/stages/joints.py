@@ -82,6 +82,8 @@ def _joint_after_open_end(group: Group, block: Group) -> str | None:
         return None  # a bulleted phrase needs no terminator
     if group.size >= _LINE and len(before) >= _LINE and not prose.is_title(before[-_LINE:].partition(" ")[2]):
         return FLOW
+    if len(before) > 2 * _LINE and before[-2 * _LINE :].isupper() and text[:_LINE].isupper() and block.size >= _LINE:
+        return FLOW  # a disclaimer in capitals, where case gives no sign
     if block.size < _LINE or not prose.ends_closed(text):
         return LINE
     return FLOW if word.islower() and len(group.parts) == 1 else None
