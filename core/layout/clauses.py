@@ -146,9 +146,9 @@ class _Count:
 
 def comes_after(last: tuple[int, ...], number: tuple[int, ...]) -> bool:
     """`4.3`, `4.2.1`, `5` and `5.1` may each come after `4.2`."""
-    for depth, (old, new) in enumerate(zip((*last, 0), number, strict=False)):
+    for depth, (old, new) in enumerate(zip((*last, 0), number, strict=False), 1):
         if new != old:
-            return new == old + 1 and all(part == 1 for part in number[depth + 1 :])
+            return new == old + 1 and number[depth:] == (1,) * (len(number) - depth)
     return False
 
 

@@ -27,7 +27,7 @@ def _counts_without_text(passages: Sequence[Passage]) -> Iterator[tuple[int, int
     """Runs of numbered clauses that are all title. The run ends where the count starts again."""
     run: list[int] = []
     for index, passage in enumerate(passages):
-        if not run and not passage.clause:
+        if not run and not (passage.clause and len(passage.lines[0].text) <= _LONGEST_ENTRY):
             continue
         is_text = _is_text(passage)
         restarts = run and passage.clause and passage.clause <= (1, 1) and passages[run[-1]].clause > passage.clause
@@ -43,7 +43,7 @@ def _counts_without_text(passages: Sequence[Passage]) -> Iterator[tuple[int, int
 
 def _is_text(passage: Passage) -> bool:
     head = passage.head
-    return passage.is_prose and not prose.is_title(head) and (len(head) > _LONGEST_ENTRY or head[-1] in ".;:")
+    return (len(head) > _LONGEST_ENTRY or head[-1] in ".;:") and passage.is_prose and not prose.is_title(head[:200])
 
 
 def _drop_under_title(found: dict[int, Heading], passages: Sequence[Passage], index: int) -> None:

@@ -99,7 +99,7 @@ class _Grouper:
         apart = spaced or self._is_short(lines, line)
         if not apart and -2 < shift < 2 and above.text[-1] in _LOWER:
             return self._style.size(line) != self._style.size(above) and text[0].isupper() and prose.is_title(text)
-        label = _LABEL.match(text)
+        label = None if text[1:3].islower() and text[:3].isalpha() and text[0] not in "Sivx" else _LABEL.match(text)
         if not closed and not prose.ends_lead_in(above.text):
             if label and (prose.ends_list_item(above.text) or text[0] in prose.BULLETS or text[0] == "#"):
                 return True

@@ -45,7 +45,7 @@ class _Sighting(NamedTuple):
 
 def exhibit_numbers(text: str) -> Iterator[Cut]:
     """`Exhibit 10.16` at the front numbers the whole document, and is no section of it. It may head later pages too."""
-    first = _EXHIBIT_NUMBER.search(text, 0, _FRONT)
+    first = _EXHIBIT_NUMBER.search(text, 0, _FRONT) if "xhibit" in text[:_FRONT].lower() else None
     if first and not _IN_SENTENCE.search(text, 0, first.start(1)):
         yield Cut(*first.span(1), "filing_stamp")
         at = first.end()

@@ -16,6 +16,7 @@ RULE = re.compile(r"(?:[-_=—–―─━⎯~+|:] ?){3,}[xX]?$|[xX][-—– ]{5
 _UNDERLINING = re.compile(r"\n(?<=\S\n) {4,}\n")
 _DASHES = re.compile(r"------+(?![-|:])")
 RULE_CHARACTERS = frozenset("-_=—–―─━⎯~+|:xX")
+_blank = object.__new__
 
 
 class Line:
@@ -117,10 +118,14 @@ def _read_lines(page: str, position: int, underlines: bool) -> list[Line]:
     lines, gap = [], 0
     for raw in page.split("\n"):
         if not raw:
-            gap += 1
-        elif text := raw.strip():
-            indent = 0 if text is raw else raw.find(text[0])
-            lines.append(Line(position + indent, text, indent, gap))
+            gap, position = gap + 1, position + 1
+            continue
+        if text := raw.strip():
+            line = _blank(Line)  # this runs for every line, and a call of `__init__` would double its cost
+            line.indent = indent = 0 if text is raw else raw.find(text[0])
+            line.start, line.text = position + indent, text
+            line.right, line.gap = indent + len(text), gap
+            lines.append(line)
             gap = 0
         elif gap or not underlines or len(raw) < 3:
             gap += 1

@@ -34,9 +34,7 @@ _SHORTEST_HEADER = 8
 def own_headers(sheets: Sequence[Sheet], text: str) -> tuple[OwnHeader, ...]:
     """From the lines that were furniture, and from any header so complete that it can be nothing else."""
     lines = [line.text for sheet in sheets for line in sheet.furniture]
-    lines = [line for line in lines if "No" in line or "Page" in line or "PAGE" in line] + [
-        match[0] for match in (_WHOLE_HEADER.finditer(text) if "Page " in text else ())
-    ]
+    lines = [line for line in lines if "No" in line or "Page" in line or "PAGE" in line] + _WHOLE_HEADER.findall(text)
     headers: dict[str, OwnHeader] = {}
     for line in map(prose.squeeze, dict.fromkeys(lines)):
         page = _PAGE.search(line)

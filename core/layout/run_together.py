@@ -40,6 +40,8 @@ def take_shared_openings(sheets: Sequence[Sheet]) -> list[Cut]:
 
 def take_shared_closings(sheets: Sequence[Sheet]) -> list[Cut]:
     """Likewise, a footer is the title that those lines end with. A short one must come after a wide gap."""
+    if not any(sheet.lines and len(sheet.lines[-1].text) > LONG_LINE for sheet in sheets):
+        return []
     closings: dict[str, list[Sheet]] = defaultdict(list)
     for sheet in sheets:
         if sheet.lines and (text := sheet.lines[-1].text)[-1] not in ".,;:)" and len(text) > _SHORTEST_OPENING:

@@ -16,17 +16,19 @@ LOOK_BACK = 40
 
 # The leading class lets the engine skip to each terminator, and a run of them is only entered at its head,
 # so the scan is linear.
-_OTHER_TERMINATORS = "!?…。！？｡؟۔।॥።։"
+OTHER_TERMINATORS = "!?…。！？｡؟۔।॥።։"
 _AFTER_TERMINATOR = r"""
-    (?<![.!?…][.!?…]) (?<!\.\ \.)
-    (?!                                   # too common to judge: U. S. 373, Alder v. Birch, Inc. v., 6th Cir. 1999
-        (?<=\b[A-Z]\.) \ ?(?:[A-HJ-Z]\.|[\d§]) | (?<=\ v\.) | \ v\.\  | (?<=Cir\.|\ No\.) \ \d
-      | (?<=\ Mr\.|\ Ms\.|\ Dr\.|\ Cf\.) \  | (?<=[Ii]d\.|op\.|Tr\.) \ at\  | (?<=\ [np]\.) \ ?\d
+    (?> (?P<plain>                        # no initial, label or citation here: `held. The`, `at 12. The`
+          (?= [”"]? \ ++ [A-Z“] (?: d\. | (?![a-z]{1,4}\.) ) )
+          (?: (?<=[\ A-Za-z][a-z]{3}\.) | (?<=\)\.) | (?<=[\d–-]\d\d\.) | (?<=at\ \d\.) | (?<=at\ \d\d\.) )
+        )
+      | (?<![.!?…][.!?…]) (?<!\.\ \.)
+        (?!                               # too common to judge: U. S. 373, Alder v. Birch, Inc. v., 6th Cir. 1999
+            (?<=\b[A-Z]\.) \ ?(?:[A-HJ-Z]\.|[\d§]) | (?<=\ v\.) | \ v\.\  | (?<=Cir\.|\ No\.) \ ++\d
+          | (?<=\ Mr\.|\ Ms\.|\ Dr\.|\ Cf\.) \  | (?<=[Ii]d\.|op\.|Tr\.) \ at\  | (?<=\ [np]\.) \ ?\d
+          | (?<=\ \.) \ \.\ \.\ [a-z]
+        )
     )
-    (?P<plain>                            # no initial, label or citation here: `held. The`, `at 12. The`
-        (?: (?<=[\ A-Za-z][a-z]{3}\.) | (?<=\)\.) | (?<=[\d–-]\d\d\.) | (?<=at\ \d\.) | (?<=at\ \d\d\.) )
-        (?= [”"]? \ ++ [A-Z“] (?: d\. | (?![a-z]{1,4}\.) ) )
-    )?+
     (?P<run> (?: [.!?…。！？] | \ \.(?!\w) )*+ )
     (?P<closers> (?: ["'”’)\]»›」』）*_] | \ [”’»](?!\w) | (?<=['’"])\ ["'](?=\ ) | “(?=\ ) )*+ )
     (?P<marker>
@@ -36,7 +38,7 @@ _AFTER_TERMINATOR = r"""
     (?: \ ++ | (?:(?<=[a-z]{2}[.!?])|(?<=\.”))(?=[A-Z][a-z]*+[\ .,]) | (?<=[。！？｡」』）]) )
     (?= (?P<openers> (?:["'“‘„‚«‹(\[{¿¡`*_]\ ?){0,4}+ ) (?P<next> \w{1,30}+ | [^\ ] ) )
 """
-STOP = re.compile(f"[.{_OTHER_TERMINATORS}]{_AFTER_TERMINATOR}", re.VERBOSE)
+STOP = re.compile(f"[.{OTHER_TERMINATORS}]{_AFTER_TERMINATOR}", re.VERBOSE)
 # The engine finds one literal character several times faster than any of a class.
 _PERIOD = re.compile(rf"\.{_AFTER_TERMINATOR}", re.VERBOSE)
 
@@ -58,8 +60,13 @@ _ALL_STARTERS = STARTERS | WEAK_STARTERS
 _SIGNALS = frozenset({"Id", "Ibid", "Cf"})
 
 
-def stops_in(text: str) -> Iterator[Stop]:
-    for terminator in "!?" if text.isascii() else _OTHER_TERMINATORS:
+def other_terminators(text: str) -> str:
+    """Those besides the period that the text has. Most documents have none, which spares each paragraph the search."""
+    return "".join([terminator for terminator in OTHER_TERMINATORS if terminator in text])
+
+
+def stops_in(text: str, terminators: str) -> Iterator[Stop]:
+    for terminator in terminators:
         if terminator in text:
             return STOP.finditer(text)
     return _PERIOD.finditer(text)

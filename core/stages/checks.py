@@ -12,7 +12,7 @@ from lexchunk.stages.records import OwnHeader
 _OPENERS = re.compile(rf"[{prose.OPENERS}\s]*")
 _BAD_FIRST = ".!?,;:-"
 # "it involved Under the terms". Words that start sentences but no names, between two lower-case words.
-_SPLICE = re.compile(r"[TUHABMFWISOP](?<=[a-z]{2} .)[a-z]{1,10},? +(?!re\b)[a-z]")
+_SPLICE = re.compile(r"[TUHABMFWISOP](?<=[a-z]{2} .)[a-z]{1,10}+,? +(?!re\b)[a-z]")
 _OPENING_WORDS = prose.words(
     """The This These Those That There Under However Although Because Accordingly Therefore Moreover Thus
     Furthermore When While After Before If It We He She They In On For As At But Pursuant Since"""

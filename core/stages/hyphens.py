@@ -29,7 +29,7 @@ _COMMONEST = prose.DANGLING_WORDS | prose.words(
 _ALWAYS_CHECKED_LENGTH = 5000
 _SAMPLE = 40_000
 _AFTER_HYPHEN = re.compile(r"-([a-z]+)")
-_MOST_SEARCHES = 30
+_MOST_SEARCHES = 60
 """Searching the document for a word is far cheaper than listing all its words, until it has been done this often."""
 _TO_WORDS = bytes(ord(c.lower()) if c.isascii() and (c.isalpha() or c == "-") else 32 for c in map(chr, range(256)))
 
@@ -109,7 +109,7 @@ class Speller:
         self._searches += 1
         wanted = word.encode("ascii", "replace").translate(_TO_WORDS)
         if self._searches <= _MOST_SEARCHES:
-            return b" %s " % wanted in self._spaced_words
+            return wanted in self._spaced_words and b" %s " % wanted in self._spaced_words  # the first scan is quicker
         return wanted in self._own_words
 
     @cached_property

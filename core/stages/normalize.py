@@ -22,6 +22,7 @@ LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", 
 _ODD = re.compile(f"[{INVISIBLE}{LINE_ENDS}{ODD_SPACES}]")
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _PLAIN = bytes(range(32, 127)) + b"\n\t\f"
+_GAP = re.compile("   *")  # the two literal spaces let the engine skip to each run
 _SPACED_DOTS = re.compile(r"\. \. \.(?: \.)*")
 
 
@@ -56,7 +57,7 @@ def final_text(text: str) -> str:
         for ligature in LIGATURES:
             if ligature in text:
                 text = text.replace(ligature, LIGATURES[ligature])
-    text = " ".join(filter(None, map(str.strip, text.split("  ")))) if "  " in text else text.strip()
+    text = " ".join(_GAP.split(text)).strip() if "  " in text else text.strip()
     if ". . ." in text:
         text = _SPACED_DOTS.sub(_close_up, text.replace(" . . .", ". . ."))
     return text
