@@ -14,6 +14,7 @@ from lexchunk.stages.records import Caption
 
 _COURT = re.compile(
     r"""(?:in\ the\ |the\ )? (?!appeals?\ from|on\ |from\ |before\ |certiorari|petition|clerk|judge|by\ |this\ |trial\ )
+    (?! (?:[a-h]|[ivx]+)\.\ [a-z]{2} )                # `A. The District Court Erred` is a heading
     (?:[a-z.’']+,?\ ){0,5}?
     (?: (?:supreme|district|superior|circuit|bankruptcy|appellate|tax|chancery|commonwealth|family|probate|high)\ court
       | court\ of\ (?:[a-z]+\ ){0,2}(?:appeals?|claims|chancery|pleas|trade) )

@@ -33,11 +33,11 @@ def take_footnotes(sheets: Sequence[Sheet], text: str, style: Style) -> tuple[li
         body: list[Line] = []
         # Without form feeds, a sheet may be several pages, each with its notes.
         for _ in range(_MOST_PAGES_A_SHEET):
-            zone = NoteZone(sheet, next_line, collector.history, text, style)
+            zone, known = NoteZone(sheet, next_line, collector.history, text, style), len(collector.notes)
             collector.take(sheet, zone)
             if zone.top == len(sheet.lines):
                 break
-            body += sheet.lines[: zone.top]
+            body += collector.without_raised_markers(sheet.lines[: zone.top], known)
             sheet.lines = sheet.lines[zone.stop :]
             if not sheet.lines:
                 break
@@ -73,6 +73,16 @@ class _Collector:
             if zone.stop == len(lines):
                 history.last_line = next(reversed(self.notes[-1].pages[-1]), None)
         history.page_start = sheet.start
+
+    def without_raised_markers(self, body: list[Line], known: int) -> list[Line]:
+        """Some extractions print a marker alone above its line, where it would cut a sentence or a word."""
+        new = {note.label: note for note in self.notes[known:]}
+        for line, below in pairwise(body) if new else ():
+            if line.text in new and not below.gap and (below.text[0].islower() or _is_at_margin(below, body)):
+                new[line.text].marker = line.start
+                self.cuts.append(line.cut("footnote_label"))
+                below.gap, line.text = line.gap, ""
+        return [line for line in body if line.text] if new else body
 
     def _read(self, lines: Sequence[Line], index: int, zone: NoteZone) -> None:
         line, current = lines[index], self.notes[-1].pages[-1]
@@ -110,6 +120,11 @@ class _Collector:
         if continues_citation(rest):
             return step == 1 and apart and (indented or line.gap > 0)
         return (step == 1 and (apart or indented)) or (step == 2 and apart and not label.like_list)
+
+
+def _is_at_margin(line: Line, lines: Sequence[Line]) -> bool:
+    """As the paragraph under a numbered heading is not."""
+    return line.indent == min(other.indent for other in lines) and len(line.text) > 3
 
 
 def _is_notice(text: str) -> bool:

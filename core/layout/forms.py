@@ -51,6 +51,11 @@ RUNNING_HEAD = re.compile(
 )
 """The heads of slip opinions, where a part one page long has nothing to repeat."""
 
+SCRAMBLED_HEAD = re.compile(
+    r"(?:(?:[Oo]pinion|Appendix|of|the|Court|to|dissenting|concurring|[CJ]\.|,|[A-Z]{1,12}+) *+)++$"
+)
+"""Two such heads printed over one another come out as shuffled words and pieces of a judge's name."""
+
 WEB_PRINT = re.compile(r"(?:file|https?)://\S+.{0,40}\b\d+ ?(?:of|/) ?\d+\b.{0,40}$")
 CONTINUED = re.compile(
     r"[(\[] ?[. …]*(?:(?:foot)?note \d* ?)?cont(?:inued|['’]d)(?: (?:on|from) [\w ]{4,24})?[. …]*[)\]]$", re.IGNORECASE

@@ -7,7 +7,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from lexchunk.layout import forms, prose
+from lexchunk.layout.caption_fields import is_court
 from lexchunk.layout.lines import LONG_LINE, Line, Sheet, is_rule
+from lexchunk.stages.hyphens import english
 from lexchunk.stages.records import Cut
 
 _DEPTH = 6
@@ -120,6 +122,8 @@ class _Peeler:
             return _running(edge)
         if edge == _TOP and sheet.number and forms.RUNNING_HEAD.match(prose.squeeze(text)):
             return "running_header" if index or sheet.furniture or text[:4] in ("Cite", "(Sli", "(Ben") else None
+        if edge == _TOP and sheet.number and sheet.furniture and _is_scrambled_head(line, sheet.furniture[-1]):
+            return "running_header"
         if edge == _TOP and sheet.furniture and is_rule(text) and not line.gap:
             return "rule"
         if (self._shows_page(index, text) or (edge == _TOP and self._names_case(index, text))) and not _is_prose(text):
@@ -165,7 +169,8 @@ class _Peeler:
         if _is_prose(line.text) or len(line.text) > LONG_LINE or _ends_sentence(line.text):
             return _running(edge) if everywhere and self._stands_apart(index, line, edge) else None
         near = any(other in pages for other in range(index - _NEAR, index + _NEAR + 1) if other != index)
-        if _is_numbered_heading(line.text) and not everywhere:
+        starts_caption = self._sheets[index].label == "1" and is_court(line.text)  # each separate opinion has one
+        if starts_caption or (_is_numbered_heading(line.text) and not everywhere):
             return None
         return _running(edge) if near or len(pages) >= _SURELY_RUNNING or everywhere else None
 
@@ -201,6 +206,16 @@ class _Peeler:
 
 def _running(edge: int) -> str:
     return "running_header" if edge == _TOP else "running_footer"
+
+
+def _is_scrambled_head(line: Line, above: Line) -> bool:
+    """It stands in from the margin. A piece of a name counts only right under another line of the kind."""
+    if line.indent < 10 or not forms.SCRAMBLED_HEAD.match(line.text):
+        return False
+    if not line.text.isupper():
+        return True
+    is_piece = len(line.text.strip("IVX")) > 1 and line.text.lower() not in english()
+    return is_piece and not line.gap and forms.SCRAMBLED_HEAD.match(above.text) is not None
 
 
 def _is_prose(text: str) -> bool:

@@ -21,10 +21,12 @@ _LABEL = re.compile(
           | (?:ARTICLE|SECTION|Section|§) \ ?[\dIVX] )""",
     re.VERBOSE,
 )
+_CODE_AT_END = re.compile(r"\d +(?:[A-Z]\. ?){3,4}$")
 _LOWER = frozenset("abcdefghijklmnopqrstuvwxyz")
 _MID_SENTENCE = _LOWER | {",", "-", "\xad"}
 _FULL = 0.75
 """A line that reaches this share of the width was ended by the margin."""
+_DEEPEST_HANG = 20
 _INDENT, _RIGHT = attrgetter("indent"), attrgetter("right")
 
 
@@ -70,7 +72,7 @@ class _Grouper:
                     above = line
                     continue
             below = page[index] if index < count else None
-            if not lines or is_row(text):
+            if not lines or (is_row(text) and not (above and self._is_amid_prose(above, below))):
                 starts = True
             elif above:
                 starts = self._starts_passage(lines, line, below)
@@ -83,8 +85,16 @@ class _Grouper:
                 lines.append(line)
             above = line
 
+    def _is_amid_prose(self, above: Line, below: Line | None) -> bool:
+        """A justified line may end in a gap and a number, as a row does. But a table has more rows than one."""
+        is_open = above.right > _FULL * self._width and not prose.ends_lead_in(above.text)
+        is_open = is_open and not prose.ends_closed(above.text) and not prose.is_title(above.text)
+        return is_open and below is not None and not is_row(below.text)
+
     def _starts_passage(self, lines: Sequence[Line], line: Line, below: Line | None) -> bool:
         above, text = lines[-1], line.text
+        if text[0].isdigit() and _CODE_AT_END.search(above.text[-20:]):
+            return False  # `18 U.S.C.` above `922(g)`, which a lost section sign left indented
         shift = line.indent - above.indent
         closed = prose.ends_closed(above.text)
         if closed and shift > 1 and len(lines) > 1 and not text[0].islower():
@@ -93,13 +103,17 @@ class _Grouper:
             return True  # two first lines in a row
         if not closed and text.isupper() and self._wraps_in_capitals(lines, line):
             return False
+        if not closed and shift > 1 and len(lines) == 1 and self._hangs_under_title(above, line):
+            return False
+        if len(lines) == 2 and text[0].isupper() and self._hangs_under_title(lines[0], above):
+            return line.gap > 0 or abs(shift) > 1 or not prose.is_title(text)
         # A quotation in a double-spaced opinion is single-spaced, and there one blank line is a break.
         spacing = self._style.spacing if len(lines) == 1 or above.gap else 0
         spaced = line.gap > spacing or (len(lines) > 2 and line.gap > above.gap > 0 and above.gap == lines[-2].gap)
         apart = spaced or self._is_short(lines, line)
         if not apart and -2 < shift < 2 and above.text[-1] in _LOWER:
             return self._style.size(line) != self._style.size(above) and text[0].isupper() and prose.is_title(text)
-        label = None if text[1:3].islower() and text[:3].isalpha() and text[0] not in "Sivx" else _LABEL.match(text)
+        label = _LABEL.match(text)
         if not closed and not prose.ends_lead_in(above.text):
             if label and (prose.ends_list_item(above.text) or text[0] in prose.BULLETS or text[0] == "#"):
                 return True
@@ -117,6 +131,15 @@ class _Grouper:
         above = lines[-1]
         is_long = above.text.isupper() and len(above.text) > 0.55 * self._width
         return is_long and len(lines) < 3 and not line.gap and not _LABEL.match(line.text)
+
+    def _hangs_under_title(self, above: Line, line: Line) -> bool:
+        """The second line of a numbered heading starts under the first word of its title."""
+        label = _LABEL.match(above.text) if above.right > _FULL * self._width and not line.gap else None
+        title = above.text[label.end() :].lstrip() if label else ""
+        hang = len(above.text) - len(title)
+        if not title or hang > _DEEPEST_HANG or abs(above.indent + hang - line.indent) > 2:
+            return False
+        return not _LABEL.match(line.text) and prose.is_title(f"{title} {line.text}")
 
     def _labels_a_passage(self, text: str, lines: Sequence[Line]) -> bool:
         """A label at the margin may also be the end of a wrapped citation, unless it heads a title or a series."""
@@ -178,8 +201,10 @@ def _is_plain_continuation(above: Line, text: str) -> bool:
 def _leaves_open_line(lines: Sequence[Line], line: Line, below: Line | None, label: re.Match[str] | None) -> bool:
     """A full line with no terminator ends a passage only as a long heading does: before a change of indent."""
     shift = line.indent - lines[-1].indent
-    if (shift > 1 and _outdents(below, line)) or (shift and label and len(lines) <= 3):
+    if shift > 1 and _outdents(below, line):
         return True
+    if shift and label and len(lines) <= 3:  # but `U. S. C.` and an initial only look like labels
+        return shift > 0 or not line.text[0].isupper() or _LABEL.match(lines[0].text) is not None
     if shift < -1:
         first = _LABEL.match(lines[0].text)
         return first is not None and lines[0].text[0] not in "(-*" and _is_title(lines)

@@ -60,7 +60,7 @@ _NO_HEADING = re.compile(
       | [a-z]\ [A-Z]\.\ [A-Z][a-z] | /s/ | @ | \bv\.\ | \d{3} | \d,\ \d | [_$=*]{2} | \$ | :\ +\S.*:""",
     re.VERBOSE,
 )
-_CITATION = re.compile(r"\d+ [A-Z][\w. ]{1,12}(?:\.|\dd) ?\d|\b(?:Id|at \d+)\.|\(\d{4}\)\.?$")
+_CITATION = re.compile(r"\d+ [A-Z][\w. ]{1,12}(?:\.|\dd) ?\d|\b(?:Id|at \d+)\.|(?:[\d.,] \(\d{4}\)|\(\d{4}\)\.)$")
 _LIKE_A_SENTENCE = re.compile(r"^(?:The|An?|It|He|She|We|They|This|That|In|On|As|But|See)\b|[a-z]ed\b|[.,:\d]")
 _NO_TITLE_END = ',;.-)]”"'
 _MOST_PLAIN_WORDS = 22
@@ -201,6 +201,8 @@ def _titles_a_section(label: re.Match[str], head: str, line: Line, before: Passa
     is_outer = bool(label["word"] or label["dotted"]) or number.isupper()
     if prose.ends_lead_in(above) and not is_outer and not title.isupper():
         return False  # the first item of a list, or a rule that is being quoted
+    if style.wrapped and line.indent > 3 and _is_quoted_rule(label, above):
+        return False
     if number == "Q" or (number == "A" and above[-1:] == "?") or (number.isupper() and PERSON.search(title)):
         return False  # testimony, or someone's initial
     if title.count(" ") > _MOST_PLAIN_WORDS and not prose.is_title(title[:_LONGEST].rpartition(" ")[0]):
@@ -213,6 +215,13 @@ def _titles_a_section(label: re.Match[str], head: str, line: Line, before: Passa
     if run_in and len(prose.last_word(run_in["title"])) > 3:
         return False
     return len(title) <= _LONGEST or number.isupper() or (style.wrapped and not title.isupper())
+
+
+def _is_quoted_rule(label: re.Match[str], above: str) -> bool:
+    """`Rule 121. Waiver`, indented under a lead-in, or the `(A) Generally.` under that."""
+    if label["enclosed"]:
+        return above.startswith(("Rule ", "§")) and LABEL.match(above) is not None
+    return (label["word"] or "").lower() in ("rule", "§", "sec.") and prose.ends_lead_in(above)
 
 
 def _is_plain_title(title: str, label: re.Match[str], is_outer: bool, style: Style) -> bool:

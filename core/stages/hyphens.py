@@ -16,7 +16,9 @@ _LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZàáâäçèéê
 _HYPHENATED_PREFIXES = prose.words("non self co ex anti quasi cross post pre mid multi")
 # No English word is one of these, so a line that starts with one shows that the extraction dropped hyphens.
 _STRANDED_SUFFIX = re.compile(r"\n(?<=[a-z]\n) *(?:tions?|ments?|ing|sions?|tive|ity|ties|ence|ance|ous|tional)\b")
-_ALSO_TWO_WORDS = prose.words("maybe anyone anyway anymore anytime everyday into onto sometime therein inform")
+_ALSO_TWO_WORDS = prose.words(
+    "maybe anyone anyway anymore anytime everyday hereabout into onto sometime therein inform"
+)
 # Words of law Latin and of citations, which the word list lacks.
 _ALSO_WORDS = prose.words(
     """al alia ante arguendo banc certiorari curiae curiam de del ed en et ex facie facto ibid id infra judicata

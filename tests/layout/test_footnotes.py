@@ -58,3 +58,15 @@ def test_a_note_belongs_to_the_section_that_refers_to_it():
 )
 def test_volumes_lists_and_bullets_are_no_notes(text):
     assert {chunk.role for chunk in chunks(text)} == {"body"}
+
+
+def test_a_marker_printed_above_its_line_does_not_cut_the_sentence():
+    first, second, *rest = wrap(TOP.replace("1", "")).split("\n")
+    page = "\n".join([first, " " * 30 + "1", second, *rest])
+    text = f"{page}\n\n\n1 {wrap(NOTE, first=0)}\n\f{wrap(REST, first=0)}"
+    assert roles(text) == [("body", None, f"{TOP.replace('1', '')} {REST}"), ("footnote", "1", NOTE)]
+
+
+def test_a_centred_heading_with_a_notes_number_is_no_marker():
+    text = f"{wrap(FILE)}\n{' ' * 30}1\n{wrap(TOP)}\n——————\n1 {wrap(NOTE, first=0)}\n\f{wrap(REST, first=0)}"
+    assert chunks(text)[1].section_path == ("1",)
