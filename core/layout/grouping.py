@@ -17,7 +17,7 @@ from lexchunk.layout.style import Style
 
 _LABEL = re.compile(
     rf"""{prose.LIST_LABEL.pattern} | (?-x:{prose.PARAGRAPH_NUMBER.pattern})
-    | (?: (?:[IVX]{{1,5}}|[A-Z]|\d{{1,2}}) \. (?:\s|$) | [a-z]$ | \#{{1,6}}\x20
+    | (?: (?!U\.\ S\.) (?:[IVX]{{1,5}}|[A-Z]|\d{{1,2}}) \. (?:\s|$) | [a-z]$ | \#{{1,6}}\x20
           | (?:ARTICLE|SECTION|Section|§) \ ?[\dIVX] )""",
     re.VERBOSE,
 )
@@ -203,7 +203,7 @@ def _leaves_open_line(lines: Sequence[Line], line: Line, below: Line | None, lab
     shift = line.indent - lines[-1].indent
     if shift > 1 and _outdents(below, line):
         return True
-    if shift and label and len(lines) <= 3:  # but `U. S. C.` and an initial only look like labels
+    if shift and label and len(lines) <= 3:  # but an initial only looks like a label
         return shift > 0 or not line.text[0].isupper() or _LABEL.match(lines[0].text) is not None
     if shift < -1:
         first = _LABEL.match(lines[0].text)

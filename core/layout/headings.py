@@ -57,7 +57,7 @@ _NO_HEADING = re.compile(
         )\b
       | ^(?:By|BY|Name|Title|Its|Dated?|DATED?|Attn|Attention|Tel|Fax|Phone|E-?mail
           |Signature|Address|See|Notary|To|From|Re|RE|Before|BEFORE)\b[:. ] | ^(?:Total$|TOTAL$|WITNESS:|ATTEST:)
-      | [a-z]\ [A-Z]\.\ [A-Z][a-z] | /s/ | @ | \bv\.\ | \d{3} | \d,\ \d | [_$=*]{2} | \$ | :\ +\S.*:""",
+      | [a-z]\ [A-Z]\.\ [A-Z][a-z] | /s/ | @ | \bv\.\ | \d{3} | \ [A-Z]-\d+$ | \d,\ \d | [_$=*]{2} | \$ | :\ +\S.*:""",
     re.VERBOSE,
 )
 _CITATION = re.compile(r"\d+ [A-Z][\w. ]{1,12}(?:\.|\dd) ?\d|\b(?:Id|at \d+)\.|(?:[\d.,] \(\d{4}\)|\(\d{4}\)\.)$")

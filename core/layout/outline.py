@@ -60,11 +60,15 @@ class Outline:
         if SECTION_RANK < clause.rank < CONTENTS_RANK:
             for depth, other in reversed(list(enumerate(self._last_clause))):
                 if _is_numbered_under(clause, other):
-                    if other in self.open:
+                    if other in self.open or (clause.number.endswith(".1") and self._is_in_a_later_exhibit()):
                         break
                     self.open = self._last_clause[: depth + 1]
                     return True
         return False
+
+    def _is_in_a_later_exhibit(self) -> bool:
+        """Which may start a count of its own."""
+        return any(other.rank == EXHIBIT_RANK and other not in self._last_clause for other in self.open)
 
     def _first(self, test: Callable[[Heading], bool]) -> int:
         """The depth of the outermost open heading that passes, or else the depth under them all."""

@@ -99,7 +99,7 @@ def place_passages(
                 continue
         elif passage.lines[0].text.startswith(_TESTIMONIUM):
             sections.signatures()
-        elif sections.place.section_path and not passage.lines[0].text[:3].isalpha():
+        elif sections.place.section_path and not passage.lines[0].text[:3].isalpha() and passage.kind != "row":
             sections.clause(passage.lines[0].text)
         sections.text(passage)
     sections.finish()

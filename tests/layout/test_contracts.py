@@ -96,6 +96,11 @@ def test_a_clause_lies_under_its_number_whatever_came_between(between):
     assert [paths[1], *paths[3:]] == ["1. FEES › 1.1 Amount", "1. FEES", "1. FEES › 1.3 Tax"]
 
 
+def test_an_exhibit_that_starts_its_own_count_is_not_left():
+    blocks = ["EXHIBIT A", f"3. Fees. {PLAN}", "EXHIBIT B", FILE, f"3.1 Scope. {REVIEW}"]
+    assert placed("\n\n".join(blocks))[-1] == ("EXHIBIT B › 3.1 Scope", REVIEW)
+
+
 def test_the_signatures_are_not_in_the_last_clause():
     signed = "IN WITNESS WHEREOF, the parties have signed this Agreement on the day first written above."
     assert placed(f"EXHIBIT A\n\n9. Waiver. {PLAN}\n\n{signed}") == [
