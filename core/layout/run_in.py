@@ -66,4 +66,4 @@ def _is_name_of_clause(title: str) -> bool:
 
 def _ends_in_abbreviation(title: str) -> bool:
     last = title.split()[-1].lower()
-    return (last not in english() and len(last) < 6) or len(last) < 3 or last in ("gen", "sec", "art")
+    return (last not in english() and len(last) < 6) or len(last) < 3 or last in ("gen", "sec", "art", "fed")

@@ -83,9 +83,10 @@ def test_less_is_asked_of_a_title_whose_number_counts_on(clause, title, text):
 
 
 @pytest.mark.parametrize(
-    "clause", [f"1.2 Acme Holdings shall pay. {FILE}", f"1.2 Buyer means Acme Big Steel Works. {FILE}"]
+    "sentence", ["Acme Holdings shall pay.", "Buyer means Acme Big Steel Works.", "Fed. R. Civ. P. 12 applies."]
 )
-def test_a_name_that_starts_a_clause_is_no_title(clause):
+def test_a_name_that_starts_a_clause_is_no_title(sentence):
+    clause = f"1.2 {sentence} {FILE}"
     assert placed(f"1.1 Start. {PLAN}\n\n{clause}")[1] == ("", clause)
 
 
