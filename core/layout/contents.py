@@ -53,13 +53,12 @@ def _drop_under_title(found: dict[int, Heading], passages: Sequence[Passage], in
     real = end
     while real - 1 in found and end - real < 3 and real - 1 > index:
         real -= 1
-    real += real in found and not found[real].lines
     _make_rows(found, passages, index + 1, real)
     found[index].style, found[index].rank = "contents", CONTENTS_RANK
 
 
 def _make_rows(found: dict[int, Heading], passages: Sequence[Passage], first: int, stop: int) -> None:
-    stop += stop in found and not found[stop].lines
+    stop += stop in found and not found[stop].lines  # the second line of the last entry
     for at in range(first, stop):
         found.pop(at, None)
         passages[at].kind = "row"

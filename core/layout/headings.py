@@ -81,7 +81,6 @@ class Heading:
     """If not, it is a heading only if prose follows."""
     run_in: int = 0
     """For a title that runs in with its clause, how many characters it takes."""
-
     is_parent: bool = False
     """Numbered clauses come right after it, as only in a contract."""
 

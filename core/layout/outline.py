@@ -55,6 +55,13 @@ class Outline:
         del self.open[depth:]
         return was_open
 
+    def leave_contents(self) -> bool:
+        """A table of contents ends with its rows. Says whether one was open."""
+        if self.open and self.open[-1].rank == CONTENTS_RANK:
+            del self.open[-1]
+            return True
+        return False
+
     def _return_to_parent(self, clause: Heading) -> bool:
         """`4.2` lies under `4`, whatever passed for a heading since. Says whether the path changed."""
         if SECTION_RANK < clause.rank < CONTENTS_RANK:

@@ -79,9 +79,6 @@ def _candidates(lines: Sequence[Line]) -> Iterator[tuple[Line, re.Match[str]]]:
 
 def _split(line: Line, matches: Sequence[re.Match[str]]) -> list[Line]:
     edges = [0, *(edge for match in matches for edge in match.span()), len(line.text)]
-    pieces: list[Line] = []
-    for start, end in pairwise(edges):
-        if text := line.text[start:end].strip():
-            at = line.start + line.text.index(text[0], start)
-            pieces.append(Line(at, text, 0, 1) if pieces else Line(at, text, line.indent, line.gap))
-    return pieces
+    return [
+        line.piece(end - len(text), end) for start, end in pairwise(edges) if (text := line.text[start:end].lstrip())
+    ]

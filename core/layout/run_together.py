@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import dropwhile, takewhile
+from itertools import takewhile
 
 from lexchunk.layout import forms, prose
 from lexchunk.layout.lines import LONG_LINE, Line, Sheet
@@ -54,7 +54,7 @@ def take_shared_closings(sheets: Sequence[Sheet]) -> list[Cut]:
             continue
         words = [list(_LATER_WORD.finditer(line.text, max(0, len(line.text) - LONG_LINE)))[::-1] for line in lines]
         shared = [*takewhile(_are_alike, zip(*words, strict=False))][::-1]
-        first = next(dropwhile(lambda alike: not alike[0][0][0].isupper() or alike[0][0][-1] == ".", shared), None)
+        first = next((alike for alike in shared if _may_start_footer(alike[0][0])), None)
         if first is None or not prose.is_title(closing := lines[0].text[first[0].start() :]) or "By:" in closing:
             continue
         is_apart = all(word.string.endswith("  ", 0, word.start()) for word in first)
@@ -78,6 +78,11 @@ def take_stray_repeats(sheets: Sequence[Sheet]) -> list[Cut]:
             cuts += [line.cut("running_header") for line in strays]
             sheet.lines = [line for line in sheet.lines if line not in strays]
     return cuts
+
+
+def _may_start_footer(word: str) -> bool:
+    """Pages may also share the last words of a sentence."""
+    return word[0].isupper() and word[-1] != "."
 
 
 def _are_alike(words: Sequence[re.Match[str]]) -> bool:

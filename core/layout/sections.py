@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from lexchunk.layout.headings import CONTENTS_RANK, LABEL, Heading, labelled
+from lexchunk.layout.headings import LABEL, Heading, labelled
 from lexchunk.layout.lines import Line
 from lexchunk.layout.outline import Outline
 from lexchunk.layout.passages import Passage
@@ -23,7 +23,6 @@ class Sections:
         self._outline = Outline()
         self._waiting: list[Heading] = []
         self._used: set[Heading] = set()
-        self._in_contents = False
 
     def heading(self, heading: Heading) -> None:
         self._waiting.append(heading)
@@ -31,8 +30,7 @@ class Sections:
     def text(self, passage: Passage) -> None:
         if self._waiting:
             self._settle(text_follows=True)
-        elif self._in_contents and passage.kind != "row":
-            self._outline.open.pop()  # a table of contents ends with its rows
+        elif passage.kind != "row" and self._outline.leave_contents():
             self._move()
         last = passage.lines[-1]
         self.blocks.append(Block(passage.lines[0].start, last.start + len(last.text), self.place, passage.kind))
@@ -50,7 +48,7 @@ class Sections:
 
     def part(self, part: str | None) -> None:
         """A new opinion starts. Headings that are waiting are its own."""
-        self._outline, self._in_contents = Outline(), False
+        self._outline = Outline()
         self.place = Place((), self.place.section + 1, part)
 
     def finish(self) -> None:
@@ -79,7 +77,6 @@ class Sections:
     def _move(self, headings: Sequence[Heading] | None = None) -> None:
         path = tuple([heading.title for heading in (self._outline.open if headings is None else headings)])
         self.place = Place(path, self.place.section + 1, self.place.opinion_part)
-        self._in_contents = bool(self._outline.open) and self._outline.open[-1].rank == CONTENTS_RANK
 
 
 def place_passages(

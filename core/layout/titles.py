@@ -57,10 +57,10 @@ def _is_in_series(heading: Heading, passages: Sequence[Passage], index: int, sty
 
 def _is_continued(passages: Sequence[Passage], index: int, style: Style) -> bool:
     """The next passage takes up this one's sentence."""
-    below = passages[index + 1].lines[0].text if index + 1 < len(passages) else "A"
-    first, last = passages[index].lines[0].text, passages[index].lines[-1]
     if passages[index].is_parent:
         return False
+    below = passages[index + 1].lines[0].text if index + 1 < len(passages) else "A"
+    first, last = passages[index].lines[0].text, passages[index].lines[-1]
     if style.wrapped and last.right > 0.9 * style.width and last.text[-1].isalpha() and not prose.is_title(last.text):
         return first[0] != "#"
     return below[0].islower() and not prose.LIST_LABEL.match(below) and first[0] != "#"
@@ -106,8 +106,7 @@ def _drop_cells(found: dict[int, Heading]) -> None:
     """A title that comes again and again is a cell of a table that lost its grid."""
     counts = Counter(heading.title for heading in found.values() if heading.style == "titled")
     for index in [index for index, heading in found.items() if counts[heading.title] >= _REPEATS_OF_A_CELL]:
-        if index in found:
-            _drop(found, index)
+        _drop(found, index)
 
 
 def _drop(found: dict[int, Heading], index: int) -> None:
@@ -140,7 +139,7 @@ def _drop_doubtful(found: dict[int, Heading], passages: Sequence[Passage]) -> No
 def _stands(found: dict[int, Heading], passages: Sequence[Passage], index: int, after: int) -> bool:
     """Names, addresses and table cells are set like headings, but come in flocks and have no prose under them."""
     heading, in_caption = found[index], passages[index].kind == "line"
-    if heading.title[-1].isdigit() and _ENDS_IN_PAGE.search(heading.title, len("EXHIBIT NO. 1")):
+    if _ENDS_IN_PAGE.search(heading.title, len("EXHIBIT NO. 1")):
         beside = [*passages[after : after + 1], *passages[max(0, index - 1) : index]]
         if any(_ENDS_IN_PAGE.search(other.lines[-1].text[-5:]) for other in beside):
             return False  # an entry in a table of contents

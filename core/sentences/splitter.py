@@ -6,7 +6,7 @@ import re
 from functools import lru_cache
 
 from lexchunk.sentences.rules import LIKELY, UNLIKELY, YES, Rules
-from lexchunk.sentences.stops import LONGEST_LABEL, OTHER_TERMINATORS, Stop, after_spaced_marker, stops_in, word_before
+from lexchunk.sentences.stops import LONGEST_LABEL, Stop, after_spaced_marker, stops_in, word_before
 
 LONGEST_ASIDE = 500
 """A bracket that stays open for longer is taken for a stray one."""
@@ -18,20 +18,20 @@ class Splitter:
     def __init__(self, abbreviations: tuple[str, ...] = ()) -> None:
         self._rules = Rules(abbreviations)
 
-    def starts(self, paragraph: str, terminators: str = OTHER_TERMINATORS) -> list[int]:
-        """Where each sentence starts: ascending, 0 first, never on a space. It may have `terminators` and periods."""
-        return self._scan(paragraph, terminators, None)
+    def starts(self, paragraph: str) -> list[int]:
+        """Where each sentence starts: ascending, 0 first, never on a space."""
+        return self._scan(paragraph, None)
 
     def verdicts(self, paragraph: str) -> list[tuple[int, int]]:
         """Each place after 0 where a sentence starts or might start, with the rules' verdict on it."""
         verdicts: list[tuple[int, int]] = []
-        self._scan(paragraph, OTHER_TERMINATORS, verdicts)
+        self._scan(paragraph, verdicts)
         return verdicts
 
-    def _scan(self, paragraph: str, terminators: str, verdicts: list[tuple[int, int]] | None) -> list[int]:
+    def _scan(self, paragraph: str, verdicts: list[tuple[int, int]] | None) -> list[int]:
         judge, tails = self._rules.judge, self._rules.tails
         starts, sentence_start = [0], 0
-        for stop in stops_in(paragraph, terminators):
+        for stop in stops_in(paragraph):
             at, start = stop.span()
             # Most stops stand between a word that can be no abbreviation or label and a capital.
             if stop[1] is not None and paragraph[at - 4 : at] not in tails and at - sentence_start > LONGEST_LABEL:

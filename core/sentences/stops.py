@@ -16,7 +16,7 @@ LOOK_BACK = 40
 
 # The leading class lets the engine skip to each terminator, and a run of them is only entered at its head,
 # so the scan is linear.
-OTHER_TERMINATORS = "!?…。！？｡؟۔।॥።։"
+_OTHER_TERMINATORS = "!?…。！？｡؟۔।॥።։"
 _AFTER_TERMINATOR = r"""
     (?> (?P<plain>                        # no initial, label or citation here: `held. The`, `at 12. The`
           (?= [”"]? \ ++ [A-Z“] (?: d\. | (?![a-z]{1,4}\.) ) )
@@ -38,7 +38,7 @@ _AFTER_TERMINATOR = r"""
     (?: \ ++ | (?:(?<=[a-z]{2}[.!?])|(?<=\.”))(?=[A-Z][a-z]*+[\ .,]) | (?<=[。！？｡」』）]) )
     (?= (?P<openers> (?:["'“‘„‚«‹(\[{¿¡`*_]\ ?){0,4}+ ) (?P<next> \w{1,30}+ | [^\ ] ) )
 """
-STOP = re.compile(f"[.{OTHER_TERMINATORS}]{_AFTER_TERMINATOR}", re.VERBOSE)
+STOP = re.compile(f"[.{_OTHER_TERMINATORS}]{_AFTER_TERMINATOR}", re.VERBOSE)
 # The engine finds one literal character several times faster than any of a class.
 _PERIOD = re.compile(rf"\.{_AFTER_TERMINATOR}", re.VERBOSE)
 
@@ -60,13 +60,8 @@ _ALL_STARTERS = STARTERS | WEAK_STARTERS
 _SIGNALS = frozenset({"Id", "Ibid", "Cf"})
 
 
-def other_terminators(text: str) -> str:
-    """Those besides the period that the text has. Most documents have none, which spares each paragraph the search."""
-    return "".join([terminator for terminator in OTHER_TERMINATORS if terminator in text])
-
-
-def stops_in(text: str, terminators: str) -> Iterator[Stop]:
-    for terminator in terminators:
+def stops_in(text: str) -> Iterator[Stop]:
+    for terminator in "!?" if text.isascii() else _OTHER_TERMINATORS:
         if terminator in text:
             return STOP.finditer(text)
     return _PERIOD.finditer(text)

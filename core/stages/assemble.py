@@ -22,9 +22,7 @@ _DraftChunk, _DraftRemoval = (type("Draft", (), {"__slots__": row.__slots__}) fo
 
 def _chunk_id(doc_id: bytes, text: str, repeat: int) -> str:
     """A UUID that depends on nothing but the document's id, the text, and how often that text came before."""
-    data = text.encode("utf-8", "surrogatepass")
-    parts = doc_id, len(data).to_bytes(8, "big"), data, _prefixed(str(repeat)) if repeat else _FIRST
-    digits = sha256(b"".join(parts)).hexdigest()
+    digits = sha256(doc_id + _prefixed(text) + (_prefixed(str(repeat)) if repeat else _FIRST)).hexdigest()
     return f"{digits[:8]}-{digits[8:12]}-{digits[12:16]}-{digits[16:20]}-{digits[20:32]}"
 
 

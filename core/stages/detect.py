@@ -5,22 +5,18 @@ from __future__ import annotations
 from bisect import bisect_left
 
 from lexchunk.config import Config
-from lexchunk.sentences.splitter import splitter_for
-from lexchunk.sentences.stops import other_terminators
+from lexchunk.sentences.splitter import Splitter, splitter_for
 from lexchunk.stages.records import Paragraph, Rescued, Split
 
 
 def detect_sentences(document: Rescued, config: Config) -> Split:
     splitter = splitter_for(config.abbreviations)
-    terminators = other_terminators(document.frame.source.text)
-    starts = [splitter.starts(paragraph.text, terminators) for paragraph in document.paragraphs]
-    for index, paragraph in enumerate(document.paragraphs):
-        if paragraph.rows or paragraph.breaks:
-            starts[index] = _fit_to_layout(starts[index], paragraph)
+    starts = [_starts(paragraph, splitter) for paragraph in document.paragraphs]
     return Split(document.frame, document.paragraphs, starts, ["rules"] * len(starts))
 
 
-def _fit_to_layout(starts: list[int], paragraph: Paragraph) -> list[int]:
+def _starts(paragraph: Paragraph, splitter: Splitter) -> list[int]:
+    starts = splitter.starts(paragraph.text)
     if paragraph.rows:
         starts = [start for start in starts if not _inside_row(paragraph, start)]
     return sorted({*starts, *paragraph.breaks}) if paragraph.breaks else starts

@@ -111,7 +111,7 @@ class Speller:
         self._searches += 1
         wanted = word.encode("ascii", "replace").translate(_TO_WORDS)
         if self._searches <= _MOST_SEARCHES:
-            return wanted in self._spaced_words and b" %s " % wanted in self._spaced_words  # the first scan is quicker
+            return b" %s " % wanted in self._spaced_words
         return wanted in self._own_words
 
     @cached_property
