@@ -35,7 +35,7 @@ _DATE = re.compile(
            | (?P<m>\d\d?)/(?P<d>\d\d?)/(?P<y>(?:19|2\d)\d\d) )""",
     re.VERBOSE | re.IGNORECASE,
 )
-_NUMBER = r"(?:[A-Z]{1,4}[ -]?)?\d[\w:./–‑-]*\w(?:\ [A-Z]{2,3}\ \d+|,\ Orig\.?|\ ?\([A-Z]{1,4}\))?"
+_NUMBER = r"(?:[A-Z]{1,4}[ -]?)?\d[\w:./–‑‐-]*\w(?:\ [A-Z]{2,3}\ \d+|,\ Orig\.?|\ ?\([A-Z]{1,4}\))?"
 _DOCKET = re.compile(
     rf"""(?:(?i:case|docket|civil\ action|civil|criminal|appeal|cause|record|c\.a\.)\ +)?
          (?:N[Oo][Ss]?\.?|Number|NUMBER):?\ *(?P<docket>{_NUMBER})(?:,\ *{_NUMBER})*

@@ -64,7 +64,7 @@ WATERMARK = re.compile(
     r"(?:D ?R ?A ?F ?T|COPY|CONFIDENTIAL|UNOFFICIAL(?: COPY)?|NOT AN OFFICIAL COPY|SAMPLE|VOID|SPECIMEN|DO NOT COPY)$"
 )
 
-DOCKET = r"(?:\d{1,2}:)?[A-Z]{0,4}\d{1,4}[-–‑][\dA-Za-z]+(?:[-–‑][\dA-Za-z]+){0,4}"
+DOCKET = r"(?:\d{1,2}:)?[A-Z]{0,4}\d{1,4}[-–‑‐][\dA-Za-z]+(?:[-–‑‐][\dA-Za-z]+){0,4}"
 DOCKET_LINE = re.compile(rf"(?:(?:Case|Docket|Civil Action|Appeal) +)?Nos?\. *(?P<docket>{DOCKET})")
 CASE_NAME = re.compile(r"(?:[A-Z][^\s]*,? +)(?:[^\s]+ +){0,12}?(?:vs?|VS?)\. +[A-Z0-9].{1,90}$")
 """`Marsh v. Tidewater Supply Co.`"""

@@ -209,3 +209,9 @@ def test_declared_structure_is_used_and_an_endnote_takes_its_markers_page():
         (FILE, ("Part two",), "431", None),
         (REVIEW, ("lower-case title",), "430", "1"),
     ]
+
+
+@pytest.mark.parametrize("hyphen", "-\u2010\u2011\u2013")
+def test_a_docket_number_is_read_whole_with_any_hyphen(hyphen):
+    text = f"UNITED STATES COURT OF APPEALS\n\nNo. 31{hyphen}4410\n\n{PLAN}"
+    assert chunk_text(text).docket_number == f"31{hyphen}4410"
