@@ -7,7 +7,7 @@ from setuptools import setup
 
 HERE = Path(__file__).parent
 FOLDERS = {
-    "lexchunk": "core",
+    "lexchunk": "src/lexchunk",
     "lexchunk.transforms": "transforms",
     "lexchunk.pipelines": "pipelines",
     "lexchunk.configs": "configs",
@@ -28,7 +28,7 @@ EXTRAS["test"] += [package for extra in ("s3", "dask", "tokens", "llm") for pack
 
 setup(
     name="lexchunk",
-    version=re.findall(r'"(.+)"', (HERE / "core/version.py").read_text(encoding="utf-8"))[-1],
+    version=re.findall(r'"(.+)"', (HERE / "src/lexchunk/version.py").read_text(encoding="utf-8"))[-1],
     description="Turns large corpora of legal documents into sentence-window chunks for retrieval",
     python_requires=">=3.11",
     package_dir=FOLDERS,

@@ -20,11 +20,11 @@ from benchmarks.files import Row, read_rows
 from benchmarks.scoring import _BARE_LABEL, _next_words
 from lexchunk.config import Config
 from lexchunk.llm.scope import is_unsure, verdicts_on
+from lexchunk.model.source import SourceDocument
+from lexchunk.model.stages import Paragraph
 from lexchunk.sentences.splitter import splitter_for
-from lexchunk.source import SourceDocument
 from lexchunk.stages.detect import detect_sentences
 from lexchunk.stages.normalize import normalize
-from lexchunk.stages.records import Paragraph
 from lexchunk.stages.rescue import rescue_fragments
 from lexchunk.stages.strip import strip_headers
 

@@ -64,7 +64,6 @@ def time_stages(corpus: Path) -> dict[str, float]:
     """CPU seconds in each of the functions that the job's DoFns call."""
     from lexchunk import Config, Failure
     from lexchunk.readers import read_file
-    from lexchunk.report.digest import Digest
     from lexchunk.stages.detect import detect_sentences
     from lexchunk.stages.normalize import normalize
     from lexchunk.stages.rescue import rescue_fragments
@@ -73,6 +72,7 @@ def time_stages(corpus: Path) -> dict[str, float]:
     from lexchunk.stages.window import window_sentences
     from lexchunk.storage import open_storage
     from lexchunk.tables.building import to_tables
+    from lexchunk.tables.digest import Digest
     from lexchunk.tables.parquet import write_parquet
 
     stages: dict[str, Callable[[Any, Config], Any]] = {

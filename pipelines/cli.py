@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from lexchunk.errors import LexchunkError, UsageError
-from lexchunk.pipelines.logs import explain, start_logging
 from lexchunk.version import __version__
+
+from .logs import explain, start_logging
 
 log = logging.getLogger(__name__)
 

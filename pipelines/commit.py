@@ -12,9 +12,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from lexchunk.errors import LexchunkError, UsageError
-from lexchunk.pipelines.lock import Lock
 from lexchunk.storage import Storage
 from lexchunk.tables.manifest import MANIFEST, STATE, TABLES, Group, Manifest, check_name, find_manifest
+
+from .lock import Lock
 
 SUCCESS = "_SUCCESS"
 MARKER = f"{STATE}/README.txt"

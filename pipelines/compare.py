@@ -13,14 +13,15 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from lexchunk.pipelines.settle import Ruling
-from lexchunk.pipelines.work import Job, task_name
 from lexchunk.storage import Storage
 from lexchunk.tables.buckets import by_number
 from lexchunk.tables.groups import numbers, read_documents, read_index
 from lexchunk.tables.manifest import Group
 from lexchunk.tables.parquet import ParquetSink
 from lexchunk.tables.schemas import SCHEMAS
+
+from .settle import Ruling
+from .work import Job, task_name
 
 TASK_COST = 200_000
 """In chunks whose ids alone are read: about a fifth of a second's work, and a few megabytes of `changes`."""

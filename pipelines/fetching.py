@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import BinaryIO
 
-from lexchunk.pipelines.work import Fault, Job, Piece, State
+from lexchunk.model.rows import Failure
 from lexchunk.readers import Part, RawRecord, UnreadableError, read_records
-from lexchunk.records import Failure
 from lexchunk.storage import Storage, StorageError
+
+from .work import Fault, Job, Piece, State
 
 Item = RawRecord | Failure | Fault
 """A `Fault` comes last, and voids what came before it."""
@@ -39,7 +40,7 @@ class Fetcher:
             yield piece.fault
             return
         if piece.spool is not None:
-            from lexchunk.pipelines.spool import read_spooled
+            from .spool import read_spooled
 
             yield from read_spooled(self._job.open_output(), piece.spool)
             return

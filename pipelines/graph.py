@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import apache_beam as beam
 from apache_beam.pvalue import PCollection
 
-from lexchunk.pipelines.units import UnitWriter, read_unit
-from lexchunk.pipelines.work import LLM_STATE, Job, Unit
 from lexchunk.transforms.base import Batch
 from lexchunk.transforms.whole import through_stages
+
+from .units import UnitWriter, read_unit
+from .work import LLM_STATE, Job, Unit
 
 SPENT = -1
 """In place of a batch's number: no writer will take it a second time."""

@@ -8,11 +8,11 @@ from collections import Counter
 from contextlib import closing
 from typing import Any
 
-from lexchunk.pipelines.commit import Commit, mark_ours, repair
-from lexchunk.pipelines.lock import Lock
-from lexchunk.pipelines.outcome import Outcome, next_version
-from lexchunk.pipelines.runners import Runner
-from lexchunk.pipelines.start import Request, look
+from .commit import Commit, mark_ours, repair
+from .lock import Lock
+from .outcome import Outcome, next_version
+from .runners import Runner
+from .start import Request, look
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ def run_job(request: Request, runner: Runner) -> dict[str, Any]:
         if start.is_unchanged:
             outcome = Outcome(base.groups, [], Counter(skipped_files=start.listing.skipped), base.signature)
         else:
-            from lexchunk.pipelines.waves import Waves
+            from .waves import Waves
 
             outcome = Waves(start, runner, request.allow_deletes).carry_out()
         commit = Commit(output, job.staging, base.run + 1)

@@ -13,11 +13,12 @@ from typing import TYPE_CHECKING
 
 from lexchunk.config import Config
 from lexchunk.errors import UsageError
-from lexchunk.pipelines.finding import Search
-from lexchunk.pipelines.work import short_hash
 from lexchunk.storage import FileInfo, Storage
 from lexchunk.storage.local import printable
 from lexchunk.storage.secrets import public_url
+
+from .finding import Search
+from .work import short_hash
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -48,7 +49,7 @@ class Listing:
 
     @cached_property
     def files(self) -> pa.Table:
-        from lexchunk.pipelines.file_table import to_file_table
+        from .file_table import to_file_table
 
         return to_file_table(self._unpack(), one_root=len(self.roots) == 1)
 

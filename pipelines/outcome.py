@@ -10,14 +10,15 @@ from typing import Any
 
 from lexchunk.config import Config, public_settings
 from lexchunk.errors import LexchunkError
-from lexchunk.pipelines.commit import Commit
-from lexchunk.pipelines.work import Job
-from lexchunk.report.digest import Digest
 from lexchunk.report.render import build_report, render_html
 from lexchunk.storage import Storage
 from lexchunk.storage.secrets import public_url
+from lexchunk.tables.digest import Digest
 from lexchunk.tables.manifest import GROUP_TABLES, Group, Manifest, RunChanges
 from lexchunk.version import __version__
+
+from .commit import Commit
+from .work import Job
 
 CHANGES = ("added", "updated", "moved", "removed")
 

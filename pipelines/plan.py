@@ -10,13 +10,14 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from lexchunk.pipelines.holdings import Holdings
-from lexchunk.pipelines.spool import Spool
-from lexchunk.pipelines.work import LARGEST_UNIT, SMALLEST_UNIT, Job, Piece, State, Unit, task_name
 from lexchunk.readers import is_whole_file, split_file
 from lexchunk.storage import Storage, StorageError
 from lexchunk.tables.groups import numbers
 from lexchunk.tables.manifest import Group, Manifest
+
+from .holdings import Holdings
+from .spool import Spool
+from .work import LARGEST_UNIT, SMALLEST_UNIT, Job, Piece, State, Unit, task_name
 
 WANTED_UNITS = 64
 """Enough that the last few don't leave most workers idle."""

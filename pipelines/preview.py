@@ -8,16 +8,17 @@ from contextlib import suppress
 
 import numpy as np
 
-from lexchunk.pipelines.fetching import Fetcher
-from lexchunk.pipelines.plan import FILE_COST, Plan
-from lexchunk.pipelines.runners import Runner
-from lexchunk.pipelines.start import Request, look
-from lexchunk.pipelines.waves import MOST_DELETED
-from lexchunk.pipelines.work import Job, Piece
+from lexchunk.display.strings import counted
+from lexchunk.model.source import SourceDocument
 from lexchunk.readers import RawRecord, parse_record
-from lexchunk.source import SourceDocument
 from lexchunk.tables.groups import numbers
-from lexchunk.viewer.text import counted
+
+from .fetching import Fetcher
+from .plan import FILE_COST, Plan
+from .runners import Runner
+from .start import Request, look
+from .waves import MOST_DELETED
+from .work import Job, Piece
 
 FILES_SHOWN = 10
 SAMPLE_PIECES, SAMPLE_BYTES = 2000, 16 << 20

@@ -10,14 +10,15 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from lexchunk.pipelines.plan import unit_size
-from lexchunk.pipelines.settle import DocumentFate, PieceFate, Ruling
-from lexchunk.pipelines.work import Job, task_name
 from lexchunk.storage import Storage
 from lexchunk.tables.groups import INDEX, numbers, read_documents, read_index, read_sources
 from lexchunk.tables.manifest import Group
 from lexchunk.tables.parquet import read_parquet
 from lexchunk.tables.writing import GroupWriter
+
+from .plan import unit_size
+from .settle import DocumentFate, PieceFate, Ruling
+from .work import Job, task_name
 
 MOST_SMALL_GROUPS = 32
 """Nightly additions leave small groups. When there are more than this many they are merged."""

@@ -9,13 +9,14 @@ from queue import Empty, SimpleQueue
 from typing import Any, Self, TypeVar
 
 from lexchunk.errors import LexchunkError
-from lexchunk.pipelines.child import ENDED, Child, Parent, describe_exit
-from lexchunk.pipelines.fetching import Fetcher
-from lexchunk.pipelines.work import Fault, Job, Piece, State
+from lexchunk.model.rows import Failure
+from lexchunk.model.source import SourceDocument
 from lexchunk.readers import RawRecord, parse_record
-from lexchunk.records import Failure
-from lexchunk.source import SourceDocument
 from lexchunk.watchdog import exit_after
+
+from .child import ENDED, Child, Parent, describe_exit
+from .fetching import Fetcher
+from .work import Fault, Job, Piece, State
 
 T = TypeVar("T")
 

@@ -11,12 +11,13 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from lexchunk.pipelines.holdings import Holdings
-from lexchunk.pipelines.work import State
 from lexchunk.storage import Storage
 from lexchunk.tables.buckets import by_number
 from lexchunk.tables.groups import numbers, read_index
 from lexchunk.tables.manifest import Group
+
+from .holdings import Holdings
+from .work import State
 
 
 class PieceFate(IntEnum):

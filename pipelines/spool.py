@@ -10,13 +10,14 @@ from typing import Any
 
 import pyarrow as pa
 
-from lexchunk.pipelines.fetching import Fetcher, Item
-from lexchunk.pipelines.sandbox import Sandbox, SandboxError
-from lexchunk.pipelines.work import Fault, Job, Piece, State
+from lexchunk.model.rows import Failure
 from lexchunk.readers import RawRecord
-from lexchunk.records import Failure
 from lexchunk.storage import Storage
 from lexchunk.watchdog import exit_after
+
+from .fetching import Fetcher, Item
+from .sandbox import Sandbox, SandboxError
+from .work import Fault, Job, Piece, State
 
 BLOCK_BYTES = 1 << 20
 RECORD_COST = 500

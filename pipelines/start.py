@@ -12,17 +12,18 @@ from typing import TYPE_CHECKING, Any
 
 from lexchunk.config import Config, row_settings
 from lexchunk.errors import LexchunkError, UsageError
-from lexchunk.pipelines.commit import check_ours
-from lexchunk.pipelines.listing import Listing
-from lexchunk.pipelines.runners import Runner
-from lexchunk.pipelines.work import Job
 from lexchunk.readers import extractor_versions
 from lexchunk.storage import Storage, local_path, open_storage
 from lexchunk.tables.manifest import STATE, TABLES, Manifest, find_manifest
 from lexchunk.version import __version__
 
+from .commit import check_ours
+from .listing import Listing
+from .runners import Runner
+from .work import Job
+
 if TYPE_CHECKING:
-    from lexchunk.pipelines.plan import Plan
+    from .plan import Plan
 
 log = logging.getLogger(__name__)
 
@@ -61,7 +62,7 @@ class Start:
         return self.listing.signature == self.base.signature and not self.redoes_everything
 
     def plan(self, runner: Runner) -> Plan:
-        from lexchunk.pipelines.plan import make_plan
+        from .plan import make_plan
 
         files, everything = self.listing.files, self.redoes_everything
         return make_plan(self.job, self.output, self.base, files, everything=everything, largest=runner.largest_unit)

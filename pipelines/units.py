@@ -13,17 +13,18 @@ import numpy as np
 import pyarrow as pa
 
 from lexchunk.errors import LexchunkError
-from lexchunk.pipelines.fetching import Fetcher, Item
-from lexchunk.pipelines.sandbox import Sandbox, parse_safely
-from lexchunk.pipelines.spool import RECORD_COST
-from lexchunk.pipelines.work import Fault, Job, State, Unit, short_hash, write_receipt
+from lexchunk.model.rows import ChunkedDocument, Failure
 from lexchunk.readers import RawRecord
-from lexchunk.records import ChunkedDocument, Failure
 from lexchunk.tables.building import to_table, to_tables
 from lexchunk.tables.groups import INDEX, numbers, read_documents, read_index
 from lexchunk.tables.writing import GroupWriter
 from lexchunk.transforms.base import Batch
 from lexchunk.watchdog import exit_after
+
+from .fetching import Fetcher, Item
+from .sandbox import Sandbox, parse_safely
+from .spool import RECORD_COST
+from .work import Fault, Job, State, Unit, short_hash, write_receipt
 
 BATCH_BYTES = 1 << 19
 _STATE_AFTER = {"truncated": State.CUT_SHORT, "timeout": State.TIMED_OUT}

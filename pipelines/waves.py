@@ -9,15 +9,16 @@ from dataclasses import replace
 from typing import Any
 
 from lexchunk.errors import LexchunkError
-from lexchunk.pipelines.compare import plan_comparisons
-from lexchunk.pipelines.outcome import Outcome
-from lexchunk.pipelines.progress import Progress
-from lexchunk.pipelines.rewrite import plan_rewrites
-from lexchunk.pipelines.runners import Runner
-from lexchunk.pipelines.settle import settle
-from lexchunk.pipelines.start import Start
-from lexchunk.pipelines.work import LLM_STATE, Task, Unit, read_receipts, receipt_names
 from lexchunk.tables.manifest import Group, from_json
+
+from .compare import plan_comparisons
+from .outcome import Outcome
+from .progress import Progress
+from .rewrite import plan_rewrites
+from .runners import Runner
+from .settle import settle
+from .start import Start
+from .work import LLM_STATE, Task, Unit, read_receipts, receipt_names
 
 log = logging.getLogger(__name__)
 

@@ -1,7 +1,7 @@
 """lexchunk's stages as Beam transforms, for your own pipelines."""
 
-from lexchunk.transforms.llm import ReviseSentences
-from lexchunk.transforms.stages import (
+from .llm import ReviseSentences
+from .stages import (
     DetectSentences,
     NormalizeText,
     RescueFragments,
@@ -9,7 +9,7 @@ from lexchunk.transforms.stages import (
     ValidateChunks,
     WindowSentences,
 )
-from lexchunk.transforms.whole import ChunkDocuments
+from .whole import ChunkDocuments
 
 __all__ = [
     "ChunkDocuments",

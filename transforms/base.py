@@ -13,8 +13,8 @@ from apache_beam.pvalue import PCollection
 
 from lexchunk.config import Config
 from lexchunk.errors import LexchunkError
-from lexchunk.records import Failure
-from lexchunk.source import SourceDocument
+from lexchunk.model.rows import Failure
+from lexchunk.model.source import SourceDocument
 from lexchunk.watchdog import exit_after
 
 log = logging.getLogger(__name__)

@@ -9,8 +9,9 @@ from apache_beam.pvalue import PCollection
 
 from lexchunk.config import Config
 from lexchunk.errors import LexchunkError, UsageError
-from lexchunk.stages.records import Split
-from lexchunk.transforms.base import Batch, StageFn, StageTransform, apply_fn
+from lexchunk.model.stages import Split
+
+from .base import Batch, StageFn, StageTransform, apply_fn
 
 
 class _ReviseSentences(StageFn):

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from typing import Any
 
-from lexchunk.records import ChunkedDocument, Failure
-from lexchunk.source import SourceDocument
+from lexchunk.model.rows import ChunkedDocument, Failure
+from lexchunk.model.source import SourceDocument
+from lexchunk.model.stages import Normalized, Rescued, Split, Stripped, Windowed
 from lexchunk.stages.detect import detect_sentences
 from lexchunk.stages.normalize import normalize
-from lexchunk.stages.records import Normalized, Rescued, Split, Stripped, Windowed
 from lexchunk.stages.rescue import rescue_fragments
 from lexchunk.stages.strip import strip_headers
 from lexchunk.stages.validate import validate_chunks
 from lexchunk.stages.window import window_sentences
-from lexchunk.transforms.base import StageFn, StageTransform
+
+from .base import StageFn, StageTransform
 
 
 class _NormalizeText(StageFn):

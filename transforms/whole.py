@@ -7,9 +7,10 @@ from typing import Any
 from apache_beam.pvalue import PCollection
 
 from lexchunk.config import Config
-from lexchunk.transforms.base import StageTransform
-from lexchunk.transforms.llm import ReviseSentences
-from lexchunk.transforms.stages import (
+
+from .base import StageTransform
+from .llm import ReviseSentences
+from .stages import (
     DetectSentences,
     NormalizeText,
     RescueFragments,

@@ -9,11 +9,12 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from lexchunk.display.strings import counted
 from lexchunk.errors import UsageError
-from lexchunk.pipelines.logs import safe, start_logging
-from lexchunk.pipelines.options import add_settings, config_from
 from lexchunk.storage.secrets import public_url
-from lexchunk.viewer.text import counted
+
+from ..logs import safe, start_logging
+from ..options import add_settings, config_from
 
 HELP = "chunk documents into Parquet tables; run again, it does only what has changed"
 
@@ -37,14 +38,14 @@ def main(args: argparse.Namespace) -> int:
         raise UsageError(f"--limit must be at least 1, not {args.limit}")
     start_logging(config, verbose=args.verbose)
 
-    from lexchunk.pipelines.job import run_job
-    from lexchunk.pipelines.runners import NotSubmitted, choose_runner
-    from lexchunk.pipelines.start import Request
+    from ..job import run_job
+    from ..runners import NotSubmitted, choose_runner
+    from ..start import Request
 
     runner = choose_runner(args.runner, args.beam_options, config.workers)
     request = Request(args.inputs, args.output, config, args.limit, args.full, args.allow_deletes, args.verbose)
     if args.dry_run:
-        from lexchunk.pipelines.preview import preview
+        from ..preview import preview
 
         lines = list(preview(request, runner))
     else:

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from lexchunk.errors import UsageError
-from lexchunk.pipelines.options import add_config_file, config_from
+
+from ..options import add_config_file, config_from
 
 if TYPE_CHECKING:
     from lexchunk.viewer.terminal import Terminal
@@ -38,10 +39,10 @@ def main(args: argparse.Namespace) -> int:
         raise UsageError(f"--top must be at least 1, not {args.top}")
     config = config_from(args)
 
+    from lexchunk.display.strings import counted
     from lexchunk.search.ranking import rank
     from lexchunk.tables.reading import iter_batches
     from lexchunk.viewer.terminal import Terminal, write_lines
-    from lexchunk.viewer.text import counted
 
     ranking = rank(iter_batches(args.output, "chunks", COLUMNS, config.storage_options), terms, args.top)
     hits = [_hit(score, row, query) for score, row in ranking.hits]

@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lexchunk.config import Config
+from lexchunk.display.strings import counted, printable
 from lexchunk.errors import LexchunkError, UsageError
-from lexchunk.pipelines.options import add_settings, config_from
-from lexchunk.viewer.text import counted, printable
+
+from ..options import add_settings, config_from
 
 if TYPE_CHECKING:
-    from lexchunk.records import ChunkedDocument, Failure
+    from lexchunk.model.rows import ChunkedDocument, Failure
     from lexchunk.storage import Storage
 
 HELP = "show one document's chunks, in the terminal or beside its source in a web page"
@@ -54,8 +55,8 @@ def main(args: argparse.Namespace) -> int:
 
 def _from_file(location: str, name: str, doc_id: str | None, config: Config) -> ChunkedDocument:
     from lexchunk.chunking import chunk_document
+    from lexchunk.model.rows import Failure
     from lexchunk.readers import read_file
-    from lexchunk.records import Failure
 
     chosen, failure = None, None
     try:

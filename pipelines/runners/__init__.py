@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Protocol
 from lexchunk.errors import LexchunkError
 
 if TYPE_CHECKING:
-    from lexchunk.pipelines.progress import Progress
-    from lexchunk.pipelines.work import Job, Task
+    from ..progress import Progress
+    from ..work import Job, Task
 
 
 class Runner(Protocol):
@@ -40,17 +40,17 @@ def choose_runner(name: str | None, beam_options: Sequence[str], workers: int | 
     kind = name.lower().rpartition(".")[2].removesuffix("runner")
     # Beam's own DirectRunner would download Prism.
     if kind in ("direct", "fnapi", "local"):
-        from lexchunk.pipelines.runners.local import LocalRunner
+        from .local import LocalRunner
 
         return LocalRunner(workers, beam_options)
     if kind == "dask":
-        from lexchunk.pipelines.runners.dask import DaskRunner
+        from .dask import DaskRunner
 
         return DaskRunner(beam_options, workers)
     if kind == "dataflow":
-        from lexchunk.pipelines.runners.dataflow import DataflowRunner
+        from .dataflow import DataflowRunner
 
         return DataflowRunner(beam_options, workers)
-    from lexchunk.pipelines.runners.cluster import ClusterRunner
+    from .cluster import ClusterRunner
 
     return ClusterRunner(name, beam_options, workers)

@@ -16,11 +16,12 @@ import apache_beam as beam
 from apache_beam.options.pipeline_options import PipelineOptions
 
 from lexchunk.errors import LexchunkError, UsageError
-from lexchunk.pipelines.graph import ChunkUnits
-from lexchunk.pipelines.logs import safe, start_logging
-from lexchunk.pipelines.progress import Progress
-from lexchunk.pipelines.work import LARGEST_UNIT, Job, Task, Unit, do_chore, receipt_names
 from lexchunk.storage import StorageError
+
+from ..graph import ChunkUnits
+from ..logs import safe, start_logging
+from ..progress import Progress
+from ..work import LARGEST_UNIT, Job, Task, Unit, do_chore, receipt_names
 
 log = logging.getLogger(__name__)
 

@@ -10,8 +10,9 @@ from typing import Any
 import apache_beam as beam
 
 from lexchunk.errors import UsageError
-from lexchunk.pipelines.runners.cluster import ClusterRunner, Ticket
-from lexchunk.pipelines.work import Job
+
+from ..work import Job
+from .cluster import ClusterRunner, Ticket
 
 UNITS_A_THREAD = 16
 """Dask may keep a job's results until it ends, so units go in waves."""

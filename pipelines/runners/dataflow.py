@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from lexchunk.errors import UsageError
-from lexchunk.pipelines.runners import NotSubmitted
-from lexchunk.pipelines.runners.cluster import ClusterRunner
-from lexchunk.pipelines.work import Job
 from lexchunk.storage import local_path
+
+from ..work import Job
+from . import NotSubmitted
+from .cluster import ClusterRunner
 
 _BUCKET_FOLDER = re.compile(r"gs://[a-z0-9][-_.a-z0-9]+[a-z0-9]/.+")
 _WAYS_TO_INSTALL = ("sdk_container_image", "extra_package", "extra_packages", "setup_file", "requirements_file")

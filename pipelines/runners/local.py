@@ -10,9 +10,10 @@ from queue import SimpleQueue
 from typing import Any
 
 from lexchunk.errors import LexchunkError, UsageError
-from lexchunk.pipelines.child import Child, describe_exit
-from lexchunk.pipelines.progress import Progress
-from lexchunk.pipelines.work import LARGEST_UNIT, Job, Task
+
+from ..child import Child, describe_exit
+from ..progress import Progress
+from ..work import LARGEST_UNIT, Job, Task
 
 log = logging.getLogger(__name__)
 

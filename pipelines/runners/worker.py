@@ -10,9 +10,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from lexchunk.errors import LexchunkError
-from lexchunk.pipelines.child import Parent
-from lexchunk.pipelines.logs import explain, safe, start_logging
-from lexchunk.pipelines.work import Job, Task, Unit, do_chore
+
+from ..child import Parent
+from ..logs import explain, safe, start_logging
+from ..work import Job, Task, Unit, do_chore
 
 log = logging.getLogger(__name__)
 
@@ -69,7 +70,7 @@ def _chunk_units(job: Job) -> None:
     from apache_beam.options.pipeline_options import PipelineOptions
     from apache_beam.runners.portability.fn_api_runner.fn_runner import FnApiRunner
 
-    from lexchunk.pipelines.graph import ChunkUnits
+    from ..graph import ChunkUnits
 
     options = PipelineOptions([], direct_running_mode="in_memory", direct_num_workers=1, save_main_session=False)
     with beam.Pipeline(FnApiRunner(), options) as pipeline:

@@ -6,7 +6,7 @@ import pytest
 
 from lexchunk import Config, chunk_text
 from lexchunk.chunking import chunk_document
-from lexchunk.source import Mark, SourceDocument
+from lexchunk.model.source import Mark, SourceDocument
 from tests.samples import FILE, PLAN, REVIEW, chunks, texts, wrap
 
 PARAGRAPHS = [f"{PLAN} {FILE} {REVIEW}", f"{FILE} {REVIEW} {PLAN}", f"{REVIEW} {PLAN} {FILE}"]

@@ -5,11 +5,11 @@ from contextlib import closing
 from typing import NamedTuple
 
 from lexchunk.llm.reviser import Reviser
-from lexchunk.records import Span
-from lexchunk.source import SourceDocument
+from lexchunk.model.rows import Span
+from lexchunk.model.source import SourceDocument
+from lexchunk.model.stages import Paragraph, Place, Rescued
 from lexchunk.stages.detect import detect_sentences
 from lexchunk.stages.normalize import normalize
-from lexchunk.stages.records import Paragraph, Place, Rescued
 from lexchunk.stages.strip import strip_headers
 
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexchunk
-from lexchunk.records import Span
+from lexchunk.model.rows import Span
 from tests.llm.revising import paragraph, revise
 from tests.llm.scripted import reply
 

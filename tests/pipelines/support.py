@@ -9,11 +9,11 @@ import pyarrow.parquet as pq
 
 from lexchunk import Config, read_table
 from lexchunk.chunking import chunk_document
+from lexchunk.model.source import SourceDocument
 from lexchunk.pipelines.job import run_job
 from lexchunk.pipelines.start import Request
 from lexchunk.pipelines.units import UnitWriter, read_unit
 from lexchunk.pipelines.work import Unit, do_chore
-from lexchunk.source import SourceDocument
 
 TABLES = ("chunks", "documents", "removed", "errors")
 

@@ -6,8 +6,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from lexchunk.errors import LexchunkError, UsageError
+from lexchunk.model.source import SourceDocument
 from lexchunk.pipelines.spool import Spool
-from lexchunk.source import SourceDocument
 from tests.pipelines.support import InProcess, doc_ids, jsonl, reasons, records, rows, run, snapshot, tables, text_on
 
 

@@ -5,7 +5,7 @@ import pytest
 from lexchunk import Config
 from lexchunk.chunking import chunk_document
 from lexchunk.readers.pdf import read_pdf
-from lexchunk.readers.records import UnreadableError
+from lexchunk.readers.raw import UnreadableError
 
 SCAN = "q 612 0 0 792 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID 80> EI Q"
 

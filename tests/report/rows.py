@@ -6,7 +6,7 @@ from dataclasses import asdict, fields
 
 import pyarrow as pa
 
-from lexchunk.records import Chunk, ChunkedDocument, Removal, Span
+from lexchunk.model.rows import Chunk, ChunkedDocument, Removal, Span
 from lexchunk.tables.schemas import SCHEMAS
 
 

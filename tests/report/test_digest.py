@@ -6,11 +6,11 @@ import sys
 import pyarrow as pa
 
 import lexchunk
-from lexchunk.issues import SEVERITY
-from lexchunk.records import Failure
-from lexchunk.report.digest import Digest, most_issues, most_lost
+from lexchunk.model.issues import SEVERITY
+from lexchunk.model.rows import Failure
 from lexchunk.report.render import build_report, render_html
 from lexchunk.report.validation import MEANINGS
+from lexchunk.tables.digest import Digest, most_issues, most_lost
 from tests.report.rows import chunk, document, tables
 
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from lexchunk import Config, chunk_text
 from lexchunk.chunking import chunk_document
+from lexchunk.model.source import Mark, SourceDocument
 from lexchunk.rules import ChunkRow, RemovedRow, broken_rules
-from lexchunk.source import Mark, SourceDocument
 
 LINES = [
     "The court held that the plan pays benefits to any employee who cannot work for",

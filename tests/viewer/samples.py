@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from lexchunk.records import ChunkedDocument, Page, Removal, Span
+from lexchunk.model.rows import ChunkedDocument, Page, Removal, Span
 from tests.report.rows import chunk
 
 MARKUP = "</title></style></script><img src=x onerror=\"document.title='run'\"><b id=planted>&amp;'"

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from lexchunk.records import Failure
-from lexchunk.report.digest import Digest
+from lexchunk.model.rows import Failure
 from lexchunk.report.render import build_report, render_html
+from lexchunk.tables.digest import Digest
 from lexchunk.viewer.browser import render_document
 from tests.report.rows import tables
 from tests.viewer.samples import FILLER, HOSTILE, MARKUP, hostile, opinion

@@ -7,13 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexchunk
-from lexchunk.records import Failure
-from lexchunk.report.digest import Digest
+from lexchunk.display.strings import page_range, printable
+from lexchunk.model.rows import Failure
 from lexchunk.report.render import build_report, render_html
+from lexchunk.tables.digest import Digest
 from lexchunk.viewer.browser import render_document
 from lexchunk.viewer.joins import find_joins
 from lexchunk.viewer.terminal import Terminal, document_lines, write_lines
-from lexchunk.viewer.text import page_range, printable
 from tests.report.rows import tables
 from tests.viewer.samples import HOSTILE, MARKUP, SOURCE, hostile, opinion
 

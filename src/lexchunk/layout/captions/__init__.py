@@ -1,0 +1,1 @@
+"""The front of a document: its caption, its fields, and whose opinion follows."""

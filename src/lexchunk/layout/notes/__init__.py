@@ -1,0 +1,1 @@
+"""Footnotes and endnotes, and the markers that refer to them."""

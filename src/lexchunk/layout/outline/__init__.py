@@ -1,0 +1,1 @@
+"""Headings and numbered provisions, and how they nest."""

@@ -1,0 +1,1 @@
+"""Where pages begin, their numbers, and the furniture at their edges."""

@@ -1,0 +1,1 @@
+"""Lines grouped into paragraphs, list items and rows."""

@@ -1,0 +1,106 @@
+"""Passages: what the layout shows as paragraphs, list items, headings and table rows."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+
+from lexchunk.layout.lines import LONG_LINE, Line
+from lexchunk.text import prose
+
+_TITLE = r"[A-Z][A-Za-z]+ (?:[\ ;,/&-]++(?:[A-Z]\w++|of|and|or|to|for|by|the|in|on)){0,8} \.\ +[A-Z(\d]"
+# Some converters run a whole page into one line. Each match ends where a paragraph began.
+_RUN_TOGETHER = re.compile(
+    rf"""\ (?<=[.:;”")\]A-Zdr]\ )
+    (?: (?<=[.:;”")\]]\ ) \ {{2,}} (?=[A-Z“"(\d•])                                # end.   Next
+      | \ + (?= \([\w\ ]{{1,5}}\)\ \  | \d{{1,2}}\.\d{{1,2}}\.?\ +[A-Z] | [•●] )      # and  (b)   any
+      | (?<=[a-z)"”\]]\.\ ) \ ?                                                   # end. 13.2 Assignment. Except
+        (?= (?: (?:(?:Section|SECTION)\ +)? \d\d?\.\d\d?\.? | \d\d?\. | \([a-z]\) ) \ + {_TITLE} )
+      | (?<=[a-z)"”\]][.:]\ ) \ ? (?=ARTICLE\ [\dA-Z])                            # follows: ARTICLE ONE
+      | (?<=[A-Z]{{4}}\ ) \ {{2,}} (?=[A-Z][a-z]+\ [A-Za-z])                      # AGREEMENT   This
+    )""",
+    re.VERBOSE,
+)
+_LABEL_AT_END = re.compile(r" ((?:\d\d?\.\d\d?\.? +)?\(\w{1,4}\))$")
+ROW_ENDINGS = frozenset("0123456789%)ivxm")
+_ROW_END = re.compile(
+    r"""[\ \t.] (?: (?<=\ )\s\s | (?<=\t) | (?<=\.)\ ?\.\ ?\.\ ?\.[.\ ]*+ ) \s*+       # a wide gap or a leader
+    [($€£]*+ \s*+ (?: \d[\d,.:/–-]* | [ivx]+ | passim ) (?:,\ ?\d+)* \s* [%)]? $""",
+    re.VERBOSE,
+)
+_MONEY_CELL = re.compile(r"(?:\s{3}|\t)[$€£] ?\d[\d,.]*(?:\s{3}|\t)|\s{3}[\d,.]+%?\s{3,}[$\d][\d,.]*%?(?:\s{3}|$)")
+# Justified prose has wide gaps too, and a line of it may end in the first number of a citation.
+_PROSE = re.compile(
+    r"""[a-z,]\ \ +[a-z] | \w\.$ | [a-z]\.?\ +\d+,$ | \d,$
+      | (?: [A-Z]\.[A-Z]\.[A-Z]\. | \.[”"] | \ (?:of|under|see|at) ) \ +\d[\d,.–-]*$   # 42 U.S.C.    1983
+      | \d,?\ +\((?:[\w.]+\ +){0,4}(?:1[789]|20)\d\d\)$                              # 52  (1st  Cir.   1990)
+      | [A-Z]\.(?:\d[a-z]+)?\ +\d+,\ +\d+$                                          # 251   F.R.D.   121,   128
+    """,
+    re.VERBOSE,
+)
+_LOWER_CASE_WORDS = re.compile(r"(?: [a-z]+\b.{0,40}?){4}")
+
+
+class Passage:
+    __slots__ = ("clause", "is_parent", "kind", "lines")
+
+    def __init__(self, lines: list[Line], kind: str = "text") -> None:
+        self.lines = lines
+        self.kind = kind
+        self.clause: tuple[int, ...] = ()
+        """The number it starts with, if that continues the document's count."""
+        self.is_parent = False
+        """It is no more than a number and a title, and its first clause comes next."""
+
+    @property
+    def start(self) -> int:
+        return self.lines[0].start
+
+    @property
+    def end(self) -> int:
+        return self.lines[-1].end
+
+    @property
+    def head(self) -> str:
+        """The first few lines, joined by single spaces."""
+        lines = self.lines
+        return lines[0].text[:400] if len(lines) == 1 else " ".join([line.text for line in lines[:4]])
+
+    @property
+    def is_prose(self) -> bool:
+        head = self.head
+        if self.kind != "text":
+            return False
+        if len(head) > 150 or _LOWER_CASE_WORDS.search(head):
+            return True
+        return head.count(" ") > 1 and (prose.ends_closed(head) or head[-1] == ":") and not prose.is_title(head)
+
+
+def is_row(text: str) -> bool:
+    """`Filing fee      $402`, `Remedies ..... 12`, or cells between bars or tabs."""
+    if len(text) > 2 * LONG_LINE:
+        return False
+    if "|" in text or "\t" in text:
+        return text[0] == "|" or text.count(" | ") > 1 or text.count("\t") > 1 or bool(_ROW_END.search(text))
+    if (text[-1] not in ROW_ENDINGS and "$" not in text) or not (
+        "   " in text or "...." in text or ". . . . ." in text
+    ):
+        return False
+    found = (_ROW_END.search(text[-40:]) if text[-1] in ROW_ENDINGS else None) or (
+        ("$" in text or "%" in text) and _MONEY_CELL.search(text)
+    )
+    return bool(found) and not _PROSE.search(text)
+
+
+def divide(line: Line) -> list[Passage]:
+    """The line as a passage, or as several if it is a page that a converter ran together."""
+    text = line.text
+    if len(text) < LONG_LINE:
+        return [Passage([line], "row" if is_row(text) else "text")]
+    edges = [0]
+    for match in _RUN_TOGETHER.finditer(text):
+        label = _LABEL_AT_END.search(text, max(edges[-1], match.start() - 16), match.start())
+        if (label or match).start() - edges[-1] > 12:  # not between a label and its text
+            edges.append(label.start(1) if label else match.end())
+    pieces = [line] if len(edges) == 1 else [line.piece(start, end) for start, end in pairwise([*edges, len(text)])]
+    return [Passage([piece], "row" if is_row(piece.text) else "text") for piece in pieces]

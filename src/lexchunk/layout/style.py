@@ -1,0 +1,56 @@
+"""How a document is set: wrapped or not, how wide, how widely spaced."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain, pairwise
+from statistics import median_low
+from typing import NamedTuple
+
+from lexchunk.layout.lines import LONG_LINE, Line, Sheet
+from lexchunk.model.source import Look
+
+_SAMPLE = 120
+
+
+class Style(NamedTuple):
+    wrapped: bool
+    """A paragraph takes several lines."""
+    spacing: int
+    """Blank lines between the lines of a paragraph."""
+    width: int
+    looks: Sequence[Look] = ()
+    body_size: float = 0
+
+    def size(self, line: Line) -> float:
+        """The line's type size as a share of the body's; 1 where sizes are unknown."""
+        if not self.body_size:
+            return 1
+        return self.looks[max(0, bisect_right(self.looks, (line.start, 1e99)) - 1)].size / self.body_size
+
+
+def measure_style(sheets: Sequence[Sheet], looks: Sequence[Look]) -> Style:
+    lines = list(chain.from_iterable(sheet.lines for sheet in sheets))
+    step = max(1, len(lines) // _SAMPLE)
+    pairs = list(zip(lines[::step], lines[1::step], strict=False))
+    # A line that starts in lower case under a full one is surely in the same paragraph.
+    continuing = [(above, line) for above, line in pairs if line.text[0].islower() and 25 < len(above.text) < LONG_LINE]
+    in_long_lines = sum(len(line.text) for line, _ in pairs if len(line.text) >= LONG_LINE)
+    gaps = Counter(line.gap for _, line in continuing)
+    # Footnotes and quotations are single-spaced in any case, so the widest common spacing is the body's.
+    spacing = max((gap for gap, count in gaps.items() if count >= 3 and 4 * count >= len(continuing)), default=0)
+    continues_often = 10 * sum(count for gap, count in gaps.items() if gap <= spacing) > len(pairs)
+    if not continues_often or 3 * in_long_lines >= sum(len(line.text) for line, _ in pairs):
+        return Style(bool(looks), 0, 80, looks, _body_size(looks))
+    return Style(True, spacing, median_low(above.right for above, _ in continuing), looks, _body_size(looks))
+
+
+def _body_size(looks: Sequence[Look]) -> float:
+    """The largest size that a fair share of the text is set in."""
+    amounts: Counter[float] = Counter()
+    for look, following in pairwise(looks):
+        amounts[look.size] += following.start - look.start
+    common = [size for size, amount in amounts.items() if 4 * amount >= amounts.total()]
+    return max(common) if common else max(amounts, key=amounts.__getitem__, default=0)

@@ -1,0 +1,1 @@
+"""The records that readers, stages and tables share."""

@@ -1,0 +1,143 @@
+"""What chunking gives back: one frozen record for each row of the output tables."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    """A range of the document's text, in code points, end-exclusive."""
+
+    start_char: int
+    end_char: int
+
+
+class Page(NamedTuple):
+    """Where a page begins. A star page has a label, and the number of the physical page it lies on, if any."""
+
+    start_char: int
+    page: int | None
+    label: str | None
+
+
+class Box(NamedTuple):
+    """A rectangle on a page, in shares of the displayed page from its top left."""
+
+    page: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+@dataclass(frozen=True, slots=True)
+class Chunk:
+    """A row of `chunks`."""
+
+    chunk_id: str
+    doc_id: str
+    text: str
+    embed_text: str | None
+    start_char: int
+    end_char: int
+    spans: tuple[Span, ...]
+    page_start: int | None
+    page_end: int | None
+    page_label_start: str | None
+    page_label_end: str | None
+    section_path: tuple[str, ...]
+    role: str
+    footnote_label: str | None
+    opinion_part: str | None
+    type: str
+    paragraph: int
+    chunk_index: int
+    sentence_start: int
+    sentence_end: int
+    sentence_count: int
+    is_buffered: bool
+    overlap_with: str | None
+    split_by: str
+    token_count: int | None
+    issues: tuple[str, ...]
+    metadata: str | None
+    section_id: str | None = None
+    pinpoint: str | None = None
+    line_start: int | None = None
+    line_end: int | None = None
+    speaker: str | None = None
+    defined_term: str | None = None
+    context: str | None = None
+    boxes: tuple[Box, ...] | None = None
+    doc_type: str | None = None
+    title: str | None = None
+    court: str | None = None
+    docket_number: str | None = None
+    case_name: str | None = None
+    date_filed: date | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """A row of `sections`: a heading or a numbered provision, with all that lies under it."""
+
+    doc_id: str
+    section_id: str
+    parent_id: str | None
+    depth: int
+    label: str | None
+    title: str | None
+    designation: tuple[str, ...]
+    start_char: int
+    end_char: int
+
+
+@dataclass(frozen=True, slots=True)
+class Removal:
+    """A row of `removed`: text that is in no chunk, and why."""
+
+    doc_id: str
+    start_char: int
+    end_char: int
+    text: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """A row of `errors`: a file or record that could not be processed."""
+
+    source: str | None
+    record: str | None
+    doc_id: str | None
+    reason: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class ChunkedDocument:
+    """A row of `documents`, with the document's chunks and removals in source order."""
+
+    doc_id: str
+    source: str | None
+    text: str
+    encoding: str | None
+    pages: tuple[Page, ...]
+    court: str | None
+    docket_number: str | None
+    case_name: str | None
+    date_filed: date | None
+    chunks: tuple[Chunk, ...]
+    removed: tuple[Removal, ...]
+    doc_type: str | None = None
+    title: str | None = None
+    parties: tuple[str, ...] = ()
+    metadata: str | None = None
+    ocr_pages: tuple[int, ...] = ()
+    sections: tuple[Section, ...] = ()
+
+    @property
+    def chunk_count(self) -> int:
+        return len(self.chunks)

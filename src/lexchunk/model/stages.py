@@ -1,0 +1,183 @@
+"""What each stage hands to the next.
+
+No stage changes its input. The records made by the hundred thousand are not frozen only because that is slower.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+from lexchunk.model.rows import Page, Section, Span
+from lexchunk.model.source import SourceDocument
+
+
+class Cut(NamedTuple):
+    """A range of the source that is in no chunk."""
+
+    start: int
+    end: int
+    reason: str
+
+
+class Place(NamedTuple):
+    """Where in the document's structure some text belongs. Text is only ever joined within one place."""
+
+    section_path: tuple[str, ...] = ()
+    section: int = 0
+    """Tells apart two sections that have the same title."""
+    opinion_part: str | None = None
+    role: str = "body"
+    footnote_label: str | None = None
+    cited_at: int | None = None
+    """For a note that markup moved to the end, an offset on the page that it was printed on; -1 if that is unknown."""
+
+
+class Caption(NamedTuple):
+    court: str | None = None
+    docket_number: str | None = None
+    case_name: str | None = None
+    date_filed: date | None = None
+    title: str | None = None
+    parties: tuple[str, ...] = ()
+
+
+class MarginLine(NamedTuple):
+    """From this offset on, the text is on the line with that printed number, or on none."""
+
+    start: int
+    number: int | None
+
+
+class Turn(NamedTuple):
+    """From this offset of a transcript on, that person speaks, or no one."""
+
+    start: int
+    speaker: str | None
+
+
+class OwnHeader(NamedTuple):
+    """One of this document's running headers, less its page number."""
+
+    opening: str
+    rest: tuple[str, ...]
+    """The words that follow."""
+    is_docket: bool
+
+
+@dataclass(slots=True)
+class Block:
+    """What the layout shows as one paragraph, list item or table row: the source from `start` to `end`, less holes."""
+
+    start: int
+    end: int
+    place: Place
+    kind: str = "text"
+    """`text`, `row` (of a table), or `line` (no prose: part of a caption, or a heading with no text under it)."""
+
+
+@dataclass(frozen=True, slots=True)
+class Normalized:
+    source: SourceDocument
+    text: str
+    """As long as the source's text, so that an offset means the same in both."""
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """What stage 2 learnt of the whole document; the later stages carry it along."""
+
+    source: SourceDocument
+    caption: Caption
+    pages: tuple[Page, ...]
+    cuts: Sequence[Cut]
+    headers: tuple[OwnHeader, ...]
+    doc_type: str | None = None
+    sections: Sequence[Section] = ()
+    """In source order, each before its children."""
+    citations: Sequence[str | None] = ()
+    """For each section, how it is cited: `§ 4.2(b)`."""
+    margin_lines: Sequence[MarginLine] = ()
+    turns: Sequence[Turn] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Stripped:
+    frame: Frame
+    text: str
+    blocks: Sequence[Block]
+    """The body's blocks in order, then the footnotes'."""
+    body_holes: Sequence[tuple[int, int]]
+    note_holes: Sequence[tuple[int, int]]
+
+
+@dataclass(slots=True)
+class Paragraph:
+    """Unwrapped text, with the way back to the source."""
+
+    text: str
+    """One line with no space at either end. Ellipses, ligatures and runs of spaces are still as in the source."""
+    anchors: Sequence[int]
+    origins: Sequence[int]
+    """From `anchors[i]` up to the next anchor, `text` follows the source from `origins[i]`."""
+    spans: tuple[Span, ...]
+    place: Place
+    breaks: Sequence[int] = ()
+    """Where a merged paragraph starts in `text`: always a sentence start."""
+    items: Sequence[int] = ()
+    """Where a list item, quotation or row starts in `text`: the place to divide a sentence that is over the cap."""
+    rows: Sequence[Span] = ()
+    """The ranges of `text` that are table rows. No sentence starts inside one."""
+    merged: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Rescued:
+    frame: Frame
+    paragraphs: Sequence[Paragraph]
+
+
+@dataclass(frozen=True, slots=True)
+class Split:
+    frame: Frame
+    paragraphs: Sequence[Paragraph]
+    starts: Sequence[Sequence[int]]
+    """For each paragraph, where its sentences start: ascending, 0 first, never on a space."""
+    split_by: Sequence[str]
+    """For each paragraph: `rules`, `llm` or `hybrid`."""
+
+
+@dataclass(slots=True)
+class Window:
+    """The units from `first` up to, not including, `stop`, and their final text."""
+
+    first: int
+    stop: int
+    text: str
+    embed_text: str | None = None
+    token_count: int | None = None
+
+
+@dataclass(slots=True)
+class WindowedParagraph:
+    """A paragraph divided into units: its sentences, and the pieces of those that are over the cap."""
+
+    paragraph: Paragraph
+    edges: Sequence[int]
+    """Where each unit starts in the paragraph's text, then the text's length."""
+    sentences: Sequence[int]
+    """The sentence that each unit belongs to."""
+    windows: Sequence[Window]
+    split_by: str
+
+    def cut_at(self, edge: int) -> bool:
+        """The edge lies inside a sentence."""
+        return 0 < edge < len(self.sentences) and self.sentences[edge - 1] == self.sentences[edge]
+
+
+@dataclass(frozen=True, slots=True)
+class Windowed:
+    frame: Frame
+    paragraphs: Sequence[WindowedParagraph]

@@ -1,0 +1,137 @@
+"""Zip and tar archives, read member by member without unpacking to disk."""
+
+from __future__ import annotations
+
+import tarfile
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import IO, BinaryIO, NamedTuple, cast
+
+from lexchunk.model.rows import Failure
+from lexchunk.readers.formats import is_whole_file, skip_reason
+from lexchunk.readers.limits import Expansion
+from lexchunk.readers.raw import Origin, RawRecord, UnreadableError, storable
+from lexchunk.readers.streams import BLOCK, Watched, blocks_of, stream_of
+
+# A member's records are held back up to this size, so that a member that ends badly can be dropped on its own.
+_HELD_BYTES = 32_000_000
+_RECORD_OVERHEAD = 300
+_LARGEST_TAR_HEADER = 1_000_000
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+
+
+class Member(NamedTuple):
+    name: str
+    blocks: Iterator[bytes]
+
+
+def read_members(
+    members: Iterator[Member],
+    origin: Origin,
+    read: Callable[[BinaryIO, Origin], Iterator[RawRecord | Failure]],
+    expansion: Expansion,
+) -> Iterator[RawRecord | Failure]:
+    """A bad member gives one failure and no records. A bad archive raises."""
+    for member in members:
+        if skip_reason(member.name):
+            continue
+        inner = origin.inside(member.name)
+        held: list[RawRecord | Failure] = []
+        size = 0
+        try:
+            for item in read(stream_of(member.blocks), inner):
+                held.append(item)
+                size += _RECORD_OVERHEAD + (len(item.payload) if isinstance(item, RawRecord) else 0)
+                if size > _HELD_BYTES:
+                    yield from held
+                    held.clear()
+        except UnreadableError as error:
+            if size > _HELD_BYTES or expansion.exceeded:
+                raise UnreadableError(error.reason, f"{member.name}: {error.message}") from None
+            held = [inner.failure(None, error, inner.name if is_whole_file(member.name) else None)]
+        yield from held
+
+
+def is_docx(stream: IO[bytes], size: int) -> bool:
+    source = Watched(stream, size)
+    with source.reading("zip"), zipfile.ZipFile(source) as archive:
+        return {"[Content_Types].xml", "word/document.xml"} <= {*archive.namelist()}
+
+
+def zip_members(stream: IO[bytes], size: int, expansion: Expansion) -> Iterator[Member]:
+    source = Watched(stream, size)
+
+    def blocks(entry: zipfile.ZipInfo) -> Iterator[bytes]:
+        if entry.flag_bits & _ENCRYPTED:
+            raise UnreadableError("encrypted", "the file is password-protected in its zip: repack it without one")
+        with source.reading("zip"):
+            try:
+                member = archive.open(entry)
+            except NotImplementedError:
+                message = f"zip compression method {entry.compress_type} can't be read: repack it as a standard zip"
+                raise UnreadableError("unsupported_format", message) from None
+            yield from _counted(member, expansion)
+
+    with source.reading("zip"):
+        archive = zipfile.ZipFile(source)
+    for entry in archive.infolist():
+        is_link = entry.external_attr >> 28 == 0xA
+        if not entry.filename.endswith(("/", "\\")) and not is_link:
+            yield Member(_clean(_zip_name(entry)), blocks(entry))
+
+
+def tar_members(stream: IO[bytes], expansion: Expansion) -> Iterator[Member]:
+    source = Watched(stream)
+
+    def blocks(entry: tarfile.TarInfo) -> Iterator[bytes]:
+        with source.reading("tar"):
+            yield from _counted(cast(IO[bytes], archive.extractfile(entry)), expansion)
+
+    with source.reading("tar"), tarfile.open(fileobj=source, mode="r|", tarinfo=_CheckedHeader) as archive:
+        while entry := archive.next():
+            archive.members.clear()  # type: ignore[attr-defined]  # It would keep every header.
+            if entry.isfile():
+                yield Member(_clean(entry.name), blocks(entry))
+                source.raise_error()
+        # The checksum of a compressed archive comes after its last member.
+        while source.read(BLOCK):
+            pass
+
+
+class _CheckedHeader(tarfile.TarInfo):
+    """tarfile takes a missing or damaged header for the archive's end. Only a block of zeros is that."""
+
+    @classmethod
+    def fromtarfile(cls, archive: tarfile.TarFile) -> _CheckedHeader:
+        try:
+            return super().fromtarfile(archive)
+        except tarfile.HeaderError as error:
+            kind = type(error).__name__  # The subclasses are not exported.
+            if kind == "EOFHeaderError":
+                raise
+            raise (ValueError if kind == "InvalidHeaderError" else EOFError)(error) from None
+
+    def _proc_member(self, archive: tarfile.TarFile) -> tarfile.TarInfo:
+        """tarfile's hook for subclasses. It reads a long name or extended header into memory, whatever its size."""
+        if self.size < 0 or (not self.isfile() and self.size > _LARGEST_TAR_HEADER):
+            raise ValueError("a header has an impossible size")
+        return super()._proc_member(archive)  # type: ignore[misc, no-any-return]
+
+
+def _counted(stream: IO[bytes], expansion: Expansion) -> Iterator[bytes]:
+    for block in blocks_of(stream):
+        expansion.spend(len(block))
+        yield block
+
+
+def _zip_name(entry: zipfile.ZipInfo) -> str:
+    """macOS and Linux write UTF-8 names without saying so."""
+    if not entry.flag_bits & _UTF8_NAME:
+        with suppress(UnicodeError):
+            return entry.filename.encode("cp437").decode()
+    return entry.filename
+
+
+def _clean(name: str) -> str:
+    return storable("/".join(piece for piece in name.replace("\\", "/").split("/") if piece not in ("", ".")))

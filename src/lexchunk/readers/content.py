@@ -1,0 +1,72 @@
+"""A document's text with the structure that its markup declared, and how markup is told from prose."""
+
+from __future__ import annotations
+
+import re
+from datetime import date
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from lexchunk.model.source import Mark, SourceDocument
+from lexchunk.readers.raw import RawRecord, storable
+
+if TYPE_CHECKING:
+    from lexchunk.config import Config
+
+_OPENING = re.compile(
+    r"""[\s\ufeff]*+ <(?:
+          (?P<prolog> \?xml\s | !doctype\s | html[\s>] )
+        | (?P<comment> !-- )
+        | (?P<tag> [a-z][\w:.-]{0,40}+ ) (?: \s[^<>]{0,2000}+ | / )? >
+    )""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_BLOCK_TAG = re.compile(r"</(?:p|div|h[1-6]|li|tr|blockquote|pre|center)>|<(?:p|br)[\s/>]", re.IGNORECASE)
+
+
+class Content(NamedTuple):
+    text: str
+    marks: tuple[Mark, ...] = ()
+    court: str | None = None
+    docket_number: str | None = None
+    case_name: str | None = None
+    date_filed: date | None = None
+
+    @property
+    def is_plain(self) -> bool:
+        return not any(self[1:])
+
+    def document(self, doc_id: str, raw: RawRecord, encoding: str | None, **given: Any) -> SourceDocument:
+        """`given` holds the record's own fields, which beat what the markup says."""
+        known = self._asdict() | {name: value for name, value in given.items() if value is not None}
+        return SourceDocument(doc_id=doc_id, source=raw.source, record=raw.locator, encoding=encoding, **known)
+
+
+def read_field(text: str, config: Config) -> Content:
+    """Text that nothing names as markup or prose."""
+    return read_markup(text, config) if is_markup(text) else Content(storable(text))
+
+
+def read_markup(text: str, config: Config, *, must_be_xml: bool = False) -> Content:
+    from lexchunk.readers.markup.parsers import lay_out
+
+    return lay_out(storable(text), config, must_be_xml=must_be_xml)
+
+
+def is_markup(text: str) -> bool:
+    """Markup is wrapped in tags or cut into blocks by them. `<b> means bold` and EDGAR's `<PAGE>` are prose."""
+    if "<" not in text[:2000]:
+        return False
+    opening = _OPENING.match(text)
+    if opening and opening["prolog"]:
+        return True
+    ending = text[-200:].rstrip()
+    if opening and opening["tag"] and ending.lower().endswith(f"</{opening['tag'].lower()}>"):
+        return True
+    if opening and opening["tag"] in ("SEC-DOCUMENT", "DOCUMENT") and "<TEXT>" in text:
+        return True
+    sample = text[:20_000]
+    blocks = len(_BLOCK_TAG.findall(sample))
+    if opening:
+        return blocks >= 3 or (blocks > 0 and ending.endswith(">")) or (opening["tag"] or "").lower() == "pre"
+    # Without an opening tag, it takes paragraphs that tags separate and blank lines don't.
+    return blocks >= 3 and blocks > 4 * sample.count("\n\n") and ending.endswith(">")

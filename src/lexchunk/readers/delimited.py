@@ -1,0 +1,223 @@
+"""CSV and TSV, as spreadsheets and PostgreSQL write them."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+
+from lexchunk.model.rows import Failure
+from lexchunk.readers import exports
+from lexchunk.readers.decoding import decode_unlabelled
+from lexchunk.readers.fields import columns_used, count_known, has_text_field, no_text_field, to_payload
+from lexchunk.readers.limits import document_limit, too_large
+from lexchunk.readers.raw import Origin, RawRecord, UnreadableError, storable
+from lexchunk.readers.streams import peek
+
+if TYPE_CHECKING:
+    from lexchunk.config import Config
+
+_DELIMITERS = ",;\t|"
+_SAMPLE_BYTES = 1 << 21
+_HEADER_REACH = 50
+_BACKSLASHED = re.compile(r"\\.", re.DOTALL)
+
+
+class _Header(NamedTuple):
+    names: tuple[str, ...]
+    delimiter: str
+    line: int
+
+
+def read_delimited(
+    stream: BinaryIO, origin: Origin, encoding: str | None, config: Config
+) -> Iterator[RawRecord | Failure]:
+    # The limit is the process's, so it is only ever raised. Our own is kept by `_Lines`.
+    csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
+    head, stream = peek(stream, _SAMPLE_BYTES)
+    sample = list(io.StringIO(head.decode("utf-8", "surrogateescape"), newline=""))
+    if not any(line.strip() for line in sample):
+        return
+    header = _find_header(sample, config)
+    used = columns_used(header.names, config)
+    _refuse_repeated(header, used)
+    columns = {name: header.names.index(name) for name in used}
+    has_backslashes = _escapes_with_backslash(sample[header.line :], header)
+    # Bytes that aren't UTF-8 pass through as they are, and each record is decoded on its own later.
+    lines = _Lines(io.TextIOWrapper(stream, "utf-8", "surrogateescape", newline=""), has_backslashes, config)
+    for _ in range(header.line):
+        next(lines)
+    for number, cells in _rows(lines, header):
+        if isinstance(cells, UnreadableError):
+            yield origin.failure(f"line {number}", cells)
+        else:
+            row = {name: cells[index] if index < len(cells) else None for name, index in columns.items()}
+            yield origin.record(f"line {number}", number, "record", encoding, to_payload(row))
+
+
+class _Lines:
+    """Feeds the CSV parser, and stops a row that is too large before it fills memory."""
+
+    def __init__(self, text: io.TextIOWrapper, has_backslashes: bool, config: Config) -> None:
+        self.has_backslashes = has_backslashes
+        self.number = 0
+        self.row: list[str] = []
+        self.has_ended = False
+        self._text = text
+        self._config = config
+        self._limit = self._room = document_limit(config)
+
+    def start_row(self) -> None:
+        self.row, self._room = [], self._limit
+
+    def __iter__(self) -> _Lines:
+        return self
+
+    def __next__(self) -> str:
+        line = self._text.readline(self._room + 1)
+        if not line:
+            self.has_ended = True
+            raise StopIteration
+        self.number += 1
+        self._room -= len(line)
+        self.row.append(line)
+        if self._room < 0:
+            self._skip_row(line)
+            raise too_large(self._config)
+        return line
+
+    def _skip_row(self, line: str) -> None:
+        quotes = sum(map(self._count_quotes, self.row))
+        while line and (quotes % 2 or line[-1] not in "\r\n"):
+            self.number += line[-1] in "\r\n"
+            line = self._text.readline(1 << 20)
+            line += self._text.read(1) if line.endswith("\\") else ""
+            quotes += self._count_quotes(line)
+        self.has_ended = bool(quotes % 2)
+
+    def _count_quotes(self, line: str) -> int:
+        return (_BACKSLASHED.sub("", line) if self.has_backslashes else line).count('"')
+
+
+def _rows(lines: _Lines, header: _Header) -> Iterator[tuple[int, list[str] | UnreadableError]]:
+    """Each row that isn't blank, or what is wrong with it, with the line that it starts on."""
+    reader = _reader(lines, header.delimiter, lines.has_backslashes)
+    width = len(header.names)
+    while True:
+        number = lines.number + 1
+        lines.start_row()
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except (csv.Error, UnreadableError) as error:
+            if lines.has_ended:
+                message = f"the file is cut short, or a quote in the row at line {number} is never closed"
+                raise UnreadableError("truncated", message) from None
+            if isinstance(error, UnreadableError):
+                yield number, error
+                continue
+            # TSV often has no quoting at all, and a text may begin with a quotation.
+            cells = lines.row[0].rstrip("\r\n").split("\t")
+            if header.delimiter != "\t" or len(lines.row) > 1 or len(cells) != width:
+                yield number, UnreadableError("invalid_csv", 'a quote inside a quoted field must be doubled ("")')
+                continue
+        if not any(cell and not cell.isspace() for cell in cells):
+            continue
+        # Files that were joined end to end repeat their header.
+        if _names(cells[:1]) == _names([header.names[0]]) and _names(cells) == header.names:
+            continue
+        if any(map(str.strip, cells[width:])):
+            problem = f"{len(cells)} fields where the header has {width}: quote any that holds {header.delimiter!r}"
+            yield number, UnreadableError("invalid_csv", f"the row has {problem}")
+        elif len(cells) < width and not lines.row[-1].endswith(("\r", "\n")):
+            yield number, UnreadableError("truncated", "the file ends in the middle of this row")
+        else:
+            yield number, cells
+
+
+def _reader(lines: Iterable[str], delimiter: str, has_backslashes: bool) -> Iterator[list[str]]:
+    return csv.reader(
+        lines,
+        delimiter=delimiter,
+        escapechar="\\" if has_backslashes else None,
+        skipinitialspace=delimiter != "\t",
+        strict=True,
+    )
+
+
+def _names(cells: list[str]) -> tuple[str, ...]:
+    names = [_decoded(cell).strip(" \t\r\n\xa0\ufeff") for cell in cells]
+    while names and not names[-1]:
+        names.pop()
+    return tuple(names)
+
+
+def _decoded(cell: str) -> str:
+    try:
+        return cell if cell.isascii() else decode_unlabelled(cell.encode("utf-8", "surrogateescape"))[0]
+    except UnreadableError:
+        return storable(cell)
+
+
+def _find_header(sample: list[str], config: Config) -> _Header:
+    """The first line that names a text column. A spreadsheet may have a title above it."""
+    candidates = []
+    for number, line in enumerate(sample[:_HEADER_REACH], 1):
+        splits = [
+            _Header(
+                _names(next(csv.reader([line[:100_000]], delimiter=mark, skipinitialspace=mark != "\t"))), mark, number
+            )
+            for mark in _DELIMITERS
+        ]
+        candidates += sorted(splits, key=lambda header: (-len(header.names), -line.count(header.delimiter)))
+    found = [header for header in candidates if has_text_field(header.names, config)]
+    found = [header for header in found if count_known(header.names, config) > 1 or not _is_data(header, candidates)]
+    if not found:
+        table = (header for header in candidates if len(header.names) > 1 and all(header.names[1:]))
+        likeliest = next(table, None) or next((header for header in candidates if header.names), candidates[0])
+        raise no_text_field(dict.fromkeys(likeliest.names), config)
+    # A title can be the very word "Text". A header has no sentences beside it.
+    tables = (header for header in found if len(header.names) > 1 and max(map(len, header.names)) < 80)
+    header = found[0] if len(found[0].names) > 1 else next(tables, found[0])
+    if len(header.names) == 1 and header.delimiter not in sample[header.line - 1]:
+        return header._replace(delimiter="\x1f")  # With one column, a comma is just a comma.
+    return header
+
+
+def _is_data(row: _Header, candidates: list[_Header]) -> bool:
+    """A cell may happen to say "Content". It is in no header if a full row of the same width lies just above."""
+    above = (other for other in candidates if (other.line + 1, other.delimiter) == (row.line, row.delimiter))
+    return len(row.names) > 1 and any(len(other.names) == len(row.names) and all(other.names) for other in above)
+
+
+def _refuse_repeated(header: _Header, used: list[str]) -> None:
+    for name in used:
+        if name and header.names.count(name) > 1:
+            raise UnreadableError("invalid_csv", f"line {header.line} names two columns {name!r}: rename one")
+
+
+def _escapes_with_backslash(sample: list[str], header: _Header) -> bool:
+    """PostgreSQL's `COPY … ESCAPE '\\'` writes `\\"` where the standard doubles the quote."""
+    if not any('\\"' in line for line in sample):
+        # CourtListener's bulk files are written so, unless a spreadsheet has saved them again.
+        is_bulk = exports.recognise(header.names) is exports.COURTLISTENER
+        return is_bulk and not any(re.search(r'\w""', line) for line in sample)
+    return _count_faults(sample, header, True) < _count_faults(sample, header, False)
+
+
+def _count_faults(sample: list[str], header: _Header, has_backslashes: bool) -> int:
+    reader, faults = _reader(sample, header.delimiter, has_backslashes), 0
+    for _ in islice(sample, 10_000):
+        try:
+            cells = next(reader)
+        except StopIteration:
+            break
+        except csv.Error:
+            faults += 1
+        else:
+            faults += bool(cells) and len(cells) != len(header.names)
+    return faults

@@ -1,0 +1,207 @@
+"""Which fields of a record hold its text, its id and its case, and the document that they make."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from lexchunk.model.source import SourceDocument
+from lexchunk.readers import exports
+from lexchunk.readers.content import Content, read_field
+from lexchunk.readers.raw import RawRecord, UnreadableError, storable
+from lexchunk.readers.values import as_date, as_id, as_name, as_opinion_part, json_safe
+
+if TYPE_CHECKING:
+    from lexchunk.config import Config
+
+# Best first. Names are compared without case, spaces or punctuation.
+TEXT_NAMES = (
+    *("text", "plain_text", "full_text", "opinion_text", "document_text", "page_content", "content", "contents"),
+    *("body", "markdown", "html", "xml"),
+)
+ID_NAMES = ("id", "doc_id", "document_id", "_id", "uuid")
+CASE_NAMES = {
+    "court": ("court", "court_name"),
+    "docket_number": ("docket_number", "docket_no"),
+    "case_name": ("case_name",),
+    "date_filed": ("date_filed", "decision_date"),
+    "opinion_part": ("opinion_part",),
+}
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=json_safe)
+
+Path = tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class _Plan:
+    """Where things are in all records that have the same keys."""
+
+    export: exports.Export | None
+    texts: tuple[Path, ...]
+    id: Path | None
+    case: dict[str, str]
+    kept: dict[str, Path | None]
+
+
+def to_document(record: dict[str, Any], raw: RawRecord, encoding: str, config: Config) -> SourceDocument:
+    plan = _plan(tuple(record), config.text_field, config.id_field, config.keep_fields)
+    doc_id = record_id(record, config, plan)
+    if plan.export is None and not plan.case and not plan.kept:
+        content = _content(record, plan, config)
+        doc_id = doc_id or _hashed_id(raw, content)
+        if content.is_plain:  # The usual record, and there may be millions.
+            return SourceDocument(doc_id, content.text, raw.source, raw.locator, encoding)
+        return content.document(doc_id, raw, encoding)
+
+    facts = plan.export.facts(record) if plan.export else exports.Facts({}, {})
+    content = plan.export.content(record, config) if plan.export and not plan.texts else _content(record, plan, config)
+    given = facts.case | {name: record[key] for name, key in plan.case.items() if record[key] not in (None, "")}
+    metadata = facts.metadata | {name: path and _follow(record, path) for name, path in plan.kept.items()}
+    return content.document(
+        doc_id or _hashed_id(raw, content),
+        raw,
+        encoding,
+        metadata=storable(json.dumps(json_safe(metadata), ensure_ascii=False)) if metadata else None,
+        court=as_name(given.get("court")),
+        docket_number=as_name(given.get("docket_number")),
+        case_name=as_name(given.get("case_name")),
+        date_filed=as_date(given.get("date_filed"), raw.source),
+        opinion_part=as_opinion_part(given.get("opinion_part")),
+    )
+
+
+def record_id(record: dict[str, Any], config: Config, plan: _Plan | None = None) -> str | None:
+    plan = plan or _plan(tuple(record), config.text_field, config.id_field, config.keep_fields)
+    if plan.id is None and config.id_field is not None:
+        raise _no_id_field(record, config)
+    doc_id = as_id(_follow(record, plan.id)) if plan.id else None
+    if doc_id is None and plan.id and config.id_field is not None and _follow(record, plan.id, ...) is ...:
+        raise _no_id_field(record, config)
+    return doc_id or (plan.export.doc_id(record) if plan.export else None)
+
+
+def has_text_field(names: tuple[str, ...], config: Config) -> bool:
+    plan = _plan(names, config.text_field, config.id_field, config.keep_fields)
+    return bool(plan.texts) or (plan.export is not None and config.text_field is None)
+
+
+def count_known(names: tuple[str, ...], config: Config) -> int:
+    """How many of these names say what their field holds."""
+    plan = _plan(names, config.text_field, config.id_field, config.keep_fields)
+    return len(names) if plan.export else len(plan.texts) + bool(plan.id) + len(plan.case)
+
+
+def columns_used(names: tuple[str, ...], config: Config) -> list[str]:
+    """The columns of a table that its documents are made from. Raises if the text or a named id is in none."""
+    plan = _plan(names, config.text_field, config.id_field, config.keep_fields)
+    if not has_text_field(names, config):
+        raise no_text_field(dict.fromkeys(names), config)
+    if plan.id is None and config.id_field is not None:
+        raise _no_id_field(dict.fromkeys(names), config)
+    if plan.export:
+        return list(names)
+    used = {path[0] for path in (*plan.texts, plan.id, *plan.kept.values()) if path} | {*plan.case.values()}
+    return [name for name in names if name in used]
+
+
+def to_payload(row: dict[str, Any]) -> bytes:
+    """A table's row as a `RawRecord` holds it. Bytes that were escaped as surrogates become bytes again."""
+    # Names are written in ASCII, since the values may be in another encoding.
+    members = (f"{json.dumps(name)}:{_ENCODER.encode(value)}" for name, value in row.items())
+    return f"{{{','.join(members)}}}".encode("utf-8", "surrogateescape")
+
+
+def no_text_field(record: dict[str, Any], config: Config) -> UnreadableError:
+    problem = f"no field {config.text_field!r}" if config.text_field else "no text field found"
+    return UnreadableError("no_text_field", f"{problem}: name one with --text-field. {_listing(record)}")
+
+
+def _no_id_field(record: dict[str, Any], config: Config) -> UnreadableError:
+    return UnreadableError("no_id_field", f"no field {config.id_field!r}: check --id-field. {_listing(record)}")
+
+
+def _listing(record: dict[str, Any]) -> str:
+    names: list[str] = []
+    for key, value in record.items():
+        names += [f"{key}.{inner}" for inner in value] if isinstance(value, dict) and value else [key]
+    listed = ", ".join(name[:60] for name in names[:60]) + (", …" if len(names) > 60 else "")
+    return f"The fields are: {listed}" if names else "It has no fields"
+
+
+@lru_cache(maxsize=256)
+def _plan(keys: tuple[str, ...], text_field: str | None, id_field: str | None, keep_fields: tuple[str, ...]) -> _Plan:
+    folded = {_fold(key): key for key in reversed(keys)}
+
+    def present(names: Iterable[str]) -> list[str]:
+        return [name if name in keys else folded[_fold(name)] for name in names if _fold(name) in folded]
+
+    def locate(dotted: str) -> Path | None:
+        """A column may itself be called `meta.id`."""
+        root, *rest = dotted.split(".")
+        whole, nested = present([dotted]), present([root])
+        return (whole[0],) if whole else (nested[0], *rest) if nested else None
+
+    export = exports.recognise(keys)
+    if text_field is not None:
+        texts = tuple(filter(None, [locate(text_field)]))
+        export = export if texts else None
+    else:
+        texts = () if export else tuple((key,) for key in present(TEXT_NAMES))
+    return _Plan(
+        export=export,
+        texts=texts,
+        id=locate(id_field) if id_field is not None else tuple(present(ID_NAMES)[:1]) or None,
+        case={column: found[0] for column, names in CASE_NAMES.items() if (found := present(names))},
+        kept={dotted: locate(dotted) for dotted in keep_fields},
+    )
+
+
+def _fold(name: str) -> str:
+    return _NOT_ALPHANUMERIC.sub("", name).casefold() or name
+
+
+def _follow(value: Any, path: Path, missing: Any = None) -> Any:
+    """The value at a path. In a list, a number picks one item and a name is looked up in each."""
+    for index, step in enumerate(path):
+        if isinstance(value, dict):
+            if step not in value:
+                step = next((key for key in value if _fold(str(key)) == _fold(step)), step)
+            value = value.get(step, missing)
+        elif isinstance(value, list) and step.isdecimal():
+            value = value[int(step)] if int(step) < len(value) else missing
+        elif isinstance(value, list):
+            return [_follow(item, path[index:]) for item in value if isinstance(item, dict)]
+        else:
+            return missing
+    return value
+
+
+def _content(record: dict[str, Any], plan: _Plan, config: Config) -> Content:
+    """The first of the text fields that holds any."""
+    blank, other = None, ...
+    for path in plan.texts:
+        value = _follow(record, path, ...)
+        if isinstance(value, list) and value and all(isinstance(item, str) for item in value):
+            value = "\n\n".join(value)
+        if not isinstance(value, str):
+            other = value if other is ... else other
+        elif value and not value.isspace():
+            return read_field(value, config)
+        elif blank is None:
+            blank = value
+    if blank is not None:
+        return Content(blank)
+    if other is ... or isinstance(other, dict):
+        raise no_text_field(record, config)
+    held = json.dumps(other, ensure_ascii=False)[:40]
+    raise UnreadableError("no_text", f"the field {'.'.join(plan.texts[0])!r} holds {held}, not text")
+
+
+def _hashed_id(raw: RawRecord, content: Content) -> str:
+    return f"{raw.name}#{hashlib.sha256(content.text.encode()).hexdigest()[:16]}"

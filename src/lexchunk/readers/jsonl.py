@@ -1,0 +1,116 @@
+"""JSON Lines: one record a line, whole or by byte ranges."""
+
+from __future__ import annotations
+
+import codecs
+import json
+import re
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, BinaryIO
+
+from lexchunk.model.rows import Failure
+from lexchunk.readers.decoding import needs_no_transcoding
+from lexchunk.readers.formats import signature
+from lexchunk.readers.limits import document_limit, too_large
+from lexchunk.readers.raw import Origin, Part, RawRecord, UnreadableError
+from lexchunk.readers.streams import BLOCK, blocks_of, read_up_to, stream_of
+
+if TYPE_CHECKING:
+    from lexchunk.config import Config
+
+# A part can't know its line numbers without reading all that comes before it. So that a record's locator doesn't
+# depend on how the file was split, every file that could be split gives lines up to here, and bytes after.
+_NUMBERED_BYTES = 16_000_000
+_SPANS_LINES = re.compile(rb'\s*+(?:\[\s*+(?:\{|\]\s*+\Z)|\{[ \t]*+[\r\n]\s*+")')
+_OBJECT_A_LINE = re.compile(rb"\s*+\{[^\r\n]*\}[ \t]*+[\r\n]\s*+\{")
+_BLANK = b" \t\r\n\x00\x1a\x1e"
+
+
+def is_line_delimited(head: bytes, named: str) -> bool:
+    """Spark writes JSON Lines into `.json` files, and people save arrays as `.jsonl`."""
+    return not _SPANS_LINES.match(head) if named == "jsonl" else bool(_OBJECT_A_LINE.match(head))
+
+
+def can_split(head: bytes, named: str, config: Config) -> bool:
+    return (
+        signature(head) is None
+        and needs_no_transcoding(head, config.encoding)
+        and not _ends_lines_with_cr(head)
+        and is_line_delimited(head.removeprefix(codecs.BOM_UTF8), named)
+    )
+
+
+def read_whole(
+    stream: BinaryIO, head: bytes, origin: Origin, encoding: str | None, config: Config
+) -> Iterator[RawRecord | Failure]:
+    if _ends_lines_with_cr(head):
+        stream = stream_of(block.replace(b"\r", b"\n") for block in blocks_of(stream))
+    return _read_lines(stream, origin, encoding, config, Part(0, sys.maxsize), 1, sys.maxsize)
+
+
+def read_part(stream: BinaryIO, origin: Origin, config: Config, part: Part | None) -> Iterator[RawRecord | Failure]:
+    """The lines that start within the part, of a file that `can_split`."""
+    start, end = part or (0, sys.maxsize)
+    stream.seek(0)
+    has_bom = read_up_to(stream, 3) == codecs.BOM_UTF8
+    stream.seek(0)
+    before = max(start - 1, 0)
+    number = 1 + (read_up_to(stream, before).count(b"\n") if before < _NUMBERED_BYTES else 0)
+    stream.seek(before)
+    lines = stream_of(blocks_of(stream))
+    if start:
+        start, number = before + _skip_line(lines), number + 1
+    encoding = "utf-8" if config.encoding and not has_bom else None
+    return _read_lines(lines, origin, encoding, config, Part(start, end), number, _NUMBERED_BYTES)
+
+
+def _read_lines(
+    stream: BinaryIO, origin: Origin, encoding: str | None, config: Config, part: Part, number: int, numbered: int
+) -> Iterator[RawRecord | Failure]:
+    limit = document_limit(config)
+    position, end = part
+    while position < end and (line := stream.readline(limit + 1)):
+        place = f"line {number}" if position < numbered else f"byte {position}"
+        size, is_ended = len(line), line[-1] == 10
+        if line[0] != 123:  # Joining files with `cat` leaves a BOM at the start of a line.
+            line = line.removeprefix(codecs.BOM_UTF8).lstrip(_BLANK)
+        if size > limit and not is_ended:
+            size += _skip_line(stream)
+            yield origin.failure(place, too_large(config))
+        elif not is_ended and _is_cut_short(line):
+            yield origin.failure(place, UnreadableError("truncated", "the file ends in the middle of this record"))
+        elif line:
+            yield origin.record(place, position, "record", encoding, line if is_ended else line.rstrip(_BLANK))
+        else:  # A small compressed file can hold a hundred million blank lines.
+            ahead = stream.peek()  # type: ignore[attr-defined]
+            blanks = stream.read(len(ahead) - len(ahead.lstrip(b"\n")))
+            size, number = size + len(blanks), number + len(blanks)
+        position += size
+        number += 1
+
+
+def _skip_line(stream: BinaryIO) -> int:
+    size = 0
+    while piece := stream.readline(BLOCK):
+        size += len(piece)
+        if piece.endswith(b"\n"):
+            break
+    return size
+
+
+def _ends_lines_with_cr(head: bytes) -> bool:
+    return b"\n" not in head and b"\r" in head[:-1]
+
+
+def _is_cut_short(line: bytes) -> bool:
+    if not line.startswith(b"{"):
+        return False
+    text = line.rstrip(_BLANK).decode("latin-1")
+    try:
+        json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        return error.msg.startswith("Unterminated") or (error.msg != "Extra data" and not text.endswith("}"))
+    except (ValueError, RecursionError):
+        pass
+    return False

@@ -1,0 +1,40 @@
+"""The limits that keep one input from exhausting a worker, and what is said when one is passed."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from lexchunk.readers.raw import UnreadableError
+
+if TYPE_CHECKING:
+    from lexchunk.config import Config
+
+
+def document_limit(config: Config) -> int:
+    return config.max_document_mb * 1_000_000
+
+
+def too_large(config: Config) -> UnreadableError:
+    return UnreadableError("too_large", f"over {config.max_document_mb} MB: split it, or raise --max-document-mb")
+
+
+def too_deep(limit: int) -> UnreadableError:
+    return UnreadableError("too_deep", f"nested more than {limit} levels deep (see --max-nesting)")
+
+
+class Expansion:
+    """Counts the bytes that one file expands to, through all its layers."""
+
+    def __init__(self, file_size: int | None, config: Config) -> None:
+        self._ratio = config.max_expansion
+        self._left = float("inf") if file_size is None else file_size * self._ratio + document_limit(config)
+
+    @property
+    def exceeded(self) -> bool:
+        return self._left < 0
+
+    def spend(self, size: int) -> None:
+        self._left -= size
+        if self.exceeded:
+            message = f"expands to over {self._ratio} times its size: if you trust it, raise --max-expansion"
+            raise UnreadableError("too_large", message)

@@ -1,0 +1,149 @@
+"""Parses HTML and XML safely: nothing is fetched, and entities, depth and the number of elements are bounded."""
+
+from __future__ import annotations
+
+import html
+import re
+from html.entities import html5
+from typing import TYPE_CHECKING
+
+from lxml import etree
+
+from lexchunk.readers.content import Content, is_markup
+from lexchunk.readers.limits import too_deep
+from lexchunk.readers.markup.vocabulary import Element
+from lexchunk.readers.markup.walker import lay_out_tree
+from lexchunk.readers.raw import UnreadableError
+
+if TYPE_CHECKING:
+    from lexchunk.config import Config
+
+# A tree costs some 250 bytes an element, so the size limit alone would not bound memory.
+_TAGS_PER_MB = 20_000
+# libxml2 takes time quadratic in the number of one element's attributes.
+_ENDLESS_TAG = re.compile(rb"""<[A-Za-z](?:\s*+[^\s<>=]++(?:=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]*+))?+){10000}+""")
+_FIRST_TAG = re.compile(r"<([A-Za-z][\w:.-]*+)")
+_HTML_ROOTS = frozenset(
+    {"html", "head", "body", "meta", "p", "div", "pre", "center", "section", "article", "span", "table", "br", "b"}
+    | {"h1", "h2", "h3", "h4", "blockquote", "font", "ul", "ol", "a", "i", "strong", "style", "link", "script"}
+)
+_XML_DECLARATION = re.compile(r"\A[\s\ufeff]*+(?:<\?xml\s[^>]*+>)?")
+_AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!#|(?:amp|lt|gt|quot|apos);)(?:([\w.-]{1,40});)?", re.DOTALL)
+_DECLARED_ENTITY = re.compile(r"<!ENTITY\s++([\w.-]++)\s++(SYSTEM|PUBLIC)?")
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:x0?[0-8bcef]|[0-8]|1[124-9]|2\d|3[01]);", re.I)
+# The parser drops whatever follows these, though browsers show it.
+_DOCUMENT_END = re.compile(r"</(?:html|body)\s*+>", re.IGNORECASE)
+_WORD_CONDITIONAL = re.compile(r"<!\[(?:if [^\]<>]{0,40}|endif)\]>", re.IGNORECASE)
+_EDGAR_TEXT = re.compile(r"<TEXT>(.*?)(?:</TEXT>|\Z)", re.DOTALL)
+_EDGAR_TABLE_TAG = re.compile(r"</?(?:TABLE|CAPTION|S|C|FN)>")
+_EDGAR_ATTACHMENT = re.compile(r"\s*+(?:<PDF>|<XML>|<JSON>|begin \d{3} |<XBRL>(?!.{0,2000}<html))", re.DOTALL)
+_HTML_BLOCK = re.compile(r"<(?:html|p|div|br)[\s>/]", re.IGNORECASE)
+
+
+def lay_out(markup: str, config: Config, *, must_be_xml: bool = False) -> Content:
+    """XML that isn't well-formed is read as a browser would read it, unless it `must_be_xml`."""
+    first_tag = _FIRST_TAG.search(markup)
+    if first_tag is None:
+        return Content(markup)
+    if first_tag[1] in ("SEC-DOCUMENT", "DOCUMENT") and "<TYPE>" in markup and "</TYPE>" not in markup:
+        return _lay_out_edgar(markup, config)
+    if first_tag[1].lower() not in _HTML_ROOTS or (must_be_xml and first_tag[1].lower() != "html"):
+        try:
+            root = parse_xml(_mended(markup).encode(), config)
+            _graft_escaped_html(root, config)
+            return lay_out_tree(root, config.max_nesting, is_xml=True)
+        except UnreadableError as error:
+            if must_be_xml or error.reason != "invalid_xml":
+                raise
+    return _lay_out_html(markup, config)
+
+
+def parse_xml(data: bytes, config: Config) -> Element:
+    _check_tags(data, config)
+    # `huge_tree` lifts libxml2's limits on depth and text size, and in some versions that on entity expansion too.
+    has_entities = b"<!ENTITY" in data or b"\0" in data[:4]
+    parser = etree.XMLParser(
+        resolve_entities="internal",
+        no_network=True,
+        load_dtd=False,
+        huge_tree=not has_entities,
+        remove_comments=True,
+        remove_pis=True,
+        collect_ids=False,
+    )
+    try:
+        return etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        problem = " ".join(str(error.msg).split())[:200]
+        if "amplification" in problem or "entity reference loop" in problem:
+            raise UnreadableError("too_large", "the XML's entities expand without bound") from None
+        if "Excessive depth" in problem:
+            raise too_deep(config.max_nesting) from None
+        raise UnreadableError("invalid_xml", f"the XML is cut short or not well-formed: {problem}") from None
+
+
+def _graft_escaped_html(root: Element, config: Config) -> None:
+    """`<body><![CDATA[<p>…</p>]]></body>`, as content management systems export it."""
+    holders = [element for element in root.iter() if not len(element) and is_markup(element.text or "")]
+    _check_tags("".join(element.text for element in holders).encode(), config)
+    for element in holders:
+        inner = _parse_html(element.text, config)
+        element.text = None
+        element.extend([] if inner is None else inner.iterchildren("body"))
+
+
+def _lay_out_html(markup: str, config: Config) -> Content:
+    root = _parse_html(markup, config)
+    return Content("") if root is None else lay_out_tree(root, config.max_nesting, is_xml=False)
+
+
+def _parse_html(markup: str, config: Config) -> Element | None:
+    markup = _WORD_CONDITIONAL.sub("", _DOCUMENT_END.sub("", _XML_DECLARATION.sub("", markup)))
+    data = markup.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").encode()
+    _check_tags(data, config)
+    parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True, remove_comments=True, remove_pis=True)
+    root = etree.fromstring(data, parser) if data.strip() else None
+    for entry in parser.error_log.filter_from_fatals():
+        if "depth" in entry.message:
+            raise too_deep(config.max_nesting)
+    return root
+
+
+def _lay_out_edgar(markup: str, config: Config) -> Content:
+    """An EDGAR submission wraps each document, plain or HTML, in `<TEXT>`. Encoded attachments are left out."""
+    texts = [text for text in _EDGAR_TEXT.findall(markup) if not _EDGAR_ATTACHMENT.match(text)]
+    is_html = [bool(_HTML_BLOCK.search(text, 0, 5000)) for text in texts]
+    texts = [
+        text if marked else _EDGAR_TABLE_TAG.sub(lambda tag: " " * len(tag[0]), text)
+        for text, marked in zip(texts, is_html, strict=True)
+    ]
+    if not any(is_html):
+        return Content("\n\n".join(texts))
+    pieces = (
+        f"<div>{text}</div>" if marked else f"<pre>{html.escape(text)}</pre>"
+        for text, marked in zip(texts, is_html, strict=True)
+    )
+    return _lay_out_html("".join(pieces), config)
+
+
+def _mended(markup: str) -> str:
+    """Mends what real exports get wrong: a bare `&`, HTML's `&sect;`, control characters, a stale declaration."""
+    declared = dict(_DECLARED_ENTITY.findall(markup))
+
+    def entity(match: re.Match[str]) -> str:
+        name = match[1]
+        if match[0].startswith("<") or declared.get(name) == "":
+            return match[0]
+        known = html5.get(f"{name};")
+        return html.escape(known) if known else "&amp;" + match[0][1:]  # An external entity stays as it is written.
+
+    body = _XML_DECLARATION.sub(lambda match: "\n" * match[0].count("\n"), markup)
+    return _AMPERSAND.sub(entity, _NOT_IN_XML.sub(" ", body))
+
+
+def _check_tags(data: bytes, config: Config) -> None:
+    limit = config.max_document_mb * _TAGS_PER_MB
+    if data.count(b"<") - data.count(b"</") > limit:
+        raise UnreadableError("too_large", f"over {limit:,} elements: split it, or raise --max-document-mb")
+    if _ENDLESS_TAG.search(data):
+        raise UnreadableError("too_large", "a tag is never closed, or has over 10,000 attributes")

@@ -1,0 +1,241 @@
+"""`report.json` and `report.html`, from an output's digest."""
+
+from __future__ import annotations
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from lexchunk.display.html import Content, Html, asset, page, tag
+from lexchunk.display.strings import clip, counted, percent
+from lexchunk.model.issues import SEVERITY
+from lexchunk.report.charts import Column, bar, bars, histogram, round_step, table
+from lexchunk.report.stats import stats_from
+from lexchunk.report.validation import MEANINGS, severity_of, summary_line
+from lexchunk.tables.digest import MOST_SENTENCES, Digest, most_issues, most_lost, ranked
+from lexchunk.version import __version__
+
+LINES_SHOWN = 10
+CHANGES = {"added": "to embed", "updated": "to embed again", "moved": "other columns only", "removed": "to delete"}
+NOTICES = {
+    "scanned_pages": ("scanned page", "had no text to chunk: run OCR on those files first."),
+    "llm_failed": ("paragraph", "kept the rules' split because the model server failed: run again to retry."),
+}
+
+
+def build_report(digest: Digest, settings: Mapping[str, Any], run: Mapping[str, Any]) -> dict[str, Any]:
+    """The content of `report.json`. `digest` covers the whole output, and `run` says what this run did."""
+    totals = digest.totals
+    return {
+        "summary": summary_line(digest.tally("issues"), totals["chunks"]),
+        "documents": totals["documents"],
+        "chunks": totals["chunks"],
+        "errors": totals["errors"],
+        **run,
+        "characters": totals["source_chars"],
+        "documents_without_chunks": totals["empty_documents"],
+        "chunks_with_issues": totals["flagged"],
+        "issues": dict(ranked(digest.tally("issues"))),
+        "removed": dict(ranked(digest.tally("removed"))),
+        "errors_by_reason": dict(ranked(digest.tally("errors"))),
+        "stats": {**stats_from(totals, digest.tally("types")), "settings": dict(settings)},
+    }
+
+
+def render_html(digest: Digest, report: Mapping[str, Any]) -> str:
+    sections = {
+        "Chunks": _chunks(digest),
+        "Issues": _issues(digest),
+        "Removed text": _removed(digest),
+        "Documents to check": _documents(digest),
+        "Errors": _errors(digest),
+        "Changes": _changes(report),
+        "Settings": _settings(report["stats"]["settings"]),
+    }
+    anchors = {name: name.split()[0].lower() for name in sections}
+    title = "lexchunk report" + (f", run {report['run']}" if "run" in report else "")
+    body = [
+        tag("header", tag("h1", title), tag("p.verdict", report["summary"]), _notices(report), _overview(report)),
+        tag("nav", tag("div", (tag("a", name, href=f"#{anchors[name]}") for name in sections))),
+        tag("main", (tag("section", tag("h2", name), part, id=anchors[name]) for name, part in sections.items())),
+        tag("footer", f"Written by lexchunk {__version__}. Scripts can read report.json, beside this file."),
+    ]
+    return page(title, body, style=asset("lexchunk.report", "report.css"))
+
+
+def _notices(report: Mapping[str, Any]) -> Content:
+    counts = report.get("counts", {})
+    return [
+        tag("p.notice", f"{counted(counts[name], noun)} {advice}")
+        for name, (noun, advice) in NOTICES.items()
+        if counts.get(name)
+    ]
+
+
+def _overview(report: Mapping[str, Any]) -> Html:
+    chunks, flagged, removed = report["chunks"], report["chunks_with_issues"], sum(report["removed"].values())
+    return _tiles(
+        [
+            ("Documents", f"{report['documents']:,}", counted(report["characters"], "character")),
+            ("Chunks", f"{chunks:,}", f"{report['stats']['average_chars']:,.0f} characters on average"),
+            ("Chunks with issues", percent(flagged, chunks), counted(flagged, "chunk")),
+            ("Text removed", percent(removed, report["characters"]), counted(removed, "character")),
+            ("Errors", f"{report['errors']:,}", "files or records not chunked"),
+        ]
+    )
+
+
+def _tiles(tiles: Iterable[tuple[str, str, str]]) -> Html:
+    return tag("div.tiles", (tag("div.tile", name, tag("b", value), tag("small", note)) for name, value, note in tiles))
+
+
+def _note(*content: Content) -> Html:
+    return tag("p.faint", content)
+
+
+def _chunks(digest: Digest) -> Content:
+    totals = digest.totals
+    if not totals["chunks"]:
+        return _note("There are no chunks.")
+    stats = stats_from(totals, {})
+    return [
+        _note(
+            f"{stats['average_sentences']:.1f} sentences on average. ",
+            f"{percent(totals['overlapping'], totals['chunks'])} overlap the chunk before, ",
+            f"and {percent(totals['buffered'], totals['chunks'])} are made from merged paragraphs.",
+        ),
+        tag(
+            "div.pair",
+            histogram("Characters a chunk", _size_columns(digest.tally("sizes")), label_edges=True),
+            histogram("Sentences a chunk", _sentence_columns(digest.tally("sentences"))),
+            bars("By type", digest.tally("types"), totals["chunks"]),
+            tag(
+                "div",
+                bars("By role", digest.tally("roles"), totals["chunks"]),
+                bars("By part of an opinion", digest.tally("parts"), totals["chunks"]),
+            ),
+        ),
+    ]
+
+
+def _size_columns(sizes: Counter[str]) -> list[Column]:
+    largest = max(1, *map(int, sizes))
+    step = round_step(largest / 30, unit=20)
+    counts: Counter[int] = Counter()
+    for size, count in sizes.items():
+        counts[max(1, -(-int(size) // step)) * step] += count
+    return [
+        Column(f"{edge:,}", f"{edge - step + 1:,} to {edge:,} characters", counts[edge])
+        for edge in range(step, largest + step, step)
+    ]
+
+
+def _sentence_columns(sentences: Counter[str]) -> list[Column]:
+    numbers = range(1, max(1, *map(int, sentences)) + 1)
+    labels = {number: f"{number}{'+' * (number == MOST_SENTENCES)}" for number in numbers}
+    return [Column(label, f"Sentences, {label}", sentences[str(number)]) for number, label in labels.items()]
+
+
+def _expander(cells: Content, *content: Content, start_open: bool) -> Html:
+    return tag("details", tag("summary.row", cells), tag("div", content), open="" if start_open else None)
+
+
+def _issues(digest: Digest) -> Content:
+    issues = digest.tally("issues")
+    if not issues:
+        return _note("No chunk has an issue.")
+    rows = [
+        _note("Chunks with issues are kept, unless the run is ", tag("code", "--strict"), ". Open one for examples.")
+    ]
+    for at, code in enumerate(code for code in {**SEVERITY, **issues} if code in issues):
+        label = [tag("code", code), " ", tag(f"span.badge.{severity_of(code)}", severity_of(code))]
+        examples = [
+            tag(
+                "figure",
+                tag("blockquote", example.excerpt),
+                tag("figcaption", " · ".join(filter(None, [example.doc_id, example.page, example.chunk_id]))),
+            )
+            for example in digest.examples.get(code, ())
+        ]
+        cells = bar(label, issues[code], max(issues.values()), digest.totals["chunks"])
+        rows.append(_expander(cells, _note(MEANINGS.get(code)), examples, start_open=at == 0))
+    return rows
+
+
+def _removed(digest: Digest) -> Content:
+    chars, removals = digest.tally("removed"), digest.tally("removals")
+    if not chars:
+        return _note("Nothing was removed.")
+    rows = [_note("Characters by reason, and their share of the source. Open one for its most common lines.")]
+    for at, (reason, count) in enumerate(ranked(chars)):
+        lines = [(tag("code", line), f"{times:,}") for line, times in ranked(digest.lines[reason])[:LINES_SHOWN]]
+        heading = f"Most common of {counted(removals[reason], 'removal')} (# stands for a number)"
+        cells = bar(tag("code", reason), count, max(chars.values()), digest.totals["source_chars"])
+        rows.append(_expander(cells, table([heading, "At least"], lines, numbers=1), start_open=at == 0))
+    return rows
+
+
+def _documents(digest: Digest) -> Content:
+    empty = digest.totals["empty_documents"]
+    losers = sorted(most_lost(digest.documents), key=lambda d: -d.lost_share)
+    lost = [(tag("code", d.doc_id), f"{d.chars:,}", percent(d.lost_chars, d.chars)) for d in losers]
+    flawed = [(tag("code", d.doc_id), f"{d.chunks:,}", f"{d.issues:,}") for d in most_issues(digest.documents)]
+    rankings = [
+        ("Lost most, not counting headings and caption fields", ["Document", "Characters", "Removed"], lost),
+        ("Most issues", ["Document", "Chunks", "Issues"], flawed),
+    ]
+    return [
+        _note(
+            f"{counted(empty, 'document')} gave no chunk. " if empty else None,
+            "See a document beside its chunks with ",
+            tag("code", "lexchunk show OUTPUT --doc ID --html view.html"),
+        ),
+        tag(
+            "div.pair",
+            (
+                tag("div", tag("h3", title), table(headings, rows, numbers=2) if rows else _note("None."))
+                for title, headings, rows in rankings
+            ),
+        ),
+    ]
+
+
+def _errors(digest: Digest) -> Content:
+    errors = digest.tally("errors")
+    if not errors:
+        return _note("Every file and record was read.")
+    rows = [_note("The first few for each reason. The ", tag("code", "errors"), " table has them all.")]
+    for at, (reason, count) in enumerate(ranked(errors)):
+        listed = [
+            (tag("code", " · ".join(filter(None, [row.source, row.record, row.doc_id]))), row.message)
+            for row in digest.errors[reason]
+        ]
+        cells = bar(tag("code", reason), count, max(errors.values()), errors.total())
+        rows.append(_expander(cells, table(["Where", "What"], listed), start_open=at == 0))
+    return rows
+
+
+def _changes(report: Mapping[str, Any]) -> Content:
+    changes, processed = report.get("changes", {}), report.get("processed_documents", report["documents"])
+    counts = [(tag("code", name), f"{value:,}") for name, value in sorted(report.get("counts", {}).items()) if value]
+    since = "In a first run every chunk is new." if report.get("run", 1) == 1 else "Chunks changed since the last run."
+    return [
+        _note(
+            f"{since} This run processed {counted(processed, 'document')}; the output holds {report['documents']:,}."
+        ),
+        _tiles((kind.capitalize(), f"{changes.get(kind, 0):,}", todo) for kind, todo in CHANGES.items()),
+        [tag("h3", "Also counted"), tag("div.pair", table(["What", "Count"], counts, numbers=1))] if counts else None,
+    ]
+
+
+def _settings(settings: Mapping[str, Any]) -> Content:
+    rows = [
+        (tag("code", name), tag("code", clip(json.dumps(value, ensure_ascii=False, default=str), 300)))
+        for name, value in settings.items()
+        if value not in (None, (), [], {}) and (settings.get("llm_model") or not name.startswith("llm_"))
+    ]
+    half = (len(rows) + 1) // 2
+    return tag(
+        "div.pair", (tag("div", table(["Setting", "Value"], part)) for part in (rows[:half], rows[half:]) if part)
+    )

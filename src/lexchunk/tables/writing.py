@@ -1,0 +1,124 @@
+"""Writing a group's files, in bounded memory."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from lexchunk.model.rows import Failure
+from lexchunk.storage import Storage
+from lexchunk.tables.building import to_table
+from lexchunk.tables.digest import Digest
+from lexchunk.tables.groups import INDEX, SOURCES, numbers
+from lexchunk.tables.manifest import DOCUMENT_TABLES, GROUP_TABLES, Group
+from lexchunk.tables.parquet import ParquetSink
+from lexchunk.tables.schemas import SCHEMAS
+
+ROW_GROUP_BYTES = 12 << 20
+DUPLICATE = "a later record has the same id and replaces this one: see `source` in the documents table"
+
+
+class GroupWriter:
+    """Takes documents, then any shadowed ones, and errors at any time.
+
+    Every attempt at a task writes under a name of its own, so a runner that repeats one can't mix their files.
+    """
+
+    def __init__(self, storage: Storage, folder: str, task: str) -> None:
+        self._storage, self._folder = storage, folder
+        self._name = f"{task}-{os.urandom(4).hex()}"
+        self._sinks: dict[str, ParquetSink] = {}
+        self._pending: list[Mapping[str, pa.Table]] = []
+        self._pending_bytes = 0
+        self._shadowing = False
+        self._index = [INDEX.empty_table()]
+        self._errors = [SCHEMAS["errors"].empty_table()]
+        self._error_pieces = [np.empty(0, np.int32)]
+        self._digests: list[Digest] = []
+        self._documents = self._size = 0
+
+    def add(self, tables: Mapping[str, pa.Table], index: pa.Table, *, shadowed: bool = False) -> None:
+        if shadowed != self._shadowing:
+            self._flush()
+            self._shadowing = shadowed
+        self._pending.append(tables)
+        self._pending_bytes += sum(tables[name].nbytes for name in DOCUMENT_TABLES)
+        self._index.append(index)
+        self._documents += 0 if shadowed else len(index)
+        self._size += tables["documents"].nbytes
+        if self._pending_bytes >= ROW_GROUP_BYTES:
+            self._flush()
+
+    def add_errors(self, errors: pa.Table, pieces: NDArray[Any]) -> None:
+        self._errors.append(errors)
+        self._error_pieces.append(pieces)
+
+    def close(self, sources: Mapping[str, Any]) -> Group:
+        """`sources` has the columns of SOURCES but for the counts."""
+        self._flush()
+        index = pa.concat_tables(self._index)
+        error_pieces = np.concatenate(self._error_pieces)
+        counts = {
+            "documents": np.bincount(numbers(index, "piece"), minlength=len(sources["url"])),
+            "errors": np.bincount(error_pieces, minlength=len(sources["url"])),
+        }
+        pieces = pa.table({**sources, **counts}, schema=SOURCES)
+        errors = pa.concat_tables(self._errors).take(np.argsort(error_pieces, kind="stable"))
+        errors = pa.concat_tables([errors, _duplicates(index.slice(self._documents), pieces)])
+        if len(errors):
+            self._write("errors", errors)
+            self._summarize({"errors": errors})
+        self._write("index", index)
+        self._write("sources", pieces)
+        for sink in self._sinks.values():
+            sink.close()
+        files = {kind: sink.name for kind, sink in self._sinks.items()}
+        files["digest"] = f"{self._folder}/{self._name}.digest.json"
+        self._storage.write(files["digest"], json.dumps(Digest.merge(self._digests).to_json()).encode())
+        return Group(
+            name=self._name,
+            files=files,
+            documents=self._documents,
+            chunks=int(numbers(index, "chunks")[: self._documents].sum()),
+            errors=len(errors),
+            shadowed=len(index) - self._documents,
+            size=self._size,
+            scanned_pages=int(numbers(index, "scanned_pages")[: self._documents].sum()),
+        )
+
+    def abandon(self) -> None:
+        for sink in self._sinks.values():
+            sink.abandon()
+
+    def _flush(self) -> None:
+        if not self._pending:
+            return
+        tables = {name: pa.concat_tables([part[name] for part in self._pending]) for name in DOCUMENT_TABLES}
+        self._pending, self._pending_bytes = [], 0
+        for name, table in tables.items():
+            if len(table):
+                self._write(f"shadowed-{name}" if self._shadowing else name, table)
+        if not self._shadowing:
+            self._summarize(tables)
+
+    def _write(self, kind: str, table: pa.Table) -> None:
+        if kind not in self._sinks:
+            self._sinks[kind] = ParquetSink(self._storage, f"{self._folder}/{self._name}.{kind}.parquet", table.schema)
+        self._sinks[kind].write(table)
+
+    def _summarize(self, tables: Mapping[str, pa.Table]) -> None:
+        whole = {name: tables[name] if name in tables else SCHEMAS[name].empty_table() for name in GROUP_TABLES}
+        self._digests.append(Digest.of(whole))
+
+
+def _duplicates(shadowed: pa.Table, pieces: pa.Table) -> pa.Table:
+    constant = to_table("errors", [Failure(None, None, None, "duplicate_id", DUPLICATE)])
+    rows = constant.take(np.zeros(len(shadowed), np.int32))
+    columns = [pieces["url"].take(shadowed["piece"]), shadowed["record"], shadowed["doc_id"], *rows.columns[3:]]
+    return pa.Table.from_arrays(columns, schema=SCHEMAS["errors"])

@@ -1,0 +1,147 @@
+"""One page that shows a document's source beside its chunks."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from itertools import pairwise
+
+from lexchunk.display.html import Content, Html, asset, page, tag
+from lexchunk.model.rows import Chunk, ChunkedDocument, Removal
+from lexchunk.report.validation import MEANINGS, severity_of
+from lexchunk.viewer import labels
+from lexchunk.viewer.joins import Joins, find_joins
+
+USUAL_COLUMNS = 88  # a typed line, and room for a label
+MOST_COLUMNS = 130  # longer lines are paragraphs
+
+_LINE_END = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
+_BLANK_LINES = re.compile(r"\n(?:[^\S\n]*+\n){2,}")
+_INKED = re.compile(r"(\S+(?:[^\S\n]{1,3}\S+)*)")
+
+
+def render_document(document: ChunkedDocument) -> str:
+    joins = list(find_joins(document))
+    title = document.case_name or document.doc_id
+    header = tag(
+        "header",
+        tag("div.title", tag("h1", title, title=title), tag("p.faint", " · ".join(labels.case_facts(document)))),
+        tag("p.faint", " · ".join(labels.figures(document))),
+    )
+    legend = [
+        tag("span.removed", tag("s", "removed")),
+        tag("span.note", tag("u", "footnote")),
+        tag("span.shared", tag("u", "overlap")),
+        tag("span", tag("span.seam"), " rejoined"),
+    ]
+    has_issues = any(chunk.issues for chunk in document.chunks)
+    controls = [
+        tag("span", "Click either side to find the other"),
+        tag("button", "Next issue", id="next") if has_issues else None,
+    ]
+    cards = list(_cards(document.chunks, joins)) or [tag("p.faint", "This document gave no chunk.")]
+    panes = [
+        tag("h2", "Source", tag("small", legend)),
+        tag(
+            "div",
+            tag("div.sheet", _source(document, joins), style=f"--columns:{_columns(document.text)}"),
+            id="source",
+            tabindex=0,
+        ),
+        tag("h2", "Chunks", tag("small", controls)),
+        tag("div", cards, id="chunks"),
+    ]
+    style, script = asset("lexchunk.viewer", "viewer.css"), asset("lexchunk.viewer", "viewer.js")
+    return page(title, [header, tag("main", panes)], style=style, script=script)
+
+
+def _columns(text: str) -> int:
+    """How many characters to fit across the pane, so that hard-wrapped lines don't wrap again."""
+    lengths = sorted(len(line.rstrip()) for line in text.splitlines() if line.strip()) or [0]
+    usual = lengths[len(lengths) * 95 // 100]
+    return max(usual, USUAL_COLUMNS) if usual <= MOST_COLUMNS else USUAL_COLUMNS
+
+
+def _source(document: ChunkedDocument, joins: Sequence[Joins]) -> Iterator[Content]:
+    """The text, cut wherever what it belongs to changes."""
+    markers = _markers(document, joins)
+    opens: dict[int, list[int]] = defaultdict(list)
+    closes: dict[int, list[int]] = defaultdict(list)
+    for number, chunk in enumerate(document.chunks, 1):
+        for span in chunk.spans:
+            opens[span.start_char].append(number)
+            closes[span.end_char].append(number)
+    removals = {removal.start_char: removal for removal in document.removed}
+    edges = {0, len(document.text), *markers, *opens, *closes, *removals, *(r.end_char for r in document.removed)}
+
+    holders: set[int] = set()
+    removal: Removal | None = None
+    for start, end in pairwise(sorted(edges)):
+        holders = holders.difference(closes.get(start, ())).union(opens.get(start, ()))
+        removal = removals.get(start, removal)
+        text = _BLANK_LINES.sub("\n\n", _LINE_END.sub("\n", document.text[start:end]))
+        yield markers.get(start)
+        if removal and start < removal.end_char:
+            kind = "span.removed" + ".heading" * (removal.reason == "heading")
+            reason = removal.reason.replace("_", " ")
+            yield tag(kind, _inked("s", text), title=reason, data_reason=reason if end == removal.end_char else None)
+        elif holders:
+            is_note = document.chunks[min(holders) - 1].role == "footnote"
+            kind = "span" + ".note" * is_note + ".shared" * (len(holders) > 1)
+            yield tag(kind, _inked("u", text), data_chunks=" ".join(map(str, sorted(holders))))
+        else:
+            yield _inked("u", text)
+
+
+def _inked(element: str, text: str) -> list[str]:
+    """Wrap the words but not the margins around them, so that colour and strokes follow the print."""
+    return [tag(element, part) if at % 2 else part for at, part in enumerate(_INKED.split(text))]
+
+
+def _markers(document: ChunkedDocument, joins: Sequence[Joins]) -> dict[int, list[Html]]:
+    """What is drawn before the character at each offset."""
+    markers: dict[int, list[Html]] = defaultdict(list)
+    seams = {(seam.stop, seam.resume) for chunk_joins in joins for seam in chunk_joins.seams}
+    for stop, _ in seams:
+        markers[stop].append(tag("span.seam.stop", title="continues below"))
+    physical = None
+    for start, number, label in document.pages:
+        if number is not None and number != physical:
+            physical = number
+            printed = f", printed {label}" if label and label != str(number) else ""
+            markers[start].append(tag("span.page", data_label=f"Page {number}{printed}"))
+    for _, resume in seams:
+        markers[resume].append(tag("span.seam.resume", title="continued from above"))
+    for number, chunk in enumerate(document.chunks, 1):
+        markers[chunk.start_char].append(tag("span.number", data_chunks=number))
+    return markers
+
+
+def _cards(chunks: Sequence[Chunk], joins: Sequence[Joins]) -> Iterator[Html]:
+    for number, (chunk, chunk_joins) in enumerate(zip(chunks, joins, strict=True), 1):
+        issues = [tag(f"span.badge.{severity_of(code)}", code, title=MEANINGS.get(code)) for code in chunk.issues]
+        heading = tag(
+            "div.about",
+            tag("span.number", data_chunks=number),
+            tag("b", " · ".join(labels.whereabouts(asdict(chunk)))),
+            issues,
+            tag("span.size", labels.size(chunk), title=f"{chunk.type}, {chunk.chunk_id}"),
+        )
+        yield tag(
+            "article" + ".footnote" * (chunk.role == "footnote") + ".flagged" * bool(issues),
+            heading,
+            tag("div.section", labels.section(chunk.section_path)) if chunk.section_path else None,
+            tag("p", _chunk_text(chunk.text, chunk_joins), dir="auto"),
+            id=f"chunk-{number}",
+            tabindex=0,
+        )
+
+
+def _chunk_text(text: str, joins: Joins) -> Iterator[Content]:
+    seams = {seam.at for seam in joins.seams}
+    for start, end in pairwise(sorted({0, joins.shared, *seams, len(text)})):
+        if start in seams:
+            yield tag("span.seam", title="rejoined here")
+        yield tag("span.shared", tag("u", text[start:end])) if end <= joins.shared else text[start:end]

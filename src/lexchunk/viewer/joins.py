@@ -1,0 +1,79 @@
+"""Where a chunk was put together: the seams that were rejoined, and the part shared with the chunk before."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from lexchunk.model.rows import Chunk, ChunkedDocument, Span
+
+# Pleading paper numbers every line. To call each a seam would bury the real ones.
+NOT_A_SEAM = "line_number"
+
+_LETTER = re.compile(r"[^\W_]")
+_CLOSING = re.compile(r"[^\w\s]*")
+
+
+class Seam(NamedTuple):
+    """The source stops at `stop` and resumes at `resume`. In the chunk's text, the two meet at `at`."""
+
+    stop: int
+    resume: int
+    at: int
+
+
+class Joins(NamedTuple):
+    seams: Sequence[Seam]
+    shared: int
+    """How much of the start of the chunk's text is also in the chunk before."""
+
+
+def find_joins(document: ChunkedDocument) -> Iterator[Joins]:
+    """One for each chunk."""
+    text = document.text
+    page_starts = sorted(page.start_char for page in document.pages)
+    ignored = {removal.start_char: removal.end_char for removal in document.removed if removal.reason == NOT_A_SEAM}
+    ends = {chunk.chunk_id: chunk.end_char for chunk in document.chunks}
+
+    def is_seam(stop: int, resume: int) -> bool:
+        if bisect_left(page_starts, stop) < bisect_right(page_starts, resume):
+            return True
+        words = re.finditer(r"\S+", text[stop:resume])
+        return any(stop + word.start() not in ignored for word in words)
+
+    for chunk in document.chunks:
+        gaps = [(a.end_char, b.start_char) for a, b in pairwise(_pieces(text, chunk, page_starts))]
+        seams = [Seam(stop, resume, _place(text, chunk, stop)) for stop, resume in gaps if is_seam(stop, resume)]
+        shared = _place(text, chunk, ends[chunk.overlap_with]) if chunk.overlap_with in ends else 0
+        yield Joins(seams, shared)
+
+
+def _pieces(text: str, chunk: Chunk, page_starts: Sequence[int]) -> Iterator[Span]:
+    """The chunk's spans, divided where a page starts, without the space at their ends."""
+    for span in chunk.spans:
+        inside = page_starts[bisect_right(page_starts, span.start_char) : bisect_left(page_starts, span.end_char)]
+        for start, end in pairwise([span.start_char, *inside, span.end_char]):
+            if (piece := text[start:end]).strip():
+                yield Span(end - len(piece.lstrip()), start + len(piece.rstrip()))
+
+
+def _place(text: str, chunk: Chunk, offset: int) -> int:
+    """Where a source offset falls in the chunk's text. The stages change spaces and hyphens, but never letters."""
+    letters = sum(_count_letters(text[start : min(end, offset)]) for start, end in chunk.spans)
+    at = 0
+    for found in _LETTER.finditer(chunk.text):
+        if letters <= 0:
+            break
+        letters -= _count_letters(found[0])
+        at = found.end()
+    closing = _CLOSING.match(chunk.text, at)
+    return closing.end() if closing else at
+
+
+def _count_letters(text: str) -> int:
+    """A ligature counts as the letters that it stands for."""
+    return sum(len(unicodedata.normalize("NFKC", letter)) for letter in _LETTER.findall(text))

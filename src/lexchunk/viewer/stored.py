@@ -1,0 +1,68 @@
+"""One document of an output, read back into the records that made it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import pyarrow.compute as pc
+
+from lexchunk.errors import LexchunkError
+from lexchunk.model.rows import Chunk, ChunkedDocument, Page, Removal, Span
+from lexchunk.storage import Storage
+from lexchunk.tables.manifest import Group, Manifest
+from lexchunk.tables.parquet import open_parquet, read_row_group, row_groups
+from lexchunk.tables.reading import explain_missing
+from lexchunk.tables.schemas import SCHEMAS
+
+Row = dict[str, Any]
+
+
+def load_document(storage: Storage, manifest: Manifest, doc_id: str | None) -> ChunkedDocument:
+    """The document with this id, or with none the first. Of the others, only the ids are read."""
+    try:
+        for group in manifest.groups:
+            for row in _rows(storage, group, "documents", doc_id):
+                return _assemble(storage, group, row)
+        if doc_id is None:
+            raise LexchunkError(f"{storage.url} holds no documents")
+        for row in _errors(storage, manifest):
+            # A file that could not be opened has no doc_id, but would have had its path as one.
+            if row["doc_id"] == doc_id or (row["source"] or "").endswith(f"/{doc_id}"):
+                raise LexchunkError(f"{doc_id!r} was not chunked: {row['reason']}: {row['message']}")
+    except FileNotFoundError as error:
+        raise explain_missing(storage, manifest, error) from None
+    raise LexchunkError(f"{storage.url} has no document {doc_id!r}: the ids are in documents/, column doc_id")
+
+
+def _rows(storage: Storage, group: Group, table: str, doc_id: str | None) -> Iterator[Row]:
+    if table not in group.files:
+        return
+    with open_parquet(storage, group.files[table]) as file:
+        for number in range(file.num_row_groups):
+            if doc_id is None:
+                yield from read_row_group(file, number, SCHEMAS[table]).slice(0, 1).to_pylist()
+            elif doc_id in (ids := file.read_row_group(number, ["doc_id"])["doc_id"]).to_pylist():
+                yield from read_row_group(file, number, SCHEMAS[table]).filter(pc.equal(ids, doc_id)).to_pylist()
+
+
+def _errors(storage: Storage, manifest: Manifest) -> Iterator[Row]:
+    for name in manifest.files["errors"]:
+        for table in row_groups(storage, name, SCHEMAS["errors"]):
+            yield from table.to_pylist()
+
+
+def _assemble(storage: Storage, group: Group, row: Row) -> ChunkedDocument:
+    del row["chunk_count"]
+    row["pages"] = tuple(Page(**page) for page in row["pages"] or ())
+    return ChunkedDocument(
+        **row,
+        chunks=tuple(map(_chunk, _rows(storage, group, "chunks", row["doc_id"]))),
+        removed=tuple(Removal(**removal) for removal in _rows(storage, group, "removed", row["doc_id"])),
+    )
+
+
+def _chunk(row: Row) -> Chunk:
+    row["spans"] = tuple(Span(**span) for span in row["spans"])
+    row["section_path"], row["issues"] = tuple(row["section_path"] or ()), tuple(row["issues"] or ())
+    return Chunk(**row)

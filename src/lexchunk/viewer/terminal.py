@@ -1,0 +1,93 @@
+"""Chunks as lines of text. The only escapes that reach the terminal are our own colours."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import TextIO
+
+from lexchunk.display.strings import counted, printable
+from lexchunk.model.rows import ChunkedDocument
+from lexchunk.report.validation import severity_of
+from lexchunk.viewer import labels
+
+COLOURS = {"bold": "1", "faint": "2", "match": "1;33", "critical": "31", "high": "33", "medium": "2"}
+INDENT = "    "
+WIDEST = 120
+
+_WORD, _COLOUR = re.compile(" ?[^ ]+| "), re.compile(r"\x1b\[[0-9;]+m")
+
+
+@dataclass(frozen=True, slots=True)
+class Terminal:
+    colour: bool = False
+    width: int | None = None
+    """None leaves lines unwrapped, for `grep`."""
+
+    @classmethod
+    def of(cls, stream: TextIO) -> Terminal:
+        if not stream.isatty():
+            return cls()
+        colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        return cls(colour, min(max(shutil.get_terminal_size().columns, 20), WIDEST))
+
+    def paint(self, text: str, style: str) -> str:
+        text = printable(text)
+        return f"\x1b[{COLOURS[style]}m{text}\x1b[0m" if self.colour and text else text
+
+    def highlight(self, text: str, ranges: Sequence[tuple[int, int]]) -> str:
+        """Without colour, a match stands between asterisks."""
+        parts, at = [], 0
+        for start, end in ranges:
+            match = text[start:end] if self.colour else f"**{text[start:end]}**"
+            parts += [printable(text[at:start]), self.paint(match, "match")]
+            at = end
+        return "".join(parts) + printable(text[at:])
+
+    def indented(self, painted: str) -> list[str]:
+        """Wrap between words. `textwrap` would count our colour codes as text."""
+        lines, used = [INDENT], len(INDENT)
+        for word in _WORD.findall(painted):
+            size = len(_COLOUR.sub("", word))
+            if self.width and used > len(INDENT) and used + size > self.width:
+                lines.append(INDENT)
+                word, size, used = word.lstrip(" "), size - 1, len(INDENT)
+            lines[-1] += word
+            used += size
+        return lines
+
+
+def document_lines(document: ChunkedDocument, terminal: Terminal) -> Iterator[str]:
+    yield terminal.paint(document.case_name or document.doc_id, "bold")
+    if facts := labels.case_facts(document):
+        yield printable(" · ".join(facts))
+    yield " · ".join(labels.figures(document))
+    for number, chunk in enumerate(document.chunks, 1):
+        about = [*labels.whereabouts(asdict(chunk)), labels.section(chunk.section_path)]
+        size = labels.size(chunk) + ", overlaps the one before" * (chunk.overlap_with is not None)
+        yield ""
+        yield " ".join(
+            [
+                terminal.paint(f"[{number}] {' · '.join(filter(None, about))}".rstrip(), "bold"),
+                terminal.paint(f"({size})", "faint"),
+                *(terminal.paint(f"!{code}", severity_of(code)) for code in chunk.issues),
+            ]
+        )
+        for line in chunk.text.split("\n"):
+            yield from terminal.indented(printable(line))
+    if reasons := Counter(removal.reason for removal in document.removed):
+        listed = ", ".join(f"{count:,} {reason}" for reason, count in reasons.most_common())
+        yield ""
+        yield terminal.paint(f"{counted(reasons.total(), 'removal')}: {listed}", "faint")
+
+
+def write_lines(lines: Iterable[str], stream: TextIO) -> None:
+    """Write to a stream that may not be UTF-8."""
+    encoding = stream.encoding or "utf-8"
+    for line in lines:
+        stream.write(line.encode(encoding, "backslashreplace").decode(encoding) + "\n")
+    stream.flush()
