@@ -2,6 +2,7 @@ import json
 from datetime import date
 
 import pytest
+from lxml import etree
 
 from tests.readers.samples import CASE_XML, CFR_XML, PAGE_HTML, marked, read_one
 
@@ -68,6 +69,12 @@ def test_paragraphs(name, markup, blocks):
     assert document.text == "\n\n".join(blocks)
     assert [document.text[mark.start : mark.end] for mark in document.marks] == blocks
     assert not marked(document, "row")
+
+
+def test_lxml_alone_loses_words_from_xml_that_we_mend():
+    markup = "<x>AT&T, &sect; 2</x>"
+    assert etree.fromstring(markup, etree.XMLParser(recover=True)).text == "AT,  2"
+    assert read_one("a.xml", markup).text == "AT&T, § 2"
 
 
 def test_a_note_in_mid_sentence_is_moved_after_the_text():

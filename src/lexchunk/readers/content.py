@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import re
 from datetime import date
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from lexchunk.model.source import Mark, SourceDocument
-from lexchunk.readers.raw import RawRecord, storable
-
-if TYPE_CHECKING:
-    from lexchunk.config import Config
+from lexchunk.readers.raw import RawRecord
 
 _OPENING = re.compile(
     r"""[\s\ufeff]*+ <(?:
@@ -39,17 +36,6 @@ class Content(NamedTuple):
         """`given` holds the record's own fields, which beat what the markup says."""
         known = self._asdict() | {name: value for name, value in given.items() if value is not None}
         return SourceDocument(doc_id=doc_id, source=raw.source, record=raw.locator, encoding=encoding, **known)
-
-
-def read_field(text: str, config: Config) -> Content:
-    """Text that nothing names as markup or prose."""
-    return read_markup(text, config) if is_markup(text) else Content(storable(text))
-
-
-def read_markup(text: str, config: Config, *, must_be_xml: bool = False) -> Content:
-    from lexchunk.readers.markup.parsers import lay_out
-
-    return lay_out(storable(text), config, must_be_xml=must_be_xml)
 
 
 def is_markup(text: str) -> bool:

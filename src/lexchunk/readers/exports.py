@@ -5,15 +5,14 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
+from lexchunk.config import Config
 from lexchunk.model.source import Mark
-from lexchunk.readers.content import Content, read_field, read_markup
+from lexchunk.readers.content import Content
+from lexchunk.readers.markup import read_field, read_markup
 from lexchunk.readers.raw import UnreadableError, storable
 from lexchunk.readers.values import as_opinion_part
-
-if TYPE_CHECKING:
-    from lexchunk.config import Config
 
 Record = dict[str, Any]
 

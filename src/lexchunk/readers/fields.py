@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any
 
 from lexchunk.model.source import SourceDocument
 from lexchunk.readers import exports
-from lexchunk.readers.content import Content, read_field
+from lexchunk.readers.content import Content
+from lexchunk.readers.markup import read_field
 from lexchunk.readers.raw import RawRecord, UnreadableError, storable
 from lexchunk.readers.values import as_date, as_id, as_name, as_opinion_part, json_safe
 

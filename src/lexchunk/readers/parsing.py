@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from lexchunk.model.rows import Failure
 from lexchunk.model.source import SourceDocument
-from lexchunk.readers.content import Content, read_field, read_markup
+from lexchunk.readers.content import Content
 from lexchunk.readers.decoding import decode_file, decode_record
 from lexchunk.readers.fields import record_id, to_document
 from lexchunk.readers.limits import too_deep
+from lexchunk.readers.markup import read_field, read_markup
 from lexchunk.readers.raw import RawRecord, UnreadableError
 
 if TYPE_CHECKING:

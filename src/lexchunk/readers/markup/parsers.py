@@ -5,18 +5,15 @@ from __future__ import annotations
 import html
 import re
 from html.entities import html5
-from typing import TYPE_CHECKING
 
 from lxml import etree
 
+from lexchunk.config import Config
 from lexchunk.readers.content import Content, is_markup
 from lexchunk.readers.limits import too_deep
 from lexchunk.readers.markup.vocabulary import Element
 from lexchunk.readers.markup.walker import lay_out_tree
 from lexchunk.readers.raw import UnreadableError
-
-if TYPE_CHECKING:
-    from lexchunk.config import Config
 
 # A tree costs some 250 bytes an element, so the size limit alone would not bound memory.
 _TAGS_PER_MB = 20_000
@@ -127,7 +124,10 @@ def _lay_out_edgar(markup: str, config: Config) -> Content:
 
 
 def _mended(markup: str) -> str:
-    """Mends what real exports get wrong: a bare `&`, HTML's `&sect;`, control characters, a stale declaration."""
+    """Mends what real exports get wrong: a bare `&`, HTML's `&sect;`, control characters, a stale declaration.
+
+    lxml's `recover=True` is no substitute: it turns `AT&T, &sect; 2` into `AT,  2`, as a test shows.
+    """
     declared = dict(_DECLARED_ENTITY.findall(markup))
 
     def entity(match: re.Match[str]) -> str:
