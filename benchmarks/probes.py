@@ -72,8 +72,8 @@ def time_stages(corpus: Path) -> dict[str, float]:
     from lexchunk.stages.window import window_sentences
     from lexchunk.storage import open_storage
     from lexchunk.tables.building import to_tables
-    from lexchunk.tables.digest import Digest
     from lexchunk.tables.parquet import write_parquet
+    from lexchunk.tables.scan import digest_of
 
     stages: dict[str, Callable[[Any, Config], Any]] = {
         "normalize": lambda document, _: normalize(document),
@@ -107,7 +107,7 @@ def time_stages(corpus: Path) -> dict[str, float]:
             for name, table in tables.items():
                 write_parquet(open_storage(scratch), f"{name}.parquet", table)
         with clock("digest for the report"):
-            Digest.of(tables)
+            digest_of(tables)
     return dict(seconds)
 
 

@@ -18,10 +18,10 @@ from apache_beam.options.pipeline_options import PipelineOptions
 from lexchunk.errors import LexchunkError, UsageError
 from lexchunk.storage import StorageError
 
-from ..graph import ChunkUnits
 from ..logs import safe, start_logging
-from ..progress import Progress
-from ..work import LARGEST_UNIT, Job, Task, Unit, do_chore, receipt_names
+from ..work.graph import ChunkUnits
+from ..work.tasks import LARGEST_UNIT, Job, Task, Unit, receipt_names, run_plain_task
+from .progress import Progress
 
 log = logging.getLogger(__name__)
 
@@ -80,7 +80,7 @@ class ClusterRunner:
         pipeline = beam.Pipeline(self._name, self._options())
         tasks = self._create(pipeline, elements) | "Load" >> beam.ParDo(_LoadTasks(job))
         _ = tasks | (
-            ChunkUnits(job) if chunking else beam.MapTuple(lambda chore, careful: do_chore(job, chore, careful))
+            ChunkUnits(job) if chunking else beam.MapTuple(lambda task, careful: run_plain_task(job, task, careful))
         )
         self._wait(pipeline.run())
 

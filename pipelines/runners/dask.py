@@ -11,7 +11,7 @@ import apache_beam as beam
 
 from lexchunk.errors import UsageError
 
-from ..work import Job
+from ..work.tasks import Job
 from .cluster import ClusterRunner, Ticket
 
 UNITS_A_THREAD = 16

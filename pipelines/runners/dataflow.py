@@ -9,8 +9,8 @@ from typing import Any
 from lexchunk.errors import UsageError
 from lexchunk.storage import local_path
 
-from ..work import Job
-from . import NotSubmitted
+from ..work.tasks import Job
+from .base import NotSubmitted
 from .cluster import ClusterRunner
 
 _BUCKET_FOLDER = re.compile(r"gs://[a-z0-9][-_.a-z0-9]+[a-z0-9]/.+")

@@ -11,9 +11,9 @@ from typing import Any
 
 from lexchunk.errors import LexchunkError, UsageError
 
-from ..child import Child, describe_exit
-from ..progress import Progress
-from ..work import LARGEST_UNIT, Job, Task
+from ..work.child import Child, describe_exit
+from ..work.tasks import LARGEST_UNIT, Job, Task
+from .progress import Progress
 
 log = logging.getLogger(__name__)
 

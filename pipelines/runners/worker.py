@@ -11,9 +11,9 @@ from typing import Any
 
 from lexchunk.errors import LexchunkError
 
-from ..child import Parent
 from ..logs import explain, safe, start_logging
-from ..work import Job, Task, Unit, do_chore
+from ..work.child import Parent
+from ..work.tasks import Job, Task, Unit, run_plain_task
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ def main(parent: Parent) -> None:
             if isinstance(task, Unit):
                 _chunk_units(job)
             else:
-                do_chore(job, task, careful)
+                run_plain_task(job, task, careful)
                 _ask_for_next()
     except Exception as error:
         log.debug("the worker failed", exc_info=True)
@@ -70,7 +70,7 @@ def _chunk_units(job: Job) -> None:
     from apache_beam.options.pipeline_options import PipelineOptions
     from apache_beam.runners.portability.fn_api_runner.fn_runner import FnApiRunner
 
-    from ..graph import ChunkUnits
+    from ..work.graph import ChunkUnits
 
     options = PipelineOptions([], direct_running_mode="in_memory", direct_num_workers=1, save_main_session=False)
     with beam.Pipeline(FnApiRunner(), options) as pipeline:

@@ -10,10 +10,10 @@ import pyarrow.parquet as pq
 from lexchunk import Config, read_table
 from lexchunk.chunking import chunk_document
 from lexchunk.model.source import SourceDocument
-from lexchunk.pipelines.job import run_job
-from lexchunk.pipelines.start import Request
-from lexchunk.pipelines.units import UnitWriter, read_unit
-from lexchunk.pipelines.work import Unit, do_chore
+from lexchunk.pipelines.driver.job import run_job
+from lexchunk.pipelines.driver.survey import Request
+from lexchunk.pipelines.work.tasks import Unit, run_plain_task
+from lexchunk.pipelines.work.units import UnitWriter, read_unit
 
 TABLES = ("chunks", "documents", "removed", "errors")
 
@@ -54,7 +54,7 @@ class InProcess:
             self.before_task(task)
             self.tasks.append(task)
             if not isinstance(task, Unit):
-                do_chore(job, task, False)
+                run_plain_task(job, task, False)
                 continue
             writer = UnitWriter(job, task)
             for batch in read_unit(job, task, False):

@@ -9,8 +9,8 @@ import pytest
 
 from lexchunk import read_table
 from lexchunk.errors import LexchunkError
-from lexchunk.pipelines import lock as locking
-from lexchunk.pipelines.lock import LEASE, Lock
+from lexchunk.pipelines.commit import lock as locking
+from lexchunk.pipelines.commit.lock import LEASE, Lock
 from lexchunk.storage import open_storage
 from lexchunk.tables import reading
 from lexchunk.tables.manifest import TABLES, read_manifest

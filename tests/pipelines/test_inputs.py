@@ -7,7 +7,7 @@ import pytest
 
 from lexchunk.errors import LexchunkError, UsageError
 from lexchunk.model.source import SourceDocument
-from lexchunk.pipelines.spool import Spool
+from lexchunk.pipelines.work.spool import Spool
 from tests.pipelines.support import InProcess, doc_ids, jsonl, reasons, records, rows, run, snapshot, tables, text_on
 
 
@@ -122,7 +122,7 @@ def test_a_document_that_arrow_refuses_fails_alone(src, out, monkeypatch):
     def parse(job, raw):
         return SourceDocument("lone \ud800" if raw.name == "b.txt" else raw.name, text_on("costs"), raw.source)
 
-    monkeypatch.setattr("lexchunk.pipelines.units.parse_safely", parse)
+    monkeypatch.setattr("lexchunk.pipelines.work.units.parse_safely", parse)
     for name in "abc":
         (src / f"{name}.txt").write_text(name)
     run(src, out)

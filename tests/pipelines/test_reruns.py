@@ -7,7 +7,8 @@ import pytest
 
 from lexchunk import read_changes
 from lexchunk.errors import LexchunkError, UsageError
-from lexchunk.pipelines import rewrite, start
+from lexchunk.pipelines.commit import rewrite
+from lexchunk.pipelines.driver import survey
 from lexchunk.storage.local import LocalStorage
 from lexchunk.tables import buckets, changes, writing
 from tests.pipelines.support import (
@@ -91,9 +92,9 @@ def test_moved_and_updated(src, out):
 @pytest.mark.parametrize("cause", ["setting", "version", "extractor", "full"])
 def test_all_is_redone_when_rows_may_differ(corpus, out, monkeypatch, cause):
     if cause == "version":
-        monkeypatch.setattr(start, "__version__", "99")
+        monkeypatch.setattr(survey, "__version__", "99")
     if cause == "extractor":
-        monkeypatch.setattr(start, "extractor_versions", lambda: {"pdf": "99"})
+        monkeypatch.setattr(survey, "extractor_versions", lambda: {"pdf": "99"})
     report = run(corpus, out, full=cause == "full", window=9 if cause == "setting" else 8)
     assert report["processed_documents"] == 30
     assert not any(report["changes"].values())
@@ -220,7 +221,7 @@ def test_only_our_own_files_are_deleted(corpus, out):
 @pytest.mark.parametrize("seed", range(4))
 def test_any_history_ends_as_a_fresh_run_would_and_changes_lead_there(src, tmp_path, monkeypatch, seed):
     monkeypatch.setattr(writing, "ROW_GROUP_BYTES", 1500)
-    monkeypatch.setattr("lexchunk.pipelines.units.BATCH_BYTES", 1500)
+    monkeypatch.setattr("lexchunk.pipelines.work.units.BATCH_BYTES", 1500)
     monkeypatch.setattr(rewrite, "MOST_SMALL_GROUPS", 2)
     monkeypatch.setattr(changes, "BUCKET_ROWS", 20)
     monkeypatch.setattr(buckets, "MEMORY_BYTES", 1000)

@@ -11,6 +11,7 @@ from lexchunk.model.rows import Failure
 from lexchunk.report.render import build_report, render_html
 from lexchunk.report.validation import MEANINGS
 from lexchunk.tables.digest import Digest, most_issues, most_lost
+from lexchunk.tables.scan import digest_of
 from tests.report.rows import chunk, document, tables
 
 
@@ -77,7 +78,7 @@ def test_the_library_and_the_page_need_no_pyarrow():
 def test_report_json_agrees_with_the_library():
     documents = corpus(40)
     chunks = [row for doc in documents for row in doc.chunks]
-    report = build_report(Digest.of(tables(documents)), {"window": 8}, {"processed_documents": 7})
+    report = build_report(digest_of(tables(documents)), {"window": 8}, {"processed_documents": 7})
     assert report["summary"] == str(lexchunk.validation_report(chunks))
     assert report["stats"] == {**lexchunk.chunk_stats(chunks), "settings": {"window": 8}}
     assert (report["documents"], report["chunks"], report["processed_documents"]) == (40, len(chunks), 7)
@@ -89,18 +90,18 @@ def test_merged_parts_equal_the_whole_in_any_order():
     documents = corpus(60)
     failures = [Failure(f"f{number}", None, None, "bad_json", "No.") for number in range(60)]
     parts = [tables(documents[at : at + 7], failures[at : at + 7]) for at in range(0, 60, 7)]
-    whole = json.dumps(Digest.of(tables(documents, failures)).to_json())
+    whole = json.dumps(digest_of(tables(documents, failures)).to_json())
     for seed in range(3):
         random.Random(seed).shuffle(parts)
-        stored = [Digest.from_json(json.loads(json.dumps(Digest.of(part).to_json()))) for part in parts]
+        stored = [Digest.from_json(json.loads(json.dumps(digest_of(part).to_json()))) for part in parts]
         assert json.dumps(Digest.merge(stored).to_json()) == whole
     joined = {name: pa.concat_tables(part[name] for part in parts) for name in parts[0]}
-    assert json.dumps(Digest.of(joined).to_json()) == whole
+    assert json.dumps(digest_of(joined).to_json()) == whole
 
 
 def test_removed_lines_that_differ_in_numbers_or_spacing_count_as_one():
     removed = [("Page 1  of 12", "page_number"), (" Page 10 of\n12", "page_number"), ("- 3 -", "page_number")]
-    digest = Digest.of(tables([document("a", removed=removed)]))
+    digest = digest_of(tables([document("a", removed=removed)]))
     assert digest.lines == {"page_number": {"Page # of #": 2, "- # -": 1}}
 
 
@@ -111,7 +112,7 @@ def test_documents_are_ranked_by_loss_and_by_issues():
         document("stamped", [chunk("x" * 5000, "stamped")], [("y" * 5000, "filing_stamp")]),
         document("long", [chunk("x" * 9000, "long", issues=("bad_end", "bad_start"))], [("y" * 1000, "filing_stamp")]),
     ]
-    figures = Digest.of(tables(documents)).documents
+    figures = digest_of(tables(documents)).documents
     assert [(d.doc_id, d.lost_share) for d in most_lost(figures)] == [("stamped", 0.5), ("long", 0.1), ("order", 0.2)]
     assert [(d.doc_id, d.issues) for d in most_issues(figures)] == [("long", 2), ("titled", 1)]
 
@@ -120,13 +121,13 @@ def test_the_digest_and_page_stay_small():
     long = "w" * 100_000
     extremes = [document(long, [chunk(long, long, issues=("bad_end",))], [(long, "caption")])]
     failures = [Failure(f"{long}{number}", long, long, "bad_json", long) for number in range(30)]
-    digest = Digest.merge([Digest.of(tables(corpus(500))), Digest.of(tables(extremes, failures))])
+    digest = Digest.merge([digest_of(tables(corpus(500))), digest_of(tables(extremes, failures))])
     assert len(json.dumps(digest.to_json(), ensure_ascii=False)) < 50_000
     assert len(render_html(digest, build_report(digest, {}, {}))) < 80_000
 
 
 def test_an_empty_output_has_a_report():
-    assert Digest.of({}) == Digest.of(tables([])) == Digest.merge([]) == Digest()
+    assert digest_of({}) == digest_of(tables([])) == Digest.merge([]) == Digest()
     report = build_report(Digest(), {}, {})
     assert (report["documents"], report["chunks"], report["errors"], report["issues"]) == (0, 0, 0, {})
     assert "There are no chunks." in render_html(Digest(), report)

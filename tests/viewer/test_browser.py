@@ -7,7 +7,7 @@ import pytest
 
 from lexchunk.model.rows import Failure
 from lexchunk.report.render import build_report, render_html
-from lexchunk.tables.digest import Digest
+from lexchunk.tables.scan import digest_of
 from lexchunk.viewer.browser import render_document
 from tests.report.rows import tables
 from tests.viewer.samples import FILLER, HOSTILE, MARKUP, hostile, opinion
@@ -56,7 +56,7 @@ def opened(browser, tmp_path):
 
 
 def report_on(document, failure):
-    digest = Digest.of(tables([document], [failure]))
+    digest = digest_of(tables([document], [failure]))
     return render_html(digest, build_report(digest, {"window": 8}, {"run": 2, "changes": {"added": 1234}}))
 
 

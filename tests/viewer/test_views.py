@@ -10,7 +10,7 @@ import lexchunk
 from lexchunk.display.strings import page_range, printable
 from lexchunk.model.rows import Failure
 from lexchunk.report.render import build_report, render_html
-from lexchunk.tables.digest import Digest
+from lexchunk.tables.scan import digest_of
 from lexchunk.viewer.browser import render_document
 from lexchunk.viewer.joins import find_joins
 from lexchunk.viewer.terminal import Terminal, document_lines, write_lines
@@ -70,7 +70,7 @@ def test_the_page_shows_the_whole_source_and_every_chunk(parts):
 
 
 def hostile_report():
-    digest = Digest.of(tables([hostile()], [Failure(*[HOSTILE] * 5)]))
+    digest = digest_of(tables([hostile()], [Failure(*[HOSTILE] * 5)]))
     return render_html(digest, build_report(digest, {HOSTILE: HOSTILE}, {"run": 2, "counts": {HOSTILE: 1}}))
 
 

@@ -6,10 +6,7 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
-
-if TYPE_CHECKING:
-    import pyarrow as pa
+from typing import Any, NamedTuple, TypeVar
 
 EXAMPLES_KEPT = 5  # for each issue code
 ERRORS_KEPT = 10  # for each reason
@@ -67,13 +64,6 @@ class Digest:
     errors: dict[str, list[ErrorRow]] = field(default_factory=dict)
     documents: list[DocumentFigures] = field(default_factory=list)
     """Those that lead either ranking."""
-
-    @classmethod
-    def of(cls, tables: Mapping[str, pa.Table]) -> Digest:
-        """Summarise whichever of `chunks`, `documents`, `removed` and `errors` are given."""
-        from lexchunk.tables.scan import scan_tables
-
-        return cls.merge(scan_tables(tables))
 
     @classmethod
     def merge(cls, digests: Iterable[Digest]) -> Digest:

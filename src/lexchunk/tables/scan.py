@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 import pyarrow as pa
@@ -20,15 +20,14 @@ KEPT_AS_COLUMNS = ["heading", "footnote_label", "court", "docket_number", "case_
 PAGE_COLUMNS = ["page_start", "page_end", "page_label_start", "page_label_end"]
 
 
-def scan_tables(tables: Mapping[str, pa.Table]) -> Iterator[Digest]:
+def digest_of(tables: Mapping[str, pa.Table]) -> Digest:
+    """Summarise whichever of `chunks`, `documents`, `removed` and `errors` are given."""
     chunks, documents, removed, errors = (
         tables[name] if name in tables else SCHEMAS[name].empty_table()
         for name in ("chunks", "documents", "removed", "errors")
     )
-    yield _scan_chunks(chunks)
-    yield _scan_removed(removed)
-    yield _scan_documents(documents, chunks, removed)
-    yield _scan_errors(errors)
+    parts = _scan_chunks(chunks), _scan_removed(removed), _scan_documents(documents, chunks, removed)
+    return Digest.merge([*parts, _scan_errors(errors)])
 
 
 def _scan_chunks(chunks: pa.Table) -> Digest:

@@ -16,8 +16,9 @@ from lexchunk.storage import Storage
 from lexchunk.tables.building import to_table
 from lexchunk.tables.digest import Digest
 from lexchunk.tables.groups import INDEX, SOURCES, numbers
-from lexchunk.tables.manifest import DOCUMENT_TABLES, GROUP_TABLES, Group
+from lexchunk.tables.manifest import DOCUMENT_TABLES, Group
 from lexchunk.tables.parquet import ParquetSink
+from lexchunk.tables.scan import digest_of
 from lexchunk.tables.schemas import SCHEMAS
 
 ROW_GROUP_BYTES = 12 << 20
@@ -73,7 +74,7 @@ class GroupWriter:
         errors = pa.concat_tables([errors, _duplicates(index.slice(self._documents), pieces)])
         if len(errors):
             self._write("errors", errors)
-            self._summarize({"errors": errors})
+            self._digests.append(digest_of({"errors": errors}))
         self._write("index", index)
         self._write("sources", pieces)
         for sink in self._sinks.values():
@@ -105,16 +106,12 @@ class GroupWriter:
             if len(table):
                 self._write(f"shadowed-{name}" if self._shadowing else name, table)
         if not self._shadowing:
-            self._summarize(tables)
+            self._digests.append(digest_of(tables))
 
     def _write(self, kind: str, table: pa.Table) -> None:
         if kind not in self._sinks:
             self._sinks[kind] = ParquetSink(self._storage, f"{self._folder}/{self._name}.{kind}.parquet", table.schema)
         self._sinks[kind].write(table)
-
-    def _summarize(self, tables: Mapping[str, pa.Table]) -> None:
-        whole = {name: tables[name] if name in tables else SCHEMAS[name].empty_table() for name in GROUP_TABLES}
-        self._digests.append(Digest.of(whole))
 
 
 def _duplicates(shadowed: pa.Table, pieces: pa.Table) -> pa.Table:

@@ -17,14 +17,14 @@ from lexchunk.tables.digest import Digest
 from lexchunk.tables.manifest import GROUP_TABLES, Group, Manifest, RunChanges
 from lexchunk.version import __version__
 
-from .commit import Commit
-from .work import Job
+from ..work.tasks import Job
+from .publish import Commit
 
 CHANGES = ("added", "updated", "moved", "removed")
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Staged:
     groups: list[Group]
     """Committed and staged."""
     comparisons: list[dict[str, Any]]
@@ -34,14 +34,14 @@ class Outcome:
 
 
 def next_version(
-    job: Job, output: Storage, base: Manifest, outcome: Outcome, commit: Commit
+    job: Job, output: Storage, base: Manifest, staged: Staged, commit: Commit
 ) -> tuple[Manifest, dict[str, Any], dict[str, str]]:
     """The manifest, the report, and the report's files by name."""
-    digests = output.each(lambda group: json.loads(output.read(group.files["digest"])), outcome.groups)
+    digests = output.each(lambda group: json.loads(output.read(group.files["digest"])), staged.groups)
     digest = Digest.merge(map(Digest.from_json, digests))
-    _check_errors(digest, outcome, job.config)
-    manifest = _manifest(job, base, outcome, commit)
-    counts = outcome.counts + Counter(scanned_pages=sum(group.scanned_pages for group in outcome.groups))
+    _check_errors(digest, staged, job.config)
+    manifest = _manifest(job, base, staged, commit)
+    counts = staged.counts + Counter(scanned_pages=sum(group.scanned_pages for group in staged.groups))
     changed = manifest.changes[-1].counts if manifest.changes else {}
     facts = {
         "run": manifest.run,
@@ -54,10 +54,10 @@ def next_version(
     return manifest, report, pages
 
 
-def _manifest(job: Job, base: Manifest, outcome: Outcome, commit: Commit) -> Manifest:
+def _manifest(job: Job, base: Manifest, staged: Staged, commit: Commit) -> Manifest:
     run = base.run + 1
-    groups = [commit.add_group(group) for group in outcome.groups]
-    changed = [receipt for receipt in outcome.comparisons if receipt["counts"]]
+    groups = [commit.add_group(group) for group in staged.groups]
+    changed = [receipt for receipt in staged.comparisons if receipt["counts"]]
     counts = sum((Counter(receipt["counts"]) for receipt in changed), Counter[str]())
     changes_since = max(base.changes_since, run - job.config.keep_runs)
     history = [changes for changes in base.changes if changes.run > changes_since]
@@ -76,7 +76,7 @@ def _manifest(job: Job, base: Manifest, outcome: Outcome, commit: Commit) -> Man
         committed_at=datetime.now(UTC).isoformat(timespec="seconds"),
         token=job.token,
         limit=job.limit,
-        signature=outcome.signature,
+        signature=staged.signature,
         settings={
             name: public_url(value) if name.endswith("_url") and value else value for name, value in settings.items()
         },
@@ -88,10 +88,10 @@ def _manifest(job: Job, base: Manifest, outcome: Outcome, commit: Commit) -> Man
     )
 
 
-def _check_errors(digest: Digest, outcome: Outcome, config: Config) -> None:
+def _check_errors(digest: Digest, staged: Staged, config: Config) -> None:
     """A record that a later one replaced is not a bad one."""
     reasons = digest.tally("errors") - Counter(duplicate_id=digest.tally("errors")["duplicate_id"])
-    bad, good = reasons.total(), sum(group.documents + group.shadowed for group in outcome.groups)
+    bad, good = reasons.total(), sum(group.documents + group.shadowed for group in staged.groups)
     if bad and not good:
         problem = "no document could be chunked"
     elif config.max_error_rate is not None and bad > config.max_error_rate * (bad + good):

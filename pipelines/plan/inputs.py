@@ -18,7 +18,7 @@ from lexchunk.tables.manifest import STATE
 _WILDCARD = re.compile(r"[*?\[]")
 
 
-class Search:
+class InputSearch:
     """One INPUT. A name that exists is taken literally, even if it holds `[` or `*`."""
 
     def __init__(self, argument: str, output: Storage, config: Config) -> None:

@@ -11,8 +11,8 @@ from apache_beam.pvalue import PCollection
 from lexchunk.transforms.base import Batch
 from lexchunk.transforms.whole import through_stages
 
+from .tasks import LLM_STATE, Job, Unit
 from .units import UnitWriter, read_unit
-from .work import LLM_STATE, Job, Unit
 
 SPENT = -1
 """In place of a batch's number: no writer will take it a second time."""

@@ -8,7 +8,7 @@ import logging
 import sys
 from collections import Counter
 
-from ..options import add_config_file, config_from
+from .options import add_config_file, config_from
 
 log = logging.getLogger(__name__)
 

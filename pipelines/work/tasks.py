@@ -57,7 +57,7 @@ class Job:
         return open_storage(self.roots[number], self.config.storage_options)
 
 
-class State(IntEnum):
+class ReadState(IntEnum):
     """How reading a piece of a file ended. The values are stored."""
 
     READ = 0
@@ -73,15 +73,15 @@ class State(IntEnum):
     """The file could not be fetched, or changed meanwhile: to be read again."""
 
 
-class Fault(NamedTuple):
+class FileFault(NamedTuple):
     """Why a whole file gave nothing."""
 
-    state: State
+    state: ReadState
     reason: str
     message: str
 
 
-class Piece(NamedTuple):
+class FilePiece(NamedTuple):
     """A file, or a part of one."""
 
     root: int
@@ -95,7 +95,7 @@ class Piece(NamedTuple):
     part: tuple[int, int] | None = None
     spool: str | None = None
     """A staged file that holds its records."""
-    fault: Fault | None = None
+    fault: FileFault | None = None
     """Set if spooling found the file bad."""
 
 
@@ -107,20 +107,20 @@ class Unit:
     size: int
     packed: bytes
     """The pieces, compressed: a plan may hold millions."""
-    donors: tuple[Group, ...] = ()
+    reusable: tuple[Group, ...] = ()
     """Committed groups that may already hold the rows of some of its records."""
 
     @classmethod
-    def of(cls, name: str, pieces: Sequence[Piece], donors: Sequence[Group] = ()) -> Unit:
+    def of(cls, name: str, pieces: Sequence[FilePiece], reusable: Sequence[Group] = ()) -> Unit:
         packed = zlib.compress(pickle.dumps(list(pieces)), 1)
-        return cls(name, sum(piece.length for piece in pieces), packed, tuple(donors))
+        return cls(name, sum(piece.length for piece in pieces), packed, tuple(reusable))
 
-    def pieces(self) -> list[Piece]:
-        pieces: list[Piece] = pickle.loads(zlib.decompress(self.packed))
+    def pieces(self) -> list[FilePiece]:
+        pieces: list[FilePiece] = pickle.loads(zlib.decompress(self.packed))
         return pieces
 
 
-class Chore(Protocol):
+class PlainTask(Protocol):
     """A task that needs no text stage."""
 
     @property
@@ -133,7 +133,7 @@ class Chore(Protocol):
         """Do it, and give the receipt. `careful` means that an earlier attempt crashed or overran."""
 
 
-Task = Unit | Chore
+Task = Unit | PlainTask
 
 
 def task_name(kind: str, *identity: object) -> str:
@@ -148,8 +148,8 @@ def short_hash(*parts: bytes) -> int:
     return int.from_bytes(digest.digest()[:8]) >> 1 or 1
 
 
-def do_chore(job: Job, chore: Chore, careful: bool) -> None:
-    write_receipt(job, chore.name, chore.run(job, careful))
+def run_plain_task(job: Job, task: PlainTask, careful: bool) -> None:
+    write_receipt(job, task.name, task.run(job, careful))
 
 
 def write_receipt(job: Job, name: str, receipt: dict[str, Any]) -> None:

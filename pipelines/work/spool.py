@@ -12,12 +12,11 @@ import pyarrow as pa
 
 from lexchunk.model.rows import Failure
 from lexchunk.readers import RawRecord
-from lexchunk.storage import Storage
 from lexchunk.watchdog import exit_after
 
 from .fetching import Fetcher, Item
 from .sandbox import Sandbox, SandboxError
-from .work import Fault, Job, Piece, State
+from .tasks import FileFault, FilePiece, Job, ReadState
 
 BLOCK_BYTES = 1 << 20
 RECORD_COST = 500
@@ -36,7 +35,7 @@ class Spool:
     name: str
     row: int
     """The file's row in the listing."""
-    file: Piece
+    file: FilePiece
     target: int
 
     @property
@@ -52,10 +51,10 @@ class Spool:
             except SandboxError as error:
                 return _receipt([], error.fault())
 
-    def pieces(self, receipt: dict[str, Any]) -> list[Piece]:
+    def pieces(self, receipt: dict[str, Any]) -> list[FilePiece]:
         if receipt["fault"]:
             state, reason, message = receipt["fault"]
-            return [self.file._replace(fault=Fault(State(state), reason, message))]
+            return [self.file._replace(fault=FileFault(ReadState(state), reason, message))]
         pieces = [self.file._replace(spool=name, offset=at, length=length) for name, at, length in receipt["pieces"]]
         return pieces or [self.file]
 
@@ -76,8 +75,8 @@ class Spool:
         return _receipt(pieces, blocks.fault)
 
 
-def _receipt(pieces: list[tuple[str, int, int]], fault: Fault | None) -> dict[str, Any]:
-    provisional = fault is not None and fault.state == State.MISSED
+def _receipt(pieces: list[tuple[str, int, int]], fault: FileFault | None) -> dict[str, Any]:
+    provisional = fault is not None and fault.state == ReadState.MISSED
     return {"pieces": pieces, "fault": fault, "files": [name for name, _, _ in pieces], "provisional": provisional}
 
 
@@ -88,7 +87,7 @@ class _Blocks:
         self._items, self._size, self._deadline = items, size, deadline
         self.length = 0
         self.ended = False
-        self.fault: Fault | None = None
+        self.fault: FileFault | None = None
 
     def take(self) -> pa.RecordBatch:
         rows, stop = [], self.length + self._size
@@ -96,7 +95,7 @@ class _Blocks:
         with exit_after(self._deadline):
             while self.length < stop:
                 item = next(self._items, None)
-                if item is None or isinstance(item, Fault):
+                if item is None or isinstance(item, FileFault):
                     self.ended, self.fault = True, item
                     break
                 if isinstance(item, Failure):
@@ -106,10 +105,3 @@ class _Blocks:
                     self.length += len(item.payload)
                 self.length += RECORD_COST
         return pa.record_batch(list(zip(*rows, strict=True)) or [[]] * len(_SCHEMA), schema=_SCHEMA)
-
-
-def read_spooled(output: Storage, name: str) -> Iterator[RawRecord | Failure]:
-    with output.open(name) as stream:
-        for batch in pa.ipc.open_stream(stream, options=pa.ipc.IpcReadOptions(use_threads=False)):
-            for *record, failure in zip(*(column.to_pylist() for column in batch.columns), strict=True):
-                yield RawRecord(*record) if failure is None else Failure(*failure)

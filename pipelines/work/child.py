@@ -20,7 +20,7 @@ from queue import SimpleQueue
 from typing import IO, Any
 
 ENDED = ("ended", None)
-_BOOT = "import json, sys; sys.path[:] = json.loads(sys.argv[2]); from .child import serve; serve()"
+_BOOT = f"import json, sys; sys.path[:] = json.loads(sys.argv[2]); from {__name__} import serve; serve()"
 # Each worker is one core's worth. Thread pools would only add start-up time and memory.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from lexchunk.errors import UsageError
 
-from ..options import add_config_file, config_from
+from .options import add_config_file, config_from
 
 if TYPE_CHECKING:
     from lexchunk.viewer.terminal import Terminal

@@ -14,7 +14,7 @@ from lexchunk.errors import UsageError
 from lexchunk.storage.secrets import public_url
 
 from ..logs import safe, start_logging
-from ..options import add_settings, config_from
+from .options import add_settings, config_from
 
 HELP = "chunk documents into Parquet tables; run again, it does only what has changed"
 
@@ -38,16 +38,17 @@ def main(args: argparse.Namespace) -> int:
         raise UsageError(f"--limit must be at least 1, not {args.limit}")
     start_logging(config, verbose=args.verbose)
 
-    from ..job import run_job
-    from ..runners import NotSubmitted, choose_runner
-    from ..start import Request
+    from ..driver.job import run_job
+    from ..driver.survey import Request
+    from ..runners.base import NotSubmitted
+    from ..runners.choice import choose_runner
 
     runner = choose_runner(args.runner, args.beam_options, config.workers)
     request = Request(args.inputs, args.output, config, args.limit, args.full, args.allow_deletes, args.verbose)
     if args.dry_run:
-        from ..preview import preview
+        from ..driver.dry_run import describe_run
 
-        lines = list(preview(request, runner))
+        lines = list(describe_run(request, runner))
     else:
         try:
             with _stopping_gracefully():

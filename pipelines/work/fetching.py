@@ -7,17 +7,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import BinaryIO
 
+import pyarrow as pa
+
 from lexchunk.model.rows import Failure
 from lexchunk.readers import Part, RawRecord, UnreadableError, read_records
 from lexchunk.storage import Storage, StorageError
 
-from .work import Fault, Job, Piece, State
+from .tasks import FileFault, FilePiece, Job, ReadState
 
-Item = RawRecord | Failure | Fault
-"""A `Fault` comes last, and voids what came before it."""
+Item = RawRecord | Failure | FileFault
+"""A `FileFault` comes last, and voids what came before it."""
 
 PREFETCH_BYTES = 1 << 20
-CHANGED = Fault(State.MISSED, "changed_while_reading", "the file changed during the run: the next run will read it")
+CHANGED = FileFault(
+    ReadState.MISSED, "changed_while_reading", "the file changed during the run: the next run will read it"
+)
 
 
 class Fetcher:
@@ -25,24 +29,22 @@ class Fetcher:
         self._job = job
         self._roots: dict[int, Storage] = {}
 
-    def url(self, piece: Piece) -> str:
+    def url(self, piece: FilePiece) -> str:
         return self._root(piece).url_of(piece.name)
 
-    def each(self, pieces: Sequence[Piece]) -> Iterator[Iterator[Item]]:
+    def each(self, pieces: Sequence[FilePiece]) -> Iterator[Iterator[Item]]:
         """Each piece's items. Small remote files are fetched ahead, as each costs a round trip or two."""
         remote = next((self._root(piece) for piece in pieces if not self._root(piece).is_local), None)
         if remote is None or len(pieces) == 1:
             return map(self.items, pieces)
         return map(self.items, pieces, remote.each(self._prefetch, pieces))
 
-    def items(self, piece: Piece, fetched: bytes | None = None) -> Iterator[Item]:
+    def items(self, piece: FilePiece, fetched: bytes | None = None) -> Iterator[Item]:
         if piece.fault is not None:
             yield piece.fault
             return
         if piece.spool is not None:
-            from .spool import read_spooled
-
-            yield from read_spooled(self._job.open_output(), piece.spool)
+            yield from _read_spooled(self._job.open_output(), piece.spool)
             return
         fault = None
         try:
@@ -50,12 +52,12 @@ class Fetcher:
                 part = None if piece.part is None else Part(*piece.part)
                 yield from read_records(stream, self.url(piece), piece.name, self._job.config, part)
         except UnreadableError as error:
-            fault = Fault(State.UNREADABLE, error.reason, error.message)
+            fault = FileFault(ReadState.UNREADABLE, error.reason, error.message)
         except (OSError, StorageError) as error:
             yield _missed(error)
             return
         except Exception as error:
-            fault = Fault(State.UNREADABLE, "internal_error", _unforeseen(error))
+            fault = FileFault(ReadState.UNREADABLE, "internal_error", _unforeseen(error))
         try:
             fault = fault if fetched is not None or self._is_unchanged(piece) else CHANGED
         except (OSError, StorageError) as error:
@@ -63,19 +65,19 @@ class Fetcher:
         if fault is not None:
             yield fault
 
-    def _root(self, piece: Piece) -> Storage:
+    def _root(self, piece: FilePiece) -> Storage:
         if piece.root not in self._roots:
             self._roots[piece.root] = self._job.open_root(piece.root)
         return self._roots[piece.root]
 
-    def _open(self, piece: Piece, fetched: bytes | None) -> BinaryIO:
+    def _open(self, piece: FilePiece, fetched: bytes | None) -> BinaryIO:
         return self._root(piece).open(piece.name) if fetched is None else io.BytesIO(fetched)
 
-    def _is_unchanged(self, piece: Piece) -> bool:
+    def _is_unchanged(self, piece: FilePiece) -> bool:
         now = self._root(piece).stat(piece.name)
         return now is not None and now.stamp == piece.stamp
 
-    def _prefetch(self, piece: Piece) -> bytes | None:
+    def _prefetch(self, piece: FilePiece) -> bytes | None:
         """None leaves the file, and any fault, to `items`."""
         if 0 < piece.size <= PREFETCH_BYTES:
             with suppress(OSError, StorageError):
@@ -84,9 +86,16 @@ class Fetcher:
         return None
 
 
-def _missed(error: Exception) -> Fault:
+def _read_spooled(output: Storage, name: str) -> Iterator[RawRecord | Failure]:
+    with output.open(name) as stream:
+        for batch in pa.ipc.open_stream(stream, options=pa.ipc.IpcReadOptions(use_threads=False)):
+            for *record, failure in zip(*(column.to_pylist() for column in batch.columns), strict=True):
+                yield RawRecord(*record) if failure is None else Failure(*failure)
+
+
+def _missed(error: Exception) -> FileFault:
     cause = "it is gone" if isinstance(error, FileNotFoundError) else getattr(error, "strerror", None) or str(error)
-    return Fault(State.MISSED, "unreadable", f"cannot read the file ({cause}): the next run will try again")
+    return FileFault(ReadState.MISSED, "unreadable", f"cannot read the file ({cause}): the next run will try again")
 
 
 def _unforeseen(error: Exception) -> str:

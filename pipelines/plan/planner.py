@@ -15,9 +15,9 @@ from lexchunk.storage import Storage, StorageError
 from lexchunk.tables.groups import numbers
 from lexchunk.tables.manifest import Group, Manifest
 
-from .holdings import Holdings
-from .spool import Spool
-from .work import LARGEST_UNIT, SMALLEST_UNIT, Job, Piece, State, Unit, task_name
+from ..work.spool import Spool
+from ..work.tasks import LARGEST_UNIT, SMALLEST_UNIT, FilePiece, Job, ReadState, Unit, task_name
+from .stored_pieces import StoredPieces
 
 WANTED_UNITS = 64
 """Enough that the last few don't leave most workers idle."""
@@ -25,13 +25,13 @@ SPOOL_UNITS = 4
 """A file that can't be split is spooled if it is longer than this many units."""
 FILE_COST = 1500
 """Opening a file takes about as long as chunking this many bytes."""
-MOST_DONORS = 16
+MOST_REUSED_GROUPS = 16
 _COMPRESSED = (".gz", ".gzip", ".tgz", ".bz2", ".tbz2", ".xz", ".txz", ".zst", ".zstd", ".zip", ".parquet", ".docx")
 
 
 @dataclass(frozen=True)
 class Plan:
-    held: Holdings
+    stored: StoredPieces
     """What the committed version holds."""
     to_read: NDArray[np.bool_]
     """For each listed file."""
@@ -42,18 +42,18 @@ class Plan:
 
 
 def make_plan(job: Job, output: Storage, base: Manifest, files: pa.Table, *, everything: bool, largest: int) -> Plan:
-    held = Holdings(output, base.groups, files)
-    to_read = np.ones(len(files), bool) if everything else _out_of_date(job, base, held, files)
+    stored = StoredPieces(output, base.groups, files)
+    to_read = np.ones(len(files), bool) if everything else _out_of_date(job, base, stored, files)
     wanted = files if to_read.all() else files.filter(to_read)
     if job.limit is not None:
         wanted = wanted.slice(0, 2 * job.limit + 100)  # a few files may hold no document
     total = sum(piece.length for piece in _whole_pieces(wanted))
-    planner = Planner(job, base.run, held, min(unit_size(job, total), largest))
+    planner = Planner(job, base.run, stored, min(unit_size(job, total), largest))
     if job.limit is not None:
-        return Plan(held, to_read, [planner.unit(list(_whole_pieces(wanted)), [])], [], planner)
+        return Plan(stored, to_read, [planner.unit(list(_whole_pieces(wanted)), [])], [], planner)
     tasks = list(planner.divide(zip(np.flatnonzero(to_read).tolist(), _whole_pieces(wanted), strict=True)))
     units, spools = [t for t in tasks if isinstance(t, Unit)], [t for t in tasks if isinstance(t, Spool)]
-    return Plan(held, to_read, units, spools, planner)
+    return Plan(stored, to_read, units, spools, planner)
 
 
 def unit_size(job: Job, total: int) -> int:
@@ -63,31 +63,31 @@ def unit_size(job: Job, total: int) -> int:
     return min(max(1 << (total // WANTED_UNITS).bit_length(), SMALLEST_UNIT), LARGEST_UNIT)
 
 
-def _out_of_date(job: Job, base: Manifest, held: Holdings, files: pa.Table) -> NDArray[np.bool_]:
-    stale = held.version != np.append(numbers(files, "version"), 0)[held.file]
-    stale |= (held.state == State.UNFINISHED) | (held.state == State.MISSED)
+def _out_of_date(job: Job, base: Manifest, stored: StoredPieces, files: pa.Table) -> NDArray[np.bool_]:
+    stale = stored.version != np.append(numbers(files, "version"), 0)[stored.file]
+    stale |= (stored.state == ReadState.UNFINISHED) | (stored.state == ReadState.MISSED)
     if job.config.document_timeout > base.settings.get("document_timeout", 0):
-        stale |= held.state == State.TIMED_OUT
-    is_held = held.any_by_file(np.ones(len(stale), bool))
-    return (held.any_by_file(stale) | ~is_held)[:-1]
+        stale |= stored.state == ReadState.TIMED_OUT
+    is_stored = stored.any_by_file(np.ones(len(stale), bool))
+    return (stored.any_by_file(stale) | ~is_stored)[:-1]
 
 
-def _whole_pieces(files: pa.Table) -> Iterator[Piece]:
+def _whole_pieces(files: pa.Table) -> Iterator[FilePiece]:
     for batch in files.select(["root", "name", "size", "stamp", "version"]).to_batches(10_000):
         for root, name, size, stamp, version in zip(*(column.to_pylist() for column in batch.columns), strict=True):
             expansion = 4 if name.lower().endswith(_COMPRESSED) else 1
-            yield Piece(root, name, size, stamp, version, size * expansion + FILE_COST)
+            yield FilePiece(root, name, size, stamp, version, size * expansion + FILE_COST)
 
 
 class Planner:
-    def __init__(self, job: Job, base_run: int, held: Holdings, target: int) -> None:
-        self._job, self._base_run, self._held, self._target = job, base_run, held, target
-        self._by_file = np.argsort(held.file, kind="stable")
-        self._sorted_files = held.file[self._by_file].astype(np.int64)
+    def __init__(self, job: Job, base_run: int, stored: StoredPieces, target: int) -> None:
+        self._job, self._base_run, self._stored, self._target = job, base_run, stored, target
+        self._by_file = np.argsort(stored.file, kind="stable")
+        self._sorted_files = stored.file[self._by_file].astype(np.int64)
 
-    def divide(self, files: Iterable[tuple[int, Piece]]) -> Iterator[Unit | Spool]:
+    def divide(self, files: Iterable[tuple[int, FilePiece]]) -> Iterator[Unit | Spool]:
         """Large files are split or spooled, and small ones packed together."""
-        pack: list[Piece] = []
+        pack: list[FilePiece] = []
         rows: list[int] = []
         size = 0
         for row, file in files:
@@ -95,7 +95,7 @@ class Planner:
                 yield from tasks
                 continue
             if pack and size + file.length > 2 * self._target:
-                yield self.unit(pack, self._holding(rows))
+                yield self.unit(pack, self._pieces_of(rows))
                 pack, rows, size = [], [], 0
             pack.append(file)
             rows.append(row)
@@ -103,25 +103,27 @@ class Planner:
             # Where a pack ends depends on its last file, so that one more file changes few packs and a resume finds
             # the receipts of the others.
             if size >= self._target * 3 // 4 and file.version % (self._target // 4 + 1) < file.length:
-                yield self.unit(pack, self._holding(rows))
+                yield self.unit(pack, self._pieces_of(rows))
                 pack, rows, size = [], [], 0
         if pack:
-            yield self.unit(pack, self._holding(rows))
+            yield self.unit(pack, self._pieces_of(rows))
 
-    def units_of(self, row: int, pieces: Sequence[Piece]) -> list[Unit]:
+    def units_of(self, row: int, pieces: Sequence[FilePiece]) -> list[Unit]:
         """One unit for each piece of one file. An edit shifts records only a little, so their old rows lie nearby."""
-        held = self._holding([row])
-        starts, ends = self._held.offset[held], self._held.offset[held] + self._held.length[held]
+        stored = self._pieces_of([row])
+        starts, ends = self._stored.offset[stored], self._stored.offset[stored] + self._stored.length[stored]
         return [
-            self.unit([piece], held[(starts < piece.offset + 2 * piece.length) & (ends > piece.offset - piece.length)])
+            self.unit(
+                [piece], stored[(starts < piece.offset + 2 * piece.length) & (ends > piece.offset - piece.length)]
+            )
             for piece in pieces
         ]
 
-    def unit(self, pieces: Sequence[Piece], held: Sequence[int] | NDArray[Any]) -> Unit:
+    def unit(self, pieces: Sequence[FilePiece], stored: Sequence[int] | NDArray[Any]) -> Unit:
         identity = [(self._job.roots[p.root], p.version, p.part, p.spool, p.fault) for p in pieces]
-        return Unit.of(self._name("u", identity), pieces, self._donors(np.asarray(held, np.int64)))
+        return Unit.of(self._name("u", identity), pieces, self._reusable_groups(np.asarray(stored, np.int64)))
 
-    def _divide_file(self, row: int, file: Piece) -> Sequence[Unit | Spool]:
+    def _divide_file(self, row: int, file: FilePiece) -> Sequence[Unit | Spool]:
         if is_whole_file(file.name):
             return []
         root, target = self._job.open_root(file.root), max(self._target * file.size // file.length, 1)
@@ -138,18 +140,22 @@ class Planner:
             return [Spool(name, row, file, self._target)]
         return []
 
-    def _holding(self, rows: Sequence[int]) -> NDArray[Any]:
+    def _pieces_of(self, rows: Sequence[int]) -> NDArray[Any]:
         """The committed pieces of these files."""
         if not len(self._by_file):
             return self._by_file
         firsts, lasts = np.searchsorted(self._sorted_files, rows), np.searchsorted(self._sorted_files, rows, "right")
         return np.concatenate([self._by_file[first:last] for first, last in zip(firsts, lasts, strict=True)])
 
-    def _donors(self, held: NDArray[Any]) -> list[Group]:
+    def _reusable_groups(self, stored: NDArray[Any]) -> list[Group]:
         if self._job.full:
             return []
-        groups, counts = np.unique(self._held.group_of(held[self._held.documents[held] > 0]), return_counts=True)
-        return [self._held.groups[number] for number in groups[np.argsort(-counts, kind="stable")][:MOST_DONORS]]
+        groups, counts = np.unique(
+            self._stored.group_of(stored[self._stored.documents[stored] > 0]), return_counts=True
+        )
+        return [
+            self._stored.groups[number] for number in groups[np.argsort(-counts, kind="stable")][:MOST_REUSED_GROUPS]
+        ]
 
     def _name(self, kind: str, *identity: object) -> str:
         job = self._job

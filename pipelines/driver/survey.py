@@ -17,13 +17,13 @@ from lexchunk.storage import Storage, local_path, open_storage
 from lexchunk.tables.manifest import STATE, TABLES, Manifest, find_manifest
 from lexchunk.version import __version__
 
-from .commit import check_ours
-from .listing import Listing
-from .runners import Runner
-from .work import Job
+from ..commit.publish import check_ours
+from ..plan.listing import Listing
+from ..runners.base import Runner
+from ..work.tasks import Job
 
 if TYPE_CHECKING:
-    from .plan import Plan
+    from ..plan.planner import Plan
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Start:
+class Survey:
     """How things stand before any work."""
 
     job: Job
@@ -62,17 +62,17 @@ class Start:
         return self.listing.signature == self.base.signature and not self.redoes_everything
 
     def plan(self, runner: Runner) -> Plan:
-        from .plan import make_plan
+        from ..plan.planner import make_plan
 
         files, everything = self.listing.files, self.redoes_everything
         return make_plan(self.job, self.output, self.base, files, everything=everything, largest=runner.largest_unit)
 
-    def checked(self) -> Start:
+    def checked(self) -> Survey:
         """With the committed version read again, and its files looked for."""
         return replace(self, **_read_versions(self.output, self.job.limit))
 
 
-def look(request: Request, runner: Runner) -> Start:
+def take_survey(request: Request, runner: Runner) -> Survey:
     """Check the request and list the inputs. Nothing is written."""
     config = request.config
     if not request.output:
@@ -86,7 +86,7 @@ def look(request: Request, runner: Runner) -> Start:
     listing = Listing(request.inputs, output, config, fingerprint)
     if listing.signature != committed.signature:
         _ = listing.files  # which finds clashing ids now, while nothing is written
-    return Start(replace(job, roots=listing.roots), output, listing, committed, committed)
+    return Survey(replace(job, roots=listing.roots), output, listing, committed, committed)
 
 
 def _fingerprint(config: Config, limit: int | None) -> bytes:

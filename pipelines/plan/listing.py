@@ -17,8 +17,8 @@ from lexchunk.storage import FileInfo, Storage
 from lexchunk.storage.local import printable
 from lexchunk.storage.secrets import public_url
 
-from .finding import Search
-from .work import short_hash
+from ..work.tasks import short_hash
+from .inputs import InputSearch
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -30,10 +30,10 @@ class Listing:
     """Files are held compressed until `files` is asked for: a run that finds nothing changed never imports Arrow."""
 
     def __init__(self, inputs: Sequence[str], output: Storage, config: Config, fingerprint: bytes) -> None:
-        self._found: list[tuple[Search, list[bytes]]] = []
+        self._found: list[tuple[InputSearch, list[bytes]]] = []
         totals = []
         for argument in inputs:
-            search, batches, total = Search(argument, output, config), [], 0
+            search, batches, total = InputSearch(argument, output, config), [], 0
             files = search.files()
             while some := [(*file, _version(file, fingerprint)) for file in islice(files, BATCH_FILES)]:
                 total += sum(file[-1] for file in some)
@@ -71,6 +71,6 @@ def _version(file: FileInfo, fingerprint: bytes) -> int:
     return short_hash(fingerprint, f"{file.name}\0".encode(), file.stamp.encode() or os.urandom(8))
 
 
-def _nothing_in(search: Search) -> UsageError:
+def _nothing_in(search: InputSearch) -> UsageError:
     why = " but hidden files, system files or lexchunk's own output" if search.skipped else ""
     return UsageError(f"the input {printable(public_url(search.argument))} matches nothing{why}")

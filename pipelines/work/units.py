@@ -24,10 +24,10 @@ from lexchunk.watchdog import exit_after
 from .fetching import Fetcher, Item
 from .sandbox import Sandbox, parse_safely
 from .spool import RECORD_COST
-from .work import Fault, Job, State, Unit, short_hash, write_receipt
+from .tasks import FileFault, Job, ReadState, Unit, short_hash, write_receipt
 
 BATCH_BYTES = 1 << 19
-_STATE_AFTER = {"truncated": State.CUT_SHORT, "timeout": State.TIMED_OUT}
+_STATE_AFTER = {"truncated": ReadState.CUT_SHORT, "timeout": ReadState.TIMED_OUT}
 
 
 class Origin(NamedTuple):
@@ -48,8 +48,8 @@ class Context:
     number: int
     origins: list[Origin] = field(default_factory=list)
     reused: list[tuple[int, int, Origin]] = field(default_factory=list)
-    """Records that have not changed, each with the donor and the number of the document that holds its rows."""
-    faults: list[tuple[int, Fault]] = field(default_factory=list)
+    """Records that have not changed, each with the group and the number of the document that holds its rows."""
+    faults: list[tuple[int, FileFault]] = field(default_factory=list)
     size: int = 0
     is_last: bool = False
 
@@ -57,13 +57,13 @@ class Context:
 def read_unit(job: Job, unit: Unit, careful: bool) -> Iterator[Batch]:
     deadline = None if careful else job.config.document_timeout
     with Sandbox(job) if careful else nullcontext() as sandbox:
-        items, known = _items(job, unit, sandbox), _Known(job, unit)
+        items, stored = _items(job, unit, sandbox), _StoredRecords(job, unit)
         context, count = Context(unit, 0), 0
         while not context.is_last:
             context, documents = Context(unit, count), []
             with exit_after(deadline):
                 for piece, item in items:
-                    if (document := _take(job, piece, item, context, known, sandbox)) is not None:
+                    if (document := _take(job, piece, item, context, stored, sandbox)) is not None:
                         documents.append(document)
                     if context.size >= BATCH_BYTES:
                         break
@@ -84,10 +84,10 @@ def _items(job: Job, unit: Unit, sandbox: Sandbox | None) -> Iterator[tuple[int,
                 return
 
 
-def _take(job: Job, piece: int, item: Item, context: Context, known: _Known, sandbox: Sandbox | None) -> Any:
+def _take(job: Job, piece: int, item: Item, context: Context, stored: _StoredRecords, sandbox: Sandbox | None) -> Any:
     """Note the item in `context`, and give what the stages are to work on, if anything."""
     context.size += RECORD_COST
-    if isinstance(item, Fault):
+    if isinstance(item, FileFault):
         context.faults.append((piece, item))
         return None
     if isinstance(item, Failure):
@@ -96,7 +96,7 @@ def _take(job: Job, piece: int, item: Item, context: Context, known: _Known, san
     context.size += len(item.payload)
     framing = f"{item.source}\0{item.name}\0{item.format}\0{item.encoding}\0{item.locator is None}\0".encode()
     content = short_hash(job.fingerprint, framing, item.payload)
-    if (found := known.claim(content)) is not None:
+    if (found := stored.claim(content)) is not None:
         context.reused.append((*found, Origin(piece, item.position, item.locator, content)))
         return None
     document = parse_safely(job, item) if sandbox is None else sandbox.parse(item)
@@ -104,12 +104,12 @@ def _take(job: Job, piece: int, item: Item, context: Context, known: _Known, san
     return document
 
 
-class _Known:
-    """The records whose rows the unit's donors hold."""
+class _StoredRecords:
+    """The records whose rows the unit's reusable groups hold."""
 
     def __init__(self, job: Job, unit: Unit) -> None:
         output = job.open_output()
-        contents = [numbers(read_index(output, donor, ["content"]), "content") for donor in unit.donors]
+        contents = [numbers(read_index(output, group, ["content"]), "content") for group in unit.reusable]
         self._edges = np.cumsum([0, *map(len, contents)])
         together = np.concatenate([np.empty(0, np.int64), *contents])
         self._order = np.argsort(together)
@@ -117,15 +117,15 @@ class _Known:
         self._claimed = np.zeros(len(together), bool)
 
     def claim(self, content: int) -> tuple[int, int] | None:
-        """The donor and the document's number in it. Each is given out once, as a file may hold a record twice."""
+        """The group and the document's number in it. Each is given out once, as a file may hold a record twice."""
         if not len(self._sorted):
             return None
         at = self._sorted.searchsorted(content)
         if at == len(self._sorted) or self._sorted[at] != content or self._claimed[at]:
             return None
         self._claimed[at] = True
-        donor = int(self._edges.searchsorted(self._order[at], "right")) - 1
-        return donor, int(self._order[at] - self._edges[donor])
+        holder = int(self._edges.searchsorted(self._order[at], "right")) - 1
+        return holder, int(self._order[at] - self._edges[holder])
 
 
 class UnitWriter:
@@ -135,7 +135,7 @@ class UnitWriter:
         self._job, self._unit, self._output = job, unit, job.open_output()
         self._pieces, fetcher = unit.pieces(), Fetcher(job)
         self._urls = [fetcher.url(piece) for piece in self._pieces]
-        self._states = [State.READ] * len(self._pieces)
+        self._states = [ReadState.READ] * len(self._pieces)
         self._group = GroupWriter(self._output, job.files, unit.name)
         self._reused: dict[int, list[pa.Table]] = defaultdict(list)
         self._counts: Counter[str] = Counter()
@@ -151,10 +151,10 @@ class UnitWriter:
         for origin, result in zip(context.origins, batch.documents, strict=True):
             if isinstance(result, Failure):
                 failures.append((origin.piece, result))
-                self._note(origin.piece, _STATE_AFTER.get(result.reason, State.READ))
+                self._note(origin.piece, _STATE_AFTER.get(result.reason, ReadState.READ))
             elif batch.is_unfinished:
                 documents.append((origin._replace(content=0), result))
-                self._note(origin.piece, State.UNFINISHED)
+                self._note(origin.piece, ReadState.UNFINISHED)
             else:
                 documents.append((origin, result))
         for piece, fault in context.faults:
@@ -171,7 +171,7 @@ class UnitWriter:
     def abandon(self) -> None:
         self._group.abandon()
 
-    def _note(self, piece: int, state: State) -> None:
+    def _note(self, piece: int, state: ReadState) -> None:
         self._states[piece] = max(self._states[piece], state)
 
     def _write_storable(self, pairs: Sequence[tuple[Origin, ChunkedDocument]]) -> list[tuple[int, Failure]]:
@@ -190,13 +190,13 @@ class UnitWriter:
 
     def _remember_reused(self, reused: Sequence[tuple[int, int, Origin]]) -> None:
         schema = pa.schema([("number", pa.int64()), *map(INDEX.field, ("piece", "position", "record"))])
-        for donor in {donor for donor, _, _ in reused}:
-            rows = [(number, *origin[:3]) for found, number, origin in reused if found == donor]
-            self._reused[donor].append(pa.table(list(zip(*rows, strict=True)), schema=schema))
+        for holder in {holder for holder, _, _ in reused}:
+            rows = [(number, *origin[:3]) for found, number, origin in reused if found == holder]
+            self._reused[holder].append(pa.table(list(zip(*rows, strict=True)), schema=schema))
 
     def _copy_reused(self) -> None:
-        for donor, parts in self._reused.items():
-            group, claims = self._unit.donors[donor], pa.concat_tables(parts).sort_by("number")
+        for holder, parts in self._reused.items():
+            group, claims = self._unit.reusable[holder], pa.concat_tables(parts).sort_by("number")
             index = read_index(self._output, group).take(claims["number"])
             for name in claims.column_names[1:]:
                 index = index.set_column(INDEX.get_field_index(name), name, claims[name])
@@ -209,7 +209,7 @@ class UnitWriter:
         self._copy_reused()
         sources = {name: [getattr(piece, name) for piece in self._pieces] for name in ("version", "offset", "length")}
         group = self._group.close({**sources, "url": self._urls, "state": list(map(int, self._states))})
-        provisional = State.MISSED in self._states or State.UNFINISHED in self._states
+        provisional = ReadState.MISSED in self._states or ReadState.UNFINISHED in self._states
         receipt = {"group": group, "counts": self._counts, "files": [*group.files.values()], "provisional": provisional}
         write_receipt(self._job, self._unit.name, receipt)
 

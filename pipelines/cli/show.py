@@ -13,7 +13,7 @@ from lexchunk.config import Config
 from lexchunk.display.strings import counted, printable
 from lexchunk.errors import LexchunkError, UsageError
 
-from ..options import add_settings, config_from
+from .options import add_settings, config_from
 
 if TYPE_CHECKING:
     from lexchunk.model.rows import ChunkedDocument, Failure

@@ -20,8 +20,8 @@ from lexchunk.tables.manifest import Group
 from lexchunk.tables.parquet import ParquetSink
 from lexchunk.tables.schemas import SCHEMAS
 
-from .settle import Ruling
-from .work import Job, task_name
+from ..work.tasks import Job, task_name
+from .fates import GroupFate
 
 TASK_COST = 200_000
 """In chunks whose ids alone are read: about a fifth of a second's work, and a few megabytes of `changes`."""
@@ -52,10 +52,10 @@ class Pair(NamedTuple):
         return GROUP_COST + sum(side.chunks() for side in self if side) * (COMPARE_COST if all(self) else 1)
 
 
-def plan_comparisons(job: Job, output: Storage, rulings: Sequence[Ruling], run: int) -> tuple[list[Compare], int]:
+def plan_comparisons(job: Job, output: Storage, fates: Sequence[GroupFate], run: int) -> tuple[list[Compare], int]:
     """The tasks, and how many documents are gone."""
-    left = [Side(r.group, np.flatnonzero(r.shown_before() & ~r.shown_after()).astype(np.int32)) for r in rulings]
-    came = [Side(r.group, np.flatnonzero(r.shown_after() & ~r.shown_before()).astype(np.int32)) for r in rulings]
+    left = [Side(f.group, np.flatnonzero(f.shown_before() & ~f.shown_after()).astype(np.int32)) for f in fates]
+    came = [Side(f.group, np.flatnonzero(f.shown_after() & ~f.shown_before()).astype(np.int32)) for f in fates]
     left, came = ([side for side in sides if len(side.documents)] for sides in (left, came))
     if left and came:
         pairs = list(_pair_up(output, left, came, trust_hashes=not job.full))

@@ -15,7 +15,7 @@ from lexchunk.tables.groups import SOURCES, numbers, read_sources
 from lexchunk.tables.manifest import Group
 
 
-class Holdings:
+class StoredPieces:
     """One entry in each array for each piece, group after group."""
 
     def __init__(self, output: Storage, groups: Sequence[Group], files: pa.Table) -> None:

@@ -13,37 +13,37 @@ from lexchunk.model.source import SourceDocument
 from lexchunk.readers import RawRecord, parse_record
 from lexchunk.tables.groups import numbers
 
-from .fetching import Fetcher
-from .plan import FILE_COST, Plan
-from .runners import Runner
-from .start import Request, look
-from .waves import MOST_DELETED
-from .work import Job, Piece
+from ..plan.planner import FILE_COST, Plan
+from ..runners.base import Runner
+from ..work.fetching import Fetcher
+from ..work.tasks import FilePiece, Job
+from .staging import MOST_DELETED
+from .survey import Request, take_survey
 
 FILES_SHOWN = 10
 SAMPLE_PIECES, SAMPLE_BYTES = 2000, 16 << 20
 
 
-def preview(request: Request, runner: Runner) -> Iterator[str]:
-    start = look(request, runner).checked()
-    plan, files = start.plan(runner), start.listing.files
-    held = plan.held
-    is_known = held.any_by_file(np.ones(len(held.file), bool))[:-1]
-    yield f"Dry run for run {start.base.run + 1} of {start.output.url}: nothing was written"
+def describe_run(request: Request, runner: Runner) -> Iterator[str]:
+    survey = take_survey(request, runner).checked()
+    plan, files = survey.plan(runner), survey.listing.files
+    stored = plan.stored
+    is_known = stored.any_by_file(np.ones(len(stored.file), bool))[:-1]
+    yield f"Dry run for run {survey.base.run + 1} of {survey.output.url}: nothing was written"
     for label, chosen in (("new", plan.to_read & ~is_known), ("changed or to be redone", plan.to_read & is_known)):
         yield f"{counted(int(chosen.sum()), 'file')} {label}, {numbers(files, 'size')[chosen].sum() / 1e6:,.1f} MB"
         yield from (f"  {files['url'][int(row)]}" for row in np.flatnonzero(chosen)[:FILES_SHOWN])
         if chosen.sum() > FILES_SHOWN:
             yield "  ..."
     yield f"{counted(int((~plan.to_read).sum()), 'file')} unchanged"
-    lost = int(held.documents[held.file == held.gone].sum())
-    needs_leave = lost > MOST_DELETED * held.documents.sum() and not request.allow_deletes and not start.base.limit
+    lost = int(stored.documents[stored.file == stored.gone].sum())
+    needs_leave = lost > MOST_DELETED * stored.documents.sum() and not request.allow_deletes and not survey.base.limit
     warning = ": that needs --allow-deletes, unless other files now hold them" if needs_leave else ""
     yield f"{counted(lost, 'document')} to drop, from files that are gone{warning}"
     spooled = f", and {counted(len(plan.spools), 'large file')} to spool into more" if plan.spools else ""
     yield f"{counted(len(plan.units), 'work unit')}{spooled}"
     if request.config.llm_url is not None:
-        yield _llm_estimate(start.job, plan)
+        yield _llm_estimate(survey.job, plan)
 
 
 def _llm_estimate(job: Job, plan: Plan) -> str:
@@ -66,7 +66,7 @@ def _llm_estimate(job: Job, plan: Plan) -> str:
     )
 
 
-def _sample(job: Job, pieces: Sequence[Piece]) -> tuple[Counter[str], int]:
+def _sample(job: Job, pieces: Sequence[FilePiece]) -> tuple[Counter[str], int]:
     """The counts for the start of each piece, and how much of the pieces' length that covers."""
     counts, covered, left = Counter[str](), 0, job.limit
     fits = job.limit is not None or sum(piece.length for piece in pieces) <= SAMPLE_BYTES

@@ -7,16 +7,17 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 
 from lexchunk.errors import LexchunkError, UsageError
 from lexchunk.version import __version__
 
-from .logs import explain, start_logging
+from ..logs import explain, start_logging
+from . import changes, run, search, show, verify
 
 log = logging.getLogger(__name__)
 
-COMMANDS = ("run", "verify", "changes", "show", "search")
+COMMANDS = {"run": run, "verify": verify, "changes": changes, "show": show, "search": search}
+"""Each module has `HELP`, `add_arguments(parser)` and `main(args)`, and imports what is slow only in `main`."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -45,8 +46,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     )
     parser.add_argument("--version", action="version", version=f"lexchunk {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name in COMMANDS:
-        module = import_module(f"lexchunk.pipelines.commands.{name}")
+    for name, module in COMMANDS.items():
         # A shortened flag would stop working on the day that another flag begins the same way.
         command = commands.add_parser(name, help=module.HELP, description=module.HELP, allow_abbrev=False)
         module.add_arguments(command)

@@ -16,7 +16,7 @@ from lexchunk.watchdog import exit_after
 
 from .child import ENDED, Child, Parent, describe_exit
 from .fetching import Fetcher
-from .work import Fault, Job, Piece, State
+from .tasks import FileFault, FilePiece, Job, ReadState
 
 T = TypeVar("T")
 
@@ -31,8 +31,10 @@ class SandboxError(Exception):
             else f"the process working on it {describe_exit(status)}"
         )
 
-    def fault(self) -> Fault:
-        return Fault(State.MISSED if self.reason == "timeout" else State.UNREADABLE, self.reason, self.message)
+    def fault(self) -> FileFault:
+        return FileFault(
+            ReadState.MISSED if self.reason == "timeout" else ReadState.UNREADABLE, self.reason, self.message
+        )
 
 
 class Sandbox:
@@ -46,7 +48,7 @@ class Sandbox:
     def __exit__(self, *_: object) -> None:
         self._stop()
 
-    def check_piece(self, piece: Piece) -> Fault | None:
+    def check_piece(self, piece: FilePiece) -> FileFault | None:
         try:
             self.call(_scan, piece, timeout=None)
         except SandboxError as error:
@@ -113,7 +115,7 @@ def parse_safely(job: Job, raw: RawRecord) -> SourceDocument | Failure:
         return Failure(raw.source, raw.locator, None, "internal_error", message)
 
 
-def _scan(job: Job, piece: Piece) -> None:
+def _scan(job: Job, piece: FilePiece) -> None:
     items = Fetcher(job).items(piece)
     while True:
         with exit_after(job.config.document_timeout):

@@ -16,8 +16,8 @@ from lexchunk.tables.buckets import by_number
 from lexchunk.tables.groups import numbers, read_index
 from lexchunk.tables.manifest import Group
 
-from .holdings import Holdings
-from .work import State
+from ..plan.stored_pieces import StoredPieces
+from ..work.tasks import ReadState
 
 
 class PieceFate(IntEnum):
@@ -34,7 +34,7 @@ class DocumentFate(IntEnum):
 
 
 @dataclass(frozen=True)
-class Ruling:
+class GroupFate:
     """What becomes of one group."""
 
     group: Group
@@ -56,38 +56,43 @@ class Ruling:
 
 
 @dataclass(frozen=True)
-class Settlement:
-    rulings: list[Ruling]
+class Fates:
+    groups: list[GroupFate]
     files_kept: int
     """Files that have gone bad, and keep their earlier rows."""
 
 
-def settle(
-    output: Storage, old: Holdings, fresh_groups: Sequence[Group], files: pa.Table, read: NDArray[np.bool_], keep: bool
-) -> Settlement:
+def decide_fates(
+    output: Storage,
+    old: StoredPieces,
+    fresh_groups: Sequence[Group],
+    files: pa.Table,
+    read: NDArray[np.bool_],
+    keep: bool,
+) -> Fates:
     """`read` says which files this run read. `keep` lets a file that has gone bad keep its rows."""
-    fresh = Holdings(output, fresh_groups, files)
+    fresh = StoredPieces(output, fresh_groups, files)
     old_fates, fresh_fates, files_kept = _piece_fates(old, fresh, read, keep)
     entries = [
-        _Entry(group, fates[held.of_group(number)], held, held.of_group(number))
-        for held, fates in ((old, old_fates), (fresh, fresh_fates))
-        for number, group in enumerate(held.groups)
+        _Entry(group, fates[stored.of_group(number)], stored, stored.of_group(number))
+        for stored, fates in ((old, old_fates), (fresh, fresh_fates))
+        for number, group in enumerate(stored.groups)
     ]
     if not fresh_groups and (old_fates == PieceFate.KEPT).all():
-        return Settlement([entry.ruling(entry.as_it_is()) for entry in entries], 0)
+        return Fates([entry.fate(entry.as_it_is()) for entry in entries], 0)
     fates = _document_fates(output, entries)
-    return Settlement([entry.ruling(fate) for entry, fate in zip(entries, fates, strict=True)], files_kept)
+    return Fates([entry.fate(fate) for entry, fate in zip(entries, fates, strict=True)], files_kept)
 
 
 def _piece_fates(
-    old: Holdings, fresh: Holdings, read: NDArray[np.bool_], keep: bool
+    old: StoredPieces, fresh: StoredPieces, read: NDArray[np.bool_], keep: bool
 ) -> tuple[NDArray[np.int8], NDArray[np.int8], int]:
-    void = fresh.any_by_file(fresh.state >= State.UNREADABLE)
+    void = fresh.any_by_file(fresh.state >= ReadState.UNREADABLE)
     # A file whose rows already come from a cut version, such as a log that is still being written, was never good.
     taken = np.zeros(old.gone + 1, np.int64)
     taken[old.file[old.documents > 0]] = old.version[old.documents > 0]
-    was_cut = old.any_by_file((old.state == State.CUT_SHORT) & (old.version == taken[old.file]))
-    newly_cut = fresh.any_by_file(fresh.state == State.CUT_SHORT) & ~was_cut
+    was_cut = old.any_by_file((old.state == ReadState.CUT_SHORT) & (old.version == taken[old.file]))
+    newly_cut = fresh.any_by_file(fresh.state == ReadState.CUT_SHORT) & ~was_cut
     all_bad = fresh.any_by_file(fresh.errors > 0) & ~fresh.any_by_file(fresh.documents > 0)
     keeps_old = (void | newly_cut | all_bad) & old.any_by_file(old.documents > 0) & keep
 
@@ -105,18 +110,18 @@ def _piece_fates(
 class _Entry:
     group: Group
     pieces: NDArray[np.int8]
-    held: Holdings
+    stored: StoredPieces
     span: slice
 
     def as_it_is(self) -> NDArray[np.int8]:
         fates = np.array([DocumentFate.SHOWN, DocumentFate.SHADOWED], np.int8)
         return np.repeat(fates, [self.group.documents, self.group.shadowed])
 
-    def ruling(self, documents: NDArray[np.int8]) -> Ruling:
+    def fate(self, documents: NDArray[np.int8]) -> GroupFate:
         whole = (self.pieces == PieceFate.KEPT) | (
-            (self.pieces == PieceFate.NOTICE) & (self.held.errors[self.span] == 1)
+            (self.pieces == PieceFate.NOTICE) & (self.stored.errors[self.span] == 1)
         )
-        return Ruling(self.group, self.pieces, documents, whole.all() and np.array_equal(documents, self.as_it_is()))
+        return GroupFate(self.group, self.pieces, documents, whole.all() and np.array_equal(documents, self.as_it_is()))
 
 
 def _document_fates(output: Storage, entries: Sequence[_Entry]) -> list[NDArray[np.int8]]:
@@ -147,7 +152,7 @@ def _document_fates(output: Storage, entries: Sequence[_Entry]) -> list[NDArray[
         if len(rows):
             index = read_index(output, entry.group, ["key", "piece", "position"])
             rivals["high"], rivals["low"] = _halves(index)[rows].T
-            rivals["file"] = entry.held.file[entry.span][numbers(index, "piece")[rows]]
+            rivals["file"] = entry.stored.file[entry.span][numbers(index, "piece")[rows]]
             rivals["position"], rivals["entry"], rivals["row"] = numbers(index, "position")[rows], number, rows
         return rivals
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from ..logs import safe
-from ..options import add_config_file, config_from
+from .options import add_config_file, config_from
 
 HELP = "check, from the tables alone, that nothing is lost or invented, offsets are exact and ids unique"
 

@@ -1,0 +1,1 @@
+"""From staged groups to the next whole version of the output."""

@@ -1,0 +1,1 @@
+"""One run, as the process that was started sees it: survey, stage, commit."""

@@ -1,0 +1,1 @@
+"""Which files there are, which must be read, and in what units."""
