@@ -75,3 +75,21 @@ def test_bad_rows_fail_alone_and_name_their_line():
 def test_refusals_name_the_cause(content, words):
     with pytest.raises(UnreadableError, match=words):
         read("a.csv", content)
+
+
+def test_the_standard_sniffer_would_refuse_a_titled_file():
+    content = "Rulings, by year, all courts\r\nid;text\r\n1;Granted, in part, today\r\n2;Denied, with costs, today\r\n"
+    with pytest.raises(csv.Error, match="Could not determine"):
+        csv.Sniffer().sniff(content, ",;\t|")
+    assert read("a.csv", content)[0].text == "Granted, in part, today"
+
+
+def test_the_standard_field_limit_would_make_rows_of_a_long_field():
+    content = 'id,text\n1,"' + "x" * 1_100_000 + '\n2,Quoted."\n3,Real.\n'
+    before = csv.field_size_limit(1_000_000)
+    rows = csv.reader(content.splitlines()[1:])
+    with pytest.raises(csv.Error):
+        next(rows)
+    csv.field_size_limit(before)
+    assert next(rows)[0] == "2"
+    assert outcomes(read("a.csv", content, max_document_mb=1)) == ["too_large", "3"]

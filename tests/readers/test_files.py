@@ -12,6 +12,7 @@ import pytest
 from lexchunk import Config, Failure
 from lexchunk.readers import UnreadableError, archives, is_whole_file, read_file, read_records, skip_reason, split_file
 from lexchunk.readers import jsonl as jsonl_reader
+from lexchunk.readers.formats import FORMATS, load
 from tests.readers.samples import (
     ROWS,
     as_rows,
@@ -206,6 +207,12 @@ def test_an_unknown_binary_is_refused():
 )
 def test_content_decides_where_the_name_does_not(name, data, texts):
     assert [document.text for document in read(name, data)] == texts
+
+
+@pytest.mark.parametrize("format", FORMATS.values(), ids=FORMATS)
+def test_every_format_has_one_reader(format):
+    (reader,) = filter(None, (format.document, format.records, format.members))
+    assert callable(load(reader))
 
 
 def test_names():

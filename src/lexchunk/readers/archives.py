@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import tarfile
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import IO, BinaryIO, NamedTuple, cast
+from typing import IO, BinaryIO, cast
 
 from lexchunk.model.rows import Failure
 from lexchunk.readers.formats import is_whole_file, skip_reason
 from lexchunk.readers.limits import Expansion
-from lexchunk.readers.raw import Origin, RawRecord, UnreadableError, storable
-from lexchunk.readers.streams import BLOCK, Watched, blocks_of, stream_of
+from lexchunk.readers.raw import Member, Origin, RawRecord, Records, UnreadableError, storable
+from lexchunk.readers.streams import BLOCK, OpenFile, Watched, blocks_of, stream_of
 
 # A member's records are held back up to this size, so that a member that ends badly can be dropped on its own.
 _HELD_BYTES = 32_000_000
@@ -21,46 +21,41 @@ _LARGEST_TAR_HEADER = 1_000_000
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
 
-class Member(NamedTuple):
-    name: str
-    blocks: Iterator[bytes]
-
-
 def read_members(
-    members: Iterator[Member],
-    origin: Origin,
-    read: Callable[[BinaryIO, Origin], Iterator[RawRecord | Failure]],
-    expansion: Expansion,
-) -> Iterator[RawRecord | Failure]:
+    members: Iterable[Member], file: OpenFile, read: Callable[[BinaryIO, None, Origin], Records]
+) -> Records:
     """A bad member gives one failure and no records. A bad archive raises."""
     for member in members:
         if skip_reason(member.name):
             continue
-        inner = origin.inside(member.name)
+        inner = file.origin.inside(member.name)
+        if member.format:
+            yield inner.record(None, 0, member.format, None, b"".join(member.blocks))
+            continue
         held: list[RawRecord | Failure] = []
         size = 0
         try:
-            for item in read(stream_of(member.blocks), inner):
+            for item in read(stream_of(iter(member.blocks)), None, inner):
                 held.append(item)
                 size += _RECORD_OVERHEAD + (len(item.payload) if isinstance(item, RawRecord) else 0)
                 if size > _HELD_BYTES:
                     yield from held
                     held.clear()
         except UnreadableError as error:
-            if size > _HELD_BYTES or expansion.exceeded:
+            if size > _HELD_BYTES or file.expansion.exceeded:
                 raise UnreadableError(error.reason, f"{member.name}: {error.message}") from None
             held = [inner.failure(None, error, inner.name if is_whole_file(member.name) else None)]
         yield from held
 
 
-def is_docx(stream: IO[bytes], size: int) -> bool:
-    source = Watched(stream, size)
+def is_docx(file: OpenFile) -> bool:
+    source = Watched(file.stream, file.size)
     with source.reading("zip"), zipfile.ZipFile(source) as archive:
         return {"[Content_Types].xml", "word/document.xml"} <= {*archive.namelist()}
 
 
-def zip_members(stream: IO[bytes], size: int, expansion: Expansion) -> Iterator[Member]:
-    source = Watched(stream, size)
+def zip_members(file: OpenFile) -> Iterator[Member]:
+    source = Watched(file.stream, file.size)
 
     def blocks(entry: zipfile.ZipInfo) -> Iterator[bytes]:
         if entry.flag_bits & _ENCRYPTED:
@@ -71,7 +66,7 @@ def zip_members(stream: IO[bytes], size: int, expansion: Expansion) -> Iterator[
             except NotImplementedError:
                 message = f"zip compression method {entry.compress_type} can't be read: repack it as a standard zip"
                 raise UnreadableError("unsupported_format", message) from None
-            yield from _counted(member, expansion)
+            yield from _counted(member, file.expansion)
 
     with source.reading("zip"):
         archive = zipfile.ZipFile(source)
@@ -81,12 +76,12 @@ def zip_members(stream: IO[bytes], size: int, expansion: Expansion) -> Iterator[
             yield Member(_clean(_zip_name(entry)), blocks(entry))
 
 
-def tar_members(stream: IO[bytes], expansion: Expansion) -> Iterator[Member]:
-    source = Watched(stream)
+def tar_members(file: OpenFile) -> Iterator[Member]:
+    source = Watched(file.from_start())
 
     def blocks(entry: tarfile.TarInfo) -> Iterator[bytes]:
         with source.reading("tar"):
-            yield from _counted(cast(IO[bytes], archive.extractfile(entry)), expansion)
+            yield from _counted(cast(IO[bytes], archive.extractfile(entry)), file.expansion)
 
     with source.reading("tar"), tarfile.open(fileobj=source, mode="r|", tarinfo=_CheckedHeader) as archive:
         while entry := archive.next():

@@ -1,4 +1,7 @@
-"""CSV and TSV, as spreadsheets and PostgreSQL write them."""
+"""CSV and TSV, as spreadsheets and PostgreSQL write them. The `csv` module parses every row.
+
+`csv.Sniffer` fails on a file with a title above its header, so the header line decides the delimiter.
+"""
 
 from __future__ import annotations
 
@@ -7,18 +10,15 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import NamedTuple
 
-from lexchunk.model.rows import Failure
+from lexchunk.config import Config
 from lexchunk.readers import exports
-from lexchunk.readers.decoding import decode_unlabelled
+from lexchunk.readers.decoding import as_utf8, decode_unlabelled
 from lexchunk.readers.fields import columns_used, count_known, has_text_field, no_text_field, to_payload
 from lexchunk.readers.limits import document_limit, too_large
-from lexchunk.readers.raw import Origin, RawRecord, UnreadableError, storable
-from lexchunk.readers.streams import peek
-
-if TYPE_CHECKING:
-    from lexchunk.config import Config
+from lexchunk.readers.raw import Records, UnreadableError, storable
+from lexchunk.readers.streams import OpenFile, peek
 
 _DELIMITERS = ",;\t|"
 _SAMPLE_BYTES = 1 << 21
@@ -32,9 +32,9 @@ class _Header(NamedTuple):
     line: int
 
 
-def read_delimited(
-    stream: BinaryIO, origin: Origin, encoding: str | None, config: Config
-) -> Iterator[RawRecord | Failure]:
+def read_delimited(file: OpenFile) -> Records:
+    origin, config = file.origin, file.config
+    stream, encoding = as_utf8(file.from_start(), config.encoding)
     # The limit is the process's, so it is only ever raised. Our own is kept by `_Lines`.
     csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
     head, stream = peek(stream, _SAMPLE_BYTES)
@@ -59,7 +59,7 @@ def read_delimited(
 
 
 class _Lines:
-    """Feeds the CSV parser, and stops a row that is too large before it fills memory."""
+    """Feeds the CSV parser, and skips a row that is too large. After its own limit, `csv` resumes inside the field."""
 
     def __init__(self, text: io.TextIOWrapper, has_backslashes: bool, config: Config) -> None:
         self.has_backslashes = has_backslashes

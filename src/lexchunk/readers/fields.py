@@ -8,17 +8,15 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from lexchunk.config import Config
 from lexchunk.model.source import SourceDocument
 from lexchunk.readers import exports
 from lexchunk.readers.content import Content
 from lexchunk.readers.markup import read_field
 from lexchunk.readers.raw import RawRecord, UnreadableError, storable
 from lexchunk.readers.values import as_date, as_id, as_name, as_opinion_part, json_safe
-
-if TYPE_CHECKING:
-    from lexchunk.config import Config
 
 # Best first. Names are compared without case, spaces or punctuation.
 TEXT_NAMES = (

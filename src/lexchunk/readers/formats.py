@@ -1,34 +1,56 @@
-"""What a file is, from its name and its first bytes. Where the two disagree, the bytes win."""
+"""The formats, and which one a file is in, from its name and its first bytes. Where the two disagree, the bytes win."""
 
 from __future__ import annotations
 
 import re
+from functools import cache
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
 
 from lexchunk.readers.raw import UnreadableError
 
 HEAD_BYTES = 1 << 16
 
+
+class Format(NamedTuple):
+    """A format has one of three readers, named as `module:function` under `lexchunk.readers` and imported when used."""
+
+    extensions: str
+    document: str | None = None
+    """`(data, doc_id, config) -> SourceDocument`, for a file that is one document."""
+    records: str | None = None
+    """`(OpenFile) -> RawRecords and Failures`, for a table or list of records."""
+    members: str | None = None
+    """`(OpenFile) -> Members`, for a file that holds several documents or other files."""
+    magic: bytes | None = None
+    """A pattern for the first bytes, which decides the format whatever the file's name."""
+
+
+FORMATS = {
+    "text": Format("txt text", document="texts:read_text"),
+    "markdown": Format("md markdown", document="texts:read_markdown"),
+    "html": Format("html htm xhtml", document="texts:read_html"),
+    "xml": Format("xml", document="texts:read_xml"),
+    "docx": Format("docx docm dotx", document="markup.docx:read_docx"),
+    "jsonl": Format("jsonl ndjson jsonlines", records="jsonl:read_json_file"),
+    "json": Format("json", records="jsonl:read_json_file"),
+    "csv": Format("csv tsv tab", records="delimited:read_delimited"),
+    "zip": Format("zip", members="archives:zip_members", magic=rb"PK(?:\x03\x04|\x05\x06)"),
+    "parquet": Format("parquet pq", records="parquet:read_parquet", magic=rb"PAR1[\x00-\x1f]"),
+    "pdf": Format("pdf", document="pdf:read_pdf", magic=rb"\s{0,64}%PDF-\d"),
+    "tar": Format("tar tgz tbz tbz2 txz tzst", members="archives:tar_members", magic=rb".{257}ustar(?:\0|  \0)"),
+}
+_NAMED = {extension: name for name, format in FORMATS.items() for extension in format.extensions.split()}
+
 COMPRESSIONS = {"gz": "gzip", "gzip": "gzip", "bz2": "bzip2", "xz": "xz", "zst": "zstd", "zstd": "zstd"}
 _TAR_SHORTHANDS = {"tgz": "gzip", "tbz": "bzip2", "tbz2": "bzip2", "txz": "xz", "tzst": "zstd"}
-
-_WHOLE_FILES = {
-    **dict.fromkeys(("txt", "text"), "text"),
-    **dict.fromkeys(("md", "markdown"), "markdown"),
-    **dict.fromkeys(("html", "htm", "xhtml"), "html"),
-    **dict.fromkeys(("docx", "docm", "dotx"), "docx"),
-    "xml": "xml",
-    "pdf": "pdf",
-}
-_COLLECTIONS = {
-    **dict.fromkeys(("jsonl", "ndjson", "jsonlines"), "jsonl"),
-    **dict.fromkeys(("parquet", "pq"), "parquet"),
-    **dict.fromkeys(("tsv", "tab"), "tsv"),
-    **dict.fromkeys(("tar", *_TAR_SHORTHANDS), "tar"),
-    "json": "json",
-    "csv": "csv",
-    "zip": "zip",
-}
-_FORMATS = _WHOLE_FILES | _COLLECTIONS
+_MAGIC = {
+    "gzip": rb"\x1f\x8b",
+    "bzip2": rb"BZh[1-9](?:1AY&SY|\x17rE8P\x90)",
+    "xz": rb"\xfd7zXZ\x00",
+    "zstd": rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18",
+} | {name: format.magic for name, format in FORMATS.items() if format.magic}
+_SIGNATURE = re.compile(b"|".join(b"(?P<%s>%s)" % (name.encode(), magic) for name, magic in _MAGIC.items()), re.DOTALL)
 
 _SAVE_AS_DOCUMENT = "save it as DOCX, PDF or text"
 _WORD = ("a Word 97-2003 document (.doc)", _SAVE_AS_DOCUMENT)
@@ -56,19 +78,6 @@ _REFUSED_STARTS = {
     **dict.fromkeys((b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"), _IMAGE),
     **dict.fromkeys((b"7z\xbc\xaf", b"Rar!\x1a"), _OTHER_ARCHIVE),
 }
-_SIGNATURE = re.compile(
-    rb"""
-      (?P<gzip> \x1f\x8b )
-    | (?P<bzip2> BZh[1-9] (?: 1AY&SY | \x17rE8P\x90 ) )
-    | (?P<xz> \xfd7zXZ\x00 )
-    | (?P<zstd> \x28\xb5\x2f\xfd | [\x50-\x5f]\x2a\x4d\x18 )
-    | (?P<zip> PK (?: \x03\x04 | \x05\x06 ) )
-    | (?P<parquet> PAR1 [\x00-\x1f] )
-    | (?P<pdf> \s{0,64} %PDF-\d )
-    | (?P<tar> .{257} ustar (?: \x00 | \x20\x20\x00 ) )
-    """,
-    re.VERBOSE | re.DOTALL,
-)
 _STARTS_AS_JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*+(?:\[\s*+)?\{\s*+"[^"\n]*+"\s*+:')
 _STARTS_AS_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<(?:!doctype html|html)", re.IGNORECASE)
 
@@ -76,6 +85,11 @@ _SYSTEM_NAMES = frozenset(
     {"thumbs.db", "ehthumbs.db", "desktop.ini", "__macosx", "$recycle.bin", "system volume information", "icon\r"}
     | {"_success", "_metadata", "_common_metadata", "_temporary", "_delta_log", "__pycache__"}
 )
+
+
+@cache
+def load(reader: str | None) -> Any:
+    return resolve_name(f"lexchunk.readers.{reader}")
 
 
 def skip_reason(name: str) -> str | None:
@@ -91,11 +105,11 @@ def skip_reason(name: str) -> str | None:
 
 def is_whole_file(name: str) -> bool:
     """The file is one document, whose id is its name."""
-    return _extensions(name)[0] not in _COLLECTIONS
+    return FORMATS[named_format(name) or "text"].document is not None
 
 
 def named_format(name: str) -> str | None:
-    return _FORMATS.get(_extensions(name)[0])
+    return _NAMED.get(_extensions(name)[0])
 
 
 def named_compression(name: str) -> str | None:
@@ -111,7 +125,7 @@ def signature(head: bytes) -> str | None:
 def identify(name: str, head: bytes) -> str:
     """The format of a file that is not, or no longer, compressed. Raises for one that we don't read."""
     extension, signed = _extensions(name)[0], signature(head)
-    named = _FORMATS.get(extension)
+    named = _NAMED.get(extension)
     refusal = _REFUSED_NAMES.get(extension)
     if signed == "zip" and (named == "docx" or refusal is _WORD):
         return "docx"

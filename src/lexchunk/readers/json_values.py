@@ -5,18 +5,15 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
-from lexchunk.model.rows import Failure
+from lexchunk.config import Config
 from lexchunk.readers.decoding import decode_record
 from lexchunk.readers.fields import has_text_field
 from lexchunk.readers.limits import document_limit, too_large
 from lexchunk.readers.parsing import parse_object
-from lexchunk.readers.raw import Origin, RawRecord, UnreadableError
+from lexchunk.readers.raw import Origin, Records, UnreadableError
 from lexchunk.readers.streams import BLOCK
-
-if TYPE_CHECKING:
-    from lexchunk.config import Config
 
 _SEPARATORS = re.compile(rb"(?:[\s,\x00\x1a\x1e]++|\xef\xbb\xbf)*+")
 _REST_OF_STRING = re.compile(rb'(?:[^"\\]++|\\.)*+', re.DOTALL)
@@ -25,7 +22,7 @@ _SCALAR = re.compile(rb"-?\d[\d.eE+-]{0,100}|true|false|null|NaN")
 _HOLDS_OBJECTS = re.compile(rb":\s*+\[\s*+\{")
 
 
-def read_json(stream: BinaryIO, origin: Origin, encoding: str | None, config: Config) -> Iterator[RawRecord | Failure]:
+def read_json(stream: BinaryIO, origin: Origin, encoding: str | None, config: Config) -> Records:
     number = 0
     for value, in_array in _Scanner(stream, document_limit(config)).values():
         listed = None if in_array or value is None else _listed_records(value, encoding, config)

@@ -6,18 +6,15 @@ import codecs
 import json
 import re
 import sys
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
-from lexchunk.model.rows import Failure
-from lexchunk.readers.decoding import needs_no_transcoding
-from lexchunk.readers.formats import signature
+from lexchunk.config import Config
+from lexchunk.readers.decoding import as_utf8, needs_no_transcoding
+from lexchunk.readers.formats import HEAD_BYTES
+from lexchunk.readers.json_values import read_json
 from lexchunk.readers.limits import document_limit, too_large
-from lexchunk.readers.raw import Origin, Part, RawRecord, UnreadableError
-from lexchunk.readers.streams import BLOCK, blocks_of, read_up_to, stream_of
-
-if TYPE_CHECKING:
-    from lexchunk.config import Config
+from lexchunk.readers.raw import Origin, Part, Records, UnreadableError
+from lexchunk.readers.streams import BLOCK, OpenFile, blocks_of, peek, read_up_to, stream_of
 
 # A part can't know its line numbers without reading all that comes before it. So that a record's locator doesn't
 # depend on how the file was split, every file that could be split gives lines up to here, and bytes after.
@@ -34,22 +31,27 @@ def is_line_delimited(head: bytes, named: str) -> bool:
 
 def can_split(head: bytes, named: str, config: Config) -> bool:
     return (
-        signature(head) is None
-        and needs_no_transcoding(head, config.encoding)
+        needs_no_transcoding(head, config.encoding)
         and not _ends_lines_with_cr(head)
         and is_line_delimited(head.removeprefix(codecs.BOM_UTF8), named)
     )
 
 
-def read_whole(
-    stream: BinaryIO, head: bytes, origin: Origin, encoding: str | None, config: Config
-) -> Iterator[RawRecord | Failure]:
+def read_json_file(file: OpenFile) -> Records:
+    """JSON Lines or JSON, whichever the file turns out to hold."""
+    origin, config = file.origin, file.config
+    if file.size is not None and can_split(file.head, file.format, config):
+        return _read_part(file.stream, origin, config, file.part)
+    stream, encoding = as_utf8(file.from_start(), config.encoding)
+    head, stream = peek(stream, HEAD_BYTES)
+    if not is_line_delimited(head, file.format):
+        return read_json(stream, origin, encoding, config)
     if _ends_lines_with_cr(head):
         stream = stream_of(block.replace(b"\r", b"\n") for block in blocks_of(stream))
     return _read_lines(stream, origin, encoding, config, Part(0, sys.maxsize), 1, sys.maxsize)
 
 
-def read_part(stream: BinaryIO, origin: Origin, config: Config, part: Part | None) -> Iterator[RawRecord | Failure]:
+def _read_part(stream: BinaryIO, origin: Origin, config: Config, part: Part | None) -> Records:
     """The lines that start within the part, of a file that `can_split`."""
     start, end = part or (0, sys.maxsize)
     stream.seek(0)
@@ -67,7 +69,7 @@ def read_part(stream: BinaryIO, origin: Origin, config: Config, part: Part | Non
 
 def _read_lines(
     stream: BinaryIO, origin: Origin, encoding: str | None, config: Config, part: Part, number: int, numbered: int
-) -> Iterator[RawRecord | Failure]:
+) -> Records:
     limit = document_limit(config)
     position, end = part
     while position < end and (line := stream.readline(limit + 1)):

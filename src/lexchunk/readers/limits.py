@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
+from lexchunk.config import Config
 from lexchunk.readers.raw import UnreadableError
-
-if TYPE_CHECKING:
-    from lexchunk.config import Config
 
 
 def document_limit(config: Config) -> int:

@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from lexchunk.config import Config
 from lexchunk.model.rows import Failure
 from lexchunk.readers.decoding import decode_file
 from lexchunk.readers.fields import columns_used, to_payload
 from lexchunk.readers.limits import document_limit, too_large
-from lexchunk.readers.raw import Origin, Part, RawRecord, UnreadableError
-from lexchunk.readers.streams import Watched
-
-if TYPE_CHECKING:
-    from lexchunk.config import Config
+from lexchunk.readers.raw import Origin, Part, RawRecord, Records, UnreadableError
+from lexchunk.readers.streams import OpenFile, Watched
 
 _BATCH_BYTES = 4 << 20
 # A dictionary-encoded column is far larger in memory than its metadata says.
@@ -39,14 +36,13 @@ def split_parquet(stream: IO[bytes], size: int, target_bytes: int) -> list[Part]
     return [*parts, Part(start, len(sizes))]
 
 
-def read_parquet(
-    stream: IO[bytes], size: int, origin: Origin, config: Config, part: Part | None
-) -> Iterator[RawRecord | Failure]:
-    source = Watched(stream, size)
+def read_parquet(opened: OpenFile) -> Records:
+    opened = opened.seekable()
+    source, origin, config = Watched(opened.stream, opened.size), opened.origin, opened.config
     with source.reading("Parquet"):
         file = pq.ParquetFile(source, buffer_size=1 << 20, pre_buffer=False)
         columns = columns_used(tuple(file.schema_arrow.names), config)
-        first, end = part or (0, file.num_row_groups)
+        first, end = opened.part or (0, file.num_row_groups)
         position = sum(file.metadata.row_group(index).num_rows for index in range(first))
         for index in range(first, end):
             group = file.metadata.row_group(index)

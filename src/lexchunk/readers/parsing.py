@@ -5,19 +5,16 @@ from __future__ import annotations
 import json
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from lexchunk.config import Config
 from lexchunk.model.rows import Failure
 from lexchunk.model.source import SourceDocument
-from lexchunk.readers.content import Content
-from lexchunk.readers.decoding import decode_file, decode_record
+from lexchunk.readers.decoding import decode_record
 from lexchunk.readers.fields import record_id, to_document
+from lexchunk.readers.formats import FORMATS, load
 from lexchunk.readers.limits import too_deep
-from lexchunk.readers.markup import read_field, read_markup
 from lexchunk.readers.raw import RawRecord, UnreadableError
-
-if TYPE_CHECKING:
-    from lexchunk.config import Config
 
 # Python's JSON parser recurses. This is well short of where it gives up, which depends on the caller's stack.
 _DEEPEST_JSON = 200
@@ -30,7 +27,8 @@ def parse_record(raw: RawRecord, config: Config) -> SourceDocument | Failure:
     record = None
     try:
         if raw.format != "record":
-            return _parse_file(raw, config)
+            document: SourceDocument = load(FORMATS[raw.format].document)(raw.payload, raw.name, config)
+            return replace(document, source=raw.source, record=raw.locator)
         text, encoding = decode_record(raw.payload, raw.encoding)
         record = parse_object(text, config)
         return to_document(record, raw, encoding, config)
@@ -73,23 +71,3 @@ def _is_deeper(value: Any, limit: int) -> bool:
         if not level:
             return False
     return True
-
-
-def _parse_file(raw: RawRecord, config: Config) -> SourceDocument:
-    if raw.format == "pdf":
-        from lexchunk.readers.pdf import read_pdf
-
-        return replace(read_pdf(raw.payload, raw.name, config), source=raw.source, record=raw.locator)
-    if raw.format == "docx":
-        from lexchunk.readers.markup.docx import read_docx
-
-        return read_docx(raw.payload, config).document(raw.name, raw, None)
-    is_markup = raw.format in ("html", "xml")
-    text, encoding = decode_file(raw.payload, config.encoding, markup=is_markup)
-    if raw.format == "markdown":
-        content = Content(text)
-    elif is_markup:
-        content = read_markup(text, config, must_be_xml=raw.format == "xml")
-    else:
-        content = read_field(text, config)
-    return content.document(raw.name, raw, encoding)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -48,6 +49,18 @@ class RawRecord:
     payload: bytes
 
 
+Records = Iterator[RawRecord | Failure]
+
+
+class Member(NamedTuple):
+    """A file or document inside a file. Its id is the outer file's, a slash and `name`; or, with no name, the same."""
+
+    name: str
+    blocks: Iterable[bytes]
+    format: str | None = None
+    """A format that has a `document` reader. If None, the member is identified as any file is."""
+
+
 class Origin(NamedTuple):
     """The file that records are being cut from. `member` is its path inside an archive, if it is in one."""
 
@@ -56,7 +69,8 @@ class Origin(NamedTuple):
     member: str | None = None
 
     def inside(self, member: str) -> Origin:
-        return Origin(self.source, f"{self.name}/{member}", f"{self.member}/{member}" if self.member else member)
+        path = f"{self.member}/{member}" if self.member else member
+        return Origin(self.source, f"{self.name}/{member}", path) if member else self
 
     def record(self, place: str | None, position: int, format: str, encoding: str | None, payload: bytes) -> RawRecord:
         return RawRecord(self.source, self.name, self._locator(place), position, format, encoding, payload)

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import bz2
+import gzip
 import io
+import lzma
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import IO, TYPE_CHECKING, Any, BinaryIO, cast
+from typing import IO, Any, BinaryIO, NamedTuple, cast
 
+from lexchunk.config import Config
 from lexchunk.readers.limits import Expansion, document_limit, too_large
-from lexchunk.readers.raw import UnreadableError
-
-if TYPE_CHECKING:
-    from lexchunk.config import Config
+from lexchunk.readers.raw import Origin, Part, UnreadableError
 
 BLOCK = 1 << 18
 
@@ -80,6 +81,39 @@ def size_of(stream: IO[bytes]) -> int | None:
     size = stream.tell()
     stream.seek(0)
     return size
+
+
+class OpenFile(NamedTuple):
+    """A file that is not, or no longer, compressed. Its `head` has been read from `stream` already."""
+
+    stream: BinaryIO
+    head: bytes
+    size: int | None
+    """Known only if the stream can seek."""
+    format: str
+    origin: Origin
+    part: Part | None
+    config: Config
+    expansion: Expansion
+
+    def from_start(self) -> BinaryIO:
+        return stream_of(blocks_of(self.stream, self.head))
+
+    def read(self) -> bytes:
+        """All of it, if it is within the limit on a document's size."""
+        if self.size is not None:
+            if self.size > document_limit(self.config):
+                raise too_large(self.config)
+            if self.stream.tell() != len(self.head):
+                self.stream.seek(len(self.head))
+        return read_document(self.stream, self.config, self.head)
+
+    def seekable(self) -> OpenFile:
+        """For a format whose index is at its end."""
+        if self.size is not None:
+            return self
+        data = self.read()
+        return self._replace(stream=io.BytesIO(data), size=len(data))
 
 
 class Watched(io.RawIOBase):
@@ -159,18 +193,8 @@ def decompressed(stream: IO[bytes], compression: str, expansion: Expansion) -> B
 
 
 def _decompressor(source: BinaryIO, compression: str) -> Any:
-    if compression == "gzip":
-        import gzip
-
-        return gzip.GzipFile(fileobj=source, mode="rb")
-    if compression == "bzip2":
-        import bz2
-
-        return bz2.BZ2File(source)
-    if compression == "xz":
-        import lzma
-
-        return lzma.LZMAFile(source)
-    import pyarrow as pa
+    if compression != "zstd":
+        return {"gzip": gzip, "bzip2": bz2, "xz": lzma}[compression].open(source)
+    import pyarrow as pa  # It is slow to import.
 
     return pa.CompressedInputStream(pa.PythonFile(source, mode="r"), "zstd")

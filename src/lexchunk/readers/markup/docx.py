@@ -6,11 +6,11 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from lxml import etree
 
-from lexchunk.readers.content import Content
+from lexchunk.config import Config
+from lexchunk.model.source import SourceDocument
 from lexchunk.readers.limits import document_limit, too_large
 from lexchunk.readers.markup.conventions import with_conventions
 from lexchunk.readers.markup.docx_styles import Numbering, Styles, attribute, child
@@ -21,9 +21,6 @@ from lexchunk.readers.markup.vocabulary import Element, name_of
 from lexchunk.readers.raw import UnreadableError
 from lexchunk.readers.streams import Watched, read_document
 
-if TYPE_CHECKING:
-    from lexchunk.config import Config
-
 _NOT_SHOWN = frozenset({"del", "movefrom", "fallback", "ppr", "rpr", "sdtpr", "sectpr", "tblpr", "trpr", "tcpr"})
 _CHARACTERS = {"tab": " ", "ptab": " ", "nobreakhyphen": "-"}
 _NOTE_STYLES = {"footnote": "1", "endnote": "i"}
@@ -32,7 +29,7 @@ _LONGEST_HEADING = 200
 _LONGEST_ROW = 1500
 
 
-def read_docx(data: bytes, config: Config) -> Content:
+def read_docx(data: bytes, doc_id: str, config: Config) -> SourceDocument:
     parts = _read_parts(data, config)
     writer = _Writer(parts)
     writer.write_blocks(parts["document"])
@@ -42,7 +39,7 @@ def read_docx(data: bytes, config: Config) -> Content:
         raise UnreadableError("needs_ocr", "the document holds pictures and no text: run OCR on it first")
     if next(parts["document"].iter("{*}altChunk"), None) is not None:
         raise UnreadableError("unsupported_format", "the DOCX embeds other files: open it in Word and save it again")
-    return Content(text, with_conventions(text, marks, []))
+    return SourceDocument(doc_id, text, marks=with_conventions(text, marks, []))
 
 
 def _read_parts(data: bytes, config: Config) -> dict[str, Element]:
