@@ -91,7 +91,7 @@ def _is_print_file(text: str) -> bool:
     return _UNDERLINING.search(start) is not None and 5 * start.count("\n\n") > start.count("\n")
 
 
-def take_overprints(sheets: Sequence[Sheet], text: str) -> list[Cut]:
+def strip_overprints(sheets: Sequence[Sheet], text: str) -> list[Cut]:
     """The second printing of bold words, on a line of its own right under them."""
     if len(sheets) > 1 or not _is_print_file(text):
         return []
@@ -142,7 +142,7 @@ def is_rule(text: str) -> bool:
     return text[0] in RULE_CHARACTERS and RULE.match(text) is not None
 
 
-def take_rules(sheets: Sequence[Sheet], text: str) -> list[Cut]:
+def strip_rules(sheets: Sequence[Sheet], text: str) -> list[Cut]:
     """Lines drawn with characters, whether alone or run into a line of text."""
     cuts: list[Cut] = []
     for sheet in sheets:

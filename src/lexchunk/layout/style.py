@@ -31,6 +31,9 @@ class Style(NamedTuple):
         return self.looks[max(0, bisect_right(self.looks, (line.start, 1e99)) - 1)].size / self.body_size
 
 
+UNWRAPPED = Style(False, 0, 80)
+
+
 def measure_style(sheets: Sequence[Sheet], looks: Sequence[Look]) -> Style:
     lines = list(chain.from_iterable(sheet.lines for sheet in sheets))
     step = max(1, len(lines) // _SAMPLE)

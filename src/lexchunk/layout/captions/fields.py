@@ -7,21 +7,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import date
 
+from lexchunk.layout.cases import CASE_NAME, COLUMN_GAP, is_court, left_column
 from lexchunk.layout.lines import Line, is_rule
-from lexchunk.layout.pages import forms
 from lexchunk.model.stages import Caption
 from lexchunk.text import prose
 from lexchunk.text.characters import final_text
 
-_COURT = re.compile(
-    r"""(?:in\ the\ |the\ )? (?!appeals?\ from|on\ |from\ |before\ |certiorari|petition|clerk|judge|by\ |this\ |trial\ )
-    (?! (?:[a-h]|[ivx]+)\.\ [a-z]{2} )                # `A. The District Court Erred` is a heading
-    (?:[a-z.’']+,?\ ){0,5}?
-    (?: (?:supreme|district|superior|circuit|bankruptcy|appellate|tax|chancery|commonwealth|family|probate|high)\ court
-      | court\ of\ (?:[a-z]+\ ){0,2}(?:appeals?|claims|chancery|pleas|trade) )
-    (?:,?\ [a-z.’'-]+){0,12} $""",
-    re.VERBOSE | re.IGNORECASE,
-)
 _COURT_GOES_ON = re.compile(
     r"""(?: (?:for|of)\ the\ .{0,40} (?:circuit|district|state) .{0,30}
           | .{0,30}\ (?:circuit|division|district(?:\ of\ [a-z\ ]+)?) ) $""",
@@ -48,7 +39,6 @@ ROLE = re.compile(
     r",? *\b(?:plaintiff|defendant|appellant|appellee|petitioner|respondent|intervenor|debtor|cross|claimant)s?\b.*",
     re.IGNORECASE,
 )
-_COLUMN = re.compile(r"\s{5,}")
 _IN_RE = re.compile(r"(?:IN RE|In re|In Re|IN THE MATTER OF|In the Matter of):? +\S.{2,90}$")
 _DIGIT = re.compile(r"\d")
 _YEAR = re.compile(r"[ /][12]\d\d\d")
@@ -57,11 +47,6 @@ _FILING_EVENTS = ("filed", "decided", "entered", "issued", "rendered", "released
 _HISTORY = re.compile(r"(?:ON |CERTIORARI|APPEAL |CROSS-APPEAL|PETITION|SYLLABUS)", re.IGNORECASE)
 _AFTER_NAME = re.compile(r";|, (?!(?i:inc|llc|l\.l\.c|ltd|jr|sr|l\.p|n\.a|et al|p\.c|s\.a)\b)")
 _ROLE_IN_NAME = re.compile(r",? (?:PETITIONER|APPELLANT|APPELLEE|RESPONDENT|PLAINTIFF|DEFENDANT)S?\b")
-
-
-def is_court(text: str) -> bool:
-    text = _left_column(text) if len(text) < 130 and "court" in text.lower() else ""
-    return bool(text) and _COURT.match(prose.squeeze(text)) is not None and prose.is_title(text)
 
 
 class CaptionReader:
@@ -81,15 +66,15 @@ class CaptionReader:
             return None
         name = [lines[at]]
         for line in lines[at + 1 : at + 3]:
-            text = prose.squeeze(_left_column(line.text))
+            text = prose.squeeze(left_column(line.text))
             is_whole = "circuit" in name[-1].text.lower().rpartition("court")[2]
             if is_whole or not _COURT_GOES_ON.match(text) or not prose.is_title(text.partition(" ")[2]):
                 break
             name.append(line)
         if at and lines[at - 1].text.lower() == "in the":
             self.taken[lines[at - 1]] = "court"
-        self.taken |= {line: "court" for line in name if _left_column(line.text) == line.text}
-        return re.sub(r"(?i)^in the ", "", final_text(" ".join(_left_column(line.text) for line in name)))
+        self.taken |= {line: "court" for line in name if left_column(line.text) == line.text}
+        return re.sub(r"(?i)^in the ", "", final_text(" ".join(left_column(line.text) for line in name)))
 
     def _docket_and_date(self) -> tuple[str | None, date | None]:
         docket = stated = bare = None
@@ -115,7 +100,7 @@ class CaptionReader:
     def _parties(self) -> str | None:
         """The first party on each side of a `v.` that has a line to itself. The list of parties stays in the text."""
         lines = [line for line in self._lines if line not in self.taken]
-        at = next((at for at, line in enumerate(lines) if _VERSUS.match(_left_column(line.text))), None)
+        at = next((at for at, line in enumerate(lines) if _VERSUS.match(left_column(line.text))), None)
         if at is None:
             return None
         sides = _first_party_above(lines[:at]), _whole_name(lines[at + 1 :])
@@ -130,15 +115,13 @@ class CaptionReader:
         for run in self._runs():
             text = prose.squeeze(" ".join(line.text for line in run))
             is_name = (
-                _IN_RE.match(text)
-                or forms.CASE_NAME.match(text)
-                or (text.replace(" v. ", "").isupper() and " v. " in text)
+                _IN_RE.match(text) or CASE_NAME.match(text) or (text.replace(" v. ", "").isupper() and " v. " in text)
             )
             if (
                 is_name
                 and prose.is_title(text)
                 and not re.search(r"Cite as|\d{3}", text)
-                and not _COLUMN.search(run[0].text)
+                and not COLUMN_GAP.search(run[0].text)
             ):
                 self.taken |= dict.fromkeys(run, "case_name")
                 return _ROLE_IN_NAME.sub("", final_text(re.sub(r"(?<=[A-Z]-) ", "", text))).rstrip(",")
@@ -159,12 +142,8 @@ class CaptionReader:
         return runs
 
 
-def _left_column(text: str) -> str:
-    return _COLUMN.split(text, maxsplit=1)[0] if "     " in text else text
-
-
 def _name(line: Line) -> str:
-    return final_text(ROLE.sub("", _left_column(line.text)).strip(" ,-–"))
+    return final_text(ROLE.sub("", left_column(line.text)).strip(" ,-–"))
 
 
 def _whole_name(lines: Sequence[Line]) -> str:
@@ -176,7 +155,7 @@ def _whole_name(lines: Sequence[Line]) -> str:
             break
         if sum(map(str.isalpha, name)) > 1:
             words.append(name)
-            if _left_column(line.text)[-1] in ",;":
+            if left_column(line.text)[-1] in ",;":
                 break
     return " ".join(words)
 

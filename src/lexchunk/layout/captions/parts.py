@@ -4,54 +4,46 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
+from lexchunk.layout.conventions.courts import Courts
+from lexchunk.layout.draft import Draft
 from lexchunk.layout.lines import Sheet
-from lexchunk.layout.paragraphs.passages import Passage
+from lexchunk.layout.passage import Passage
 from lexchunk.model.rows import Span
 from lexchunk.text import prose
 
-_NAME = r"(?:[A-Z][\w’'.-]*,?\ +(?:(?:de|van|von|and)\ +)?){1,7}?"
-_KIND_OF_JUDGE = r"""(?i: senior | chief | circuit | district | presiding | associate | acting | special | magistrate
-                         | bankruptcy | united\ states | u\.\ ?s\. )"""
-_OFFICE = rf"(?: (?:{_KIND_OF_JUDGE}\ +){{0,4}} (?:Judge|Justice|JUDGE|JUSTICE)s? | (?:[CPAS]\.\ ?){{0,2}}JJ?\. )"
-_TITLED = r"(?:(?:MR\.|Mr\.|THE|The)\ +)?(?:(?:CHIEF|Chief|PRESIDING|Presiding)\ +)?(?:JUSTICE|Justice|JUDGE|Judge)"
-_STANCE = r"(?P<stance>(?i:(?:specially\ +)?(?:concurring|dissenting)\b[^.:]{0,160}))"
-_JOINED = r"(?:\ *\(?(?:with\ +whom|joined\ +by)\b.{0,220}?[,)])?"
-_OPENING = re.compile(
-    rf"""(?: {_TITLED}(?:\ +{_NAME})??(?:\ *[A-Z][\w’'-]+)? | {_NAME}{_OFFICE} )
-         (?: \ *[,.]?{_JOINED}\ *[(\[]?{_STANCE} (?:[.:]|$)
-           | ,?\ +(?P<court>delivered|announced)\ +the\ +(?:opinion|judgment)\ +of\ +the\ +[Cc]ourt(?!,\ in\ which)
-           | (?P<bare> (?<=J\.)(?:\ *[:—–-]|$) | (?<![sS])(?<!J\.)\d?\*?\ *[.:](?=\ |$|\d) ) )
-      | (?P<curiam> PER\ +CURIAM | Per\ +[Cc]uriam ) \ *(?:[.:*\d]|$)
-      | (?P<heading> (?:CONCURRING\ +(?:AND|&)\ +)?DISSENT(?:ING\ +OPINION)? | CONCURR(?:ENCE|ING\ +OPINION)
-                   | (?:Dissenting|Concurring)\ +Opinion | CONCURRING\ IN\ PART(?:,|\ AND)\ DISSENTING\ IN\ PART
-        ) (?:$|\ (?:BY|by)\ )
-    """,
-    re.VERBOSE,
-)
 _OFFICE_NEAR_START = re.compile(r"J(?:udge|ustice|UDGE|USTICE|\.)")
 _OTHER_STARTS = ("PER ", "Per ", "CONCURR", "Concurr", "DISSENT", "Dissent")
 _NO_OPENING = ("Before", "BEFORE", "See ", "Present", "PRESENT", "Hon", "The Hon")
 
 
-def parts_at(passages: Sequence[Passage], changes: Mapping[int, str | None]) -> dict[int, str | None]:
+def find_parts(draft: Draft) -> None:
+    marks = draft.declared.marks["part"]
+    declared: dict[int, str | None] = dict.fromkeys(mark.end for mark in marks)
+    declared |= {mark.start: mark.label for mark in marks}
+    draft.parts = _parts_at(draft.passages, declared) or _guess_parts(draft)
+
+
+def _parts_at(passages: Sequence[Passage], changes: Mapping[int, str | None]) -> dict[int, str | None]:
     """From the offsets at which the part changes to the passages at which it does."""
     return {bisect_left(passages, at, key=lambda passage: passage.start): changes[at] for at in sorted(changes)}
 
 
-def find_parts(
-    passages: Sequence[Passage], sheets: Sequence[Sheet], captions: Sequence[Span], given: str | None
-) -> dict[int, str | None]:
-    """The passages at which a part starts. `given` is what the input says the document is."""
-    by_header = parts_at(passages, _header_changes(sheets, captions))
+def _guess_parts(draft: Draft) -> dict[int, str | None]:
+    passages, given = draft.passages, draft.source.opinion_part
+    by_header = _parts_at(passages, _header_changes(draft.sheets, draft.caption_zones, draft.courts))
     parts: dict[int, str | None] = {0: given} if given else {}
     current, headed = given, False
     for index, passage in enumerate(passages):
         if index in by_header and not given:
             parts[index] = current = by_header[index]
             headed = current is not None
-        opened = passage.kind == "text" and may_open_part(passage.lines[0].text) and part_opened_by(passage.head)
+        opened = (
+            passage.kind == "text"
+            and may_open_part(passage.lines[0].text)
+            and part_opened_by(passage.head, draft.courts)
+        )
         if not opened or (headed and current == "syllabus"):
             continue
         part, outright = opened
@@ -76,13 +68,14 @@ def _opens(passages: Sequence[Passage], index: int) -> bool:
     return early and not in_panel and any(passage.is_prose for passage in passages[index : index + 4])
 
 
-def _header_changes(sheets: Sequence[Sheet], captions: Sequence[Span]) -> dict[int, str | None]:
+def _header_changes(sheets: Sequence[Sheet], captions: Sequence[Span], courts: Courts) -> dict[int, str | None]:
     """Where the running header names another part, or a new caption starts one that it doesn't name."""
     changes: dict[int, str | None] = {}
     restarts = {bisect_right(sheets, zone.start_char, key=lambda sheet: sheet.start) - 1 for zone in captions}
     last = None
     for index, sheet in enumerate(sheets):
-        part = _part_in_header(line.text for line in sheet.furniture)
+        heads = [prose.squeeze(line.text) for line in sheet.furniture]
+        part = next((part for head in heads for pattern, part in courts.parts_in_heads if pattern.search(head)), None)
         if (part and part != last) or (index in restarts and (part or last or changes)):
             changes[sheet.start] = last = part
     return changes
@@ -95,9 +88,9 @@ def may_open_part(line: str) -> bool:
     return not line.startswith(_NO_OPENING)
 
 
-def part_opened_by(head: str) -> tuple[str, bool] | None:
+def part_opened_by(head: str, courts: Courts) -> tuple[str, bool] | None:
     """The part that a passage opens, and whether it says so outright: a bare name may be a signature."""
-    match = _OPENING.match(prose.squeeze(head[:400]))
+    match = courts.opening and courts.opening.match(prose.squeeze(head[:400]))
     if not match:
         return None
     if stance := match["stance"] or match["heading"]:
@@ -105,17 +98,6 @@ def part_opened_by(head: str) -> tuple[str, bool] | None:
     if match["bare"] is not None and "," not in match[0] and not head[:3].isupper():
         return None
     return "majority", match["bare"] is None
-
-
-def _part_in_header(lines: Iterable[str]) -> str | None:
-    for text in map(prose.squeeze, lines):
-        if text == "Syllabus":
-            return "syllabus"
-        if text in ("Opinion of the Court", "Per Curiam"):
-            return "majority"
-        if "J." in text and re.search(r"J\.\)? ?, \(?(?:concurring|dissenting)", text):
-            return _separate(text)
-    return None
 
 
 def _separate(stance: str) -> str:

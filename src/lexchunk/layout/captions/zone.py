@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from lexchunk.layout.captions.fields import ROLE, CaptionReader, is_court
+from lexchunk.layout import cases
+from lexchunk.layout.captions.fields import ROLE, CaptionReader
 from lexchunk.layout.captions.parts import may_open_part, part_opened_by
-from lexchunk.layout.lines import Line, Sheet, blank_out, without
-from lexchunk.layout.pages import forms
+from lexchunk.layout.conventions.courts import Courts
+from lexchunk.layout.draft import Draft
+from lexchunk.layout.lines import Line, blank_out, without
 from lexchunk.model.rows import Span
 from lexchunk.model.stages import Caption, Cut
 from lexchunk.text import prose
@@ -28,13 +30,13 @@ _MOST_LINES = 90
 _MOST_PROSE_ABOVE = 900
 
 
-def take_captions(sheets: Sequence[Sheet]) -> tuple[Caption, list[Span], list[Cut]]:
-    """The first caption's fields, where each caption lies (a slip opinion has one for every part), and their cuts."""
+def take_captions(draft: Draft) -> list[Cut]:
+    """The fields are those of the first caption. A slip opinion has a caption for every part."""
     caption, zones, cuts = None, [], []
-    for index, sheet in enumerate(sheets):
+    for index, sheet in enumerate(draft.sheets):
         if index and not (sheet.number and sheet.label in (None, "1") and _mentions_court(sheet.lines[:9])):
             continue
-        top, stop = _zone(sheet.lines, first_page=index == 0)
+        top, stop = _zone(sheet.lines, draft.courts, first_page=index == 0)
         if top == stop:
             continue
         lines = sheet.lines[top:stop]
@@ -49,14 +51,15 @@ def take_captions(sheets: Sequence[Sheet]) -> tuple[Caption, list[Span], list[Cu
         caption = caption or reader.caption
         cuts += [line.cut(reason) for line, reason in taken.items()]
         sheet.lines = without(sheet.lines, {line.start for line in taken})
-    return caption or Caption(), zones, cuts
+    draft.caption, draft.caption_zones = caption or Caption(), zones
+    return cuts
 
 
-def _zone(lines: Sequence[Line], first_page: bool) -> tuple[int, int]:
+def _zone(lines: Sequence[Line], courts: Courts, first_page: bool) -> tuple[int, int]:
     """From the top, or from under a notice, down to where the prose begins."""
-    at = next((at for at, line in enumerate(lines[: 45 if first_page else 9]) if is_court(line.text)), None)
+    at = next((at for at, line in enumerate(lines[: 45 if first_page else 9]) if cases.is_court(line.text)), None)
     if at is None and first_page:
-        at = next((at for at, line in enumerate(lines[:4]) if forms.DOCKET_LINE.fullmatch(line.text)), None)
+        at = next((at for at, line in enumerate(lines[:4]) if cases.DOCKET_LINE.fullmatch(line.text)), None)
     if at is None or sum(len(line.text) for line in lines[:at] if _is_prose(line.text)) > _MOST_PROSE_ABOVE:
         return 0, 0
     top = at
@@ -67,7 +70,7 @@ def _zone(lines: Sequence[Line], first_page: bool) -> tuple[int, int]:
     names_end = max((end for end in range(at, limit) if _is_role(lines[end].text)), default=at)
     for stop in range(at + 1, limit):
         text = lines[stop].text
-        if len(text) > 600 or _opens_opinion(lines, stop):
+        if len(text) > 600 or _opens_opinion(lines, stop, courts):
             return top, stop
         if stop > names_end and _is_prose(text):
             names_end = _counsel_end(lines, stop, limit)
@@ -107,12 +110,11 @@ def _is_role(text: str) -> bool:
     return len(text) < 45 and text[0].isupper() and len(text.split()) <= 3 and ROLE.fullmatch(text) is not None
 
 
-def _opens_opinion(lines: Sequence[Line], index: int) -> bool:
+def _opens_opinion(lines: Sequence[Line], index: int, courts: Courts) -> bool:
     if not may_open_part(lines[index].text):
         return False
-    opened = part_opened_by(" ".join(line.text for line in lines[index : index + 4])) or part_opened_by(
-        lines[index].text
-    )
+    head = " ".join(line.text for line in lines[index : index + 4])
+    opened = part_opened_by(head, courts) or part_opened_by(lines[index].text, courts)
     return opened is not None and not prose.ends_in_names(lines[index - 1].text)
 
 

@@ -3,27 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 from lexchunk.layout.lines import RULE_CHARACTERS, Line, Sheet, is_rule
-from lexchunk.layout.notes.labels import FIRST_CHARACTERS, Label, continues_citation, is_below_its_text, read_label
+from lexchunk.layout.note import Note
+from lexchunk.layout.notes.labels import (
+    CONTINUED,
+    FIRST_CHARACTERS,
+    Label,
+    continues_citation,
+    is_below_its_text,
+    read_label,
+)
 from lexchunk.layout.notes.zone import History, NoteZone
-from lexchunk.layout.pages import forms
 from lexchunk.layout.style import Style
 from lexchunk.model.stages import Cut
 from lexchunk.text import prose
 
 _SPECIAL_STARTS = FIRST_CHARACTERS | RULE_CHARACTERS | {"("}
 _MOST_PAGES_A_SHEET = 8
-
-
-@dataclass(slots=True)
-class Note:
-    label: str | None
-    marker: int | None
-    """Where the body refers to the note."""
-    pages: list[list[Line]]
 
 
 def take_footnotes(sheets: Sequence[Sheet], text: str, style: Style) -> tuple[list[Note], list[Cut]]:
@@ -129,4 +127,4 @@ def _is_at_margin(line: Line, lines: Sequence[Line]) -> bool:
 
 
 def _is_notice(text: str) -> bool:
-    return text[-1] in ")]" and forms.CONTINUED.match(text.lstrip("0123456789 ")) is not None
+    return text[-1] in ")]" and CONTINUED.match(text.lstrip("0123456789 ")) is not None

@@ -20,6 +20,9 @@ _LABEL = re.compile(
         )""",
     re.VERBOSE,
 )
+CONTINUED = re.compile(
+    r"[(\[] ?[. …]*(?:(?:foot)?note \d* ?)?cont(?:inued|['’]d)(?: (?:on|from) [\w ]{4,24})?[. …]*[)\]]$", re.IGNORECASE
+)
 _TO_DIGITS = str.maketrans(f"⁰¹²³⁴⁵⁶⁷⁸⁹{_SYMBOL_DIGITS}l", "012345678901234567891")
 _CITATION_GOES_ON = re.compile(
     r"""[a-z,;:)%&] | \.\ [A-Z]

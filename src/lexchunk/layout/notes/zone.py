@@ -6,9 +6,15 @@ import re
 from dataclasses import dataclass
 
 from lexchunk.layout.lines import RULE_CHARACTERS, Line, Sheet, is_rule
-from lexchunk.layout.notes.labels import FIRST_CHARACTERS, Label, continues_citation, is_below_its_text, read_label
+from lexchunk.layout.notes.labels import (
+    CONTINUED,
+    FIRST_CHARACTERS,
+    Label,
+    continues_citation,
+    is_below_its_text,
+    read_label,
+)
 from lexchunk.layout.notes.markers import SURE, last_marker
-from lexchunk.layout.pages import forms
 from lexchunk.layout.style import Style
 from lexchunk.sentences.splitter import splitter_for
 from lexchunk.text import prose
@@ -191,7 +197,7 @@ class NoteZone:
             if text[0] in RULE_CHARACTERS and is_rule(text):
                 if self._is_separator(index) and history.separator:
                     return index
-            elif text[-1] in ")]" and index and forms.CONTINUED.match(text.lstrip("0123456789 ")):
+            elif text[-1] in ")]" and index and CONTINUED.match(text.lstrip("0123456789 ")):
                 return index - lines[index - 1].text.isdecimal()
         is_open = history.promised or _is_unfinished(history.last_line.text)
         if history.separator and not is_open:

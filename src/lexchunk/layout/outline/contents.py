@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from lexchunk.layout.outline.headings import CONTENTS_RANK, Heading
 from lexchunk.layout.paragraphs.clauses import comes_after
-from lexchunk.layout.paragraphs.passages import Passage
+from lexchunk.layout.passage import Passage
 from lexchunk.text import prose
 
 _TITLE = re.compile(r"(?i:table\s+of\s+(?:contents?|authorities)|contents|index)\b(?:\s+\(?[A-Za-z.]+\)?)?$")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from lexchunk.layout.lines import Line
 from lexchunk.layout.outline.run_in import PERSON, STARTS_SENTENCE, STOPPED_TITLE, run_in_title
-from lexchunk.layout.paragraphs.passages import Passage
+from lexchunk.layout.passage import Passage
 from lexchunk.layout.style import Style
 from lexchunk.text import prose
 from lexchunk.text.characters import final_text

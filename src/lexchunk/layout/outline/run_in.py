@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from lexchunk.layout.paragraphs.passages import Passage
+from lexchunk.layout.passage import Passage
 from lexchunk.text import prose
 from lexchunk.text.dictionary import english
 

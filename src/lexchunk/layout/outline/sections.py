@@ -7,10 +7,8 @@ from collections.abc import Mapping, Sequence
 from lexchunk.layout.lines import Line
 from lexchunk.layout.outline.headings import LABEL, Heading, labelled
 from lexchunk.layout.outline.nesting import Outline
-from lexchunk.layout.paragraphs.passages import Passage
+from lexchunk.layout.passage import Passage
 from lexchunk.model.stages import Block, Cut, Place
-
-_TESTIMONIUM = ("IN WITNESS WHEREOF", "In Witness Whereof", "In witness whereof", "IN WITNESS THEREOF")
 
 
 class Sections:
@@ -80,7 +78,10 @@ class Sections:
 
 
 def place_passages(
-    passages: Sequence[Passage], headings: Mapping[int, Heading], parts: Mapping[int, str | None]
+    passages: Sequence[Passage],
+    headings: Mapping[int, Heading],
+    parts: Mapping[int, str | None],
+    closings: tuple[str, ...],
 ) -> Sections:
     """`headings` and `parts` are keyed by the index of the passage that starts them."""
     sections = Sections()
@@ -94,7 +95,7 @@ def place_passages(
                 sections.heading(heading)
             if not heading.run_in:
                 continue
-        elif passage.lines[0].text.startswith(_TESTIMONIUM):
+        elif passage.lines[0].text.startswith(closings):
             sections.signatures()
         elif sections.place.section_path and not passage.lines[0].text[:3].isalpha() and passage.kind != "row":
             sections.clause(passage.lines[0].text)

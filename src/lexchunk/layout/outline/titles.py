@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from lexchunk.layout.outline.contents import drop_contents
 from lexchunk.layout.outline.headings import EXHIBIT_RANK, LABEL, Heading, find_heading
 from lexchunk.layout.outline.nesting import follows
-from lexchunk.layout.paragraphs.passages import Passage
+from lexchunk.layout.passage import Passage
 from lexchunk.layout.style import Style
 from lexchunk.text import prose
 from lexchunk.text.characters import final_text
@@ -137,7 +137,7 @@ def _drop_doubtful(found: dict[int, Heading], passages: Sequence[Passage]) -> No
 
 
 def _stands(found: dict[int, Heading], passages: Sequence[Passage], index: int, after: int) -> bool:
-    """Names, addresses and table cells are set like headings, but come in flocks and have no prose under them."""
+    """Names, addresses and table cells are set like headings, but stand in groups with no prose under them."""
     heading, in_caption = found[index], passages[index].kind == "line"
     if _ENDS_IN_PAGE.search(heading.title, len("EXHIBIT NO. 1")):
         beside = [*passages[after : after + 1], *passages[max(0, index - 1) : index]]

@@ -39,35 +39,10 @@ STAMP = re.compile(
 
 EDGAR = re.compile(r"<PAGE>(?:\s+\d+)?$|Source: .{2,80}, [\w/ .()-]{1,20}, \d{1,2}/\d{1,2}/\d{4}$")
 
-RUNNING_HEAD = re.compile(
-    r"""(?: Cite\ +as:?\ .{5,70}
-      | \(Slip\ Opinion\).{0,80} | \(Bench\ Opinion\).{0,80}
-      | Syllabus | Per\ Curiam | Opinion\ of\ the\ Court | Decree
-      | (?:Opinion|Statement|Appendix\ (?:\w\ )?to\ (?:the\ )?opinion)\ of\x20
-        (?:the\ Court|[A-Z][\w’'\ ,]+,\ (?:C\.\ ?)?JJ?\.(?:,\ [a-z\ ]+)?)
-      | [A-Z][A-Za-z’'\ ,]{2,60},\ (?:C\.\ ?)?JJ?\.\ ?,\ (?:concurring|dissenting)[a-z\ ,]*
-    )$""",
-    re.VERBOSE,
-)
-"""The heads of slip opinions, where a part one page long has nothing to repeat."""
-
-SCRAMBLED_HEAD = re.compile(
-    r"(?:(?:[Oo]pinion|Appendix|of|the|Court|to|dissenting|concurring|[CJ]\.|,|[A-Z]{1,12}+) *+)++$"
-)
-"""Two such heads printed over one another come out as shuffled words and pieces of a judge's name."""
-
 WEB_PRINT = re.compile(r"(?:file|https?)://\S+.{0,40}\b\d+ ?(?:of|/) ?\d+\b.{0,40}$")
-CONTINUED = re.compile(
-    r"[(\[] ?[. …]*(?:(?:foot)?note \d* ?)?cont(?:inued|['’]d)(?: (?:on|from) [\w ]{4,24})?[. …]*[)\]]$", re.IGNORECASE
-)
 WATERMARK = re.compile(
     r"(?:D ?R ?A ?F ?T|COPY|CONFIDENTIAL|UNOFFICIAL(?: COPY)?|NOT AN OFFICIAL COPY|SAMPLE|VOID|SPECIMEN|DO NOT COPY)$"
 )
-
-DOCKET = r"(?:\d{1,2}:)?[A-Z]{0,4}\d{1,4}[-–‑‐][\dA-Za-z]+(?:[-–‑‐][\dA-Za-z]+){0,4}"
-DOCKET_LINE = re.compile(rf"(?:(?:Case|Docket|Civil Action|Appeal) +)?Nos?\. *(?P<docket>{DOCKET})")
-CASE_NAME = re.compile(r"(?:[A-Z][^\s]*,? +)(?:[^\s]+ +){0,12}?(?:vs?|VS?)\. +[A-Z0-9].{1,90}$")
-"""`Marsh v. Tidewater Supply Co.`"""
 
 _PAGE_IN_HEAD = re.compile(r"\b(?:Page|PAGE|page|Pg\.?)[: ] *[-–]? ?(\d{1,5})\b|\((\d{1,4}) of \d+\)")
 _NUMBER_AT_START = re.compile(rf"(?:{_DASH} ?)?(\d{{1,5}})(?: ?{_DASH})?(?:\s\s| [-–|] )")
@@ -76,7 +51,7 @@ _NUMBER_ENDINGS = frozenset("0123456789-–—−‐~")
 
 
 def page_number(text: str) -> tuple[str, bool] | None:
-    """The line's page number, if it is one, and whether its dress makes that certain."""
+    """The line's page number, if it is one, and whether the marks round it, as in `- 3 -`, make that certain."""
     match = PAGE_NUMBER.match(text) if len(text) < 60 else None
     if not match:
         return None

@@ -6,7 +6,8 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from lexchunk.layout.captions.fields import is_court
+from lexchunk.layout import cases
+from lexchunk.layout.conventions.furniture import Furniture
 from lexchunk.layout.lines import LONG_LINE, Line, Sheet, is_rule
 from lexchunk.layout.pages import forms
 from lexchunk.model.stages import Cut
@@ -26,9 +27,9 @@ _EDGE_NUMBER = re.compile(r"^\d{1,5}(?= )|(?<= )\d{1,5}$")
 _TOP, _BOTTOM = 0, -1
 
 
-def strip_furniture(sheets: Sequence[Sheet]) -> list[Cut]:
+def strip_furniture(sheets: Sequence[Sheet], known: Furniture) -> list[Cut]:
     """Takes the furniture off each sheet and gives the sheet its printed page number."""
-    peeler = _Peeler(sheets)
+    peeler = _Peeler(sheets, known)
     for edge in (_TOP, _BOTTOM):
         peeler.peel(edge)
     peeler.finish_labels()
@@ -40,8 +41,8 @@ def _key(line: Line) -> bytes:
 
 
 class _Peeler:
-    def __init__(self, sheets: Sequence[Sheet]) -> None:
-        self._sheets = sheets
+    def __init__(self, sheets: Sequence[Sheet], known: Furniture) -> None:
+        self._sheets, self._known = sheets, known
         self.cuts: list[Cut] = []
         self._stamped: dict[int, str] = {}
         self._front = " ".join(line.text for line in sheets[0].lines[:60] if len(line.text) < LONG_LINE).lower()
@@ -121,9 +122,15 @@ class _Peeler:
             return "filing_stamp"
         if forms.WEB_PRINT.match(text) or forms.EDGAR.match(text):
             return _running(edge)
-        if edge == _TOP and sheet.number and forms.RUNNING_HEAD.match(prose.squeeze(text)):
-            return "running_header" if index or sheet.furniture or text[:4] in ("Cite", "(Sli", "(Ben") else None
-        if edge == _TOP and sheet.number and sheet.furniture and _is_scrambled_head(line, sheet.furniture[-1]):
+        known = self._known
+        if edge == _TOP and sheet.number and known.running_head and known.running_head.match(prose.squeeze(text)):
+            return "running_header" if index or sheet.furniture or text.startswith(known.first_page_heads) else None
+        if (
+            edge == _TOP
+            and sheet.number
+            and sheet.furniture
+            and _is_scrambled_head(line, sheet.furniture[-1], known.scrambled_head)
+        ):
             return "running_header"
         if edge == _TOP and sheet.furniture and is_rule(text) and not line.gap:
             return "rule"
@@ -154,10 +161,10 @@ class _Peeler:
         """A line with the docket number or the parties from the first page, and nothing else."""
         if index == 0 or len(text) > 100:
             return False
-        if docket := forms.DOCKET_LINE.match(text):
+        if docket := cases.DOCKET_LINE.match(text):
             rest = text[docket.end() :].strip()
             return docket["docket"].lower() in self._front and (not rest or prose.is_title(rest.partition(" ")[2]))
-        if forms.CASE_NAME.match(text) and self._sheets[index].furniture and not re.search(r"\d|[,;]$", text):
+        if cases.CASE_NAME.match(text) and self._sheets[index].furniture and not re.search(r"\d|[,;]$", text):
             words = re.findall(r"[a-z]{4,}", text.lower())
             return 2 * sum(word in self._front for word in words) > len(words) and prose.is_title(text)
         return False
@@ -170,7 +177,7 @@ class _Peeler:
         if _is_prose(line.text) or len(line.text) > LONG_LINE or _ends_sentence(line.text):
             return _running(edge) if everywhere and self._stands_apart(index, line, edge) else None
         near = any(other in pages for other in range(index - _NEAR, index + _NEAR + 1) if other != index)
-        starts_caption = self._sheets[index].label == "1" and is_court(line.text)  # each separate opinion has one
+        starts_caption = self._sheets[index].label == "1" and cases.is_court(line.text)  # each separate opinion has one
         if starts_caption or (_is_numbered_heading(line.text) and not everywhere):
             return None
         return _running(edge) if near or len(pages) >= _SURELY_RUNNING or everywhere else None
@@ -209,14 +216,14 @@ def _running(edge: int) -> str:
     return "running_header" if edge == _TOP else "running_footer"
 
 
-def _is_scrambled_head(line: Line, above: Line) -> bool:
+def _is_scrambled_head(line: Line, above: Line, pattern: re.Pattern[str] | None) -> bool:
     """It stands in from the margin. A piece of a name counts only right under another line of the kind."""
-    if line.indent < 10 or not forms.SCRAMBLED_HEAD.match(line.text):
+    if line.indent < 10 or not pattern or not pattern.match(line.text):
         return False
     if not line.text.isupper():
         return True
     is_piece = len(line.text.strip("IVX")) > 1 and line.text.lower() not in english()
-    return is_piece and not line.gap and forms.SCRAMBLED_HEAD.match(above.text) is not None
+    return is_piece and not line.gap and pattern.match(above.text) is not None
 
 
 def _is_prose(text: str) -> bool:

@@ -8,13 +8,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from lexchunk.layout import cases
 from lexchunk.layout.lines import Sheet
-from lexchunk.layout.pages import forms
 from lexchunk.model.stages import Cut, OwnHeader
 from lexchunk.text import prose
 
 _PAGE = re.compile(r"(?:Page|PAGE) +\d+(?: +of +\d+)?")
-_WHOLE_HEADER = re.compile(rf"No\. ?{forms.DOCKET} +[A-Z][^\n;()]{{1,70}}? v\. [A-Z][^\n;()\d]{{1,70}}? +Page +\d+")
+_WHOLE_HEADER = re.compile(rf"No\. ?{cases.DOCKET} +[A-Z][^\n;()]{{1,70}}? v\. [A-Z][^\n;()\d]{{1,70}}? +Page +\d+")
 _ANY_DOCUMENTS = {
     "filing_stamp": re.compile(
         r"""Case:?\ +\d[\w:-]{4,30}\ +(?:[A-Z]{2,4}\ +)?Doc(?:ument)?[:\ \#]+[\d-]+\ +
@@ -39,7 +39,7 @@ def own_headers(sheets: Sequence[Sheet], text: str) -> tuple[OwnHeader, ...]:
     headers: dict[str, OwnHeader] = {}
     for line in map(prose.squeeze, dict.fromkeys(lines)):
         page = _PAGE.search(line)
-        if docket := forms.DOCKET_LINE.match(line):
+        if docket := cases.DOCKET_LINE.match(line):
             name = line[docket.end() : page.start() if page else None].rstrip("0123456789").split()
             if docket[0] not in headers:
                 headers[docket[0]] = OwnHeader(docket[0], tuple(name or _case_name(sheets)), is_docket=True)
@@ -50,7 +50,7 @@ def own_headers(sheets: Sequence[Sheet], text: str) -> tuple[OwnHeader, ...]:
 
 def _case_name(sheets: Sequence[Sheet]) -> list[str]:
     lines = (line.text for sheet in sheets[:4] for line in sheet.furniture)
-    return next((line.split() for line in lines if forms.CASE_NAME.match(line)), [])
+    return next((line.split() for line in lines if cases.CASE_NAME.match(line)), [])
 
 
 def headers_in_lines(text: str, headers: Iterable[OwnHeader]) -> Iterator[Cut]:

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from lexchunk.layout import cases
 from lexchunk.layout.lines import LONG_LINE, Line, Sheet
 from lexchunk.layout.pages import forms
 from lexchunk.layout.pages.page_counts import PAGE_GAP, counting_runs, ends_page, free_page_numbers
@@ -58,7 +59,7 @@ def paginate(sheet: Sheet) -> tuple[list[Sheet], list[Cut]]:
 
 
 def _heads_page(text: str) -> bool:
-    return bool(forms.DOCKET_LINE.match(text) or forms.STAMP.match(text) or forms.CASE_NAME.match(text))
+    return bool(cases.DOCKET_LINE.match(text) or forms.STAMP.match(text) or cases.CASE_NAME.match(text))
 
 
 def _marks(lines: Sequence[Line]) -> dict[int, tuple[str, str | None]]:
@@ -124,7 +125,7 @@ def _add_headers(
         text = lines[index].text
         repeats = keys[forms.without_numbers(text)]
         says_page = "page" in text.lower()
-        if (says_page and (repeats > 1 or _heads_page(text))) or (repeats > 1 and forms.CASE_NAME.search(text)):
+        if (says_page and (repeats > 1 or _heads_page(text))) or (repeats > 1 and cases.CASE_NAME.search(text)):
             marks[index] = "running_header" if _heads_page(text) else "running_footer", label
     for index in list(marks):
         for step in (-1, 1):
@@ -137,6 +138,6 @@ def _add_headers(
 
 
 def _names_case(text: str) -> bool:
-    docket = forms.DOCKET_LINE.match(text)
+    docket = cases.DOCKET_LINE.match(text)
     name = text[docket.end() :].strip() if docket else text
-    return not name or bool(forms.CASE_NAME.match(name) and prose.is_title(name) and not re.search(r"\d", name))
+    return not name or bool(cases.CASE_NAME.match(name) and prose.is_title(name) and not re.search(r"\d", name))

@@ -1,13 +1,12 @@
-"""Reads a text as pages and clears them of furniture, each rule in its turn."""
+"""The passes that find the pages, and clear them of furniture."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from lexchunk.layout.declared import Declared
-from lexchunk.layout.lines import Sheet, blank_out, read_sheets, take_overprints
+from lexchunk.layout.draft import Draft, Pass
+from lexchunk.layout.lines import Sheet, blank_out, strip_overprints, strip_rules
 from lexchunk.layout.pages import forms
 from lexchunk.layout.pages.furniture import strip_furniture
 from lexchunk.layout.pages.legends import exhibit_numbers, redaction_legends
@@ -17,35 +16,79 @@ from lexchunk.layout.pages.pagination import paginate
 from lexchunk.layout.pages.run_together import take_shared_closings, take_shared_openings, take_stray_repeats
 from lexchunk.layout.pages.star_pages import star_pages
 from lexchunk.model.rows import Page
-from lexchunk.model.stages import Cut, OwnHeader
+from lexchunk.model.source import Mark
+from lexchunk.model.stages import Cut
+
+_LINE = re.compile(r"\S(?:[^\n\f]*\S)?")
 
 
-class Pages(NamedTuple):
-    sheets: list[Sheet]
-    pages: tuple[Page, ...]
-    headers: tuple[OwnHeader, ...]
-    cuts: list[Cut]
+def take_declared_removals(draft: Draft) -> list[Cut]:
+    def by_line(marks: Sequence[Mark], reason: str | None) -> list[Cut]:
+        lines = ((line, mark) for mark in marks for line in _LINE.finditer(draft.text, mark.start, mark.end))
+        return blank_out(draft.sheets, [Cut(*line.span(), reason or mark.label or "markup") for line, mark in lines])
+
+    return by_line(draft.declared.marks["page"], "star_page") + by_line(draft.declared.marks["removed"], None)
 
 
-def read_pages(text: str, declared: Declared, header_patterns: Sequence[str]) -> Pages:
-    sheets = read_sheets(text) or [Sheet(0, [])]
-    cuts = declared.take_removed(sheets)
-    if not declared.has_blocks:
-        cuts += take_overprints(sheets, text) + strip_line_numbers(sheets, text)
-    cuts += blank_out(sheets, list(_lines_anywhere(sheets, header_patterns)))
-    cuts += blank_out(sheets, list(exhibit_numbers(text)))
-    if sheets[0].number is None and not (declared.has_blocks and declared.pages):
-        sheets, between_pages = paginate(sheets[0])
-        cuts += between_pages
-    cuts += blank_out(sheets, list(redaction_legends(text)))
-    if sheets[0].number or len(sheets) > 1:
-        cuts += strip_furniture(sheets) + take_shared_openings(sheets) + take_shared_closings(sheets)
-        cuts += [] if sheets[0].number else take_stray_repeats(sheets)
-    headers = own_headers(sheets, text)
-    stars = {} if declared.pages else dict(star_pages(text))
-    in_lines = blank_out(sheets, [*stars, *headers_in_lines(text, headers)])
-    cited = declared.pages or [stars[cut] for cut in in_lines if cut in stars]
-    return Pages(sheets, _page_table(sheets, cited), headers, cuts + in_lines)
+def take_overprints(draft: Draft) -> list[Cut]:
+    return [] if draft.declared.has_blocks else strip_overprints(draft.sheets, draft.text)
+
+
+def take_line_numbers(draft: Draft) -> list[Cut]:
+    return [] if draft.declared.has_blocks else strip_line_numbers(draft.sheets, draft.text)
+
+
+def take_unwanted_lines(draft: Draft) -> list[Cut]:
+    return blank_out(draft.sheets, list(_lines_anywhere(draft.sheets, draft.header_patterns)))
+
+
+def take_exhibit_numbers(draft: Draft) -> list[Cut]:
+    return blank_out(draft.sheets, list(exhibit_numbers(draft.text)))
+
+
+def take_page_breaks(draft: Draft) -> list[Cut]:
+    if draft.sheets[0].number is not None or (draft.declared.has_blocks and draft.declared.pages):
+        return []
+    draft.sheets, cuts = paginate(draft.sheets[0])
+    return cuts
+
+
+def take_redaction_legends(draft: Draft) -> list[Cut]:
+    return blank_out(draft.sheets, list(redaction_legends(draft.text)))
+
+
+def take_furniture(draft: Draft) -> list[Cut]:
+    sheets = draft.sheets
+    if not sheets[0].number and len(sheets) == 1:
+        return []
+    cuts = strip_furniture(sheets, draft.furniture) + take_shared_openings(sheets) + take_shared_closings(sheets)
+    return cuts if sheets[0].number else cuts + take_stray_repeats(sheets)
+
+
+def take_pages_in_lines(draft: Draft) -> list[Cut]:
+    """Star pages, and running headers inside a line. With those known, the table of pages is complete."""
+    draft.headers = own_headers(draft.sheets, draft.text)
+    stars = {} if draft.declared.pages else dict(star_pages(draft.text))
+    cuts = blank_out(draft.sheets, [*stars, *headers_in_lines(draft.text, draft.headers)])
+    draft.pages = _page_table(draft.sheets, draft.declared.pages or [stars[cut] for cut in cuts if cut in stars])
+    return cuts
+
+
+def take_rules(draft: Draft) -> list[Cut]:
+    return strip_rules(draft.sheets, draft.text)
+
+
+PAGE_PASSES: tuple[Pass, ...] = (
+    take_declared_removals,
+    take_overprints,
+    take_line_numbers,
+    take_unwanted_lines,
+    take_exhibit_numbers,
+    take_page_breaks,
+    take_redaction_legends,
+    take_furniture,
+    take_pages_in_lines,
+)
 
 
 def _lines_anywhere(sheets: Sequence[Sheet], patterns: Sequence[str]) -> Iterator[Cut]:

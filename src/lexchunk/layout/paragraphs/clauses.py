@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from lexchunk.layout.lines import Line
-from lexchunk.layout.paragraphs.passages import Passage
+from lexchunk.layout.passage import Passage
 from lexchunk.sentences.vocabulary import NUMBERED, REFERRERS
 from lexchunk.text import prose
 

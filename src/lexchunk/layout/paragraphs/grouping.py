@@ -11,7 +11,8 @@ from operator import attrgetter
 
 from lexchunk.layout.lines import LONG_LINE, Line
 from lexchunk.layout.paragraphs.clauses import follow_clauses
-from lexchunk.layout.paragraphs.passages import ROW_ENDINGS, Passage, divide, is_row
+from lexchunk.layout.paragraphs.single_lines import ROW_ENDINGS, divide, is_row
+from lexchunk.layout.passage import Passage
 from lexchunk.layout.style import Style
 from lexchunk.text import prose
 

@@ -1,0 +1,58 @@
+"""Opinions of US courts."""
+
+import re
+
+from lexchunk.families.family import Family
+from lexchunk.layout.conventions.courts import Courts
+from lexchunk.layout.conventions.furniture import Furniture
+
+_RUNNING_HEAD = re.compile(
+    r"""(?: Cite\ +as:?\ .{5,70}
+      | \(Slip\ Opinion\).{0,80} | \(Bench\ Opinion\).{0,80}
+      | Syllabus | Per\ Curiam | Opinion\ of\ the\ Court | Decree
+      | (?:Opinion|Statement|Appendix\ (?:\w\ )?to\ (?:the\ )?opinion)\ of\x20
+        (?:the\ Court|[A-Z][\w’'\ ,]+,\ (?:C\.\ ?)?JJ?\.(?:,\ [a-z\ ]+)?)
+      | [A-Z][A-Za-z’'\ ,]{2,60},\ (?:C\.\ ?)?JJ?\.\ ?,\ (?:concurring|dissenting)[a-z\ ,]*
+    )$""",
+    re.VERBOSE,
+)
+"""The heads of slip opinions, where a part one page long has nothing to repeat."""
+
+_SCRAMBLED_HEAD = re.compile(
+    r"(?:(?:[Oo]pinion|Appendix|of|the|Court|to|dissenting|concurring|[CJ]\.|,|[A-Z]{1,12}+) *+)++$"
+)
+"""Two such heads printed over one another come out as shuffled words and pieces of a judge's name."""
+
+_NAME = r"(?:[A-Z][\w’'.-]*,?\ +(?:(?:de|van|von|and)\ +)?){1,7}?"
+_KIND_OF_JUDGE = r"""(?i: senior | chief | circuit | district | presiding | associate | acting | special | magistrate
+                         | bankruptcy | united\ states | u\.\ ?s\. )"""
+_OFFICE = rf"(?: (?:{_KIND_OF_JUDGE}\ +){{0,4}} (?:Judge|Justice|JUDGE|JUSTICE)s? | (?:[CPAS]\.\ ?){{0,2}}JJ?\. )"
+_TITLED = r"(?:(?:MR\.|Mr\.|THE|The)\ +)?(?:(?:CHIEF|Chief|PRESIDING|Presiding)\ +)?(?:JUSTICE|Justice|JUDGE|Judge)"
+_STANCE = r"(?P<stance>(?i:(?:specially\ +)?(?:concurring|dissenting)\b[^.:]{0,160}))"
+_JOINED = r"(?:\ *\(?(?:with\ +whom|joined\ +by)\b.{0,220}?[,)])?"
+_OPENING = re.compile(
+    rf"""(?: {_TITLED}(?:\ +{_NAME})??(?:\ *[A-Z][\w’'-]+)? | {_NAME}{_OFFICE} )
+         (?: \ *[,.]?{_JOINED}\ *[(\[]?{_STANCE} (?:[.:]|$)
+           | ,?\ +(?P<court>delivered|announced)\ +the\ +(?:opinion|judgment)\ +of\ +the\ +[Cc]ourt(?!,\ in\ which)
+           | (?P<bare> (?<=J\.)(?:\ *[:—–-]|$) | (?<![sS])(?<!J\.)\d?\*?\ *[.:](?=\ |$|\d) ) )
+      | (?P<curiam> PER\ +CURIAM | Per\ +[Cc]uriam ) \ *(?:[.:*\d]|$)
+      | (?P<heading> (?:CONCURRING\ +(?:AND|&)\ +)?DISSENT(?:ING\ +OPINION)? | CONCURR(?:ENCE|ING\ +OPINION)
+                   | (?:Dissenting|Concurring)\ +Opinion | CONCURRING\ IN\ PART(?:,|\ AND)\ DISSENTING\ IN\ PART
+        ) (?:$|\ (?:BY|by)\ )
+    """,
+    re.VERBOSE,
+)
+
+US_OPINION = Family(
+    doc_type="opinion",
+    furniture=Furniture(_RUNNING_HEAD, ("Cite", "(Sli", "(Ben"), _SCRAMBLED_HEAD),
+    courts=Courts(
+        opening=_OPENING,
+        parts_in_heads=(
+            (re.compile("^Syllabus$"), "syllabus"),
+            (re.compile("^(?:Opinion of the Court|Per Curiam)$"), "majority"),
+            (re.compile(r"J\.\)? ?, \(?(?:concurring.*)?dissent"), "dissent"),
+            (re.compile(r"J\.\)? ?, \(?concurring"), "concurrence"),
+        ),
+    ),
+)
