@@ -5,6 +5,7 @@ import threading
 import time
 import uuid
 from dataclasses import dataclass, field
+from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from lexchunk import Config
@@ -42,7 +43,7 @@ def split_at_periods(request):
 @dataclass
 class Request:
     path: str
-    headers: dict
+    headers: Message
     body: dict
     time: float
 
@@ -86,7 +87,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         server = self.server
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        request = Request(self.path, dict(self.headers), body, time.monotonic())
+        request = Request(self.path, self.headers, body, time.monotonic())
         with server.lock:
             server.requests.append(request)
             answer = server.answers.pop(0) if len(server.answers) > 1 else server.answers[0]

@@ -61,8 +61,6 @@ def test_an_option_that_the_server_refuses_is_sent_no_more(server, option, compl
         *map(error, (408, 409, 429, 500, 503)),
         error(429, Retry_After="soon"),
         HANG_UP,
-        Response(body=b"<html>"),
-        Response(body={"choices": []}),
         Response(body=b"{", headers={"Content-Length": 500}),
         replace(reply([TEXT]), delay=2),
     ],
@@ -78,6 +76,35 @@ def test_retry_after_is_honoured(server, header):
     server.script(lambda request: error(429, Retry_After=header()), split_at_periods)
     assert revise(server.config(), TEXT).split_by == ["llm"]
     assert server.requests[1].time - server.requests[0].time >= 0.3
+
+
+@pytest.mark.parametrize("body", [b"<html>", b"{", b"[]", {"choices": []}, {"choices": [None]}])
+@pytest.mark.parametrize("kind", ["text/html", "application/json"])
+def test_a_reply_that_is_no_completion_leaves_that_paragraph_for_the_next_run(server, body, kind):
+    server.script(Response(body=body, headers={"Content-Type": kind}), split_at_periods)
+    revised = revise(server.config(llm_concurrency=1), TEXT, "So ordered.")
+    assert (revised.split_by, revised.counts["llm_failed"]) == (["rules", "llm"], 1)
+
+
+def test_retries_count_against_the_rate(server):
+    server.script(error(503), error(503), split_at_periods)
+    start = time.monotonic()
+    assert revise(server.config(llm_rate=600), TEXT).split_by == ["llm"]
+    assert server.requests[2].time - start >= 0.3
+
+
+def test_an_openai_account_in_the_environment_is_not_sent(server, monkeypatch):
+    for name in ("OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"):
+        monkeypatch.setenv(name, KEY)
+    check_server(server.config())
+    assert KEY not in str(server.requests[0].headers)
+
+
+def test_a_full_context_is_not_retried(server):
+    server.script(error(500, "Context size has been exceeded."))
+    with pytest.raises(LexchunkError, match="Context size"):
+        check_server(server.config())
+    assert len(server.requests) == 1
 
 
 def test_a_spent_quota_is_not_retried(server):

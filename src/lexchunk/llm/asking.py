@@ -50,6 +50,7 @@ class Asker:
         return self._cache.put(messages, limit, self._request(text, messages, limit))
 
     def close(self) -> None:
+        self._client.close()
         self._budget.close()
 
     def _request(self, text: str, messages: Messages, limit: int) -> Alignment:

@@ -11,7 +11,7 @@ from lexchunk.llm.align import Alignment
 from lexchunk.llm.asking import Asker
 from lexchunk.llm.client import ContextFull
 from lexchunk.llm.cuts import Spans, cuts_between, vote
-from lexchunk.llm.sizing import FEEDBACK_TOKENS, Piece
+from lexchunk.llm.sizing import FEEDBACK_TOKENS, Excerpt
 from lexchunk.sentences.rules import LIKELY, YES
 
 log = logging.getLogger(__name__)
@@ -52,7 +52,7 @@ class Attempts:
         self._trace(f"merged {len(outcome.starts) + 1} sentences, split by {outcome.split_by}")
         return outcome
 
-    def _merge(self, text: str, verdicts: Verdicts, pieces: Sequence[Piece], halvings: int) -> Outcome:
+    def _merge(self, text: str, verdicts: Verdicts, pieces: Sequence[Excerpt], halvings: int) -> Outcome:
         starts: set[int] = set()
         ways = set()
         for start, end, owned in pieces:

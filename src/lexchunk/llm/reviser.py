@@ -20,6 +20,7 @@ from lexchunk.llm.sizing import Sizer
 from lexchunk.llm.state import ANSWER_FORMAT, OverBudget
 from lexchunk.model.stages import Split
 from lexchunk.sentences.splitter import splitter_for
+from lexchunk.tokens import token_counter
 
 log = logging.getLogger(__name__)
 
@@ -107,14 +108,9 @@ def fingerprint(config: Config) -> str:
     """Changes with whatever decides the model's boundaries and is not in the settings' values."""
     if config.llm_url is None:
         return ""
-    tokenizer = None
-    if config.llm_tokenizer is not None:
-        from lexchunk.tokens import token_counter
-
-        tokenizer = token_counter(config.llm_tokenizer).fingerprint
-    return hashlib.sha256(
-        json.dumps([ANSWER_FORMAT, config.llm_model, messages_for(""), tokenizer]).encode()
-    ).hexdigest()
+    tokenizer = config.llm_tokenizer and token_counter(config.llm_tokenizer).fingerprint
+    identity = [ANSWER_FORMAT, config.llm_model, messages_for(""), tokenizer]
+    return hashlib.sha256(json.dumps(identity).encode()).hexdigest()
 
 
 def _in_scope(document: Split, config: Config) -> Iterator[tuple[int, Verdicts]]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from lexchunk.config import Config
 from lexchunk.llm.prompt import Messages, messages_for
+from lexchunk.tokens import token_counter
 
 FEEDBACK_TOKENS = 100
 _MESSAGE_TOKENS = 8
@@ -18,7 +19,7 @@ _REPLY_GROWTH, _REPLY_WRAPPING = 1.1, 32
 _SMALLEST_PIECE = 16
 
 
-class Piece(NamedTuple):
+class Excerpt(NamedTuple):
     """A range of a paragraph that goes in one request. Its answer decides the starts in `owned`."""
 
     start: int
@@ -31,8 +32,6 @@ class Sizer:
         self._config = config
         self.count: Callable[[str], int] = self._estimate
         if config.llm_tokenizer is not None:
-            from lexchunk.tokens import token_counter
-
             self.count = token_counter(config.llm_tokenizer).count
         room = config.llm_context_tokens - self.prompt_tokens(messages_for("")) - FEEDBACK_TOKENS - _REPLY_WRAPPING
         largest = min(room / (1 + _REPLY_GROWTH), (config.llm_output_tokens - _REPLY_WRAPPING) / _REPLY_GROWTH)
@@ -55,16 +54,16 @@ class Sizer:
         left = self._config.llm_context_tokens - self.prompt_tokens(messages)
         return max(_REPLY_WRAPPING, min(self._config.llm_output_tokens, left))
 
-    def pieces(self, text: str) -> list[Piece]:
+    def pieces(self, text: str) -> list[Excerpt]:
         if self.count(text) <= self._whole:
-            return [Piece(0, len(text), range(len(text)))]
+            return [Excerpt(0, len(text), range(len(text)))]
         return self._cut(text, self._piece)
 
-    def halves(self, text: str) -> list[Piece]:
+    def halves(self, text: str) -> list[Excerpt]:
         """Two or three pieces, for text that turned out not to fit."""
         return self._cut(text, max(_SMALLEST_PIECE, self.count(text) * 5 // 8))
 
-    def _cut(self, text: str, size: int) -> list[Piece]:
+    def _cut(self, text: str, size: int) -> list[Excerpt]:
         shared = min(self._config.llm_shared_tokens, size // 3)
         pieces = []
         start = owned_from = 0
@@ -72,9 +71,9 @@ class Sizer:
             next_start = self._shared_start(text, start, end, shared)
             # Each piece decides the half of the shared text that it sees with more context.
             middle = max(owned_from, (next_start + end + 1) // 2)
-            pieces.append(Piece(start, end, range(owned_from, middle)))
+            pieces.append(Excerpt(start, end, range(owned_from, middle)))
             start, owned_from = next_start, middle
-        return [*pieces, Piece(start, len(text), range(owned_from, len(text)))]
+        return [*pieces, Excerpt(start, len(text), range(owned_from, len(text)))]
 
     def _piece_end(self, text: str, start: int, size: int) -> int:
         lengths = range(1, min(len(text) - start, 16 * size) + 1)
