@@ -45,6 +45,9 @@ def test_only_this_protocols_options_are_passed(storage):
 
 
 def test_passing_faults_are_retried_and_secrets_kept_out(storage, monkeypatch):
+    Flaky.faults += [ConnectionError("reset")]
+    with pytest.raises(ConnectionError):  # fsspec alone does not try again
+        storage.fs.cat_file(storage.path("a/b.txt"))
     warnings = []
     monkeypatch.setattr(remote.log, "warning", lambda *parts: warnings.append(str(parts)))
     Flaky.faults += [ConnectionError("reset"), RuntimeError("hunter2 was refused")]

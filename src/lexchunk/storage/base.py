@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, BinaryIO, NamedTuple, TypeVar
 
 from lexchunk.errors import LexchunkError
@@ -93,8 +94,6 @@ class Storage(ABC):
         if self.is_local:
             yield from map(function, items)
             return
-        from concurrent.futures import Future, ThreadPoolExecutor
-
         with ThreadPoolExecutor(ahead) as pool:
             pending: deque[Future[R]] = deque()
             for item in items:

@@ -1,4 +1,4 @@
-"""A folder behind fsspec, with passing faults retried."""
+"""A folder behind fsspec."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import os
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cache, partial
 from typing import Any, BinaryIO, TypeVar
 
@@ -21,6 +22,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 PAUSES = (0.5, 2.0, 6.0)
+"""s3fs, gcsfs and adlfs retry by themselves. fsspec's HTTP and SFTP give up at the first fault (see test_remote.py)."""
 BLOCK_BYTES = 4 << 20
 _LASTING = (PermissionError, IsADirectoryError, NotADirectoryError, NotImplementedError, TypeError, ValueError)
 _EXTRA_FOR = {"s3": "s3", "s3a": "s3", "gs": "gcs", "gcs": "gcs", "az": "azure", "abfs": "azure", "abfss": "azure"}
@@ -56,8 +58,8 @@ class RemoteStorage(Storage):
         return (f"{self._root}/{name}" if name else self._root) + self._query
 
     def attempt(self, verb: str, name: str, action: Callable[[], T]) -> T:
-        """Each back end has exceptions of its own, so whatever is not known to last is tried again."""
-        pauses = iter(PAUSES)
+        """Turns each back end's own exceptions into a `StorageError`."""
+        pauses = iter(() if self._protocol in _EXTRA_FOR else PAUSES)
         while True:
             try:
                 return action()
@@ -91,7 +93,7 @@ class RemoteStorage(Storage):
             if details["type"] == "directory":
                 if not flat and may_enter(name):
                     yield from self.walk(name, enter)
-            elif all(may_enter(name[:at]) for at in _slashes(name) if at > len(folder)):
+            elif all(may_enter(name[:at]) for at in range(len(folder) + 1, len(name)) if name[at] == "/"):
                 yield _info(name, details)
 
     def _list(self, folder: str, *, recursive: bool) -> Iterator[tuple[str, Mapping[str, Any]]]:
@@ -141,10 +143,8 @@ class RemoteStorage(Storage):
 
     def delete(self, names: Iterable[str]) -> None:
         def delete_one(name: str) -> None:
-            try:
+            with suppress(FileNotFoundError):
                 self.attempt("delete", name, lambda: self._fs.rm_file(self.path(name)))
-            except FileNotFoundError:
-                return
 
         list(self.each(delete_one, names))
 
@@ -208,12 +208,6 @@ def _options_for(protocol: str, options: Mapping[str, Any]) -> dict[str, Any]:
         if _EXTRA_FOR.get(key, key) == _EXTRA_FOR.get(protocol, protocol):
             chosen.update(options[key])
     return chosen
-
-
-def _slashes(name: str) -> Iterator[int]:
-    at = -1
-    while (at := name.find("/", at + 1)) >= 0:
-        yield at
 
 
 def _info(name: str, details: Mapping[str, Any]) -> FileInfo:
