@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from queue import Empty, SimpleQueue
+from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
 from lexchunk.errors import LexchunkError
@@ -70,12 +70,8 @@ class Sandbox:
     def call(self, function: Callable[..., T], *arguments: Any, timeout: float | None) -> T:
         """`function(job, *arguments)`."""
         child = self._child or self._start()
-        child.send("call", (function, arguments))
-        try:
-            kind, result = self._replies.get(timeout=timeout)
-        except Empty:
-            self._stop()
-            raise SandboxError(1, self._job.config.document_timeout) from None
+        child.send("call", (function, arguments, timeout))
+        kind, result = self._replies.get()
         if kind == "ended":
             raise SandboxError(self._stop(), self._job.config.document_timeout)
         if kind == "error":
@@ -100,9 +96,11 @@ def main(parent: Parent) -> None:
     _try_stages(job, SourceDocument("warm-up", "Imports and tokenizers load now, on no document's time."))
     parent.send("ready")
     while True:
-        _, (function, arguments) = parent.receive()
+        _, (function, arguments, timeout) = parent.receive()
         try:
-            parent.send("result", function(job, *arguments))
+            with exit_after(timeout):
+                result = function(job, *arguments)
+            parent.send("result", result)
         except Exception as error:
             parent.send("error", str(error))
 
@@ -124,7 +122,7 @@ def _scan(job: Job, piece: FilePiece) -> None:
 
 
 def _try_stages(job: Job, document: SourceDocument) -> None:
-    from lexchunk.chunking import chunk_document
+    from lexchunk.chunking import chunk_document  # the driver imports this module, and needs no stage
 
     with suppress(Exception):  # the stage's own DoFn will record it
         chunk_document(document, job.config)
