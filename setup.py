@@ -1,4 +1,4 @@
-"""Maps the four source folders onto the one import package, `lexchunk`."""
+"""Maps `transforms`, `pipelines` and `configs` into the one import package, `lexchunk`."""
 
 import re
 from pathlib import Path
@@ -20,7 +20,7 @@ EXTRAS = {
     "dask": ["dask[distributed]>=2024.12"],
     "dataflow": ["apache-beam[gcp]"],
     "tokens": ["tokenizers>=0.20", "huggingface_hub"],
-    "llm": ["rapidfuzz>=3"],
+    "llm": ["openai>=2", "rapidfuzz>=3"],
     "bench": ["chonkie", "langchain-text-splitters", "llama-index-core", "nupunkt>=0.8", "pysbd", "semchunk"],
 }
 EXTRAS["test"] = ["pytest>=8", "duckdb", "hypothesis", "moto[server]"]
