@@ -1,0 +1,23 @@
+"""How a family's documents state their own title and parties."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+
+class Naming(NamedTuple):
+    """The patterns are searched in the front of the text, which has a line for each printed line or column."""
+
+    stated: tuple[re.Pattern[str], ...] = ()
+    """Forms that beat a title line, best first, each with a group `title`: `This Act may be cited as …`."""
+    kinds: re.Pattern[str] | None = None
+    """The nouns that make a line a title: `Agreement`, `Lease`."""
+    fallbacks: tuple[re.Pattern[str], ...] = ()
+    """Forms for a document with no title line: `This Supply Agreement is made …`."""
+    party_lists: re.Pattern[str] | None = None
+    """The words before a list of the parties: `by and between`."""
+    party_forms: tuple[re.Pattern[str], ...] = ()
+    """Without such a list, each match of the first form that has any is a party, in the group `party`."""
+    publisher: re.Pattern[str] | None = None
+    """Failing those, the words around a name that may be the `we` of the text: `At Acme, we …`."""
