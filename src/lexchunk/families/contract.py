@@ -1,11 +1,28 @@
-"""Contracts."""
+"""Contracts, policies and terms of use."""
 
-from lexchunk.families.family import Family
+import re
+
+from lexchunk.families.family import Family, Sign
 from lexchunk.layout.conventions.numbering import Numbering
 
 CONTRACT = Family(
     doc_type="contract",
+    signs=(
+        Sign(2, re.compile(r"this (?:[\w&,/-]+ ){0,7}?(?:agreement|contract|lease|amendment|addendum|deed)\b"), 2500),
+        Sign(2, "agreement", within=300),
+        Sign(
+            3, "this agreement|the agreement|this contract|this lease|these terms|this policy|privacy policy", times=3
+        ),
+        Sign(1, "between", within=2000),
+        Sign(2, "entered into|by and between|by and among|dated as of|effective date", within=2500),
+        Sign(2, "agree as follows|now, therefore|now therefore|witnesseth|it is agreed|hereby agree"),
+        Sign(3, "privacy policy|privacy notice|privacy statement|terms of use|terms of service", within=400),
+        Sign(2, "terms and conditions", within=1500),
+        Sign(1, " shall | will ", times=5),
+    ),
     numbering=Numbering(
-        closings=("IN WITNESS WHEREOF", "In Witness Whereof", "In witness whereof", "IN WITNESS THEREOF")
+        sign="§",
+        cites_letters=True,
+        closings=("in witness whereof", "in witness thereof", "as witness", "executed as a deed", "[signature page"),
     ),
 )

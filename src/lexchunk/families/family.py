@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from lexchunk.layout.conventions.courts import Courts
@@ -11,8 +12,21 @@ from lexchunk.layout.draft import Pass
 from lexchunk.layout.passes import USUAL_PASSES
 
 
+class Sign(NamedTuple):
+    """Wording that speaks for a family, in a text that is in lower case, with single spaces between its words."""
+
+    weight: int
+    wording: str | re.Pattern[str]
+    """Phrases with `|` between them, or a pattern. Phrases are many times quicker to look for."""
+    within: int = 4000
+    """How far into the text it may stand."""
+    times: int = 1
+    """How often it must be found. A sign that must recur is looked for in the middle of the text too."""
+
+
 class Family(NamedTuple):
     doc_type: str | None
+    signs: tuple[Sign, ...] = ()
     furniture: Furniture = Furniture()
     courts: Courts = Courts()
     numbering: Numbering = Numbering()

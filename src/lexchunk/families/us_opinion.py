@@ -2,9 +2,10 @@
 
 import re
 
-from lexchunk.families.family import Family
+from lexchunk.families.family import Family, Sign
 from lexchunk.layout.conventions.courts import Courts
 from lexchunk.layout.conventions.furniture import Furniture
+from lexchunk.layout.conventions.numbering import Numbering
 
 _RUNNING_HEAD = re.compile(
     r"""(?: Cite\ +as:?\ .{5,70}
@@ -45,6 +46,16 @@ _OPENING = re.compile(
 
 US_OPINION = Family(
     doc_type="opinion",
+    signs=(
+        Sign(2, "court", within=1500),
+        Sign(1, " v. | vs. | vs | v |versus|in re ", within=3000),
+        Sign(3, "circuit judge|district judge|chief judge|magistrate judge|presiding judge|per curiam|, j.|, c.j."),
+        Sign(3, "opinion and order|opinion of the court|opinion by |memorandum opinion|and order|slip opinion", 2500),
+        Sign(2, "appeal from|appeals from|certiorari to|before the court|order granting|order denying"),
+        Sign(3, "we affirm|we reverse|we vacate|we hold|we conclude|we granted|court grants|court denies|ordered that"),
+        Sign(2, " f.2d | f.3d | f.4th | u.s. | u. s. | f. supp|.2d |.3d ", times=3),
+    ),
+    numbering=Numbering(sign="¶", closings=("it is so ordered", "so ordered")),
     furniture=Furniture(_RUNNING_HEAD, ("Cite", "(Sli", "(Ben"), _SCRAMBLED_HEAD),
     courts=Courts(
         opening=_OPENING,

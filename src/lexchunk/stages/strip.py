@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from lexchunk.config import Config
-from lexchunk.families import GENERAL
+from lexchunk.families import family_of
 from lexchunk.layout.declared import Declared
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.lines import Sheet, read_sheets
@@ -19,7 +19,8 @@ log = logging.getLogger(__name__)
 
 
 def strip_headers(document: Normalized, config: Config) -> Stripped:
-    source, text, family = document.source, document.text, GENERAL
+    source, text = document.source, document.text
+    family = family_of(text, source.doc_type or config.doc_type)
     declared, sheets = Declared(source.marks, text), read_sheets(text) or [Sheet(0, [])]
     conventions = family.furniture, family.courts, family.numbering
     draft = Draft(source, text, declared, config.header_patterns, *conventions, sheets)
@@ -36,7 +37,16 @@ def strip_headers(document: Normalized, config: Config) -> Stripped:
     zones = [(page[0].start, page[-1].end) for note in notes for page in note.pages]
     between = [(above[-1].end, below[0].start) for note in notes for above, below in pairwise(note.pages)]
     return Stripped(
-        Frame(source, caption, draft.pages, cuts, draft.headers, margin_lines=draft.margin_lines, turns=draft.turns),
+        Frame(
+            source,
+            caption,
+            draft.pages,
+            cuts,
+            draft.headers,
+            family.doc_type,
+            margin_lines=draft.margin_lines,
+            turns=draft.turns,
+        ),
         text,
         blocks=draft.blocks + _note_blocks(draft),
         body_holes=_merged(removed + zones) if notes else removed,

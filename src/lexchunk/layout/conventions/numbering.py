@@ -1,4 +1,4 @@
-"""How a family numbers and ends its sections."""
+"""How a family cites its numbered provisions."""
 
 from __future__ import annotations
 
@@ -6,5 +6,10 @@ from typing import NamedTuple
 
 
 class Numbering(NamedTuple):
+    sign: str | None = None
+    """What stands before a bare number in a citation. `¶` says that only numbered paragraphs are cited, and that any
+    sections in the text are another document's. None leaves it to the look of each count."""
+    cites_letters: bool = False
+    """A clause may be numbered `IV.` or `A.`, where in other documents those only number headings."""
     closings: tuple[str, ...] = ()
-    """The words that start the signatures, which are no part of the last clause."""
+    """The words, in lower case, that start the signatures, which are no part of the last provision."""

@@ -95,7 +95,7 @@ def place_passages(
                 sections.heading(heading)
             if not heading.run_in:
                 continue
-        elif passage.lines[0].text.startswith(closings):
+        elif passage.lines[0].text[:50].lower().startswith(closings):
             sections.signatures()
         elif sections.place.section_path and not passage.lines[0].text[:3].isalpha() and passage.kind != "row":
             sections.clause(passage.lines[0].text)

@@ -1,0 +1,21 @@
+"""Statutes, codes and bills."""
+
+import re
+
+from lexchunk.families.family import Family, Sign
+from lexchunk.layout.conventions.numbering import Numbering
+
+STATUTE = Family(
+    doc_type="statute",
+    signs=(
+        Sign(8, "be it enacted|be it resolved|be it ordained|enacts as follows|do enact"),
+        Sign(5, re.compile(r" (?:act|bill) (?:to|respecting|relating|concerning|providing|making|for) "), within=400),
+        Sign(4, "this act", times=2),
+        Sign(5, "act may be cited|public law ", within=2000),
+        Sign(3, "this chapter|this subchapter|this title|this subsection", times=2),
+        Sign(3, re.compile(r"^(?:title|chapter) \d|^§ ?\d+[a-z]?(?:[-–]\d+[\w.]*)?\. "), within=20),
+        Sign(2, "(pub. l. |; pub. l. ", times=2),
+        Sign(1, " shall | must ", times=3),
+    ),
+    numbering=Numbering(sign="§"),
+)
