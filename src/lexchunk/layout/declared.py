@@ -14,7 +14,8 @@ class Declared:
         self.marks: dict[str, list[Mark]] = defaultdict(list)
         for mark in marks:
             self.marks[mark.kind].append(mark)
-        self.has_blocks = any(kind in self.marks for kind in ("paragraph", "row", "heading"))
+        self.has_blocks = "paragraph" in self.marks or "heading" in self.marks
+        """Rows alone don't count: a PDF declares its tables, and nothing else."""
         self.has_notes = "footnote" in self.marks
         self.has_outline = len(self.marks["heading"]) > 1
         """A single heading is only the document's title."""

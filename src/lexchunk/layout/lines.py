@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from lexchunk.model.source import Look
 from lexchunk.model.stages import Cut
 
 LONG_LINE = 200
@@ -16,15 +17,16 @@ RULE = re.compile(r"(?:[-_=—–―─━⎯~+|:] ?){3,}[xX]?$|[xX][-—– ]{5
 _UNDERLINING = re.compile(r"\n(?<=\S\n) {4,}\n")
 _DASHES = re.compile(r"------+(?![-|:])")
 RULE_CHARACTERS = frozenset("-_=—–―─━⎯~+|:xX")
-_blank = object.__new__
+PLAIN = Look(0, 0)
+"""The look of a line about which the reader says nothing."""
 
 
 class Line:
     """A line that isn't blank."""
 
-    __slots__ = ("gap", "indent", "right", "start", "text")
+    __slots__ = ("gap", "indent", "look", "right", "start", "text")
 
-    def __init__(self, start: int, text: str, indent: int, gap: int) -> None:
+    def __init__(self, start: int, text: str, indent: int, gap: int, look: Look = PLAIN) -> None:
         self.start = start
         self.text = text
         """Without white space at either end."""
@@ -32,6 +34,7 @@ class Line:
         self.right = indent + len(text)
         self.gap = gap
         """Blank lines above."""
+        self.look = look
 
     @property
     def end(self) -> int:
@@ -43,7 +46,8 @@ class Line:
     def piece(self, start: int, end: int) -> Line:
         """Some of the text as a line of its own. It must not start with a space."""
         text = self.text[start:end].rstrip()
-        return Line(self.start + start, text, 0, 1) if start else Line(self.start, text, self.indent, self.gap)
+        indent, gap = (0, 1) if start else (self.indent, self.gap)
+        return Line(self.start + start, text, indent, gap, self.look)
 
     def drop_prefix(self, length: int, reason: str) -> Cut:
         """Cut off the first characters. What is left keeps its column."""
@@ -80,6 +84,19 @@ def read_sheets(text: str) -> list[Sheet]:
             sheets.append(Sheet(start, _read_lines(page, start, underlines), number if len(pages) > 1 else None))
         start += len(page) + 1
     return sheets
+
+
+def attach_looks(sheets: Sequence[Sheet], looks: Sequence[Look]) -> None:
+    """Gives each line the first look that overlaps it."""
+    remaining = iter(looks)
+    look = next(remaining, None)
+    for line in (line for sheet in sheets for line in sheet.lines):
+        while look and look.end <= line.start:
+            look = next(remaining, None)
+        if look is None:
+            return
+        if look.start < line.start + len(line.text):
+            line.look = look
 
 
 def _is_print_file(text: str) -> bool:
@@ -121,11 +138,8 @@ def _read_lines(page: str, position: int, underlines: bool) -> list[Line]:
             gap, position = gap + 1, position + 1
             continue
         if text := raw.strip():
-            line = _blank(Line)  # this runs for every line, and a call of `__init__` would double its cost
-            line.indent = indent = 0 if text is raw else raw.find(text[0])
-            line.start, line.text = position + indent, text
-            line.right, line.gap = indent + len(text), gap
-            lines.append(line)
+            indent = 0 if text is raw else raw.find(text[0])
+            lines.append(Line(position + indent, text, indent, gap))
             gap = 0
         elif gap or not underlines or len(raw) < 3:
             gap += 1

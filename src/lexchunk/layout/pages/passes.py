@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from lexchunk.layout.draft import Draft, Pass
-from lexchunk.layout.lines import Sheet, blank_out, strip_overprints, strip_rules
+from lexchunk.layout.lines import Sheet, attach_looks, blank_out, strip_overprints, strip_rules
 from lexchunk.layout.pages import forms
 from lexchunk.layout.pages.furniture import strip_furniture
 from lexchunk.layout.pages.legends import exhibit_numbers, redaction_legends
@@ -20,6 +20,10 @@ from lexchunk.model.source import Mark
 from lexchunk.model.stages import Cut
 
 _LINE = re.compile(r"\S(?:[^\n\f]*\S)?")
+
+
+def find_looks(draft: Draft) -> None:
+    attach_looks(draft.sheets, draft.source.looks)
 
 
 def take_declared_removals(draft: Draft) -> list[Cut]:
@@ -79,6 +83,7 @@ def take_rules(draft: Draft) -> list[Cut]:
 
 
 PAGE_PASSES: tuple[Pass, ...] = (
+    find_looks,
     take_declared_removals,
     take_overprints,
     take_line_numbers,
