@@ -10,13 +10,14 @@ from lexchunk.families.eu_act import EU_ACT
 from lexchunk.families.family import Family, Sign
 from lexchunk.families.filing import FILING
 from lexchunk.families.judgment import JUDGMENT
+from lexchunk.families.naming import ANY_NAMING
 from lexchunk.families.regulation import REGULATION
 from lexchunk.families.statute import STATUTE
 from lexchunk.families.us_opinion import US_OPINION
 
 FAMILIES = (US_OPINION, JUDGMENT, FILING, STATUTE, REGULATION, EU_ACT, CONTRACT, CORRESPONDENCE)
 """Of two that tie, the earlier wins."""
-GENERAL = US_OPINION._replace(doc_type=None, numbering=CONTRACT.numbering._replace(sign=None))
+GENERAL = US_OPINION._replace(doc_type=None, naming=ANY_NAMING, numbering=CONTRACT.numbering._replace(sign=None))
 """For a document of no known kind, which may have the habits of any."""
 
 _ENOUGH = 4

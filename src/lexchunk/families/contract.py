@@ -3,6 +3,7 @@
 import re
 
 from lexchunk.families.family import Family, Sign
+from lexchunk.families.naming import CONTRACT_NAMING
 from lexchunk.layout.conventions.numbering import Numbering
 
 CONTRACT = Family(
@@ -20,6 +21,7 @@ CONTRACT = Family(
         Sign(2, "terms and conditions", within=1500),
         Sign(1, " shall | will ", times=5),
     ),
+    naming=CONTRACT_NAMING,
     numbering=Numbering(
         sign="§",
         cites_letters=True,

@@ -3,6 +3,7 @@
 import re
 
 from lexchunk.families.family import Family, Sign
+from lexchunk.families.naming import EU_NAMING
 from lexchunk.layout.conventions.numbering import Numbering
 
 EU_ACT = Family(
@@ -13,5 +14,6 @@ EU_ACT = Family(
         Sign(3, "whereas: (1)|whereas:(1)"),
         Sign(2, "official journal of the european", within=400),
     ),
+    naming=EU_NAMING,
     numbering=Numbering(sign="¶", closings=("done at ", "this regulation shall be binding in its entirety")),
 )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from lexchunk.layout.conventions.courts import Courts
 from lexchunk.layout.conventions.furniture import Furniture
+from lexchunk.layout.conventions.naming import Naming
 from lexchunk.layout.conventions.numbering import Numbering
 from lexchunk.layout.draft import Pass
 from lexchunk.layout.passes import USUAL_PASSES
@@ -30,4 +31,5 @@ class Family(NamedTuple):
     furniture: Furniture = Furniture()
     courts: Courts = Courts()
     numbering: Numbering = Numbering()
+    naming: Naming = Naming()
     passes: tuple[Pass, ...] = USUAL_PASSES

@@ -3,6 +3,7 @@
 import re
 
 from lexchunk.families.family import Family, Sign
+from lexchunk.families.naming import REGULATION_NAMING
 from lexchunk.layout.conventions.numbering import Numbering
 
 REGULATION = Family(
@@ -18,5 +19,6 @@ REGULATION = Family(
         Sign(5, "by the authority vested in me|in exercise of the powers", within=2000),
         Sign(1, " cfr ", times=2),
     ),
+    naming=REGULATION_NAMING,
     numbering=Numbering(sign="§", closings=("signed by authority", "signed at ")),
 )

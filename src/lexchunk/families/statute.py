@@ -3,6 +3,7 @@
 import re
 
 from lexchunk.families.family import Family, Sign
+from lexchunk.families.naming import STATUTE_NAMING
 from lexchunk.layout.conventions.numbering import Numbering
 
 STATUTE = Family(
@@ -17,5 +18,6 @@ STATUTE = Family(
         Sign(2, "(pub. l. |; pub. l. ", times=2),
         Sign(1, " shall | must ", times=3),
     ),
+    naming=STATUTE_NAMING,
     numbering=Numbering(sign="§"),
 )

@@ -30,3 +30,8 @@ def is_court(text: str) -> bool:
 
 def left_column(text: str) -> str:
     return COLUMN_GAP.split(text, maxsplit=1)[0] if "     " in text else text
+
+
+def is_prose(text: str) -> bool:
+    words = text.split()
+    return len(words) >= 6 and 2 * sum(map(str.islower, words)) > len(words)

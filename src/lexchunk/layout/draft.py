@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from lexchunk.layout.conventions.courts import Courts
 from lexchunk.layout.conventions.furniture import Furniture
+from lexchunk.layout.conventions.naming import Naming
 from lexchunk.layout.conventions.numbering import Numbering
 from lexchunk.layout.declared import Declared
 from lexchunk.layout.lines import Sheet
@@ -27,6 +28,7 @@ class Draft:
     furniture: Furniture
     courts: Courts
     numbering: Numbering
+    naming: Naming
     sheets: list[Sheet]
     """Each pass takes the lines that it accounts for off the sheets, until the body is left."""
 

@@ -1,6 +1,7 @@
 """The order of stage 2's passes. A family lists these, or others in their place."""
 
 from lexchunk.layout.captions.parts import find_parts
+from lexchunk.layout.captions.titles import find_title
 from lexchunk.layout.captions.zone import take_captions
 from lexchunk.layout.draft import Pass
 from lexchunk.layout.notes.passes import take_notes
@@ -13,6 +14,7 @@ USUAL_PASSES: tuple[Pass, ...] = (
     find_style,
     take_notes,
     take_captions,
+    find_title,
     pages.take_rules,
     group_passages,
     find_parts,

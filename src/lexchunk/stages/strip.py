@@ -22,7 +22,7 @@ def strip_headers(document: Normalized, config: Config) -> Stripped:
     source, text = document.source, document.text
     family = family_of(text, source.doc_type or config.doc_type)
     declared, sheets = Declared(source.marks, text), read_sheets(text) or [Sheet(0, [])]
-    conventions = family.furniture, family.courts, family.numbering
+    conventions = family.furniture, family.courts, family.numbering, family.naming
     draft = Draft(source, text, declared, config.header_patterns, *conventions, sheets)
     cuts = _disjoint([cut for step in family.passes for cut in step(draft) or ()], text)
     if log.isEnabledFor(logging.DEBUG):

@@ -17,7 +17,9 @@ class Naming(NamedTuple):
     """Forms for a document with no title line: `This Supply Agreement is made …`."""
     party_lists: re.Pattern[str] | None = None
     """The words before a list of the parties: `by and between`."""
-    party_forms: tuple[re.Pattern[str], ...] = ()
-    """Without such a list, each match of the first form that has any is a party, in the group `party`."""
+    party_label: re.Pattern[str] | None = None
+    """A line that names a party, in the group `party`: `From: Ann Lane`."""
     publisher: re.Pattern[str] | None = None
     """Failing those, the words around a name that may be the `we` of the text: `At Acme, we …`."""
+    needs_title: bool = False
+    """Parties are looked for only under a title."""

@@ -1,0 +1,155 @@
+"""Reads whom a document binds, from its cover or its preamble."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from lexchunk.layout.captions import names
+from lexchunk.text import prose
+
+BREAK = "¦"
+"""Stands for the end of a paragraph, or of a line of a cover, in text that is otherwise one line."""
+
+_LONGEST_LIST = 1800
+_MOST_LISTS = 4
+_MOST_PARTIES = 12
+_LEAST_MENTIONS = 3
+_LIST_END = re.compile(
+    rf"""(?i: \b (?: whereas | recitals? | witnesseth | table\ of\ contents | now,?\ therefore
+        | agrees?\ as\ follows ) \b
+            | {BREAK}\ (?: dated? | as\ of | effective | background | article | contents ) \b )
+       | (?: [)”"] | \b[a-z]{{4,20}} | \d{{4}} ) \. (?:\ {BREAK})? \ (?! (?i:and)\b | \(?\d\)) [A-Z\d(]""",
+    re.VERBOSE,
+)
+_NUMBER = r"(?: \(?(?:\d|[a-h]|[ivx]{1,4})\) | \d\. ) \ ?"
+# A name, with the punctuation or word before it that may divide it from the party above.
+_ENTRY = re.compile(
+    rf"""(?P<lead> ^[\ :{BREAK}-]* | (?:[,;){BREAK}]\ ?)+ (?:(?i:and|&)\b[:;,]?[\ {BREAK}]+)?
+        | \ (?i:and)\b:?[\ {BREAK}]+ )
+         (?P<number>{_NUMBER})? (?:the\ )? (?=(?P<name>{names.NAME}))""",
+    re.VERBOSE,
+)
+# `, a Delaware corporation`, `(the “Buyer”)`, `whose office is at`: what follows a party's name and no other.
+_DESCRIPTION = re.compile(
+    rf"""[,\ {BREAK}]* (?: \(?an?\ \w | \((?i:the\ |herein|hereafter|collectively|together)?[^()]{{0,40}}[“"‘]
+       | (?:with|having|whose)\ (?:its|an?|offices?|registered|principal) | (?:located|residing)\ at
+       | here\ ?in\ ?after | d/?b/?a\b | (?:incorporated|organi[sz]ed|registered)\ (?:in|under|and) )""",
+    re.VERBOSE,
+)
+_BODY = re.compile(r"WHEREAS|Whereas|as follows|THEREFORE")
+_ANY_NAME = re.compile(rf"(?<![\w&.’'-]) (?<!\ a\ ) (?<!\ an\ ) {names.NAME}", re.VERBOSE)
+# On a cover, an address may follow the name with no comma between.
+_UP_TO_FORM = re.compile(
+    rf".+? [\ ,] {names.LEGAL_FORM}\.? (?=\ ) (?! \ (?:&|(?i:of|and)\b) | .*{names.LEGAL_FORM} | \ \w+$ )", re.VERBOSE
+)
+_DEFINES = re.compile(r"""[^()]{0,160}\((?:the |hereinafter[^()“"]{0,30}|collectively,? (?:the )?)?[“"]""")
+_ASIDE = re.compile(r"\([^()]*(?:\([^()]*\)[^()]*)*\)|\[[^\[\]]*\]")
+# In capitals, the words that follow a name look like more of it.
+_AFTER_NAME = re.compile(r" (?:AND|And|A|AN|DATED|Dated|HAVING|WITH|AS|WHOSE|THIS|This|LOCATED|D/?B/?A)\b(?![.&-]).*")
+_BEFORE_NAME = re.compile(r"(?:(?:WHEREAS|Whereas|BETWEEN|Between|AND|And|BY|By|THIS|This|At)\b,? )+")
+_SENTENCE_END = re.compile(r"(?<=[a-z]{3})(?<!Corp)(?<!Bros)\. (?!(?i:inc|llc|ltd)\b).*")
+
+
+def listed_parties(front: str, openings: re.Pattern[str]) -> tuple[str, ...]:
+    """`front` is the start of the document as one line. A cover may list fewer parties than the preamble does."""
+    best: tuple[str, ...] = ()
+    for opening in islice(openings.finditer(front), _MOST_LISTS):
+        if best and _BODY.search(front, 0, opening.start()):
+            break
+        found = _distinct(_listed(front[opening.end() : opening.end() + _LONGEST_LIST]))
+        if len(best := max(best, found, key=len)) > 1:
+            break
+    return best
+
+
+def labelled_parties(front: str, form: re.Pattern[str]) -> tuple[str, ...]:
+    return _distinct(_trimmed(match["party"]) for match in form.finditer(front))
+
+
+def defined_bodies(preamble: str) -> tuple[str, ...]:
+    """The companies that an opening paragraph gives a short name: `Acme, Inc., a Utah corporation (the “Seller”)`.
+
+    After the first, only those count that it describes too: the others are regulators, auditors and the like.
+    """
+    found = [
+        match
+        for match in _ANY_NAME.finditer(preamble)
+        if names.has_legal_form(match[0]) and _DEFINES.match(preamble, match.end())
+    ]
+    described = (match for match in found[1:] if preamble.startswith((", a ", ", an "), match.end()))
+    return _distinct(_trimmed(match[0]) for match in (*found[:1], *described))
+
+
+def publisher(front: str, whole: str, form: re.Pattern[str]) -> tuple[str, ...]:
+    """In a document that speaks as `we`: of the names that do so too, the one that it uses most."""
+    if front.count(" we ") + front.count(" our ") < _LEAST_MENTIONS:
+        return ()
+    found = _distinct(_trimmed(match[match.lastindex or 0]) for match in form.finditer(front))
+    mentions = {name: whole.count(name.split()[0].rstrip(",")) for name in found}
+    best = max(mentions, key=lambda name: (mentions[name], names.has_legal_form(name), -len(name)), default=None)
+    return (best,) if best and mentions[best] >= _LEAST_MENTIONS else ()
+
+
+def _listed(text: str) -> Iterator[str]:
+    if end := _LIST_END.search(text):
+        text = text[: end.start() + (end[0].find(".") + 1)]
+    asides = [aside.span() for aside in _ASIDE.finditer(text) if len(aside[0]) > len("(iii)")]
+    taken = 0
+    for entry in _ENTRY.finditer(text):
+        start = entry.start("name")
+        if start < taken or any(left < start < right for left, right in asides):
+            continue
+        name = _trimmed(entry["name"])
+        stop = start + max(0, entry["name"].find(name)) + len(name)
+        if _is_party(entry, name, text[stop : stop + 80], follows_name=entry.start() <= taken + 1):
+            taken = stop
+            yield name
+
+
+def _is_party(entry: re.Match[str], name: str, after: str, follows_name: bool) -> bool:
+    """The other names in a list of parties are those of places, laws, officers and parent companies."""
+    lead = entry["lead"].lower()
+    is_described = _DESCRIPTION.match(after) is not None
+    if names.has_legal_form(name):
+        return True
+    if not entry.start() or entry["number"]:
+        return is_described or names.is_body(name) or (not entry.start() and names.is_proper(name))
+    is_joined, is_apart = "and" in lead or "&" in lead, lead[0] in f");{BREAK}"
+    if is_joined and (follows_name or is_apart):
+        is_last = after[:2].strip() in ("", ".", BREAK)
+        return is_described or (names.is_proper(name) and (is_last or names.is_body(name)))
+    return (is_joined or is_apart) and is_described and " " in name and names.is_proper(name)
+
+
+def _trimmed(name: str) -> str:
+    if lead := _BEFORE_NAME.match(name):
+        name = name[lead.end() :]
+    if (tail := _AFTER_NAME.search(name)) and not _is_one_company(name, tail):
+        name = name[: tail.start()]
+    if company := _UP_TO_FORM.match(name):
+        name = company[0]
+    return names.tidy(_SENTENCE_END.sub("", name))
+
+
+def _is_one_company(name: str, tail: re.Match[str]) -> bool:
+    """`ACME BANK AND TRUST CO.`, as against `ACME INC. AND BIRCH CO.`"""
+    before = name[: tail.start()]
+    is_joined = tail[0].upper().startswith(" AND ") and len(tail[0].split()) <= 4
+    return is_joined and not names.has_legal_form(before) and names.is_body(tail[0]) and prose.is_title(before)
+
+
+def _distinct(found: Iterable[str]) -> tuple[str, ...]:
+    """A name that is part of another is its short form."""
+    by_letters: dict[str, str] = {}
+    for name in filter(names.is_name, found):
+        by_letters.setdefault("".join(filter(str.isalnum, name.lower())), name)
+    whole = (
+        name
+        for letters, name in by_letters.items()
+        if not any(
+            letters != other and letters in (other[: len(letters)], other[-len(letters) :]) for other in by_letters
+        )
+    )
+    return tuple(whole)[:_MOST_PARTIES]
