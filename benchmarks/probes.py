@@ -68,7 +68,7 @@ def time_stages(corpus: Path) -> dict[str, float]:
     from lexchunk.stages.normalize import normalize
     from lexchunk.stages.rescue import rescue_fragments
     from lexchunk.stages.strip import strip_headers
-    from lexchunk.stages.validate import validate_chunks
+    from lexchunk.stages.validate import validate_columns
     from lexchunk.stages.window import window_sentences
     from lexchunk.storage import open_storage
     from lexchunk.tables.building import to_tables
@@ -81,7 +81,7 @@ def time_stages(corpus: Path) -> dict[str, float]:
         "rescue fragments": rescue_fragments,
         "detect sentences": detect_sentences,
         "window": window_sentences,
-        "validate": validate_chunks,
+        "validate": validate_columns,
     }
     config = Config()
     gc.freeze()

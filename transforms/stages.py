@@ -6,12 +6,12 @@ from typing import Any
 
 from lexchunk.model.rows import ChunkedDocument, Failure
 from lexchunk.model.source import SourceDocument
-from lexchunk.model.stages import Normalized, Rescued, Split, Stripped, Windowed
+from lexchunk.model.stages import Normalized, Rescued, Split, Stripped, Validated, Windowed
 from lexchunk.stages.detect import detect_sentences
 from lexchunk.stages.normalize import normalize
 from lexchunk.stages.rescue import rescue_fragments
 from lexchunk.stages.strip import strip_headers
-from lexchunk.stages.validate import validate_chunks
+from lexchunk.stages.validate import validate_chunks, validate_columns
 from lexchunk.stages.window import window_sentences
 
 from .base import StageFn, StageTransform
@@ -50,6 +50,11 @@ class _ValidateChunks(StageFn):
         return validate_chunks(document, self.config)
 
 
+class _ValidateColumns(StageFn):
+    def apply(self, document: Windowed) -> Validated:
+        return validate_columns(document, self.config)
+
+
 class NormalizeText(StageTransform):
     """Stage 1. Takes `(doc_id, text)` pairs."""
 
@@ -84,6 +89,12 @@ class ValidateChunks(StageTransform):
     """Stage 6. Gives a `ChunkedDocument`, or a `Failure`, for each document."""
 
     fn = _ValidateChunks
+
+
+class ValidateColumns(StageTransform):
+    """Stage 6 as the job runs it: each document's rows stay in columns, ready for Arrow."""
+
+    fn = _ValidateColumns
 
 
 def _from_pair(pair: object) -> SourceDocument | Failure:

@@ -24,13 +24,14 @@ class ChunkDocuments(StageTransform):
     """Takes `(doc_id, text)` pairs, and gives for each a `lexchunk.ChunkedDocument` or a `lexchunk.Failure`."""
 
     def expand(self, documents: PCollection[Any]) -> PCollection[Any]:
-        return through_stages(documents, self._config)
+        chunked: PCollection[Any] = through_windows(documents, self._config) | ValidateChunks(self._config)
+        return chunked
 
 
-def through_stages(documents: PCollection[Any], config: Config, **llm_shared: Any) -> PCollection[Any]:
+def through_windows(documents: PCollection[Any], config: Config, **llm_shared: Any) -> PCollection[Any]:
     documents = documents | NormalizeText(config) | StripHeaders(config) | RescueFragments(config)
     documents |= DetectSentences(config)
     if config.llm_url is not None:
         documents |= ReviseSentences(config)._sharing(**llm_shared)
-    chunked: PCollection[Any] = documents | WindowSentences(config) | ValidateChunks(config)
-    return chunked
+    windowed: PCollection[Any] = documents | WindowSentences(config)
+    return windowed

@@ -9,7 +9,8 @@ import apache_beam as beam
 from apache_beam.pvalue import PCollection
 
 from lexchunk.transforms.base import Batch
-from lexchunk.transforms.whole import through_stages
+from lexchunk.transforms.stages import ValidateColumns
+from lexchunk.transforms.whole import through_windows
 
 from .tasks import LLM_STATE, Job, Unit
 from .units import UnitWriter, read_unit
@@ -73,6 +74,7 @@ class ChunkUnits(beam.PTransform[Any, Any]):
         job = self._job
         batches = units | "Read" >> beam.ParDo(_ReadUnit(job))
         llm_state = f"{job.output.rstrip('/')}/{LLM_STATE}"
-        batches = through_stages(batches, job.config, state_url=llm_state, run_token=job.token, share=job.parallel)
+        batches = through_windows(batches, job.config, state_url=llm_state, run_token=job.token, share=job.parallel)
+        batches |= ValidateColumns(job.config)
         written: PCollection[Any] = batches | "Write" >> beam.ParDo(_WriteUnit(job))
         return written

@@ -13,7 +13,8 @@ import numpy as np
 import pyarrow as pa
 
 from lexchunk.errors import LexchunkError
-from lexchunk.model.rows import ChunkedDocument, Failure
+from lexchunk.model.rows import Failure
+from lexchunk.model.stages import Validated
 from lexchunk.readers import RawRecord
 from lexchunk.tables.building import to_table, to_tables
 from lexchunk.tables.groups import INDEX, numbers, read_documents, read_index
@@ -174,7 +175,7 @@ class UnitWriter:
     def _note(self, piece: int, state: ReadState) -> None:
         self._states[piece] = max(self._states[piece], state)
 
-    def _write_storable(self, pairs: Sequence[tuple[Origin, ChunkedDocument]]) -> list[tuple[int, Failure]]:
+    def _write_storable(self, pairs: Sequence[tuple[Origin, Validated]]) -> list[tuple[int, Failure]]:
         """Gives the failures of documents with a value that Arrow refuses, such as a lone surrogate."""
         try:
             tables = _to_rows(pairs)
@@ -182,8 +183,9 @@ class UnitWriter:
             if len(pairs) > 1:
                 return [failure for pair in pairs for failure in self._write_storable([pair])]
             ((origin, document),) = pairs
+            source = document.source
             message = f"lexchunk cannot store this document ({type(error).__name__}: {error!s:.200})"
-            return [(origin.piece, Failure(document.source, origin.record, document.doc_id, "internal_error", message))]
+            return [(origin.piece, Failure(source.source, origin.record, source.doc_id, "internal_error", message))]
         self._group.add(*tables)
         self._counts["processed_documents"] += len(pairs)
         return []
@@ -214,14 +216,14 @@ class UnitWriter:
         write_receipt(self._job, self._unit.name, receipt)
 
 
-def _to_rows(pairs: Sequence[tuple[Origin, ChunkedDocument]]) -> tuple[dict[str, pa.Table], pa.Table]:
+def _to_rows(pairs: Sequence[tuple[Origin, Validated]]) -> tuple[dict[str, pa.Table], pa.Table]:
     """The tables, and the index."""
     origins, documents = zip(*pairs, strict=True)
     index = dict(zip(Origin._fields, zip(*origins, strict=True), strict=True))
-    index["doc_id"] = tuple(document.doc_id for document in documents)
+    index["doc_id"] = tuple(document.source.doc_id for document in documents)
     index["key"] = tuple(hashlib.blake2b(doc_id.encode(), digest_size=16).digest() for doc_id in index["doc_id"])
-    index["chunks"] = tuple(len(document.chunks) for document in documents)
-    index["removed"] = tuple(len(document.removed) for document in documents)
+    index["chunks"] = tuple(document.chunk_count for document in documents)
+    index["removed"] = tuple(document.removed_count for document in documents)
     return to_tables(documents), pa.table(index, schema=INDEX)
 
 

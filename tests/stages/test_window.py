@@ -83,7 +83,7 @@ def test_a_table_is_cut_between_rows():
     lines = [
         line for text in texts("The fees are these:\n\n" + "\n".join(rows), max_chars=300) for line in text.split("\n")
     ]
-    assert set(lines) == {"The fees are these:", *(" ".join(row.split()) for row in rows)}
+    assert set(lines) == {"The fees are these:", *(row.replace(" " * 8, "\t") for row in rows)}
 
 
 def test_ids_hash_the_document_id_the_text_and_its_repeat():

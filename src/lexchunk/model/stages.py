@@ -5,10 +5,10 @@ No stage changes its input. The records made by the hundred thousand are not fro
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lexchunk.model.rows import Page, Section, Span
 from lexchunk.model.source import SourceDocument
@@ -33,6 +33,8 @@ class Place(NamedTuple):
     footnote_label: str | None = None
     cited_at: int | None = None
     """For a note that markup moved to the end, an offset on the page that it was printed on; -1 if that is unknown."""
+    marker: int | None = None
+    """For a note, the offset of the marker that refers to it, if one was found."""
 
 
 class Caption(NamedTuple):
@@ -113,6 +115,23 @@ class Stripped:
     note_holes: Sequence[tuple[int, int]]
 
 
+class Row(NamedTuple):
+    """A range of a paragraph's text that is one row of a table, with its cells still apart as in the source."""
+
+    start_char: int
+    end_char: int
+    is_header: bool = False
+    empty_cells: int = 0
+    """How many cells before its first word are empty."""
+
+
+class Context(NamedTuple):
+    """A chunk that starts at or after this offset of its paragraph needs those words from elsewhere, or none."""
+
+    start: int
+    words: str | None
+
+
 @dataclass(slots=True)
 class Paragraph:
     """Unwrapped text, with the way back to the source."""
@@ -128,9 +147,13 @@ class Paragraph:
     """Where a merged paragraph starts in `text`: always a sentence start."""
     items: Sequence[int] = ()
     """Where a list item, quotation or row starts in `text`: the place to divide a sentence that is over the cap."""
-    rows: Sequence[Span] = ()
-    """The ranges of `text` that are table rows. No sentence starts inside one."""
+    rows: Sequence[Row] = ()
+    """No sentence starts inside one."""
     merged: bool = False
+    defined_term: str | None = None
+    contexts: Sequence[Context] = ()
+    is_provision: bool = False
+    """It starts a numbered provision or a definition, and so is complete however short it is."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,6 +179,7 @@ class Window:
     first: int
     stop: int
     text: str
+    context: str | None = None
     embed_text: str | None = None
     token_count: int | None = None
 
@@ -181,3 +205,33 @@ class WindowedParagraph:
 class Windowed:
     frame: Frame
     paragraphs: Sequence[WindowedParagraph]
+
+
+@dataclass(frozen=True, slots=True)
+class Validated:
+    """A document's rows, a column at a time and in source order."""
+
+    source: SourceDocument
+    document: Mapping[str, Any]
+    """Its row of `documents`."""
+    chunks: Mapping[str, Sequence[Any]]
+    """A column that is left out has the document's value if `documents` has that column too, and else is null."""
+    removed: Mapping[str, Sequence[Any]]
+    """The columns but `doc_id`."""
+    sections: Sequence[Section]
+
+    @property
+    def chunk_count(self) -> int:
+        return len(self.chunks["text"])
+
+    @property
+    def removed_count(self) -> int:
+        return len(self.removed["text"])
+
+    @property
+    def section_count(self) -> int:
+        return len(self.sections)
+
+    @property
+    def issue_count(self) -> int:
+        return sum(map(len, self.chunks["issues"]))

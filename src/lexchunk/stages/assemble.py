@@ -1,28 +1,41 @@
-"""Builds a document's rows from its validated windows."""
+"""Builds a document's columns from its validated windows."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields
 from hashlib import sha256
-from operator import attrgetter
+from itertools import repeat
+from operator import itemgetter
+from typing import Any, TypeVar
 
+from lexchunk.config import Config
 from lexchunk.model.rows import Chunk, ChunkedDocument, Page, Removal
-from lexchunk.model.stages import Cut, Frame, Window, WindowedParagraph
+from lexchunk.model.stages import Cut, Frame, Paragraph, Place, Turn, Validated, Window, WindowedParagraph
+from lexchunk.stages.boxes import boxes_of
+from lexchunk.stages.pinpoints import Pinpointer, cite_lines
+from lexchunk.stages.rows import rows_in
 from lexchunk.stages.unwrap import source_spans
 from lexchunk.text import prose
 
+Record = TypeVar("Record", Chunk, Removal)
+Columns = dict[str, Sequence[Any]]
+
 _TERMINATOR = re.compile(rf"[{prose.TERMINATORS}](?:(?<!\d\.)|(?!\d))")
 _NO_PAGE = Page(0, None, None)
-# A frozen record sets each field through a call, which costs more than all else that is done for a row. So a row is
-# filled in as a twin with the same slots, then frozen by a change of class.
-_DraftChunk, _DraftRemoval = (type("Draft", (), {"__slots__": row.__slots__}) for row in (Chunk, Removal))
+# What `Assembler.add` notes of each window, in order.
+_NOTED = (
+    "start_char", "end_char", "spans", "chunk_id", "text", "embed_text", "token_count", "context", "issues", "type",
+    "paragraph", "chunk_index", "sentence_start", "sentence_end", "sentence_count", "is_buffered", "split_by",
+    "overlap_with", "defined_term", "place",
+)  # fmt: skip
 
 
-def _chunk_id(doc_id: bytes, text: str, repeat: int) -> str:
+def _chunk_id(doc_id: bytes, text: str, repeats: int) -> str:
     """A UUID that depends on nothing but the document's id, the text, and how often that text came before."""
-    digits = sha256(doc_id + _prefixed(text) + (_prefixed(str(repeat)) if repeat else _FIRST)).hexdigest()
+    digits = sha256(doc_id + _prefixed(text) + (_prefixed(str(repeats)) if repeats else _FIRST)).hexdigest()
     return f"{digits[:8]}-{digits[8:12]}-{digits[12:16]}-{digits[16:20]}-{digits[20:32]}"
 
 
@@ -35,81 +48,142 @@ _FIRST = _prefixed("0")
 
 
 class Assembler:
-    def __init__(self, frame: Frame, min_chars: int) -> None:
+    def __init__(self, frame: Frame, config: Config) -> None:
         self._frame = frame
-        self._min_chars = min_chars
-        self._pages = [_NO_PAGE, *frame.pages]
-        self._page_starts = [page.start_char for page in frame.pages]
+        self._min_chars = config.min_chars
         self._id_prefix = _prefixed(frame.source.doc_id)
         self._repeats: dict[str, int] = {}
-        self._chunks: list[Chunk] = []
+        self._noted: list[tuple[Any, ...]] = []
 
     def add(
         self, number: int, paragraph: WindowedParagraph, windows: Sequence[Window], issues: Sequence[tuple[str, ...]]
     ) -> None:
-        source, chunks = self._frame.source, self._chunks
         body, edges, sentences = paragraph.paragraph, paragraph.edges, paragraph.sentences
-        section_path, _, opinion_part, role, footnote_label, cited_at = body.place
-        pages, page_starts, chunk_type = self._pages, self._page_starts, self._type(paragraph, windows)
+        prose_type = self._type(body, windows)
         index = covered = 0
+        previous = None
         for window, found in zip(windows, issues, strict=True):
             first, stop, text = window.first, window.stop, window.text
             if not text:
                 continue  # nothing but invisible characters
-            repeat = self._repeats[text] = self._repeats.get(text, -1) + 1
-            spans = source_spans(body, edges[first], edges[stop], source.text)
-            start, end = spans[0][0], spans[-1][1]
-            chunk = _DraftChunk()
-            chunk.chunk_id = _chunk_id(self._id_prefix, text, repeat)
-            chunk.doc_id, chunk.metadata = source.doc_id, source.metadata
-            chunk.text, chunk.embed_text, chunk.token_count = text, window.embed_text, window.token_count
-            chunk.start_char, chunk.end_char, chunk.spans = start, end, spans
-            _, chunk.page_start, chunk.page_label_start = pages[bisect_right(page_starts, cited_at or start)]
-            _, chunk.page_end, chunk.page_label_end = pages[bisect_right(page_starts, cited_at or end - 1)]
-            chunk.section_path, chunk.opinion_part = section_path, opinion_part
-            chunk.role, chunk.footnote_label = role, footnote_label
-            chunk.type, chunk.paragraph, chunk.chunk_index = chunk_type, number, index
-            chunk.sentence_start, chunk.sentence_end = sentences[first], sentences[stop - 1]
-            chunk.sentence_count = chunk.sentence_end - chunk.sentence_start + 1
-            chunk.is_buffered, chunk.split_by, chunk.issues = body.merged, paragraph.split_by, found
-            chunk.overlap_with = chunks[-1].chunk_id if first < covered else None
-            chunk.section_id = chunk.pinpoint = chunk.line_start = chunk.line_end = chunk.speaker = None
-            chunk.defined_term = chunk.context = chunk.boxes = chunk.doc_type = chunk.title = None
-            chunk.court = chunk.docket_number = chunk.case_name = chunk.date_filed = None
-            chunk.__class__ = Chunk
-            chunks.append(chunk)
-            index, covered = index + 1, stop
+            repeats = self._repeats[text] = self._repeats.get(text, -1) + 1
+            chunk_id = _chunk_id(self._id_prefix, text, repeats)
+            spans = source_spans(body, edges[first], edges[stop], self._frame.source.text)
+            kind = "table" if body.rows and _is_table(body, edges[first], edges[stop]) else prose_type
+            opening, closing = sentences[first], sentences[stop - 1]
+            self._noted.append((
+                spans[0][0], spans[-1][1], spans, chunk_id, text, window.embed_text, window.token_count, window.context,
+                found, kind, number, index, opening, closing, closing - opening + 1, body.merged, paragraph.split_by,
+                previous if first < covered else None, body.defined_term, body.place,
+            ))  # fmt: skip
+            index, covered, previous = index + 1, stop, chunk_id
 
-    def _type(self, paragraph: WindowedParagraph, windows: Sequence[Window]) -> str:
-        text = paragraph.paragraph.text
-        if text[-1] != "." and not _TERMINATOR.search(text):
+    def _type(self, paragraph: Paragraph, windows: Sequence[Window]) -> str:
+        if paragraph.text[-1] != "." and not _TERMINATOR.search(paragraph.text):
             return "empty_sentence_fallback"
         if len(windows) != 1:
             return "paragraph_chunk"
-        if paragraph.paragraph.merged:
+        if paragraph.merged:
             return "merged_small_paragraphs"
         return "small_paragraph_last" if len(windows[0].text) < self._min_chars else "single_paragraph"
 
-    def document(self, cuts: Iterable[Cut]) -> ChunkedDocument:
-        source, caption = self._frame.source, self._frame.caption
-        removed = []
-        for start, end, reason in sorted(cuts):
-            removal = _DraftRemoval()
-            removal.doc_id, removal.start_char, removal.end_char = source.doc_id, start, end
-            removal.text, removal.reason = source.text[start:end], reason
-            removal.__class__ = Removal
-            removed.append(removal)
-        return ChunkedDocument(
-            doc_id=source.doc_id,
-            source=source.source,
-            text=source.text,
-            encoding=source.encoding,
-            pages=self._frame.pages,
-            court=caption.court,
-            docket_number=caption.docket_number,
-            case_name=caption.case_name,
-            date_filed=caption.date_filed,
-            chunks=tuple(sorted(self._chunks, key=attrgetter("start_char"))),
-            removed=tuple(removed),
-            sections=tuple(self._frame.sections),
-        )
+    def finish(self, cuts: Iterable[Cut]) -> Validated:
+        frame, source = self._frame, self._frame.source
+        chunks = _transposed(sorted(self._noted, key=itemgetter(0)), _NOTED)
+        places = chunks.pop("place")
+        of_places = _transposed(places, Place._fields)
+        chunks |= {name: of_places[name] for name in ("section_path", "opinion_part", "role", "footnote_label")}
+        if frame.pages:
+            chunks |= _pages(frame.pages, chunks, of_places["cited_at"])
+        if frame.margin_lines:
+            chunks |= _lines(frame, chunks)
+        if frame.turns:
+            chunks["speaker"] = _speakers(frame.turns, chunks)
+        if source.looks:
+            chunks["boxes"] = [boxes_of(source.looks, spans) for spans in chunks["spans"]]
+        chunks |= _citations(frame, chunks, places)
+
+        removed = _transposed(sorted(cuts), ("start_char", "end_char", "reason"))
+        removed["text"] = [source.text[start:end] for start, end in _ranges(removed)]
+        document = {name: getattr(source, name) for name in ("doc_id", "source", "text", "encoding", "metadata")}
+        document |= frame.caption._asdict()
+        document |= {"doc_type": frame.doc_type, "pages": frame.pages, "ocr_pages": source.ocr_pages}
+        return Validated(source, document | {"chunk_count": len(places)}, chunks, removed, frame.sections)
+
+
+def _is_table(paragraph: Paragraph, start: int, end: int) -> bool:
+    """One stray row doesn't make a table of the prose round it."""
+    rows = rows_in(paragraph, start, end)
+    return len(rows) > 1 or any(2 * (row.end_char - row.start_char) >= end - start for row in rows)
+
+
+def _transposed(rows: Sequence[tuple[Any, ...]], names: Sequence[str]) -> Columns:
+    return dict(zip(names, zip(*rows, strict=True), strict=True)) if rows else dict.fromkeys(names, ())
+
+
+def _ranges(columns: Columns) -> Iterable[tuple[int, int]]:
+    return zip(columns["start_char"], columns["end_char"], strict=True)
+
+
+def _pages(pages: Sequence[Page], chunks: Columns, cited_at: Sequence[int | None]) -> Columns:
+    starts, numbers, labels = zip(_NO_PAGE, *pages, strict=True)
+    columns: Columns = {}
+    for edge, back in (("start", 0), ("end", 1)):
+        offsets = zip(cited_at, chunks[f"{edge}_char"], strict=True)
+        found = [bisect_right(starts, cited or offset - back, 1) - 1 for cited, offset in offsets]
+        columns[f"page_{edge}"] = [numbers[index] for index in found]
+        columns[f"page_label_{edge}"] = [labels[index] for index in found]
+    return columns
+
+
+def _lines(frame: Frame, chunks: Columns) -> Columns:
+    """A chunk has both numbers or neither."""
+    starts, numbers = zip((-1, None), *frame.margin_lines, strict=True)
+    pairs = [
+        (numbers[bisect_right(starts, start) - 1], numbers[bisect_right(starts, end - 1) - 1])
+        for start, end in _ranges(chunks)
+    ]
+    return _transposed([(None, None) if None in pair else pair for pair in pairs], ("line_start", "line_end"))
+
+
+def _speakers(turns: Sequence[Turn], chunks: Columns) -> list[str | None]:
+    """After a line that no one speaks, such as `BY MR. COLE:`, the speaker is the chunk's first."""
+    starts, speakers = zip((-1, None), *turns, strict=True)
+    return [
+        next(filter(None, speakers[bisect_right(starts, start) - 1 : bisect_right(starts, end - 1)]), None)
+        if role == "body"
+        else None
+        for role, (start, end) in zip(chunks["role"], _ranges(chunks), strict=True)
+    ]
+
+
+def _citations(frame: Frame, chunks: Columns, places: Sequence[Place]) -> Columns:
+    pinpointer = Pinpointer(frame)
+    found: list[tuple[str | None, str | None]] = []
+    for place, (start, end) in zip(places, _ranges(chunks), strict=True):
+        if place.role == "body":
+            found.append(pinpointer.locate(start, end) if frame.sections else (None, None))
+        else:
+            section_id = None if place.marker is None else pinpointer.section_id_at(place.marker)
+            found.append((section_id, f"n.{place.footnote_label}" if place.footnote_label else None))
+    columns = _transposed(found, ("section_id", "pinpoint"))
+    if frame.doc_type == "transcript" and frame.margin_lines and frame.pages:
+        names = ("page_label_start", "line_start", "page_label_end", "line_end")
+        by_line = map(cite_lines, *(chunks[name] for name in names))
+        columns["pinpoint"] = [lines or other for lines, other in zip(by_line, columns["pinpoint"], strict=True)]
+    return columns
+
+
+def to_records(columns: Validated) -> ChunkedDocument:
+    row = columns.document
+    return ChunkedDocument(
+        **{name: value for name, value in row.items() if name != "chunk_count"},
+        chunks=_records(Chunk, columns.chunks, row),
+        removed=_records(Removal, columns.removed, row),
+        sections=tuple(columns.sections),
+    )
+
+
+def _records(record: type[Record], columns: Mapping[str, Sequence[Any]], row: Mapping[str, Any]) -> tuple[Record, ...]:
+    names = [field.name for field in fields(record)]
+    return tuple(map(record, *(columns[name] if name in columns else repeat(row.get(name)) for name in names)))

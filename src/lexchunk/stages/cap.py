@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import logging
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from lexchunk.config import Config
 from lexchunk.errors import LexchunkError
 from lexchunk.model.stages import Frame, Paragraph, Window
+from lexchunk.sentences.splitter import splitter_for
+from lexchunk.stages.contexts import context_at
+from lexchunk.stages.prefixes import Prefixes
+from lexchunk.stages.rows import chunk_text_of
 from lexchunk.text.characters import final_text
 
 log = logging.getLogger(__name__)
@@ -31,8 +34,8 @@ class Cap:
     def __init__(self, frame: Frame, config: Config) -> None:
         self._config = config
         self._doc_id = frame.source.doc_id
-        self._case_name = frame.caption.case_name
-        self._contexts: dict[tuple[str, ...], str] = {}
+        self._splitter = splitter_for(config.abbreviations)
+        self._prefixes = Prefixes(frame, self._leaves_room) if config.embed_context else None
         self._count = None
         if config.tokenizer is not None:
             from lexchunk.tokens import token_counter
@@ -48,14 +51,18 @@ class Cap:
             if len(text) > _LONGEST_LIGATURE or len(raw := paragraph.text[start:end].strip()) > 1:
                 return None
             text = raw  # a ligature whose letters alone are over the cap
-        embed_text = self._context(paragraph.place.section_path) + text if config.embed_context else None
+        context = context_at(paragraph, start, self._splitter) if start or paragraph.contexts else None
+        embed_text = None
+        if self._prefixes:
+            embed_text = self._prefixes.prefix(paragraph.place.section_path, paragraph.defined_term, context) + text
         tokens = self._count(embed_text or text) if self._count else None
         if tokens is not None and config.max_tokens is not None and tokens > config.max_tokens:
             return None
-        return Window(first, stop, text, embed_text, tokens)
+        return Window(first, stop, text, context, embed_text, tokens)
 
     def fits(self, paragraph: Paragraph, start: int, end: int) -> bool:
-        if self._config.max_tokens is None and _LONGEST_LIGATURE * (end - start) <= self._config.max_chars:
+        config = self._config
+        if config.max_tokens is None and _LONGEST_LIGATURE * (end - start) <= config.max_chars and not paragraph.rows:
             return True  # even if every character is a ligature
         return self.window(paragraph, (start, end), 0, 1) is not None
 
@@ -64,7 +71,9 @@ class Cap:
         while (limit := self._reach(paragraph, start, end)) < end:
             items = paragraph.items
             index = bisect_right(items, limit)
-            at_item = index > 0 and items[index - 1] > start + min(self._config.min_chars, (limit - start) // 2)
+            # A row is kept whole even if that leaves a short piece before it.
+            shortest = 0 if paragraph.rows else min(self._config.min_chars, (limit - start) // 2)
+            at_item = index > 0 and items[index - 1] > start + shortest
             start = items[index - 1] if at_item else self._cut(paragraph, start, limit, end)
             yield start, at_item
 
@@ -103,24 +112,10 @@ class Cap:
         edge = _last_grapheme_edge(text, start, limit)
         return edge if text[edge] != " " and self.fits(paragraph, start, edge) else limit
 
-    def _context(self, section_path: tuple[str, ...]) -> str:
-        """The case name and titles, less the outermost ones if they would take over half the token cap."""
-        if section_path not in self._contexts:
-            titles = [title for title in (self._case_name, *section_path) if title]
-            while titles and self._count and 2 * self._count(" › ".join(titles)) > (self._config.max_tokens or 1e9):
-                del titles[0]
-            self._contexts[section_path] = " › ".join(titles) + "\n\n" if titles else ""
-        return self._contexts[section_path]
-
-
-def chunk_text_of(paragraph: Paragraph, start: int, end: int) -> str:
-    """The final text of a range of the paragraph. Each table row keeps a line of its own."""
-    text, rows = paragraph.text, paragraph.rows
-    if not rows:
-        return final_text(text[start:end])
-    inside = rows[max(0, bisect_left(rows, (start, 0)) - 1) : bisect_left(rows, (end, 0))]
-    edges = [start, *(edge for row in inside for edge in row if start < edge < end), end]
-    return "\n".join(line for left, right in pairwise(edges) if (line := final_text(text[left:right])))
+    def _leaves_room(self, prefix: str) -> bool:
+        """A prefix may take half of the token cap."""
+        most = self._config.max_tokens
+        return self._count is None or most is None or 2 * self._count(prefix) <= most
 
 
 def _last_grapheme_edge(text: str, start: int, limit: int) -> int:

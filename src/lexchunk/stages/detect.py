@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
-
 from lexchunk.config import Config
 from lexchunk.model.stages import Paragraph, Rescued, Split
 from lexchunk.sentences.splitter import Splitter, splitter_for
+from lexchunk.stages.rows import rows_in
 
 
 def detect_sentences(document: Rescued, config: Config) -> Split:
@@ -17,11 +16,6 @@ def detect_sentences(document: Rescued, config: Config) -> Split:
 
 def _starts(paragraph: Paragraph, splitter: Splitter) -> list[int]:
     starts = splitter.starts(paragraph.text)
-    if paragraph.rows:
-        starts = [start for start in starts if not _inside_row(paragraph, start)]
+    if paragraph.rows:  # A table counts as one sentence, so only the size cap divides it.
+        starts = [start for start in starts if not start or not rows_in(paragraph, start, start + 1)]
     return sorted({*starts, *paragraph.breaks}) if paragraph.breaks else starts
-
-
-def _inside_row(paragraph: Paragraph, position: int) -> bool:
-    index = bisect_left(paragraph.rows, (position, 0))
-    return index > 0 and position < paragraph.rows[index - 1].end_char

@@ -3,22 +3,18 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
 
-from lexchunk.model.stages import Paragraph
 from lexchunk.sentences.splitter import Splitter
+from lexchunk.stages.parts import FLOW, ITEM, LINE, REPLY, Group, Part
+from lexchunk.stages.sections import ROOT, SectionIndex
 from lexchunk.text import prose
-
-# How a block is attached to the one before it.
-FLOW = "the rest of a sentence"
-ITEM = "a list item, quotation or row"
-LINE = "a line that is no sentence"
-BREAK = "a small paragraph"
 
 _LINE = 70
 """A shorter block with no terminator is a line of an address or a signature rather than half a sentence."""
 _SHORT_ITEM = 400
 """List items that are sentences stay with their list up to this length; longer ones stand as paragraphs."""
+_SHORT_PROVISION = 200
+"""The same for items that the outline numbers, as each of those can be cited."""
 _CONTEXT = 80
 _CONTINUATION = re.compile(r"[,;:)\]!?…]|\.(?!\d)|[\"“‘'(\[]{1,2}[a-z]{2}")
 _ENDS_CITATION = re.compile(r"(?:[Ii]d|[Ii]bid|[a-uw-z]|(?:[A-Z]\.)+[A-Z])\.")
@@ -31,35 +27,26 @@ _CITATION = re.compile(
 )
 
 
-@dataclass(slots=True)
-class Group:
-    """Blocks that will be one paragraph."""
-
-    parts: list[Paragraph]
-    kinds: list[str]
-    size: int
-    joints: list[str] = field(default_factory=list)
-
-    def absorb(self, other: Group, joint: str) -> None:
-        self.parts += other.parts
-        self.kinds += other.kinds
-        self.joints += [joint, *other.joints]
-        self.size += other.size + 1
-
-
-def joint_between(group: Group, block: Group, splitter: Splitter) -> str | None:
-    before, text = group.parts[-1].text, block.parts[0].text
+def joint_between(group: Group, part: Part, splitter: Splitter, index: SectionIndex) -> str | None:
+    last = group.parts[-1]
+    before, text = last.paragraph.text, part.paragraph.text
     closed = before[-1] == "." or prose.ends_closed(before)
-    if group.kinds[-1] != "text" or block.kinds[0] != "text":
-        return _joint_outside_prose((group.kinds[-1], block.kinds[0]), before, text, closed)
+    if part.opens_turn:
+        return REPLY if part.is_reply else None
+    if part.term and (closed or group.parts[0].term or part.opens_section or not _breaks_off(before)):
+        return None
+    if last.kind != "text" or part.kind != "text":
+        return _joint_outside_prose(last, part, closed)
+    if part.opens_section:
+        return ITEM if _continues_provisions(group, part, closed, index) else None
     if not text[0].isupper() or text[1:2] in ".)":  # most blocks start with a plain capitalised word
         if prose.LIST_LABEL.match(text):
             return ITEM if _continues_list(group, text, closed) else None
         if text[0].islower() or _CONTINUATION.match(text):
             return FLOW
     if not closed:
-        return _joint_after_open_end(group, block)
-    if (group.joints or before[-1] != ".") and _ends_in_quotation(group) and is_citation(text):
+        return _joint_after_open_end(group, part)
+    if (last.joint or before[-1] != ".") and _ends_in_quotation(group) and is_citation(text):
         return ITEM
     return FLOW if _ends_in_open_citation(before[-_CONTEXT:], text[:_CONTEXT], splitter) else None
 
@@ -68,11 +55,41 @@ def is_citation(text: str) -> bool:
     return bool(_CITATION.match(text)) and not (prose.LIST_LABEL.match(text) or prose.PARAGRAPH_NUMBER.match(text))
 
 
-def _joint_after_open_end(group: Group, block: Group) -> str | None:
-    before, text = group.parts[-1].text, block.parts[0].text
+def _breaks_off(text: str) -> bool:
+    """`and in this clause the term`: the definition that follows is the rest of that sentence."""
+    word = prose.last_word(text)
+    return word.isalpha() and word.islower() and word not in ("and", "or")
+
+
+def _continues_provisions(group: Group, part: Part, closed: bool, index: SectionIndex) -> bool:
+    """A provision stays with the text before it only as an item of a list. Otherwise it is cited on its own."""
+    head, last = group.parts[0], group.parts[-1]
+    before, text = last.paragraph.text, part.paragraph.text
+    if head.term and head.opens_section and not index.holds(head.section, part.section):
+        return False
+    parent = index.parents[part.section]
+    is_subdivision = index.cited(parent) != ROOT
+    if last.section == parent and not closed:
+        return is_subdivision or not _is_sentence(text)
+    are_short = max(len(before), len(text)) <= _SHORT_PROVISION
+    if not closed and (prose.ends_list_item(before) or before.endswith((",", " and", " or"))):
+        return is_subdivision or are_short
+    return are_short and _ends_in_item(group) and (is_subdivision or not closed)
+
+
+def _is_sentence(text: str) -> bool:
+    label = prose.LIST_LABEL.match(text)
+    is_lower_case = label is not None and text[label.end() : label.end() + 1].islower()
+    return not is_lower_case and (prose.ends_closed(text) or prose.ends_lead_in(text))
+
+
+def _joint_after_open_end(group: Group, part: Part) -> str | None:
+    before, text = group.parts[-1].paragraph.text, part.paragraph.text
     if prose.PARAGRAPH_NUMBER.match(text):
         return None
-    if prose.ends_lead_in(before) or prose.ends_list_item(before):
+    if prose.ends_list_item(before):
+        return None if group.parts[0].term else ITEM  # Statutes end each definition with a semicolon.
+    if prose.ends_lead_in(before):
         return ITEM
     word = prose.last_word(before)
     has_no_case = text[0].isalpha() and not text[0].isupper()  # as in Chinese or Arabic, which gives no other sign
@@ -82,36 +99,43 @@ def _joint_after_open_end(group: Group, block: Group) -> str | None:
         return None  # a bulleted phrase needs no terminator
     if group.size >= _LINE and len(before) >= _LINE and not prose.is_title(before[-_LINE:].partition(" ")[2]):
         return FLOW
-    if len(before) > 2 * _LINE and before[-2 * _LINE :].isupper() and text[:_LINE].isupper() and block.size >= _LINE:
+    if len(before) > 2 * _LINE and before[-2 * _LINE :].isupper() and text[:_LINE].isupper() and part.size >= _LINE:
         return FLOW  # a disclaimer in capitals, where case gives no sign
-    if block.size < _LINE or not prose.ends_closed(text):
+    if part.size < _LINE or not prose.ends_closed(text):
         return LINE
     return FLOW if word.islower() and len(group.parts) == 1 else None
 
 
-def _joint_outside_prose(kinds: tuple[str, str], before: str, text: str, closed: bool) -> str | None:
+def _joint_outside_prose(last: Part, part: Part, closed: bool) -> str | None:
     """A caption's lines stay together, and so do a table's lead-in, rows and the short lines between them."""
+    before, text, kinds = last.paragraph.text, part.paragraph.text, (last.kind, part.kind)
     if "line" in kinds:
         if kinds == ("line", "text") and (text[0].islower() or prose.ends_in_names(before)):
             return FLOW
-        return LINE if kinds[0] == kinds[1] else None
-    if kinds[1] == "row":
-        return ITEM if kinds[0] == "row" or not closed else None
-    return ITEM if text[0].islower() or (len(text) < _LINE and not prose.ends_closed(text)) else None
+        return LINE if last.kind == part.kind else None
+    if last.kind == "text":
+        return None if closed else ITEM
+    if last.table != part.table or (last.term and last.table is not None):
+        return None
+    if part.kind == "row":
+        return ITEM
+    is_short_line = len(text) < _LINE and not prose.ends_closed(text)
+    return ITEM if (text[0].islower() or is_short_line) and not part.opens_section else None
 
 
 def _ends_in_item(group: Group) -> bool:
-    return bool(group.joints) and group.joints[-1] is ITEM and prose.LIST_LABEL.match(group.parts[-1].text) is not None
+    last = group.parts[-1]
+    return last.joint is ITEM and (last.opens_section or prose.LIST_LABEL.match(last.paragraph.text) is not None)
 
 
 def _ends_in_quotation(group: Group) -> bool:
     """A block quotation, whose source is given after it."""
-    was_introduced = bool(group.joints) and group.joints[-1] is ITEM and not _ends_in_item(group)
-    return was_introduced or group.parts[-1].text[-1] in '”"'
+    was_introduced = group.parts[-1].joint is ITEM and not _ends_in_item(group)
+    return was_introduced or group.parts[-1].paragraph.text[-1] in '”"'
 
 
 def _continues_list(group: Group, text: str, closed: bool) -> bool:
-    before = group.parts[-1].text
+    before = group.parts[-1].paragraph.text
     if not closed:
         is_lead_in = prose.ends_lead_in(before) or before[-1] in ",;" or prose.last_word(before).islower()
         return is_lead_in or not text[0].isdigit() or len(before) < _LINE

@@ -3,97 +3,163 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from operator import attrgetter
 
 from lexchunk.config import Config
 from lexchunk.model.rows import Span
-from lexchunk.model.stages import Paragraph, Rescued, Stripped
+from lexchunk.model.stages import Block, Paragraph, Rescued, Row, Stripped
 from lexchunk.sentences.splitter import splitter_for
+from lexchunk.stages.contexts import ContextFinder
+from lexchunk.stages.definitions import later_definitions, mark_definitions
 from lexchunk.stages.hyphens import SPACE, Speller
-from lexchunk.stages.joints import BREAK, FLOW, ITEM, Group, is_citation, joint_between
-from lexchunk.stages.unwrap import CONTEXT, Unwrapper, close
+from lexchunk.stages.joints import is_citation, joint_between
+from lexchunk.stages.parts import BREAK, FLOW, ITEM, REPLY, Group, Part
+from lexchunk.stages.rows import count_empty_cells, mark_rows
+from lexchunk.stages.sections import SectionIndex
+from lexchunk.stages.turns import mark_turns
+from lexchunk.stages.unwrap import CONTEXT, Unwrapper, close, source_spans
 from lexchunk.text.characters import final_text
 
 log = logging.getLogger(__name__)
 
 _DOTS = 8
 """About how much closing up ellipses and dropping soft hyphens can shorten a small paragraph."""
+_QUOTE_DEFINITIONS = ("opinion", "transcript")
+"""In these kinds of document a definition with no number of its own is quoted matter, and stays put."""
 
 
 def rescue_fragments(document: Stripped, config: Config) -> Rescued:
-    speller, splitter = Speller(document.text), splitter_for(config.abbreviations)
-    unwrap, min_chars = Unwrapper(document, speller).unwrap, config.min_chars
-    paragraphs, doc_id = [], document.frame.source.doc_id
-    for _, blocks in groupby(document.blocks, attrgetter("place")):
+    frame, min_chars = document.frame, config.min_chars
+    speller, splitter, index = Speller(document.text), splitter_for(config.abbreviations), SectionIndex(frame)
+    defines_terms = frame.doc_type not in _QUOTE_DEFINITIONS
+    parts = list(_unwrap(document, speller, min_chars, defines_terms))
+    if frame.sections:
+        _mark_sections(parts, index)
+    mark_definitions(parts if defines_terms else [part for part in parts if part.opens_section])
+    if "row" in map(attrgetter("kind"), parts):
+        mark_rows(parts, frame.source.marks)
+        count_empty_cells(parts, document.text)
+    contexts = ContextFinder(index, mark_turns(parts, frame.turns, min_chars) if frame.turns else {}, splitter)
+
+    paragraphs, doc_id = [], frame.source.doc_id
+    for _, neighbours in groupby(parts, attrgetter("paragraph.place")):
         groups: list[Group] = []
-        for block in blocks:
-            if part := unwrap(block):
-                size = len(part.text)
-                if min_chars <= size < 8 * min_chars and size - 2 * part.text.count("  ") < min_chars + _DOTS:
-                    size = len(final_text(part.text))  # runs of spaces may hide how small it is
-                group = Group([part], [block.kind], size)
-                if groups and (joint := joint_between(groups[-1], group, splitter)):
-                    groups[-1].absorb(group, joint)
-                else:
-                    groups.append(group)
-        for group in _join_small(groups, min_chars) if len(groups) > 1 else groups:
-            is_whole = not group.joints and group.kinds[0] != "row"
-            paragraphs.append(group.parts[0] if is_whole else _concatenate(group, speller, doc_id))
+        for part in neighbours:
+            if groups and (joint := joint_between(groups[-1], part, splitter, index)):
+                groups[-1].add(part, joint)
+            else:
+                groups.append(Group([part], part.size))
+        for group in _join_small(groups, min_chars, index) if len(groups) > 1 else groups:
+            head = group.parts[0]
+            paragraph = head.paragraph if len(group.parts) == 1 else _concatenate(group.parts, speller, doc_id)
+            paragraph.defined_term = head.term
+            paragraph.is_provision = head.term is not None or (head.opens_section and _is_cited(head, index))
+            contexts.add(paragraph)
+            paragraphs.append(paragraph)
     if log.isEnabledFor(logging.DEBUG):
         for paragraph in paragraphs:
             for before, after in pairwise(paragraph.spans):
                 log.debug("%s: joined the text at %d to that at %d", doc_id, before.end_char, after.start_char)
     paragraphs.sort(key=attrgetter("spans"))
-    return Rescued(document.frame, paragraphs)
+    return Rescued(frame, paragraphs)
 
 
-def _join_small(groups: Iterable[Group], min_chars: int) -> Iterator[Group]:
-    """A small paragraph joins the next one. It joins the one before if it is the last, or cites that one's source."""
-    done: Group | None = None
+def _unwrap(document: Stripped, speller: Speller, min_chars: int, defines_terms: bool) -> Iterator[Part]:
+    unwrap = Unwrapper(document, speller).unwrap
+    for block in document.blocks:
+        paragraphs = [whole := unwrap(block)]
+        if whole and defines_terms and block.kind == "text" and (starts := later_definitions(whole.text)):
+            edges = pairwise([0, *starts, len(whole.text)])
+            pieces = (source_spans(whole, start, end, document.text) for start, end in edges)
+            paragraphs = [unwrap(Block(spans[0].start_char, spans[-1].end_char, block.place)) for spans in pieces]
+        for paragraph in paragraphs:
+            if paragraph:
+                size = len(paragraph.text)
+                if min_chars <= size < 8 * min_chars and size - 2 * paragraph.text.count("  ") < min_chars + _DOTS:
+                    size = len(final_text(paragraph.text))  # runs of spaces may hide how small it is
+                yield Part(paragraph, block.kind, size)
+
+
+def _mark_sections(parts: Iterable[Part], index: SectionIndex) -> None:
+    current = previous_end = -1
+    for part in parts:
+        paragraph = part.paragraph
+        if paragraph.place.role != "body":
+            break
+        part.section = section = index.at(paragraph.origins[0])
+        part.opens_section = section > current and index.sections[section].start_char >= previous_end
+        current, previous_end = section, paragraph.spans[-1].end_char
+
+
+def _is_cited(part: Part, index: SectionIndex) -> bool:
+    return part.kind == "text" and index.cited(part.section) == part.section
+
+
+def _join_small(groups: Sequence[Group], min_chars: int, index: SectionIndex) -> list[Group]:
+    """A small paragraph joins the next one. It joins the one before if it cites that one's source, or can't go on."""
+    done: list[Group] = []
     small: Group | None = None
-    for group in groups:
+    for group, following in zip(groups, [*groups[1:], None], strict=True):
         if small:
-            small.absorb(group, BREAK)
+            small.absorb(group)
             group, small = small, None
         if group.size >= min_chars:
-            if done:
-                yield done
-            done = group
-        elif done and is_citation(group.parts[0].text):
-            done.absorb(group, BREAK)
-        else:
+            done.append(group)
+            continue
+        may_go_back = bool(done) and _may_join(done[-1], group, min_chars, index)
+        may_go_on = following is not None and _may_join(group, following, min_chars, index)
+        head = group.parts[0]
+        if may_go_back and (not may_go_on or (not head.opens_turn and is_citation(head.paragraph.text))):
+            done[-1].absorb(group)
+        elif may_go_on:
             small = group
-    if done and small:
-        done.absorb(small, BREAK)
-    if last := done or small:
-        yield last
+        else:
+            done.append(group)
+    return done
 
 
-def _concatenate(group: Group, speller: Speller, doc_id: str) -> Paragraph:
+def _may_join(first: Group, second: Group, min_chars: int, index: SectionIndex) -> bool:
+    """Definitions and declared tables keep to themselves. So does a provision, unless it and its sibling are small."""
+    head, last, following = first.parts[0], first.parts[-1], second.parts[0]
+    if head.term or following.term or last.table is not None:
+        return False
+    if following.table is not None:
+        return first.size < min_chars and not following.opens_section
+    if index.holds(head.section, following.section):
+        return not following.opens_section or first.size < min_chars or index.cited(head.section) == head.section >= 0
+    are_siblings = head.opens_section and following.opens_section
+    are_siblings = are_siblings and index.parents[head.section] == index.parents[following.section]
+    return are_siblings and second.size < min_chars and all(part.size < min_chars for part in first.parts)
+
+
+def _concatenate(parts: Sequence[Part], speller: Speller, doc_id: str) -> Paragraph:
     texts: list[str] = []
     anchors: list[int] = []
     origins: list[int] = []
     spans: list[Span] = []
-    breaks, items, rows = [], [], []
-    length, verbose = 0, log.isEnabledFor(logging.DEBUG)
-    for part, kind, joint in zip(group.parts, group.kinds, [None, *group.joints], strict=True):
-        if joint:
+    rows: list[Row] = []
+    breaks, items = [], []
+    length, merged, verbose = 0, False, log.isEnabledFor(logging.DEBUG)
+    for part in parts:
+        piece = part.paragraph
+        if joint := part.joint:
             if verbose:
-                log.debug("%s: merged %s at %d: %.60r", doc_id, joint, part.origins[0], part.text)
-            seam = speller.seam(texts[-1][-CONTEXT:], part.text[:CONTEXT]) if joint is FLOW else SPACE
+                log.debug("%s: merged %s at %d: %.60r", doc_id, joint, piece.origins[0], piece.text)
+            seam = speller.seam(texts[-1][-CONTEXT:], piece.text[:CONTEXT]) if joint is FLOW else SPACE
             length += close(texts, seam)
-            if joint is BREAK:
+            if joint is BREAK or joint is REPLY:
                 breaks.append(length)
             elif joint is not FLOW:
                 items.append(length)
-        if kind == "row":
-            rows.append(Span(length, length + len(part.text)))
-        texts.append(part.text)
-        anchors += [length + anchor for anchor in part.anchors]
-        origins += part.origins
-        spans += part.spans
-        length += len(part.text)
-    merged = group.joints.count(ITEM) < len(group.joints)
-    return Paragraph("".join(texts), anchors, origins, tuple(spans), group.parts[0].place, breaks, items, rows, merged)
+            merged = merged or (joint is not ITEM and joint is not REPLY)
+        if piece.rows:
+            rows.append(piece.rows[0]._replace(start_char=length, end_char=length + len(piece.text)))
+        texts.append(piece.text)
+        anchors += [length + anchor for anchor in piece.anchors]
+        origins += piece.origins
+        spans += piece.spans
+        length += len(piece.text)
+    place = parts[0].paragraph.place
+    return Paragraph("".join(texts), anchors, origins, tuple(spans), place, breaks, items, rows, merged)

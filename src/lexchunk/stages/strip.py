@@ -63,6 +63,7 @@ def _note_blocks(draft: Draft) -> list[Block]:
         home = body[max(0, index - 1)].place if body else Place()
         is_endnote = declared.has_notes and note.marker is None
         place = Place(() if is_endnote else home.section_path, number, home.opinion_part, "footnote", note.label)
+        place = place._replace(marker=note.marker)
         if declared.has_notes and not declared.pages_its_notes:
             place = place._replace(cited_at=note.marker or -1)
         spaced = style.spacing and all(line.gap for page in note.pages for line in page[1:])

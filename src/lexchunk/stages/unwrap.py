@@ -22,21 +22,23 @@ _DOUBTFUL_OR_IN_WORD = re.compile(rf"\n (?:{_AFTER_HYPHEN} | {_BETWEEN_LETTERS})
 class Unwrapper:
     def __init__(self, document: Stripped, speller: Speller) -> None:
         self._text = text = document.text
-        self._flat = text.replace("\n", " ").replace("\t", " ").replace("\f", " ")
+        self._with_tabs = text.replace("\n", " ").replace("\f", " ")
+        self._flat = self._with_tabs.replace("\t", " ")
         self._seam = speller.seam
         self._next_break = (_DOUBTFUL_OR_IN_WORD if speller.may_have_lost_hyphens else _DOUBTFUL_BREAK).search
         self._holes = {"body": _edges(document.body_holes), "footnote": _edges(document.note_holes)}
 
     def unwrap(self, block: Block) -> Paragraph | None:
-        """The block as one line, or None if its holes leave nothing."""
+        """The block as one line, or None if its holes leave nothing. A row keeps the tabs between its cells."""
+        flat = self._with_tabs if block.kind == "row" else self._flat
         start, end, edges = block.start, block.end, self._holes[block.place.role]
         index = bisect_right(edges, start)
         if index % 2 or (index < len(edges) and edges[index] < end):
             spans = self._around_holes(start, end, edges, index)
-            return self._join(spans, block) if spans else None
+            return self._join(spans, block, flat) if spans else None
         if self._next_break(self._text, start, end):
-            return self._join([Span(start, end)], block)
-        return Paragraph(self._flat[start:end], (0,), (start,), (Span(start, end),), block.place)
+            return self._join([Span(start, end)], block, flat)
+        return Paragraph(flat[start:end], (0,), (start,), (Span(start, end),), block.place)
 
     def _around_holes(self, start: int, end: int, edges: Sequence[int], index: int) -> list[Span]:
         """The block less its holes, each piece without white space at its ends."""
@@ -49,15 +51,19 @@ class Unwrapper:
                 spans.append(Span(first, first + len(piece.rstrip())))
         return spans
 
-    def _join(self, spans: Sequence[Span], block: Block) -> Paragraph:
-        text, flat = self._text, self._flat
+    def _join(self, spans: Sequence[Span], block: Block, flat: str) -> Paragraph:
+        text = self._text
         parts: list[str] = []
         anchors: list[int] = []
         origins: list[int] = []
         length = previous_end = 0
         for start, end in spans:
             if parts:
-                length += close(parts, self._seam_over_hole(parts[-1], previous_end, start, end))
+                if block.kind == "row" and (tabs := text.count("\t", previous_end, start)):
+                    parts[-1] += "\t" * tabs  # a cell whose words were all removed is still a cell
+                    length += tabs
+                else:
+                    length += close(parts, self._seam_over_hole(parts[-1], previous_end, start, end))
             resume = start
             while match := self._next_break(text, resume, end):
                 stop, resume = match.span()
@@ -105,8 +111,8 @@ def source_spans(paragraph: Paragraph, start: int, end: int, source: str) -> tup
     if start == 0 and end == len(paragraph.text):
         return spans
     # The range runs up to the next character, so that a hyphen mended at its end is in some span.
-    first = _origin(paragraph, start)
-    stop = _origin(paragraph, end) if end < len(paragraph.text) else spans[-1].end_char
+    first = origin(paragraph, start)
+    stop = origin(paragraph, end) if end < len(paragraph.text) else spans[-1].end_char
     pieces = []
     for index in range(max(0, bisect_right(spans, (first, stop)) - 2), len(spans)):
         if spans[index].start_char >= stop:
@@ -119,6 +125,7 @@ def source_spans(paragraph: Paragraph, start: int, end: int, source: str) -> tup
     return tuple(pieces)
 
 
-def _origin(paragraph: Paragraph, position: int) -> int:
+def origin(paragraph: Paragraph, position: int) -> int:
+    """The offset in the source of that character of the paragraph."""
     index = bisect_right(paragraph.anchors, position) - 1
     return paragraph.origins[index] + position - paragraph.anchors[index]

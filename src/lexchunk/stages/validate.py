@@ -8,18 +8,24 @@ from itertools import groupby
 
 from lexchunk.config import Config
 from lexchunk.model.rows import ChunkedDocument
-from lexchunk.model.stages import Cut, OwnHeader, Window, Windowed, WindowedParagraph
+from lexchunk.model.stages import Cut, OwnHeader, Validated, Window, Windowed, WindowedParagraph
 from lexchunk.stages import checks
-from lexchunk.stages.assemble import Assembler
-from lexchunk.stages.cap import Cap, chunk_text_of
+from lexchunk.stages.assemble import Assembler, to_records
+from lexchunk.stages.cap import Cap
+from lexchunk.stages.rows import chunk_text_of, rows_in
 from lexchunk.stages.unwrap import source_spans
 
 log = logging.getLogger(__name__)
 
 
 def validate_chunks(document: Windowed, config: Config) -> ChunkedDocument:
+    return to_records(validate_columns(document, config))
+
+
+def validate_columns(document: Windowed, config: Config) -> Validated:
+    """As `validate_chunks`, for the job, which needs no record for each row."""
     frame = document.frame
-    assembler, cap = Assembler(frame, config.min_chars), Cap(frame, config)
+    assembler, cap = Assembler(frame, config), Cap(frame, config)
     cuts = list(frame.cuts)
     for number, paragraph in enumerate(document.paragraphs):
         windows = paragraph.windows
@@ -31,7 +37,7 @@ def validate_chunks(document: Windowed, config: Config) -> ChunkedDocument:
                 log.debug("%s: strict removed %d-%d (%s)", frame.source.doc_id, *cut)
                 cuts.append(cut)
         assembler.add(number, paragraph, windows, issues)
-    return assembler.document(cuts)
+    return assembler.finish(cuts)
 
 
 def _issues(
@@ -42,20 +48,24 @@ def _issues(
         return ()
     cut_before = first > 0 and paragraph.cut_at(first)
     cut_after = stop < len(paragraph.sentences) and paragraph.cut_at(stop)
+    body, edges = paragraph.paragraph, paragraph.edges
+    # A row is no sentence, and a statute's definition may start in lower case.
+    rows = body.rows and rows_in(body, edges[first], edges[stop])
+    may_start_anyhow = cut_before or (rows and rows[0].start_char <= edges[first]) or (body.is_provision and not first)
+    may_end_anyhow = cut_after or (rows and rows[-1].end_char + 1 >= edges[stop])
     issues = []
-    if not cut_before and not text[0].isupper() and checks.starts_badly(text):
+    if not text[0].isupper() and not may_start_anyhow and checks.starts_badly(text):
         issues.append("bad_start")
     if headers and checks.holds_header(text, headers):
         issues.append("embedded_header")
-    if not cut_after:
+    if not may_end_anyhow:
         if text[-1] != "." and checks.ends_badly(text):
             issues.append("bad_end")
-        edges = paragraph.edges
-        if checks.dangles(text) or checks.has_splice(paragraph.paragraph.text, edges[stop - 1] + 3, edges[stop]):
+        if checks.dangles(text) or checks.has_splice(body.text, edges[stop - 1] + 3, edges[stop]):
             issues.append("incomplete_sentence")
     if cut_before or cut_after:
         issues.append("sentence_cut")
-    elif len(text) < min_chars:
+    elif len(text) < min_chars and not (body.is_provision and not first and stop == len(paragraph.sentences)):
         issues.append("too_short")
     return tuple(issues)
 

@@ -1,29 +1,68 @@
-"""Records to Arrow tables, a column at a time."""
+"""Arrow tables from the columns that stage 6 gives, and from records."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate, chain
 from operator import attrgetter
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
-from lexchunk.model.rows import ChunkedDocument, Failure
+from lexchunk.model.rows import Failure
+from lexchunk.model.stages import Validated
 from lexchunk.tables.schemas import SCHEMAS
 
 
-def to_tables(documents: Iterable[ChunkedDocument], failures: Iterable[Failure] = ()) -> dict[str, pa.Table]:
-    """`chunks`, `documents`, `removed` and `errors`, with rows in the order given."""
+def to_tables(documents: Iterable[Validated], failures: Iterable[Failure] = ()) -> dict[str, pa.Table]:
+    """`chunks`, `documents`, `removed`, `sections` and `errors`, with rows in the order given."""
     documents = list(documents)
+    schema = SCHEMAS["documents"]
+    columns = [_array([document.document[field.name] for document in documents], field.type) for field in schema]
+    table = pa.Table.from_arrays(columns, schema=schema)
     return {
-        "chunks": to_table("chunks", list(chain.from_iterable(document.chunks for document in documents))),
-        "documents": to_table("documents", documents),
-        "removed": to_table("removed", list(chain.from_iterable(document.removed for document in documents))),
+        "chunks": _stacked("chunks", [document.chunks for document in documents], table),
+        "documents": table,
+        "removed": _stacked("removed", [document.removed for document in documents], table),
+        **(
+            {"sections": to_table("sections", [section for document in documents for section in document.sections])}
+            if "sections" in SCHEMAS
+            else {}
+        ),
         "errors": to_table("errors", list(failures)),
     }
 
 
 def to_table(name: str, records: Sequence[object]) -> pa.Table:
     schema = SCHEMAS[name]
-    columns = [pa.array(list(map(attrgetter(column.name), records)), column.type) for column in schema]
+    columns = [_array(list(map(attrgetter(field.name), records)), field.type) for field in schema]
     return pa.Table.from_arrays(columns, schema=schema)
+
+
+def _stacked(name: str, parts: Sequence[Mapping[str, Sequence[Any]]], documents: pa.Table) -> pa.Table:
+    """One table of all the documents' columns. A column that none gives is copied from `documents`, or is null."""
+    counts = [len(part["text"]) for part in parts]
+    owners = pa.array(np.repeat(np.arange(len(parts)), counts))
+    given = set(chain.from_iterable(parts))
+    columns = []
+    for field in SCHEMAS[name]:
+        if field.name in given:
+            values: list[Any] = []
+            for part, count in zip(parts, counts, strict=True):
+                values += part.get(field.name) or [None] * count
+            columns.append(_array(values, field.type))
+        elif field.name in documents.schema.names:
+            columns.append(documents[field.name].take(owners))
+        else:
+            columns.append(pa.nulls(len(owners), field.type))
+    return pa.table(columns, schema=SCHEMAS[name])
+
+
+def _array(values: Sequence[Any], kind: pa.DataType) -> pa.Array:
+    """Arrow is slow to read lists of tuples, so those are taken apart here."""
+    if not (pa.types.is_list(kind) and pa.types.is_struct(kind.value_type)) or None in values or not any(values):
+        return pa.array(values, kind)
+    members = zip(zip(*chain.from_iterable(values), strict=True), kind.value_type, strict=True)
+    items = pa.StructArray.from_arrays([pa.array(own, field.type) for own, field in members], fields=kind.value_type)
+    return pa.ListArray.from_arrays(pa.array([0, *accumulate(map(len, values))], pa.int32()), items, kind)

@@ -1,0 +1,145 @@
+"""The words from elsewhere that a chunk needs: its list's lead-in, its table's header row, or its question."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import NamedTuple
+
+from lexchunk.model.stages import Context, Paragraph
+from lexchunk.sentences.splitter import Splitter
+from lexchunk.stages.parts import Part
+from lexchunk.stages.rows import chunk_text_of, rows_in
+from lexchunk.stages.sections import SectionIndex
+from lexchunk.stages.unwrap import origin
+from lexchunk.text import prose
+from lexchunk.text.characters import final_text
+
+LONGEST_CONTEXT = 400
+"""Of a longer lead-in or question, only the end is kept."""
+_ROMAN = re.compile(r"[ivx]+")
+_FIRST_INLINE_LABEL = re.compile(r"(?<= )\([aAi1]\) ")
+_LONGEST_INLINE_LIST = 20_000
+
+
+class _LeadIn(NamedTuple):
+    words: str
+    section: int
+    style: str | None
+    """That of its own label, if it is an item of an outer list. The next label of that style ends its list."""
+    term: str | None
+
+
+class ContextFinder:
+    """Takes a document's paragraphs in reading order, and sets their `contexts`."""
+
+    def __init__(self, index: SectionIndex, questions: Mapping[int, Part | None], splitter: Splitter) -> None:
+        self._index, self._questions, self._splitter = index, questions, splitter
+        self._lead_ins: list[_LeadIn] = []
+        self._question: str | None = None
+
+    def add(self, paragraph: Paragraph) -> None:
+        text = paragraph.text
+        is_plain = not (self._lead_ins or self._questions or paragraph.items or paragraph.rows)
+        if is_plain and text[-1] == ".":
+            return
+        if paragraph.place.role != "body":
+            self._lead_ins, self._question = [], None
+        contexts = [Context(0, None)]
+        header: list[str] = []
+        was_header = False
+        for start, end in pairwise(sorted({0, *paragraph.items, *paragraph.breaks, len(text)})):
+            if rows := paragraph.rows and rows_in(paragraph, start, end):
+                if rows[0].is_header:
+                    header = [*header * was_header, chunk_text_of(paragraph, start, end)]
+                was_header = rows[0].is_header
+                words = None if was_header else "\n".join(header) or self._lead_in_words()
+            elif self._questions:
+                words = self._question_at(origin(paragraph, start))
+            else:
+                words = self._lead_in_of(paragraph, start, end) or "\n".join(header)
+            if (words or None) != contexts[-1].words:
+                contexts.append(Context(start, words or None))
+        if len(contexts) > 1:
+            paragraph.contexts = contexts
+
+    def _question_at(self, offset: int) -> str | None:
+        if offset in self._questions:
+            question = self._questions[offset]
+            self._question = question and _tail(final_text(question.paragraph.text))
+        return self._question
+
+    def _lead_in_of(self, paragraph: Paragraph, start: int, end: int) -> str | None:
+        """Close the lists that this item is no part of, and open one if it is a lead-in itself."""
+        text, lead_ins = paragraph.text[start:end].rstrip(), self._lead_ins
+        section = self._index.at(origin(paragraph, start))
+        style = _style(text)
+        while lead_ins and not self._is_under(lead_ins[-1], section, style, text):
+            lead_ins.pop()
+        if lead_ins and start == 0 and paragraph.defined_term is None:
+            paragraph.defined_term = lead_ins[-1].term
+        words = self._lead_in_words()
+        if _introduces(text):
+            lead_ins.append(_LeadIn(_last_sentence(text, self._splitter), section, style, paragraph.defined_term))
+        return words
+
+    def _is_under(self, lead_in: _LeadIn, section: int, style: str | None, text: str) -> bool:
+        if section == lead_in.section:
+            return style != lead_in.style if style else text[0].islower() and lead_in.style is None
+        # `Plaintiff alleges:` is no lead-in of every numbered paragraph and heading that follows.
+        is_provision = self._index.cited(lead_in.section) == lead_in.section >= 0
+        is_item = (style is not None and not prose.ends_closed(text)) or text[len(_label(text)) :][:1].islower()
+        return (is_provision or is_item) and self._index.holds(lead_in.section, section)
+
+    def _lead_in_words(self) -> str | None:
+        return _tail(" ".join(lead_in.words for lead_in in self._lead_ins)) or None
+
+
+def context_at(paragraph: Paragraph, start: int, splitter: Splitter) -> str | None:
+    """The context of a chunk that starts there."""
+    contexts, text = paragraph.contexts, paragraph.text
+    words = contexts[bisect_right(contexts, start, key=lambda context: context.start) - 1].words if contexts else None
+    if text[start] != "(" or not start or paragraph.rows:
+        return words
+    # A list may also run on in one line: `The seller shall (a) ship the goods; (b) insure them`.
+    item = bisect_right(paragraph.items, start)
+    floor = max(paragraph.items[item - 1] if item else 0, start - _LONGEST_INLINE_LIST)
+    style = _style(text[start : start + 12])
+    firsts = [label.start() for label in _FIRST_INLINE_LABEL.finditer(text, floor + 1, start + 4)]
+    for first in reversed(firsts):
+        if _style(text[first : first + 4]) == style and _introduces(lead_in := text[floor:first].rstrip()):
+            return _tail(" ".join(filter(None, [words, _last_sentence(lead_in, splitter)])))
+    return words
+
+
+def _introduces(text: str) -> bool:
+    """`as follows:`, `if—`, `In this Act,` or `the seller shall`, but not an item's `; and`."""
+    is_open = text[-1:].islower() or text.endswith(",")
+    return prose.ends_lead_in(text) or (is_open and prose.last_word(text) not in ("and", "or", "and/or"))
+
+
+def _label(text: str) -> str:
+    return label[0] if (label := prose.LIST_LABEL.match(text)) else ""
+
+
+def _style(text: str) -> str | None:
+    """The first label of the list that the text's label belongs to: `(a)` for `(c) …`, and `(i)` for `(iv) …`."""
+    label = _label(text).strip()
+    value = label.strip("(). ")
+    if not value.isalnum():
+        return re.sub(r"\d+", "1", label) or None
+    first = "1" if value.isdigit() else "i" if _ROMAN.fullmatch(value) else "a" if value.islower() else "A"
+    return label.replace(value, first)
+
+
+def _last_sentence(text: str, splitter: Splitter) -> str:
+    text = final_text(text[-2 * LONGEST_CONTEXT :])
+    return text[splitter.starts(text)[-1] :] if ". " in text else text
+
+
+def _tail(words: str) -> str:
+    if len(words) <= LONGEST_CONTEXT:
+        return words
+    return "… " + words[-LONGEST_CONTEXT:].split(" ", 1)[-1]

@@ -1,0 +1,57 @@
+"""What `embed_text` says before a chunk's text: which document it is from, where in it, and its context."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from textwrap import shorten
+
+from lexchunk.model.stages import Frame
+
+# A long prefix makes a document's chunks look alike to an embedding model, so the identity is kept short.
+_LONGEST_NAME = 120
+_MOST_PARTIES = 4
+
+
+class Prefixes:
+    def __init__(self, frame: Frame, fits: Callable[[str], bool]) -> None:
+        self._identities = _identities(frame)
+        self._fits = fits
+        self._known: dict[tuple[tuple[str, ...], str | None, str | None], str] = {}
+
+    def prefix(self, section_path: tuple[str, ...], term: str | None, context: str | None) -> str:
+        """The fullest prefix that fits."""
+        key = section_path, term, context
+        if key not in self._known:
+            fullest = next(filter(self._fits, self._shortenings(*key)), "")
+            self._known[key] = fullest and f"{fullest}\n\n"
+        return self._known[key]
+
+    def _shortenings(self, titles: tuple[str, ...], term: str | None, context: str | None) -> Iterator[str]:
+        """The outer titles go first, then the context, the innermost title and the term, and the identity last."""
+        identity, definition = self._identities[0], term and f"Definition of {term}"
+        for first in range(max(1, len(titles))):
+            yield "\n".join(filter(None, [_trail(identity, *titles[first:], definition), context]))
+        yield _trail(identity, *titles[-1:], definition)
+        yield _trail(identity, definition)
+        yield from self._identities
+        words = self._identities[-1].split()
+        yield from (" ".join(words[:count]) for count in range(len(words) - 1, 0, -1))
+
+
+def _identities(frame: Frame) -> list[str]:
+    """The ways to name the document, fullest first: `Lease (Acme Inc.; Birch LLC)`, then `Lease`."""
+    caption = frame.caption
+    title = _short(caption.title)
+    if case_name := _short(caption.case_name):
+        has_own_title = title and frame.doc_type != "opinion" and case_name.casefold() not in title.casefold()
+        return [f"{case_name}, {title}", case_name] if has_own_title else [case_name]
+    parties = "; ".join([_short(name) for name in caption.parties if name not in title][:_MOST_PARTIES])
+    return [f"{title} ({parties})", title] if title and parties else [title or parties]
+
+
+def _short(name: str | None) -> str:
+    return shorten(name or "", _LONGEST_NAME, placeholder="") or (name or "")[:_LONGEST_NAME].strip()
+
+
+def _trail(*steps: str | None) -> str:
+    return " › ".join(filter(None, steps))

@@ -1,0 +1,90 @@
+"""Tables: which rows belong together, which of them are headers, and how a chunk spells a row."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+
+from lexchunk.model.source import Mark
+from lexchunk.model.stages import Paragraph, Row
+from lexchunk.stages.parts import Part
+from lexchunk.text.characters import final_text
+
+# Plain text sets cells apart by a wide gap or a dot leader. A currency sign stays with its figure: `$    402`.
+_CELL_GAP = re.compile(r"(?<![ $£€])(?: {3,}+| {2}(?=[\d$£€(]))|(?<=\.\.\.) *+(?=[\d$£€(])")
+_AMOUNT = re.compile(r"[$£€(]* ?(?!(?:19|20)\d\d$)\d[\d,.]*[%)]*")
+_LONGEST_COLUMN_TITLE = 80
+
+
+def mark_rows(parts: Sequence[Part], marks: Sequence[Mark]) -> None:
+    """Make each row's paragraph say that it is one, and whether it is a header."""
+    tables = [mark for mark in marks if mark.kind == "table"]
+    declared = [mark for mark in marks if mark.kind == "row"]
+    labelled = {_holder(tables, mark.start) for mark in declared if mark.label == "header"} - {None}
+    for index, part in enumerate(parts):
+        if part.kind != "row":
+            continue
+        paragraph, above = part.paragraph, parts[index - 1] if index else None
+        start = paragraph.origins[0]
+        table, mark = _holder(tables, start), _holder(declared, start)
+        part.table = table.start if table else None
+        is_header = mark is not None and mark.label == "header"
+        if table not in labelled and not (above and above.kind == "row" and above.table == part.table):
+            if mark is None and above and _is_line_of_column_titles(above):
+                above.kind = "row"
+                above.paragraph.rows = [Row(0, len(above.paragraph.text), is_header=True)]
+            else:
+                is_header = is_header or _are_column_titles(cells_of(paragraph.text))
+        paragraph.rows = [Row(0, len(paragraph.text), is_header)]
+
+
+def count_empty_cells(parts: Sequence[Part], text: str) -> None:
+    """Tabs before a declared row's first word are empty cells, which keep its other cells under their titles."""
+    for part in parts:
+        if part.table is not None:
+            start = first = part.paragraph.origins[0]
+            while first > part.table and text[first - 1] == "\t":
+                first -= 1
+            part.paragraph.rows = [part.paragraph.rows[0]._replace(empty_cells=start - first)]
+
+
+def _holder(marks: Sequence[Mark], offset: int) -> Mark | None:
+    index = bisect_right(marks, offset, key=lambda mark: mark.start) - 1
+    return marks[index] if index >= 0 and offset < marks[index].end else None
+
+
+def _is_line_of_column_titles(part: Part) -> bool:
+    """Plain text's rows are known by their figures, so `Name    Shares    Price` above them came as text."""
+    return part.kind == "text" and _are_column_titles(cells_of(part.paragraph.text))
+
+
+def _are_column_titles(cells: Sequence[str]) -> bool:
+    """Several short cells, with no amount, sentence or form label such as `Name:` among them."""
+    return sum(map(bool, cells)) > 1 and not any(
+        len(cell) > _LONGEST_COLUMN_TITLE or cell.endswith((":", "...")) or _AMOUNT.fullmatch(cell) for cell in cells
+    )
+
+
+def cells_of(row: str) -> list[str]:
+    return [final_text(cell) for cell in (row.split("\t") if "\t" in row else _CELL_GAP.split(row))]
+
+
+def rows_in(paragraph: Paragraph, start: int, end: int) -> Sequence[Row]:
+    """The rows that lie in that range of the paragraph, wholly or in part."""
+    rows = paragraph.rows
+    first = bisect_right(rows, start, key=lambda row: row.end_char)
+    return rows[first : bisect_left(rows, end, first, key=lambda row: row.start_char)]
+
+
+def chunk_text_of(paragraph: Paragraph, start: int, end: int) -> str:
+    """The final text of a range of the paragraph. Each table row has a line of its own, with a tab between cells."""
+    text, lines = paragraph.text, []
+    for row in rows_in(paragraph, start, end):
+        lines.append(final_text(text[start : row.start_char]))
+        indent = "\t" * row.empty_cells if start <= row.start_char and row.end_char <= end else ""
+        left, start = max(start, row.start_char), min(end, row.end_char)
+        cells = "\t".join(cells_of(text[left:start])).strip("\t")
+        lines.append(cells and indent + cells)
+    lines.append(final_text(text[start:end]))
+    return "\n".join(filter(None, lines))
