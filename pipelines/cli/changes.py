@@ -18,6 +18,9 @@ HELP = "print the net changes after a run, one JSON object a line, with the chun
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("output", metavar="OUTPUT", help="the output of a run")
     parser.add_argument("--since", type=int, required=True, metavar="N", help="the last run that you have; 0 for none")
+    parser.add_argument(
+        "--resume", action="store_true", help="also give as removed the chunks that came and went since"
+    )
     add_config_file(parser)
 
 
@@ -26,11 +29,11 @@ def main(args: argparse.Namespace) -> int:
     from lexchunk.tables.changes import read_changes
 
     counts: Counter[str] = Counter()
-    changes = read_changes(args.output, args.since, storage_options=config.storage_options)
+    changes = read_changes(args.output, args.since, resume=args.resume, storage_options=config.storage_options)
     for batch in changes:
         rows = batch.to_pylist()
         counts.update(row["change"] for row in rows)
-        sys.stdout.writelines(json.dumps(row) + "\n" for row in rows)
+        sys.stdout.writelines(json.dumps(row, default=str) + "\n" for row in rows)
     tally = ", ".join(f"{count:,} {kind}" for kind, count in sorted(counts.items())) or "no changes"
     log.info("From run %d to run %d: %s", args.since, changes.run, tally)
     return 0

@@ -31,6 +31,8 @@ def add_settings(parser: argparse.ArgumentParser, *, job: bool = True) -> None:
         else:
             details = {"type": kind, "metavar": "|".join(rules["choices"] or [_METAVARS[kind]])}
             text += "" if field.default is None else f" (default: {field.default})"
+        if field.name == "metadata":
+            details["metavar"] = "FILE"
         flag = rules["flag"] or field.name.replace("_", "-")
         group.add_argument(f"--{flag}", dest=field.name, default=argparse.SUPPRESS, help=text, **details)
 

@@ -17,6 +17,7 @@ from ..logs import safe, start_logging
 from .options import add_settings, config_from
 
 HELP = "chunk documents into Parquet tables; run again, it does only what has changed"
+NAMES_SHOWN = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -53,7 +54,7 @@ def main(args: argparse.Namespace) -> int:
         try:
             with _stopping_gracefully():
                 report = run_job(request, runner)
-            lines = list(_summary(report, public_url(args.output), time.monotonic() - began))
+            lines = list(_summary(report, config.ocr, public_url(args.output), time.monotonic() - began))
         except NotSubmitted as outcome:
             lines = [str(outcome)]
     print(safe("\n".join(lines), config))
@@ -70,7 +71,7 @@ def _stopping_gracefully() -> Iterator[None]:
         signal.signal(signal.SIGTERM, previous)
 
 
-def _summary(report: Mapping[str, Any], output: str, seconds: float) -> Iterator[str]:
+def _summary(report: Mapping[str, Any], ocr: bool, output: str, seconds: float) -> Iterator[str]:
     counts, documents = report["counts"], counted(report["documents"], "document")
     yield (
         f"Run {report['run']}: {counted(report['chunks'], 'chunk')} from {documents}, "
@@ -82,10 +83,20 @@ def _summary(report: Mapping[str, Any], output: str, seconds: float) -> Iterator
     if report["errors"]:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in report["errors_by_reason"].items())
         yield f"{counted(report['errors'], 'error')}, in the errors table: {reasons}"
-    if counts.get("files_kept"):
-        yield f"WARNING: kept the earlier rows of {counted(counts['files_kept'], 'file')} that can no longer be read"
-    if counts.get("scanned_pages"):
-        yield f"WARNING: {counted(counts['scanned_pages'], 'scanned page')} gave no text: run OCR on those files"
+    for name, finding in report.get("warnings", {}).items():
+        files, rows = counted(finding["count"], "file"), counted(finding["count"], "row")
+        yield (
+            "WARNING: "
+            + {
+                "kept_files": f"kept the earlier rows of {files} that can no longer be read in full:",
+                "scanned_files": f"scanned pages gave no text in {files}{'' if ocr else ', which --ocr would read'}:",
+                "unmatched_metadata": f"no document has the doc_id of {rows} of the metadata file:",
+                "stray_files": f"the manifest doesn't name {files} that other tools will read; delete:",
+            }[name]
+        )
+        yield from (f"  {example}" for example in finding["first"][:NAMES_SHOWN])
+        if finding["count"] > NAMES_SHOWN:
+            yield "  ... and more, in report.json"
     if counts.get("llm_failed"):
         failed = counted(counts["llm_failed"], "paragraph")
         yield f"WARNING: THE MODEL DID NOT ANSWER FOR {failed}: the rules split them, and the next run will try again"

@@ -7,7 +7,7 @@ import argparse
 from ..logs import safe
 from .options import add_config_file, config_from
 
-HELP = "check, from the tables alone, that nothing is lost or invented, offsets are exact and ids unique"
+HELP = "check that the chunks and sections are true to the extracted text; the original files are not opened"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

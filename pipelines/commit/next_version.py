@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import json
+import logging
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -14,13 +16,17 @@ from lexchunk.report.render import build_report, render_html
 from lexchunk.storage import Storage
 from lexchunk.storage.secrets import public_url
 from lexchunk.tables.digest import Digest
-from lexchunk.tables.manifest import GROUP_TABLES, Group, Manifest, RunChanges
+from lexchunk.tables.manifest import GROUP_TABLES, REVISION, Group, Manifest, RunChanges
 from lexchunk.version import __version__
 
 from ..work.tasks import Job
 from .publish import Commit
 
+log = logging.getLogger(__name__)
+
 CHANGES = ("added", "updated", "moved", "removed")
+MOST_NAMED = 100
+"""Examples of each finding."""
 
 
 @dataclass(frozen=True)
@@ -31,31 +37,46 @@ class Staged:
     """The receipts."""
     counts: Counter[str]
     signature: str | None
+    findings: dict[str, Any]
 
 
 def next_version(
-    job: Job, output: Storage, base: Manifest, staged: Staged, commit: Commit
+    job: Job, output: Storage, base: Manifest, staged: Staged, commit: Commit, skipped: int, strays: Sequence[str]
 ) -> tuple[Manifest, dict[str, Any], dict[str, str]]:
     """The manifest, the report, and the report's files by name."""
-    digests = output.each(lambda group: json.loads(output.read(group.files["digest"])), staged.groups)
-    digest = Digest.merge(map(Digest.from_json, digests))
+    digest = Digest.merge(output.each(lambda group: _read_digest(output, group), staged.groups))
     _check_errors(digest, staged, job.config)
     manifest = _manifest(job, base, staged, commit)
-    counts = staged.counts + Counter(scanned_pages=sum(group.scanned_pages for group in staged.groups))
+    counts = staged.counts + Counter(
+        skipped_files=skipped, scanned_pages=sum(group.scanned_pages for group in staged.groups)
+    )
     changed = manifest.changes[-1].counts if manifest.changes else {}
     facts = {
         "run": manifest.run,
         "processed_documents": counts.pop("processed_documents", 0),
         "changes": {kind: changed.get(kind, 0) for kind in CHANGES},
         "counts": {"skipped_files": 0, "scanned_pages": 0, **dict(sorted(counts.items()))},
+        "warnings": staged.findings
+        | ({"stray_files": {"count": len(strays), "first": strays[:MOST_NAMED]}} if strays else {}),
     }
     report = build_report(digest, manifest.settings, facts)
     pages = {"report.json": json.dumps(report, indent=2) + "\n", "report.html": render_html(digest, report)}
     return manifest, report, pages
 
 
+def _read_digest(output: Storage, group: Group) -> Digest:
+    name = group.files["digest"]
+    try:
+        return Digest.from_json(json.loads(output.read(name)))
+    except (ValueError, KeyError, TypeError, AttributeError):
+        log.warning("%s is damaged: making it again from the tables", output.url_of(name))
+    from lexchunk.tables.writing import write_digest_again  # Arrow is slow to import.
+
+    return write_digest_again(output, group)
+
+
 def _manifest(job: Job, base: Manifest, staged: Staged, commit: Commit) -> Manifest:
-    run = base.run + 1
+    run, is_current = base.run + 1, base.revision == REVISION
     groups = [commit.add_group(group) for group in staged.groups]
     changed = [receipt for receipt in staged.comparisons if receipt["counts"]]
     counts = sum((Counter(receipt["counts"]) for receipt in changed), Counter[str]())
@@ -68,7 +89,7 @@ def _manifest(job: Job, base: Manifest, staged: Staged, commit: Commit) -> Manif
     for table, names in files.items():
         if not names:
             was_empty = [name for name in base.files.get(table, []) if name.endswith("-empty.parquet")]
-            files[table] = was_empty or [commit.add_blank(table, in_table=True)]
+            files[table] = (was_empty if is_current else []) or [commit.add_blank(table, in_table=True)]
     settings = public_settings(job.config)
     return Manifest(
         run=run,
@@ -77,11 +98,17 @@ def _manifest(job: Job, base: Manifest, staged: Staged, commit: Commit) -> Manif
         token=job.token,
         limit=job.limit,
         signature=staged.signature,
+        revision=REVISION,
+        fingerprint=job.fingerprint.hex(),
+        supplements=job.supplements,
+        findings=staged.findings,
         settings={
-            name: public_url(value) if name.endswith("_url") and value else value for name, value in settings.items()
+            name: public_url(value) if name in ("llm_url", "metadata") and value else value
+            for name, value in settings.items()
         },
         files=files,
-        blanks=base.blanks or {table: commit.add_blank(table, in_table=False) for table in GROUP_TABLES},
+        blanks=(base.blanks if is_current else {})
+        or {table: commit.add_blank(table, in_table=False) for table in GROUP_TABLES},
         groups=groups,
         changes_since=changes_since,
         changes=history,

@@ -13,13 +13,12 @@ from dataclasses import replace
 
 from lexchunk.errors import LexchunkError, UsageError
 from lexchunk.storage import Storage
-from lexchunk.tables.manifest import MANIFEST, STATE, TABLES, Group, Manifest, check_name, find_manifest
+from lexchunk.tables.manifest import JOURNAL, MANIFEST, STATE, TABLES, Group, Manifest, check_name, find_manifest
 
 from .lock import Lock
 
 SUCCESS = "_SUCCESS"
 MARKER = f"{STATE}/README.txt"
-JOURNAL = f"{STATE}/commit.json"
 REPORTS = ("report.json", "report.html")
 _NOBODYS = frozenset({".DS_Store", ".gitkeep", ".gitignore", ".keep", "lost+found", "Thumbs.db"})
 _ABOUT = b"This output belongs to lexchunk, and this folder is what lets it chunk only what has changed. Keep it.\n"
@@ -55,10 +54,15 @@ def repair(output: Storage) -> bool:
     data = output.read_if_there(JOURNAL)
     if data is None:
         return False
-    journal, manifest = json.loads(data), find_manifest(output)
-    for name in (*journal["published"], *journal["superseded"], f"{journal['staging']}/"):
-        check_name(name)
-    if manifest is not None and manifest.token == journal["token"]:
+    try:
+        journal = json.loads(data)
+        for name in (*journal["published"], *journal["superseded"], f"{journal['staging']}/"):
+            check_name(name)
+        token = journal["token"]
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise LexchunkError(f"{output.url_of(JOURNAL)} is damaged: delete it and run the job again") from None
+    manifest = find_manifest(output)
+    if manifest is not None and manifest.token == token:
         _finish(output, journal["superseded"], journal["staging"])
         return True
     output.delete(set(journal["published"]) - (manifest.all_files() if manifest else set()))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +12,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from lexchunk.model.rows import Failure
 from lexchunk.storage import Storage
+from lexchunk.tables.building import to_table
 from lexchunk.tables.groups import INDEX, numbers, read_documents, read_index, read_sources
 from lexchunk.tables.manifest import Group
 from lexchunk.tables.parquet import read_parquet
@@ -20,13 +24,14 @@ from ..plan.planner import unit_size
 from ..work.tasks import Job, task_name
 from .fates import DocumentFate, GroupFate, PieceFate
 
+EMPTIED = "the file had chunks and now gives none, so its earlier rows are kept: restore it, or delete it to drop them"
 MOST_SMALL_GROUPS = 32
 """Nightly additions leave small groups. When there are more than this many they are merged."""
 
 
 def plan_rewrites(job: Job, groups: Sequence[GroupFate]) -> tuple[list[Group], list[Rewrite]]:
     """The groups that stay as they are, and the tasks that make the rest."""
-    alive = [fate for fate in groups if not fate.is_dropped]
+    alive = [fate for fate in groups if fate.pieces.any()]
     target = unit_size(job, sum(fate.group.size for fate in alive))
     small = [fate for fate in alive if _size_after(fate) < target // 8]
     if len(small) <= MOST_SMALL_GROUPS or all(fate.is_intact and fate.group.run for fate in groups):
@@ -74,13 +79,17 @@ class Rewrite:
                 pieces, stays = read_sources(output, fate.group), fate.pieces != PieceFate.DROPPED
                 renumbered.append((count + np.cumsum(stays) - 1).astype(np.int32))
                 _copy_errors(output, fate, numbers(pieces, "errors"), renumbered[-1], writer)
+                _add_emptied(output, fate, pieces, renumbered[-1], writer)
                 sources.append(pieces.filter(stays))
                 count += len(sources[-1])
             for kind in (DocumentFate.SHOWN, DocumentFate.SHADOWED):
                 for fate, piece_numbers in zip(self.groups, renumbered, strict=True):
                     _copy_documents(output, fate, kind, piece_numbers, writer)
             together = pa.concat_tables(sources)
-            return {"group": writer.close(dict(zip(together.column_names, together.columns, strict=True)))}
+            winners = [
+                place for fate in self.groups if fate.winners for place in json.loads(zlib.decompress(fate.winners))
+            ]
+            return {"group": writer.close(dict(zip(together.column_names, together.columns, strict=True)), winners)}
         except BaseException:
             writer.abandon()
             raise
@@ -96,6 +105,18 @@ def _copy_errors(
     fates = fate.pieces[pieces]
     rows = np.flatnonzero((fates == PieceFate.KEPT) | ((fates == PieceFate.NOTICE) & is_last))
     writer.add_errors(read_parquet(output, fate.group.files["errors"]).take(rows), piece_numbers[pieces[rows]])
+
+
+def _add_emptied(
+    output: Storage, fate: GroupFate, sources: pa.Table, piece_numbers: NDArray[Any], writer: GroupWriter
+) -> None:
+    places = [(piece, None, None) for piece in np.flatnonzero(fate.pieces == PieceFate.EMPTIED).tolist()]
+    if len(members := np.flatnonzero(fate.documents == DocumentFate.EMPTIED)):
+        index = read_index(output, fate.group, ["piece", "record", "doc_id"])
+        places += [tuple(row.values()) for row in index.take(members).to_pylist()]
+    if places:
+        rows = [Failure(sources["url"][piece].as_py(), *place, "emptied", EMPTIED) for piece, *place in places]
+        writer.add_errors(to_table("errors", rows), piece_numbers[[piece for piece, *_ in places]])
 
 
 def _copy_documents(

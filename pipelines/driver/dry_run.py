@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 
 import numpy as np
 
 from lexchunk.display.strings import counted
 from lexchunk.model.source import SourceDocument
 from lexchunk.readers import RawRecord, parse_record
-from lexchunk.tables.groups import numbers
 
 from ..plan.planner import FILE_COST, Plan
 from ..runners.base import Runner
@@ -31,8 +31,9 @@ def describe_run(request: Request, runner: Runner) -> Iterator[str]:
     is_known = stored.any_by_file(np.ones(len(stored.file), bool))[:-1]
     yield f"Dry run for run {survey.base.run + 1} of {survey.output.url}: nothing was written"
     for label, chosen in (("new", plan.to_read & ~is_known), ("changed or to be redone", plan.to_read & is_known)):
-        yield f"{counted(int(chosen.sum()), 'file')} {label}, {numbers(files, 'size')[chosen].sum() / 1e6:,.1f} MB"
-        yield from (f"  {files['url'][int(row)]}" for row in np.flatnonzero(chosen)[:FILES_SHOWN])
+        size = sum(file.size for file in files.select(chosen))
+        yield f"{counted(int(chosen.sum()), 'file')} {label}, {size / 1e6:,.1f} MB"
+        yield from (f"  {file.url}" for file in islice(files.select(chosen), FILES_SHOWN))
         if chosen.sum() > FILES_SHOWN:
             yield "  ..."
     yield f"{counted(int((~plan.to_read).sum()), 'file')} unchanged"

@@ -33,12 +33,12 @@ def run_job(request: Request, runner: Runner) -> dict[str, Any]:
             log.info("Finished the interrupted commit of run %d", base.run)
             return dict(json.loads(output.read("report.json")))
         if survey.is_unchanged:
-            staged = Staged(base.groups, [], Counter(skipped_files=survey.listing.skipped), base.signature)
+            staged = Staged(base.groups, [], Counter(), base.signature, base.findings)
         else:
             from .staging import stage_run
 
             staged = stage_run(survey, runner, request.allow_deletes)
         commit = Commit(output, job.staging, base.run + 1)
-        manifest, report, pages = next_version(job, output, base, staged, commit)
+        manifest, report, pages = next_version(job, output, base, staged, commit, survey.listing.skipped, survey.strays)
         commit.publish(lock, survey.committed, manifest, pages)
         return report

@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 from lexchunk.config import Config, row_settings
 from lexchunk.errors import LexchunkError, UsageError
+from lexchunk.metadata import Metadata, metadata_stamp, open_metadata
 from lexchunk.readers import extractor_versions
 from lexchunk.storage import Storage, local_path, open_storage
-from lexchunk.tables.manifest import STATE, TABLES, Manifest, find_manifest
+from lexchunk.tables.manifest import REVISION, STATE, TABLES, Group, Manifest, find_manifest, strays_among
 from lexchunk.version import __version__
 
 from ..commit.publish import check_ours
@@ -51,6 +52,12 @@ class Survey:
     committed: Manifest
     base: Manifest
     """The part of `committed` whose files are all still there."""
+    damaged: Sequence[Group] = ()
+    """Groups that have lost a file, but whose index still says which documents they had."""
+    strays: Sequence[str] = ()
+    """Files among the tables that the manifest doesn't name."""
+    metadata: Metadata | None = None
+    """Left unread if nothing has changed."""
 
     @property
     def redoes_everything(self) -> bool:
@@ -62,14 +69,39 @@ class Survey:
         return self.listing.signature == self.base.signature and not self.redoes_everything
 
     def plan(self, runner: Runner) -> Plan:
-        from ..plan.planner import make_plan
+        import numpy as np  # None of these is imported by a run that finds nothing changed.
 
-        files, everything = self.listing.files, self.redoes_everything
-        return make_plan(self.job, self.output, self.base, files, everything=everything, largest=runner.largest_unit)
+        from ..plan.outdated import outdated_files
+        from ..plan.planner import make_plan
+        from ..plan.stored_pieces import StoredPieces
+        from ..work.supplements import Supplements
+
+        job, files = self.job, self.listing.files
+        stored, to_read = StoredPieces(self.output, self.base.groups, files), np.ones(len(files), bool)
+        if not self.redoes_everything:
+            to_read = outdated_files(job, self.output, self.base, stored, files, Supplements(job, self.metadata))
+        return make_plan(job, stored, files, to_read, self.base.run, runner.largest_unit)
 
     def checked(self) -> Survey:
         """With the committed version read again, and its files looked for."""
-        return replace(self, **_read_versions(self.output, self.job.limit))
+        output, committed = self.output, _committed(self.output, self.job.limit)
+        present = {file.name for folder in (*TABLES, f"{STATE}/groups") for file in output.walk(folder)}
+        if not committed.run and (ours := sorted(name for name in present if name.startswith(f"{STATE}/groups/"))):
+            raise LexchunkError(f"{output.url} has lost its manifest but holds {ours[0]}: name a new or empty folder")
+        survey = replace(self, committed=committed, base=committed, strays=strays_among(present, committed))
+        if missing := committed.all_files() - present:
+            log.warning(
+                "%s is missing: rebuilding the output, whose earlier changes are lost", output.url_of(min(missing))
+            )
+            whole = [group for group in committed.groups if missing.isdisjoint(group.files.values())]
+            base = replace(committed, groups=whole, files={}, blanks={}, changes=[], changes_since=committed.run + 1)
+            damaged = [
+                g for g in committed.groups if missing.intersection(g.files.values()) and g.files["index"] in present
+            ]
+            survey = replace(survey, base=replace(base, signature=None), damaged=damaged)
+        if survey.metadata is None and not survey.is_unchanged:
+            survey = replace(survey, metadata=open_metadata(self.job.config))
+        return survey
 
 
 def take_survey(request: Request, runner: Runner) -> Survey:
@@ -80,18 +112,27 @@ def take_survey(request: Request, runner: Runner) -> Survey:
     output, fingerprint = open_storage(request.output, config.storage_options), _fingerprint(config, request.limit)
     url, token = local_path(request.output) or request.output, os.urandom(8).hex()
     job = Job(config, url, tuple(request.inputs), fingerprint, token, request.limit, request.full, request.verbose)
+    job = replace(job, supplements=_supplements(config))
     runner.check(job)
     check_ours(output)
     committed = _committed(output, request.limit)
-    listing = Listing(request.inputs, output, config, fingerprint)
+    listing, metadata = Listing(job, output), None
     if listing.signature != committed.signature:
-        _ = listing.files  # which finds clashing ids now, while nothing is written
-    return Survey(replace(job, roots=listing.roots), output, listing, committed, committed)
+        _, metadata = listing.files, open_metadata(config)  # Their faults are found now, while nothing is written.
+    return Survey(replace(job, roots=listing.roots), output, listing, committed, committed, metadata=metadata)
+
+
+def _supplements(config: Config) -> dict[str, str]:
+    found = {}
+    if config.metadata is not None:
+        found["metadata"] = hashlib.sha256(metadata_stamp(config).encode()).hexdigest()
+    return found
 
 
 def _fingerprint(config: Config, limit: int | None) -> bytes:
     settings = row_settings(config)
     facts: dict[str, Any] = {"version": __version__, "extractors": extractor_versions(), "limit": limit}
+    facts["revision"] = REVISION
     if config.tokenizer is not None:
         from lexchunk.tokens import token_counter
 
@@ -108,16 +149,3 @@ def _committed(output: Storage, limit: int | None) -> Manifest:
     if limit is not None and manifest.run and manifest.limit is None:
         raise UsageError(f"--limit would replace the full run in {output.url} with a sample: name another output")
     return manifest
-
-
-def _read_versions(output: Storage, limit: int | None) -> dict[str, Any]:
-    committed = _committed(output, limit)
-    present = {file.name for folder in (*TABLES, f"{STATE}/groups") for file in output.walk(folder)}
-    if not committed.run and (strays := sorted(name for name in present if name.startswith(f"{STATE}/groups/"))):
-        raise LexchunkError(f"{output.url} has lost its manifest but holds {strays[0]}: name a new or empty folder")
-    if not (missing := committed.all_files() - present):
-        return {"committed": committed, "base": committed}
-    log.warning("%s is missing: rebuilding the output, whose earlier changes are lost", output.url_of(min(missing)))
-    groups = [group for group in committed.groups if missing.isdisjoint(group.files.values())]
-    base = replace(committed, groups=groups, files={}, blanks={}, changes=[], changes_since=committed.run + 1)
-    return {"committed": committed, "base": base}

@@ -1,61 +1,112 @@
-"""The listing as an Arrow table, which holds millions of files in little memory."""
+"""The listing in order of URL. Names wait on disk in sorted ranges, and memory holds 32 bytes for each file."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+import hashlib
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from lexchunk.errors import UsageError
 from lexchunk.readers import is_whole_file
+from lexchunk.storage.local import BROKEN_LINK
+from lexchunk.tables.buckets import Buckets
+from lexchunk.tables.groups import numbers
 
-FILES = pa.schema(
-    [
-        ("url", pa.large_string()),
-        ("root", pa.int32()),
-        ("name", pa.large_string()),
-        ("size", pa.int64()),
-        ("stamp", pa.large_string()),
-        ("version", pa.int64()),
-        ("is_whole", pa.bool_()),
-    ]
-)
+from ..work.tasks import stamp_hash
+
+_TEXT, _NUMBER = pa.string(), pa.int64()
+_FILES = pa.schema({"url": _TEXT, "root": _NUMBER, "name": _TEXT, "size": _NUMBER, "stamp": _TEXT, "version": _NUMBER})
 
 
-def to_file_table(
-    batches: Iterable[tuple[int, str, Sequence[tuple[str, int, str, int]]]], *, one_root: bool
-) -> pa.Table:
-    """Sorted by URL, each file once. A batch is a root's number and URL, and files below it."""
-    table = pa.Table.from_batches((_to_batch(*batch) for batch in batches), FILES)
-    order = pc.sort_indices(table, [("url", "ascending"), ("name", "ascending")])
-    for number, field in enumerate(FILES):  # one at a time, so that the table is never held twice
-        table = table.set_column(number, field, table[number].take(order))
-        pa.default_memory_pool().release_unused()
-    if (repeated := _repeats(table["url"])).true_count:  # two inputs overlap
-        table = table.filter(pc.invert(repeated))
-    if not one_root:
-        _check_ids(table)
-    return table
+class ListedFile(NamedTuple):
+    row: int
+    """Its rank by URL."""
+    url: str
+    root: int
+    name: str
+    size: int
+    stamp: str
+    version: int
 
 
-def _to_batch(root: int, prefix: str, files: Sequence[tuple[str, int, str, int]]) -> pa.RecordBatch:
-    names, sizes, stamps, versions = zip(*files, strict=True)
-    urls, whole = [prefix + name for name in names], list(map(is_whole_file, names))
-    return pa.record_batch([urls, [root] * len(files), names, sizes, stamps, versions, whole], schema=FILES)
+class FileTable:
+    def __init__(
+        self, batches: Iterable[tuple[int, str, Sequence[tuple[str, int, str, int]]]], range_starts: Sequence[str]
+    ) -> None:
+        """A batch is a root's number and URL, and files below it. `range_starts` are URLs that divide them evenly."""
+        self._ranges = Buckets(_FILES)
+        for root, prefix, files in batches:
+            urls = [prefix + file[0] for file in files]
+            table = pa.table([urls, [root] * len(files), *zip(*files, strict=True)], schema=_FILES)
+            self._ranges.add(table, np.array([bisect_right(range_starts, url) for url in urls]))
+        keys, versions, stamps = [], [], []
+        self._broken_links: dict[str, int] = {}
+        for first, table in self._sorted_ranges():
+            keys.append(_keys(table["url"].to_pylist()))
+            versions.append(numbers(table, "version").copy())
+            stamps.append(np.array(list(map(stamp_hash, table["stamp"].to_pylist())), np.uint32))
+            for at in np.flatnonzero(pc.equal(table["stamp"], BROKEN_LINK)).tolist():
+                self._broken_links[table["url"][at].as_py()] = first + at
+        self.version, self.stamp, self._keys = np.concatenate(versions), np.concatenate(stamps), np.concatenate(keys)
+        del keys, versions, stamps
+        self._rows = np.argsort(self._keys).astype(np.int32)
+        self._keys.sort()
+
+    def __len__(self) -> int:
+        return len(self.version)
+
+    def select(self, chosen: NDArray[np.bool_]) -> Iterator[ListedFile]:
+        for first, table in self._sorted_ranges():
+            rows = np.flatnonzero(chosen[first : first + len(table)])
+            columns = (column.to_pylist() for column in table.take(rows).columns)
+            yield from map(ListedFile, (first + rows).tolist(), *columns)
+
+    def rows_of(self, urls: Sequence[str]) -> NDArray[np.int32]:
+        """`len(self)` for a file that is gone. One below a link whose target has vanished is taken for that link."""
+        keys = _keys(urls)
+        at = self._keys.searchsorted(keys).clip(max=len(self) - 1)
+        rows = np.where(self._keys[at] == keys, self._rows[at], np.int32(len(self)))
+        for gone in np.flatnonzero(rows == len(self)) if self._broken_links else ():
+            folder = urls[gone]
+            while folder and folder not in self._broken_links:
+                folder = folder.rpartition("/")[0]
+            rows[gone] = self._broken_links.get(folder, len(self))
+        return rows
+
+    def check_ids(self) -> None:
+        """Files of two inputs may have one name, and so one id."""
+        names = Buckets(pa.schema({"name": _TEXT, "url": _TEXT}))
+        for _, table in self._sorted_ranges():
+            whole = table.select(["name", "url"]).filter(list(map(is_whole_file, table["name"].to_pylist())))
+            names.add(whole, _keys(whole["name"].to_pylist()).view(np.int64)[::2] % len(self._ranges.numbers()))
+        for whole in (names.read(number).sort_by("name") for number in names.numbers()):
+            if (repeats := np.flatnonzero(_repeats(whole["name"]))).size:
+                first, second = whole.slice(repeats[0] - 1, 2).to_pylist()
+                raise UsageError(
+                    f"{first['url']} and {second['url']} would both have the id {first['name']!r}: "
+                    "name a folder above both as the input"
+                )
+
+    def _sorted_ranges(self) -> Iterator[tuple[int, pa.Table]]:
+        """Each with its first row's number. A file that two inputs name is given once."""
+        first = 0
+        for number in self._ranges.numbers():
+            table = self._ranges.read(number).combine_chunks().sort_by([("url", "ascending"), ("name", "ascending")])
+            table = table.filter(~_repeats(table["url"]))
+            yield first, table
+            first += len(table)
 
 
-def _repeats(column: pa.ChunkedArray) -> pa.BooleanArray:
+def _keys(texts: Sequence[str]) -> NDArray[Any]:
+    return np.frombuffer(b"".join(hashlib.blake2b(text.encode(), digest_size=16).digest() for text in texts), "S16")
+
+
+def _repeats(column: pa.ChunkedArray) -> NDArray[np.bool_]:
     """Which values equal the one before."""
-    return pa.concat_arrays([pa.array([False]), pc.equal(column[1:], column[:-1]).combine_chunks()])
-
-
-def _check_ids(files: pa.Table) -> None:
-    whole = files.select(["name", "url"]).filter(files["is_whole"])
-    whole = whole.take(pc.sort_indices(whole["name"]))
-    if len(whole) > 1 and (at := _repeats(whole["name"]).index(True).as_py()) > 0:
-        first, second = whole.slice(at - 1, 2).to_pylist()
-        raise UsageError(
-            f"{first['url']} and {second['url']} would both have the id {first['name']!r}: "
-            "name a folder above both as the input"
-        )
+    return np.append(False, pc.equal(column[1:], column[:-1]).to_numpy().astype(bool))

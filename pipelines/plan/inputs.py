@@ -11,7 +11,7 @@ from lexchunk.config import Config
 from lexchunk.errors import UsageError
 from lexchunk.readers import skip_reason
 from lexchunk.storage import FileInfo, Storage, local_path, open_storage
-from lexchunk.storage.local import printable
+from lexchunk.storage.local import BROKEN_LINK, printable
 from lexchunk.storage.secrets import public_url
 from lexchunk.tables.manifest import STATE
 
@@ -53,7 +53,8 @@ class InputSearch:
             yield self._file
             return
         for file in self.storage.walk(enter=self._may_enter):
-            if not _matches(self._pattern, file.name.split("/"), partly=False):
+            # A broken link may have been a folder with files that match.
+            if not _matches(self._pattern, file.name.split("/"), partly=file.stamp == BROKEN_LINK):
                 continue
             if skip_reason(file.name):
                 self.skipped += 1

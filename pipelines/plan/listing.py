@@ -6,52 +6,61 @@ import hashlib
 import os
 import pickle
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from lexchunk.config import Config
 from lexchunk.errors import UsageError
+from lexchunk.metadata import locate_metadata
 from lexchunk.storage import FileInfo, Storage
 from lexchunk.storage.local import printable
 from lexchunk.storage.secrets import public_url
 
-from ..work.tasks import short_hash
+from ..work.tasks import Job, short_hash
 from .inputs import InputSearch
 
 if TYPE_CHECKING:
-    import pyarrow as pa
+    from .file_table import FileTable
 
 BATCH_FILES = 10_000
+SAMPLE_STEP, RANGE_SAMPLES = 500, 50
+"""One URL in 500 is noted, and every fiftieth of those starts a range of files that is sorted on its own."""
 
 
 class Listing:
     """Files are held compressed until `files` is asked for: a run that finds nothing changed never imports Arrow."""
 
-    def __init__(self, inputs: Sequence[str], output: Storage, config: Config, fingerprint: bytes) -> None:
+    def __init__(self, job: Job, output: Storage) -> None:
         self._found: list[tuple[InputSearch, list[bytes]]] = []
-        totals = []
-        for argument in inputs:
+        self._samples: list[str] = []
+        config, totals = job.config, []
+        metadata_url = "" if config.metadata is None else Storage.url_of(*locate_metadata(config))
+        for argument in job.roots:
             search, batches, total = InputSearch(argument, output, config), [], 0
-            files = search.files()
-            while some := [(*file, _version(file, fingerprint)) for file in islice(files, BATCH_FILES)]:
+            metadata_name = metadata_url.removeprefix(search.storage.url_of(""))  # It often lies among the documents.
+            files = (file for file in search.files() if file.name != metadata_name)
+            while some := [(*file, _version(file, job.fingerprint)) for file in islice(files, BATCH_FILES)]:
                 total += sum(file[-1] for file in some)
                 batches.append(zlib.compress(pickle.dumps(some), 1))
+                self._samples += (search.storage.url_of(file[0]) for file in some[::SAMPLE_STEP])
             if not batches:
                 raise _nothing_in(search)
             self._found.append((search, batches))
             totals.append((search.storage.url, total, sorted(search.outputs)))
         self.roots = tuple(dict.fromkeys(search.root for search, _ in self._found))
         self.skipped = sum(search.skipped for search, _ in self._found)
-        self.signature = hashlib.sha256(repr((totals, config.document_timeout)).encode()).hexdigest()
+        self.signature = hashlib.sha256(repr((totals, config.document_timeout, job.supplements)).encode()).hexdigest()
         """The same for two listings only if they call for the same work."""
 
     @cached_property
-    def files(self) -> pa.Table:
-        from .file_table import to_file_table
+    def files(self) -> FileTable:
+        from .file_table import FileTable
 
-        return to_file_table(self._unpack(), one_root=len(self.roots) == 1)
+        files = FileTable(self._unpack(), sorted(self._samples)[RANGE_SAMPLES::RANGE_SAMPLES])
+        if len(self.roots) > 1:
+            files.check_ids()
+        return files
 
     def _unpack(self) -> Iterator[tuple[int, str, list[tuple[str, int, str, int]]]]:
         numbers = {root: number for number, root in enumerate(self.roots)}

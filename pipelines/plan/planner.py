@@ -1,22 +1,22 @@
-"""Which files must be read, and how they are divided into units of work."""
+"""How the files to be read are divided into units of work."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from lexchunk.readers import is_whole_file, split_file
-from lexchunk.storage import Storage, StorageError
-from lexchunk.tables.groups import numbers
-from lexchunk.tables.manifest import Group, Manifest
+from lexchunk.storage import StorageError
+from lexchunk.tables.manifest import Group
 
 from ..work.spool import Spool
-from ..work.tasks import LARGEST_UNIT, SMALLEST_UNIT, FilePiece, Job, ReadState, Unit, task_name
+from ..work.tasks import LARGEST_UNIT, SMALLEST_UNIT, FilePiece, Job, Unit, task_name
+from .file_table import FileTable
 from .stored_pieces import StoredPieces
 
 WANTED_UNITS = 64
@@ -41,17 +41,22 @@ class Plan:
     planner: Planner
 
 
-def make_plan(job: Job, output: Storage, base: Manifest, files: pa.Table, *, everything: bool, largest: int) -> Plan:
-    stored = StoredPieces(output, base.groups, files)
-    to_read = np.ones(len(files), bool) if everything else _out_of_date(job, base, stored, files)
-    wanted = files if to_read.all() else files.filter(to_read)
+def make_plan(
+    job: Job, stored: StoredPieces, files: FileTable, to_read: NDArray[np.bool_], run: int, largest: int
+) -> Plan:
+    """`run` is the last one committed, and `largest` the runner's limit on a unit."""
+
+    def wanted() -> Iterator[tuple[int, FilePiece]]:
+        for row, _, root, name, size, stamp, version in files.select(to_read):
+            expansion = 4 if name.lower().endswith(_COMPRESSED) else 1
+            yield row, FilePiece(root, name, size, stamp, version, size * expansion + FILE_COST)
+
     if job.limit is not None:
-        wanted = wanted.slice(0, 2 * job.limit + 100)  # a few files may hold no document
-    total = sum(piece.length for piece in _whole_pieces(wanted))
-    planner = Planner(job, base.run, stored, min(unit_size(job, total), largest))
-    if job.limit is not None:
-        return Plan(stored, to_read, [planner.unit(list(_whole_pieces(wanted)), [])], [], planner)
-    tasks = list(planner.divide(zip(np.flatnonzero(to_read).tolist(), _whole_pieces(wanted), strict=True)))
+        planner = Planner(job, run, stored, largest)
+        first = [piece for _, piece in islice(wanted(), 2 * job.limit + 100)]  # a few files may hold no document
+        return Plan(stored, to_read, [planner.unit(first, [])], [], planner)
+    planner = Planner(job, run, stored, min(unit_size(job, sum(piece.length for _, piece in wanted())), largest))
+    tasks = list(planner.divide(wanted()))
     units, spools = [t for t in tasks if isinstance(t, Unit)], [t for t in tasks if isinstance(t, Spool)]
     return Plan(stored, to_read, units, spools, planner)
 
@@ -63,27 +68,11 @@ def unit_size(job: Job, total: int) -> int:
     return min(max(1 << (total // WANTED_UNITS).bit_length(), SMALLEST_UNIT), LARGEST_UNIT)
 
 
-def _out_of_date(job: Job, base: Manifest, stored: StoredPieces, files: pa.Table) -> NDArray[np.bool_]:
-    stale = stored.version != np.append(numbers(files, "version"), 0)[stored.file]
-    stale |= (stored.state == ReadState.UNFINISHED) | (stored.state == ReadState.MISSED)
-    if job.config.document_timeout > base.settings.get("document_timeout", 0):
-        stale |= stored.state == ReadState.TIMED_OUT
-    is_stored = stored.any_by_file(np.ones(len(stale), bool))
-    return (stored.any_by_file(stale) | ~is_stored)[:-1]
-
-
-def _whole_pieces(files: pa.Table) -> Iterator[FilePiece]:
-    for batch in files.select(["root", "name", "size", "stamp", "version"]).to_batches(10_000):
-        for root, name, size, stamp, version in zip(*(column.to_pylist() for column in batch.columns), strict=True):
-            expansion = 4 if name.lower().endswith(_COMPRESSED) else 1
-            yield FilePiece(root, name, size, stamp, version, size * expansion + FILE_COST)
-
-
 class Planner:
     def __init__(self, job: Job, base_run: int, stored: StoredPieces, target: int) -> None:
         self._job, self._base_run, self._stored, self._target = job, base_run, stored, target
-        self._by_file = np.argsort(stored.file, kind="stable")
-        self._sorted_files = stored.file[self._by_file].astype(np.int64)
+        self._by_file = np.argsort(stored.file, kind="stable").astype(np.int32)
+        self._sorted_files = stored.file[self._by_file]
 
     def divide(self, files: Iterable[tuple[int, FilePiece]]) -> Iterator[Unit | Spool]:
         """Large files are split or spooled, and small ones packed together."""
@@ -144,7 +133,8 @@ class Planner:
         """The committed pieces of these files."""
         if not len(self._by_file):
             return self._by_file
-        firsts, lasts = np.searchsorted(self._sorted_files, rows), np.searchsorted(self._sorted_files, rows, "right")
+        files = np.array(rows, np.int32)  # Given wider numbers, NumPy would copy the array that it searches.
+        firsts, lasts = self._sorted_files.searchsorted(files), self._sorted_files.searchsorted(files, "right")
         return np.concatenate([self._by_file[first:last] for first, last in zip(firsts, lasts, strict=True)])
 
     def _reusable_groups(self, stored: NDArray[Any]) -> list[Group]:
@@ -159,4 +149,6 @@ class Planner:
 
     def _name(self, kind: str, *identity: object) -> str:
         job = self._job
-        return task_name(kind, self._base_run, job.full, job.limit, job.config.document_timeout, identity)
+        return task_name(
+            kind, self._base_run, job.full, job.limit, job.config.document_timeout, job.supplements, identity
+        )

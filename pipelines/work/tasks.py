@@ -36,6 +36,8 @@ class Job:
     verbose: bool = False
     parallel: int = 1
     """How many units run at once."""
+    supplements: dict[str, str] = field(default_factory=dict)
+    """The versions of what affects only some documents: `metadata`, `ocr` and `libreoffice`, if in use."""
 
     @property
     def staging(self) -> str:
@@ -146,6 +148,11 @@ def short_hash(*parts: bytes) -> int:
     for part in parts:
         digest.update(part)
     return int.from_bytes(digest.digest()[:8]) >> 1 or 1
+
+
+def stamp_hash(stamp: str) -> int:
+    """32 bits, and never 0."""
+    return zlib.crc32(stamp.encode()) or 1
 
 
 def run_plain_task(job: Job, task: PlainTask, careful: bool) -> None:

@@ -25,7 +25,8 @@ from lexchunk.watchdog import exit_after
 from .fetching import Fetcher, Item
 from .sandbox import Sandbox, parse_safely
 from .spool import RECORD_COST
-from .tasks import FileFault, Job, ReadState, Unit, short_hash, write_receipt
+from .supplements import COLUMNS, Supplements
+from .tasks import FileFault, Job, ReadState, Unit, short_hash, stamp_hash, write_receipt
 
 BATCH_BYTES = 1 << 19
 _STATE_AFTER = {"truncated": ReadState.CUT_SHORT, "timeout": ReadState.TIMED_OUT}
@@ -39,6 +40,8 @@ class Origin(NamedTuple):
     record: str | None
     content: int
     scanned_pages: int = 0
+    ocr_pages: int = 0
+    supplements: int = 0
 
 
 @dataclass
@@ -101,7 +104,9 @@ def _take(job: Job, piece: int, item: Item, context: Context, stored: _StoredRec
         context.reused.append((*found, Origin(piece, item.position, item.locator, content)))
         return None
     document = parse_safely(job, item) if sandbox is None else sandbox.parse(item)
-    context.origins.append(Origin(piece, item.position, item.locator, content, getattr(document, "scanned_pages", 0)))
+    document, given = stored.supplements.add_to(document)
+    scans = (0, 0) if isinstance(document, Failure) else (document.scanned_pages, len(document.ocr_pages))
+    context.origins.append(Origin(piece, item.position, item.locator, content, *scans, given))
     return document
 
 
@@ -109,8 +114,8 @@ class _StoredRecords:
     """The records whose rows the unit's reusable groups hold."""
 
     def __init__(self, job: Job, unit: Unit) -> None:
-        output = job.open_output()
-        contents = [numbers(read_index(output, group, ["content"]), "content") for group in unit.reusable]
+        output, self.supplements = job.open_output(), Supplements.for_worker(job)
+        contents = [self.supplements.reusable_contents(read_index(output, group, COLUMNS)) for group in unit.reusable]
         self._edges = np.cumsum([0, *map(len, contents)])
         together = np.concatenate([np.empty(0, np.int64), *contents])
         self._order = np.argsort(together)
@@ -210,6 +215,7 @@ class UnitWriter:
     def _finish(self) -> None:
         self._copy_reused()
         sources = {name: [getattr(piece, name) for piece in self._pieces] for name in ("version", "offset", "length")}
+        sources["stamp"] = [stamp_hash(piece.stamp) for piece in self._pieces]
         group = self._group.close({**sources, "url": self._urls, "state": list(map(int, self._states))})
         provisional = ReadState.MISSED in self._states or ReadState.UNFINISHED in self._states
         receipt = {"group": group, "counts": self._counts, "files": [*group.files.values()], "provisional": provisional}
@@ -224,6 +230,7 @@ def _to_rows(pairs: Sequence[tuple[Origin, Validated]]) -> tuple[dict[str, pa.Ta
     index["key"] = tuple(hashlib.blake2b(doc_id.encode(), digest_size=16).digest() for doc_id in index["doc_id"])
     index["chunks"] = tuple(document.chunk_count for document in documents)
     index["removed"] = tuple(document.removed_count for document in documents)
+    index["sections"] = tuple(document.section_count for document in documents)
     return to_tables(documents), pa.table(index, schema=INDEX)
 
 

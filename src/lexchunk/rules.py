@@ -1,9 +1,12 @@
-"""Nothing lost, nothing invented, offsets exact: checked on one document from its rows alone."""
+"""Nothing lost, nothing invented, offsets exact, sections nested: checked on one document from its rows alone."""
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from lexchunk.text.characters import HYPHENS, INVISIBLE, LIGATURES
@@ -22,6 +25,8 @@ class ChunkRow(NamedTuple):
     start_char: int
     end_char: int
     spans: Sequence[Range]
+    section_id: str | None = None
+    role: str = "body"
 
 
 class RemovedRow(NamedTuple):
@@ -30,7 +35,20 @@ class RemovedRow(NamedTuple):
     text: str
 
 
-def broken_rules(text: str, chunks: Sequence[ChunkRow], removed: Sequence[RemovedRow]) -> Iterator[str]:
+class SectionRow(NamedTuple):
+    start_char: int
+    end_char: int
+    section_id: str
+    parent_id: str | None
+    depth: int
+
+    def holds(self, other: SectionRow | ChunkRow) -> bool:
+        return self.start_char <= other.start_char and other.end_char <= self.end_char
+
+
+def broken_rules(
+    text: str, chunks: Sequence[ChunkRow], removed: Sequence[RemovedRow], sections: Sequence[SectionRow] = ()
+) -> Iterator[str]:
     """A sentence for each breach."""
     for chunk in chunks:
         edges = [edge for span in chunk.spans for edge in span]
@@ -44,6 +62,36 @@ def broken_rules(text: str, chunks: Sequence[ChunkRow], removed: Sequence[Remove
         if not 0 <= start <= end <= len(text) or text[start:end] != quoted:
             yield f"offsets: the removed text at {start}-{end} is not the document's"
     yield from _lost_or_doubled(text, chunks, removed)
+    yield from _broken_outline(len(text), chunks, sections)
+
+
+def _broken_outline(length: int, chunks: Sequence[ChunkRow], sections: Sequence[SectionRow]) -> Iterator[str]:
+    by_id: dict[str | None, SectionRow] = {None: SectionRow(0, length, "", None, -1)}  # The document is the root.
+    children: dict[str | None, list[SectionRow]] = defaultdict(list)
+    for section in sorted(sections, key=lambda section: section[:2]):
+        if section.section_id in by_id:
+            yield f"unique: section_id {section.section_id!r} is missing or occurs twice"
+        by_id.setdefault(section.section_id, section)
+        children[section.parent_id].append(section)
+    for section in sections:
+        if (parent := by_id.get(section.parent_id)) is None:
+            yield f"sections: the parent of section {section.section_id} is not in the document"
+        elif section.start_char >= section.end_char or not parent.holds(section):
+            yield f"offsets: section {section.section_id} is empty, or reaches outside its parent or the text"
+        elif section.depth != parent.depth + 1:
+            yield f"sections: section {section.section_id} has depth {section.depth}, not {parent.depth + 1}"
+    for siblings in children.values():
+        for first, second in pairwise(siblings):
+            if first.end_char > second.start_char:
+                yield f"sections: section {first.section_id} overlaps section {second.section_id}"
+    for chunk in chunks:
+        if chunk.section_id not in by_id:
+            yield f"sections: the section of chunk {chunk.chunk_id} is not in the document"
+        elif chunk.role != "footnote" and sections:  # A note belongs to its marker's section, wherever it is printed.
+            inner = children.get(chunk.section_id, [])
+            before = bisect_right(inner, chunk.start_char, key=lambda section: section.start_char)
+            if not by_id[chunk.section_id].holds(chunk) or (before and inner[before - 1].holds(chunk)):
+                yield f"sections: chunk {chunk.chunk_id} doesn't name the innermost section that holds it"
 
 
 def _lost_or_doubled(text: str, chunks: Sequence[ChunkRow], removed: Sequence[RemovedRow]) -> Iterator[str]:

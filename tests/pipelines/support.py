@@ -15,7 +15,7 @@ from lexchunk.pipelines.driver.survey import Request
 from lexchunk.pipelines.work.tasks import Unit, run_plain_task
 from lexchunk.pipelines.work.units import UnitWriter, read_unit
 
-TABLES = ("chunks", "documents", "removed", "errors")
+TABLES = ("chunks", "documents", "removed", "sections", "errors")
 
 
 def paragraph(topic):

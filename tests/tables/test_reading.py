@@ -2,7 +2,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from lexchunk import LexchunkError, read_table
-from lexchunk.tables.reading import file_groups, iter_batches, table_files
+from lexchunk.storage import open_storage
+from lexchunk.tables.manifest import read_manifest
+from lexchunk.tables.reading import iter_batches
 from lexchunk.tables.schemas import SCHEMAS
 from tests.pipelines.support import jsonl, records, run
 
@@ -22,15 +24,18 @@ def test_every_file_has_every_column_and_an_empty_table_one_file(output):
 
 
 def test_a_group_holds_whole_documents(output):
-    fs, groups = file_groups(output)
+    groups = read_manifest(open_storage(output)).groups
     assert len(groups) > 1
     for group in groups:
-        ids = {name: set(pq.read_table(path, filesystem=fs)["doc_id"].to_pylist()) for name, path in group.items()}
-        assert ids["chunks"] == ids["documents"] == ids["removed"] != ids["errors"]
+        ids = [
+            set(pq.read_table(output / group.files[name])["doc_id"].to_pylist())
+            for name in ("chunks", "documents", "removed")
+        ]
+        assert ids[0] == ids[1] == ids[2]
 
 
 def test_a_column_that_an_earlier_release_lacked_is_null(output):
-    for path in table_files(output, "chunks")[1]:
+    for path in (output / "chunks").iterdir():
         pq.write_table(pq.read_table(path).drop_columns("role"), path)
     assert set(read_table(output, "chunks", columns=["role", "text"])["role"].to_pylist()) == {None}
 

@@ -31,6 +31,8 @@ CASE_NAMES = {
     "date_filed": ("date_filed", "decision_date"),
     "opinion_part": ("opinion_part",),
 }
+EVERY_FIELD = "*"
+"""Among `keep_fields`, it makes a table's readers keep every column."""
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=json_safe)
 
@@ -103,7 +105,7 @@ def columns_used(names: tuple[str, ...], config: Config) -> list[str]:
         raise no_text_field(dict.fromkeys(names), config)
     if plan.id is None and config.id_field is not None:
         raise _no_id_field(dict.fromkeys(names), config)
-    if plan.export:
+    if plan.export or EVERY_FIELD in config.keep_fields:
         return list(names)
     used = {path[0] for path in (*plan.texts, plan.id, *plan.kept.values()) if path} | {*plan.case.values()}
     return [name for name in names if name in used]

@@ -12,6 +12,8 @@ from typing import Any, BinaryIO
 
 from lexchunk.storage.base import FileInfo, Storage, StorageError
 
+BROKEN_LINK = "broken link"
+"""The stamp of a link whose target is gone."""
 _ESCAPED_BYTE = re.compile(r"\\x([89a-f][0-9a-f])")
 
 
@@ -65,7 +67,7 @@ class LocalStorage(Storage):
                     status = entry.stat()
                 except OSError:
                     if entry.is_symlink():  # listed, so that a lost target is an error and no deletion
-                        yield FileInfo(name, 0, "broken link")
+                        yield FileInfo(name, 0, BROKEN_LINK)
                     elif os.path.lexists(entry.path) or not os.access(real, os.X_OK):
                         raise
                     continue

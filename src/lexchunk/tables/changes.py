@@ -39,11 +39,12 @@ class Changes(Iterator[pa.RecordBatch]):
         return next(self._batches)
 
 
-def read_changes(output: Location, since: int = 0, *, storage_options: Options = None) -> Changes:
+def read_changes(output: Location, since: int = 0, *, resume: bool = False, storage_options: Options = None) -> Changes:
     """What differs between run `since` and the last one, each chunk at most once, in bounded memory.
 
     The columns are `change`, `run` and those of `chunks`; a removed chunk has only its `chunk_id` and `doc_id`.
-    Raises `LexchunkError` if changes that far back are no longer kept.
+    With `resume`, a chunk that came and went since then is given as `removed` too: a consumer that was interrupted may
+    hold it. Raises `LexchunkError` if changes that far back are no longer kept.
     """
     storage = open_storage(output, storage_options)
     manifest = read_manifest(storage)
@@ -54,18 +55,19 @@ def read_changes(output: Location, since: int = 0, *, storage_options: Options =
             f"the changes since run {since} have expired, and {storage.url} has only those since run "
             f"{manifest.changes_since}: load the whole chunks table again, then carry on from run {manifest.run}"
         )
-    return Changes(manifest.run, _batches(storage, manifest, since))
+    return Changes(manifest.run, _batches(storage, manifest, since, resume))
 
 
-def _batches(storage: Storage, manifest: Manifest, since: int) -> Iterator[pa.RecordBatch]:
+def _batches(storage: Storage, manifest: Manifest, since: int, resume: bool) -> Iterator[pa.RecordBatch]:
     try:
-        for table in _net_changes(storage, manifest, since):
+        for table in _net_changes(storage, manifest, since, resume):
             yield from table.combine_chunks().to_batches(BATCH_ROWS)
     except FileNotFoundError as error:
-        raise explain_missing(storage, manifest, error) from None
+        again = f"read the changes since run {since} again, with resume=True or --resume"
+        raise explain_missing(storage, manifest, error, again) from None
 
 
-def _net_changes(storage: Storage, manifest: Manifest, since: int) -> Iterator[pa.Table]:
+def _net_changes(storage: Storage, manifest: Manifest, since: int, resume: bool) -> Iterator[pa.Table]:
     """Changes and the places of chunks meet in buckets by id. The rows wanted are then fetched file by file."""
     runs = [changes for changes in manifest.changes if changes.run > since and changes.files]
     if not runs:
@@ -75,25 +77,25 @@ def _net_changes(storage: Storage, manifest: Manifest, since: int) -> Iterator[p
     files = [group.files["chunks"] for group in groups]
     rows = sum(sum(changes.counts.values()) for changes in runs) + sum(group.chunks for group in groups)
     count = rows // BUCKET_ROWS + 1
-    with Buckets(_CHANGES) as logged, Buckets(_PLACES) as places, Buckets(_WANTED) as wanted:
-        for name in (name for changes in runs for name in changes.files):
-            for table in row_groups(storage, name, _CHANGES):
-                logged.add(table, _bucket_numbers(table, count))
-        for table in _places(storage, files):
-            places.add(table, _bucket_numbers(table, count))
-        for bucket in range(count):
-            net, found = _net(logged.take(bucket)), places.take(bucket)
-            is_removed = pc.equal(net["change"], "removed")
-            if len(removed := net.filter(is_removed)):
-                yield _with_nulls(removed)
-            net = net.filter(pc.invert(is_removed))
-            found = found.take(pc.index_in(net["chunk_id"], found["chunk_id"]))
-            if found["file"].null_count:
-                raise LexchunkError(f"{storage.url} is damaged: its changes name chunks that it doesn't hold")
-            columns = [net["change"], net["run"], found["row_group"], found["row"]]
-            wanted.add(pa.table(columns, schema=_WANTED), found["file"].to_numpy())
-        for number, name in enumerate(files):
-            yield from _fetch(storage, name, wanted.take(number))
+    logged, places, wanted = Buckets(_CHANGES), Buckets(_PLACES), Buckets(_WANTED)
+    for name in (name for changes in runs for name in changes.files):
+        for table in row_groups(storage, name, _CHANGES):
+            logged.add(table, _bucket_numbers(table, count))
+    for table in _places(storage, files):
+        places.add(table, _bucket_numbers(table, count))
+    for bucket in range(count):
+        net, found = _net(logged.read(bucket), resume), places.read(bucket)
+        is_removed = pc.equal(net["change"], "removed")
+        if len(removed := net.filter(is_removed)):
+            yield _with_nulls(removed)
+        net = net.filter(pc.invert(is_removed))
+        found = found.take(pc.index_in(net["chunk_id"], found["chunk_id"]))
+        if found["file"].null_count:
+            raise LexchunkError(f"{storage.url} is damaged: its changes name chunks that it doesn't hold")
+        columns = [net["change"], net["run"], found["row_group"], found["row"]]
+        wanted.add(pa.table(columns, schema=_WANTED), found["file"].to_numpy())
+    for number, name in enumerate(files):
+        yield from _fetch(storage, name, wanted.read(number))
 
 
 def _bucket_numbers(table: pa.Table, count: int) -> NDArray[Any]:
@@ -110,7 +112,7 @@ def _places(storage: Storage, files: Sequence[str]) -> Iterator[pa.Table]:
             yield pa.table(columns, schema=_PLACES)
 
 
-def _net(logged: pa.Table) -> pa.Table:
+def _net(logged: pa.Table, resume: bool) -> pa.Table:
     """One row for each chunk, from rows in the order of their runs."""
     if not len(logged):
         return logged
@@ -122,9 +124,8 @@ def _net(logged: pa.Table) -> pa.Table:
     was_there, is_there = ~added[firsts], ~removed[lasts]
     kinds = np.select([~is_there, ~was_there, np.logical_and.reduceat(moved, firsts)], [0, 1, 2], 3)
     change = pa.array(["removed", "added", "moved", "updated"]).take(kinds)
-    return (
-        logged.take(lasts).set_column(_CHANGES.get_field_index("change"), "change", change).filter(was_there | is_there)
-    )
+    net = logged.take(lasts).set_column(_CHANGES.get_field_index("change"), "change", change)
+    return net if resume else net.filter(was_there | is_there)
 
 
 def _with_nulls(removed: pa.Table) -> pa.Table:

@@ -30,7 +30,10 @@ INDEX = pa.schema(
         ("content", pa.int64()),  # a hash of the raw record and the settings; 0 if the rows must not be reused
         ("chunks", pa.int32()),
         ("removed", pa.int32()),
+        ("sections", pa.int32()),
         ("scanned_pages", pa.int32()),
+        ("ocr_pages", pa.int32()),
+        ("supplements", pa.int64()),  # a hash of its row of metadata and the OCR that it got; 0 for neither
     ]
 )
 
@@ -38,10 +41,12 @@ SOURCES = pa.schema(
     [
         ("url", pa.string()),
         ("version", pa.int64()),  # a hash of the file's identity and the settings
+        ("stamp", pa.uint32()),  # a hash of the file's identity alone; 0 in the first release
         ("offset", pa.int64()),  # roughly where in the file's text this piece of it lies
         ("length", pa.int64()),
         ("state", pa.int8()),
         ("documents", pa.int32()),
+        ("chunks", pa.int32()),
         ("errors", pa.int32()),  # the errors file holds each piece's rows in turn, then the duplicates
     ]
 )
@@ -50,11 +55,27 @@ DOCUMENT_SCHEMAS = {name: SCHEMAS[name] for name in DOCUMENT_TABLES}
 
 
 def read_index(storage: Storage, group: Group, columns: Sequence[str] | None = None) -> pa.Table:
-    return read_parquet(storage, group.files["index"], columns)
+    schema = INDEX if columns is None else pa.schema(map(INDEX.field, columns))
+    return _with_zeros(read_parquet(storage, group.files["index"], columns), schema)
 
 
 def read_sources(storage: Storage, group: Group) -> pa.Table:
-    return read_parquet(storage, group.files["sources"])
+    sources = read_parquet(storage, group.files["sources"])
+    if "chunks" not in sources.column_names:
+        index = read_index(storage, group, ["piece", "chunks"])
+        sources = sources.append_column("chunks", pa.array(chunks_by_piece(index, len(sources))))
+    return _with_zeros(sources, SOURCES)
+
+
+def chunks_by_piece(index: pa.Table, pieces: int) -> NDArray[np.int32]:
+    return np.bincount(numbers(index, "piece"), numbers(index, "chunks"), pieces).astype(np.int32)
+
+
+def _with_zeros(table: pa.Table, schema: pa.Schema) -> pa.Table:
+    """The columns that an earlier release didn't write are all counts or hashes."""
+    present = set(table.column_names)
+    zeros = np.zeros(len(table), np.int8)
+    return pa.table([table[name] if name in present else zeros for name in schema.names], schema=schema)
 
 
 def numbers(table: pa.Table, column: str) -> NDArray[Any]:
@@ -70,8 +91,8 @@ def read_documents(
     storage: Storage, group: Group, wanted: NDArray[Any], schemas: Mapping[str, pa.Schema] = DOCUMENT_SCHEMAS
 ) -> Iterator[tuple[NDArray[Any], dict[str, pa.Table]]]:
     """The rows of the documents numbered `wanted`, in order and a row group at a time, with their numbers."""
-    index = read_index(storage, group, ["chunks", "removed"])
-    rows = {"chunks": numbers(index, "chunks"), "removed": numbers(index, "removed")}
+    index = read_index(storage, group, ["chunks", "removed", "sections"])
+    rows = {name: numbers(index, name) for name in index.column_names}
     rows["documents"] = np.ones(len(index), np.int32)
     chosen = np.zeros(len(index), bool)
     chosen[wanted] = True

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeVar
 
@@ -12,10 +13,13 @@ from lexchunk.storage import Storage
 T = TypeVar("T", "Group", "RunChanges", "Manifest")
 
 FORMAT_VERSION = 1
+REVISION = 1
+"""Counts the times that columns were added. A run rewrites earlier files, as other tools need one schema."""
 MANIFEST = "manifest.json"
 STATE = "_lexchunk"
 """The folder for all that is not a table. Its presence marks an output as ours."""
-DOCUMENT_TABLES = ("chunks", "documents", "removed")
+JOURNAL = f"{STATE}/commit.json"
+DOCUMENT_TABLES = ("chunks", "documents", "removed", "sections")
 GROUP_TABLES = (*DOCUMENT_TABLES, "errors")
 TABLES = (*GROUP_TABLES, "changes")
 
@@ -60,11 +64,18 @@ class Manifest:
     """Set when the output is only a sample."""
     signature: str | None = None
     """Of the listing that this version was made from; None if some of it is still to be tried again."""
+    revision: int = 0
+    fingerprint: str = ""
+    """Of the settings and versions that affect every row."""
+    supplements: dict[str, str] = field(default_factory=dict)
+    """What affects only some documents: the metadata file, OCR and LibreOffice."""
+    findings: dict[str, Any] = field(default_factory=dict)
+    """What the report says of this version that no digest holds."""
     settings: dict[str, Any] = field(default_factory=dict)
     files: dict[str, list[str]] = field(default_factory=dict)
     """By table. This is all that a reader needs."""
     blanks: dict[str, str] = field(default_factory=dict)
-    """By table, a file with no rows."""
+    """By table, a file with no rows. The first release needs these to verify an output."""
     groups: list[Group] = field(default_factory=list)
     changes_since: int = 0
     """`changes` is complete for the runs after this one."""
@@ -107,6 +118,12 @@ def read_manifest(storage: Storage) -> Manifest:
     if manifest is None:
         raise LexchunkError(f"{storage.url} has no {MANIFEST}: it is not the output of a finished `lexchunk run`")
     return manifest
+
+
+def strays_among(names: Iterable[str], manifest: Manifest) -> list[str]:
+    """The files that a reader of `TABLE/*.parquet` would take for part of this version, though they are not."""
+    seen = {name for name in names if name.partition("/")[0] in TABLES and name.endswith(".parquet")}
+    return sorted(name for name in seen - manifest.all_files() if "/." not in name)
 
 
 def check_name(name: str) -> None:

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from lexchunk.errors import LexchunkError, UsageError
 from lexchunk.storage import Storage, open_storage
-from lexchunk.tables.manifest import GROUP_TABLES, Manifest, read_manifest
+from lexchunk.tables.manifest import Manifest, read_manifest
 from lexchunk.tables.parquet import row_groups
 from lexchunk.tables.schemas import SCHEMAS
 
@@ -27,7 +27,7 @@ def read_table(
     manifest = read_manifest(storage)
     while True:
         try:
-            files = storage.each(lambda file: list(row_groups(storage, file, schema)), manifest.files[name])
+            files = storage.each(lambda file: list(row_groups(storage, file, schema)), manifest.files.get(name, []))
             return pa.concat_tables([part for parts in files for part in parts] or [schema.empty_table()])
         except FileNotFoundError as error:
             previous, manifest = manifest, read_manifest(storage)
@@ -43,33 +43,18 @@ def iter_batches(
     storage = open_storage(output, storage_options)
     manifest = read_manifest(storage)
     try:
-        for file in manifest.files[name]:
+        for file in manifest.files.get(name, []):
             for table in row_groups(storage, file, schema):
                 yield from table.combine_chunks().to_batches()
     except FileNotFoundError as error:
         raise explain_missing(storage, manifest, error) from None
 
 
-def table_files(output: Location, name: str, storage_options: Options = None) -> tuple[Any, list[str]]:
-    """An fsspec file system, and the table's files on it."""
-    _schema(name, None)
-    storage = open_storage(output, storage_options)
-    return storage.fs, [storage.path(file) for file in read_manifest(storage).files[name]]
-
-
-def file_groups(output: Location, storage_options: Options = None) -> tuple[Any, list[dict[str, str]]]:
-    """An fsspec file system, and sets of files that hold the same documents: one file of each table but `changes`."""
-    storage = open_storage(output, storage_options)
-    manifest = read_manifest(storage)
-    return storage.fs, [
-        {name: storage.path(group.files.get(name, manifest.blanks[name])) for name in GROUP_TABLES}
-        for group in manifest.groups
-    ]
-
-
-def explain_missing(storage: Storage, manifest: Manifest, error: FileNotFoundError) -> LexchunkError:
+def explain_missing(
+    storage: Storage, manifest: Manifest, error: FileNotFoundError, then: str = "read it again"
+) -> LexchunkError:
     if read_manifest(storage).token != manifest.token:
-        return LexchunkError(f"a new run was committed to {storage.url} while it was being read: read it again")
+        return LexchunkError(f"a new run was committed to {storage.url} while it was being read: {then}")
     return LexchunkError(f"a file that the manifest names is gone ({error}): run the job again to rebuild it")
 
 

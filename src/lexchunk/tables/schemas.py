@@ -1,8 +1,9 @@
-"""The columns of the output tables."""
+"""The columns of the output tables. When they change, raise `manifest.REVISION`."""
 
 import pyarrow as pa
 
 _STRING, _INTEGER = pa.string(), pa.int64()
+_BOX = pa.struct([("page", _INTEGER), *((edge, pa.float64()) for edge in ("left", "top", "right", "bottom"))])
 
 
 def _schema(**columns: pa.DataType) -> pa.Schema:
@@ -38,6 +39,20 @@ SCHEMAS: dict[str, pa.Schema] = {
         token_count=_INTEGER,
         issues=pa.list_(_STRING),
         metadata=_STRING,
+        section_id=_STRING,
+        pinpoint=_STRING,
+        line_start=_INTEGER,
+        line_end=_INTEGER,
+        speaker=_STRING,
+        defined_term=_STRING,
+        context=_STRING,
+        boxes=pa.list_(_BOX),
+        doc_type=_STRING,
+        title=_STRING,
+        court=_STRING,
+        docket_number=_STRING,
+        case_name=_STRING,
+        date_filed=pa.date32(),
     ),
     "documents": _schema(
         doc_id=_STRING,
@@ -50,6 +65,22 @@ SCHEMAS: dict[str, pa.Schema] = {
         docket_number=_STRING,
         case_name=_STRING,
         date_filed=pa.date32(),
+        doc_type=_STRING,
+        title=_STRING,
+        parties=pa.list_(_STRING),
+        metadata=_STRING,
+        ocr_pages=pa.list_(_INTEGER),
+    ),
+    "sections": _schema(
+        doc_id=_STRING,
+        section_id=_STRING,
+        parent_id=_STRING,
+        depth=_INTEGER,
+        label=_STRING,
+        title=_STRING,
+        designation=pa.list_(_STRING),
+        start_char=_INTEGER,
+        end_char=_INTEGER,
     ),
     "removed": _schema(doc_id=_STRING, start_char=_INTEGER, end_char=_INTEGER, text=_STRING, reason=_STRING),
     "errors": _schema(source=_STRING, record=_STRING, doc_id=_STRING, reason=_STRING, message=_STRING),

@@ -1,4 +1,4 @@
-"""Checks an output from its tables alone: nothing lost, nothing invented, exact offsets, unique ids."""
+"""Checks an output from its tables alone. It starts from `documents.text`, and never opens the original files."""
 
 from __future__ import annotations
 
@@ -10,14 +10,17 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
-from lexchunk.errors import LexchunkError
-from lexchunk.rules import ChunkRow, RemovedRow, broken_rules
-from lexchunk.tables.reading import Location, Options, file_groups
+from lexchunk.rules import ChunkRow, RemovedRow, SectionRow, broken_rules
+from lexchunk.storage import Storage, open_storage
+from lexchunk.tables.manifest import JOURNAL, TABLES, Group, read_manifest, strays_among
+from lexchunk.tables.parquet import row_groups
+from lexchunk.tables.reading import Location, Options, explain_missing
+from lexchunk.tables.schemas import SCHEMAS
 
 _SHOWN = 20
 _BATCH = 2000
+_SCOPE = "These checks start from the extracted text, `documents.text`: they don't compare it with the original files."
 
 
 @dataclass
@@ -40,33 +43,39 @@ class Verdict:
     def __str__(self) -> str:
         size = f"{self.documents:,} documents and {self.chunks:,} chunks"
         if self.ok:
-            return f"OK: {size}. Nothing is lost or invented, offsets are exact and ids are unique."
+            found = "Nothing is lost or invented, offsets are exact, sections nest and ids are unique."
+            return f"OK: {size}. {found}\n{_SCOPE}"
         return "\n".join([f"FAILED: {self.faults:,} faults in {size}.", *(f"  {fault}" for fault in self.examples)])
 
 
 def verify_output(output: Location, storage_options: Options = None) -> Verdict:
-    fs, groups = file_groups(output, storage_options)
+    storage = open_storage(output, storage_options)
+    manifest = read_manifest(storage)
     verdict, doc_ids = Verdict(), []
-    for paths in groups:
-        documents = _read(fs, paths["documents"], ["doc_id", "text", "chunk_count"])
-        chunks = _read(fs, paths["chunks"], ["doc_id", *ChunkRow._fields])
-        removed = _read(fs, paths["removed"], ["doc_id", *RemovedRow._fields])
-        verdict.documents += len(documents)
-        verdict.chunks += len(chunks)
-        verdict.add(_faults(documents, chunks, removed))
-        # A chunk's id is a hash over its document's, so ids can repeat across files only if documents do.
-        verdict.add(_repeats("chunk_id", chunks["chunk_id"]))
-        doc_ids += documents["doc_id"].chunks
+    strays = strays_among((file.name for table in TABLES for file in storage.walk(table)), manifest)
+    if storage.stat(JOURNAL) is None:  # Otherwise a commit is under way, or the next run will repair it.
+        verdict.add(f"stray: {name} is not in the manifest, but other tools will read it: delete it" for name in strays)
+    try:
+        for group in manifest.groups:
+            documents = _read(storage, group, "documents", ["text", "chunk_count"])
+            chunks = _read(storage, group, "chunks", ChunkRow._fields)
+            removed = _read(storage, group, "removed", RemovedRow._fields)
+            verdict.documents += len(documents)
+            verdict.chunks += len(chunks)
+            verdict.add(_faults(documents, chunks, removed, _read(storage, group, "sections", SectionRow._fields)))
+            # A chunk's id is a hash over its document's, so ids can repeat across files only if documents do.
+            verdict.add(_repeats("chunk_id", chunks["chunk_id"]))
+            doc_ids += documents["doc_id"].chunks
+    except FileNotFoundError as error:
+        raise explain_missing(storage, manifest, error) from None
     verdict.add(_repeats("doc_id", pa.chunked_array(doc_ids, pa.string())))
     return verdict
 
 
-def _read(fs: Any, path: str, columns: list[str]) -> pa.Table:
-    try:
-        with fs.open(path, "rb") as file:
-            return pq.ParquetFile(file).read(columns)
-    except (OSError, pa.ArrowException) as error:
-        raise LexchunkError(f"cannot read {path}: {error}") from error
+def _read(storage: Storage, group: Group, table: str, columns: Iterable[str]) -> pa.Table:
+    schema = pa.schema([SCHEMAS[table].field(name) for name in ("doc_id", *columns)])
+    parts = row_groups(storage, group.files[table], schema) if table in group.files else ()
+    return pa.concat_tables([schema.empty_table(), *parts])
 
 
 def _repeats(name: str, ids: pa.ChunkedArray) -> Iterator[str]:
@@ -75,21 +84,23 @@ def _repeats(name: str, ids: pa.ChunkedArray) -> Iterator[str]:
         yield f"unique: {name} {repeated['values']!r} occurs {repeated['counts']} times"
 
 
-def _faults(documents: pa.Table, chunks: pa.Table, removed: pa.Table) -> Iterator[str]:
-    chunks_of, removed_of = _ranges(chunks), _ranges(removed)
+def _faults(documents: pa.Table, chunks: pa.Table, removed: pa.Table, sections: pa.Table) -> Iterator[str]:
+    chunks_of, removed_of, sections_of = _ranges(chunks), _ranges(removed), _ranges(sections)
     for batch in documents.to_batches(_BATCH):
         for doc_id, text, count in zip(
             batch["doc_id"].to_pylist(), batch["text"], batch["chunk_count"].to_pylist(), strict=True
         ):
             own_chunks = [
-                ChunkRow(chunk_id, body, start, end, [(span["start_char"], span["end_char"]) for span in spans or ()])
-                for chunk_id, body, start, end, spans in _rows(chunks, chunks_of.pop(doc_id, []))
+                ChunkRow(chunk_id, body, start, end, [(s["start_char"], s["end_char"]) for s in spans or ()], *rest)
+                for chunk_id, body, start, end, spans, *rest in _rows(chunks, chunks_of.pop(doc_id, []))
             ]
             own_removed = [RemovedRow(*row) for row in _rows(removed, removed_of.pop(doc_id, []))]
+            own_sections = [SectionRow(*row) for row in _rows(sections, sections_of.pop(doc_id, []))]
             if count != len(own_chunks):
                 yield f"{doc_id!r}: lost: chunk_count is {count}, but there are {len(own_chunks)} chunks"
-            yield from (f"{doc_id!r}: {fault}" for fault in broken_rules(text.as_py(), own_chunks, own_removed))
-    for doc_id in sorted({*chunks_of, *removed_of}):
+            for fault in broken_rules(text.as_py(), own_chunks, own_removed, own_sections):
+                yield f"{doc_id!r}: {fault}"
+    for doc_id in sorted({*chunks_of, *removed_of, *sections_of}):
         yield f"{doc_id!r}: invented: there are rows for a document that is not in `documents`"
 
 

@@ -4,25 +4,22 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from lexchunk.model.rows import Failure
 from lexchunk.storage import Storage
-from lexchunk.tables.building import to_table
 from lexchunk.tables.digest import Digest
-from lexchunk.tables.groups import INDEX, SOURCES, numbers
+from lexchunk.tables.groups import INDEX, SOURCES, chunks_by_piece, numbers, read_documents
 from lexchunk.tables.manifest import DOCUMENT_TABLES, Group
-from lexchunk.tables.parquet import ParquetSink
+from lexchunk.tables.parquet import ParquetSink, read_parquet
 from lexchunk.tables.scan import digest_of
 from lexchunk.tables.schemas import SCHEMAS
 
 ROW_GROUP_BYTES = 12 << 20
-DUPLICATE = "a later record has the same id and replaces this one: see `source` in the documents table"
 
 
 class GroupWriter:
@@ -60,18 +57,19 @@ class GroupWriter:
         self._errors.append(errors)
         self._error_pieces.append(pieces)
 
-    def close(self, sources: Mapping[str, Any]) -> Group:
-        """`sources` has the columns of SOURCES but for the counts."""
+    def close(self, sources: Mapping[str, Any], winners: Sequence[str] = ()) -> Group:
+        """`sources` has the columns of SOURCES but the counts. `winners` says what replaced each shadowed document."""
         self._flush()
         index = pa.concat_tables(self._index)
         error_pieces = np.concatenate(self._error_pieces)
         counts = {
             "documents": np.bincount(numbers(index, "piece"), minlength=len(sources["url"])),
+            "chunks": chunks_by_piece(index, len(sources["url"])),
             "errors": np.bincount(error_pieces, minlength=len(sources["url"])),
         }
         pieces = pa.table({**sources, **counts}, schema=SOURCES)
         errors = pa.concat_tables(self._errors).take(np.argsort(error_pieces, kind="stable"))
-        errors = pa.concat_tables([errors, _duplicates(index.slice(self._documents), pieces)])
+        errors = pa.concat_tables([errors, _duplicates(index.slice(self._documents), pieces, winners)])
         if len(errors):
             self._write("errors", errors)
             self._digests.append(digest_of({"errors": errors}))
@@ -114,8 +112,16 @@ class GroupWriter:
         self._sinks[kind].write(table)
 
 
-def _duplicates(shadowed: pa.Table, pieces: pa.Table) -> pa.Table:
-    constant = to_table("errors", [Failure(None, None, None, "duplicate_id", DUPLICATE)])
-    rows = constant.take(np.zeros(len(shadowed), np.int32))
-    columns = [pieces["url"].take(shadowed["piece"]), shadowed["record"], shadowed["doc_id"], *rows.columns[3:]]
-    return pa.Table.from_arrays(columns, schema=SCHEMAS["errors"])
+def write_digest_again(storage: Storage, group: Group) -> Digest:
+    parts = [digest_of(tables) for _, tables in read_documents(storage, group, np.arange(group.documents))]
+    if group.errors:
+        parts.append(digest_of({"errors": read_parquet(storage, group.files["errors"])}))
+    digest = Digest.merge(parts)
+    storage.write(group.files["digest"], json.dumps(digest.to_json()).encode())
+    return digest
+
+
+def _duplicates(shadowed: pa.Table, pieces: pa.Table, winners: Sequence[str]) -> pa.Table:
+    messages = [f"a later record with the same id replaces this one: {winner}" for winner in winners]
+    places = [pieces["url"].take(shadowed["piece"]), shadowed["record"], shadowed["doc_id"]]
+    return pa.table([*places, ["duplicate_id"] * len(messages), messages], schema=SCHEMAS["errors"])

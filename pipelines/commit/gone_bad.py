@@ -1,0 +1,162 @@
+"""Whether what was read from a file replaces its stored rows. A file that has gone bad keeps them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from lexchunk.storage import Storage
+from lexchunk.tables.groups import numbers, read_index
+from lexchunk.tables.parquet import read_parquet
+
+from ..plan.file_table import FileTable
+from ..plan.stored_pieces import StoredPieces
+from ..work.tasks import ReadState, stamp_hash
+from .fates import DocumentFate, GroupFate, PieceFate
+
+ACCIDENTS = {"unreadable", "changed_while_reading", "timeout", "crashed", "out_of_memory", "internal_error"}
+"""Reasons for an error that say nothing against the file itself."""
+
+
+class _Error(NamedTuple):
+    file: int
+    record: str | None
+    doc_id: str | None
+    is_accident: bool
+
+
+class _Document(NamedTuple):
+    file: int
+    record: str
+    doc_id: str
+    has_chunks: bool
+    fate: GroupFate
+    piece: int
+    row: int
+
+
+class Replacement:
+    """Decides the fates of the committed groups' pieces (`old`) and of the staged ones' (`fresh`).
+
+    `read` says which files this run read. With `keep` false no file keeps its rows. `new_readers` says that lexchunk's
+    version or OCR has changed, so that refusing a file that is still the same is intended.
+    """
+
+    def __init__(
+        self,
+        output: Storage,
+        files: FileTable,
+        old: StoredPieces,
+        fresh: StoredPieces,
+        read: NDArray[np.bool_],
+        *,
+        keep: bool,
+        new_readers: bool,
+    ) -> None:
+        self._output, self._old, self._fresh = output, old, fresh
+        at_stake = np.append(read, False) & old.any_by_file(old.has_chunks) & keep
+        self._is_edited = self._edited_files(files)
+        errors = [e for e in self._errors(at_stake) if e.is_accident or self._is_edited[e.file] or not new_readers]
+        is_suspect = self._is_edited.copy()
+        is_suspect[[error.file for error in errors]] = True
+
+        is_void = fresh.any_by_file(fresh.state >= ReadState.UNREADABLE)
+        self.kept = (is_void | self._newly_cut() | ~fresh.any_by_file(fresh.has_chunks)) & is_suspect & at_stake
+        """For each file: it keeps some or all of its earlier rows."""
+        stays = ~np.append(read, True)[old.file] | (self.kept[old.file] & (old.documents > 0))
+        self.old = GroupFate.each_of(old, stays.astype(np.int8))
+        self.fresh = GroupFate.each_of(fresh, self._fresh_fates((is_void | self.kept)[fresh.file]))
+        self._keep_documents(at_stake & ~self.kept, errors)
+
+    def _edited_files(self, files: FileTable) -> NDArray[np.bool_]:
+        """Those whose stored chunks may come from other contents. The first release stored only their length."""
+        old, fresh = self._old, self._fresh
+        differs = (old.stamp != files.stamp.take(old.file, mode="clip")) | (old.stamp == stamp_hash(""))
+        if (unknown := old.stamp == 0).any():
+            lengths = np.zeros(old.gone + 1, fresh.length.dtype)
+            lengths[fresh.file] = fresh.length
+            differs[unknown] = (old.length != lengths[old.file])[unknown]
+        return old.any_by_file(differs & old.has_chunks)
+
+    def _newly_cut(self) -> NDArray[np.bool_]:
+        """A file whose rows already come from a cut version, such as a log that is still being written, isn't."""
+        old, fresh = self._old, self._fresh
+        was_cut = np.isin(old.version, old.version[old.state == ReadState.CUT_SHORT]) & (old.documents > 0)
+        return fresh.any_by_file(fresh.state == ReadState.CUT_SHORT) & ~old.any_by_file(was_cut)
+
+    def _fresh_fates(self, is_refused: NDArray[np.bool_]) -> NDArray[np.int8]:
+        """Of a refused file, only the worst piece stays, to say why."""
+        fresh, refused = self._fresh, np.flatnonzero(is_refused)
+        worst_first = refused[np.lexsort([-fresh.state[refused], fresh.errors[refused] == 0])]
+        worst = worst_first[np.unique(fresh.file[worst_first], return_index=True)[1]]
+        fates = (~is_refused).astype(np.int8)
+        fates[worst] = np.where(fresh.errors[worst] > 0, PieceFate.NOTICE, PieceFate.EMPTIED)
+        return fates
+
+    def _errors(self, chosen: NDArray[np.bool_]) -> Iterator[_Error]:
+        fresh = self._fresh
+        for number in fresh.groups_with(chosen[fresh.file] & (fresh.errors > 0)):
+            span = fresh.of_group(number)
+            files = np.repeat(fresh.file[span], fresh.errors[span])
+            table = read_parquet(self._output, fresh.groups[number].files["errors"], ["record", "doc_id", "reason"])
+            for file, row in zip(files.tolist(), table.to_pylist(), strict=True):
+                if chosen[file]:
+                    yield _Error(file, row["record"], row["doc_id"], row["reason"] in ACCIDENTS)
+
+    def _keep_documents(self, chosen: NDArray[np.bool_], errors: list[_Error]) -> None:
+        """In a file that is taken, a member of an archive that has gone bad, or a record that met an accident."""
+        bad_ids = {(e.file, e.doc_id) for e in errors if e.is_accident or _is_member(e.record, e.doc_id)}
+        # A member fails as a whole (`a.pdf`), or record by record (`a.jsonl, line 1`).
+        bad_members = {
+            (e.file, place) for e in errors if e.record for place in (e.record, e.record.rpartition(", ")[0])
+        }
+        emptied = defaultdict(list)
+        for document in self._documents(self._fresh, self.fresh, chosen & self._is_edited, only_empty=True):
+            if _is_member(document.record, document.doc_id):
+                emptied[document.file, document.doc_id].append(document)
+        bad_ids.update(emptied)
+        affected = np.zeros_like(chosen)
+        affected[[file for file, _ in bad_ids] + [e.file for e in errors if "." in (e.record or "")]] = True
+        affected &= chosen
+
+        for document in self._documents(self._fresh, self.fresh, affected):
+            if document.has_chunks:
+                bad_ids.discard((document.file, document.doc_id))
+                bad_members.difference_update(_holders(document))
+        for document in self._documents(self._old, self.old, affected):
+            key = (document.file, document.doc_id)
+            if document.has_chunks and (key in bad_ids or not bad_members.isdisjoint(_holders(document))):
+                self.kept[document.file] = True
+                document.fate.pieces[document.piece] = PieceFate.PARTLY
+                document.fate.documents[document.row] = DocumentFate.SHOWN
+                for empty in emptied.get(key, ()):
+                    empty.fate.documents[empty.row] = DocumentFate.EMPTIED
+
+    def _documents(
+        self, stored: StoredPieces, fates: list[GroupFate], chosen: NDArray[Any], *, only_empty: bool = False
+    ) -> Iterator[_Document]:
+        """Those of the chosen files that are not a whole file."""
+        for fate in (fates[number] for number in stored.groups_with(chosen[stored.file])):
+            index = read_index(self._output, fate.group, ["record", "doc_id", "chunks", "piece"])
+            files = fate.files[numbers(index, "piece")]
+            wanted = chosen[files] & np.asarray(pc.is_valid(index["record"]), bool)
+            rows = np.flatnonzero(wanted & (numbers(index, "chunks") == 0) if only_empty else wanted)
+            for row, found in zip(rows.tolist(), index.take(rows).to_pylist(), strict=True):
+                record, doc_id, chunks, piece = found.values()
+                yield _Document(int(files[row]), record, doc_id, chunks > 0, fate, piece, row)
+
+
+def _is_member(record: str | None, doc_id: str | None) -> bool:
+    """A file in an archive has the id `filings.zip/a.pdf` and the record `a.pdf`."""
+    return doc_id is not None and doc_id.endswith(f"/{record}")
+
+
+def _holders(document: _Document) -> list[tuple[int, str]]:
+    """For the record `inner.zip/a.jsonl, line 3`: `inner.zip` and `inner.zip/a.jsonl`."""
+    record = document.record
+    return [(document.file, record[:at]) for at in range(1, len(record)) if record.startswith(("/", ", "), at)]
