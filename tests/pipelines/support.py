@@ -8,12 +8,17 @@ import sys
 import pyarrow.parquet as pq
 
 from lexchunk import Config, read_table
-from lexchunk.chunking import chunk_document
 from lexchunk.model.source import SourceDocument
 from lexchunk.pipelines.driver.job import run_job
 from lexchunk.pipelines.driver.survey import Request
 from lexchunk.pipelines.work.tasks import Unit, run_plain_task
 from lexchunk.pipelines.work.units import UnitWriter, read_unit
+from lexchunk.stages.detect import detect_sentences
+from lexchunk.stages.normalize import normalize
+from lexchunk.stages.rescue import rescue_fragments
+from lexchunk.stages.strip import strip_headers
+from lexchunk.stages.validate import validate_columns
+from lexchunk.stages.window import window_sentences
 
 TABLES = ("chunks", "documents", "removed", "sections", "errors")
 
@@ -38,6 +43,13 @@ def records(prefix, count):
     return [(f"{prefix}{n}", "BACKGROUND\n\n" + text_on(f"{prefix}{n}", f"{prefix}{n} again")) for n in range(count)]
 
 
+def through_stages(source, config):
+    document = normalize(source)
+    for stage in (strip_headers, rescue_fragments, detect_sentences, window_sentences, validate_columns):
+        document = stage(document, config)
+    return document
+
+
 class InProcess:
     """The job's own reader, stages and writer, without the cost of a Beam pipeline."""
 
@@ -59,7 +71,7 @@ class InProcess:
             writer = UnitWriter(job, task)
             for batch in read_unit(job, task, False):
                 batch.documents[:] = [
-                    chunk_document(item, job.config) if isinstance(item, SourceDocument) else item
+                    through_stages(item, job.config) if isinstance(item, SourceDocument) else item
                     for item in batch.documents
                 ]
                 writer.write(batch)

@@ -25,11 +25,7 @@ def to_tables(documents: Iterable[Validated], failures: Iterable[Failure] = ()) 
         "chunks": _stacked("chunks", [document.chunks for document in documents], table),
         "documents": table,
         "removed": _stacked("removed", [document.removed for document in documents], table),
-        **(
-            {"sections": to_table("sections", [section for document in documents for section in document.sections])}
-            if "sections" in SCHEMAS
-            else {}
-        ),
+        "sections": to_table("sections", [section for document in documents for section in document.sections]),
         "errors": to_table("errors", list(failures)),
     }
 
