@@ -6,7 +6,7 @@ import re
 from datetime import date
 from typing import Any, NamedTuple
 
-from lexchunk.model.source import Mark, SourceDocument
+from lexchunk.model.source import Look, Mark, SourceDocument
 from lexchunk.readers.raw import RawRecord
 
 _OPENING = re.compile(
@@ -27,6 +27,10 @@ class Content(NamedTuple):
     docket_number: str | None = None
     case_name: str | None = None
     date_filed: date | None = None
+    doc_type: str | None = None
+    title: str | None = None
+    parties: tuple[str, ...] = ()
+    looks: tuple[Look, ...] = ()
 
     @property
     def is_plain(self) -> bool:

@@ -13,7 +13,8 @@ from lexchunk.model.source import Mark
 from lexchunk.readers.values import as_date
 
 _BLOCKS = ("paragraph", "row", "heading")
-_ORDER = {"part": 0, "footnote": 1, "paragraph": 2, "row": 2, "heading": 2, "removed": 3, "page": 4}
+# Of the marks that start together, those that hold blocks come first, then the block, then those inside it.
+_ORDER = dict.fromkeys(("part", "footnote", "division", "quotation", "table"), 0) | dict.fromkeys(_BLOCKS, 1)
 _DATE = re.compile(r"[A-Z][a-z]{2,8}\.? \d\d?,? \d{4}|\d\d? [A-Z][a-z]{2,8},? \d{4}|\d{4}-\d\d-\d\d")
 _DECIDED = re.compile(r"\b(?:decided|filed)\b", re.IGNORECASE)
 _NOT_DECIDED = re.compile(r"argued|heard|submitted|rehearing", re.IGNORECASE)
@@ -55,9 +56,13 @@ def with_conventions(text: str, marks: list[Mark], page_breaks: list[int]) -> tu
     marks = [*marks, *_bracketed_pages(text, has_pages), *_notes_at_end(text, blocks, marks)]
     if not has_pages:
         marks += _printed_pages(text, blocks, page_breaks)
-    levels = sorted({mark.level for mark in blocks if mark.kind == "heading"})
-    ranked = (mark._replace(level=bisect_left(levels, mark.level) + 1) if mark.level else mark for mark in marks)
-    return tuple(sorted(ranked, key=lambda mark: (mark.start, mark.end > mark.start, _ORDER[mark.kind], -mark.end)))
+    levels = sorted({mark.level for mark in blocks if mark.kind == "heading" and mark.level})
+    marks = [
+        mark._replace(level=bisect_left(levels, mark.level) + 1) if mark.level and mark.kind == "heading" else mark
+        for mark in reversed(marks)  # Of two ranges that are the same, the outer one was closed last.
+    ]
+    marks.sort(key=lambda mark: (mark.start, mark.end > mark.start, _ORDER.get(mark.kind, 2), -mark.end))
+    return tuple(marks)
 
 
 def _bracketed_pages(text: str, has_pages: bool) -> Iterator[Mark]:

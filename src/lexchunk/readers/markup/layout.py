@@ -1,14 +1,43 @@
-"""Builds a document's text, one block a line, and notes where each mark falls in it."""
+"""Builds a document's text, one block a line, and notes where each mark falls in it and how each block looks."""
 
 from __future__ import annotations
 
 import re
+from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
-from lexchunk.model.source import Mark, MarkKind
+from lexchunk.model.source import Look, Mark, MarkKind
+from lexchunk.text import scripts
 
 _SPACES = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
 _BLANK_LINE = re.compile(r"\n[ \t]*+\n")
+_OVER_A_DENOMINATOR = re.compile(r"\s*+[/⁄]\s*+(?:\d|\Z)")
+# A heading is bold though its number or its final period is not.
+_NEARLY_ALL = 0.85
+_EMPHASES = {"bold": "bold", "italic": "italic", "underlined": "underline"}
+_LONGEST_CAPTION_LINE = 100
+
+
+class Font(NamedTuple):
+    """How some words are set. The size is in points, or 0 if it is unknown."""
+
+    size: float = 0
+    bold: bool = False
+    italic: bool = False
+    underlined: bool = False
+    struck: bool = False
+
+
+class Setting(NamedTuple):
+    """How a block is set. The indent is that of its first line, in points."""
+
+    centred: bool = False
+    indent: float = 0
+
+
+PLAIN, FLUSH = Font(), Setting()
 
 
 @dataclass(slots=True)
@@ -17,6 +46,7 @@ class Range:
 
     kind: MarkKind
     label: str | None
+    level: int = 0
     start: int | None = None
 
 
@@ -26,20 +56,33 @@ class Layout:
     def __init__(self, *, keeps_lines: bool) -> None:
         self.keeps_lines = keeps_lines
         self.block: tuple[MarkKind, int] = ("paragraph", 0)
-        """The kind and level of the block that text now written belongs to."""
+        """The kind and level of the block that text now written belongs to. A row at level 1 is a header row."""
+        self.font = PLAIN
+        """That of the text now written. The looks, the emphasis marks and the struck ranges follow from it."""
+        self.setting = FLUSH
+        """That of the next block to begin."""
         self.size = 0
+        self.looks: list[Look] = []
         self._pieces: list[str] = []
         self._marks: list[Mark] = []
         self._waiting: list[Range] = []
         self._empty_pages: list[str | None] = []
         self._start: int | None = None
         self._written: tuple[MarkKind, int] = self.block
+        self._set = FLUSH
+        self._runs: list[tuple[int, int, Font]] = []
+        """For each change of font in this block: where the text before it ends, where its own starts, and the font."""
+        self._numerator: tuple[int, str] | None = None
+        """The last piece, if it is a raised number that a slash would make a numerator: its index, and the number."""
         self._line_start = 0
         self._gap = ""
         self._after_label = False
 
     def write(self, text: str) -> None:
         """Running text, in which any white space is one space."""
+        if self._numerator and _OVER_A_DENOMINATOR.match(text):
+            self._lower_numerator(*self._numerator)
+            text = "/" + text.lstrip()[1:].lstrip()
         words = text.strip()
         if text[:1].isspace():
             self.separate(" ")
@@ -57,9 +100,56 @@ class Layout:
                 self.end_block()
             self.write(paragraph)
 
+    def write_label(self, label: str, level: int = 0) -> None:
+        """A block's number or letter, as printed. What is written next continues its line."""
+        opened = self.open("label", None, level)
+        self.write(label)
+        self.close(opened)
+        self.hold_block()
+
+    def write_marker(self, label: str) -> None:
+        """A reference to the note with this label."""
+        self.glue()
+        self._append(written := scripts.marker(label))
+        self._marks.append(Mark("marker", self.size - len(written), self.size, label))
+
+    def write_raised(self, text: str, *, may_be_marker: bool = True) -> None:
+        """A whole stretch of raised text: a power, an ordinal's ending, a numerator or, by its form, a note marker."""
+        words, before = text.strip(), self.before()
+        if not words:
+            self.write(text)
+            return
+        if text[0].isspace():
+            self.separate(" ")
+        labels = scripts.note_labels(words, before) if may_be_marker else []
+        for label in labels:
+            self.write_marker(label)
+        if not labels:
+            self.write(scripts.raised(words, before))
+        if words.isdecimal() and not (before[-1:].isalpha() and scripts.is_power(words, before)):
+            self._numerator = (len(self._pieces) - 1, words)
+        if text[-1].isspace():
+            self.separate(" ")
+
+    def write_lowered(self, text: str) -> None:
+        self.write(" " * text[:1].isspace() + scripts.lowered(text, self.before()) + " " * text[-1:].isspace())
+
+    def write_fraction(self, numerator: str, denominator: str) -> None:
+        self.write(scripts.fraction(numerator, denominator, self.before()))
+
+    def before(self) -> str:
+        """The last words of the block so far, with the space that is due after them."""
+        if self._start is None:
+            return ""
+        return "".join(piece[-40:] for piece in self._pieces[-3:])[self._start - self.size :] + self._gap
+
     def separate(self, gap: str) -> None:
-        if self._gap in ("", " "):
+        if self._start is not None and self._gap in ("", " "):
             self._gap = gap
+
+    def next_cell(self) -> None:
+        """Ends a cell of a row. An empty cell keeps its tab, so that the cells after it stay under their headers."""
+        self._gap = self._gap.strip(" ") + "\t"
 
     def glue(self) -> None:
         if self._gap == " " and not self._after_label:
@@ -77,10 +167,15 @@ class Layout:
     def end_block(self) -> None:
         if self._after_label:
             self.separate(" ")
-        elif self._start is not None:
+            return
+        if self._start is not None:
             if not self.keeps_lines:
-                self._marks.append(Mark(self._written[0], self._start, self.size, None, self._written[1]))
-            self._start = None
+                kind, level = self._written
+                is_header = kind == "row" and level
+                self._marks.append(Mark(kind, self._start, self.size, *(("header", 0) if is_header else (None, level))))
+            self._describe_block(self._start)
+            self._start = self._numerator = None
+        self._gap = self._gap.strip("\t")
 
     def hold_block(self) -> None:
         """What was just written is a label, such as `§ 1.2` or `(a)`, and the next block continues its line."""
@@ -91,15 +186,16 @@ class Layout:
     def release_block(self) -> None:
         self._after_label = False
 
-    def open(self, kind: MarkKind, label: str | None) -> Range:
-        self._waiting.append(opened := Range(kind, label))
+    def open(self, kind: MarkKind, label: str | None = None, level: int = 0) -> Range:
+        self._waiting.append(opened := Range(kind, label, level))
         return opened
 
     def close(self, opened: Range) -> None:
+        """A range in which nothing was written gives no mark, but for a page."""
         if opened.start is not None:
-            self._marks.append(Mark(opened.kind, opened.start, self.size, opened.label))
+            self._marks.append(Mark(opened.kind, opened.start, self.size, opened.label, opened.level))
             return
-        self._waiting.pop()  # Ranges nest, so it is the last.
+        self._waiting = [other for other in self._waiting if other is not opened]
         if opened.kind == "page":
             self._empty_pages.append(opened.label)
 
@@ -110,20 +206,75 @@ class Layout:
 
     def _line_is_paragraph(self) -> bool:
         """Some pages end their paragraphs with a single `<br>`; a caption's short lines belong together."""
-        return self.size - self._line_start > 100 and self._pieces[-1].rstrip("\"”’')").endswith((".", ":", ";", "?"))
+        is_long = self.size - self._line_start > _LONGEST_CAPTION_LINE
+        return is_long and self._pieces[-1].rstrip("\"”’')").endswith((".", ":", ";", "?"))
 
     def _append(self, text: str) -> None:
-        gap = self._gap
+        gap, end = self._gap, self.size
         if self._start is None:
-            gap = "" if not self.size else "\n" if self._written[0] == self.block[0] == "row" else "\n\n"
-            self._start = self._line_start = self.size + len(gap)
+            empty_cells = "\t" * gap.count("\t") if self.block[0] == "row" else ""
+            gap = "" if not end else "\n" if self._written[0] == self.block[0] == "row" else "\n\n"
+            self._start = self._line_start = end + len(gap)
+            gap += empty_cells
+            self._set = self.setting
         self.size += len(gap)
+        if not self._runs or self._runs[-1][2] != self.font:
+            self._runs.append((end, self.size, self.font))
         if self._waiting or self._empty_pages:
             for opened in self._waiting:
-                opened.start = self.size
+                opened.start = self._start if opened.kind == "table" else self.size
             self._marks += [Mark("page", self.size, self.size, label) for label in self._empty_pages[-1:]]
             self._waiting.clear()
             self._empty_pages.clear()
         self._pieces.append(gap + text)
         self.size += len(text)
-        self._written, self._gap, self._after_label = self.block, "", False
+        self._written, self._gap, self._after_label, self._numerator = self.block, "", False, None
+
+    def _lower_numerator(self, index: int, number: str) -> None:
+        """`7<sup>1</sup>/<sub>2</sub>` shows only at its slash that the 1 was neither a marker nor a power."""
+        piece = self._pieces[index]
+        written = piece.lstrip()
+        start = self.size - len(written)
+        follows_word = written == piece and index and self._pieces[index - 1][-1].isalnum()
+        number = " " * bool(follows_word) + number
+        self._pieces[index] = piece.removesuffix(written) + number
+        old_end, self.size, self._gap = self.size, start + len(number), ""
+        ending_here = []
+        while self._marks and self._marks[-1].end == old_end:
+            ending_here.append(self._marks.pop())
+        self._marks += [mark._replace(end=self.size) for mark in ending_here if mark.kind != "marker"]
+
+    def _describe_block(self, start: int) -> None:
+        changes, self._runs = self._runs, []
+        if len(changes) == 1 and not changes[0][2].struck:
+            font = changes[0][2]
+        else:
+            runs = [(at, end, font) for (_, at, font), (end, _, _) in pairwise([*changes, (self.size, 0, PLAIN)])]
+            self._marks += [Mark("removed", *span, "struck") for span in _stretches(runs, "struck")]
+            font = PLAIN if self.keeps_lines else self._main_font([run for run in runs if not run[2].struck])
+        if (font != PLAIN or self._set != FLUSH) and not self.keeps_lines:
+            self.looks.append(Look(start, self.size, font.size, font.bold, font.italic, font.underlined, *self._set))
+
+    def _main_font(self, runs: list[tuple[int, int, Font]]) -> Font:
+        """The font of nearly all the block. Marks the words that are set apart from it."""
+        sizes: Counter[float] = Counter()
+        for start, end, font in runs:
+            sizes[font.size] += end - start
+        flags = []
+        for name, label in _EMPHASES.items():
+            spans = _stretches(runs, name)
+            flags.append(bool(spans) and sum(end - start for start, end in spans) >= _NEARLY_ALL * sizes.total())
+            if not flags[-1]:
+                self._marks += [Mark("emphasis", start, end, label) for start, end in spans]
+        return Font(max(sizes, key=sizes.__getitem__, default=0), *flags)
+
+
+def _stretches(runs: list[tuple[int, int, Font]], flag: str) -> list[tuple[int, int]]:
+    """The ranges of neighbouring runs whose fonts all have the flag."""
+    spans: list[tuple[int, int]] = []
+    continues = False
+    for start, end, font in runs:
+        if has_flag := getattr(font, flag):
+            spans.append((spans.pop()[0] if continues else start, end))
+        continues = has_flag
+    return spans
