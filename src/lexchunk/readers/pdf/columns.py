@@ -1,0 +1,190 @@
+"""Reading order: divides a page into regions, each of which is read from top to bottom."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median_low
+
+from lexchunk.readers.pdf.grids import ruled_tables
+from lexchunk.readers.pdf.gutters import LABEL, Band, Row, blocks_of, close_pitch, extent, find_bands
+from lexchunk.readers.pdf.lines import Line, line_of
+from lexchunk.readers.pdf.tables import is_caption, is_contents, open_table
+from lexchunk.readers.pdf.words import Layer, Piece, baseline_of, rows_of, text_of
+from lexchunk.text import prose
+
+Edges = tuple[float, float]
+
+_DEEPEST = 12
+_SAME_WIDTH = 0.8
+_FIELD = re.compile(r"\w[\w ]{1,12}:")
+
+
+@dataclass(slots=True)
+class Region:
+    lines: list[Line]
+    edges: Edges | None = None
+    """The left and right of a column; None for the page's whole width."""
+
+
+def read_regions(layer: Layer, pieces: list[Piece], edges: Edges | None, open_columns: Sequence[float]) -> list[Region]:
+    """`open_columns` are those of a table that ended the page before."""
+    pieces, tables = ruled_tables(layer, pieces, open_columns)
+    regions: list[Region] = []
+    for region in _Reader(layer, tables).regions(rows_of([*pieces, *tables]), edges, 0):
+        if regions and regions[-1].edges is region.edges:
+            regions[-1].lines += region.lines
+        elif region.lines:
+            regions.append(region)
+    return regions
+
+
+@dataclass(slots=True)
+class _Reader:
+    layer: Layer
+    tables: dict[Piece, list[Line]]
+    """Each ruled table has been replaced by one piece."""
+
+    def regions(self, rows: Sequence[Row], edges: Edges | None, depth: int) -> Iterator[Region]:
+        for band in find_bands(rows, self.layer.view.height) if depth < _DEEPEST else ():
+            if found := self._read_band(band, edges, depth + 1):
+                first, stop, regions = found
+                yield from self.regions(rows[: band.first + first], edges, depth + 1)
+                yield from regions
+                yield from self.regions(rows[band.first + stop :], edges, depth + 1)
+                return
+        yield Region(self._lines(rows), edges)
+
+    def _read_band(self, band: Band, edges: Edges | None, depth: int) -> tuple[int, int, list[Region]] | None:
+        """Which of the band's rows are not to be read straight across, and how they are read."""
+        left, right = band.left, band.right
+        if all(len(row) == 1 and LABEL.fullmatch(row[0].text) for row in left):
+            return None
+        if not _are_prose_columns(band):
+            if is_contents(band.rows):
+                return None
+            if not _are_facing_blocks(band):
+                has_ruled = any(piece in self.tables for row in band.rows for piece in row)
+                if not has_ruled and (table := open_table(self.layer, band)):
+                    return table.first, table.stop, [Region(table.lines, edges)]
+                if notes := _marginal_notes(band):
+                    return 0, len(band.rows), [Region(self._with_notes(notes, right if notes is left else left), edges)]
+                if not _are_separate_blocks(band):
+                    return None
+        return 0, len(band.rows), [found for side in (left, right) for found in self.regions(side, extent(side), depth)]
+
+    def _lines(self, rows: Sequence[Row]) -> list[Line]:
+        if not self.tables:
+            return [line_of(self.layer, row) for row in rows]
+        lines = []
+        for row in rows:
+            if text := [piece for piece in row if piece not in self.tables]:
+                lines.append(line_of(self.layer, text))
+            lines += [line for piece in row for line in self.tables.get(piece, ())]
+        return lines
+
+    def _with_notes(self, notes: Sequence[Row], text: Sequence[Row]) -> list[Line]:
+        """The text, with each marginal note before the paragraph that it stands beside."""
+        lines = self._lines(text)
+        starts = [0, *(n for n, (above, line) in enumerate(pairwise(lines), 1) if _ends_paragraph(above, line))]
+        for block in reversed(blocks_of(notes, min(close_pitch(notes), 1.4 * notes[0][0].size))):
+            note = self._lines(block)
+            index = max((n for n in starts if lines[n].baseline < note[0].baseline + note[0].size), default=0)
+            if lines[index].text[0].islower() and abs(lines[index].baseline - note[0].baseline) > note[0].size:
+                index = starts[1] if index == 0 and starts[1:] else len(lines)  # The paragraph began further up.
+            for line in note:
+                line.is_aside = True
+            for line in (note[0], *lines[index : index + 1]):
+                line.stands_apart = True
+            lines[index:index] = note
+        return lines
+
+
+def _ends_paragraph(above: Line, line: Line) -> bool:
+    if line.text[0].islower():
+        return False
+    is_short = above.right < line.right - 2 * line.size or abs(line.left - above.left) > line.size
+    return not above.text[-1].islower() or is_short or line.baseline - above.baseline > 1.6 * line.size
+
+
+def _is_prose(rows: Sequence[Row]) -> bool:
+    """Most lines have several words, and some start in the middle of a sentence."""
+    texts = [text_of(row) for row in rows]
+    full = sum(len(text) > 17 and (text.count(" ") > 1 or not text.isascii()) for text in texts)
+    running_on = sum(text[0].isalpha() and not text[0].isupper() for text in texts)
+    return 2 * full > len(texts) and 6 * running_on >= len(texts)
+
+
+def _width(rows: Sequence[Row]) -> float:
+    left, right = extent(rows)
+    return right - left
+
+
+def _are_drawn_apart(band: Band) -> bool:
+    """One side was drawn before the other, give or take a heading or the notes."""
+    order = sorted((row[0].first, side is band.left) for side in (band.left, band.right) for row in side)
+    changes = sum(before[1] != after[1] for before, after in pairwise(order))
+    return changes <= 1 + 2 * (min(len(band.left), len(band.right)) // 12)
+
+
+def _are_prose_columns(band: Band) -> bool:
+    fewer, more = sorted((band.left, band.right), key=len)
+    if len(more) < 3 or not _is_prose(more):
+        return False
+    narrow, wide = sorted((_width(fewer), _width(more)))
+    if len(fewer) < 3:  # The last few words of a text in columns.
+        is_level = abs(baseline_of(fewer[0]) - baseline_of(more[0])) < fewer[0][0].size
+        return (
+            fewer is band.right and is_level and len(more) > 9 and _are_drawn_apart(band) and len(text_of(fewer[0])) > 9
+        )
+    if not _is_prose(fewer):
+        return narrow > _SAME_WIDTH * wide and len(more) > 9 and _are_drawn_apart(band)
+    if narrow > _SAME_WIDTH * wide:
+        return len(fewer) + len(more) > 7
+    # Cells and marginal notes start level with a sentence on the other side, and leave holes between them.
+    blocks = blocks_of(fewer, close_pitch(more))
+    openings = [baseline_of(row) for row in more if not row[0].text[0].islower() or row[0].text.startswith("mean")]
+    level = sum(any(abs(baseline_of(block[0]) - at) < 3 for at in openings) for block in blocks[1:])
+    if _are_drawn_apart(band):
+        return narrow > 0.4 * wide and len(fewer) > 5
+    return narrow > 0.28 * wide and len(fewer) > 7 and 2 * level < max(2, len(blocks) - 1)
+
+
+def _are_facing_blocks(band: Band) -> bool:
+    """A caption's parties and its docket number, or two signature blocks that both have `By:` and `Name:`."""
+    if is_caption([text_of(row) for row in band.left]):
+        return True
+    fields = [{match[0] for row in side if (match := _FIELD.match(row[0].text))} for side in (band.left, band.right)]
+    return len(fields[0] & fields[1]) > 1
+
+
+def _marginal_notes(band: Band) -> list[Row] | None:
+    """The side that is a few narrow blocks beside running text."""
+    notes, text = sorted((band.left, band.right), key=_width)
+    if _width(notes) > 0.45 * _width(text) or len(text) < 2 or not _is_prose(text):
+        return None
+    if not all(any(map(str.isalpha, text_of(row))) or len(row[0].text) > 3 for row in notes):
+        return None
+    is_smaller = median_low(row[0].size for row in notes) < 0.93 * median_low(row[0].size for row in text)
+    wraps = any(len(block) > 1 for block in blocks_of(notes, min(close_pitch(text), 1.3 * notes[0][0].size)))
+    is_sparse = is_smaller or len(notes) < len(text)
+    are_speakers = all(row[-1].text.endswith(":") or LABEL.fullmatch(row[0].text) for row in notes)
+    return notes if (is_smaller or wraps) and is_sparse and not are_speakers else None
+
+
+def _are_separate_blocks(band: Band) -> bool:
+    """Addresses side by side, or the columns of an index."""
+    left, right = band.left, band.right
+    if min(len(left), len(right)) < 2 or band.width < 1:
+        return False
+    if 2 * sum(row[-1].text.endswith(":") or bool(LABEL.fullmatch(text_of(row))) for row in left) >= len(left):
+        return False
+    if baseline_of(left[-1]) < baseline_of(right[0]) or baseline_of(right[-1]) < baseline_of(left[0]):
+        return False
+    if _are_drawn_apart(band):
+        return True
+    closed = sum(prose.ends_closed(row[-1].text) for row in right)
+    narrow, wide = sorted((_width(left), _width(right)))
+    return min(len(left), len(right)) > 2 and band.width > 2 and narrow > 0.6 * wide > 60 and 2 * closed < len(right)

@@ -1,0 +1,73 @@
+"""Whether a font is bold or italic, and what the characters of a symbol font show."""
+
+from __future__ import annotations
+
+import ctypes
+import re
+import struct
+from contextlib import suppress
+from typing import NamedTuple
+
+import pypdfium2.raw as raw
+
+from lexchunk.readers.pdf.words import BOLD, ITALIC
+from lexchunk.text.symbols import is_symbol_font, symbol_text
+
+_BOLD_NAME = re.compile(r"(?i:bold|black|heavy|demi)|[-,]Bd|[-,]B$|[-,]BI$|CMBX|-Medi(?!um)")
+_ITALIC_NAME = re.compile(r"(?i:ital|obli|kursiv|slant)|It(?:MT)?$|[-,]B?I$|CMTI")
+_REGULAR_NAME = re.compile(r"(?i:regular|roman|book|light|arial|helvetica|courier|calibri)")
+_UNMAPPED_SYMBOLS = re.compile("[!-~\uf021-\uf0ff]+")
+_ITALIC_FLAG, _FORCE_BOLD_FLAG = 1 << 6, 1 << 18
+_BOLD_WEIGHT = 600
+_MAC_STYLE_OFFSET = 44
+
+
+class Font(NamedTuple):
+    name: str
+    style: int
+    has_symbols: bool
+
+    def shown(self, text: str) -> str:
+        """pdfium has already mapped the symbols that it knows, such as `±`. The rest are ASCII or private."""
+        return _UNMAPPED_SYMBOLS.sub(lambda match: symbol_text(self.name, match[0]), text)
+
+
+class Fonts:
+    """One document's fonts."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[str, int], Font] = {}
+
+    def at(self, address: int) -> Font:
+        font = ctypes.cast(address, raw.FPDF_FONT)
+        name, length = ctypes.create_string_buffer(128), ctypes.c_size_t()
+        raw.FPDFFont_GetBaseFontName(font, name, len(name))
+        raw.FPDFFont_GetFontData(font, None, 0, length)
+        key = name.value.decode("latin-1"), length.value  # An address may be used again on a later page.
+        if key not in self._known:
+            self._known[key] = Font(key[0], _style(font, *key), is_symbol_font(key[0]))
+        return self._known[key]
+
+
+def _style(font: raw.FPDF_FONT, name: str, length: int) -> int:
+    named = BOLD * bool(_BOLD_NAME.search(name)) | ITALIC * bool(_ITALIC_NAME.search(name))
+    if named or _REGULAR_NAME.search(name):
+        return named
+    if raw.FPDFFont_GetIsEmbedded(font) == 1 and (embedded := _true_type_style(font, length)) is not None:
+        return embedded
+    flags = max(0, raw.FPDFFont_GetFlags(font))
+    is_bold = flags & _FORCE_BOLD_FLAG or raw.FPDFFont_GetWeight(font) >= _BOLD_WEIGHT
+    return BOLD * bool(is_bold) | ITALIC * bool(flags & _ITALIC_FLAG)
+
+
+def _true_type_style(font: raw.FPDF_FONT, length: int) -> int | None:
+    """What the font file's `head` table says. Printer drivers give fonts names such as `CIDFont+F2`."""
+    data = (ctypes.c_uint8 * length)()
+    raw.FPDFFont_GetFontData(font, data, length, ctypes.c_size_t())
+    directory = bytes(memoryview(data)[:512])
+    if directory[:4] in (b"\0\1\0\0", b"true", b"OTTO") and (entry := directory.find(b"head")) > 0:
+        with suppress(struct.error):
+            (table,) = struct.unpack_from(">I", directory, entry + 8)
+            (bits,) = struct.unpack_from(">H", data, table + _MAC_STYLE_OFFSET)
+            return BOLD * bool(bits & 1) | ITALIC * bool(bits & 2)
+    return None

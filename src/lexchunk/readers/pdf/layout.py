@@ -1,0 +1,119 @@
+"""Lays out one page: its margins are set apart, and the rest becomes regions of lines in reading order."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+from lexchunk.model.source import Mark
+from lexchunk.readers.pdf.columns import Edges, Region, read_regions
+from lexchunk.readers.pdf.dividers import divide_at_signs
+from lexchunk.readers.pdf.lines import Line, join_drop_caps, line_of
+from lexchunk.readers.pdf.margins import Count, Tag
+from lexchunk.readers.pdf.panels import Panel, find_panels
+from lexchunk.readers.pdf.words import Layer, Piece, View, rows_of, text_of
+
+_MOST_SIDEWAYS_LINES = 8
+"""More lines than this at another angle are a table turned on its side."""
+
+
+class Removed(NamedTuple):
+    text: str
+    reason: str
+
+
+@dataclass(slots=True)
+class Layout:
+    """One layer of a page."""
+
+    view: View
+    is_rough: bool = False
+    regions: list[Region] = field(default_factory=list)
+    removed: list[Removed] = field(default_factory=list)
+
+
+def lay_out(layer: Layer, pieces: list[Piece], counts: Sequence[Count], open_columns: Sequence[float]) -> Layout:
+    layout = Layout(layer.view, layer.is_rough)
+    join_drop_caps(layer, pieces)
+    for panel in find_panels(layer, pieces, counts):
+        regions = _regions(layer, panel, open_columns, layout.removed)
+        layout.removed += [Removed(tag.text, tag.reason) for tag in panel.tags if tag.reason == "margin"]
+        if tags := [tag for tag in panel.tags if tag.reason != "margin"]:
+            regions = regions or [Region([])]
+            _attach(tags, regions)
+        layout.regions += regions
+    return layout
+
+
+def lay_out_sideways(layer: Layer, main: Layout) -> Layout:
+    """Text at a right angle to the page's. A few lines of it outside the body are a firm's name or a stamp."""
+    pieces = layer.pieces()
+    rows = rows_of(pieces)
+    boxes = [
+        main.view.box(line.left, line.baseline, line.right, line.last_baseline)
+        for region in main.regions
+        for line in region.lines
+        if len(line.text) > 20
+    ]
+    if len(rows) > _MOST_SIDEWAYS_LINES or not boxes:
+        return lay_out(layer, pieces, (), ())
+    middle = len(boxes) // 5
+    _, lefts, tops, rights, bottoms = map(sorted, zip(*boxes, strict=True))
+    layout, inside = Layout(layer.view, layer.is_rough), []
+    for row in rows:
+        box = layer.view.box(row[0].left, row[0].baseline, row[-1].right, row[0].baseline)
+        if lefts[middle] < box.right and box.left < rights[-1 - middle] and tops[0] < box.top < bottoms[-1]:
+            inside.append(line_of(layer, row))
+            inside[-1].stands_apart = True
+        else:
+            layout.removed.append(Removed(text_of(row), "margin"))
+    layout.regions += [Region(inside)] if inside else []
+    return layout
+
+
+def _edges(pieces: Sequence[Piece]) -> Edges | None:
+    return (min(piece.left for piece in pieces), max(piece.right for piece in pieces)) if pieces else None
+
+
+def _regions(layer: Layer, panel: Panel, open_columns: Sequence[float], removed: list[Removed]) -> list[Region]:
+    edges = _edges(panel.pieces) if panel.is_small_page else None
+    if panel.is_small_page:
+        return [Region([line_of(layer, row) for row in rows_of(panel.pieces)], edges)]
+    regions, rest = [], panel.pieces
+    while divided := divide_at_signs(layer, rest):
+        regions += read_regions(layer, divided.above, edges, ())
+        for side in (divided.left, divided.right):
+            regions += [Region([line_of(layer, row) for row in rows_of(side)], _edges(side))] if side else []
+        removed.append(Removed(text_of(divided.signs), "rule"))
+        rest = divided.below
+    return regions + read_regions(layer, rest, edges, open_columns)
+
+
+def _attach(tags: Sequence[Tag], regions: Sequence[Region]) -> None:
+    """Put each tag at the start of the line beside it. A number beside no text gets a line of its own."""
+    numbers = sorted(tag.baseline for tag in tags if tag.value)
+    reach = 0.5 * min((below - above for above, below in pairwise(numbers) if below > above + 3), default=12)
+    lines = [line for region in regions for line in region.lines if not line.is_aside]
+    by_height: dict[int, list[Line]] = {}
+    for line in lines:
+        by_height.setdefault(int(line.baseline // reach), []).append(line)
+    for tag in sorted(tags, key=lambda tag: not tag.value):
+        near = [line for step in (-1, 0, 1) for line in by_height.get(int(tag.baseline // reach) + step, ())]
+        line = min(near, key=lambda line: round(abs(line.baseline - tag.baseline) / 3), default=None)
+        if line is None or abs(line.baseline - tag.baseline) > min(reach, 1.05 * max(line.size, 12)):
+            line = _empty_line(tag.baseline, regions)
+            by_height.setdefault(int(line.baseline // reach), []).append(line)
+        start = len(line.prefix_text)
+        line.prefix = [*line.prefix, Mark("removed", start, start + len(tag.text), tag.reason, tag.value)]
+        line.prefix_text += tag.text + " "
+
+
+def _empty_line(baseline: float, regions: Sequence[Region]) -> Line:
+    """A new line at that height, in the first region that reaches it."""
+    reaching = (region for region in regions if region.lines and region.lines[-1].last_baseline > baseline)
+    lines = next(reaching, regions[-1]).lines
+    index = next((n for n, line in enumerate(lines) if line.baseline > baseline and not line.is_aside), len(lines))
+    lines.insert(index, Line("", 0, 0, baseline, baseline, 0, 0))
+    return lines[index]

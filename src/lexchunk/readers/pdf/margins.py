@@ -1,0 +1,214 @@
+"""Line numbers and time stamps: a narrow column beside the text, which counts down the page."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median, median_low
+from typing import NamedTuple
+
+from lexchunk.readers.pdf.words import Layer, Piece
+
+_TIME = r"(?:\d\d?:\d\d(?::\d\d)?(?: ?[AaPp]\.?[Mm]\.?)?)"
+TIME = re.compile(_TIME)
+_TIME_AT_EDGE = re.compile(rf"^{_TIME}(?= )|(?<= ){_TIME}$")
+_NUMBER = re.compile(rf"(?:{_TIME} )?·* ?([1-9]\d{{0,2}})(?:·+| |$)|([A-H])$")
+_RUNS_ON = re.compile(r"[a-z]|[QA][.:]?(?: |$)")
+"""How numbered lines start, and numbered clauses, notes or entries don't."""
+_SURE_COUNT = 8
+_SURE_SPARSE_COUNT = 4
+"""Enough where only every fifth line is numbered, or the margin is lettered."""
+_MOST_MISSING = 4
+_LONGEST_MANGLED = 4
+"""OCR may read `11` as `ll`, and add the rule beside it: `11||`."""
+
+
+class Number(NamedTuple):
+    """A number that opens a piece."""
+
+    piece: Piece
+    left: float
+    right: float
+    value: int
+
+
+class Tag(NamedTuple):
+    """Something in the margin that belongs to the line at its height."""
+
+    baseline: float
+    text: str
+    reason: str
+    value: int = 0
+
+
+@dataclass(slots=True, eq=False)
+class Count:
+    """Numbers that rise down a column."""
+
+    numbers: list[Number]
+    left: float
+    right: float
+    top: float
+    bottom: float
+    pitch: float
+    """The distance from one line to the next; 0 if there is only one number."""
+    is_sure: bool = False
+
+    def lies_at(self, other: Count, is_rough: bool) -> bool:
+        slack = 14 if is_rough else 1
+        return self.left < other.right + slack and other.left < self.right + slack
+
+
+def find_counts(layer: Layer, pieces: Sequence[Piece]) -> list[Count]:
+    """The counts that have a clear strip of the page to themselves. Those that aren't sure need other pages' word."""
+    numbers = [_number(layer, piece, match) for piece in pieces if (match := _NUMBER.match(piece.text))]
+    columns: list[list[Number]] = []
+    last = 0.0
+    for number in sorted(numbers, key=lambda number: number.left + number.right):
+        if not columns or number.left + number.right - last > number.piece.size:
+            columns.append([])
+        columns[-1].append(number)
+        last = number.left + number.right
+    counts = [count for column in columns for count in _counts(column) if _is_clear(count, pieces)]
+    for count in counts:
+        count.is_sure = _numbers_lines(count, layer, pieces)
+    return counts
+
+
+def _number(layer: Layer, piece: Piece, match: re.Match[str]) -> Number:
+    value = int(match[1]) if match[1] else ord(match[2]) - ord("A") + 1
+    if len(piece.text) <= 3 and " " not in piece.text:
+        return Number(piece, piece.left, piece.right, value)
+    return Number(piece, *layer.edges(piece, *match.span(1)), value)
+
+
+def _counts(column: Sequence[Number]) -> Iterator[Count]:
+    chains: list[list[Number]] = []
+    for number in sorted(column, key=lambda number: number.piece.baseline):
+        if chain := max((chain for chain in chains[-6:] if _continues(chain, number)), key=len, default=None):
+            chain.append(number)
+        else:
+            chains.append([number])
+    taken: list[tuple[float, float]] = []
+    for chain in sorted(chains, key=len, reverse=True):
+        top, bottom = chain[0].piece.baseline, chain[-1].piece.baseline
+        if (len(chain) > 1 or chain[0].value in (1, 5)) and not any(top <= b and a <= bottom for a, b in taken):
+            taken.append((top, bottom))
+            edges = median_low(number.left for number in chain), median_low(number.right for number in chain)
+            yield Count(chain, *edges, top, bottom, median(map(_pitch, chain, chain[1:])) if chain[1:] else 0)
+
+
+def _pitch(above: Number, below: Number) -> float:
+    return (below.piece.baseline - above.piece.baseline) / (below.value - above.value)
+
+
+def _continues(chain: Sequence[Number], number: Number) -> bool:
+    step = number.value - chain[-1].value
+    if step <= 0 or number.piece.text[0].isalpha() != chain[0].piece.text[0].isalpha():
+        return False
+    pitch = _pitch(chain[-1], number)
+    if step == 1:
+        return pitch > 0.7 * number.piece.size
+    if len(chain) > 1 and step > _MOST_MISSING and step != chain[1].value - chain[0].value:
+        return abs(pitch / _pitch(chain[0], chain[-1]) - 1) < 0.1
+    return 0.8 < pitch / number.piece.size < 3.6
+
+
+def _is_clear(count: Count, pieces: Sequence[Piece]) -> bool:
+    """No text runs through the column, as it does between the labels of paragraphs or notes."""
+    own = {number.piece for number in count.numbers}
+    reach = 0 if len(own) > 3 else 50
+    middle, top, bottom = (count.left + count.right) / 2, count.top - reach, count.bottom + reach
+    crossing = [piece for piece in pieces if piece.left < middle < piece.right and top < piece.baseline < bottom]
+    long = sum(len(piece.text) > _LONGEST_MANGLED and piece not in own for piece in crossing)
+    return long <= len(own) // 4
+
+
+def _numbers_lines(count: Count, layer: Layer, pieces: Sequence[Piece]) -> bool:
+    numbers = count.numbers
+    if len(numbers) < _SURE_SPARSE_COUNT:
+        return False
+    even = sum(abs(_pitch(*pair) / count.pitch - 1) < 0.2 for pair in pairwise(numbers))
+    middle = (count.left + count.right) / 2
+    ruled = sum(rule.start < middle < rule.end and count.top < rule.at < count.bottom for rule in layer.level_rules)
+    if even < 0.6 * (len(numbers) - 1) or ruled > max(2, len(numbers) / 3):
+        return False
+    size = numbers[0].piece.size
+    if numbers[0].piece.text[0].isalpha():
+        return count.pitch > 4 * size and count.bottom - count.top > layer.view.height / 2 and even == len(numbers) - 1
+    is_sparse = all(number.value % 5 == 0 for number in numbers if number.value > 1)
+    if count.pitch > 3.6 * size or (len(numbers) < _SURE_COUNT and not is_sparse):
+        return False
+    openings = _openings(count, pieces)
+    running_on = sum(_RUNS_ON.match(opening) is not None for opening in openings)
+    empty = openings.count("") if numbers[0].value <= 3 and numbers[-1].value >= 20 else 0
+    return 5 * (running_on + empty) >= len(numbers)
+
+
+def _openings(count: Count, pieces: Sequence[Piece]) -> list[str]:
+    """How the text beside each number starts."""
+    near = [piece for piece in pieces if len(piece.text) > 3 or piece.text[0] in "QA"]
+    near = [piece for piece in near if piece.left > count.right and not TIME.fullmatch(piece.text)] or near
+    by_height: dict[int, str] = {}
+    for piece in sorted(near, key=lambda piece: -piece.left):
+        height = round(piece.baseline / 4)
+        by_height[height - 1] = by_height[height] = by_height[height + 1] = piece.text
+    return [
+        (number.piece.right > number.right + 1 and _NUMBER.sub("", number.piece.text, 1).lstrip("· "))
+        or by_height.get(round(number.piece.baseline / 4), "")
+        for number in count.numbers
+    ]
+
+
+def take_numbers(layer: Layer, pieces: Sequence[Piece], count: Count) -> tuple[list[Piece], list[Tag]]:
+    """The pieces without the count's numbers, and the numbers."""
+    numbers = {number.piece: number for number in count.numbers}
+    if layer.is_rough and count.pitch:
+        numbers = {number.piece: number for number in _mangled(layer, pieces, count)} | numbers
+    rest, tags = [], []
+    for piece in pieces:
+        if (number := numbers.get(piece)) is None:
+            rest.append(piece)
+            continue
+        is_alone = piece.left >= number.left and piece.right <= number.right
+        for part in [piece] if is_alone else layer.divide(piece, (number.left, number.right)):
+            if not number.left <= (part.left + part.right) / 2 <= number.right:
+                rest.append(part)
+            elif count.numbers[0].piece.text[0].isalpha():
+                tags.append(Tag(part.baseline, part.text, "margin"))
+            else:
+                tags.append(Tag(part.baseline, part.text, "line_number", number.value))
+    return rest, tags
+
+
+def _mangled(layer: Layer, pieces: Sequence[Piece], count: Count) -> Iterator[Number]:
+    """Whatever else OCR found in the column, with the value that belongs at its height."""
+    for piece in pieces:
+        word = piece.text.partition(" ")[0]
+        if piece.left < count.right and piece.right > count.left - 4 and len(word) <= _LONGEST_MANGLED:
+            nearest = min(count.numbers, key=lambda number: abs(number.piece.baseline - piece.baseline))
+            value = nearest.value + round((piece.baseline - nearest.piece.baseline) / count.pitch)
+            if 1 <= value <= max(28, count.numbers[-1].value):
+                yield Number(piece, *layer.edges(piece, 0, len(word)), value)
+
+
+def take_time_stamps(layer: Layer, pieces: list[Piece], count: Count) -> tuple[list[Piece], list[Tag]]:
+    """The times that stand to one side of all the numbered lines' text."""
+    top, bottom = count.top - count.pitch / 2, count.bottom + count.pitch / 2
+    timed = [piece for piece in pieces if ":" in piece.text and top < piece.baseline < bottom]
+    parts = {piece: [piece] for piece in timed if TIME.fullmatch(piece.text)}
+    attached = {piece: match for piece in timed if piece not in parts and (match := _TIME_AT_EDGE.search(piece.text))}
+    if len(parts) + len(attached) > 3:
+        parts |= {piece: layer.divide(piece, layer.edges(piece, *match.span())) for piece, match in attached.items()}
+    if not parts:
+        return pieces, []
+    divided = [part for piece in pieces for part in parts.get(piece, [piece])]
+    times = {part for found in parts.values() for part in found if TIME.fullmatch(part.text)}
+    text = [piece for piece in divided if piece not in times and top < piece.baseline < bottom]
+    left, right = min((piece.left for piece in text), default=0), max((piece.right for piece in text), default=0)
+    stamps = {time for time in times if time.right < left or time.left > right - time.size}
+    return [piece for piece in divided if piece not in stamps], [
+        Tag(piece.baseline, piece.text, "time_stamp") for piece in divided if piece in stamps
+    ]

@@ -1,0 +1,157 @@
+"""Writes the laid-out pages as one text. Position becomes indents and blank lines, and a look for each line."""
+
+from __future__ import annotations
+
+import io
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from lexchunk.model.source import Look, Mark
+from lexchunk.readers.pdf import measures
+from lexchunk.readers.pdf.columns import Edges, Region
+from lexchunk.readers.pdf.grids import are_same_columns
+from lexchunk.readers.pdf.layout import Layout
+from lexchunk.readers.pdf.lines import WIDEST, Line
+from lexchunk.readers.pdf.words import ASCENT, BOLD, DESCENT, ITALIC, UNDERLINED
+
+_OFF_CENTRE = 0.6
+_LEAST_INSET = 1.8
+"""Both are in type sizes. A full line with a first-line indent of one is nearly centred too."""
+_STRETCHED = 1.75
+"""An icon or a raised marker may push a line down by up to this share of the usual spacing."""
+_MOST_LINES_IN_A_BREAK = 12
+"""The feet, notes and heads between two pages of one table."""
+_TABLE_BREAK = (0.7, 0.3)
+"""A table goes on overleaf if it ends below the first share of the page's height, and resumes above the second."""
+
+
+def write_pages(layouts: Sequence[Layout], page_count: int) -> tuple[str, tuple[Mark, ...], tuple[Look, ...]]:
+    """The text, in which a form feed ends each page, with its marks and looks."""
+    measures.even_out_sizes(layouts)
+    writer = _Writer(layouts)
+    for layout, edges in zip(layouts, measures.page_edges(layouts), strict=True):
+        writer.turn_to(layout.view.page)
+        writer.write(layout, edges)
+    writer.turn_to(page_count + 1)
+    writer.end_table()
+    marks = sorted(writer.marks, key=lambda mark: (mark.start, -mark.end))
+    return writer.text.getvalue(), tuple(marks), tuple(writer.looks)
+
+
+class _Writer:
+    def __init__(self, layouts: Sequence[Layout]) -> None:
+        self.text = io.StringIO()
+        self.marks: list[Mark] = []
+        self.looks: list[Look] = []
+        self._usual = measures.usual_drop(layouts)
+        prefixes = (line.prefix_text for layout in layouts for region in layout.regions for line in region.lines)
+        self._gutter = max(map(len, prefixes), default=0)
+        """Every line starts after the widest line number, so that indents compare."""
+        self._page, self._column = 1, 0
+        self._rows: list[tuple[Line, int]] = []
+        """The rows of the table that is being written, each with the index of its look."""
+
+    def turn_to(self, page: int) -> None:
+        if page > self._page:
+            self.text.write("\f" * (page - self._page))
+            self._page, self._column = page, 0
+
+    def write(self, layout: Layout, page_edges: Edges) -> None:
+        lines = [line for region in layout.regions for line in region.lines if line.text]
+        unit = measures.character_width(lines) if lines else 1
+        above = None
+        for region in layout.regions:
+            above = self._write_region(layout, region, region.edges or page_edges, unit, above)
+            self._column += 1
+        for text, reason in layout.removed:
+            start = self.text.tell()
+            self.marks.append(Mark("removed", start, start + len(text), reason))
+            self.text.write(text + "\n")
+
+    def _write_region(
+        self, layout: Layout, region: Region, edges: Edges, unit: float, above: Line | None
+    ) -> Line | None:
+        """Returns the last line with text so far."""
+        text, (left, right) = self.text, edges
+        starts = Counter([round(line.left) for line in region.lines])
+        centres = (left + right, left + right if region.edges else layout.view.width)
+        numbered = 0
+        for line in region.lines:
+            if not line.text:
+                self._add(line.prefix, text.tell())
+                text.write(line.prefix_text.rstrip() + "\n")
+                numbered += 1
+                continue
+            indent = 0 if line.is_aside else line.left - left
+            if above:
+                text.write("\n" * (self._gap(above, line, right) - numbered))
+            if line.prefix:
+                self._add(line.prefix, text.tell())
+            spaces = 0 if line.columns else max(0, min(WIDEST, round(indent / unit)))
+            text.write(line.prefix_text.ljust(self._gutter + spaces))
+            start, size, style = text.tell(), line.size, line.style
+            end = start + text.write(line.text + "\n") - 1
+            if line.marks:
+                self._add(line.marks, start)
+            is_centred = indent > _LEAST_INSET * size and starts[round(line.left)] < 3 and _is_centred(line, centres)
+            box = layout.view.box(
+                line.left, line.baseline - ASCENT * size, line.right, line.last_baseline + DESCENT * size
+            )
+            flags = bool(style & BOLD), bool(style & ITALIC), bool(style & UNDERLINED), is_centred
+            self.looks.append(Look(start, end, round(size * 2) / 2, *flags, round(indent, 1), box, self._column))
+            if line.columns:
+                self._add_row(line)
+            above, numbered = line, 0
+        return above
+
+    def _gap(self, above: Line, line: Line, right: float) -> int:
+        """The blank lines between two lines. A sentence may run on from one column to the next."""
+        distance = measures.drop(above, line)
+        if line.stands_apart or line.columns is not above.columns:
+            distance = max(distance, 1.2 * self._usual)
+        elif distance < 0:
+            distance = self._usual * (1 if distance < -8 or line.text[0].islower() else 1.2)
+        elif self._usual < distance < _STRETCHED * self._usual and _runs_on(above, line, right):
+            distance = self._usual
+        return measures.blank_lines(distance, self._usual)
+
+    def _add(self, marks: Iterable[Mark], start: int) -> None:
+        self.marks += [Mark(kind, start + first, start + stop, *rest) for kind, first, stop, *rest in marks]
+
+    def _add_row(self, line: Line) -> None:
+        if self._rows and line.columns is not self._rows[-1][0].columns:
+            if self._continues_table(line):
+                line.is_header = any(row.is_header and row.text == line.text for row, _ in self._rows[:3])
+            else:
+                self.end_table()
+        self._rows.append((line, len(self.looks) - 1))
+
+    def _continues_table(self, line: Line) -> bool:
+        last, index = self._rows[-1]
+        ended, resumed = self.looks[index].box, self.looks[-1].box
+        if not (ended and resumed and are_same_columns(last.columns, line.columns)):
+            return False
+        if line.is_header and line.style and all(row.text != line.text for row, _ in self._rows[:3]):
+            return False
+        between = len(self.looks) - index - 2
+        if resumed.page == ended.page:
+            return between <= 1  # A heading across the table.
+        is_overleaf = ended.bottom > _TABLE_BREAK[0] and resumed.top < _TABLE_BREAK[1]
+        return resumed.page == ended.page + 1 and is_overleaf and between <= _MOST_LINES_IN_A_BREAK
+
+    def end_table(self) -> None:
+        rows = [Mark("row", *self.looks[index][:2], "header" if line.is_header else None) for line, index in self._rows]
+        self.marks += [Mark("table", rows[0].start, rows[-1].end), *rows] if rows else []
+        self._rows = []
+
+
+def _runs_on(above: Line, line: Line, right: float) -> bool:
+    """A full line that stops in mid-sentence, above one that carries it on."""
+    is_open = above.text[-1].islower() and line.text[:2].isalpha() and line.text[0].islower()
+    return is_open and above.right > right - 4 * above.size and not line.columns
+
+
+def _is_centred(line: Line, doubled_centres: Iterable[float]) -> bool:
+    return not line.columns and any(
+        abs(line.left + line.right - centre) < 2 * _OFF_CENTRE * line.size for centre in doubled_centres
+    )
