@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
@@ -61,6 +62,8 @@ class Layout:
         """That of the text now written. The looks, the emphasis marks and the struck ranges follow from it."""
         self.setting = FLUSH
         """That of the next block to begin."""
+        self.prefix = ""
+        """Goes in front of the next words, in whatever block they are: an opening quotation mark."""
         self.size = 0
         self.looks: list[Look] = []
         self._pieces: list[str] = []
@@ -68,6 +71,7 @@ class Layout:
         self._waiting: list[Range] = []
         self._empty_pages: list[str | None] = []
         self._start: int | None = None
+        self._is_open = False
         self._written: tuple[MarkKind, int] = self.block
         self._set = FLUSH
         self._runs: list[tuple[int, int, Font]] = []
@@ -139,12 +143,12 @@ class Layout:
 
     def before(self) -> str:
         """The last words of the block so far, with the space that is due after them."""
-        if self._start is None:
+        if self._start is None or not self._is_open:
             return ""
         return "".join(piece[-40:] for piece in self._pieces[-3:])[self._start - self.size :] + self._gap
 
     def separate(self, gap: str) -> None:
-        if self._start is not None and self._gap in ("", " "):
+        if self._is_open and self._gap in ("", " "):
             self._gap = gap
 
     def next_cell(self) -> None:
@@ -167,19 +171,31 @@ class Layout:
     def end_block(self) -> None:
         if self._after_label:
             self.separate(" ")
+        else:
+            self._is_open, self._gap, self._numerator = False, self._gap.strip("\t"), None
+
+    def resume(self) -> None:
+        """What is written next is glued to the last block, though that has ended: the `”.` after quoted paragraphs."""
+        if self._start is not None and not self._is_open and self._written[0] != "row":
+            self._is_open, self.block, self._gap = True, self._written, ""
+        self.glue()
+
+    def embed(self, text: str, marks: Iterable[Mark], looks: Iterable[Look]) -> None:
+        """Adds a document that is laid out already, after a blank line."""
+        self.release_block()
+        self.end_block()
+        if not text:
             return
-        if self._start is not None:
-            if not self.keeps_lines:
-                kind, level = self._written
-                is_header = kind == "row" and level
-                self._marks.append(Mark(kind, self._start, self.size, *(("header", 0) if is_header else (None, level))))
-            self._describe_block(self._start)
-            self._start = self._numerator = None
-        self._gap = self._gap.strip("\t")
+        self.block = ("paragraph", 0)
+        self._append(text)
+        self._start, self._is_open, self._runs = None, False, []
+        shift = self.size - len(text)
+        self._marks += [mark._replace(start=mark.start + shift, end=mark.end + shift) for mark in marks]
+        self.looks += [look._replace(start=look.start + shift, end=look.end + shift) for look in looks]
 
     def hold_block(self) -> None:
         """What was just written is a label, such as `§ 1.2` or `(a)`, and the next block continues its line."""
-        if self._start is not None:
+        if self._is_open:
             self._after_label = True
             self.separate(" ")
 
@@ -200,8 +216,7 @@ class Layout:
             self._empty_pages.append(opened.label)
 
     def finish(self) -> tuple[str, list[Mark]]:
-        self.release_block()
-        self.end_block()
+        self._mark_block()
         return "".join(self._pieces), self._marks
 
     def _line_is_paragraph(self) -> bool:
@@ -211,7 +226,13 @@ class Layout:
 
     def _append(self, text: str) -> None:
         gap, end = self._gap, self.size
-        if self._start is None:
+        if self.prefix:
+            text, self.prefix = self.prefix + text, ""
+        if self._after_label and gap == " " and self._pieces[-1].endswith("—"):
+            gap = ""
+        if not self._is_open:
+            self._mark_block()
+            self._is_open = True
             empty_cells = "\t" * gap.count("\t") if self.block[0] == "row" else ""
             gap = "" if not end else "\n" if self._written[0] == self.block[0] == "row" else "\n\n"
             self._start = self._line_start = end + len(gap)
@@ -244,7 +265,16 @@ class Layout:
             ending_here.append(self._marks.pop())
         self._marks += [mark._replace(end=self.size) for mark in ending_here if mark.kind != "marker"]
 
-    def _describe_block(self, start: int) -> None:
+    def _mark_block(self) -> None:
+        start, self._start = self._start, None
+        if start is None:
+            return
+        if not self.keeps_lines:
+            kind, level = self._written
+            is_row = kind == "row"
+            self._marks.append(
+                Mark(kind, start, self.size, "header" if is_row and level else None, level * (not is_row))
+            )
         changes, self._runs = self._runs, []
         if len(changes) == 1 and not changes[0][2].struck:
             font = changes[0][2]
