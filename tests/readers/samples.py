@@ -17,7 +17,11 @@ ROWS = [
     {"id": "b", "text": "Payment of €1,500 is due; costs are excluded."},
     {"id": "c", "text": "So ordered."},
 ]
-WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
+OOXML = "http://schemas.openxmlformats.org"
+WORD = (
+    f'xmlns:w="{OOXML}/wordprocessingml/2006/main" xmlns:m="{OOXML}/officeDocument/2006/math" '
+    f'xmlns:r="{OOXML}/officeDocument/2006/relationships" xmlns:mc="{OOXML}/markup-compatibility/2006"'
+)
 
 
 def read(name, data, **settings):
@@ -85,21 +89,27 @@ def tarred(members):
     return data.getvalue()
 
 
-def docx(body, **parts):
-    members = {f"word/{name}.xml": f"<w:{name} {WORD}>{content}</w:{name}>" for name, content in parts.items()}
-    document = f"<w:document {WORD}><w:body>{body}</w:body></w:document>"
-    return zipped({"[Content_Types].xml": "<Types/>", "word/document.xml": document, **members})
+def docx(body, files=(), **parts):
+    """`files` lie beside the document. One named `kind:name` is related to it, with its position as its id."""
 
+    def relationships(names):
+        items = (
+            f'<Relationship Id="{n}" Type="{OOXML}/officeDocument/2006/relationships/{kind}" Target="{name}"/>'
+            for n, (kind, _, name) in enumerate(name.rpartition(":") for name in names)
+            if kind
+        )
+        return f'<Relationships xmlns="{OOXML}/package/2006/relationships">{"".join(items)}</Relationships>'
 
-def run(text):
-    return f'<w:r><w:t xml:space="preserve">{text}</w:t></w:r>'
-
-
-def paragraph(content, style=None, numbering=None):
-    properties = f'<w:pStyle w:val="{style}"/>' if style else ""
-    if numbering:
-        properties += f'<w:numPr><w:ilvl w:val="{numbering[1]}"/><w:numId w:val="{numbering[0]}"/></w:numPr>'
-    return f"<w:p><w:pPr>{properties}</w:pPr>{content if content.startswith('<') else run(content)}</w:p>"
+    files = dict(files) | {f"{name}:{name}.xml": f"<w:{name} {WORD}>{xml}</w:{name}>" for name, xml in parts.items()}
+    main = "application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"
+    types = f'<Override PartName="/word/document.xml" ContentType="{main}"/>'
+    package = {
+        "[Content_Types].xml": f'<Types xmlns="{OOXML}/package/2006/content-types">{types}</Types>',
+        "_rels/.rels": relationships(["officeDocument:word/document.xml"]),
+        "word/_rels/document.xml.rels": relationships(files),
+        "word/document.xml": f"<w:document {WORD}><w:body>{body}</w:body></w:document>",
+    }
+    return zipped(package | {f"word/{name.rpartition(':')[2]}": content for name, content in files.items()})
 
 
 CASE_XML = """<casebody firstpage="10" xmlns="urn:example">

@@ -19,7 +19,6 @@ from tests.readers.samples import (
     docx,
     jsonl,
     outcomes,
-    paragraph,
     parquet,
     read,
     read_one,
@@ -28,6 +27,7 @@ from tests.readers.samples import (
     zipped,
     zstd,
 )
+from tests.readers.word.building import paragraph
 
 COMPRESSORS = {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress, "zst": zstd}
 MANY = [{"id": f"d{n}", "text": f"Rule {n * 7919 % 1000} applies. " * (n % 7 + 1)} for n in range(300)]

@@ -15,8 +15,10 @@ import pytest
 from lexchunk import Failure
 from lexchunk.readers import UnreadableError
 from tests.readers import samples
-from tests.readers.test_docx import NUMBERING, STYLES
 from tests.readers.test_fields import CASE, OPINION
+from tests.readers.word import building as word
+from tests.readers.word import test_text
+from tests.readers.word.test_structure import STYLES
 
 ROUNDS = int(os.environ.get("LEXCHUNK_FUZZ_ROUNDS", "250"))
 RECORDS = [
@@ -26,10 +28,12 @@ RECORDS = [
     CASE | {"casebody": {"opinions": [{"type": "dissent", "text": "No."}]}},
 ]
 WORD_BODY = (
-    samples.paragraph("Payment", "Article")
-    + samples.paragraph(samples.run("One.") + '<w:r><w:footnoteReference w:id="1"/><w:br/></w:r>', "TOC1", (2, 2))
-    + f"<w:tbl><w:tr><w:tc>{samples.paragraph('Nails', 'Sub', (1, 1))}</w:tc></w:tr></w:tbl>"
+    word.paragraph("Payment", own="pStyle=Kop1", mark="vanish")
+    + word.paragraph("One.", test_text.cite(1), word.run("<w:br/>"), word.field("LISTNUM"), item="22", section="")
+    + word.table(word.row("(a)", word.paragraph("Nails", item="11")), word.row(word.cell("Bolts", "gridSpan=2")))
+    + "".join(word.paragraph(*contents) for contents, _ in test_text.SHOWN.values())
 )
+NUMBERING = word.NUMBERING + word.instance(2, 1, {2: 5})
 MEMBERS = {"a.txt": "One.", "b/c.jsonl": samples.jsonl(), "d.csv": samples.table(), "é" * 60 + ".html": "<p>Two."}
 SEEDS = {
     "a.txt": samples.ROWS[0]["text"].encode("utf-16"),

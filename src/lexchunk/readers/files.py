@@ -12,7 +12,7 @@ from lexchunk.model.rows import Failure
 from lexchunk.model.source import SourceDocument
 from lexchunk.readers import archives, formats, jsonl
 from lexchunk.readers.formats import COMPRESSIONS, FORMATS, HEAD_BYTES, identify, load, named_compression
-from lexchunk.readers.limits import Expansion
+from lexchunk.readers.limits import Expansion, too_many_layers
 from lexchunk.readers.parsing import parse_record
 from lexchunk.readers.raw import Origin, Part, Records, UnreadableError, storable
 from lexchunk.readers.streams import OpenFile, blocks_of, decompressed, read_up_to, size_of, stream_of
@@ -113,8 +113,6 @@ class _Layer(NamedTuple):
             yield origin.record(None, 0, file.format, None, file.read())
 
     def _deeper(self) -> _Layer:
-        limit = self.config.max_archive_depth
-        if self.depth >= limit:
-            message = f"more than {limit} layers of archives and compression (see --max-archive-depth)"
-            raise UnreadableError("too_deep", message)
+        if self.depth >= self.config.max_archive_depth:
+            raise too_many_layers(self.config)
         return self._replace(depth=self.depth + 1)

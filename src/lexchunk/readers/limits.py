@@ -18,6 +18,11 @@ def too_deep(limit: int) -> UnreadableError:
     return UnreadableError("too_deep", f"nested more than {limit} levels deep (see --max-nesting)")
 
 
+def too_many_layers(config: Config) -> UnreadableError:
+    message = f"more than {config.max_archive_depth} layers of files inside files (see --max-archive-depth)"
+    return UnreadableError("too_deep", message)
+
+
 class Expansion:
     """Counts the bytes that one file expands to, through all its layers."""
 

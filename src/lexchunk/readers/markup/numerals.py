@@ -8,7 +8,7 @@ _ROMAN = (
 
 def numeral(number: int, style: str) -> str:
     """`number` in the style of `1`, `01`, `a`, `A`, `i` or `I`. As in Word and in statutes, `aa` follows `z`."""
-    if style not in ("a", "A", "i", "I") or not 0 < number < 1000:
+    if style not in ("a", "A", "i", "I") or not 0 < number < (4000 if style in "iI" else 1000):
         return f"{number:02}" if style == "01" else str(number)
     if style in "aA":
         repeats, letter = divmod(number - 1, 26)

@@ -1,0 +1,70 @@
+"""What a DOCX shows, with its styles, numbers and fields worked out, before it is written as text."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from lexchunk.model.source import SourceDocument
+from lexchunk.readers.markup.layout import FLUSH, PLAIN, Font, Setting
+
+SpanKind = Literal["text", "raised", "lowered", "marker", "note_label", "break"]
+
+
+class Span(NamedTuple):
+    """Words that are set in one way. A `marker` refers to a note, and a `note_label` opens one."""
+
+    text: str
+    font: Font = PLAIN
+    kind: SpanKind = "text"
+    removed: str | None = None
+    """Why the words are not content."""
+
+
+class Label(NamedTuple):
+    """What a list prints before a paragraph."""
+
+    text: str
+    level: int | None
+    """From 1, or 0 if it is typed. None for a bullet, or for words that count nothing."""
+    font: Font = PLAIN
+
+
+@dataclass(slots=True)
+class Paragraph:
+    spans: list[Span]
+    label: Label | None = None
+    style: str = ""
+    """The style's name, in lower case."""
+    outline_level: int = 0
+    """From 1, if its style or its own formatting puts it in Word's outline."""
+    setting: Setting = FLUSH
+    title_spans: int = 0
+    """How many of the spans are a heading that runs in with the rest."""
+    is_heading: bool = False
+    """A table lays it out as one."""
+
+    @property
+    def text(self) -> str:
+        return "".join([span.text for span in self.spans]).strip()
+
+
+@dataclass(slots=True)
+class Cell:
+    blocks: list[Block] = field(default_factory=list)
+    columns: int = 1
+    is_shaded: bool = False
+
+
+class Row(NamedTuple):
+    cells: list[Cell]
+    is_header: bool
+
+
+class Table(NamedTuple):
+    rows: list[Row]
+    styles_first_row: bool
+    """The table's style sets its first row apart."""
+
+
+Block = Paragraph | Table | SourceDocument

@@ -1,0 +1,79 @@
+"""A DOCX as one document: its body, then its notes, then its page headers and footers, which are not content."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from lexchunk.config import Config
+from lexchunk.model.source import SourceDocument
+from lexchunk.readers.formats import FORMATS, HEAD_BYTES, identify, load
+from lexchunk.readers.markup.conventions import with_conventions
+from lexchunk.readers.raw import UnreadableError
+from lexchunk.readers.word.blocks import Block, Paragraph, Table
+from lexchunk.readers.word.controls import fill_bound_controls
+from lexchunk.readers.word.elements import RELATIONSHIP_ID, Element, W, children
+from lexchunk.readers.word.notes import Notes
+from lexchunk.readers.word.numbering import Lists
+from lexchunk.readers.word.package import Package
+from lexchunk.readers.word.story import Story
+from lexchunk.readers.word.styles import Styles
+from lexchunk.readers.word.writer import Writer
+
+_MARGINS = {"header": "running_header", "footer": "running_footer"}
+
+
+def read_docx(data: bytes, doc_id: str, config: Config, outer: Package | None = None) -> SourceDocument:
+    package = Package(data, config, outer)
+    fill_bound_controls(package)
+    styles, notes = Styles(package.part("styles")), Notes(package)
+    new_story = partial(Story, styles, Lists(package.part("numbering"), styles), notes, partial(_embedded, package))
+    # These are parsed first, since a picture in a header may lie behind the body's text.
+    margins = [(_MARGINS[kind], package.parse(path)) for kind, path in _margin_parts(package)]
+    body = [
+        block
+        for root in children(package.document, "body")
+        for block in new_story().read(root, is_on_white=not package.has_backdrop)
+    ]
+    writer = Writer(body)
+    writer.write_blocks(body)
+    if not writer.layout.size and next(package.document.iter(W + "drawing", W + "pict"), None) is not None:
+        raise UnreadableError("needs_ocr", "the document holds pictures and no text: run OCR on it first")
+    story = new_story()
+    for label, note in notes.cited:
+        writer.write_note(label, story.read(note))
+    lines = {line: reason for reason, root in margins if root is not None for line in _lines(new_story().read(root))}
+    for line, reason in lines.items():
+        if writer.layout.size and any(map(str.isalpha, line)):
+            writer.write_removed(line, reason)
+    text, marks = writer.layout.finish()
+    return SourceDocument(doc_id, text, marks=with_conventions(text, marks, []), looks=tuple(writer.layout.looks))
+
+
+def _margin_parts(package: Package) -> list[tuple[str, str]]:
+    return [] if package.depth else [part for part in package.related.values() if part[0] in _MARGINS]
+
+
+def _lines(blocks: list[Block]) -> Iterator[str]:
+    for block in blocks:
+        if isinstance(block, Paragraph):
+            yield block.text
+        elif isinstance(block, Table):
+            yield from _lines([inner for row in block.rows for cell in row.cells for inner in cell.blocks])
+
+
+def _embedded(package: Package, chunk: Element) -> SourceDocument:
+    """An `altChunk`: a file in another format, which Word sets into the text when it opens the document."""
+    _, path = package.related.get(chunk.get(RELATIONSHIP_ID), ("", ""))
+    data = package.read(path)
+    if data is None:
+        raise UnreadableError("corrupt", "a file that the DOCX embeds is missing from it: fetch it again")
+    try:
+        format = identify(path, data[:HEAD_BYTES])
+        if format in ("docx", "zip"):
+            return read_docx(data, path, package.config, package)
+        if format not in FORMATS or not FORMATS[format].document:
+            raise UnreadableError("unsupported_format", "Word can't show a file of this kind")
+        return load(FORMATS[format].document)(data, path, package.config)  # type: ignore[no-any-return]
+    except UnreadableError as error:
+        raise UnreadableError(error.reason, f"the embedded file {path}: {error.message}") from None

@@ -1,0 +1,162 @@
+"""Automatic numbering (17.9): the `4.2` and `(b)` of a contract are nowhere in its text."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from lexchunk.readers.markup.numerals import whole_number
+from lexchunk.readers.word.elements import OFF, VAL, Element, Properties, W, child, children, properties_of, value
+from lexchunk.readers.word.number_formats import formatted
+from lexchunk.readers.word.styles import Styles
+from lexchunk.text.symbols import symbol_text
+
+_PLACEHOLDER = re.compile(r"%([1-9])")
+_DEPTHS = range(9)
+_LONGEST_TEMPLATE = 100
+_TICKS = frozenset("☐☑☒✓✔✗✘")
+_FORMATS = {"1": "decimal", "a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
+# The lists that a LISTNUM field may name though no document defines them.
+_BUILT_IN = {
+    "numberdefault": "1) a) i) (1) (a) (i) 1. a. i.",
+    "outlinedefault": "I. A. 1. a) (1) (a) (i) (a) (i)",
+    "legaldefault": "1. 1. 1. 1. 1. 1. 1. 1. 1.",
+}
+
+
+class Level(NamedTuple):
+    start: int
+    format: str
+    template: str
+    restarts_below: int
+    """An item at a depth less than this makes the level start again."""
+    is_legal: bool = False
+    """Every level is shown in digits: `Section 4.01` under `ARTICLE IV`."""
+    style_id: str | None = None
+    paragraph: Properties = {}  # noqa: RUF012
+    run: Properties = {}  # noqa: RUF012
+
+    @property
+    def counts(self) -> bool:
+        return self.format not in ("bullet", "none") and "%" in self.template
+
+
+class List(NamedTuple):
+    id: str
+    definition: str
+    """Lists with one definition continue one another."""
+    levels: dict[int, Level]
+    starts: dict[int, int]
+    """By depth, the number that the list's first item takes. Later items, at any depth, count as usual."""
+
+
+class Lists:
+    def __init__(self, root: Element | None, styles: Styles) -> None:
+        abstracts = {item.get(W + "abstractNumId"): item for item in children(root, "abstractNum")}
+        instances = {item.get(W + "numId"): item for item in children(root, "num")}
+        by_style = {value(item, "styleLink"): key for key, item in abstracts.items()}
+        levels = {key: _levels(item) for key, item in abstracts.items()}
+        self._by_id: dict[str | None, List] = {}
+        self.by_name = {name: _built_in(name) for name in _BUILT_IN}
+        for list_id, instance in instances.items():
+            key = value(instance, "abstractNumId")
+            if link := value(abstracts.get(key), "numStyleLink"):
+                linked = instances.get(styles.named(link).paragraph.get("numId"))
+                key = by_style.get(link) or value(linked, "abstractNumId")
+            if key and key in levels and list_id not in (None, "0"):
+                self._by_id[list_id] = _overridden(list_id, key, levels[key], instance)
+                if name := value(abstracts[key], "name"):
+                    self.by_name.setdefault(name.lower(), self._by_id[list_id])
+
+    def place_of(self, own: Properties, style_id: str | None, style: Properties) -> tuple[List, int] | None:
+        """The list and the depth of a paragraph that has these properties of its own and of its style."""
+        found = self._by_id.get(own.get("numId", style.get("numId")))
+        if found is None:
+            return None
+        linked = (depth for depth, level in found.levels.items() if style_id and level.style_id == style_id)
+        depth = whole_number(own.get("ilvl"), next(linked, whole_number(style.get("ilvl"), 0)))
+        return (found, depth) if depth in found.levels else None
+
+
+class Counter:
+    """Counts the items of every list through one story: the body, the text boxes or the notes."""
+
+    def __init__(self) -> None:
+        self.latest: tuple[List, int] | None = None
+        self._counts: dict[str, dict[int, int]] = defaultdict(dict)
+        self._begun: set[str] = set()
+
+    def next_label(self, numbered: List, depth: int, start: int | None = None) -> str:
+        """Counts one more item, and gives what Word prints before it."""
+        levels, counts, level = numbered.levels, self._counts[numbered.definition], numbered.levels[depth]
+        self.latest = numbered, depth
+        if start is None and depth in numbered.starts and numbered.id not in self._begun:
+            self._begun.add(numbered.id)
+            start = numbered.starts[depth]
+        counts[depth] = counts.get(depth, level.start - 1) + 1 if start is None else start
+        for other in levels:
+            if other < depth:  # A list that begins at `1.1.1` goes on to `1.2`.
+                counts.setdefault(other, levels[other].start)
+            elif depth < levels[other].restarts_below:
+                counts.pop(other, None)
+        if level.format == "bullet":
+            return _bullet(level)
+
+        def number(match: re.Match[str]) -> str:
+            shown = int(match[1]) - 1
+            if shown > depth or shown not in levels or levels[shown].format == "bullet":
+                return ""
+            format = levels[shown].format
+            return formatted(
+                counts[shown], "decimal" if level.is_legal and format not in ("decimalZero", "none") else format
+            )
+
+        return _PLACEHOLDER.sub(number, level.template).strip()
+
+
+def number_format(parent: Element | None) -> str | None:
+    """That of a level or of the notes. Word offers a custom format first, and then one that older programs know."""
+    found = None if parent is None else next(parent.iter(W + "numFmt"), None)
+    return None if found is None else found.get(W + "format") or found.get(VAL)
+
+
+def _bullet(level: Level) -> str:
+    """A tick box or a word says something. Any other bullet is written as the plain one."""
+    shown = symbol_text(level.run.get("rFonts.ascii", ""), level.template).strip()
+    return shown if not shown or shown in _TICKS or (len(shown) > 1 and "%" not in shown) else "•"
+
+
+def _levels(parent: Element) -> dict[int, Level]:
+    return {
+        depth: Level(
+            start=whole_number(value(level, "start"), 0),
+            format=number_format(level) or "decimal",
+            template=(value(level, "lvlText") or "")[:_LONGEST_TEMPLATE],
+            restarts_below=min(whole_number(value(level, "lvlRestart"), depth), depth),
+            is_legal=(value(level, "isLgl") or "0") not in OFF,
+            style_id=value(level, "pStyle"),
+            paragraph=properties_of(child(level, "pPr")),
+            run=properties_of(child(level, "rPr")),
+        )
+        for level in children(parent, "lvl")
+        if (depth := whole_number(level.get(W + "ilvl"), 0)) in _DEPTHS
+    }
+
+
+def _overridden(list_id: str, definition: str, levels: dict[int, Level], instance: Element) -> List:
+    starts = {}
+    for override in children(instance, "lvlOverride"):
+        levels = levels | _levels(override)
+        if start := value(override, "startOverride"):
+            starts[whole_number(override.get(W + "ilvl"), 0)] = whole_number(start, 1)
+    return List(list_id, definition, levels, starts)
+
+
+def _built_in(name: str) -> List:
+    levels = {}
+    for depth, example in enumerate(_BUILT_IN[name].split()):
+        sign = example.strip("().")
+        outer = "".join(f"%{other + 1}." for other in range(depth)) if name == "legaldefault" else ""
+        levels[depth] = Level(1, _FORMATS[sign], outer + example.replace(sign, f"%{depth + 1}"), depth)
+    return List(name, name, levels, {})

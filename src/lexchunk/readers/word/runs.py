@@ -1,0 +1,160 @@
+"""The words of a paragraph: its runs, with their fields, symbols, equations, note markers and text boxes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from lexchunk.readers.word.blocks import Span, SpanKind
+from lexchunk.readers.word.elements import MATH, OFF, Element, W, child, content_of, properties_of
+from lexchunk.readers.word.equations import equation_text
+from lexchunk.readers.word.fields import Field, computed_result, symbol
+from lexchunk.readers.word.notes import Notes
+from lexchunk.readers.word.numbering import Counter, List, Lists
+from lexchunk.readers.word.styles import RunFormat, Styles
+from lexchunk.text.symbols import symbol_text
+
+_RUN, _RUN_PROPERTIES, _TEXT, _SYMBOL, _BOX = W + "r", W + "rPr", W + "t", W + "sym", W + "txbxContent"
+_CHARACTERS = {W + "tab": " ", W + "ptab": " ", W + "noBreakHyphen": "-"}
+_REFERENCES = {W + "footnoteReference": "footnote", W + "endnoteReference": "endnote"}
+_EQUATIONS = (MATH + "oMath", MATH + "oMathPara")
+_DRAWINGS = (W + "drawing", W + "pict", W + "object")
+# A note's number or a power is short. Longer text that is shifted up or down was only being fitted to its line.
+_LONGEST_SHIFTED = 4
+
+
+@dataclass(slots=True)
+class Line:
+    """A paragraph that is being read."""
+
+    style_id: str | None
+    place: tuple[List, int] | None
+    outline_level: int
+    is_on_white: bool
+    spans: list[Span] = field(default_factory=list)
+    boxes: list[Element] = field(default_factory=list)
+
+
+class Runs:
+    """Reads the paragraphs of one story in order, since a field may run on from one to the next."""
+
+    def __init__(self, styles: Styles, lists: Lists, notes: Notes, counter: Counter) -> None:
+        self.open_fields: list[Field] = []
+        self._styles, self._lists, self._notes, self._counter = styles, lists, notes, counter
+        self._marked_next: tuple[str, str] | None = None
+        """A note whose mark is the next text."""
+
+    def read(self, parent: Element, line: Line) -> None:
+        for element in content_of(parent):
+            tag = element.tag
+            if tag == _RUN:
+                self._read_run(element, line)
+            elif tag == W + "fldSimple":
+                self.open_fields.append(Field(code=[element.get(W + "instr", "")]))
+                self._begin_result()
+                self.read(element, line)
+                self._end_field(self._format(child(element, "r"), line), line)
+            elif tag in _EQUATIONS:
+                text, format = equation_text(element), self._format(element.find(f".//{MATH}r"), line)
+                self._add_computed(text, format._replace(kind="text", in_capitals=False), line)
+
+    def _format(self, run: Element | None, line: Line) -> RunFormat:
+        return self._styles.run_format(line.style_id, properties_of(child(run, "rPr")))
+
+    def _read_run(self, run: Element, line: Line) -> None:
+        has_properties = len(run) and run[0].tag == _RUN_PROPERTIES
+        format = self._styles.run_format(line.style_id, properties_of(run[0]) if has_properties else {})
+        for element in content_of(run):
+            tag = element.tag
+            if tag == _TEXT:
+                text = element.text or ""
+                self._add(symbol_text(format.symbol_font, text) if format.symbol_font else text, format, line)
+            elif tag != _RUN_PROPERTIES:
+                self._read_special(element, format, line)
+
+    def _read_special(self, element: Element, format: RunFormat, line: Line) -> None:
+        tag = element.tag
+        if tag in _CHARACTERS:
+            self._add(_CHARACTERS[tag], format, line)
+        elif tag == _SYMBOL:
+            shown = symbol(element.get(W + "font", ""), element.get(W + "char", ""))
+            self._add(shown, format._replace(in_capitals=False), line)
+        elif tag in (W + "br", W + "cr"):
+            self._add(" ", format, line, "break")
+            if element.get(W + "type") == "page":
+                self._notes.end_page()
+        elif tag == W + "lastRenderedPageBreak":
+            self._notes.end_page()
+        elif tag == W + "fldChar":
+            self._step_field(element, format, line)
+        elif tag == W + "instrText" and self.open_fields:
+            self.open_fields[-1].code.append(element.text or "")
+        elif tag in _REFERENCES and element.get(W + "customMarkFollows", "0") not in OFF:
+            self._marked_next = _REFERENCES[tag], element.get(W + "id")
+        elif tag in _REFERENCES:
+            self._cite(_REFERENCES[tag], element.get(W + "id"), None, format, line)
+        elif tag in (W + "footnoteRef", W + "endnoteRef"):
+            line.spans.append(Span("", format.font, "note_label"))
+        elif tag == W + "ruby" and (base := child(element, "rubyBase")) is not None:
+            self.read(base, line)
+        elif tag in _DRAWINGS and not format.is_hidden:
+            line.boxes += _text_boxes(element)
+
+    def _add(self, text: str, format: RunFormat, line: Line, kind: SpanKind | None = None) -> None:
+        if self._marked_next and text.strip():
+            note, self._marked_next = self._marked_next, None
+            self._cite(*note, text.strip(), format, line)
+            return
+        removed = None
+        if self.open_fields:
+            inner = self.open_fields[-1]
+            inner.has_result = inner.has_result or not inner.in_code
+            if inner.hides:
+                inner.code.append(text if inner.in_code else "")
+                return
+            removed = inner.removed
+        if format.is_hidden or not text:
+            return
+        if format.is_white and line.is_on_white:
+            removed = "hidden"
+        is_fitted = format.is_shifted and (len(text.strip()) > _LONGEST_SHIFTED or text.strip().isalpha())
+        kind = kind or ("text" if is_fitted else format.kind)
+        line.spans.append(Span(text.upper() if format.in_capitals else text, format.font, kind, removed))
+
+    def _add_computed(self, text: str, format: RunFormat, line: Line) -> None:
+        """A 7 and then a built half are `7 1/2`."""
+        follows_digit = line.spans and line.spans[-1].text[-1:].isdigit()
+        self._add(f" {text}" if follows_digit and text[:1].isdigit() else text, format, line)
+
+    def _cite(self, kind: str, note_id: str, mark: str | None, format: RunFormat, line: Line) -> None:
+        if label := self._notes.cite(kind, note_id, mark, is_shown=not format.is_hidden):
+            self._add(label, format._replace(in_capitals=False), line, "marker")
+
+    def _step_field(self, element: Element, format: RunFormat, line: Line) -> None:
+        step = element.get(W + "fldCharType")
+        if step == "begin":
+            self.open_fields.append(Field(child(element, "ffData")))
+        elif step == "separate" and self.open_fields:
+            self._begin_result()
+        elif step == "end":
+            self._end_field(format, line)
+
+    def _begin_result(self) -> None:
+        self.open_fields[-1].begin_result(self.open_fields[-2] if len(self.open_fields) > 1 else None)
+
+    def _end_field(self, format: RunFormat, line: Line) -> None:
+        if self.open_fields and not (done := self.open_fields.pop()).has_result:
+            shown = computed_result(done, self._lists, self._counter, line.place, line.outline_level)
+            self._add_computed(shown, format, line)
+
+
+def _text_boxes(drawing: Element) -> Iterator[Element]:
+    """Those that lie in no other, and in no shape that is hidden."""
+    shapes = list(content_of(drawing))
+    if any(shape.tag.endswith("}docPr") and shape.get("hidden", "0") not in OFF for shape in shapes):
+        return
+    for shape in shapes:
+        if shape.tag == _BOX:
+            yield shape
+        elif "visibility:hidden" not in shape.get("style", ""):
+            yield from _text_boxes(shape)

@@ -1,0 +1,180 @@
+"""Writes a DOCX's blocks as text, with the marks and looks that its outline is found from."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from lexchunk.readers.markup.layout import FLUSH, PLAIN, Layout
+from lexchunk.readers.word import tables
+from lexchunk.readers.word.blocks import Block, Paragraph, Span, Table
+
+_LONGEST_HEADING = 200
+_LONGEST_TITLE_WITH_A_STOP = 80
+_LIST_ITEM_END = re.compile(r"[;,](?: and| or)?\Z")
+_PAGE_AT_END = re.compile(r"(?:\d|\b[ivx]{1,6})\Z")
+# Note markers, powers and the like are short. A longer passage was raised only to make it small.
+_LONGEST_SCRIPT = 30
+_BRACKETS = {"(": ")", "[": "]"}
+
+
+class Writer:
+    def __init__(self, body: list[Block]) -> None:
+        self.layout = Layout(keeps_lines=False)
+        self._in_note = False
+        # Contracts put whole clauses in Heading 2, for the sake of its numbering. Their short clauses are no headings.
+        votes: Counter[tuple[str, int]] = Counter()
+        for block in body:
+            if isinstance(block, Paragraph) and block.outline_level:
+                votes[block.style, block.outline_level] += 1 if _is_clause(block.text) else -1
+        self._clause_styles = {style for style, count in votes.items() if count > 0}
+
+    def write_blocks(self, blocks: Iterable[Block]) -> None:
+        for block in blocks:
+            if isinstance(block, Paragraph):
+                self._write_paragraph(block)
+            elif not isinstance(block, Table):
+                self.layout.embed(block.text, block.marks, block.looks)
+            elif (unwrapped := tables.as_blocks(block)) is not None:
+                self.write_blocks(unwrapped)
+            else:
+                self._write_table(block)
+
+    def write_note(self, label: str, blocks: list[Block]) -> None:
+        layout, self._in_note = self.layout, True
+        if blocks and isinstance(blocks[0], Paragraph):
+            blocks[0].spans = _after_label(blocks[0].spans, label)
+        opened = layout.open("footnote", label or None)
+        layout.block, layout.font, layout.setting = ("paragraph", 0), PLAIN, FLUSH
+        layout.write(label)
+        layout.hold_block()
+        self.write_blocks(blocks)
+        self._end_block()
+        layout.close(opened)
+
+    def write_removed(self, text: str, reason: str) -> None:
+        self._write_paragraph(Paragraph([Span(text, removed=reason)]))
+
+    def _write_paragraph(self, paragraph: Paragraph) -> None:
+        layout, style = self.layout, paragraph.style
+        layout.block = ("heading", paragraph.outline_level) if self._is_heading(paragraph) else ("paragraph", 0)
+        layout.setting = paragraph.setting
+        ranges = [layout.open("quotation")] if "quot" in style else []
+        if style == "toc heading" or (style.startswith("toc ") and _PAGE_AT_END.search(paragraph.text)):
+            ranges.append(layout.open("removed", "contents"))
+        elif paragraph.label and paragraph.spans and all(span.removed for span in paragraph.spans):
+            ranges.append(layout.open("removed", paragraph.spans[0].removed))
+        self._write_words(paragraph, marks_label=not self._in_note)
+        if paragraph.spans or paragraph.label:
+            self._end_block()
+        for opened in reversed(ranges):
+            layout.close(opened)
+
+    def _is_heading(self, paragraph: Paragraph) -> bool:
+        if self._in_note or not (paragraph.outline_level or paragraph.is_heading):
+            return False
+        is_for_clauses = (paragraph.style, paragraph.outline_level) in self._clause_styles
+        return bool(paragraph.spans) and not is_for_clauses and not _is_clause(paragraph.text)
+
+    def _write_table(self, table: Table) -> None:
+        layout = self.layout
+        self._end_block()
+        opened, headers = layout.open("table"), tables.header_rows(table)
+        for index, row in enumerate(table.rows):
+            cells, rest = tables.divide_row(row)
+            layout.block, layout.setting = ("row", int(index < headers)), FLUSH
+            for cell in cells:
+                for paragraph in cell.blocks:
+                    if isinstance(paragraph, Paragraph):
+                        layout.separate(" ")
+                        self._write_words(paragraph, marks_label=False)
+                for _ in range(cell.columns):
+                    layout.next_cell()
+            self._end_block()
+            self.write_blocks(rest)
+        layout.close(opened)
+
+    def _write_words(self, paragraph: Paragraph, *, marks_label: bool) -> None:
+        layout, label, spans = self.layout, paragraph.label, paragraph.spans
+        if label:
+            layout.font = label.font
+            if marks_label and label.level is not None:
+                layout.write_label(label.text, label.level)
+            else:
+                layout.write(f"{label.text} ")
+        if paragraph.title_spans:
+            opened = layout.open("title")
+            self._write_spans(spans[: paragraph.title_spans])
+            layout.close(opened)
+        self._write_spans(spans[paragraph.title_spans :])
+
+    def _write_spans(self, spans: list[Span]) -> None:
+        layout = self.layout
+        if any(span.kind == "marker" for span in spans):
+            spans = _without_brackets_round_markers(spans)
+        for reason, stretch in groupby(spans, lambda span: span.removed):
+            opened = layout.open("removed", reason) if reason else None
+            for text, layout.font, kind, _ in _joined(stretch):
+                if kind == "text" or len(text) > _LONGEST_SCRIPT:
+                    layout.write(text)
+                elif kind == "marker":
+                    layout.write_marker(text)
+                elif kind == "raised":
+                    layout.write_raised(text)
+                elif kind == "lowered":
+                    layout.write_lowered(text)
+                elif kind == "break":
+                    layout.break_line()
+            if opened:
+                layout.close(opened)
+
+    def _end_block(self) -> None:
+        self.layout.release_block()
+        self.layout.end_block()
+
+
+def _is_clause(text: str) -> bool:
+    is_sentence = len(text) > _LONGEST_TITLE_WITH_A_STOP and text.endswith((".", ":"))
+    return is_sentence or len(text) > _LONGEST_HEADING or bool(_LIST_ITEM_END.search(text[-5:]))
+
+
+def _joined(spans: Iterable[Span]) -> Iterator[Span]:
+    """Word divides runs anywhere, even between the digits of a raised 12."""
+
+    def likeness(span: Span) -> object:
+        if span.kind in ("raised", "lowered"):
+            return span.kind, span.font.struck
+        return span.font if span.kind == "text" else object()
+
+    for _, group in groupby(spans, likeness):
+        first, *rest = group
+        yield first._replace(text="".join([first.text, *[span.text for span in rest]])) if rest else first
+
+
+def _without_brackets_round_markers(spans: list[Span]) -> list[Span]:
+    """A marker is written in brackets anyway, so the typed ones of `(1)` or `[1]` would be doubled."""
+    spans = list(spans)
+    for index in range(1, len(spans) - 1):
+        before, marker, after = spans[index - 1 : index + 2]
+        if marker.kind == "marker" and after.text and after.text[0] == _BRACKETS.get(before.text[-1:]):
+            spans[index - 1], spans[index + 1] = (
+                before._replace(text=before.text[:-1]),
+                after._replace(text=after.text[1:]),
+            )
+    return spans
+
+
+def _after_label(spans: list[Span], label: str) -> list[Span]:
+    """A note's first words, less its label: Word's own, with any brackets or stop typed round it, or a typed one."""
+    spans = list(_joined(spans))
+    for index, span in enumerate(spans[:3]):
+        is_typed = span.text.lstrip().startswith(label) and (span.kind == "raised" or not label.isalnum())
+        if span.kind == "note_label" or (label and is_typed):
+            own = span._replace(text=span.text.lstrip().removeprefix(label), kind="text")
+            first, *rest = [own, *spans[index + 1 :]] if own.text else spans[index + 1 :] or [own]
+            return [first._replace(text=re.sub(r"\A[.)\]](?!\S)", "", first.text)), *rest]
+        if span.text.strip(" (["):
+            break
+    return spans
