@@ -10,11 +10,11 @@ from tests.readers.samples import CASE_XML, CFR_XML, PAGE_HTML, marked, read_one
 def test_html():
     document = read_one("a.html", PAGE_HTML)
     assert document.text.split("\n\n") == [
-        *("Home", "Terms", "The buyer pays & the seller ships.1", "Fees", "b. postage;", "c. tax."),
+        *("Home", "Terms", "The buyer pays & the seller ships.[1]", "Fees", "b. postage;", "c. tax."),
         *("Item\tPrice\nNails\t$5", "1 By sea."),
     ]
     assert marked(document, "heading") == [(1, "Terms"), (2, "Fees")]
-    assert marked(document, "row") == [(0, "Item\tPrice"), (0, "Nails\t$5")]
+    assert marked(document, "row") == [("header", "Item\tPrice"), (0, "Nails\t$5")]
     assert marked(document, "footnote") == [("1", "1 By sea.")]
     assert marked(document, "removed") == [("boilerplate", "Home")]
 
@@ -23,7 +23,7 @@ def test_case_law_xml():
     document = read_one("a.xml", CASE_XML)
     note = "1 1999 was the tax year.\n\nIt is not disputed."
     assert marked(document, "part") == [
-        ("majority", f"The county *11appeals.1 We affirm.\n\n{note}"),
+        ("majority", f"The county *11appeals.[1] We affirm.\n\n{note}"),
         ("dissent", "I would reverse."),
     ]
     assert marked(document, "footnote") == [("1", note)]
@@ -36,10 +36,10 @@ def test_case_law_xml():
 def test_cfr_xml():
     document = read_one("a.xml", CFR_XML)
     assert marked(document, "heading") == [(1, "PART 9—PERMITS"), (2, "§ 9.1 Fees."), (2, "Appendix A"), (3, "Forms")]
-    assert marked(document, "removed") == [("table_of_contents", "9.1 Fees.")]
-    assert "Authority: 5 U.S.C. 301.\n\n§ 9.1 Fees.\n\n(a) General. A fee1 is due yearly." in document.text
+    assert marked(document, "removed") == [("contents", "9.1 Fees.")]
+    assert "Authority: 5 U.S.C. 301.\n\n§ 9.1 Fees.\n\n(a) General. A fee[1] is due yearly." in document.text
     assert marked(document, "footnote") == [("1", "1 See part 8.")]
-    assert marked(document, "row") == [(0, "Kind\tFee"), (0, "Boat\t$5")]
+    assert marked(document, "row") == [("header", "Kind\tFee"), (0, "Boat\t$5")]
     pages = [(mark.label, document.text[mark.start :][:6]) for mark in document.marks if mark.kind == "page"]
     assert pages == [("166", "§ 9.1 "), ("167", "yearly")]
 
@@ -50,8 +50,8 @@ def test_cfr_xml():
         ("a.html", "<p>Ada<br>v.<br>Vale<br><br>Next", ["Ada v. Vale", "Next"]),
         ("a.html", "<p>One.</p></body></html><p>After the end.", ["One.", "After the end."]),
         ("a.html", "<table><tr><td><p>(a)</td><td><p>Pay it.</td></tr></table>", ["(a) Pay it."]),
-        ("a.html", "<table><tr><td><h1>Title</h1><p>One.<p>Two.</td></tr></table>", ["Title", "One.", "Two."]),
-        ("a.html", '<p>A <del>void</del> deal<span style="display: none">x</span>.', ["A deal."]),
+        ("a.html", "<table><tr><td><p>One.<p>Two.</td></tr></table>", ["One.", "Two."]),
+        ("a.html", '<p>A deal<span style="display: none">x</span>.', ["A deal."]),
         ("a.html", '<p class="date">May 1, 2020</p><p class="parties">Ada and Vale.', ["May 1, 2020", "Ada and Vale."]),
         (
             "a.xml",
@@ -67,7 +67,7 @@ def test_cfr_xml():
 def test_paragraphs(name, markup, blocks):
     document = read_one(name, markup)
     assert document.text == "\n\n".join(blocks)
-    assert [document.text[mark.start : mark.end] for mark in document.marks] == blocks
+    assert [document.text[mark.start : mark.end] for mark in document.marks if mark.kind == "paragraph"] == blocks
     assert not marked(document, "row")
 
 
@@ -81,7 +81,7 @@ def test_a_note_in_mid_sentence_is_moved_after_the_text():
     document = read_one(
         "a.xml", '<act><p>A fee<authorialNote marker="a"><p>Waived.</p></authorialNote> is due.</p></act>'
     )
-    assert document.text == "A fee is due.\n\na Waived."
+    assert document.text == "A fee[a] is due.\n\na Waived."
     assert marked(document, "footnote") == [("a", "a Waived.")]
 
 

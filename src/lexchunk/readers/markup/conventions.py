@@ -3,57 +3,30 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
-from datetime import date
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
 
-from lexchunk.model.source import Mark
-from lexchunk.readers.values import as_date
+from lexchunk.model.source import Look, Mark
 
 _BLOCKS = ("paragraph", "row", "heading")
 # Of the marks that start together, those that hold blocks come first, then the block, then those inside it.
 _ORDER = dict.fromkeys(("part", "footnote", "division", "quotation", "table"), 0) | dict.fromkeys(_BLOCKS, 1)
-_DATE = re.compile(r"[A-Z][a-z]{2,8}\.? \d\d?,? \d{4}|\d\d? [A-Z][a-z]{2,8},? \d{4}|\d{4}-\d\d-\d\d")
-_DECIDED = re.compile(r"\b(?:decided|filed)\b", re.IGNORECASE)
-_NOT_DECIDED = re.compile(r"argued|heard|submitted|rehearing", re.IGNORECASE)
 _BRACKETED_PAGE = re.compile(r"\[(?P<volume>\d{1,4} [A-Z][\w. ]{1,24}) (?P<page>\d{1,5})\]")
 _PAGE_NUMBER = re.compile(r"(?:page )?[-–— ]{0,3}((?:[A-Z]-)?\d{1,4}|[ivx]{1,6})[-–— ]{0,3}", re.IGNORECASE)
+_MOST_HEADER_ROWS = 4
 _BRACKETED_NOTE = re.compile(r"\[(\d{1,3}|[*†]{1,3})\]")
-_NAMES_A_CASE = re.compile(r"\b(?:vs?|versus|in re|ex parte|matter of|estate of)\b", re.IGNORECASE)
-_DOCKET_PREFIX = re.compile(r"^(?:[a-z]++ ){0,2}?nos?\. ?", re.IGNORECASE)
-_PARTY_ROLES = re.compile(
-    r"(?:(?:, |-| and )(?:cross-)?(?:plaintiff|defendant|appellant|appellee|petitioner|respondent)s?\b(?: in error)?)++"
-    r"(?:,(?= vs?\.)|\.$)?",
-    re.IGNORECASE,
-)
-_STAR_PAGE = re.compile(r"\*\d+")
 
 
-def caption_value(field: str, text: str) -> str | date | None:
-    """A document field from the caption line that declares it."""
-    text = _STAR_PAGE.sub("", text).strip()
-    if field == "case_name" and not _NAMES_A_CASE.search(text):
-        return None  # A contract has parties too.
-    if field == "docket_number":
-        return _DOCKET_PREFIX.sub("", text).removesuffix(".")
-    if field == "case_name":
-        text = _PARTY_ROLES.sub("", text)
-    if field != "date_filed":
-        # A final period ends the line, unless it is an abbreviation's: "Acme, Inc."
-        last_word = text.rpartition(" ")[2]
-        return text.removesuffix(".") if len(last_word) > 5 else text
-    decided = _DECIDED.search(text)
-    match = _DATE.search(text, decided.end() if decided else 0)
-    return as_date(match[0]) if match and (decided or not _NOT_DECIDED.search(text, 0, match.start())) else None
-
-
-def with_conventions(text: str, marks: list[Mark], page_breaks: list[int]) -> tuple[Mark, ...]:
+def with_conventions(
+    text: str, marks: list[Mark], page_breaks: list[int], looks: Sequence[Look] = ()
+) -> tuple[Mark, ...]:
     """All the marks, in order, with headings at levels 1, 2, 3…"""
     blocks = [mark for mark in marks if mark.kind in _BLOCKS]
     has_pages = any(mark.kind == "page" for mark in marks)
     marks = [*marks, *_bracketed_pages(text, has_pages), *_notes_at_end(text, blocks, marks)]
+    marks = _with_header_rows(text, _with_raised_notes(marks, blocks), looks)
     if not has_pages:
         marks += _printed_pages(text, blocks, page_breaks)
     levels = sorted({mark.level for mark in blocks if mark.kind == "heading" and mark.level})
@@ -102,6 +75,39 @@ def _notes_at_end(text: str, blocks: list[Mark], marks: list[Mark]) -> Iterator[
             note = note._replace(end=block.end)
     if note:
         yield note
+
+
+def _with_raised_notes(marks: list[Mark], blocks: list[Mark]) -> list[Mark]:
+    """A paragraph that opens with a raised label, which some text before it cites, is that note."""
+    paragraphs = {block.start: block for block in blocks if block.kind == "paragraph"}
+    notes = sorted(mark for mark in marks if mark.kind == "footnote")
+    starts = [note.start for note in notes]
+    cited, found = set(), {}
+    for marker in sorted(mark for mark in marks if mark.kind == "marker"):
+        index = bisect_right(starts, marker.start)
+        if marker.start not in paragraphs:
+            cited.add(marker.label)
+        elif index and notes[index - 1].end > marker.start:
+            found[marker] = None
+        elif marker.label in cited and paragraphs[marker.start].end > marker.end:
+            found[marker] = Mark("footnote", marker.start, paragraphs[marker.start].end, marker.label)
+    return [*(mark for mark in marks if mark not in found), *filter(None, found.values())] if found else marks
+
+
+def _with_header_rows(text: str, marks: list[Mark], looks: Sequence[Look]) -> list[Mark]:
+    """Where a table declares no header, it is the rows at its top that are bold, or that have no label of their own."""
+    rows = sorted(mark for mark in marks if mark.kind == "row")
+    starts = [row.start for row in rows]
+    bold = {look.start for look in looks if look.bold} if rows else set()
+    headers = set()
+    for table in (mark for mark in marks if mark.kind == "table"):
+        own = rows[bisect_left(starts, table.start) : bisect_left(starts, table.end)]
+        top = list(takewhile(lambda row: row.start in bold or text[row.start] == "\t", own))
+        while top and "\t" not in text[top[-1].start : top[-1].end]:
+            top.pop()  # `Assets:` heads the rows under it, and no column.
+        if len(top) < min(len(own), _MOST_HEADER_ROWS + 1) and not any(row.label for row in own):
+            headers.update(top)
+    return [mark._replace(label="header") if mark in headers else mark for mark in marks] if headers else marks
 
 
 def _printed_pages(text: str, blocks: list[Mark], page_breaks: list[int]) -> Iterator[Mark]:

@@ -174,6 +174,12 @@ class Layout:
         else:
             self._is_open, self._gap, self._numerator = False, self._gap.strip("\t"), None
 
+    def end_as_heading(self, level: int) -> None:
+        """The label that was just written has no text after it on its line."""
+        self._written = ("heading", level)
+        self.release_block()
+        self.end_block()
+
     def resume(self) -> None:
         """What is written next is glued to the last block, though that has ended: the `”.` after quoted paragraphs."""
         if self._start is not None and not self._is_open and self._written[0] != "row":

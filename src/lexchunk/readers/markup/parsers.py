@@ -11,8 +11,8 @@ from lxml import etree
 from lexchunk.config import Config
 from lexchunk.readers.content import Content, is_markup
 from lexchunk.readers.limits import too_deep
-from lexchunk.readers.markup.vocabulary import Element
-from lexchunk.readers.markup.walker import lay_out_tree
+from lexchunk.readers.markup.elements import Element
+from lexchunk.readers.markup.trees import lay_out_tree
 from lexchunk.readers.raw import UnreadableError
 
 # A tree costs some 250 bytes an element, so the size limit alone would not bound memory.
@@ -46,7 +46,7 @@ def lay_out(markup: str, config: Config, *, must_be_xml: bool = False) -> Conten
         return _lay_out_edgar(markup, config)
     if first_tag[1].lower() not in _HTML_ROOTS or (must_be_xml and first_tag[1].lower() != "html"):
         try:
-            root = parse_xml(_mended(markup).encode(), config)
+            root = parse_xml(_mended(markup).encode(), config, keeps_instructions=True)
             _graft_escaped_html(root, config)
             return lay_out_tree(root, config.max_nesting, is_xml=True)
         except UnreadableError as error:
@@ -55,7 +55,7 @@ def lay_out(markup: str, config: Config, *, must_be_xml: bool = False) -> Conten
     return _lay_out_html(markup, config)
 
 
-def parse_xml(data: bytes, config: Config) -> Element:
+def parse_xml(data: bytes, config: Config, *, keeps_instructions: bool = False) -> Element:
     _check_tags(data, config)
     # `huge_tree` lifts libxml2's limits on depth and text size, and in some versions that on entity expansion too.
     has_entities = b"<!ENTITY" in data or b"\0" in data[:4]
@@ -65,7 +65,7 @@ def parse_xml(data: bytes, config: Config) -> Element:
         load_dtd=False,
         huge_tree=not has_entities,
         remove_comments=True,
-        remove_pis=True,
+        remove_pis=not keeps_instructions,
         collect_ids=False,
     )
     try:
@@ -81,7 +81,7 @@ def parse_xml(data: bytes, config: Config) -> Element:
 
 def _graft_escaped_html(root: Element, config: Config) -> None:
     """`<body><![CDATA[<p>…</p>]]></body>`, as content management systems export it."""
-    holders = [element for element in root.iter() if not len(element) and is_markup(element.text or "")]
+    holders = [element for element in root.iter("*") if not len(element) and is_markup(element.text or "")]
     _check_tags("".join(element.text for element in holders).encode(), config)
     for element in holders:
         inner = _parse_html(element.text, config)

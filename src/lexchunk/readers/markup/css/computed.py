@@ -1,0 +1,150 @@
+"""An element's style, from its parent's and from the declarations that apply to it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from lexchunk.readers.markup.css.cascade import Declarations
+from lexchunk.readers.markup.layout import FLUSH, PLAIN, Font, Setting
+from lexchunk.text.symbols import is_symbol_font
+
+BROWSER_SIZE = 12.0
+_POINTS = {"pt": 1, "px": 0.75, "": 0.75, "in": 72, "cm": 28.35, "mm": 2.835, "pc": 12, "rem": BROWSER_SIZE}
+_SHARES = {"em": 1, "ex": 0.5, "ch": 0.5, "%": 0.01}
+_SIZE_WORDS = {
+    **{"xx-small": "7pt", "x-small": "7.5pt", "small": "10pt", "medium": "12pt", "large": "13.5pt"},
+    **{"x-large": "18pt", "xx-large": "24pt", "xxx-large": "36pt", "smaller": "83%", "larger": "120%"},
+}
+_PAGE_WIDTH = 468
+_OFF_SCREEN = -700
+_LENGTH = re.compile(r"([-+]?(?:\d{1,6}(?:\.\d{0,20})?|\.\d{1,20}))([a-z%]{0,3})")
+_FONT_SIZE = re.compile(r"(?<!\S)([\d.]{1,12}(?:[a-z]{2,3}|%)|0|(?:x+-)?(?:small|large)|medium)(?:/\S+)?(?!\S)")
+_BOLD = re.compile(r"(?<!\S)(?:bold|bolder|[6-9]00)(?!\S)")
+_CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)")
+_LIST_POSITION = re.compile(r"\b(?:inside|outside)\b|url\([^()]*+\)")
+_BLOCKS = frozenset({"block", "flex", "grid", "list-item", "table", "table-row", "flow-root"})
+_KEEPS_LINES = ("pre", "pre-wrap", "pre-line", "break-spaces")
+
+
+@dataclass(slots=True, eq=False)
+class Style:
+    """Equal only to itself, so that it is quick to use as a key."""
+
+    font: Font = PLAIN
+    setting: Setting = FLUSH
+    margin: float = 0
+    symbol_font: str = ""
+    is_visible: bool = True
+    is_shrunk: bool = False
+    """Its size is zero."""
+    is_preformatted: bool = False
+    list_style: str = "disc"
+    # The rest is not inherited.
+    is_absent: bool = False
+    """Neither it nor anything in it is shown."""
+    is_block: bool = False
+    script: str = ""
+    """`raised` or `lowered`."""
+    page_break: str = ""
+    """`before` or `after`."""
+    counts: bool = False
+    values: dict[str, str] = field(default_factory=dict)
+
+
+def cascaded(declarations: Declarations) -> dict[str, str]:
+    """The value that wins for each property, with shorthands spelled out."""
+    values = {}
+    for name, value, _ in sorted(declarations, key=lambda declaration: declaration.is_important):
+        value = value if name.startswith(("content", "counter", "list")) else value.lower()
+        if name == "font" and (size := _FONT_SIZE.search(value)):
+            values["font-weight"] = values["font-style"] = value[: size.start()]
+            values["font-size"], values["font-family"] = size[1], value[size.end() :]
+        elif name in ("margin", "padding") and (sides := value.split()):
+            values[f"{name}-left"] = sides[3 if len(sides) > 3 else min(len(sides) - 1, 1)]
+        elif name == "list-style":
+            values["list-style-type"] = _LIST_POSITION.sub("", value).strip() or "disc"
+        else:
+            values[name.removeprefix("page-").removesuffix("-line")] = value
+    return {name: value for name, value in values.items() if value != "inherit"}
+
+
+def derive(parent: Style, declarations: Declarations, *, is_inline: bool) -> Style:
+    values = cascaded(declarations)
+    get = values.get
+    size = _points(_SIZE_WORDS.get(get("font-size", ""), get("font-size")), parent.font.size, parent.font.size)
+    font = _font(parent.font, values, size or parent.font.size)
+    is_block = get("display") in _BLOCKS
+    margin, setting = parent.margin, parent.setting
+    if is_block or not is_inline:
+        margin += sum(_points(get(side), font.size) or 0 for side in ("margin-left", "padding-left"))
+        first_line = _points(get("text-indent"), font.size)
+        indent = margin + (setting.indent - parent.margin if first_line is None else first_line)
+        setting = Setting(
+            values["text-align"].endswith("center") if "text-align" in values else setting.centred, indent
+        )
+    family = get("font-family", parent.symbol_font)
+    return Style(
+        font=font,
+        setting=setting,
+        margin=margin,
+        symbol_font=family if is_symbol_font(family) else "",
+        is_visible=values["visibility"] not in ("hidden", "collapse") if "visibility" in values else parent.is_visible,
+        is_shrunk=parent.is_shrunk if size is None else size == 0,
+        is_preformatted=values["white-space"] in _KEEPS_LINES if "white-space" in values else parent.is_preformatted,
+        list_style=get("list-style-type", parent.list_style),
+        is_absent=_is_absent(values),
+        is_block=is_block,
+        script=_script(values, is_smaller=font.size < (parent.font.size or BROWSER_SIZE)) if is_inline else "",
+        page_break=next((side for side in ("before", "after") if get(f"break-{side}") in ("always", "page")), ""),
+        counts=get("display") == "list-item" or any(name.startswith("counter") for name in values),
+        values=values,
+    )
+
+
+def _font(parent: Font, values: dict[str, str], size: float) -> Font:
+    weight, slant, lines = values.get("font-weight"), values.get("font-style"), values.get("text-decoration", "")
+    return Font(
+        size=round(size, 1),
+        bold=parent.bold if weight is None else bool(_BOLD.search(weight)),
+        italic=parent.italic if slant is None else "italic" in slant or "oblique" in slant,
+        # An element can't undo the lines that its parent draws.
+        underlined=parent.underlined or "underline" in lines,
+        struck=parent.struck or "line-through" in lines,
+    )
+
+
+def _is_absent(values: dict[str, str]) -> bool:
+    get = values.get
+    if get("display") == "none" or get("mso-hide") == "all" or _points(get("opacity"), 0) == 0:
+        return True
+    if get("overflow") == "hidden" and 0 in (_points(get("height"), 0), _points(get("max-height"), 0)):
+        return True
+    if get("position") not in ("absolute", "fixed"):
+        return False
+    # Text for screen readers is clipped to nothing, or moved off the screen.
+    is_clipped = _CLIPPED.search(get("clip", "") + get("clip-path", ""))
+    return bool(is_clipped) or min(_points(get(side), 0) or 0 for side in ("left", "top")) < _OFF_SCREEN
+
+
+def _script(values: dict[str, str], *, is_smaller: bool) -> str:
+    """Filings raise text by `position: relative; top: -3pt` as often as by `vertical-align`."""
+    align = values.get("vertical-align", "")
+    rise = {"super": 1.0, "sub": -1.0}.get(align, 0)
+    if not rise and is_smaller:
+        rise = (align in ("top", "text-top")) or _points(align, 0) or 0
+    if not rise and values.get("position") == "relative":
+        rise = (_points(values.get("bottom"), 0) or 0) - (_points(values.get("top"), 0) or 0)
+        rise *= abs(rise) >= 2
+    return "" if not rise else "raised" if rise > 0 else "lowered"
+
+
+def _points(length: str | None, font_size: float, whole: float = _PAGE_WIDTH) -> float | None:
+    """`whole` is what a percentage is of."""
+    match = _LENGTH.fullmatch(length or "")
+    if match is None:
+        return None
+    number, unit = float(match[1]), match[2]
+    if unit in _SHARES:
+        return number * _SHARES[unit] * ((whole if unit == "%" else font_size) or BROWSER_SIZE)
+    return number * _POINTS[unit] if unit in _POINTS else None

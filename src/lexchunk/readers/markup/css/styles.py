@@ -1,0 +1,71 @@
+"""The styles of one document's elements, which are worked out once for all elements that are alike."""
+
+from __future__ import annotations
+
+from lexchunk.readers.markup.css.cascade import Matched, match_sheets, parse_style
+from lexchunk.readers.markup.css.computed import BROWSER_SIZE, Style, derive
+from lexchunk.readers.markup.elements import Element, classes_of, name_of
+from lexchunk.readers.markup.layout import Font
+
+_LIST_TYPES = {"1": "decimal", "a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "upper-roman"}
+_FONT_SIZES = ("x-small", "small", "medium", "large", "x-large", "xx-large", "xxx-large")
+_HINTS = frozenset({"hidden", "align", "type", "size", "face", "changed"})
+_PANEL_WORDS = ("collaps", "accordion", "tab-pane", "tabpanel", "tab-content")
+_NO_RULES = Matched()
+
+
+class Styles:
+    def __init__(self, root: Element, *, is_xml: bool) -> None:
+        self.initial = Style(font=Font(size=0 if is_xml else BROWSER_SIZE))
+        self.matched = match_sheets(root, is_xml=is_xml)
+        self.generates = any(any(each[1:]) for each in self.matched.values())
+        self._root = root
+        self._known: dict[tuple[Style, str, str, int, bool], Style] = {}
+        self._controlled: set[str] | None = None
+
+    def of(self, element: Element, parent: Style, css: str, *, is_inline: bool) -> Style:
+        """`css` is how such an element looks by default."""
+        names, inline = element.keys(), ""
+        if names:
+            inline = element.get("style", "")
+            if not _HINTS.isdisjoint(names):
+                css += _hints(element)
+        matched = self.matched.get(element, _NO_RULES)
+        key = (parent, css, inline, id(matched), is_inline)
+        style = self._known.get(key)
+        if style is None:
+            declarations = parse_style(css) + matched.own + parse_style(inline)
+            style = self._known[key] = derive(parent, declarations, is_inline=is_inline)
+        if (style.is_absent or not style.is_visible) and self._is_shown_by_script(element):
+            return derive(parent, parse_style(css + ";display:block"), is_inline=False)
+        return style
+
+    def _is_shown_by_script(self, element: Element) -> bool:
+        """A page may hide all of itself until it has loaded, and a tab or a collapsed section opens at a click."""
+        if name_of(element) in ("html", "body") or element.get("hidden") == "until-found":
+            return True
+        if self._controlled is None:
+            found = self._root.xpath("//@aria-controls | //@data-target | //@data-bs-target")
+            self._controlled = {name.lstrip("#") for names in found for name in names.split()}
+        names = " ".join([*classes_of(element), element.get("role", "")])
+        is_panel = element.get("id") in self._controlled or any(word in names for word in _PANEL_WORDS)
+        return is_panel and "modal" not in names and "dialog" not in names
+
+
+def _hints(element: Element) -> str:
+    """What presentational attributes declare."""
+    name, get = name_of(element), element.get
+    css = ";display:none" if get("hidden") not in (None, "false", "no", "0") else ""
+    if get("changed") == "deleted":  # A reported bill shows what the committee would omit struck through.
+        css += ";text-decoration:line-through"
+    if get("align") and name != "table":
+        css += f";text-align:{get('align')}"
+    if name in ("ol", "ul", "li") and get("type") in _LIST_TYPES:
+        css += f";list-style-type:{_LIST_TYPES[get('type')]}"
+    if name == "font":
+        size = get("size", "").strip()
+        if len(size) < 3 and size.lstrip("+-").isdecimal():
+            number = int(size) + 3 * (size[0] in "+-")
+            css += f";font-size:{_FONT_SIZES[min(max(number, 1), 7) - 1]}"
+        css += f";font-family:{get('face')}" if get("face") else ""
+    return css

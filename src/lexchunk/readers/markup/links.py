@@ -1,0 +1,130 @@
+"""Finds the notes that a page declares only by linking to them from their markers."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise, takewhile
+
+from lexchunk.readers.markup.elements import (
+    MARKER,
+    NOTE,
+    Element,
+    name_of,
+    rewrite,
+    set_text_before,
+    short_text,
+    text_before,
+    wrap,
+)
+
+_LABEL = re.compile(r"[\[(]? ?(?:(?:fn|footnote|note)\.? ?)?(\*?\d{1,4}|[*†‡]{1,4}|[a-z]|[ivx]{2,6}) ?[\])]?\.?", re.I)
+_BLOCKS = frozenset({"p", "div", "li", "tr", "dd", "aside", "blockquote"})
+_WRAPPERS = frozenset({"sup", "span", "font", "b", "i", "em", "strong", "small"})
+_NEAREST_BLOCK = 6
+_MOST_PARAGRAPHS = 30
+
+
+def declare_linked_notes(root: Element) -> None:
+    """A marker and its note link to each other; or the marker is raised, and the note opens with the same label."""
+    links = [(link, label) for link in root.xpath("//a[contains(@href, '#')]") if (label := _label(link))]
+    if not links:
+        return
+    targets = {each.get(name): each for name in ("name", "id") for each in reversed(root.xpath(f"//*[@{name}]"))}
+    notes: dict[Element, Element] = {}
+    for link, label in links:
+        target = targets.get(_fragment(link))
+        if target is None or link.tag != "a" or link.get("href") is None:
+            continue
+        block = _block_of(target)
+        if block is None or block is _block_of(link) or (_block_of(link) in notes and _opens_block(link)):
+            continue
+        if block not in notes:
+            back = next((each for each in block.iter("a") if _is_near(targets.get(_fragment(each)), link)), None)
+            if _opens_block(link) or not (back is not None or (_is_raised(link) and _opens_with(block, label))):
+                continue
+            notes[block] = _declare_note(block, label, back)
+        _declare_marker(link, label)
+    for note, following in pairwise(notes.values()):
+        between = list(
+            takewhile(following.__ne__, (each for each, _ in zip(note.itersiblings(), range(_MOST_PARAGRAPHS))))
+        )
+        if between and between[-1].getnext() is following and not any(each.tag == NOTE for each in between):
+            note.extend(between)
+
+
+def _declare_note(block: Element, label: str, back: Element | None) -> Element:
+    if back is not None and _opens_block(back):
+        _declare_marker(back, label)
+    elif back is not None:
+        rewrite(back, "span", "")  # an arrow, or `Back to text`
+    if block.tag in ("li", "tr"):
+        for part in [block, *block.iterchildren("td")]:
+            part.tag = "div"
+    tail, block.tail = block.tail, None
+    note = wrap([block], NOTE, label=label)
+    note.tail = tail
+    return note
+
+
+def _declare_marker(link: Element, label: str) -> None:
+    """The brackets round it go too: EUR-Lex writes `(<a>1</a>)`."""
+    outer = _outermost(link)
+    before, after = text_before(outer).rstrip(), (outer.tail or "").lstrip()
+    if before[-1:] + after[:1] in ("()", "[]"):
+        set_text_before(outer, before[:-1])
+        outer.tail = after[1:]
+    rewrite(link, "span")
+    rewrite(outer, MARKER, label)
+
+
+def _outermost(link: Element) -> Element:
+    """The link, or the element that holds nothing else."""
+    while name_of(parent := link.getparent()) in _WRAPPERS and len(parent) == 1:
+        if ((parent.text or "") + (link.tail or "")).strip(" \t\n[]()"):
+            break
+        link = parent
+    return link
+
+
+def _label(link: Element) -> str | None:
+    match = _LABEL.fullmatch(short_text(link, 14) or "")
+    return match[1] if match else None
+
+
+def _fragment(link: Element) -> str:
+    return link.get("href", "").partition("#")[2]
+
+
+def _block_of(element: Element) -> Element | None:
+    for _ in range(_NEAREST_BLOCK):
+        if element is None or element.tag in _BLOCKS:
+            is_in_cell = element is not None and element.tag != "tr" and name_of(element.getparent()) == "td"
+            return element.getparent().getparent() if is_in_cell and short_text(element, 8) else element
+        element = element.getparent()
+    return None
+
+
+def _opens_block(link: Element) -> bool:
+    block = _block_of(link)
+    first = next((text for text in block.itertext() if text.strip(" \t\n\xa0[(")), "") if block is not None else None
+    own = next((text for text in link.itertext() if text.strip(" \t\n\xa0[(")), None)
+    return first == own
+
+
+def _opens_with(block: Element, label: str) -> bool:
+    first = next((text for text in block.itertext() if text.strip()), "")
+    return bool(re.match(rf"\s*+[\[(]?{re.escape(label)}(?!\w|\.\d)", first))
+
+
+def _is_near(target: Element | None, link: Element) -> bool:
+    """A note's way back leads to its marker, or to an anchor round it or just before it."""
+    if target is None:
+        return False
+    outer = _outermost(link)
+    is_round = name_of(target) in _WRAPPERS and target in (link.getparent(), outer)
+    return target is link or is_round or (target.tag == "a" and target in (link.getprevious(), outer.getprevious()))
+
+
+def _is_raised(link: Element) -> bool:
+    is_bracketed = (link.text or "").startswith("[")
+    return is_bracketed or link.find("sup") is not None or name_of(link.getparent()) == "sup"

@@ -1,0 +1,38 @@
+"""Turns a parsed tree into a document's content."""
+
+from __future__ import annotations
+
+from lxml import etree
+
+from lexchunk.model.source import Mark
+from lexchunk.readers.content import Content
+from lexchunk.readers.limits import too_deep
+from lexchunk.readers.markup.conventions import with_conventions
+from lexchunk.readers.markup.css.styles import Styles
+from lexchunk.readers.markup.elements import Element
+from lexchunk.readers.markup.fields import declared_fields
+from lexchunk.readers.markup.layout import Layout
+from lexchunk.readers.markup.vocabularies import vocabulary_of
+from lexchunk.readers.markup.walker import Walker
+
+
+def lay_out_tree(root: Element, max_nesting: int, *, is_xml: bool) -> Content:
+    vocabulary = vocabulary_of(root, is_xml=is_xml)
+    try:
+        styles = Styles(root, is_xml=is_xml)
+    except RecursionError:
+        raise too_deep(max_nesting) from None
+    if vocabulary.prepare:
+        vocabulary.prepare(root)
+    etree.strip_tags(root, etree.PI)
+    for keeps_lines in (False, True):
+        walker = Walker(Layout(keeps_lines=keeps_lines), vocabulary, styles, max_nesting, is_xml)
+        walker.walk(root)
+        if not walker.wraps_plain_text:
+            break
+    text, marks = walker.layout.finish()
+    if any(mark.kind == "page" for mark in marks):
+        marks += [Mark("page", 0, 0, str(label)) for label in root.xpath("@firstpage | //@data-firstpage")[:1]]
+    looks = tuple(walker.layout.looks)
+    fields = declared_fields(root, vocabulary) | walker.caption
+    return Content(text, with_conventions(text, marks, walker.page_breaks, looks), looks=looks, **fields)

@@ -1,0 +1,98 @@
+"""Writes the text of a tree's elements: as it is, raised, as a note's label, or after a quotation."""
+
+from __future__ import annotations
+
+import re
+
+from lexchunk.readers.markup.css.computed import Style
+from lexchunk.readers.markup.layout import Layout, Range
+from lexchunk.text import scripts
+from lexchunk.text.symbols import symbol_text
+
+_NOTE_LABEL = re.compile(
+    r"\s*+[\[(]?(?:fn\s?)?(\*?\d{1,4}|[*†‡]{1,4}|[a-z]|[ivx]{1,6})[\])]?\.?(?:\s|\Z)", re.IGNORECASE
+)
+_PARAGRAPH_BREAK = re.compile(r"\S[ \t]*+\n[ \t]*+\n\s*+\S")
+_ENDS_A_QUOTATION = re.compile(r"\s*+[.;,”’\")]++(?:\s++(?:and|or))?\s*+")
+_BASE64 = re.compile(r"\s*+(?:data:[\w/+.-]++;base64,)?(?:[A-Za-z0-9+/]{60,}+\s*+)++[A-Za-z0-9+/]*+={0,2}\s*+")
+_SHORTEST_DATA = 200
+
+
+class Writer:
+    def __init__(self, layout: Layout, *, is_xml: bool) -> None:
+        self.layout = layout
+        self.preformatted = 0
+        """How much text came with its own line breaks."""
+        self.note: Range | None = None
+        """The note that is open."""
+        self.awaits_label = False
+        self.quotation_end = -1
+        self._is_xml = is_xml
+
+    def write(self, text: str, style: Style) -> None:
+        layout = self.layout
+        if style.symbol_font:
+            text = symbol_text(style.symbol_font, text)
+        if self.awaits_label and not text.isspace():
+            text = self._write_note_label(text)
+        if layout.size == self.quotation_end and _ENDS_A_QUOTATION.fullmatch(text):
+            layout.resume()
+            text = text.lstrip()
+        if len(text) > _SHORTEST_DATA and _BASE64.fullmatch(text):
+            return  # an image or a file, embedded
+        if style.is_preformatted or (self._is_xml and "\n" in text and _PARAGRAPH_BREAK.search(text)):
+            self.preformatted += len(" ".join(text.split()))
+            layout.write_preformatted(text)
+        else:
+            layout.write(text)
+
+    def write_marker(self, text: str, style: Style) -> None:
+        """Text that is declared to refer to notes. At the start of a note it is that note's label."""
+        if self._opens_note(text):
+            self.write(text, style)
+            return
+        for label in scripts.note_labels(text) or filter(None, [text.strip("[]() ")]):
+            self.layout.write_marker(label)
+
+    def write_script(self, text: str, style: Style) -> None:
+        text = symbol_text(style.symbol_font, text)
+        if style.script == "lowered":
+            self.layout.write_lowered(text)
+        elif self._opens_note(text):
+            self.write(text, style)
+        else:
+            self.layout.write_raised(text)
+
+    def open_note(self, label: str | None) -> None:
+        self.note = self.layout.open("footnote", label and label.strip(" .[]()"))
+        self.awaits_label = True
+
+    def close_note(self) -> None:
+        if self.note:
+            self.layout.close(self.note)
+        self.note, self.awaits_label = None, False
+
+    def _opens_note(self, label: str) -> bool:
+        """The Federal Register sets the notes for `¹³ ¹⁴` in one element, with a paragraph for each."""
+        if self.note and not self.awaits_label and not self.layout.before() and _NOTE_LABEL.fullmatch(label):
+            self.close_note()
+            self.open_note(None)
+        return self.awaits_label
+
+    def _write_note_label(self, text: str) -> str:
+        """Starts the note with its label, printed in `text` or only declared, and gives the rest of `text`."""
+        self.awaits_label = False
+        note, match = self.note, _NOTE_LABEL.match(text)
+        if note is None:
+            return text
+        if match and match[1].isalpha() and match[1] == match[0].strip() and match.end() < len(text):
+            match = None  # "A later case…"
+        if match and note.label in (None, "", match[1]):
+            note.label, printed, text = match[1], match[0], text[match.end() :]
+        elif note.label:
+            printed = note.label
+        else:
+            return text
+        self.layout.write(printed)
+        self.layout.hold_block()
+        return text
