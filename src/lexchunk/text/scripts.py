@@ -84,10 +84,8 @@ def is_power(text: str, before: str) -> bool:
 def _stays_on_the_line(text: str, before: str) -> bool:
     if before[-1:].isdigit() and text.lower() in _ORDINAL_ENDINGS:
         return True
-    return (
-        (not any(map(str.isalnum, text.strip("+-−")))
-        and text not in ("+", "-", "−"))
-        or (text.isalpha() and bool(_ABBREVIATION.search(before[-3:] + text)))
+    return (not any(map(str.isalnum, text.strip("+-−"))) and text not in ("+", "-", "−")) or (
+        text.isalpha() and bool(_ABBREVIATION.search(before[-3:] + text))
     )
 
 

@@ -50,7 +50,7 @@ def _values(root: Element, path: str) -> Iterator[str]:
             is_lines = not (element.text or "").strip() and all(name_of(child) == "p" for child in element)
             value = " ".join(map(_own_words, element)) if is_lines else _own_words(element)
         if value := " ".join(value.split()):
-            yield value
+            yield value[1:-1] if value[0] + value[-1] == "“”" else value
 
 
 def _own_words(element: Element) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 
 from lexchunk.readers.markup.elements import (
     MARKER,
@@ -45,10 +45,8 @@ def declare_linked_notes(root: Element) -> None:
             notes[block] = _declare_note(block, label, back)
         _declare_marker(link, label)
     for note, following in pairwise(notes.values()):
-        between = list(
-            takewhile(following.__ne__, (each for each, _ in zip(note.itersiblings(), range(_MOST_PARAGRAPHS))))
-        )
-        if between and between[-1].getnext() is following and not any(each.tag == NOTE for each in between):
+        between = list(takewhile(lambda each: each.tag != NOTE, islice(note.itersiblings(), _MOST_PARAGRAPHS)))
+        if between and between[-1].getnext() is following:
             note.extend(between)
 
 

@@ -92,7 +92,8 @@ def _read_row(element: Element, role: Role, role_of: RoleOf) -> _Row:
         texts = [short_text(cell, _LONGEST_ROW) if is_nested else all_text(cell) for cell in cells]
     filled = [(cell, text) for cell, text in zip(cells, texts, strict=True) if text != ""]
     is_header = role.level > 0 or name_of(element.getparent()) == "thead"
-    return _Row(element, cells, is_header or (bool(filled) and all(name_of(cell) == "th" for cell, _ in filled)), filled)
+    is_header |= bool(filled) and all(name_of(cell) == "th" for cell, _ in filled)
+    return _Row(element, cells, is_header, filled)
 
 
 def _holds_data(table: Element, rows: list[_Row]) -> bool:

@@ -236,7 +236,7 @@ class Walker:
         is_before_text = following is not None and (self._role_of(following) or BLOCK).kind != "division"
         is_punctuated = frame.role.after or all_text(element).endswith((".", "—", ":"))
         if frame.is_outside_outline or parent.is_one_block:
-            frame.holds_label = bool(is_punctuated and is_before_text)
+            frame.holds_label = bool(is_punctuated and name_of(element.getparent()) not in _LARGE_UNITS)
         elif is_punctuated and is_before_text and frame.unit not in _LARGE_UNITS and frame.unit:
             frame.opened, frame.holds_label = self.layout.open("title"), True
         else:
@@ -349,8 +349,8 @@ class Walker:
         if not style.is_visible or style.is_shrunk:
             text = " "
         if not text.isspace():
-            frame.is_mixed = True
-            if self._label_stands_alone:
+            frame.is_mixed |= frame.role.kind != "page"
+            if self._label_stands_alone and frame.role.kind != "page":
                 self._end_lone_label()
         elif not style.is_preformatted:
             self.layout.separate(" ")

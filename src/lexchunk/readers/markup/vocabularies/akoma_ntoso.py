@@ -12,12 +12,13 @@ _LEVELS = (
     "subrule clause subclause paragraph subparagraph point indent item recital"
 )
 _CONTAINERS = {"regulation": "regulation", "signatures": "signature", "schedules": None, "signatureblock": None}
-_OPINIONS = {"dissenting": "dissent", "agreeing": "concurrence"}
 _SECONDARY = ("si", "sr", "regulation", "reg", "order", "rules", "by-law")
 
 
 def _prepare(root: Element) -> None:
     put_labels_first(root, "num", "heading")
+    for table in root.findall("{*}judgment/{*}header/{*}table"):  # It lays out the parties' names.
+        table.set("role", "presentation")
 
 
 def _container(element: Element) -> Role:
@@ -79,6 +80,7 @@ AKOMA_NTOSO = Vocabulary(
         "eop": lambda element: Role(
             "page", str(int(n) + 1) if (n := element.get("number", "")[:8]).isdecimal() else None
         ),
+        "block/docdate": Role("inline", before=" "),
         "marker@name=tab eol": roles.shown_as(" "),
         "mod ref inline date term concept docdate doctitle docnumber docketnumber party role judge lawyer": INLINE,
         "courttype neutralcitation shorttitle": INLINE,

@@ -108,7 +108,8 @@ def _declare_points(root: Element) -> None:
         is_inside = table.xpath("boolean(ancestor::*[@kind][1])")
         if is_inside or is_act or (cells[0] is rows[0][0] and table.getparent().tag != "td"):
             rewrite(table, elements.DIVISION, kind="point" if is_inside else "recital" if is_act else "paragraph")
-            rewrite(cells[0], elements.LABEL)
+            for element in [rows[0], *rows[0]]:
+                rewrite(element, elements.LABEL if element is cells[0] else "div")
 
 
 def _unit_label(element: Element) -> Role:

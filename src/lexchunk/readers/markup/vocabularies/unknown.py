@@ -11,16 +11,14 @@ from lexchunk.readers.markup.roles import BLOCK, INLINE, Role, Vocabulary, divis
 from lexchunk.readers.markup.vocabularies.case_law import CASE_LAW, page
 from lexchunk.readers.markup.vocabularies.html import LONGEST_HEADING, by_attributes
 
-_LABELS = frozenset(
-    ["num", "number", "enum", "label", "no", "nr", "sectno", "secno", "section_number", "section-number", "sectionnumber", "designator", "enbez"]
+_LABEL = re.compile(r"num|number|enum|label|no|nr|designator|enbez|sec(?:t|tion)?[_-]?(?:no|num|number)")
+_TITLE = re.compile(r"head(?:ing|er|line)?|hd|title|titel|subject|caption|catch[_-]?line|section[_-]?(?:title|heading)")
+_UNIT = re.compile(
+    r"(?:sub)?(?:title|book|part|chapter|division|article|section|paragraph|clause|item|rule)"
+    r"|schedule|annex|appendix|recital"
 )
-_TITLES = frozenset(["heading", "head", "header", "title", "hd", "subject", "catchline", "catch_line", "headline", "caption", "titel"])
-_UNITS = {
-    **{name: name for name in ["title", "book", "part", "subpart", "chapter", "subchapter", "division", "article", "section", "subsection"]},
-    **{name: name for name in ["paragraph", "subparagraph", "clause", "subclause", "item", "rule", "schedule", "annex", "appendix"]},
-    **{"para": "paragraph", "subpara": "subparagraph", "sec": "section", "sect": "section", "art": "article"},
-    **{"recital": "recital", "exhibit": "annex", "provision": "section", "listitem": "item"},
-}
+_SHORT_NAMES = {"para": "paragraph", "subpara": "subparagraph", "sec": "section", "sect": "section", "art": "article"}
+_SHORT_NAMES |= {"exhibit": "annex", "provision": "section", "listitem": "item"}
 _LABEL_ATTRIBUTES = ("num", "number", "n", "no", "label", "prefix")
 _TITLE_ATTRIBUTES = ("heading", "title")
 _LONGEST_LABEL = 30
@@ -32,21 +30,30 @@ def _prepare(root: Element) -> None:
     declare_linked_notes(root)
     for element in list(root.iter("*")):
         name = name_of(element)
-        if name in _UNITS:
+        kind = name if _UNIT.fullmatch(name) else _SHORT_NAMES.get(name)
+        if kind:
             _lift_attributes(element)
-        opening = [] if (element.text or "").strip() else element[:_REACH]
-        label = next((each for each in opening if _is_label(each)), None)
-        title = next((each for each in opening if _is_title(each)), None)
-        if label is not None and title is not None and title.getnext() is label:
-            title.addprevious(label)
-        # The root's `<title>` is the document's, and a record's `<number>` among its other fields is no label.
-        is_numbered = label is not None and label is element[0] and (name in _UNITS or element is not root)
-        if is_numbered or (title is not None and element is not root and title.getnext() is not None):
-            if CASE_LAW.role_of(element) in (None, BLOCK) or name in _UNITS:
-                element.set(elements.DIVISION, _UNITS.get(name, "section" if is_numbered else "crossheading"))
-                for part, kind in ((label if is_numbered else None, "label"), (title, "title")):
-                    if part is not None:
-                        part.set(elements.LABEL, kind)
+        if len(element) and not (element.text or "").strip() and (kind or _may_be_unit(element)):
+            _declare_unit(element, kind)
+
+
+def _may_be_unit(element: Element) -> bool:
+    """The root's `<title>` is the document's, and a table's or a note's `<label>` opens no section."""
+    return element.getparent() is not None and UNKNOWN.role_of(element) in (None, BLOCK)
+
+
+def _declare_unit(element: Element, kind: str | None) -> None:
+    title = next(filter(_is_title, element[:_REACH]), None)
+    label = next(filter(_is_label, element[: 2 if title is element[0] else 1]), None)
+    if label is None and (title is None or (title.getnext() is None and not (title.tail or "").strip())):
+        return
+    if label is not None and title is element[0]:
+        title.tail, label.tail = label.tail, None
+        title.addprevious(label)
+    element.set(elements.DIVISION, kind or ("crossheading" if label is None else "section"))
+    for part, name in ((label, "label"), (title, "title")):
+        if part is not None:
+            part.set(elements.LABEL, name)
 
 
 def _lift_attributes(element: Element) -> None:
@@ -66,12 +73,12 @@ def _opens_with(element: Element, words: str) -> bool:
 
 
 def _is_label(element: Element) -> bool:
-    return name_of(element) in _LABELS and bool(short_text(element, _LONGEST_LABEL))
+    return bool(_LABEL.fullmatch(name_of(element)) and short_text(element, _LONGEST_LABEL))
 
 
 def _is_title(element: Element) -> bool:
     """A `<head>` or `<title>` that holds several elements and no words of its own is a container."""
-    if name_of(element) not in _TITLES or (len(element) > 1 and not (element.text or "").strip()):
+    if not _TITLE.fullmatch(name_of(element)) or (len(element) > 1 and not (element.text or "").strip()):
         return False
     return bool(short_text(element, LONGEST_HEADING))
 
@@ -91,6 +98,7 @@ def _loose_heading(element: Element) -> Role:
 UNKNOWN = Vocabulary(
     {
         "meta metadata teiheader": roles.FRONT_MATTER,
+        "annotations history": division("note"),
         "heading hd head title": _loose_heading,
         "toc cfrtoc tableofcontents table-of-contents": roles.CONTENTS,
         "quotedstructure quotedcontent quoted-block disp-quote extract": roles.QUOTATION,

@@ -1,4 +1,4 @@
-"""USLM: the US Code, public laws, statute compilations, bills and the CFR, from the GPO and the Law Revision Counsel."""
+"""USLM: the US Code, public laws, statute compilations, bills and the CFR."""
 
 from __future__ import annotations
 
