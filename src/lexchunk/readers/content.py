@@ -17,6 +17,10 @@ _OPENING = re.compile(
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
+_SUBMISSION = re.compile(
+    r"[\s\ufeff]*+(?:-----BEGIN PRIVACY-ENHANCED MESSAGE-----[^<]{0,1900}+)?"
+    r"<(?:(?:SEC|IMS)-(?:DOCUMENT|HEADER)>|SUBMISSION>\s*+<ACCESSION-NUMBER>|DOCUMENT>\s*+<TYPE>[^<]*+<[^/])"
+)
 _BLOCK_TAG = re.compile(r"</(?:p|div|h[1-6]|li|tr|blockquote|pre|center)>|<(?:p|br)[\s/>]", re.IGNORECASE)
 
 
@@ -42,17 +46,20 @@ class Content(NamedTuple):
         return SourceDocument(doc_id=doc_id, source=raw.source, record=raw.locator, encoding=encoding, **known)
 
 
+def is_submission(text: str) -> bool:
+    """It is in the SGML of the SEC's EDGAR system."""
+    return bool(_SUBMISSION.match(text)) and "<TEXT>" in text
+
+
 def is_markup(text: str) -> bool:
     """Markup is wrapped in tags or cut into blocks by them. `<b> means bold` and EDGAR's `<PAGE>` are prose."""
     if "<" not in text[:2000]:
         return False
     opening = _OPENING.match(text)
-    if opening and opening["prolog"]:
+    if (opening and opening["prolog"]) or is_submission(text):
         return True
     ending = text[-200:].rstrip()
     if opening and opening["tag"] and ending.lower().endswith(f"</{opening['tag'].lower()}>"):
-        return True
-    if opening and opening["tag"] in ("SEC-DOCUMENT", "DOCUMENT") and "<TEXT>" in text:
         return True
     sample = text[:20_000]
     blocks = len(_BLOCK_TAG.findall(sample))

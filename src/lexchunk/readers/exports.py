@@ -33,7 +33,8 @@ class Export(NamedTuple):
 def recognise(keys: tuple[str, ...]) -> Export | None:
     if "casebody" in keys:
         return CASELAW_ACCESS
-    if "plain_text" in keys and any(key in keys for key in _COURTLISTENER_MARKUP if key != "html"):
+    has_own_text = "text" in keys and "plain_text" not in keys
+    if not has_own_text and any(key in keys for key in _COURTLISTENER_MARKUP if key != "html"):
         return COURTLISTENER
     return None
 
@@ -57,9 +58,11 @@ def _courtlistener_content(record: Record, config: Config) -> Content:
         return (
             Content(_ESCAPE.sub(lambda match: html.unescape(match[0]), content.text)) if content.is_plain else content
         )
-    if not markups:
-        raise UnreadableError("no_text", "this CourtListener opinion has no text in plain_text or any markup field")
-    return read_markup(paged or markups[0], config)
+    for markup in [paged, *markups] if paged else markups:
+        content = read_markup(markup, config)
+        if content.text.strip():  # A field may hold only an empty `<div>`.
+            return content
+    raise UnreadableError("no_text", "this CourtListener opinion has no text in plain_text or any markup field")
 
 
 def _courtlistener_facts(record: Record) -> Facts:

@@ -31,6 +31,9 @@ FORMATS = {
     "markdown": Format("md markdown", document="texts:read_markdown"),
     "html": Format("html htm xhtml", document="texts:read_html"),
     "xml": Format("xml", document="texts:read_xml"),
+    "fedreg": Format(
+        "", members="markup.federal_register:split_issue", magic=rb"[^<]{0,9}(?:<[?!][^<]*+)*+<FEDREG[\s>]"
+    ),
     "docx": Format("docx docm dotx", document="word.document:read_docx"),
     "jsonl": Format("jsonl ndjson jsonlines", records="jsonl:read_json_file"),
     "json": Format("json", records="jsonl:read_json_file"),

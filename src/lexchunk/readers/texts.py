@@ -4,23 +4,25 @@ from __future__ import annotations
 
 from lexchunk.config import Config
 from lexchunk.model.source import SourceDocument
+from lexchunk.readers import markup
 from lexchunk.readers.decoding import decode_file
-from lexchunk.readers.markup import read_field, read_markup
 
 
 def read_text(data: bytes, doc_id: str, config: Config) -> SourceDocument:
     text, encoding = decode_file(data, config.encoding)
-    return SourceDocument(doc_id, encoding=encoding, **read_field(text, config)._asdict())
+    return SourceDocument(doc_id, encoding=encoding, **markup.read_field(text, config)._asdict())
 
 
 def read_markdown(data: bytes, doc_id: str, config: Config) -> SourceDocument:
     text, encoding = decode_file(data, config.encoding)
-    return SourceDocument(doc_id, text, encoding=encoding)
+    return SourceDocument(doc_id, encoding=encoding, **markup.read_markdown(text, config)._asdict())
 
 
 def read_html(data: bytes, doc_id: str, config: Config, *, must_be_xml: bool = False) -> SourceDocument:
     text, encoding = decode_file(data, config.encoding, markup=True)
-    return SourceDocument(doc_id, encoding=encoding, **read_markup(text, config, must_be_xml=must_be_xml)._asdict())
+    return SourceDocument(
+        doc_id, encoding=encoding, **markup.read_markup(text, config, must_be_xml=must_be_xml)._asdict()
+    )
 
 
 def read_xml(data: bytes, doc_id: str, config: Config) -> SourceDocument:

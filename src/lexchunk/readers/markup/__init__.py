@@ -1,7 +1,7 @@
-"""HTML, XML and DOCX, laid out as text with the structure that they declare."""
+"""HTML, XML and Markdown, laid out as text with the structure that they declare."""
 
 from lexchunk.config import Config
-from lexchunk.readers.content import Content, is_markup
+from lexchunk.readers.content import Content, is_markup, is_submission
 from lexchunk.readers.raw import storable
 
 
@@ -11,6 +11,15 @@ def read_field(text: str, config: Config) -> Content:
 
 
 def read_markup(text: str, config: Config, *, must_be_xml: bool = False) -> Content:
-    from lexchunk.readers.markup.parsers import lay_out  # Plain text has no need to load lxml.
+    # Plain text has no need to load lxml and the vocabularies.
+    from lexchunk.readers.markup.edgar import lay_out_submission
+    from lexchunk.readers.markup.parsers import lay_out
 
-    return lay_out(storable(text), config, must_be_xml=must_be_xml)
+    text = storable(text)
+    return lay_out_submission(text, config) if is_submission(text) else lay_out(text, config, must_be_xml=must_be_xml)
+
+
+def read_markdown(text: str, config: Config) -> Content:
+    from lexchunk.readers.markup.markdown import lay_out_markdown  # Only Markdown needs its parser.
+
+    return lay_out_markdown(storable(text), config)

@@ -30,12 +30,19 @@ def with_conventions(
     if not has_pages:
         marks += _printed_pages(text, blocks, page_breaks)
     levels = sorted({mark.level for mark in blocks if mark.kind == "heading" and mark.level})
-    marks = [
-        mark._replace(level=bisect_left(levels, mark.level) + 1) if mark.level and mark.kind == "heading" else mark
-        for mark in reversed(marks)  # Of two ranges that are the same, the outer one was closed last.
-    ]
-    marks.sort(key=lambda mark: (mark.start, mark.end > mark.start, _ORDER.get(mark.kind, 2), -mark.end))
-    return tuple(marks)
+    return in_order(
+        [
+            mark._replace(level=bisect_left(levels, mark.level) + 1) if mark.level and mark.kind == "heading" else mark
+            for mark in marks
+        ]
+    )
+
+
+def in_order(marks: list[Mark]) -> tuple[Mark, ...]:
+    """Of two ranges that are the same, the outer one was closed last, and comes first."""
+    ordered = marks[::-1]
+    ordered.sort(key=lambda mark: (mark.start, mark.end > mark.start, _ORDER.get(mark.kind, 2), -mark.end))
+    return tuple(ordered)
 
 
 def _bracketed_pages(text: str, has_pages: bool) -> Iterator[Mark]:

@@ -80,7 +80,7 @@ class Layout:
         """The last piece, if it is a raised number that a slash would make a numerator: its index, and the number."""
         self._line_start = 0
         self._gap = ""
-        self._after_label = False
+        self._after_label = self._is_glued = False
 
     def write(self, text: str) -> None:
         """Running text, in which any white space is one space."""
@@ -155,7 +155,9 @@ class Layout:
         """Ends a cell of a row. An empty cell keeps its tab, so that the cells after it stay under their headers."""
         self._gap = self._gap.strip(" ") + "\t"
 
-    def glue(self) -> None:
+    def glue(self, *, ahead: bool = False) -> None:
+        """Drops the space that is due and, if `ahead`, any more that comes before the next words."""
+        self._is_glued = ahead
         if self._gap == " " and not self._after_label:
             self._gap = ""
 
@@ -234,7 +236,7 @@ class Layout:
         gap, end = self._gap, self.size
         if self.prefix:
             text, self.prefix = self.prefix + text, ""
-        if self._after_label and gap == " " and self._pieces[-1].endswith("—"):
+        if gap == " " and (self._is_glued or (self._after_label and self._pieces[-1].endswith("—"))):
             gap = ""
         if not self._is_open:
             self._mark_block()
@@ -255,7 +257,8 @@ class Layout:
             self._empty_pages.clear()
         self._pieces.append(gap + text)
         self.size += len(text)
-        self._written, self._gap, self._after_label, self._numerator = self.block, "", False, None
+        self._written, self._gap, self._numerator = self.block, "", None
+        self._after_label = self._is_glued = False
 
     def _lower_numerator(self, index: int, number: str) -> None:
         """`7<sup>1</sup>/<sub>2</sub>` shows only at its slash that the 1 was neither a marker nor a power."""

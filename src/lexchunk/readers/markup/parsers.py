@@ -31,10 +31,6 @@ _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:x0?[0-8
 # The parser drops whatever follows these, though browsers show it.
 _DOCUMENT_END = re.compile(r"</(?:html|body)\s*+>", re.IGNORECASE)
 _WORD_CONDITIONAL = re.compile(r"<!\[(?:if [^\]<>]{0,40}|endif)\]>", re.IGNORECASE)
-_EDGAR_TEXT = re.compile(r"<TEXT>(.*?)(?:</TEXT>|\Z)", re.DOTALL)
-_EDGAR_TABLE_TAG = re.compile(r"</?(?:TABLE|CAPTION|S|C|FN)>")
-_EDGAR_ATTACHMENT = re.compile(r"\s*+(?:<PDF>|<XML>|<JSON>|begin \d{3} |<XBRL>(?!.{0,2000}<html))", re.DOTALL)
-_HTML_BLOCK = re.compile(r"<(?:html|p|div|br)[\s>/]", re.IGNORECASE)
 
 
 def lay_out(markup: str, config: Config, *, must_be_xml: bool = False) -> Content:
@@ -42,17 +38,19 @@ def lay_out(markup: str, config: Config, *, must_be_xml: bool = False) -> Conten
     first_tag = _FIRST_TAG.search(markup)
     if first_tag is None:
         return Content(markup)
-    if first_tag[1] in ("SEC-DOCUMENT", "DOCUMENT") and "<TYPE>" in markup and "</TYPE>" not in markup:
-        return _lay_out_edgar(markup, config)
     if first_tag[1].lower() not in _HTML_ROOTS or (must_be_xml and first_tag[1].lower() != "html"):
         try:
-            root = parse_xml(_mended(markup).encode(), config, keeps_instructions=True)
+            root = parse_mended_xml(markup, config)
             _graft_escaped_html(root, config)
             return lay_out_tree(root, config.max_nesting, is_xml=True)
         except UnreadableError as error:
             if must_be_xml or error.reason != "invalid_xml":
                 raise
-    return _lay_out_html(markup, config)
+    return lay_out_html(markup, config)
+
+
+def parse_mended_xml(markup: str, config: Config) -> Element:
+    return parse_xml(_mended(markup).encode(), config, keeps_instructions=True)
 
 
 def parse_xml(data: bytes, config: Config, *, keeps_instructions: bool = False) -> Element:
@@ -89,7 +87,7 @@ def _graft_escaped_html(root: Element, config: Config) -> None:
         element.extend([] if inner is None else inner.iterchildren("body"))
 
 
-def _lay_out_html(markup: str, config: Config) -> Content:
+def lay_out_html(markup: str, config: Config) -> Content:
     root = _parse_html(markup, config)
     return Content("") if root is None else lay_out_tree(root, config.max_nesting, is_xml=False)
 
@@ -104,23 +102,6 @@ def _parse_html(markup: str, config: Config) -> Element | None:
         if "depth" in entry.message:
             raise too_deep(config.max_nesting)
     return root
-
-
-def _lay_out_edgar(markup: str, config: Config) -> Content:
-    """An EDGAR submission wraps each document, plain or HTML, in `<TEXT>`. Encoded attachments are left out."""
-    texts = [text for text in _EDGAR_TEXT.findall(markup) if not _EDGAR_ATTACHMENT.match(text)]
-    is_html = [bool(_HTML_BLOCK.search(text, 0, 5000)) for text in texts]
-    texts = [
-        text if marked else _EDGAR_TABLE_TAG.sub(lambda tag: " " * len(tag[0]), text)
-        for text, marked in zip(texts, is_html, strict=True)
-    ]
-    if not any(is_html):
-        return Content("\n\n".join(texts))
-    pieces = (
-        f"<div>{text}</div>" if marked else f"<pre>{html.escape(text)}</pre>"
-        for text, marked in zip(texts, is_html, strict=True)
-    )
-    return _lay_out_html("".join(pieces), config)
 
 
 def _mended(markup: str) -> str:

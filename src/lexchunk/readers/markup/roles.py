@@ -26,7 +26,7 @@ class Role(NamedTuple):
     | label   | gives no mark if its own `label` is `bullet`, though the text still continues its line |
     | title   | is a division's heading, on a line of its own or run in with the text                 |
     | line    | is one paragraph, whatever blocks it holds                                            |
-    | cell    | lies `level` columns after the cell before it                                         |
+    | cell    | lies `level` columns after the cell before it, or with a `label` is glued to that one |
     | aside   | is printed in the margin: it is set after the text and removed, for the reason given  |
     | caption | is a line that gives the document field named by `label`                              |
     """
@@ -133,6 +133,9 @@ class Vocabulary:
                     return role
         found = cases.get(elements.local_name(element.tag))
         return _first_role(found, element) if found else None
+
+    def knows(self, name: str) -> bool:
+        return name in self._cases
 
     @cached_property
     def _by_attributes(self) -> Callable[[Element], Role | None] | None:

@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from lexchunk.readers.markup.columns import cell_roles
 from lexchunk.readers.markup.elements import Element, all_text, name_of, short_text
-from lexchunk.readers.markup.numerals import whole_number
 from lexchunk.readers.markup.roles import BLOCK, HEADER_ROW, LABEL, LINE, ROW, TABLE, Role
 
 RoleOf = Callable[[Element], Role | None]
@@ -19,8 +19,6 @@ _LABEL = re.compile(
 )
 _BARE_NUMBER = re.compile(r"[‘“]?\d{1,4}")
 _BULLET = re.compile(r"[•●·▪■◦○§Ø–—*o\uf0a7\uf0b7-]")
-# Filings give the bracket of `(1,200)` and the sign of `5%` a cell of their own, so that digits line up.
-_ENDS_A_FIGURE = re.compile(r"\)|\)?%|%\)")
 _HIDDEN = re.compile(r"display\s*+:\s*+none", re.IGNORECASE)
 _HEADINGS = tuple(f"{{*}}{name}" for name in ("h1", "h2", "h3", "h4", "pre"))
 # A longer row is a frame round paragraphs, unless a header row says that it is data.
@@ -28,7 +26,6 @@ _LONGEST_ROW = 1500
 _LONGEST_HEADED_ROW = 6000
 _LONGEST_LINE = 200
 _SHORTEST_PARAGRAPH = 60
-_WIDEST_SPAN = 60
 
 
 @dataclass(slots=True)
@@ -51,16 +48,14 @@ def plan_table(table: Element, role_of: RoleOf) -> dict[Element, Role]:
         return {table: BLOCK} | {element: role for row in rows for element, role in _laid_out(row, len(rows))}
     roles = {table: TABLE}
     longest = _LONGEST_HEADED_ROW if any(row.is_header for row in rows) else _LONGEST_ROW
-    spanning: dict[int, int] = {}
-    for index, row in enumerate(rows):
-        steps = _column_steps(row, index, spanning)
+    tabular = []
+    for row in rows:
         if row.size > longest or any(name_of(child) == "footnote" for cell in row.cells for child in cell):
             roles.update(_laid_out(row, len(rows)))
-            continue
-        _rejoin_figures(row)
-        roles[row.element] = HEADER_ROW if row.is_header else ROW
-        roles.update((cell, Role("cell", level=step)) for cell, step in zip(row.cells, steps, strict=True))
-    return roles
+        else:
+            roles[row.element] = HEADER_ROW if row.is_header else ROW
+            tabular.append(row)
+    return roles | cell_roles([row.cells for row in rows], [row.filled for row in tabular])
 
 
 def is_label(text: str | None) -> bool:
@@ -134,29 +129,3 @@ def _laid_out(row: _Row, row_count: int) -> Iterator[tuple[Element, Role]]:
 def _has_lines(cell: Element) -> bool:
     paragraphs = (each for each in cell.iterchildren("{*}p", "{*}div") if short_text(each, 0) != "")
     return sum(1 for _ in paragraphs) > 1 or next(cell.iter("{*}table"), None) is not None
-
-
-def _column_steps(row: _Row, index: int, spanning: dict[int, int]) -> list[int]:
-    """How many columns lie between each cell and the one before. `spanning` has the last row that each column fills."""
-    steps, column, last = [], 0, 0
-    for cell in row.cells:
-        while spanning.get(column, -1) >= index:
-            column += 1
-        steps.append(min(column - last, _WIDEST_SPAN))
-        get = cell.get
-        width = min(max(whole_number(get("colspan") or get("COLSPAN"), 1), 1), _WIDEST_SPAN)
-        height = whole_number(get("rowspan") or get("ROWSPAN"), 1) + whole_number(get("morerows"), 0)
-        if height > 1 and column < _WIDEST_SPAN:
-            spanning.update(dict.fromkeys(range(column, column + width), index + height - 1))
-        last, column = column, column + width
-    return steps
-
-
-def _rejoin_figures(row: _Row) -> None:
-    for (before, figure), (cell, text) in zip(row.filled, row.filled[1:], strict=False):
-        if figure and text and figure[-1].isdigit() and _ENDS_A_FIGURE.fullmatch(text):
-            last = before
-            while len(last) and not (last[-1].tail or "").strip():
-                last = last[-1]
-            if not len(last) and last.text and last.text.rstrip()[-1:].isdigit() and name_of(last) != "sup":
-                last.text, cell.text, cell[:] = last.text.rstrip() + text, None, []

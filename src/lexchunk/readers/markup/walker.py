@@ -192,6 +192,8 @@ class Walker:
                 if not parent.is_one_block and role.kind != "line":
                     level = role.level + (_LEVELS_A_DIVISION * frame.depth if role.kind == "heading" else 0)
                     frame.block = layout.block = (role.kind, level)
+            case "cell" if role.label:
+                layout.glue(ahead=True)
             case "cell":
                 layout.separate(" ")
                 for _ in range(role.level if frame.block[0] == "row" else 0):
