@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median_low
 
-from lexchunk.readers.pdf.words import Piece, baseline_of, rows_of
+from lexchunk.readers.pdf.words import PAGE_EDGE, Piece, baseline_of, rows_of
 
 Row = list[Piece]
 
@@ -20,8 +20,6 @@ LABEL = re.compile(
 """A number or bullet that hangs to the left of its paragraph."""
 _NARROWEST = 0.7
 """In type sizes."""
-_PAGE_EDGE = 0.105
-"""The share of the page's height in which a running head or foot stands."""
 _MOST_GUTTERS = 60
 
 
@@ -99,11 +97,11 @@ def _trimmed(rows: Sequence[Row], first: int, stop: int, gutter: float, page_hei
         sides = {piece.left < gutter for row in rows[start:end] for piece in row}
         return end - start <= 3 and (at_edge or (may_be_heading and len(sides) == 1))
 
-    while len(groups) > 1 and is_stray(*groups[0], heights[groups[0][1] - 1 - first] < _PAGE_EDGE * page_height, True):
+    while len(groups) > 1 and is_stray(*groups[0], heights[groups[0][1] - 1 - first] < PAGE_EDGE * page_height, True):
         del groups[0]
     has_more = stop < len(rows) - 2
     while len(groups) > 1 and is_stray(
-        *groups[-1], heights[groups[-1][0] - first] > (1 - _PAGE_EDGE) * page_height, has_more
+        *groups[-1], heights[groups[-1][0] - first] > (1 - PAGE_EDGE) * page_height, has_more
     ):
         del groups[-1]
     return groups[0][0], groups[-1][1]

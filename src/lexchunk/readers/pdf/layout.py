@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import NamedTuple
 
 from lexchunk.model.source import Mark
 from lexchunk.readers.pdf.columns import Edges, Region, read_regions
@@ -13,15 +12,10 @@ from lexchunk.readers.pdf.dividers import divide_at_signs
 from lexchunk.readers.pdf.lines import Line, join_drop_caps, line_of
 from lexchunk.readers.pdf.margins import Count, Tag
 from lexchunk.readers.pdf.panels import Panel, find_panels
-from lexchunk.readers.pdf.words import Layer, Piece, View, rows_of, text_of
+from lexchunk.readers.pdf.words import Layer, Piece, Removed, View, rows_of, text_of
 
 _MOST_SIDEWAYS_LINES = 8
 """More lines than this at another angle are a table turned on its side."""
-
-
-class Removed(NamedTuple):
-    text: str
-    reason: str
 
 
 @dataclass(slots=True)

@@ -13,9 +13,10 @@ import pypdfium2.raw as raw
 from lexchunk.readers.pdf import native
 from lexchunk.readers.pdf.drawing import Drawing, brightness, mark_ruled_words, rules_of, transformed
 from lexchunk.readers.pdf.fonts import Fonts
+from lexchunk.readers.pdf.kinds import is_misencoded
 from lexchunk.readers.pdf.native import Array
 from lexchunk.readers.pdf.visibility import visible_words
-from lexchunk.readers.pdf.words import BOLD, ITALIC, WORD, WORD_SPACE, Layer, View, layer_of, straighten
+from lexchunk.readers.pdf.words import BOLD, ITALIC, WORD, WORD_SPACE, Layer, Removed, View, layer_of, straighten
 
 # pdfium puts one of these in place of the hyphen that ends a line, and no line break after it.
 _LINE_END_HYPHENS = (0xFFFE, 2)
@@ -40,20 +41,29 @@ class _Found(NamedTuple):
     style: Array
     shade: Array
     is_unpainted: Array
+    unmapped_font: Array
+    """The address of its font if that doesn't say which characters it draws, or else 0."""
 
     def only(self, chosen: Array) -> _Found:
         return self if chosen.all() else _Found(*(column[chosen] for column in self))
 
 
-def read_text_layer(page: pdfium.PdfPage, number: int, drawing: Drawing, fonts: Fonts) -> tuple[list[Layer], str]:
-    """A layer for each quarter turn at which the page has text, the fullest first; and the text of its watermarks."""
+def read_text_layer(
+    page: pdfium.PdfPage, number: int, drawing: Drawing, fonts: Fonts
+) -> tuple[list[Layer], list[Removed]]:
+    """A layer for each quarter turn at which the page has text, the fullest first; and what is not content."""
     with closing(page.get_textpage()) as text_page:
         codes = _characters(text_page)
         if not (found := _find_words(native.address(text_page.raw), codes, fonts)):
-            return [], ""
+            return [], []
     _mark_overprinted(found, drawing)
     found = found.only(visible_words(page, drawing, found.box, found.object, found.shade, found.is_unpainted))
     text = codes.tobytes().decode("utf-32-le", "surrogatepass").replace("\ufffe", "-").replace("\x02", "-")
+    removed = []
+    for font in dict.fromkeys(found.unmapped_font[found.unmapped_font != 0].tolist()):
+        if is_misencoded(own := _plain_text(text, found.only(found.unmapped_font == font))):
+            removed.append(Removed(own, "garbled"))
+            found = found.only(found.unmapped_font != font)
     angle = np.arctan2(found.matrix[:, 1], found.matrix[:, 0]) / (np.pi / 2)
     is_watermark = np.abs(angle - angle.round()) * (np.pi / 2) > _MOST_TILT
     is_watermark |= (found.shade > _FAINT) & (found.size > _WATERMARK_SIZE) & ~found.is_unpainted
@@ -61,7 +71,9 @@ def read_text_layer(page: pdfium.PdfPage, number: int, drawing: Drawing, fonts: 
     amounts = np.bincount(quarters, found.end - found.start, 5).tolist()
     order = sorted((quarter for quarter in range(4) if amounts[quarter]), key=lambda quarter: -amounts[quarter])
     layers = [_layer(page, number, quarter, text, codes, found.only(quarters == quarter), drawing) for quarter in order]
-    return layers, _plain_text(text, found.only(is_watermark)) if amounts[4] else ""
+    if amounts[4]:
+        removed.append(Removed(_plain_text(text, found.only(is_watermark)), "watermark"))
+    return layers, removed
 
 
 def _characters(text_page: pdfium.PdfTextPage) -> Array:
@@ -100,7 +112,15 @@ def _find_words(text_page: int, codes: Array, fonts: Fonts) -> _Found | None:
     style = np.array([known[address].style for address in font])
     style |= BOLD * (mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE) | ITALIC * (a * c + b * d > _LEAST_SLANT * area)
     is_unpainted = (mode == _UNPAINTED[0]) | (mode == _UNPAINTED[1])
-    found = _Found(start, end, box, objects, *(each[owner] for each in (matrix, size, style, shade, is_unpainted)))
+    samples = dict(zip(font, start[is_new].tolist(), strict=True))
+    is_unmapped = native.function("FPDFText_HasUnicodeMapError")
+    unmapped = {
+        address for address, at in samples.items() if is_unmapped(text_page, at) and not known[address].has_symbols
+    }
+    unmapped_font = np.array([address * (address in unmapped) for address in font])
+    found = _Found(
+        start, end, box, objects, *(each[owner] for each in (matrix, size, style, shade, is_unpainted, unmapped_font))
+    )
     for address in (address for address in known if known[address].has_symbols):
         for index in np.flatnonzero(np.equal(font, address)[owner]).tolist():
             word = codes[start[index] : end[index]]

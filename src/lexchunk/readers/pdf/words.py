@@ -23,6 +23,8 @@ WORD_SPACE = 0.17
 """A wider gap than this share of the type size is a space."""
 WIDE_GAP = 0.75
 """A wider gap than this may lie between two columns or cells."""
+PAGE_EDGE = 0.105
+"""The share of the page's height in which a running head or foot stands."""
 DROP_CAP = 1.7
 """Type that is this many times larger than the next word's is no part of the same line."""
 
@@ -38,6 +40,13 @@ class Rule(NamedTuple):
     at: float
     start: float
     end: float
+
+
+class Removed(NamedTuple):
+    """Text that is written at the end of its page, and is in no chunk."""
+
+    text: str
+    reason: str
 
 
 class View(NamedTuple):
