@@ -63,6 +63,8 @@ class Look(NamedTuple):
     box: Box | None = None
     column: int = 0
     """Counts the columns, or other regions, of its page in reading order."""
+    ruled: bool = False
+    """It is the first line under a drawn rule, such as the one above a page's notes."""
 
 
 @dataclass(frozen=True, slots=True)

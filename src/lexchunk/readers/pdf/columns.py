@@ -9,8 +9,8 @@ from itertools import pairwise
 from statistics import median_low
 
 from lexchunk.readers.pdf.grids import ruled_tables
-from lexchunk.readers.pdf.gutters import LABEL, Band, Row, blocks_of, close_pitch, extent, find_bands
-from lexchunk.readers.pdf.lines import Line, line_of
+from lexchunk.readers.pdf.gutters import LABEL, Band, Row, blocks_of, close_pitch, extent, find_bands, strips
+from lexchunk.readers.pdf.lines import Line, line_of, shifted
 from lexchunk.readers.pdf.tables import is_caption, is_contents, open_table
 from lexchunk.readers.pdf.words import Layer, Piece, baseline_of, rows_of, text_of
 from lexchunk.text import prose
@@ -48,7 +48,9 @@ class _Reader:
     """Each ruled table has been replaced by one piece."""
 
     def regions(self, rows: Sequence[Row], edges: Edges | None, depth: int) -> Iterator[Region]:
-        for band in find_bands(rows, self.layer.view.height) if depth < _DEEPEST else ():
+        bands = list(find_bands(rows, self.layer.view.height)) if depth < _DEEPEST else []
+        columns = [band for band in bands if 2 * len(band.rows) > len(bands[0].rows) and _are_prose_columns(band)]
+        for band in columns or bands:
             if found := self._read_band(band, edges, depth + 1):
                 first, stop, regions = found
                 yield from self.regions(rows[: band.first + first], edges, depth + 1)
@@ -62,6 +64,12 @@ class _Reader:
         left, right = band.left, band.right
         if all(len(row) == 1 and LABEL.fullmatch(row[0].text) for row in left):
             return None
+        if _are_paragraph_numbers(band):
+            return (
+                0,
+                len(band.rows),
+                [Region([line for row in band.rows for line in self._numbered(row, right)], edges)],
+            )
         if not _are_prose_columns(band):
             if is_contents(band.rows):
                 return None
@@ -84,6 +92,14 @@ class _Reader:
                 lines.append(line_of(self.layer, text))
             lines += [line for piece in row for line in self.tables.get(piece, ())]
         return lines
+
+    def _numbered(self, row: Row, numbers: Sequence[Row]) -> list[Line]:
+        """The line, with the paragraph number that stands in the right margin moved to its start."""
+        if len(row) == 1 or row[-1:] not in numbers:
+            return self._lines([row])
+        line, label = line_of(self.layer, row[:-1]), row[-1].text + "  "
+        line.text, line.marks, line.stands_apart = label + line.text, shifted(line.marks, len(label)), True
+        return [line]
 
     def _with_notes(self, notes: Sequence[Row], text: Sequence[Row]) -> list[Line]:
         """The text, with each marginal note before the paragraph that it stands beside."""
@@ -129,9 +145,17 @@ def _are_drawn_apart(band: Band) -> bool:
     return changes <= 1 + 2 * (min(len(band.left), len(band.right)) // 12)
 
 
+def _ends_in_labels(rows: Sequence[Row]) -> bool:
+    """The gutter is only the space after the labels that hang in the next column."""
+    pieces = [piece for row in rows for piece in row]
+    edge = strips(pieces)[-1][0]
+    last = [piece for piece in pieces if piece.left >= edge]
+    return len(last) < len(pieces) and all(LABEL.fullmatch(piece.text) for piece in last)
+
+
 def _are_prose_columns(band: Band) -> bool:
     fewer, more = sorted((band.left, band.right), key=len)
-    if len(more) < 3 or not _is_prose(more):
+    if len(more) < 3 or not _is_prose(more) or _ends_in_labels(band.left):
         return False
     narrow, wide = sorted((_width(fewer), _width(more)))
     if len(fewer) < 3:  # The last few words of a text in columns.
@@ -150,6 +174,24 @@ def _are_prose_columns(band: Band) -> bool:
     if _are_drawn_apart(band):
         return narrow > 0.4 * wide and len(fewer) > 5
     return narrow > 0.28 * wide and len(fewer) > 7 and 2 * level < max(2, len(blocks) - 1)
+
+
+def _are_paragraph_numbers(band: Band) -> bool:
+    """Numbers in the right margin that count by one, each beside the first line of a paragraph."""
+    rows = [row for row in band.rows if len(row) > 1 and row[-1:] in band.right]
+    if (
+        len(band.left) < 4 * len(band.right)
+        or len(rows) < len(band.right)
+        or not all(row[-1].text.isdecimal() for row in rows)
+    ):
+        return False
+    if any(int(after[-1].text) != int(before[-1].text) + 1 for before, after in pairwise(rows)):
+        return False
+    edge = extent(band.left)[1]
+    are_full = all(row[-2].right > edge - 2 * row[0].size and "..." not in row[-2].text for row in rows)
+    return (
+        are_full and not any(row[0].text[0].islower() for row in rows) and _is_prose(band.left) and len(band.left) > 7
+    )
 
 
 def _are_facing_blocks(band: Band) -> bool:

@@ -5,7 +5,7 @@ A box is (left, bottom, right, top) in PDF space.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -145,19 +145,27 @@ def _joined(rules: Iterable[Rule]) -> Iterator[Rule]:
         yield Rule(at, start, end)
 
 
-def mark_ruled_words(words: Array, rules: Iterable[Rule]) -> list[Rule]:
+def mark_ruled_words(words: Array, rules: Iterable[Rule], upright: Sequence[Rule]) -> list[Rule]:
     """Set the style of the words that are underlined or struck. Returns the rules that do neither."""
     others = []
     left, right, baseline, size = (words[name].astype(float) for name in ("left", "right", "baseline", "size"))
     highest, lowest = baseline - 0.48 * size, baseline + 0.3 * size
     for rule in rules:
+        if any(abs(at - rule.start) < 2 and top - 2 < rule.at < bottom + 2 for at, top, bottom in upright):
+            others.append(rule)
+            continue
         near = np.flatnonzero((highest < rule.at) & (rule.at < lowest))
         if len(near):
             overlap = np.minimum(right[near], rule.end) - np.maximum(left[near], rule.start)
             near = near[overlap > 0.55 * (right[near] - left[near])]
-        # A table's border, or the line that a form is filled in on, reaches well beyond the words.
-        if len(near) and rule.end - rule.start < right[near].max() - left[near].min() + 1.5 * size[near[0]]:
+        # The line under a table's row, or one that a form is filled in on, reaches well beyond the words.
+        if len(near) and _fits(rule, left[near], right[near], size[near[0]]):
             words["style"][near] |= np.where(rule.at < baseline[near] - 0.14 * size[near], STRUCK, UNDERLINED)
         else:
             others.append(rule)
     return others
+
+
+def _fits(rule: Rule, lefts: Array, rights: Array, size: float) -> bool:
+    length = rule.end - rule.start - 1.5 * size
+    return bool(length < rights.max() - lefts.min() and length < 1.5 * (rights - lefts).sum())

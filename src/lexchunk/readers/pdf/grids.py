@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from lexchunk.readers.pdf.lines import Line
-from lexchunk.readers.pdf.tables import Cells, group_rows, holds_data, is_caption, table_lines
+from lexchunk.readers.pdf.tables import Cells, group_rows, holds_data, is_caption, is_contents, table_lines
 from lexchunk.readers.pdf.words import Layer, Piece, Rule, rows_of, text_of
 
 _TOUCH = 3.0
 """Rules that come this close, in points, meet."""
-_NARROWEST_CELL = 8.0
+_NARROWEST_CELL, _TALLEST_SPANNING_ROW = 8.0, 60.0
 _MOST_SPARSE_ROWS = 3
 """A table with no more rules across it than this has them only round its header and its total."""
 
@@ -66,7 +66,7 @@ def _grids(layer: Layer) -> Iterator[_Grid]:
         }
         if len(crossing) < 2 and not (crossing and grid and crossing <= grid.level):
             continue
-        if grid and (crossing & grid.level):
+        if grid and (crossing & grid.level or _resumes(grid, upright, crossing, layer.upright_rules)):
             grid.bottom = max(grid.bottom, upright.end)
             grid.level |= crossing
             grid.upright.append(upright)
@@ -74,6 +74,19 @@ def _grids(layer: Layer) -> Iterator[_Grid]:
             yield from [grid] if grid else []
             grid = _Grid(upright.start, upright.end, crossing, [upright])
     yield from [grid] if grid else []
+
+
+def _resumes(grid: _Grid, upright: Rule, crossing: set[Rule], sides: Sequence[Rule]) -> bool:
+    """The inner rules stop at a row that spans all the columns, and go on below it."""
+    above, below = max(grid.level), min(crossing)
+    is_aligned = abs(above.start - below.start) + abs(above.end - below.end) < _TOUCH
+    return (
+        is_aligned
+        and any(
+            abs(side.at - above.start) < _TOUCH and side.start < above.at and upright.start < side.end for side in sides
+        )
+        and upright.start - grid.bottom < _TALLEST_SPANNING_ROW
+    )
 
 
 def _distinct(places: Iterable[float]) -> list[float]:
@@ -87,9 +100,9 @@ def _distinct(places: Iterable[float]) -> list[float]:
 
 def _rows(layer: Layer, grid: _Grid, columns: Sequence[float], pieces: Sequence[Piece]) -> list[Cells]:
     """A cell that spans several rows or columns is in the first of them."""
-    borders = _distinct(rule.at for rule in grid.level if grid.top + _TOUCH < rule.at < grid.bottom - _TOUCH)
-    rows: list[Cells] = [[[] for _ in columns] for _ in range(len(borders) + 1)]
     level = sorted(rule for rule in layer.level_rules if grid.top < rule.at < grid.bottom)
+    borders = _distinct(rule.at for rule in level if grid.top + _TOUCH < rule.at < grid.bottom - _TOUCH)
+    rows: list[Cells] = [[[] for _ in columns] for _ in range(len(borders) + 1)]
     for whole in pieces:
         height = _middle(whole)
         walls = [rule.at for rule in grid.upright if rule.start < height < rule.end]
@@ -121,4 +134,6 @@ def _is_table(rows: Sequence[Cells], continues: bool) -> bool:
     full = sum(sum(map(bool, row)) > 1 for row in rows)
     if not rows or (full < 2 and not continues) or not holds_data([[text_of(cell) for cell in row] for row in rows]):
         return False
-    return not is_caption([piece.text for row in rows[:3] for piece in row[0]])
+    return not is_contents([[cell[0] for cell in row if cell] for row in rows]) and not is_caption(
+        [piece.text for row in rows[:3] for piece in row[0]]
+    )

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from operator import attrgetter
 
 from lexchunk.model.source import Mark
 from lexchunk.readers.pdf.columns import Edges, Region, read_regions
@@ -12,8 +14,11 @@ from lexchunk.readers.pdf.dividers import divide_at_signs
 from lexchunk.readers.pdf.lines import Line, join_drop_caps, line_of
 from lexchunk.readers.pdf.margins import Count, Tag
 from lexchunk.readers.pdf.panels import Panel, find_panels
-from lexchunk.readers.pdf.words import Layer, Piece, Removed, View, rows_of, text_of
+from lexchunk.readers.pdf.words import Layer, Piece, Removed, Rule, View, rows_of, text_of
 
+_SHORTEST_SEPARATOR, _SEPARATOR_OFFSET = 36, 40
+"""In points: the rule above a page's notes, and how far from its left end they may start."""
+_BASELINE = attrgetter("baseline")
 _MOST_SIDEWAYS_LINES = 8
 """More lines than this at another angle are a table turned on its side."""
 
@@ -31,6 +36,8 @@ class Layout:
 def lay_out(layer: Layer, pieces: list[Piece], counts: Sequence[Count], open_columns: Sequence[float]) -> Layout:
     layout = Layout(layer.view, layer.is_rough)
     join_drop_caps(layer, pieces)
+    if "*" in layer.text and not counts:
+        pieces = _without_star_pages(layer, pieces, layout.removed)
     for panel in find_panels(layer, pieces, counts):
         regions = _regions(layer, panel, open_columns, layout.removed)
         layout.removed += [Removed(tag.text, tag.reason) for tag in panel.tags if tag.reason == "margin"]
@@ -38,7 +45,31 @@ def lay_out(layer: Layer, pieces: list[Piece], counts: Sequence[Count], open_col
             regions = regions or [Region([])]
             _attach(tags, regions)
         layout.regions += regions
+    if layer.level_rules:
+        _mark_ruled_lines(layer.level_rules, layout.regions)
     return layout
+
+
+def _mark_ruled_lines(rules: Sequence[Rule], regions: Sequence[Region]) -> None:
+    lines = sorted((line for region in regions for line in region.lines if line.text), key=_BASELINE)
+    for rule in (rule for rule in rules if rule.end - rule.start > _SHORTEST_SEPARATOR):
+        index = bisect_left(lines, rule.at, key=_BASELINE)
+        below = next((line for line in lines[index:] if line.left < rule.end and rule.start < line.right), None)
+        if below and not below.columns and not (index and lines[index - 1].columns):
+            below.is_ruled |= -_SEPARATOR_OFFSET < below.left - rule.start < 2 * _SEPARATOR_OFFSET
+
+
+def _without_star_pages(layer: Layer, pieces: list[Piece], removed: list[Removed]) -> list[Piece]:
+    """A research service repeats the `*218` that is in the text as `218` in the margin beside it."""
+    numbers = [piece for piece in pieces if piece.text.isdigit() and f"*{piece.text}" in layer.text]
+    edge = (
+        min((piece.left for piece in pieces if piece not in numbers and len(piece.text) > 40), default=0)
+        if numbers
+        else 0
+    )
+    copies = [number for number in numbers if number.right < edge]
+    removed += [Removed(number.text, "margin") for number in copies]
+    return [piece for piece in pieces if piece not in copies] if copies else pieces
 
 
 def lay_out_sideways(layer: Layer, main: Layout) -> Layout:
@@ -62,7 +93,7 @@ def lay_out_sideways(layer: Layer, main: Layout) -> Layout:
             inside.append(line_of(layer, row))
             inside[-1].stands_apart = True
         else:
-            layout.removed.append(Removed(text_of(row), "margin"))
+            layout.removed.append(Removed(line_of(layer, row).text, "margin"))
     layout.regions += [Region(inside)] if inside else []
     return layout
 

@@ -38,7 +38,7 @@ def render(page: pdfium.PdfPage, number: int) -> Scan:
     longest = max(*page.get_size(), 1)
     images = page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE])
     own = max((72 * max(image.get_px_size()) / longest for image in images), default=_MOST_DPI)
-    dpi = min(own if _LEAST_DPI - 5 < own else _MOST_DPI, _MOST_DPI, 72 * _MOST_PIXELS_A_SIDE / longest)
+    dpi = min(own if own > _LEAST_DPI - 5 else _MOST_DPI, _MOST_DPI, 72 * _MOST_PIXELS_A_SIDE / longest)
     with closing(page.render(scale=dpi / 72 - 1e-6, grayscale=True)) as bitmap:
         return Scan(number, bitmap.to_numpy().copy(), dpi)
 

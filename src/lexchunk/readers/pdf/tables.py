@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from lexchunk.readers.pdf.gutters import LABEL, Band, Row, close_pitch, strips
-from lexchunk.readers.pdf.lines import Line, line_of
+from lexchunk.readers.pdf.lines import Line, line_of, shifted
 from lexchunk.readers.pdf.words import BOLD, UNDERLINED, Layer, Piece, baseline_of, rows_of, text_of
 from lexchunk.text.dictionary import english
 
@@ -17,8 +17,12 @@ Cells = list[list[Piece]]
 """The pieces in each column of one row."""
 
 _AMOUNT = re.compile(r"[(−–-]?(?:[A-Z]{0,3}[$£€¥₹]|[A-Z]{3}|Rs\.?)? ?\(?\d[\d,./ -]*[%)]{0,2}(?: ?[a-zA-Z]{1,8}\.?)?")
+_CURRENCIES = frozenset("$£€¥₹")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _PAGES = re.compile(r"(?:(?:[A-Z]-)?\d{1,3}a?|[ivxl]{1,5}|passim)(?:(?:, ?|[-–])\d{1,3})*,?", re.IGNORECASE)
+_PAGE_HEADER = re.compile(r"(?:page|para|pg)", re.IGNORECASE)
+_CITATION = re.compile(r" v\.? |§")
+_PAGE_AND_LINE = re.compile(r"\d{1,4}[:/](?:[1-9]|[12]\d)(?:,\d\d?)*[,;]?")
 _LEADER = re.compile(r"(?:[.…] ?){4}")
 _VERSUS = re.compile(r"[-–— ]*(?:vs?\.?|versus|against|and)[-–— ]*", re.IGNORECASE)
 _PARTY_ROLE = re.compile(
@@ -52,7 +56,16 @@ def is_contents(rows: Sequence[Row]) -> bool:
     led = sum(_LEADER.search(row[-1].text) is not None and row[-1].text[-1].isalnum() for row in rows)
     if 2 * (len(paged) + led) < sum(len(row) > 1 for row in rows):
         return False
-    return 3 * sum(any(_AMOUNT.fullmatch(piece.text) for piece in row[1:-1]) for row in paged) <= len(paged)
+    if 3 * sum(any(_AMOUNT.fullmatch(piece.text) for piece in row[1:-1]) for row in paged) > len(paged):
+        return False
+    head = next((row for row in rows if len(row) > 1), None)
+    if led or head is None or _PAGE_HEADER.match(head[-1].text):
+        return True
+    numbers = [int(row[-1].text) for row in paged if row[-1].text.isdigit()]
+    rises = 5 * sum(before > after for before, after in pairwise(numbers)) <= len(numbers)
+    cites = 3 * sum(_CITATION.search(text_of(row)) is not None for row in rows) > len(paged)
+    has_header = head is not paged[0] and len(head[-1].text) < 30 and head[-1].text[0].isupper()
+    return cites or (rises and not has_header)
 
 
 def open_table(layer: Layer, band: Band) -> Table | None:
@@ -68,7 +81,9 @@ def open_table(layer: Layer, band: Band) -> Table | None:
     rules = [rule.at for rule in layer.level_rules if min(rule.end, right) - max(rule.start, left) > (right - left) / 2]
     rules = [at for at in rules if baseline_of(rows[0]) < at < baseline_of(rows[-1])]
     grid = group_rows(lines, rules)
-    if not _is_table(grid, bool(rules)):
+    sizes = sorted(piece.size for row in rows for piece in row if len(piece.text) > 3)
+    is_masthead = bool(sizes) and sizes[-1] > 1.5 * sizes[len(sizes) // 2] and not layer.is_rough
+    if is_masthead or not _is_table(grid, bool(rules)):
         return None
     return Table(first, stop, table_lines(layer, grid, [left for left, _ in columns]))
 
@@ -81,11 +96,8 @@ def _columns(rows: Sequence[Row]) -> list[tuple[float, float]]:
     free = (p for row in rows[:head] for p in row if not any(p.left < x1 and x0 < p.right for x0, x1 in columns))
     columns = sorted(columns + strips(free))
     for index in reversed(range(len(columns) - 1)):  # A currency sign stands at the far left of its amount's cell.
-        if {piece.text for piece in body if columns[index][0] <= piece.left <= columns[index][1]} in (
-            {"$"},
-            {"£"},
-            {"€"},
-        ):
+        texts = [piece.text for piece in body if columns[index][0] <= piece.left <= columns[index][1]]
+        if 2 * sum(len(text) == 1 for text in texts) > len(texts) and not _CURRENCIES.isdisjoint(texts):
             columns[index : index + 2] = [(columns[index][0], columns[index + 1][1])]
     return columns
 
@@ -137,11 +149,13 @@ def group_rows(lines: Sequence[Cells], rules: Sequence[float] = ()) -> list[Cell
 
 def _opens_row(row: Cells, line: Cells, is_spaced: bool) -> bool:
     """Whether a line at the cells' own spacing is a row of its own."""
-    pairs = [(above[-1].text, cell[0].text) for above, cell in zip(row, line, strict=True) if above and cell]
+    pairs = [(above[-1].text, cell[-1].text) for above, cell in zip(row, line, strict=True) if above and cell]
     if any(_AMOUNT.fullmatch(above) and _AMOUNT.fullmatch(below) for above, below in pairs):
         return True
-    if is_spaced or not line[0] or line[0][0].text[0].islower():
+    if not line[0] or line[0][0].text[0].islower():
         return False
+    if is_spaced:
+        return bool(row[0]) and (row[0][-1].text.endswith(":") or _has_amounts([text_of(cell) for cell in line[1:]]))
     if pairs and all(_is_bold(cell) for cell in (*row, *line) if cell):
         return False
     return not row[0] or not row[0][-1].text.endswith((",", "-", " of", " and", " or", " the", " for", " to"))
@@ -175,8 +189,11 @@ def _is_table(grid: Sequence[Cells], has_rules: bool) -> bool:
 
 
 def holds_data(texts: Sequence[Sequence[str]]) -> bool:
-    """The cells are neither a caption nor the clauses of a text."""
+    """The cells are not a caption, the clauses of a text, or a transcript's word index."""
     cells = [text for row in texts for text in row if text]
+    words = " ".join(cells).split()
+    if sum(_PAGE_AND_LINE.fullmatch(word) is not None for word in words) > max(30, len(words) / 4):
+        return False
     return max(map(len, cells), default=0) < _LONGEST_CELL and not (
         any(map(_VERSUS.fullmatch, cells)) and is_caption(cells)
     )
@@ -196,7 +213,7 @@ def _row_line(cells: Sequence[Sequence[Line]], columns: Sequence[float]) -> Line
         for index, line in enumerate(cell):
             text = _ready_for(text, line.text) if index else text
             own = [mark for mark in line.marks if mark.kind != "emphasis" and not mark.level]
-            marks += [mark._replace(start=mark.start + len(text), end=mark.end + len(text)) for mark in own]
+            marks += shifted(own, len(text))
             text += line.text if own else " ".join(line.text.split())
         text += "\t"
     lines = [line for cell in cells for line in cell]

@@ -191,7 +191,7 @@ def _layer(
     layer = layer_of(view, texts, words, _spaces(words, found, codes, is_rough), is_rough)
     if drawing.rules:
         level, layer.upright_rules = rules_of(transformed(np.concatenate(drawing.rules), turn))
-        layer.level_rules = mark_ruled_words(words, level)
+        layer.level_rules = mark_ruled_words(words, level, layer.upright_rules)
     if is_rough or slope.any():
         straighten(layer)
     return layer

@@ -11,7 +11,7 @@ from lexchunk.readers.pdf import measures
 from lexchunk.readers.pdf.columns import Edges, Region
 from lexchunk.readers.pdf.grids import are_same_columns
 from lexchunk.readers.pdf.layout import Layout
-from lexchunk.readers.pdf.lines import WIDEST, Line
+from lexchunk.readers.pdf.lines import WIDEST, Line, shifted
 from lexchunk.readers.pdf.words import ASCENT, BOLD, DESCENT, ITALIC, UNDERLINED
 
 _OFF_CENTRE = 0.6
@@ -19,8 +19,8 @@ _LEAST_INSET = 1.8
 """Both are in type sizes. A full line with a first-line indent of one is nearly centred too."""
 _STRETCHED = 1.75
 """An icon or a raised marker may push a line down by up to this share of the usual spacing."""
-_MOST_LINES_IN_A_BREAK = 12
-"""The feet, notes and heads between two pages of one table."""
+_FURNITURE = 0.13
+"""The share of the page's height, at each end, for the heads and feet between two pages of one table."""
 _TABLE_BREAK = (0.7, 0.3)
 """A table goes on overleaf if it ends below the first share of the page's height, and resumes above the second."""
 
@@ -78,7 +78,7 @@ class _Writer:
         numbered = 0
         for line in region.lines:
             if not line.text:
-                self._add(line.prefix, text.tell())
+                self.marks += shifted(line.prefix, text.tell())
                 text.write(line.prefix_text.rstrip() + "\n")
                 numbered += 1
                 continue
@@ -86,19 +86,21 @@ class _Writer:
             if above:
                 text.write("\n" * (self._gap(above, line, right) - numbered))
             if line.prefix:
-                self._add(line.prefix, text.tell())
+                self.marks += shifted(line.prefix, text.tell())
             spaces = 0 if line.columns else max(0, min(WIDEST, round(indent / unit)))
             text.write(line.prefix_text.ljust(self._gutter + spaces))
             start, size, style = text.tell(), line.size, line.style
             end = start + text.write(line.text + "\n") - 1
             if line.marks:
-                self._add(line.marks, start)
+                self.marks += shifted(line.marks, start)
             is_centred = indent > _LEAST_INSET * size and starts[round(line.left)] < 3 and _is_centred(line, centres)
             box = layout.view.box(
                 line.left, line.baseline - ASCENT * size, line.right, line.last_baseline + DESCENT * size
             )
             flags = bool(style & BOLD), bool(style & ITALIC), bool(style & UNDERLINED), is_centred
-            self.looks.append(Look(start, end, round(size * 2) / 2, *flags, round(indent, 1), box, self._column))
+            self.looks.append(
+                Look(start, end, round(size * 2) / 2, *flags, round(indent, 1), box, self._column, line.is_ruled)
+            )
             if line.columns:
                 self._add_row(line)
             above, numbered = line, 0
@@ -115,9 +117,6 @@ class _Writer:
             distance = self._usual
         return measures.blank_lines(distance, self._usual)
 
-    def _add(self, marks: Iterable[Mark], start: int) -> None:
-        self.marks += [Mark(kind, start + first, start + stop, *rest) for kind, first, stop, *rest in marks]
-
     def _add_row(self, line: Line) -> None:
         if self._rows and line.columns is not self._rows[-1][0].columns:
             if self._continues_table(line):
@@ -133,16 +132,24 @@ class _Writer:
             return False
         if line.is_header and line.style and all(row.text != line.text for row, _ in self._rows[:3]):
             return False
-        between = len(self.looks) - index - 2
+        between = self.looks[index + 1 : -1]
         if resumed.page == ended.page:
-            return between <= 1  # A heading across the table.
+            return len(between) <= 1 and not line.is_header  # A heading across the table.
         is_overleaf = ended.bottom > _TABLE_BREAK[0] and resumed.top < _TABLE_BREAK[1]
-        return resumed.page == ended.page + 1 and is_overleaf and between <= _MOST_LINES_IN_A_BREAK
+        return (
+            resumed.page == ended.page + 1
+            and is_overleaf
+            and all(_is_outside_body(look, last.size) for look in between)
+        )
 
     def end_table(self) -> None:
         rows = [Mark("row", *self.looks[index][:2], "header" if line.is_header else None) for line, index in self._rows]
         self.marks += [Mark("table", rows[0].start, rows[-1].end), *rows] if rows else []
         self._rows = []
+
+
+def _is_outside_body(look: Look, size: float) -> bool:
+    return look.size < 0.95 * size or not look.box or look.box.top < _FURNITURE or look.box.bottom > 1 - _FURNITURE
 
 
 def _runs_on(above: Line, line: Line, right: float) -> bool:
