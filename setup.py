@@ -53,6 +53,7 @@ setup(
         "pyarrow>=20",
         "pypdfium2>=5",
         "regex",
+        "snowballstemmer",
         "tinycss2",
         "tinycss2>=1.3",
         "tqdm",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 import sys
 from dataclasses import fields
 from pathlib import Path
@@ -20,11 +21,13 @@ if TYPE_CHECKING:
     from lexchunk.storage import Storage
 
 HELP = "show one document's chunks, in the terminal or beside its source in a web page"
+_CHUNK_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("target", metavar="FILE|OUTPUT", help="a file to chunk now, or the output of a run")
     parser.add_argument("--doc", metavar="ID", help="which document (default: the first)")
+    parser.add_argument("--chunk", metavar="ID", help="show only the chunk with this id, or open the page at it")
     parser.add_argument("--html", metavar="FILE", type=Path, help="write the source beside its chunks to this page")
     add_settings(parser, job=False)
 
@@ -44,12 +47,16 @@ def main(args: argparse.Namespace) -> int:
         document = _from_file(local or args.target, storage.url, args.doc, config)
     else:
         _refuse_settings(args)
-        document = _from_output(storage, args.doc)
+        document = _from_output(storage, args.doc, args.chunk)
 
+    # A chunk's id may also stand where a document's is expected.
+    numbers = {chunk.chunk_id: number for number, chunk in enumerate(document.chunks, 1)}
+    if (number := numbers.get(args.chunk or args.doc)) is None and args.chunk:
+        raise LexchunkError(f"{document.doc_id!r} has no chunk {args.chunk!r}: an id changes when the text does")
     if args.html:
-        _write_page(document, args.html)
+        _write_page(document, args.html, number)
     else:
-        write_lines(document_lines(document, Terminal.of(sys.stdout)), sys.stdout)
+        write_lines(document_lines(document, Terminal.of(sys.stdout), number), sys.stdout)
     return 0
 
 
@@ -89,22 +96,27 @@ def _refuse_settings(args: argparse.Namespace) -> None:
         raise UsageError(f"an output is shown as it was chunked: to try {', '.join(given)}, show the input file")
 
 
-def _from_output(storage: Storage, doc_id: str | None) -> ChunkedDocument:
+def _from_output(storage: Storage, doc_id: str | None, chunk_id: str | None) -> ChunkedDocument:
     from lexchunk.tables.manifest import read_manifest
-    from lexchunk.viewer.stored import load_document
+    from lexchunk.viewer.stored import load_document, owner_of
 
     manifest = read_manifest(storage)
+    if wanted := chunk_id or (doc_id if _CHUNK_ID.fullmatch(doc_id or "") else None):
+        owner = owner_of(storage, manifest, wanted)
+        if owner is None and chunk_id:
+            raise LexchunkError(f"{storage.url} has no chunk {chunk_id!r}: a later run may have changed its text")
+        doc_id = owner or doc_id
     count = sum(group.documents for group in manifest.groups)
     if doc_id is None and count > 1:
         _note(f"{storage.url} holds {counted(count, 'document')}: this is the first. Choose another with --doc ID.")
     return load_document(storage, manifest, doc_id)
 
 
-def _write_page(document: ChunkedDocument, path: Path) -> None:
+def _write_page(document: ChunkedDocument, path: Path, start_at: int | None) -> None:
     from lexchunk.viewer.browser import render_document
 
     try:
-        path.write_text(render_document(document), encoding="utf-8")
+        path.write_text(render_document(document, start_at), encoding="utf-8")
     except OSError as error:
         raise LexchunkError(f"cannot write {path}: {error.strerror}") from None
     _note(f"Wrote {path}: {document.doc_id}, {counted(len(document.chunks), 'chunk')}.")

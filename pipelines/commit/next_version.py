@@ -60,7 +60,8 @@ def next_version(
         | ({"stray_files": {"count": len(strays), "first": strays[:MOST_NAMED]}} if strays else {}),
     }
     report = build_report(digest, manifest.settings, facts)
-    pages = {"report.json": json.dumps(report, indent=2) + "\n", "report.html": render_html(digest, report)}
+    page = render_html(digest, report, output.url)
+    pages = {"report.json": json.dumps(report, indent=2) + "\n", "report.html": page}
     return manifest, report, pages
 
 

@@ -41,6 +41,7 @@ def tables(documents, failures=()):
         "chunks": [asdict(row) for doc in documents for row in doc.chunks],
         "documents": [{"doc_id": doc.doc_id, "text": doc.text, "chunk_count": doc.chunk_count} for doc in documents],
         "removed": [asdict(row) for doc in documents for row in doc.removed],
+        "sections": [asdict(row) for doc in documents for row in doc.sections],
         "errors": [asdict(row) for row in failures],
     }
     return {name: pa.Table.from_pylist(rows[name], SCHEMAS[name]) for name in rows}

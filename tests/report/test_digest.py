@@ -2,15 +2,16 @@ import json
 import random
 import subprocess
 import sys
+from dataclasses import replace
 
 import pyarrow as pa
 
 import lexchunk
 from lexchunk.model.issues import SEVERITY
-from lexchunk.model.rows import Failure
+from lexchunk.model.rows import Failure, Section
 from lexchunk.report.render import build_report, render_html
 from lexchunk.report.validation import MEANINGS
-from lexchunk.tables.digest import Digest, most_issues, most_lost
+from lexchunk.tables.digest import Digest, most_gaps, most_headings, most_issues, most_lost
 from lexchunk.tables.scan import digest_of
 from tests.report.rows import chunk, document, tables
 
@@ -115,6 +116,38 @@ def test_documents_are_ranked_by_loss_and_by_issues():
     figures = digest_of(tables(documents)).documents
     assert [(d.doc_id, d.lost_share) for d in most_lost(figures)] == [("stamped", 0.5), ("long", 0.1), ("order", 0.2)]
     assert [(d.doc_id, d.issues) for d in most_issues(figures)] == [("long", 2), ("titled", 1)]
+
+
+def outlined(doc_id, *designations):
+    sections = [Section(doc_id, name, None, 0, name, None, tuple(name.split()), 0, 1) for name in designations]
+    return replace(document(doc_id), sections=tuple(sections))
+
+
+def test_documents_are_ranked_by_gaps_in_the_outline_and_by_what_headings_took():
+    documents = [
+        outlined("whole", "", "1", "1 a", "1 b", "1 b iv", "1 b v", "2", "2 a", "104", "201", "1"),
+        outlined("gappy", "4.1", "4.1 a", "4.1 c", "", "4.3", "5.1"),
+        document("titled", [chunk("x" * 6000, "titled")], [("y" * 4000, "heading")]),
+        document("usual", [chunk("x" * 9500, "usual")], [("y" * 500, "heading")]),
+    ]
+    figures = digest_of(tables(documents)).documents
+    assert [(d.doc_id, d.gaps) for d in most_gaps(figures)] == [("gappy", 2)]
+    assert [(d.doc_id, d.heading_chars) for d in most_headings(figures)] == [("titled", 4000)]
+
+
+def test_the_report_names_scanned_files_and_counts_failures_apart_from_duplicates():
+    reasons = ["needs_ocr", "duplicate_id", "duplicate_id"]
+    rows = tables([], [Failure("scan.pdf", None, None, r, "") for r in reasons])
+    digest = digest_of(rows)
+    report = build_report(digest, {}, {"warnings": {"scanned_files": {"count": 2, "first": ["brief.pdf", "scan.pdf"]}}})
+    page = render_html(digest, report)
+    assert "<b>1 file or record failed</b> · 2 duplicates replaced · 0 issues" in page
+    assert "no text in 2 files" in page and "<li><code>brief.pdf</code></li><li><code>scan.pdf</code></li>" in page
+
+
+def test_a_digest_with_fewer_figures_for_each_document_still_loads():
+    stored = {**Digest().to_json(), "documents": [["a", 9, 1, 2, 1]]}
+    assert most_issues(Digest.merge([Digest.from_json(stored)]).documents)[0].doc_id == "a"
 
 
 def test_the_digest_and_page_stay_small():

@@ -48,7 +48,9 @@ def test_neither_pruning_nor_order_changes_the_winners(monkeypatch):
 @pytest.mark.parametrize(
     ("query", "matches", "misses"),
     [
-        ("lease", "“Lease”—signed", "released leases"),
+        ("lease", "“Lease”—signed", "released leasehold"),
+        ("terminating", "on termination,", "a term"),
+        ("die", "the dying", "the diet"),
         ("caf", "caf", "café"),
         ("ÉTÉ", "un été", "un ete"),
         ("İzmir", "İZMIR", "Ankara"),

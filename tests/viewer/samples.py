@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from lexchunk.model.rows import ChunkedDocument, Page, Removal, Span
+from lexchunk.model.rows import ChunkedDocument, Page, Removal, Section, Span
 from tests.report.rows import chunk
 
 MARKUP = "</title></style></script><img src=x onerror=\"document.title='run'\"><b id=planted>&amp;'"
@@ -26,7 +26,7 @@ def piece(text, *sources, **columns):
 
 
 def opinion():
-    body = {"section_path": ("I. FACTS",), "page_start": 1, "page_label_start": "7"}
+    body = {"section_path": ("I. FACTS",), "page_start": 1, "page_label_start": "7", "section_id": "facts"}
     first = piece("The office opened. It leased a floor.", "The ofﬁce opened. It leased a ﬂoor.", **body)
     second = piece(
         "It leased a floor. The landlord sued, and won",
@@ -35,6 +35,13 @@ def opinion():
         **body | {"page_end": 2, "page_label_end": "8", "overlap_with": first.chunk_id, "issues": ("bad_end",)},
     )
     note = piece("A note on the lease.", role="footnote", footnote_label="1")
+    fillers = [
+        piece(text, section_id=f"p{n}", pinpoint=f"¶ {n}", issues=("too_short",) * (n % 25 == 0))
+        for n, text in enumerate(FILLER, 1)
+    ]
+    numbered = [
+        Section("a", f"p{n}", "facts", 1, f"[{n}]", None, (str(n),), *span(text)) for n, text in enumerate(FILLER, 1)
+    ]
     removed = [("I. FACTS", "heading"), ("1", "footnote_label"), ("No. 31-4410", "running_header")]
     return ChunkedDocument(
         doc_id="a",
@@ -46,19 +53,33 @@ def opinion():
         docket_number="31-4410",
         case_name="Ames v. Bell",
         date_filed=None,
-        chunks=(first, second, note, *map(piece, FILLER)),
+        chunks=(first, second, note, *fillers),
+        sections=(Section("a", "facts", None, 0, "I.", "FACTS", (), 0, len(SOURCE)), *numbered),
         removed=tuple(Removal("a", *span(text), text, reason) for text, reason in removed),
     )
 
 
 def hostile():
-    labels = dict.fromkeys(["page_label_start", "footnote_label", "opinion_part", "type"], HOSTILE)
+    labels = dict.fromkeys(
+        [
+            "page_label_start",
+            "footnote_label",
+            "opinion_part",
+            "type",
+            "context",
+            "defined_term",
+            "speaker",
+            "pinpoint",
+        ],
+        HOSTILE,
+    )
     row = chunk(HOSTILE, HOSTILE, section_path=(HOSTILE,), role="footnote", issues=(HOSTILE,), **labels)
     return replace(
         opinion(),
-        **dict.fromkeys(["doc_id", "court", "docket_number", "case_name"], HOSTILE),
+        **dict.fromkeys(["doc_id", "court", "docket_number", "case_name", "title"], HOSTILE),
         text=HOSTILE * 3,
         pages=(Page(0, 1, HOSTILE),),
         chunks=(row,),
+        sections=(Section(HOSTILE, HOSTILE, None, 0, HOSTILE, HOSTILE, (), 0, 1),),
         removed=(Removal(HOSTILE, len(HOSTILE), 2 * len(HOSTILE), HOSTILE, HOSTILE),),
     )

@@ -39,18 +39,18 @@ def opened(browser, tmp_path):
     """Opens some HTML, and fails the test if the page logs, throws or fetches anything."""
 
     @contextmanager
-    def open_page(html, fragment=""):
+    def open_page(html, fragment="", width=1200):
         path = tmp_path / "page.html"
         path.write_text(html, encoding="utf-8")
         requests, complaints = [], []
-        with browser.new_page(viewport={"width": 1200, "height": 700}) as page:
+        with browser.new_page(viewport={"width": width, "height": 700}) as page:
             page.on("request", lambda request: requests.append(request.url))
             page.on("console", lambda message: complaints.append(message.text))
             page.on("pageerror", lambda error: complaints.append(str(error)))
             page.goto(path.as_uri() + fragment)
             yield page
         assert complaints == []
-        assert requests == [path.as_uri()]
+        assert set(requests) == {path.as_uri()}
 
     return open_page
 
@@ -98,13 +98,73 @@ def test_links_keys_and_the_next_issue_button(opened):
         page.keyboard.press("j")
         assert selected(page) == "chunk-41"
         page.get_by_text("Next issue").click()
-        assert selected(page) == "chunk-2"
-        assert is_in_view(page.locator("#chunk-2"))
+        assert selected(page) == "chunk-53"
+        assert is_in_view(page.locator("#chunk-53"))
+
+
+def test_the_issue_buttons_keep_the_focus_and_count(opened):
+    with opened(render_document(opinion())) as page:
+        page.locator("#next").focus()
+        for number, count in ((2, "1 of 3"), (28, "2 of 3"), (53, "3 of 3"), (2, "1 of 3")):
+            page.keyboard.press("Enter")
+            assert (selected(page), page.locator("#counter").inner_text()) == (f"chunk-{number}", count)
+            assert is_in_view(page.locator("article.selected"))
+        page.keyboard.press("Shift+Tab")
+        page.keyboard.press("Enter")
+        assert selected(page) == "chunk-53"
+        page.keyboard.press("p")
+        assert selected(page) == "chunk-28"
+        assert page.locator("kbd").all_inner_texts() == ["j", "k", "n", "p"]
+
+
+def test_a_step_starts_from_the_chunk_that_has_the_focus(opened):
+    with opened(render_document(opinion()), "#chunk-5") as page:
+        page.keyboard.press("Tab")
+        page.keyboard.press("Tab")
+        page.keyboard.press("j")
+        assert selected(page) == "chunk-8"
+
+
+def test_the_url_names_the_selected_chunk_by_its_id(opened):
+    document = opinion()
+    with opened(render_document(document, start_at=9), f"#{document.chunks[39].chunk_id}") as page:
+        assert selected(page) == "chunk-40"
+        page.keyboard.press("k")
+        assert page.url.endswith(f"#{document.chunks[38].chunk_id}")
+        page.reload()
+        assert selected(page) == "chunk-39"
+    with opened(render_document(document, start_at=9)) as page:
+        assert selected(page) == "chunk-9"
+
+
+def test_the_outline_leads_to_a_section_and_follows_the_selection(opened):
+    with opened(render_document(opinion())) as page:
+        page.locator("#outline").get_by_text("[50]").click()
+        assert page.locator("article.selected b").inner_text() == "¶ 50"
+        assert is_in_view(page.locator("#source .selected u"))
+        page.locator("#chunk-1").click()
+        assert page.locator("#outline .selected").inner_text() == "I. FACTS"
+        assert is_in_view(page.locator("#outline .selected"))
+
+
+def test_on_a_phone_nothing_covers_a_heading_and_labels_stay_legible(opened):
+    with opened(report_on(opinion(), Failure("a.pdf", None, None, "needs_ocr", "No text.")), width=390) as page:
+        for link in page.locator("nav a").all():
+            link.click()
+            heading, menu = page.locator(f"{link.get_attribute('href')} h2"), page.locator("nav").bounding_box()
+            assert is_in_view(heading) and heading.bounding_box()["y"] >= menu["y"] + menu["height"]
+        assert min(label.bounding_box()["height"] for label in page.locator("svg text").all()) >= 11
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+    with opened(render_document(opinion()), width=390) as page:
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        assert min(page.locator(pane).bounding_box()["height"] for pane in ("#source", "#chunks")) > 150
 
 
 def test_the_report_opens_up(opened):
     with opened(report_on(opinion(), Failure("scan.pdf", None, None, "needs_ocr", "It has no text."))) as page:
-        assert page.locator(".verdict").inner_text() == "1 issues found in 63 chunks (0 critical, 1 high, 0 medium)"
+        assert page.locator(".verdict").inner_text() == (
+            "1 file or record failed · 3 issues found in 63 chunks (0 critical, 1 high, 2 medium)"
+        )
         assert page.locator("svg").count() == 2
         for link in page.locator("nav a").all():
             link.click()
@@ -112,7 +172,7 @@ def test_the_report_opens_up(opened):
         assert not page.get_by_text("I. FACTS").is_visible()
         while page.locator("details:not([open])").count():
             page.locator("details:not([open]) summary").first.click()
-        for text in ("I. FACTS", "No. #-#", "The landlord sued", "It has no text.", "1,234"):
+        for text in ("I. FACTS", "No. #-#", "The landlord sued", "It has no text.", "1,234", "95.2%"):
             assert page.get_by_text(text).is_visible()
 
 

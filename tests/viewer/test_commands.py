@@ -1,6 +1,9 @@
 """`show` and `search` from the command line, on files and on the output of a real run."""
 
+import html
 import json
+import re
+import shlex
 import subprocess
 import sys
 
@@ -16,7 +19,7 @@ ODD_NAME = "<i>\x1b[2J.txt"
 RECORDS = [
     {"id": "lease", "text": f"BACKGROUND\n\n{RENT}\n\n1\n\f{JURY}\n\n2\n"},
     {"id": MARKUP + ESCAPES, "text": f"The zebra wrote {MARKUP} and {ESCAPES} on the wall."},
-    {"id": "verdict", "text": JURY},
+    {"id": "verdict", "text": JURY, "court": "Vale County Court", "case_name": "Ames v. Bell"},
 ]
 
 
@@ -116,6 +119,24 @@ def test_search_as_json(lexchunk, output):
     (hit,) = json.loads(lexchunk("search", output, "jury", "--json", "--top", 1).out)
     assert (hit["doc_id"], hit["text"], hit["snippet"], hit["highlights"]) == ("verdict", JURY, JURY, [[2, 6]])
     assert json.loads(lexchunk("search", output, "unheard", "--json").out) == []
+
+
+def test_search_filters_and_names_the_document(lexchunk, output):
+    found = lexchunk("search", output, "juries", "--where", "court=Vale County Court", "--where", "role=body")
+    assert found.out.splitlines()[1:3] == ["    Ames v. Bell", f"    {JURY.replace('jury', '**jury**')}"]
+    assert found.err == "1 of 1 chunk selected by --where matched.\n"
+    assert "'cuort' is no column" in lexchunk("search", output, "jury", "--where", "cuort=x", status=2).err
+
+
+def test_the_report_gives_a_command_that_opens_an_example(lexchunk, output, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = (output / "report.html").read_text(encoding="utf-8")
+    command = shlex.split(html.unescape(re.findall(r"<code>lexchunk (show [^<]*--chunk [^<]*)", page)[0]))
+    lexchunk(*command)
+    assert 'data-start="chunk-1"' in (tmp_path / "view.html").read_text(encoding="utf-8")
+    shown = lexchunk(*command[:4]).out
+    assert "zebra" in shown and shown == lexchunk("show", output, "--doc", command[3]).out
+    assert "has no chunk" in lexchunk("show", output, "--chunk", "absent", status=1).err
 
 
 def test_a_search_that_cannot_run_is_explained(lexchunk, inputs, output):

@@ -90,14 +90,16 @@ def test_escapes_come_out_as_text(terminal):
     assert not CONTROLS.search(re.sub(r"\x1b\[[0-9;]+m", "", shown) if terminal.colour else shown)
 
 
-def test_the_terminal_lists_pages_sections_and_issues():
+def test_the_terminal_lists_the_outline_pinpoints_pages_sections_and_issues():
     lines = list(document_lines(opinion(), Terminal()))
     assert lines[:2] == ["Ames v. Bell", "a · 31-4410"]
-    assert lines[7:9] == [
+    assert lines[4:7] == ["Outline", "    I. FACTS", "      [1] … [60]"]
+    assert lines[11:13] == [
         "[2] pp. 7–8 (pages 1–2 of the file) · I. FACTS (1 sentence, 45 characters, overlaps the one before) !bad_end",
         "    It leased a floor. The landlord sued, and won",
     ]
-    assert lines[10].startswith("[3] footnote 1 ")
+    assert lines[14].startswith("[3] footnote 1 ")
+    assert lines[17].startswith("[4] ¶ 1 ")
 
 
 def test_colours_take_no_room_when_lines_are_wrapped():

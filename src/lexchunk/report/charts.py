@@ -10,8 +10,9 @@ from lexchunk.display.html import Content, Html, tag
 from lexchunk.display.strings import counted, percent
 from lexchunk.tables.digest import ranked
 
-WIDTH, HEIGHT = 520, 180
-LEFT, RIGHT, TOP, BASELINE = 56, 500, 10, 158
+# Heights are in pixels and widths in per cent, so that labels keep their size however narrow the page is.
+HEIGHT, TOP, BASELINE = 180, 10, 158
+MOST_LABELS = 6
 
 
 class Column(NamedTuple):
@@ -30,21 +31,21 @@ def histogram(title: str, columns: Sequence[Column], *, label_edges: bool = Fals
     """A column chart. Labels stand under each column's middle, or its right edge."""
     step = round_step(max(column.chunks for column in columns) / 4)
     ceiling = max(step, -(-max(column.chunks for column in columns) // step) * step)
-    scale, slot = (BASELINE - TOP) / ceiling, (RIGHT - LEFT) / max(len(columns), 5)
-    every = round_step(len(columns) / 10)
+    scale, slot = (BASELINE - TOP) / ceiling, 100 / max(len(columns), 5)
+    every = round_step(len(columns) / MOST_LABELS)
     parts: list[Html] = []
     for value in range(0, ceiling + 1, step):
         y = round(BASELINE - value * scale)
-        parts.append(tag("line", x1=LEFT, x2=RIGHT, y1=y, y2=y))
-        parts.append(tag("text", _brief(value), x=LEFT - 8, y=y + 4, text_anchor="end"))
+        parts.append(tag("line", x2="100%", y1=y, y2=y))
+        parts.append(tag("text", _brief(value), x=-8, y=y + 4, text_anchor="end"))
     for index, column in enumerate(columns):
-        x, height = LEFT + index * slot, max(round(column.chunks * scale), min(column.chunks, 1))
+        x, height = index * slot, max(round(column.chunks * scale), min(column.chunks, 1))
         hint = tag("title", f"{column.name}: {counted(column.chunks, 'chunk')}")
-        parts.append(tag("rect", hint, x=f"{x + 1:.1f}", y=BASELINE - height, width=f"{slot - 2:.1f}", height=height))
+        parts.append(tag("rect", hint, x=f"{x:.2f}%", y=BASELINE - height, width=f"{slot:.2f}%", height=height))
         if (index + 1) % every == 0:
-            middle = round(x + (slot if label_edges else slot / 2))
+            middle = f"{x + (slot if label_edges else slot / 2):.2f}%"
             parts.append(tag("text", column.label, x=middle, y=BASELINE + 16, text_anchor="middle"))
-    chart = tag("svg", parts, viewBox=f"0 0 {WIDTH} {HEIGHT}", role="img", aria_label=title)
+    chart = tag("svg", parts, height=HEIGHT, role="img", aria_label=title)
     return tag("div", tag("h3", title), chart)
 
 

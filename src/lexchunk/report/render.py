@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+import shlex
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from lexchunk.display.html import Content, Html, asset, page, tag
@@ -13,26 +14,39 @@ from lexchunk.model.issues import SEVERITY
 from lexchunk.report.charts import Column, bar, bars, histogram, round_step, table
 from lexchunk.report.stats import stats_from
 from lexchunk.report.validation import MEANINGS, severity_of, summary_line
-from lexchunk.tables.digest import MOST_SENTENCES, Digest, most_issues, most_lost, ranked
+from lexchunk.tables.digest import (
+    MOST_SENTENCES,
+    Digest,
+    most_gaps,
+    most_headings,
+    most_issues,
+    most_lost,
+    ranked,
+)
 from lexchunk.version import __version__
 
 LINES_SHOWN = 10
 CHANGES = {"added": "to embed", "updated": "to embed again", "moved": "other columns only", "removed": "to delete"}
-NOTICES = {
-    "scanned_pages": ("scanned page", "had no text to chunk: run OCR on those files first."),
-    "llm_failed": ("paragraph", "kept the rules' split because the model server failed: run again to retry."),
+WARNINGS = {
+    "scanned_files": ("file", "Scanned pages gave no text in {}. A run with --ocr reads those that are legible."),
+    "kept_files": ("file", "The earlier rows were kept of {} that can no longer be read in full."),
+    "unmatched_metadata": ("row", "No document has the doc_id of {} of the metadata file."),
+    "stray_files": ("file", "Delete {} that the manifest doesn't name, as other tools would read rows twice."),
 }
 
 
 def build_report(digest: Digest, settings: Mapping[str, Any], run: Mapping[str, Any]) -> dict[str, Any]:
     """The content of `report.json`. `digest` covers the whole output, and `run` says what this run did."""
-    totals = digest.totals
+    totals, duplicates = digest.totals, digest.tally("errors")["duplicate_id"]
     return {
         "summary": summary_line(digest.tally("issues"), totals["chunks"]),
         "documents": totals["documents"],
         "chunks": totals["chunks"],
         "errors": totals["errors"],
         **run,
+        "failed": totals["errors"] - duplicates,
+        "replaced_duplicates": duplicates,
+        "chunks_with_pinpoint": totals["pinpointed"],
         "characters": totals["source_chars"],
         "documents_without_chunks": totals["empty_documents"],
         "chunks_with_issues": totals["flagged"],
@@ -43,12 +57,14 @@ def build_report(digest: Digest, settings: Mapping[str, Any], run: Mapping[str, 
     }
 
 
-def render_html(digest: Digest, report: Mapping[str, Any]) -> str:
+def render_html(digest: Digest, report: Mapping[str, Any], output: str = "OUTPUT") -> str:
+    """`output` is where the output lies, for the commands that the page suggests."""
+    show = f"lexchunk show {shlex.quote(output)}"
     sections = {
         "Chunks": _chunks(digest),
-        "Issues": _issues(digest),
+        "Issues": _issues(digest, show),
         "Removed text": _removed(digest),
-        "Documents to check": _documents(digest),
+        "Documents to check": _documents(digest, show),
         "Errors": _errors(digest),
         "Changes": _changes(report),
         "Settings": _settings(report["stats"]["settings"]),
@@ -56,7 +72,7 @@ def render_html(digest: Digest, report: Mapping[str, Any]) -> str:
     anchors = {name: name.split()[0].lower() for name in sections}
     title = "lexchunk report" + (f", run {report['run']}" if "run" in report else "")
     body = [
-        tag("header", tag("h1", title), tag("p.verdict", report["summary"]), _notices(report), _overview(report)),
+        tag("header", tag("h1", title), _verdict(report), _notices(report), _overview(report)),
         tag("nav", tag("div", (tag("a", name, href=f"#{anchors[name]}") for name in sections))),
         tag("main", (tag("section", tag("h2", name), part, id=anchors[name]) for name, part in sections.items())),
         tag("footer", f"Written by lexchunk {__version__}. Scripts can read report.json, beside this file."),
@@ -64,24 +80,40 @@ def render_html(digest: Digest, report: Mapping[str, Any]) -> str:
     return page(title, body, style=asset("lexchunk.report", "report.css"))
 
 
-def _notices(report: Mapping[str, Any]) -> Content:
-    counts = report.get("counts", {})
-    return [
-        tag("p.notice", f"{counted(counts[name], noun)} {advice}")
-        for name, (noun, advice) in NOTICES.items()
-        if counts.get(name)
-    ]
+def _verdict(report: Mapping[str, Any]) -> Html:
+    failed, replaced = report["failed"], report["replaced_duplicates"]
+    return tag(
+        "p.verdict",
+        [tag("b", f"{failed:,} {'file or record' if failed == 1 else 'files or records'} failed"), " · "]
+        * bool(failed),
+        f"{counted(replaced, 'duplicate')} replaced · " if replaced else None,
+        report["summary"],
+    )
+
+
+def _notices(report: Mapping[str, Any]) -> Iterator[Html]:
+    for name, warning in report.get("warnings", {}).items():
+        noun, sentence = WARNINGS[name]
+        shown, others = warning["first"][:LINES_SHOWN], warning["count"] - LINES_SHOWN
+        names = [tag("li", tag("code", clip(example, 300))) for example in shown]
+        more = tag("li", f"and {others:,} more") if others > 0 else None
+        yield tag("div.notice", sentence.format(counted(warning["count"], noun)), tag("ul", names, more))
+    if failed := report.get("counts", {}).get("llm_failed"):
+        advice = "kept the rules' split because the model server failed: run again to retry."
+        yield tag("div.notice", f"{counted(failed, 'paragraph')} {advice}")
 
 
 def _overview(report: Mapping[str, Any]) -> Html:
     chunks, flagged, removed = report["chunks"], report["chunks_with_issues"], sum(report["removed"].values())
+    cited = report["chunks_with_pinpoint"]
     return _tiles(
         [
             ("Documents", f"{report['documents']:,}", counted(report["characters"], "character")),
             ("Chunks", f"{chunks:,}", f"{report['stats']['average_chars']:,.0f} characters on average"),
+            ("With a pinpoint", percent(cited, chunks), counted(cited, "chunk")),
             ("Chunks with issues", percent(flagged, chunks), counted(flagged, "chunk")),
             ("Text removed", percent(removed, report["characters"]), counted(removed, "character")),
-            ("Errors", f"{report['errors']:,}", "files or records not chunked"),
+            ("Failed", f"{report['failed']:,}", "files or records not chunked"),
         ]
     )
 
@@ -141,7 +173,7 @@ def _expander(cells: Content, *content: Content, start_open: bool) -> Html:
     return tag("details", tag("summary.row", cells), tag("div", content), open="" if start_open else None)
 
 
-def _issues(digest: Digest) -> Content:
+def _issues(digest: Digest, show: str) -> Content:
     issues = digest.tally("issues")
     if not issues:
         return _note("No chunk has an issue.")
@@ -154,7 +186,11 @@ def _issues(digest: Digest) -> Content:
             tag(
                 "figure",
                 tag("blockquote", example.excerpt),
-                tag("figcaption", " · ".join(filter(None, [example.doc_id, example.page, example.chunk_id]))),
+                tag(
+                    "figcaption",
+                    " · ".join(filter(None, [example.doc_id, example.page])),
+                    tag("code", f"{show} --chunk {example.chunk_id} --html view.html"),
+                ),
             )
             for example in digest.examples.get(code, ())
         ]
@@ -176,20 +212,25 @@ def _removed(digest: Digest) -> Content:
     return rows
 
 
-def _documents(digest: Digest) -> Content:
+def _documents(digest: Digest, show: str) -> Content:
     empty = digest.totals["empty_documents"]
     losers = sorted(most_lost(digest.documents), key=lambda d: -d.lost_share)
     lost = [(tag("code", d.doc_id), f"{d.chars:,}", percent(d.lost_chars, d.chars)) for d in losers]
     flawed = [(tag("code", d.doc_id), f"{d.chunks:,}", f"{d.issues:,}") for d in most_issues(digest.documents)]
+    gaps = [(tag("code", d.doc_id), f"{d.chunks:,}", f"{d.gaps:,}") for d in most_gaps(digest.documents)]
+    titled = most_headings(digest.documents)
+    headed = [(tag("code", d.doc_id), f"{d.chars:,}", percent(d.heading_chars, d.chars)) for d in titled]
     rankings = [
         ("Lost most, not counting headings and caption fields", ["Document", "Characters", "Removed"], lost),
         ("Most issues", ["Document", "Chunks", "Issues"], flawed),
+        ("Outlines whose numbers skip, as when a provision was missed", ["Document", "Chunks", "Gaps"], gaps),
+        ("Headings took much of the text", ["Document", "Characters", "Headings"], headed),
     ]
     return [
         _note(
             f"{counted(empty, 'document')} gave no chunk. " if empty else None,
             "See a document beside its chunks with ",
-            tag("code", "lexchunk show OUTPUT --doc ID --html view.html"),
+            tag("code", f"{show} --doc ID --html view.html"),
         ),
         tag(
             "div.pair",

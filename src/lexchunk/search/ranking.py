@@ -10,16 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from lexchunk.search.terms import UNSPACED, is_unspaced
+from lexchunk.search.terms import WORD, fold, opening_of, stem
 
 K1, B = 1.2, 0.75
 # How rare a word is, is known only at the end. Until then we keep this many of the leading chunks, by the rarity
 # seen so far, which bounds memory and is far more than can overtake a winner.
 CANDIDATES = 10_000
-
-_NOT_IN_A_WORD = rf"[^\pL\pN\pM]|[{UNSPACED}]"
-# Arrow compiles a pattern on every call, and the classes above take it longer than the search does.
-_NOT_IN_A_LATIN_WORD = r"[^0-9A-Za-z\x{C0}-\x{D6}\x{D8}-\x{F6}\x{F8}-\x{36F}\x{1E00}-\x{1EFF}]"
 
 
 class Ranking(NamedTuple):
@@ -67,12 +63,13 @@ class _Corpus:
 
 
 def rank(batches: Iterable[pa.RecordBatch], terms: Sequence[str], top: int) -> Ranking:
-    """The `top` chunks for `terms`, which come from `query_terms`. A section's titles count as its chunks' words."""
-    corpus, kept, matching = _Corpus(len(terms)), max(CANDIDATES, top), 0
+    """The `top` chunks for `terms`, which come from `query_terms`. Words match if their stems do."""
+    stems = list(dict.fromkeys(map(stem, terms)))
+    corpus, kept, matching = _Corpus(len(stems)), max(CANDIDATES, top), 0
     parts: list[_Candidates] = []
     for batch in batches:
         texts = _searchable(batch)
-        counts = np.column_stack([_count(term, texts) for term in terms])
+        counts = _count(stems, texts)
         lengths = pc.utf8_length(texts).to_numpy()
         corpus.add(counts, lengths)
         places = np.flatnonzero(counts.any(axis=1))
@@ -88,17 +85,28 @@ def rank(batches: Iterable[pa.RecordBatch], terms: Sequence[str], top: int) -> R
 
 
 def _searchable(batch: pa.RecordBatch) -> pa.Array:
+    """What would be embedded, or else the section's titles and the text."""
     titles = pc.binary_join(batch["section_path"], " ")
-    return pc.binary_join_element_wise(titles, batch["text"], " ", null_handling="replace")
+    titled = pc.binary_join_element_wise(titles, batch["text"], " ", null_handling="replace")
+    return pc.coalesce(batch["embed_text"], titled)
 
 
-def _count(term: str, texts: pa.Array) -> NDArray[np.int32]:
-    """Finding the letters is much quicker than checking a word's edges, so only texts that have them are counted."""
-    letters = f"(?i:{term})"
-    edge = _NOT_IN_A_LATIN_WORD if term.isascii() else _NOT_IN_A_WORD
-    word = letters if is_unspaced(term) else f"(?:^|{edge}){letters}(?:$|{edge})"
-    places = pc.indices_nonzero(pc.match_substring_regex(texts, letters))
-    counts = np.zeros(len(texts), np.int32)
-    if len(places):
-        counts[places.to_numpy()] = pc.count_substring_regex(texts.take(places), word).to_numpy()
+def _count(stems: Sequence[str], texts: pa.Array) -> NDArray[np.int32]:
+    """Arrow finds the distinct runs between spaces that could hold a term, so that Python stems only those few."""
+    openings = f"(?i:{'|'.join(map(opening_of, stems))})"
+    places = pc.indices_nonzero(pc.match_substring_regex(texts, openings))
+    runs = pc.utf8_split_whitespace(texts.take(places))
+    encoded = pc.dictionary_encode(pc.list_flatten(runs))
+    distinct, numbers = encoded.dictionary, encoded.indices.to_numpy()
+    candidates = pc.indices_nonzero(pc.match_substring_regex(distinct, openings))
+    in_run = np.zeros((len(distinct), len(stems)), np.int32)
+    starts = tuple(map(opening_of, stems))
+    for number, run in zip(candidates.to_pylist(), distinct.take(candidates).to_pylist(), strict=True):
+        for word in WORD.findall(fold(run)):
+            if word.startswith(starts) and stem(word) in stems:
+                in_run[number, stems.index(stem(word))] += 1
+    matches = np.flatnonzero(in_run.any(axis=1)[numbers])
+    owners = places.to_numpy()[pc.list_parent_indices(runs).to_numpy()[matches]]
+    counts = np.zeros((len(texts), len(stems)), np.int32)
+    np.add.at(counts, owners, in_run[numbers[matches]])
     return counts

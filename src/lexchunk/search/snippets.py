@@ -14,7 +14,7 @@ from typing import NamedTuple
 import regex
 
 from lexchunk.errors import UsageError
-from lexchunk.search.terms import LETTER, WORD, fold, query_terms
+from lexchunk.search.terms import LETTER, WORD, fold, query_terms, stem
 from lexchunk.sentences.detector import SentenceBoundaryDetector
 
 TERM_WEIGHT, FUZZY_WEIGHT, PHRASE_WEIGHT = 2.0, 1.0, 0.5
@@ -83,7 +83,7 @@ def snippet(
 ) -> Snippet:
     """Up to `max_chars` of `text` around its densest matches: whole sentences if they fit, else whole words.
 
-    A word of the query weighs 2.0, a word spelt nearly like one 1.0, and one of `phrases` or `entities` 0.5.
+    A word of the query weighs 2.0, another form or a near spelling of one 1.0, and a phrase or entity 0.5.
     """
     if max_chars < 1:
         raise UsageError(f"max_chars must be at least 1, not {max_chars}")
@@ -130,6 +130,8 @@ def _word_matches(text: str, query: str) -> Iterator[Match]:
     for term in (term for term in terms if len(term) >= FUZZY_MIN_LETTERS and term.isalpha()):
         alike = [word for word in spellings if word[0] == term[0]]
         weights |= dict.fromkeys(difflib.get_close_matches(term, alike, len(alike) + 1, FUZZY_RATIO), FUZZY_WEIGHT)
+    stems, initials = set(map(stem, terms)), {term[0] for term in terms}
+    weights |= {word: FUZZY_WEIGHT for _, word in words if word[0] in initials and stem(word) in stems}
     weights |= dict.fromkeys(terms, TERM_WEIGHT)
     return (Match(start, len(word), weights[word]) for start, word in words if word in weights)
 

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 import regex
+import snowballstemmer
 
 # These scripts put no space between words, so each character stands as one.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
@@ -27,5 +30,12 @@ def query_terms(query: str) -> list[str]:
     return [word for word in words if word not in STOP_WORDS] or words
 
 
-def is_unspaced(term: str) -> bool:
-    return regex.match(f"[{UNSPACED}]", term) is not None
+@lru_cache(maxsize=1 << 16)
+def stem(word: str) -> str:
+    """What a folded word shares with its other forms: `termin` for `terminates` and `termination`."""
+    return str(snowballstemmer.stemmer("english").stemWord(word))
+
+
+def opening_of(word_stem: str) -> str:
+    """What every word with that stem starts with. Stemming may respell the last two letters, as in `dying`, `die`."""
+    return word_stem[: max(1, len(word_stem) - 2)]

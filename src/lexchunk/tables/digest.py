@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,6 +14,7 @@ LINES_KEPT = 20  # for each reason
 DOCUMENTS_KEPT = 10  # for each ranking
 SHORT_DOCUMENT = 5000  # characters
 MOST_SENTENCES = 40  # longer chunks are tallied as this
+USUAL_HEADING_SHARE = 0.1  # of a document's text; beyond it, sentences were probably taken for headings
 
 
 class Example(NamedTuple):
@@ -39,6 +40,9 @@ class DocumentFigures(NamedTuple):
     """Removed, other than what lives on in a column, as a heading does in `section_path`."""
     chunks: int
     issues: int
+    heading_chars: int = 0
+    gaps: int = 0
+    """How often the numbers of its provisions skip some."""
 
     @property
     def lost_share(self) -> float:
@@ -63,7 +67,7 @@ class Digest:
     examples: dict[str, list[Example]] = field(default_factory=dict)
     errors: dict[str, list[ErrorRow]] = field(default_factory=dict)
     documents: list[DocumentFigures] = field(default_factory=list)
-    """Those that lead either ranking."""
+    """Those that lead any ranking."""
 
     @classmethod
     def merge(cls, digests: Iterable[Digest]) -> Digest:
@@ -83,7 +87,7 @@ class Digest:
             _keep_lowest(examples, digest.examples, EXAMPLES_KEPT)
             _keep_lowest(errors, digest.errors, ERRORS_KEPT)
             documents += digest.documents
-            documents = sorted({*most_lost(documents), *most_issues(documents)})
+            documents = sorted({leader for ranking in RANKINGS for leader in ranking(documents)})
         return cls(
             totals=_in_key_order(totals),
             tallies={name: _in_key_order(tally) for name, tally in sorted(tallies.items()) if tally},
@@ -124,11 +128,29 @@ def ranked(tally: Mapping[str, int]) -> list[tuple[str, int]]:
 
 
 def most_lost(documents: Iterable[DocumentFigures]) -> list[DocumentFigures]:
-    return heapq.nsmallest(DOCUMENTS_KEPT, (d for d in documents if d.lost_chars), key=lambda d: (-d.loss, d))
+    return _leaders(documents, lambda document: document.loss)
 
 
 def most_issues(documents: Iterable[DocumentFigures]) -> list[DocumentFigures]:
-    return heapq.nsmallest(DOCUMENTS_KEPT, (d for d in documents if d.issues), key=lambda d: (-d.issues, d))
+    return _leaders(documents, lambda document: document.issues)
+
+
+def most_gaps(documents: Iterable[DocumentFigures]) -> list[DocumentFigures]:
+    return _leaders(documents, lambda document: document.gaps)
+
+
+def most_headings(documents: Iterable[DocumentFigures]) -> list[DocumentFigures]:
+    return _leaders(documents, lambda d: d.heading_chars / max(d.chars, SHORT_DOCUMENT) - USUAL_HEADING_SHARE)
+
+
+RANKINGS = (most_lost, most_issues, most_gaps, most_headings)
+
+
+def _leaders(
+    documents: Iterable[DocumentFigures], measure: Callable[[DocumentFigures], float]
+) -> list[DocumentFigures]:
+    measured = ((-value, document) for document in documents if (value := measure(document)) > 0)
+    return [document for _, document in heapq.nsmallest(DOCUMENTS_KEPT, measured)]
 
 
 def _keep_lowest(kept: dict[str, list[Row]], more: Mapping[str, list[Row]], limit: int) -> None:

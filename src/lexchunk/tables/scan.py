@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from string import ascii_lowercase
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from lexchunk.display.strings import clip, page_range
 from lexchunk.tables.digest import EXAMPLES_KEPT, LINES_KEPT, MOST_SENTENCES, Digest, DocumentFigures, ErrorRow, Example
@@ -16,17 +18,18 @@ from lexchunk.tables.schemas import SCHEMAS
 LINE_CHARS = 120
 EXCERPT_CHARS = 400
 NAME_CHARS = 300
-KEPT_AS_COLUMNS = ["heading", "footnote_label", "court", "docket_number", "case_name", "date_filed"]
+WIDEST_GAP = 5  # a longer jump starts a new series, as from § 104 to § 201
+KEPT_AS_COLUMNS = ["heading", "footnote_label", "court", "docket_number", "case_name", "date_filed", "title"]
 PAGE_COLUMNS = ["page_start", "page_end", "page_label_start", "page_label_end"]
 
 
 def digest_of(tables: Mapping[str, pa.Table]) -> Digest:
-    """Summarise whichever of `chunks`, `documents`, `removed` and `errors` are given."""
-    chunks, documents, removed, errors = (
+    """Summarise whichever of the output's tables are given."""
+    chunks, documents, removed, sections, errors = (
         tables[name] if name in tables else SCHEMAS[name].empty_table()
-        for name in ("chunks", "documents", "removed", "errors")
+        for name in ("chunks", "documents", "removed", "sections", "errors")
     )
-    parts = _scan_chunks(chunks), _scan_removed(removed), _scan_documents(documents, chunks, removed)
+    parts = _scan_chunks(chunks), _scan_removed(removed), _scan_documents(documents, chunks, removed, sections)
     return Digest.merge([*parts, _scan_errors(errors)])
 
 
@@ -48,6 +51,7 @@ def _scan_chunks(chunks: pa.Table) -> Digest:
             sentences=_sum(chunks["sentence_count"]),
             buffered=_sum(chunks["is_buffered"]),
             overlapping=len(chunks) - chunks["overlap_with"].null_count,
+            pinpointed=len(chunks) - chunks["pinpoint"].null_count,
             flagged=len(pc.unique(owners)),
         ),
         tallies={
@@ -108,16 +112,19 @@ def _common_lines(texts: pa.ChunkedArray) -> Counter[str]:
     return Counter(dict(zip(top["line"].to_pylist(), top["count"].to_pylist(), strict=True)))
 
 
-def _scan_documents(documents: pa.Table, chunks: pa.Table, removed: pa.Table) -> Digest:
+def _scan_documents(documents: pa.Table, chunks: pa.Table, removed: pa.Table, sections: pa.Table) -> Digest:
     ids = documents["doc_id"].combine_chunks()
-    is_kept = pc.is_in(removed["reason"], pa.array(KEPT_AS_COLUMNS))
-    lost = removed.select(["doc_id", "start_char", "end_char"]).filter(pc.invert(is_kept))
+    lengths = pc.subtract(removed["end_char"], removed["start_char"])
+    is_lost = pc.invert(pc.is_in(removed["reason"], pa.array(KEPT_AS_COLUMNS)))
+    removers = _places(ids, removed)
     columns = (
         [clip(doc_id, NAME_CHARS) for doc_id in ids.to_pylist()],
         pc.utf8_length(documents["text"]).fill_null(0).to_pylist(),
-        _sum_by_document(ids, lost["doc_id"], pc.subtract(lost["end_char"], lost["start_char"])),
+        _sums(ids, removers, pc.if_else(is_lost, lengths, 0)),
         documents["chunk_count"].to_pylist(),
-        _sum_by_document(ids, chunks["doc_id"], pc.list_value_length(chunks["issues"])),
+        _sums(ids, _places(ids, chunks), pc.list_value_length(chunks["issues"])),
+        _sums(ids, removers, pc.if_else(pc.equal(removed["reason"], "heading"), lengths, 0)),
+        _count_gaps(ids, sections),
     )
     figures = list(map(DocumentFigures, *columns))
     totals = Counter(
@@ -128,10 +135,39 @@ def _scan_documents(documents: pa.Table, chunks: pa.Table, removed: pa.Table) ->
     return Digest(totals=totals, documents=figures)
 
 
-def _sum_by_document(ids: pa.Array, owners: pa.ChunkedArray, values: pa.ChunkedArray) -> list[int]:
-    places = pc.index_in(owners, value_set=ids).fill_null(len(ids)).to_numpy()
+def _places(ids: pa.Array, rows: pa.Table) -> NDArray[np.int32]:
+    """For each row, its document's place among `ids`."""
+    places: NDArray[np.int32] = pc.index_in(rows["doc_id"], value_set=ids).fill_null(len(ids)).to_numpy()
+    return places
+
+
+def _sums(ids: pa.Array, places: NDArray[np.int32], values: pa.ChunkedArray) -> list[int]:
     sums = np.bincount(places, values.fill_null(0).to_numpy(), minlength=len(ids))
     return [int(total) for total in sums[: len(ids)]]
+
+
+def _count_gaps(ids: pa.Array, sections: pa.Table) -> list[int]:
+    """For each document, how often a count of provisions jumps, as from `4.2` to `4.5` or from `(a)` to `(c)`."""
+    encoded = pc.dictionary_encode(pc.binary_join(sections["designation"], " ").fill_null("").combine_chunks())
+    counts: dict[str, int] = {}
+    readings = [_count_and_value(designation) for designation in encoded.dictionary.to_pylist()]
+    numbered = np.array([(counts.setdefault(count, len(counts)), value) for count, value in readings], np.int64)
+    count, value = numbered.reshape(-1, 2)[encoded.indices.to_numpy()].T
+    places = _places(ids, sections)
+    order = np.lexsort((count, places))  # stable, so each count stays in source order
+    places, count, value = places[order], count[order], value[order]
+    jumps = np.diff(value)
+    is_gap = (np.diff(places) == 0) & (np.diff(count) == 0) & (value[:-1] > 0) & (jumps > 1) & (jumps <= WIDEST_GAP)
+    return [int(total) for total in np.bincount(places[1:][is_gap], minlength=len(ids))[: len(ids)]]
+
+
+def _count_and_value(designation: str) -> tuple[str, int]:
+    """`4.` and 2 for `4.2`, and `4.2` and 3 for `4.2 c`. The value is 0 if it is neither a number nor a letter."""
+    count = designation.rstrip("0123456789")
+    if count != designation:
+        return count, int(designation[len(count) :][-9:])
+    count, _, last = designation.rpartition(" ")
+    return count, ascii_lowercase.find(last.lower()) + 1 if len(last) == 1 else 0
 
 
 def _scan_errors(errors: pa.Table) -> Digest:

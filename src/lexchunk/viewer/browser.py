@@ -3,32 +3,37 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import pairwise
 
 from lexchunk.display.html import Content, Html, asset, page, tag
-from lexchunk.model.rows import Chunk, ChunkedDocument, Removal
+from lexchunk.model.rows import ChunkedDocument, Removal
 from lexchunk.report.validation import MEANINGS, severity_of
+from lexchunk.text import prose
 from lexchunk.viewer import labels
 from lexchunk.viewer.joins import Joins, find_joins
 
 USUAL_COLUMNS = 88  # a typed line, and room for a label
 MOST_COLUMNS = 130  # longer lines are paragraphs
+OPENING_CHARS = 50
 
 _LINE_END = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 _BLANK_LINES = re.compile(r"\n(?:[^\S\n]*+\n){2,}")
 _INKED = re.compile(r"(\S+(?:[^\S\n]{1,3}\S+)*)")
 
 
-def render_document(document: ChunkedDocument) -> str:
+def render_document(document: ChunkedDocument, start_at: int | None = None) -> str:
+    """The page opens at the chunk with the number `start_at`, unless its URL names another."""
     joins = list(find_joins(document))
-    title = document.case_name or document.doc_id
+    title = labels.name_of(document)
+    flagged = sum(bool(chunk.issues) for chunk in document.chunks)
     header = tag(
         "header",
-        tag("div.title", tag("h1", title, title=title), tag("p.faint", " · ".join(labels.case_facts(document)))),
-        tag("p.faint", " · ".join(labels.figures(document))),
+        tag("div.title", tag("h1", title, title=title), tag("p.faint", " · ".join(labels.facts(document)))),
+        tag("div.figures", tag("p.faint", " · ".join(labels.figures(document))), tag("p.faint", _keys(flagged))),
     )
     legend = [
         tag("span.removed", tag("s", "removed")),
@@ -36,13 +41,14 @@ def render_document(document: ChunkedDocument) -> str:
         tag("span.shared", tag("u", "overlap")),
         tag("span", tag("span.seam"), " rejoined"),
     ]
-    has_issues = any(chunk.issues for chunk in document.chunks)
     controls = [
-        tag("span", "Click either side to find the other"),
-        tag("button", "Next issue", id="next") if has_issues else None,
+        tag("button", "Previous issue", id="previous"),
+        tag("output", f"– of {flagged}", id="counter"),
+        tag("button", "Next issue", id="next"),
     ]
-    cards = list(_cards(document.chunks, joins)) or [tag("p.faint", "This document gave no chunk.")]
+    cards = list(_cards(document, joins)) or [tag("p.faint", "This document gave no chunk.")]
     panes = [
+        [tag("h2", "Outline"), tag("nav", _outline(document), id="outline")] if document.sections else None,
         tag("h2", "Source", tag("small", legend)),
         tag(
             "div",
@@ -50,11 +56,36 @@ def render_document(document: ChunkedDocument) -> str:
             id="source",
             tabindex=0,
         ),
-        tag("h2", "Chunks", tag("small", controls)),
-        tag("div", cards, id="chunks"),
+        tag("h2", "Chunks", tag("small", controls) if flagged else None),
+        tag("div", cards, id="chunks", data_start=start_at and f"chunk-{start_at}"),
     ]
     style, script = asset("lexchunk.viewer", "viewer.css"), asset("lexchunk.viewer", "viewer.js")
     return page(title, [header, tag("main", panes)], style=style, script=script)
+
+
+def _keys(flagged: int) -> Content:
+    steps = [tag("kbd", "j"), tag("kbd", "k"), " next and previous chunk · "]
+    issues = [tag("kbd", "n"), tag("kbd", "p"), " issue · "] if flagged else None
+    return [steps, issues, "click either side to find the other"]
+
+
+def _outline(document: ChunkedDocument) -> Iterator[Html]:
+    """Each section links to its first chunk. One that has no title shows its first words."""
+    body = [(number, chunk) for number, chunk in enumerate(document.chunks, 1) if chunk.role == "body"]
+    for place, section in enumerate(document.sections):
+        first = bisect_right(body, section.start_char, key=lambda pair: pair[1].end_char)
+        has_chunk = first < len(body) and body[first][1].start_char < section.end_char
+        start = section.start_char + len(section.label or "")
+        words = prose.squeeze(document.text[start : min(section.end_char, start + OPENING_CHARS)])
+        yield tag(
+            "a" + ".titled" * bool(section.title),
+            labels.heading(section),
+            None if section.title else tag("span.faint", f" {words}"),
+            href=f"#chunk-{body[first][0]}" if has_chunk else None,
+            title=section.title,
+            style=f"--depth:{section.depth}",
+            data_section=place,
+        )
 
 
 def _columns(text: str) -> int:
@@ -119,8 +150,9 @@ def _markers(document: ChunkedDocument, joins: Sequence[Joins]) -> dict[int, lis
     return markers
 
 
-def _cards(chunks: Sequence[Chunk], joins: Sequence[Joins]) -> Iterator[Html]:
-    for number, (chunk, chunk_joins) in enumerate(zip(chunks, joins, strict=True), 1):
+def _cards(document: ChunkedDocument, joins: Sequence[Joins]) -> Iterator[Html]:
+    places = {section.section_id: place for place, section in enumerate(document.sections)}
+    for number, (chunk, chunk_joins) in enumerate(zip(document.chunks, joins, strict=True), 1):
         issues = [tag(f"span.badge.{severity_of(code)}", code, title=MEANINGS.get(code)) for code in chunk.issues]
         heading = tag(
             "div.about",
@@ -132,9 +164,12 @@ def _cards(chunks: Sequence[Chunk], joins: Sequence[Joins]) -> Iterator[Html]:
         yield tag(
             "article" + ".footnote" * (chunk.role == "footnote") + ".flagged" * bool(issues),
             heading,
-            tag("div.section", labels.section(chunk.section_path)) if chunk.section_path else None,
+            tag("div.section", subject) if (subject := labels.subject(chunk)) else None,
+            tag("div.context", chunk.context, dir="auto") if chunk.context else None,
             tag("p", _chunk_text(chunk.text, chunk_joins), dir="auto"),
             id=f"chunk-{number}",
+            data_id=chunk.chunk_id,
+            data_section=places.get(chunk.section_id or ""),
             tabindex=0,
         )
 

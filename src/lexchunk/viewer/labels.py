@@ -6,16 +6,21 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lexchunk.display.strings import clip, counted, page_range, percent
-from lexchunk.model.rows import Chunk, ChunkedDocument
+from lexchunk.model.rows import Chunk, ChunkedDocument, Section
 
 TITLE_CHARS = 90
 
 
-def case_facts(document: ChunkedDocument) -> list[str]:
-    """What goes under the title, which is the case name if there is one, else the id."""
+def name_of(document: ChunkedDocument) -> str:
+    return document.case_name or document.title or document.doc_id
+
+
+def facts(document: ChunkedDocument) -> list[str]:
+    """What goes under the document's name."""
     filed = document.date_filed and f"filed {document.date_filed.isoformat()}"
-    facts = [document.case_name and document.doc_id, document.court, document.docket_number, filed]
-    return [fact for fact in facts if fact]
+    parties = None if document.case_name else "; ".join(document.parties)
+    known = [document.doc_id, document.doc_type, document.title, parties, document.court, document.docket_number, filed]
+    return [fact for fact in known if fact and fact != name_of(document)]
 
 
 def figures(document: ChunkedDocument) -> list[str]:
@@ -30,10 +35,20 @@ def figures(document: ChunkedDocument) -> list[str]:
 
 
 def whereabouts(row: Mapping[str, Any]) -> list[str]:
-    """The pages, the part of the opinion, and the footnote, from a row of `chunks`."""
+    """The pinpoint or footnote, the pages, and the part of the opinion, from a row of `chunks`."""
     pages = page_range(row["page_start"], row["page_end"], row["page_label_start"], row["page_label_end"])
     note = f"footnote {row['footnote_label'] or ''}".strip() if row["role"] == "footnote" else None
-    return [part for part in (pages, row["opinion_part"], note) if part]
+    return [part for part in (row["pinpoint"] or note, pages, row["opinion_part"]) if part]
+
+
+def subject(chunk: Chunk) -> str:
+    """Its section's titles, and the term that it defines or the person who speaks."""
+    term = chunk.defined_term and f"defines “{chunk.defined_term}”"
+    return " · ".join(filter(None, [section(chunk.section_path), term, chunk.speaker]))
+
+
+def heading(entry: Section) -> str:
+    return clip(" ".join(filter(None, [entry.label, entry.title])), TITLE_CHARS)
 
 
 def size(chunk: Chunk) -> str:

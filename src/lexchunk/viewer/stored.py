@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow.compute as pc
 
 from lexchunk.errors import LexchunkError
-from lexchunk.model.rows import Chunk, ChunkedDocument, Page, Removal, Span
+from lexchunk.model.rows import Box, Chunk, ChunkedDocument, Page, Removal, Section, Span
 from lexchunk.storage import Storage
 from lexchunk.tables.manifest import Group, Manifest
 from lexchunk.tables.parquet import open_parquet, read_row_group, row_groups
@@ -35,15 +35,24 @@ def load_document(storage: Storage, manifest: Manifest, doc_id: str | None) -> C
     raise LexchunkError(f"{storage.url} has no document {doc_id!r}: the ids are in documents/, column doc_id")
 
 
-def _rows(storage: Storage, group: Group, table: str, doc_id: str | None) -> Iterator[Row]:
+def owner_of(storage: Storage, manifest: Manifest, chunk_id: str) -> str | None:
+    """The id of the document that has this chunk."""
+    try:
+        rows = (row for group in manifest.groups for row in _rows(storage, group, "chunks", chunk_id, "chunk_id"))
+        return next((row["doc_id"] for row in rows), None)
+    except FileNotFoundError as error:
+        raise explain_missing(storage, manifest, error) from None
+
+
+def _rows(storage: Storage, group: Group, table: str, wanted: str | None, column: str = "doc_id") -> Iterator[Row]:
     if table not in group.files:
         return
     with open_parquet(storage, group.files[table]) as file:
         for number in range(file.num_row_groups):
-            if doc_id is None:
+            if wanted is None:
                 yield from read_row_group(file, number, SCHEMAS[table]).slice(0, 1).to_pylist()
-            elif doc_id in (ids := file.read_row_group(number, ["doc_id"])["doc_id"]).to_pylist():
-                yield from read_row_group(file, number, SCHEMAS[table]).filter(pc.equal(ids, doc_id)).to_pylist()
+            elif wanted in (ids := file.read_row_group(number, [column])[column]).to_pylist():
+                yield from read_row_group(file, number, SCHEMAS[table]).filter(pc.equal(ids, wanted)).to_pylist()
 
 
 def _errors(storage: Storage, manifest: Manifest) -> Iterator[Row]:
@@ -55,14 +64,18 @@ def _errors(storage: Storage, manifest: Manifest) -> Iterator[Row]:
 def _assemble(storage: Storage, group: Group, row: Row) -> ChunkedDocument:
     del row["chunk_count"]
     row["pages"] = tuple(Page(**page) for page in row["pages"] or ())
+    row["parties"], row["ocr_pages"] = tuple(row["parties"] or ()), tuple(row["ocr_pages"] or ())
+    sections = _rows(storage, group, "sections", row["doc_id"])
     return ChunkedDocument(
         **row,
         chunks=tuple(map(_chunk, _rows(storage, group, "chunks", row["doc_id"]))),
         removed=tuple(Removal(**removal) for removal in _rows(storage, group, "removed", row["doc_id"])),
+        sections=tuple(Section(**section | {"designation": tuple(section["designation"])}) for section in sections),
     )
 
 
 def _chunk(row: Row) -> Chunk:
     row["spans"] = tuple(Span(**span) for span in row["spans"])
     row["section_path"], row["issues"] = tuple(row["section_path"] or ()), tuple(row["issues"] or ())
+    row["boxes"] = row["boxes"] and tuple(Box(**box) for box in row["boxes"])
     return Chunk(**row)

@@ -8,11 +8,13 @@ import shutil
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from itertools import groupby
 from typing import TextIO
 
 from lexchunk.display.strings import counted, printable
-from lexchunk.model.rows import ChunkedDocument
+from lexchunk.model.rows import Chunk, ChunkedDocument, Section
 from lexchunk.report.validation import severity_of
+from lexchunk.text import prose
 from lexchunk.viewer import labels
 
 COLOURS = {"bold": "1", "faint": "2", "match": "1;33", "critical": "31", "high": "33", "medium": "2"}
@@ -61,28 +63,54 @@ class Terminal:
         return lines
 
 
-def document_lines(document: ChunkedDocument, terminal: Terminal) -> Iterator[str]:
-    yield terminal.paint(document.case_name or document.doc_id, "bold")
-    if facts := labels.case_facts(document):
+def document_lines(document: ChunkedDocument, terminal: Terminal, only: int | None = None) -> Iterator[str]:
+    """The whole document, or its name and `only` the chunk with that number."""
+    yield terminal.paint(labels.name_of(document), "bold")
+    if facts := labels.facts(document):
         yield printable(" · ".join(facts))
     yield " · ".join(labels.figures(document))
+    if only is not None:
+        yield from _chunk_lines(only, document.chunks[only - 1], terminal)
+        return
+    if document.sections:
+        yield from ("", terminal.paint("Outline", "bold"), *map(printable, _outline_lines(document.sections)))
     for number, chunk in enumerate(document.chunks, 1):
-        about = [*labels.whereabouts(asdict(chunk)), labels.section(chunk.section_path)]
-        size = labels.size(chunk) + ", overlaps the one before" * (chunk.overlap_with is not None)
-        yield ""
-        yield " ".join(
-            [
-                terminal.paint(f"[{number}] {' · '.join(filter(None, about))}".rstrip(), "bold"),
-                terminal.paint(f"({size})", "faint"),
-                *(terminal.paint(f"!{code}", severity_of(code)) for code in chunk.issues),
-            ]
-        )
-        for line in chunk.text.split("\n"):
-            yield from terminal.indented(printable(line))
+        yield from _chunk_lines(number, chunk, terminal)
     if reasons := Counter(removal.reason for removal in document.removed):
         listed = ", ".join(f"{count:,} {reason}" for reason, count in reasons.most_common())
         yield ""
         yield terminal.paint(f"{counted(reasons.total(), 'removal')}: {listed}", "faint")
+
+
+def _outline_lines(sections: Sequence[Section]) -> Iterator[str]:
+    """Neighbours that have no title and no children share a line: `(a) … (f)`."""
+    parents = {section.parent_id for section in sections}
+
+    def line_of(section: Section) -> tuple[str | None, str | None]:
+        has_own_line = section.title or section.section_id in parents
+        return section.parent_id, section.section_id if has_own_line else None
+
+    for _, run in groupby(sections, line_of):
+        first, *others = run
+        last = f" … {labels.heading(others[-1])}" if others else ""
+        yield f"{INDENT}{'  ' * first.depth}{labels.heading(first)}{last}"
+
+
+def _chunk_lines(number: int, chunk: Chunk, terminal: Terminal) -> Iterator[str]:
+    about = [*labels.whereabouts(asdict(chunk)), labels.subject(chunk)]
+    size = labels.size(chunk) + ", overlaps the one before" * (chunk.overlap_with is not None)
+    yield ""
+    yield " ".join(
+        [
+            terminal.paint(f"[{number}] {' · '.join(filter(None, about))}".rstrip(), "bold"),
+            terminal.paint(f"({size})", "faint"),
+            *(terminal.paint(f"!{code}", severity_of(code)) for code in chunk.issues),
+        ]
+    )
+    if chunk.context:
+        yield from terminal.indented(terminal.paint(f"Context: {prose.squeeze(chunk.context)}", "faint"))
+    for line in chunk.text.split("\n"):
+        yield from terminal.indented(printable(line, keep="\t"))
 
 
 def write_lines(lines: Iterable[str], stream: TextIO) -> None:

@@ -1,9 +1,10 @@
 "use strict";
-const source = document.getElementById("source");
-const chunks = document.getElementById("chunks");
+const [source, chunks, outline, counter] = ["source", "chunks", "outline", "counter"].map((id) => document.getElementById(id));
 const cardOf = (number) => document.getElementById(`chunk-${number}`);
 const numberOf = (card) => Number(card.id.replace("chunk-", ""));
 const piecesOf = (number) => source.querySelectorAll(`[data-chunks~="${number}"]`);
+const cards = [...chunks.querySelectorAll("article")];
+const flagged = cards.filter((card) => card.matches(".flagged")).map(numberOf);
 let current = 0;
 
 // Scroll `pane` until `first` is level with `top`, then as far as it takes to bring `last` into view too.
@@ -14,19 +15,31 @@ function align(pane, first, last, top) {
   pane.scrollTop += start - Math.max(box.top + 12, Math.min(top, box.bottom - height - 24));
 }
 
-// The side that was clicked stays where it is.
+// The side that was clicked stays where it is. A button or link that was pressed keeps the focus, to be pressed again.
 function select(number, clicked) {
   const card = cardOf(number);
   if (!card) return;
   current = number;
   const pieces = [...piecesOf(number)];
+  const entry = outline?.querySelector(`[data-section="${card.dataset.section}"]`);
   for (const element of document.querySelectorAll(".selected")) element.classList.remove("selected");
-  for (const element of [card, card.querySelector(".number"), ...pieces]) element.classList.add("selected");
-  if (!clicked) card.scrollIntoView({ block: "nearest" });
+  for (const element of [card, card.querySelector(".number"), entry, ...pieces]) element?.classList.add("selected");
+  if (clicked !== source && clicked !== chunks) card.scrollIntoView({ block: clicked === outline ? "start" : "nearest" });
   if (clicked === source) align(chunks, card, card, pieces[0].getBoundingClientRect().top);
   else align(source, pieces[0], pieces.at(-1), card.getBoundingClientRect().top);
-  card.focus({ preventScroll: true });
+  if (clicked !== outline) entry?.scrollIntoView({ block: "nearest" });
+  if (!clicked?.matches("button, nav")) card.focus({ preventScroll: true });
+  if (counter) counter.textContent = `${flagged.indexOf(number) + 1 || "–"} of ${flagged.length}`;
+  history.replaceState(null, "", `#${card.dataset.id}`);
 }
+
+// Steps start from the chunk that has the focus, which Tab may have moved away from the selected one.
+function here() {
+  return document.activeElement.matches("article") ? numberOf(document.activeElement) : current;
+}
+const nextIssue = () => flagged.find((number) => number > here()) ?? flagged[0];
+const previousIssue = () => flagged.findLast((number) => number < here()) ?? flagged.at(-1);
+const KEYS = { j: () => here() + 1, k: () => here() - 1, n: nextIssue, p: previousIssue };
 
 source.addEventListener("click", (event) => {
   const piece = event.target.closest("[data-chunks]");
@@ -41,18 +54,27 @@ chunks.addEventListener("click", (event) => {
   if (card && !String(getSelection())) select(numberOf(card), chunks);
 });
 
-document.getElementById("next")?.addEventListener("click", () => {
-  const flagged = [...chunks.querySelectorAll(".flagged")].map(numberOf);
-  select(flagged.find((number) => number > current) ?? flagged[0]);
+outline?.addEventListener("click", (event) => {
+  const link = event.target.closest("a[href]");
+  if (!link) return;
+  event.preventDefault();
+  select(named(link.hash.slice(1)), outline);
 });
+
+for (const [id, step] of [["next", nextIssue], ["previous", previousIssue]]) {
+  document.getElementById(id)?.addEventListener("click", (event) => select(step(), event.currentTarget));
+}
 
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.key === "j") select(current + 1);
-  if (event.key === "k") select(current - 1);
+  if (Object.hasOwn(KEYS, event.key)) select(KEYS[event.key]());
   if (event.key === "Enter" && event.target.matches("article")) select(numberOf(event.target), chunks);
 });
 
-const follow = () => select(Number(location.hash.replace("#chunk-", "")));
+// A link names a chunk by its id, or by its number as `chunk-12`.
+function named(name) {
+  return cards.findIndex((card) => card.id === name || card.dataset.id === name) + 1;
+}
+const follow = () => select(named(location.hash.slice(1) || chunks.dataset.start));
 addEventListener("hashchange", follow);
 addEventListener("load", follow);
