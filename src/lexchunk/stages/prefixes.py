@@ -39,14 +39,16 @@ class Prefixes:
 
 
 def _identities(frame: Frame) -> list[str]:
-    """The ways to name the document, fullest first: `Lease (Acme Inc.; Birch LLC)`, then `Lease`."""
+    """The ways to name the document, fullest first: `Lease between Acme Inc. and Birch LLC`, then `Lease`."""
     caption = frame.caption
     title = _short(caption.title)
     if case_name := _short(caption.case_name):
         has_own_title = title and frame.doc_type != "opinion" and case_name.casefold() not in title.casefold()
         return [f"{case_name}, {title}", case_name] if has_own_title else [case_name]
-    parties = "; ".join([_short(name) for name in caption.parties if name not in title][:_MOST_PARTIES])
-    return [f"{title} ({parties})", title] if title and parties else [title or parties]
+    names = [_short(name) for name in caption.parties if name not in title][:_MOST_PARTIES]
+    if not title or not names:
+        return [title or "; ".join(names)]
+    return [f"{title} between {', '.join(names[:-1])} and {names[-1]}" if names[1:] else f"{title} ({names[0]})", title]
 
 
 def _short(name: str | None) -> str:
