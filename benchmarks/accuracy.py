@@ -11,7 +11,7 @@ DATA may hold any of these. The files are JSON lines with the fields shown.
     pages/pdf/*.pdf
     pages/probes.jsonl.gz        set, doc, kind, text
     retrieval/docs.jsonl.gz      id, text
-    retrieval/queries.jsonl.gz   set, doc, question, spans: [[start, end]]
+    retrieval/queries.jsonl.gz   set, doc, question, spans: [[start, end]], about
 """
 
 from __future__ import annotations
@@ -26,12 +26,12 @@ from functools import partial
 from pathlib import Path
 
 import lexchunk
-from benchmarks import scoring
+from benchmarks import retrieval, scoring
 from benchmarks.files import Row, print_table, read_rows
 from benchmarks.peers import PEERS, Chunker, Splitter, add_peers_option, versions
 
 OF_SPLITTERS = {"sentences": scoring.sentences, "cases": scoring.cases}
-OF_JOBS = {"documents": scoring.documents, "pages": scoring.pages, "retrieval": scoring.retrieval}
+OF_JOBS = {"documents": scoring.documents, "pages": scoring.pages, "retrieval": retrieval.within_documents}
 
 
 def our_splitter() -> Splitter:
@@ -53,14 +53,7 @@ def our_job(inputs: Sequence[Path]) -> dict[str, list[Row]]:
 
 
 def peer_job(chunk: Chunker, inputs: Sequence[Path]) -> dict[str, list[Row]]:
-    return {
-        doc_id: [
-            {"text": piece, "section_path": [], "spans": [{"start_char": start, "end_char": start + len(piece)}]}
-            for piece, start in chunk(text)
-        ]
-        for path in inputs
-        for doc_id, text in _texts(path)
-    }
+    return {doc_id: retrieval.peer_rows(chunk, text) for path in inputs for doc_id, text in _texts(path)}
 
 
 def _texts(path: Path) -> Iterator[tuple[str, str]]:

@@ -1,4 +1,4 @@
-"""The other splitters, each set to about 1,200 characters a chunk with 20% overlap.
+"""The other splitters, each set to about 1,200 characters a chunk unless its name says otherwise, with 20% overlap.
 
 Each is imported only when asked for, and none downloads anything: sizes are counted in characters, not tokens.
 """
@@ -22,11 +22,11 @@ Chunker = Callable[[str], list[Piece]]
 Splitter = Callable[[str], Iterable[tuple[int, int]]]
 
 
-def _langchain() -> Chunker:
+def _langchain(size: int = SIZE) -> Chunker:
     from langchain_text_splitters import RecursiveCharacterTextSplitter
 
-    splitter = RecursiveCharacterTextSplitter(chunk_size=SIZE, chunk_overlap=OVERLAP)
-    return lambda text: _located(splitter.split_text(text), text)
+    splitter = RecursiveCharacterTextSplitter(chunk_size=size, chunk_overlap=size // 5)
+    return lambda text: _located(splitter.split_text(text), text, size // 5)
 
 
 def _chonkie() -> Chunker:
@@ -102,6 +102,7 @@ class Peer(NamedTuple):
 PEERS = {
     "chonkie": Peer("chonkie", _chonkie),
     "langchain": Peer("langchain-text-splitters", _langchain),
+    "langchain-500": Peer("langchain-text-splitters", lambda: _langchain(500)),
     "semchunk": Peer("semchunk", _semchunk),
     "nupunkt": Peer("nupunkt", _nupunkt, _nupunkt_sentences),
     "llamaindex": Peer("llama-index-core", _llamaindex, _llamaindex_sentences),
@@ -122,13 +123,13 @@ def pack(sentences: list[tuple[int, int]]) -> Iterable[tuple[int, int]]:
         yield sentences[first][0], sentences[-1][1]
 
 
-def _located(pieces: Iterable[str], text: str) -> list[Piece]:
+def _located(pieces: Iterable[str], text: str, overlap: int = OVERLAP) -> list[Piece]:
     """For a splitter that gives no offsets. It may drop characters, so we look only for how each piece begins."""
     located, earliest = [], 0
     for piece in pieces:
         start = max(text.find(piece[:60], earliest), earliest)
         located.append(Piece(piece, start))
-        earliest = max(start + 1, start + len(piece) - OVERLAP)
+        earliest = max(start + 1, start + len(piece) - overlap)
     return located
 
 

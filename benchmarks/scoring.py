@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice
 from pathlib import Path
 from statistics import fmean
 
@@ -18,8 +16,6 @@ Job = Callable[[Sequence[Path]], dict[str, list[Row]]]
 """Chunks files. For each document: rows of `chunks`, by start."""
 
 MAX_CHARS = 2000
-EVIDENCE_BUDGET = 2000  # source characters that a question may retrieve, so that large chunks can't win by size
-K1, B = 1.2, 0.75
 PROBES_THAT_MUST_BE_ABSENT = {"paragraph", "furniture"}
 
 _UP_TO_NEXT_WORD = re.compile(r"(?:\[bookmark: \w*\[\d+\]\]|\[\d+\]|[\W_])*")
@@ -96,7 +92,7 @@ def pages(data: Path, job: Job) -> Figures:
     if not probes.exists():
         return {}
     chunks = job(sorted([*data.glob("pages/*_docs.jsonl.gz"), *data.glob("pages/pdf/*.pdf")]))
-    letters = {doc_id: " ".join(_letters(_with_titles(row)) for row in rows) for doc_id, rows in chunks.items()}
+    letters = {doc_id: " ".join(_letters(with_titles(row)) for row in rows) for doc_id, rows in chunks.items()}
     passes = defaultdict(list)
     for probe in read_rows(probes):
         found = _letters(probe["text"]) in letters[probe["doc"]] if probe["doc"] in letters else None
@@ -108,41 +104,5 @@ def _letters(text: str) -> str:
     return re.sub(r"[\W_]", "", text.lower()).replace("ﬁ", "fi").replace("ﬂ", "fl")
 
 
-def _with_titles(chunk: Row) -> str:
+def with_titles(chunk: Row) -> str:
     return "".join(f"{title[:200]} " for title in chunk["section_path"]) + str(chunk["text"])
-
-
-def retrieval(data: Path, job: Job) -> Figures:
-    """The share of a question's evidence in the first source characters that BM25 returns from its document."""
-    questions = data / "retrieval/queries.jsonl.gz"
-    if not questions.exists():
-        return {}
-    chunks = job([data / "retrieval/docs.jsonl.gz"])
-    bags = {doc_id: [Counter(_words(_with_titles(row))) for row in rows] for doc_id, rows in chunks.items()}
-    recalls = defaultdict(list)
-    for question in read_rows(questions):
-        rows = chunks.get(question["doc"], [])
-        scores = _bm25(question["question"], bags.get(question["doc"], []))
-        best_first = sorted(range(len(rows)), key=scores.__getitem__, reverse=True)
-        spans = (range(span["start_char"], span["end_char"]) for at in best_first for span in rows[at]["spans"])
-        evidence = set(chain.from_iterable(range(*span) for span in question["spans"]))
-        returned = evidence.intersection(islice(chain.from_iterable(spans), EVIDENCE_BUDGET))
-        recalls[f"{question['set']}_recall"].append(len(returned) / len(evidence))
-    figures = {name: fmean(recalls[name]) for name in sorted(recalls)}
-    return figures | {"mean_recall": fmean(figures.values())}
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.lower())
-
-
-def _bm25(question: str, bags: Sequence[Counter[str]]) -> list[float]:
-    lengths = [bag.total() for bag in bags]
-    usual_length = max(sum(lengths) / max(len(bags), 1), 1)
-    scores = [0.0] * len(bags)
-    for word in sorted(set(_words(question))):
-        counts = {at: bag[word] for at, bag in enumerate(bags) if word in bag}
-        rarity = math.log1p((len(bags) - len(counts) + 0.5) / (len(counts) + 0.5))
-        for at, count in counts.items():
-            scores[at] += rarity * count * (K1 + 1) / (count + K1 * (1 - B + B * lengths[at] / usual_length))
-    return scores

@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 import pytest
 
-from benchmarks import accuracy, scoring
+from benchmarks import accuracy, retrieval, scoring
 from benchmarks.peers import OVERLAP, PEERS, SIZE, pack
 
 SEAM = "The tenant paid the rent on the first day of every month for two years and then stopped without notice."
@@ -38,7 +38,7 @@ def data(tmp_path):
     ]
     write(tmp_path / "pages/probes.jsonl.gz", probes)
     write(tmp_path / "retrieval/docs.jsonl.gz", [{"id": "a", "text": "rent " * 500 + "jury " * 500}])
-    question = {"set": "leases", "doc": "a", "question": "Which jury?", "spans": [[4000, 5000]]}
+    question = {"set": "leases", "doc": "a", "about": "The lease", "question": "Which jury?", "spans": [[4000, 5000]]}
     write(tmp_path / "retrieval/queries.jsonl.gz", [question])
     return tmp_path
 
@@ -59,7 +59,19 @@ def test_probes_compare_letters_and_fail_for_a_missing_document(data):
 
 def test_retrieval_stops_at_the_budget(data):
     halves = job_cutting(lambda text: [(text[:2500], 0), (text[2500:], 2500)])
-    assert scoring.retrieval(data, halves) == {"leases_recall": 0.5, "mean_recall": 0.5}
+    assert retrieval.within_documents(data, halves) == {"leases_recall": 0.5, "mean_recall": 0.5}
+
+
+def test_the_retrieval_command_prints_both_settings(data, capsys):
+    retrieval.main([str(data), "--peers"])
+    rows = [line.replace("|", " ").split() for line in capsys.readouterr().out.splitlines() if "| lexchunk" in line]
+    assert len(rows) == 4
+    assert all(0 < float(row[-1 if "embed_text" in row[1] else -4]) <= 1 for row in rows)
+
+
+def test_a_difference_has_the_standard_error_of_paired_questions():
+    ours, theirs = {"a": [1, 1, 0, 1], "b": [1, 0]}, {"a": [1, 0, 0, 0], "b": [1, 0]}
+    assert retrieval.difference(ours, theirs) == pytest.approx((0.25, (1 / 12) ** 0.5 / 2))
 
 
 def test_the_command_prints_our_figures(data, capsys):
