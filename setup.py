@@ -22,6 +22,7 @@ EXTRAS = {
     "tokens": ["tokenizers>=0.20", "huggingface_hub"],
     "llm": ["openai>=2", "rapidfuzz>=3"],
     "bench": ["chonkie", "langchain-text-splitters", "llama-index-core", "nupunkt>=0.8", "pysbd", "semchunk"],
+    "ocr": [],  # Tesseract is a program, and needs no Python package
 }
 EXTRAS["test"] = ["pytest>=8", "duckdb", "hypothesis", "moto[server]"]
 EXTRAS["test"] += [package for extra in ("s3", "dask", "tokens", "llm") for package in EXTRAS[extra]]

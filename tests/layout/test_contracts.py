@@ -2,7 +2,7 @@
 
 import pytest
 
-from lexchunk.layout.paragraphs.clauses import comes_after
+from lexchunk.layout.labels import comes_after
 from tests.samples import FILE, PLAN, REVIEW, chunks, removed, texts
 
 

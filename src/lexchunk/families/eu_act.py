@@ -15,5 +15,5 @@ EU_ACT = Family(
         Sign(2, "official journal of the european", within=400),
     ),
     naming=EU_NAMING,
-    numbering=Numbering(sign="¶", closings=("done at ", "this regulation shall be binding in its entirety")),
+    numbering=Numbering(sign="§", closings=("done at ", "this regulation shall be binding in its entirety")),
 )

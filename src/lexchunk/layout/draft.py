@@ -14,7 +14,7 @@ from lexchunk.layout.lines import Sheet
 from lexchunk.layout.note import Note
 from lexchunk.layout.passage import Passage
 from lexchunk.layout.style import UNWRAPPED, Style
-from lexchunk.model.rows import Page, Span
+from lexchunk.model.rows import Page, Section, Span
 from lexchunk.model.source import SourceDocument
 from lexchunk.model.stages import Block, Caption, Cut, MarginLine, OwnHeader, Turn
 
@@ -42,8 +42,12 @@ class Draft:
     caption_zones: Sequence[Span] = ()
     turns: Sequence[Turn] = ()
     passages: list[Passage] = field(default_factory=list)
+    listed: frozenset[str] = frozenset()
+    """The headings that a table of contents lists, each as its first letters."""
     parts: dict[int, str | None] = field(default_factory=dict)
     """The `opinion_part` that starts at a passage, by the passage's index."""
+    sections: Sequence[Section] = ()
+    citations: Sequence[str | None] = ()
     blocks: list[Block] = field(default_factory=list)
 
 

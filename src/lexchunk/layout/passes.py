@@ -5,7 +5,8 @@ from lexchunk.layout.captions.titles import find_title
 from lexchunk.layout.captions.zone import take_captions
 from lexchunk.layout.draft import Pass
 from lexchunk.layout.notes.passes import take_notes
-from lexchunk.layout.outline.passes import take_headings
+from lexchunk.layout.outline.contents import take_contents
+from lexchunk.layout.outline.passes import take_outline
 from lexchunk.layout.pages import passes as pages
 from lexchunk.layout.paragraphs.passes import find_style, group_passages
 
@@ -17,6 +18,7 @@ USUAL_PASSES: tuple[Pass, ...] = (
     find_title,
     pages.take_rules,
     group_passages,
+    take_contents,
     find_parts,
-    take_headings,
+    take_outline,
 )

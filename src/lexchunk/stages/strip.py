@@ -44,6 +44,8 @@ def strip_headers(document: Normalized, config: Config) -> Stripped:
             cuts,
             draft.headers,
             family.doc_type,
+            draft.sections,
+            draft.citations,
             margin_lines=draft.margin_lines,
             turns=draft.turns,
         ),

@@ -37,8 +37,12 @@ LIST_LABEL = re.compile(
 )
 PARAGRAPH_NUMBER = re.compile(r"[{\[]\s?¶\s?\d+\s?[}\]]|\{\d+\}|¶\s?\d+\.?\s+(?=[A-Z“\"])|\[\d{1,3}\]\s+(?=[A-Z“\"])")
 
+TITLE_WORD = r"[A-Z][\w'’-]*+"
+NEXT_TITLE_WORD = rf"[,;/]?\ {{1,2}}(?:(?:of|and|or|to|for|the|by|in|on|with|under|&)\ )*+{TITLE_WORD}"
+"""Patterns for the words of a title, such as `Limits on the Seller's Liability`."""
+
 DANGLING_WORDS = words("in of to and or with from at by as because that which who")
-_MINOR_WORDS = DANGLING_WORDS | words(
+MINOR_WORDS = DANGLING_WORDS | words(
     """a an the for on nor but into upon under over per v vs via its their not is are be than after before between
     against without within during about regarding concerning etc de re et al pro se this other"""
 )
@@ -78,7 +82,7 @@ def last_word(text: str) -> str:
 
 def is_title(text: str) -> bool:
     """Every word that a title would capitalise is capitalised, give or take one in five."""
-    major = [*filterfalse(_MINOR_WORDS.__contains__, _WORD.findall(text))]
+    major = [*filterfalse(MINOR_WORDS.__contains__, _WORD.findall(text))]
     return bool(major) and not major[0].islower() and sum(map(str.islower, major)) * 5 <= len(major)
 
 

@@ -1,70 +1,155 @@
-"""Finds tables of contents, whose entries look like headings, and makes them rows."""
+"""Takes out tables of contents and of authorities, and notes the headings that they list."""
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
-from lexchunk.layout.outline.headings import CONTENTS_RANK, Heading
-from lexchunk.layout.paragraphs.clauses import comes_after
+from lexchunk.layout.draft import Draft
+from lexchunk.layout.labels import read_label
 from lexchunk.layout.passage import Passage
+from lexchunk.model.stages import Cut
 from lexchunk.text import prose
 
-_TITLE = re.compile(r"(?i:table\s+of\s+(?:contents?|authorities)|contents|index)\b(?:\s+\(?[A-Za-z.]+\)?)?$")
-_FEWEST_ENTRIES = 8
-_LONGEST_ENTRY = 130
+_TITLE = re.compile(
+    r"""(?:\W*part\ \w+\W+)?
+    (?: (?:table|index|list)\ +of\ +(?:cited\ +)?(?:contents?|authorities|citations|cases|provisions|points\ and\ \w+)
+      | contents | (?:subject\ )?index | arrangement\ of\ (?:sections|clauses|regulations|rules|articles) )
+    (?:\ +cited)? (?:\W*cont(?:inued|['’]?d)?\W*)? [.:]? (?:\s+(?:pages?|para\w*)(?:\(s\))?)? $""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_TITLE_STARTS = frozenset("TILCSAP")
+_PAGES = r"(?:\d{1,4}|[ivx]{1,5}|passim|[A-Z]{1,2}-\d{1,3})"
+_ENDS_IN_PAGE = re.compile(rf"(?:^|[\s.…_]){_PAGES}(?: ?[,–-] ?{_PAGES})*,?$")
+_LEADER = re.compile(r"\.{4}|(?:\. ){4}|……")
+_NOT_LETTERS = re.compile(r"[\W\d_]+")
+_KEY_LETTERS = 24
+_LONGEST_ENTRY = 200
+_LONGEST_SILENCE = 700
+"""How much text may lie between two lines that end in a page number: an argument's heading, or a long citation."""
+_FEWEST_ENTRIES, _FEWEST_UNTITLED = 3, 8
 
 
-def drop_contents(found: dict[int, Heading], passages: Sequence[Passage]) -> None:
-    for first, stop in _counts_without_text(passages):
-        _make_rows(found, passages, first, stop)
-    for index in [index for index, heading in found.items() if _TITLE.match(heading.title)]:
-        if index in found:
-            _drop_under_title(found, passages, index)
+def title_key(words: str) -> str:
+    """What a heading and its entry in the contents have in common."""
+    return _NOT_LETTERS.sub("", words[: 4 * _KEY_LETTERS].lower())[:_KEY_LETTERS]
 
 
-def _counts_without_text(passages: Sequence[Passage]) -> Iterator[tuple[int, int]]:
-    """Runs of numbered clauses that are all title. The run ends where the count starts again."""
-    run: list[int] = []
-    for index, passage in enumerate(passages):
-        if not run and not (passage.clause and len(passage.lines[0].text) <= _LONGEST_ENTRY):
-            continue
-        is_text = _is_text(passage)
-        restarts = run and passage.clause and passage.clause <= (1, 1) and passages[run[-1]].clause > passage.clause
-        if is_text or restarts:
-            if is_text and run and comes_after(passages[run[-1]].clause, passage.clause):
-                run.clear()  # the count goes on into the text, so these were clauses with little to say
-            if len(run) >= _FEWEST_ENTRIES:
-                yield run[0], run[-1] + 1
-            run = []
-        if passage.clause and not is_text:
-            run.append(index)
+def take_contents(draft: Draft) -> list[Cut]:
+    passages = draft.passages
+    tables = list(_Finder(passages).tables())
+    if not tables:
+        return []
+    gone = {index for first, stop in tables for index in range(first, stop)}
+    draft.listed = frozenset(key for index in gone if len(key := _entry_key(passages[index])) > 2)
+    draft.passages = [passage for index, passage in enumerate(passages) if index not in gone]
+    return [line.cut("contents") for index in gone for line in passages[index].lines]
+
+
+def _entry_key(passage: Passage) -> str:
+    head = passage.head
+    found = read_label(head)
+    return title_key(_ENDS_IN_PAGE.sub("", head[found[1] if found else 0 :][: 4 * _KEY_LETTERS]))
+
+
+def _is_paged(passage: Passage, needs_leader: bool = False) -> bool:
+    """`Remedies ..... 12`. A paragraph of prose may end a line in a number too, but has no leader."""
+    lines = passage.lines
+    if any(_LEADER.search(line.text) and _ENDS_IN_PAGE.search(line.text[-40:]) for line in lines):
+        return True
+    last = lines[-1].text
+    if needs_leader or not (page := _ENDS_IN_PAGE.search(last, max(0, len(last) - 40))):
+        return False
+    label = read_label(last)
+    is_only_label = label is not None and bool(label[0].word) and label[1] == len(last)
+    is_set_apart = last[page.start()] == "\t" or last[: page.start()].endswith(" ")
+    return not is_only_label and (is_set_apart or passage.end - passage.start < _LONGEST_ENTRY)
 
 
 def _is_text(passage: Passage) -> bool:
     head = passage.head
-    return (len(head) > _LONGEST_ENTRY or head[-1] in ".;:") and passage.is_prose and not prose.is_title(head[:200])
+    is_sentence = len(head) > _LONGEST_ENTRY or (len(head) > 60 and head[-1] in ".;:")
+    return (
+        is_sentence and passage.is_prose and not prose.is_title(head[:_LONGEST_ENTRY]) and not _is_paged(passage, True)
+    )
 
 
-def _drop_under_title(found: dict[int, Heading], passages: Sequence[Passage], index: int) -> None:
-    """A table of contents lists headings, up to the first prose. Only those just above that prose are real."""
-    found[index].sure = True
-    end = next((at for at in range(index + 1, len(passages)) if _ends_contents(passages[at])), len(passages))
-    real = end
-    while real - 1 in found and end - real < 3 and real - 1 > index:
-        real -= 1
-    _make_rows(found, passages, index + 1, real)
-    found[index].style, found[index].rank = "contents", CONTENTS_RANK
+class _Finder:
+    def __init__(self, passages: Sequence[Passage]) -> None:
+        self._passages = passages
 
+    def tables(self) -> Iterator[tuple[int, int]]:
+        """Each table's first passage, and the one after its last."""
+        passages, run, reached = self._passages, 0, 0
+        for index, passage in enumerate(passages):
+            if index < reached:
+                continue
+            text = passage.lines[0].text
+            if len(text) < _LONGEST_ENTRY // 2 and text[0] in _TITLE_STARTS and _TITLE.match(text):
+                if (stop := self._end(index + 1, _FEWEST_ENTRIES)) > index + 1 or _is_paged(passage, True):
+                    yield index, stop
+                    run, reached = 0, stop
+            elif len(text) > _LONGEST_ENTRY or len(passage.lines) > 3 or (len(text) > 60 and text[-1] in ".;:"):
+                run = 0
+            elif (run := run + 1) == _FEWEST_UNTITLED:
+                first = next((at for at in range(index + 1 - run, index) if self._opens_untitled(at)), index)
+                if first < index and self._lists_headings(first, stop := self._end(first, _FEWEST_UNTITLED)):
+                    yield first, stop
+                    reached = stop
+                run = 0 if reached > index else -_FEWEST_UNTITLED
 
-def _make_rows(found: dict[int, Heading], passages: Sequence[Passage], first: int, stop: int) -> None:
-    stop += stop in found and not found[stop].lines  # the second line of the last entry
-    for at in range(first, stop):
-        found.pop(at, None)
-        passages[at].kind = "row"
+    def _opens_untitled(self, index: int) -> bool:
+        """A table with no title is known by its labels or leaders."""
+        passages = self._passages[index : index + _FEWEST_UNTITLED]
+        marked = [bool(read_label(p.lines[0].text)) or _is_paged(p, needs_leader=True) for p in passages[:1]]
+        if not marked[0]:
+            return False
+        marked += [bool(read_label(p.lines[0].text)) or _is_paged(p, needs_leader=True) for p in passages[1:]]
+        return 3 * sum(marked) > len(passages) and not any(map(_is_text, passages))
 
+    def _end(self, first: int, fewest: int) -> int:
+        """After the last entry that has a page number; where they have none, where the first is met again."""
+        passages, paged, seen = self._passages, [], {}
+        stop = len(passages)
+        for index in range(first, len(passages)):
+            passage = passages[index]
+            is_silent = len(paged) >= _FEWEST_ENTRIES and passage.start - passages[paged[-1]].end > _LONGEST_SILENCE
+            if is_silent and not _is_paged(passage, True):
+                stop = index
+                break
+            if _is_paged(passage):
+                paged.append(index)
+            elif _is_text(passage) and not any(_is_paged(p, True) for p in passages[index + 1 : index + 4]):
+                stop = index
+                break
+        if len(paged) >= _FEWEST_ENTRIES and 5 * len(paged) >= paged[-1] - first:
+            return paged[-1] + 1 if paged[-1] + 1 - first >= fewest else first
+        for index in range(first, stop):
+            if len(key := _entry_key(passages[index])) > 3:
+                if seen.setdefault(key, index) < min(index - 1, first + _FEWEST_UNTITLED) and self._restarts(
+                    index, stop
+                ):
+                    stop = index
+                    break
+        listed = [index for index in range(first, stop) if self._recurs(index, stop)]
+        return listed[-1] + 1 if len(listed) >= _FEWEST_ENTRIES and listed[-1] + 1 - first >= fewest else first
 
-def _ends_contents(passage: Passage) -> bool:
-    last = passage.lines[-1].text
-    is_long_prose = passage.end - passage.start > 120 and passage.is_prose and not prose.is_title(passage.head)
-    return is_long_prose and not last[-1].isdigit() and "....." not in last
+    def _restarts(self, index: int, stop: int) -> bool:
+        """The body's first headings stand just above its first text."""
+        return stop - index <= _FEWEST_UNTITLED
+
+    def _lists_headings(self, first: int, stop: int) -> bool:
+        keys = {key: index for index in range(first, stop) if len(key := _entry_key(self._passages[index])) > 3}
+        recurring = sum(self._recurs(index, stop) for index in keys.values())
+        return recurring >= _FEWEST_ENTRIES and 3 * recurring >= 2 * len(keys)
+
+    def _recurs(self, index: int, after: int) -> bool:
+        key, later = _entry_key(self._passages[index]), self._keys
+        at = bisect_left(later, (key, 0))
+        return len(key) > 3 and any(other.startswith(key) and where >= after for other, where in later[at : at + 12])
+
+    @cached_property
+    def _keys(self) -> list[tuple[str, int]]:
+        return sorted((_entry_key(passage), index) for index, passage in enumerate(self._passages))

@@ -1,195 +1,245 @@
-"""Nests headings into section paths."""
+"""Puts the counted provisions, the declared divisions and the unnumbered headings into one tree.
+
+Where it is unsure how far a section runs, it ends it early, so that text gets a coarser label and not a stale one.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
+from collections.abc import Container, Sequence
 
-from lexchunk.layout.outline.headings import CONTENTS_RANK, EXHIBIT_RANK, SECTION_RANK, Heading
+from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, SCHEDULE, SECTION
+from lexchunk.layout.outline.body import Body
+from lexchunk.layout.outline.entries import Evidence, Node
+from lexchunk.layout.outline.unnumbered import USUAL_TITLE
 
-_UNLABELLED = ("usual", "caps", "titled")
-_OUTER = ("digit", "ROMAN", "word8", "word9")
-_ROMANS = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X"]
-_ROMANS += [f"X{numeral}" for numeral in _ROMANS]
-_DEEPEST = 8
+_PREAMBLE = re.compile(r"recitals?|whereas|w ?i ?t ?n ?e ?s ?s ?e ?t ?h|preamble|background|parties", re.IGNORECASE)
 
 
-class Outline:
-    """The headings that the text being read lies under, outermost first."""
+class Tree:
+    """`holders[i]` is the innermost section that the end of passage i lies in."""
 
-    def __init__(self) -> None:
-        self.open: list[Heading] = []
-        self._last_paths: dict[str, list[Heading]] = {}
-        self._last_clause: list[Heading] = []
-        """The path of the last heading that can have clauses such as `4.2` under it."""
-
-    def enter(self, heading: Heading, under_heading: bool) -> None:
-        """`under_heading`: no text has come since the last heading, which makes a new style its child."""
-        self._tell_letter_from_numeral(heading)
-        self._return_to_parent(heading)
-        last = self._last_paths.get(heading.style)
-        if last and last[-1] not in self.open and heading.style in _OUTER and follows(last[-1].number, heading.number):
-            self.open = last[:-1]  # `21.` is the sibling of `20.`, whatever passed for a heading between them
-        else:
-            find_depth = self._ranked if heading.rank else self._numbered if heading.number else self._unnumbered
-            del self.open[min(find_depth(heading, under_heading), _DEEPEST - 1) :]
-        self.open.append(heading)
-        self._last_paths[heading.style] = path = self.open.copy()
-        is_list_item = heading.style == "digit" and any(other.rank > SECTION_RANK for other in path)
-        if (heading.style in _OUTER or SECTION_RANK < heading.rank < CONTENTS_RANK) and not is_list_item:
-            self._last_clause = path
-
-    def leave_before(self, clause: Heading) -> bool:
-        """An untitled `3.3` ends the section `3.2 Licence`. Says whether the path changed."""
-        self._tell_letter_from_numeral(clause)
-        has_moved = self._return_to_parent(clause)
-        for depth, other in enumerate(self.open):
-            if _ends_at(other, clause):
-                del self.open[depth:]
-                return True
-        return has_moved
-
-    def leave_clauses(self) -> bool:
-        """Close all from the outermost numbered section, bar an exhibit. Says whether one was open."""
-        depth = self._first(lambda other: bool(other.number) and other.rank != EXHIBIT_RANK)
-        was_open = depth < len(self.open)
-        del self.open[depth:]
-        return was_open
-
-    def leave_contents(self) -> bool:
-        """A table of contents ends with its rows. Says whether one was open."""
-        if self.open and self.open[-1].rank == CONTENTS_RANK:
-            del self.open[-1]
-            return True
-        return False
-
-    def _return_to_parent(self, clause: Heading) -> bool:
-        """`4.2` lies under `4`, whatever passed for a heading since. Says whether the path changed."""
-        if SECTION_RANK < clause.rank < CONTENTS_RANK:
-            for depth, other in reversed(list(enumerate(self._last_clause))):
-                if _is_numbered_under(clause, other):
-                    if other in self.open or (clause.number.endswith(".1") and self._is_in_a_later_exhibit()):
+    def __init__(self, body: Body, nodes: Sequence[Node], parts: Container[int], closings: tuple[str, ...]) -> None:
+        self._body = body
+        self._open: list[Node] = []
+        self._end = 0
+        self._has_text = True
+        """Some text has come since the last heading."""
+        self.nodes: list[Node] = []
+        self.holders: list[Node | None] = []
+        self._cross_headings = sum(
+            _is_cross_heading(node, after) for node, after in zip(nodes, nodes[1:], strict=False)
+        )
+        upcoming = _next_numbered(nodes)
+        at, initials = 0, {words[0] for words in closings} | {words[0].upper() for words in closings}
+        for index, passage in enumerate(body.passages):
+            stack, text = self._open, body.first_lines[index]
+            if stack:
+                self._leave_divisions(passage.start)
+                if index in parts:
+                    self._close(self._declared_depth())
+                elif text[0] in initials and text[:60].lower().startswith(closings):
+                    floor = self._floor(following) if (following := upcoming[at]) and following.previous else 0
+                    self._close(max(self._declared_depth(), floor, self._schedule_depth()))
+                elif (at == len(nodes) or nodes[at].entry.passage > index) and stack:
+                    self._leave_lists(index, upcoming[at])
+            while at < len(nodes) and nodes[at].entry.passage == index:
+                self._enter(nodes[at], upcoming[at + 1])
+                at += 1
+            self._end = passage.end
+            title = stack[-1].entry.title if stack else None
+            if not title or title.end < self._end:
+                self._has_text = True
+                for node in reversed(stack):
+                    if node.has_text:
                         break
-                    self.open = self._last_clause[: depth + 1]
-                    return True
-        return False
+                    node.has_text = True
+            self.holders.append(stack[-1] if stack else None)
+        self._close(0)
 
-    def _is_in_a_later_exhibit(self) -> bool:
-        """Which may start a count of its own."""
-        return any(other.rank == EXHIBIT_RANK and other not in self._last_clause for other in self.open)
+    def _close(self, depth: int) -> None:
+        for node in self._open[depth:]:
+            node.end = max(self._end, node.entry.start + 1)
+        del self._open[depth:]
 
-    def _first(self, test: Callable[[Heading], bool]) -> int:
-        """The depth of the outermost open heading that passes, or else the depth under them all."""
-        for depth, other in enumerate(self.open):
-            if test(other):
-                return depth
-        return len(self.open)
+    def _leave_divisions(self, offset: int) -> None:
+        for depth, node in enumerate(self._open):
+            if 0 < node.entry.division_end <= offset:
+                self._close(depth)
+                return
 
-    def _ranked(self, heading: Heading, under_heading: bool) -> int:
-        """`ARTICLE IV` and `4.2` say how deep they lie."""
-        if parents := [depth for depth, other in enumerate(self.open) if _is_numbered_under(heading, other)]:
-            return parents[-1] + 1
-        for depth, other in enumerate(self.open):
-            if other.rank:
-                is_parent = other.rank < heading.rank and not _belongs_elsewhere(heading, other)
-            elif other.style in ("digit", "ROMAN") and heading.rank >= SECTION_RANK:
-                is_parent = other.style == "ROMAN" or _lies_under(heading, other)
-            else:
-                is_title = depth == 0 and other.style == "caps" and heading.rank > SECTION_RANK
-                is_parent = other.style in _UNLABELLED and (under_heading or is_title)
-            if not is_parent:
-                return depth
-        return len(self.open)
+    def _declared_depth(self) -> int:
+        """Nothing but its own end closes a declared division."""
+        return max((depth for depth, node in enumerate(self._open, 1) if node.entry.division_end), default=0)
 
-    def _numbered(self, heading: Heading, under_heading: bool) -> int:
-        """Beside an open heading of its style, or else under the open ones, as `A.` lies under `DISCUSSION`."""
-        style = heading.style
-        depth = self._first(lambda other: other.style == style or _is_preamble(other, heading, under_heading))
-        if depth < len(self.open) or under_heading:
-            return depth
-        strays = ("titled", "caps") if style in ("digit", "ROMAN") else ("titled",)
-        while depth and self.open[depth - 1].style in strays:
-            depth -= 1
-        if style == "ROMAN":
-            return min(depth, self._first(lambda other: bool(other.number) and not other.rank))
-        if style == "digit":
-            inner = ("letter", "roman") if heading.number != "1" else ()
-            return min(depth, self._first(lambda o: o.rank > SECTION_RANK or o.style[0] == "(" or o.style in inner))
+    def _schedule_depth(self) -> int:
+        return int(self._open[0].tier == SCHEDULE)
+
+    def _depth_of(self, node: Node | None) -> int:
+        """How many sections stay open if that node, or the nearest open one that it was counted under, is innermost."""
+        while node:
+            if node in self._open:
+                return self._open.index(node) + 1
+            node = node.counted_under
+        return 0
+
+    def _floor(self, upcoming: Node | None) -> int:
+        """The sections that the next numbered one lies in can't end before it."""
+        parent = upcoming.counted_under if upcoming else None
+        if upcoming and parent and not upcoming.previous and upcoming.tier != DOTTED and not parent.entry.title:
+            parent = parent.counted_under
+        return self._depth_of(parent)
+
+    def _leave_lists(self, index: int, upcoming: Node | None) -> None:
+        """A new paragraph after a list's last item belongs to what holds the list. So it may if a number is missing."""
+        stack = self._open
+        while stack and _may_have_ended(top := stack[-1]) and self._has_text:
+            if top.following and top.entry.title:
+                if not _holds_missing_label(self._body, index, top):
+                    return
+            elif not self._body.starts_afresh(index) or len(stack) <= self._floor(upcoming):
+                return
+            self._close(len(stack) - 1)
+
+    def _enter(self, node: Node, upcoming: Node | None) -> None:
+        entry = node.entry
+        self._leave_divisions(entry.start)
+        if entry.division_end:
+            depth = self._depth_for_division(node)
+        elif entry.label:
+            depth = self._depth_for_numbered(node)
+        elif (found := self._depth_for_unnumbered(node, upcoming)) is None:
+            return
+        else:
+            depth = found
+        self._close(depth)
+        node.parent = self._open[-1] if self._open else None
+        self._open.append(node)
+        self.nodes.append(node)
+        self._has_text = not entry.is_heading
+
+    def _depth_for_division(self, node: Node) -> int:
+        """Headings that markup didn't make divisions may stand above those that it did."""
+        depth = self._declared_depth()
+        for other in self._open[depth:]:
+            is_outer = other.tier < node.tier or (other.entry.title and other.entry.title.evidence == Evidence.DECLARED)
+            if (
+                not other.entry.is_heading
+                or node.tier == SCHEDULE
+                or (node.tier <= SECTION and self._has_text and not is_outer)
+            ):
+                break
+            depth += 1
         return depth
 
-    def _unnumbered(self, heading: Heading, under_heading: bool) -> int:
-        """Capitals lie outside mixed case, and nothing unnumbered closes an exhibit or a declared heading."""
-        style, in_capitals = heading.style, heading.title.isupper()
-        same = self._first(lambda other: other.style == style and other.title.isupper() == in_capitals)
-        floor = sum(other.rank < 0 or other.rank == EXHIBIT_RANK for other in self.open)
-        if under_heading:
-            return same
-        if style == "usual":
-            return floor if in_capitals or not self._under_usual_capitals(floor) else min(same, floor + 1)
-        if same < len(self.open):
-            return same
-        return floor if in_capitals else self._first(lambda other: other.style == "usual" and not other.title.isupper())
+    def _depth_for_numbered(self, node: Node) -> int:
+        stack, entry = self._open, node.entry
+        depth = max(self._depth_of(node.counted_under), self._declared_depth())
+        if node.previous in stack[depth:]:
+            return stack.index(node.previous)  # type: ignore[arg-type]
+        for other in stack[depth:]:
+            if other.entry.label or not self._stays_above(other, node):
+                break
+            depth += 1
+        if entry.prominence.outerness > -99:
+            inner = (
+                at
+                for at, other in enumerate(stack)
+                if -99 < other.entry.prominence.outerness <= entry.prominence.outerness
+            )
+            depth = max(self._declared_depth(), min(depth, next(inner, depth)))
+        return depth
 
-    def _under_usual_capitals(self, depth: int) -> bool:
-        return any(other.style == "usual" and other.title.isupper() for other in self.open[depth : depth + 1])
-
-    def _tell_letter_from_numeral(self, heading: Heading) -> None:
-        """`I.` after `H.` is a letter."""
-        if "roman" in heading.style.lower():
-            letters = heading.style.replace("roman", "letter").replace("ROMAN", "LETTER")
-            if any(other.style == letters and follows(other.number, heading.number) for other in self.open):
-                heading.style = letters
-
-
-def follows(first: str, second: str) -> bool:
-    if first.isdecimal() and second.isdecimal():
-        return len(first + second) < 9 and int(second) == int(first) + 1
-    if first.upper() in _ROMANS[:-1] and second.upper() in _ROMANS:
-        return _ROMANS.index(second.upper()) == _ROMANS.index(first.upper()) + 1
-    return len(first) == len(second) == 1 and ord(second) == ord(first) + 1
-
-
-def _ends_at(section: Heading, clause: Heading) -> bool:
-    if clause.rank > SECTION_RANK and (section.rank >= SECTION_RANK or section.style == "digit"):
-        return section.number[:1].isdigit() and not _lies_under(clause, section)
-    if clause.rank > SECTION_RANK and section.rank == SECTION_RANK - 1:
-        return _belongs_elsewhere(clause, section)
-    if section.style[0] == "(" or section.style == "letter":
-        is_later = section.style == clause.style and len(clause.number) == 1 and clause.number > section.number
-        if clause.rank > SECTION_RANK or (is_later and "letter" in section.style):
+    def _stays_above(self, heading: Node, node: Node) -> bool:
+        """The unnumbered heading holds the numbered section that comes after it."""
+        mine, theirs = heading.entry, node.entry
+        assert mine.title is not None
+        if mine.prominence.outerness > theirs.prominence.outerness and (
+            theirs.prominence.outerness > -99 or node.tier > CONTAINER
+        ):
             return True
-    if section.style == "usual":
-        return clause.style == "digit" and _is_recitals(section)
-    return section.style == clause.style and follows(section.number, clause.number)
+        if node.tier == SCHEDULE:
+            return False
+        if not heading.has_text or node.previous:
+            return True
+        if _PREAMBLE.fullmatch(mine.title.words) and not self._body.reports:
+            return node.tier > SECTION and not theirs.title and node.style != "1." and node.tier != DOTTED
+        if not theirs.title or node.tier == ITEM:
+            return node.tier > SECTION
+        is_first = heading is self.nodes[0] and not USUAL_TITLE.match(mine.title.words)
+        is_outer = mine.prominence > theirs.prominence or (self._body.reports and node.style != "I.")
+        is_argument = self._body.reports and mine.title.words.lower().startswith("argument")
+        return is_argument or (is_outer and node.tier > ARGUMENT and not is_first)
+
+    def _depth_for_unnumbered(self, node: Node, upcoming: Node | None) -> int | None:
+        """None if its place shows that it is no heading."""
+        stack, entry = self._open, node.entry
+        assert entry.title is not None
+        floor, is_sure = max(self._declared_depth(), self._floor(upcoming)), entry.title.evidence >= Evidence.TYPE
+        if not is_sure and floor and not stack[floor - 1].entry.is_heading and stack[floor - 1].tier > ARGUMENT:
+            return None  # inside a provision that goes on
+        is_cross_heading = upcoming is not None and _is_cross_heading(node, upcoming)
+        if is_cross_heading and self._cross_headings < 2 and not is_sure:
+            return None
+        if not self._has_text and (
+            not stack or entry.prominence <= stack[-1].entry.prominence or stack[-1].entry.label
+        ):
+            is_peer = stack and entry.prominence.outerness == stack[-1].entry.prominence.outerness > -99
+            return max(floor, len(stack) - bool(is_peer))
+        for depth in range(floor, len(stack)):
+            if _ends(
+                stack[depth], node, is_cross_heading and upcoming is not None and upcoming.previous is stack[depth]
+            ):
+                return depth
+        return len(stack)
 
 
-def _belongs_elsewhere(inner: Heading, outer: Heading) -> bool:
-    """`12.1` is not part of `Article 11`, even if the heading of Article 12 was missed."""
-    number = _in_digits(outer.number)
-    is_numbered_alike = outer.rank >= SECTION_RANK - 1 and number.isdecimal() and "." in inner.number
-    return is_numbered_alike and inner.number.partition(".")[0].lstrip("0") != number.lstrip("0")
-
-
-def _is_numbered_under(inner: Heading, outer: Heading) -> bool:
-    """`4.2` under `4` or `ARTICLE IV`, but not under `Exhibit 4` or `(4)`."""
-    if inner.rank <= SECTION_RANK or (outer.style not in _OUTER and outer.rank <= SECTION_RANK):
+def _ends(section: Node, heading: Node, is_cross_heading: bool) -> bool:
+    """The unnumbered heading ends that open section, and doesn't lie in it."""
+    theirs, mine = section.entry.prominence, heading.entry.prominence
+    assert heading.entry.title is not None
+    if not section.entry.is_heading or is_cross_heading:
+        return True
+    if not section.entry.label or min(theirs.outerness, mine.outerness) > -99:
+        return mine >= theirs or (mine.outerness == theirs.outerness > -99)
+    if (section.following and not section.following.resumes) or section.tier <= CONTAINER:
         return False
-    return inner.number.startswith(f"{_in_digits(outer.number).removesuffix('.0')}.")
+    mine = mine._replace(outerness=theirs.outerness)
+    return mine > theirs or (
+        mine == theirs and (mine.capitals or USUAL_TITLE.match(heading.entry.title.words) is not None)
+    )
 
 
-def _in_digits(number: str) -> str:
-    return str(_ROMANS.index(number) + 1) if number in _ROMANS else number
+def _is_cross_heading(node: Node, after: Node) -> bool:
+    """It stands right above a titled section whose count is under way."""
+    is_above = not node.entry.label and after.entry.passage == node.entry.passage + 1
+    return is_above and after.previous is not None and after.entry.is_heading
 
 
-def _lies_under(inner: Heading, outer: Heading) -> bool:
-    """`4.2` under `4` or `4.0`."""
-    return f"{inner.number}.".startswith(f"{outer.number.removesuffix('.0')}.")
+def _may_have_ended(node: Node) -> bool:
+    entry = node.entry
+    if entry.division_end or not entry.label:
+        return False
+    if node.following:
+        return node.following.skips and node.tier > ARGUMENT
+    return not entry.title and node.tier > ARGUMENT
 
 
-def _is_preamble(section: Heading, clause: Heading, under_heading: bool) -> bool:
-    """A contract's recitals or background end at its first clause."""
-    is_background = section.style == "usual" and clause.is_parent and not under_heading
-    return clause.style == "digit" and (is_background or _is_recitals(section))
+def _holds_missing_label(body: Body, index: int, node: Node) -> bool:
+    """The number that the count skips stands in this passage, where it was taken for text."""
+    label, passage = node.entry.label, body.passages[index]
+    assert label is not None
+    last = re.search(r"\d+$|^[a-yA-Y]$", label.name)
+    if not last:
+        return False
+    name = label.name[: last.start()] + (str(int(last[0]) + 1) if last[0].isdecimal() else chr(ord(last[0]) + 1))
+    missing = re.escape(label.printed.replace(label.name, name))
+    return re.search(rf"(?:^|[.:;] +|\s\s){missing}\s+[A-Z]", body.text[passage.start : passage.end]) is not None
 
 
-def _is_recitals(heading: Heading) -> bool:
-    return heading.title[:8].lower() == "recitals"
+def _next_numbered(nodes: Sequence[Node]) -> list[Node | None]:
+    """For each position, the first node from there on that has a label."""
+    upcoming: list[Node | None] = [None]
+    for node in reversed(nodes):
+        upcoming.append(node if node.entry.label else upcoming[-1])
+    return upcoming[::-1]

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from lexchunk.layout.labels import comes_after
 from lexchunk.layout.lines import Line
 from lexchunk.layout.passage import Passage
 from lexchunk.sentences.vocabulary import NUMBERED, REFERRERS
@@ -142,14 +143,6 @@ class _Count:
         if is_next:
             return parts != (1,) or number.has_title
         return _CAPITALS_AHEAD.match(number.text, number.end) is not None
-
-
-def comes_after(last: tuple[int, ...], number: tuple[int, ...]) -> bool:
-    """`4.3`, `4.2.1`, `5` and `5.1` may each come after `4.2`."""
-    for depth, (old, new) in enumerate(zip((*last, 0), number, strict=False), 1):
-        if new != old:
-            return new == old + 1 and number[depth:] == (1,) * (len(number) - depth)
-    return False
 
 
 def _divide(line: Line, numbers: Sequence[_Number]) -> list[Passage]:

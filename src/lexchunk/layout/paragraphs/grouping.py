@@ -6,14 +6,16 @@ A doubtful break is made, not withheld: stage 3 rejoins a sentence that it cut, 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from operator import attrgetter
 
-from lexchunk.layout.lines import LONG_LINE, Line
+from lexchunk.layout.labels import Label, read_label
+from lexchunk.layout.lines import LONG_LINE, PLAIN, Line
 from lexchunk.layout.paragraphs.clauses import follow_clauses
 from lexchunk.layout.paragraphs.single_lines import ROW_ENDINGS, divide, is_row
 from lexchunk.layout.passage import Passage
 from lexchunk.layout.style import Style
+from lexchunk.sentences.splitter import splitter_for
 from lexchunk.text import prose
 
 _LABEL = re.compile(
@@ -23,6 +25,8 @@ _LABEL = re.compile(
     re.VERBOSE,
 )
 _CODE_AT_END = re.compile(r"\d +(?:[A-Z]\. ?){3,4}$")
+_INITIALS_OR_PAGES = re.compile(r"[A-Z]\.|\d|\(\d{4}")
+_MOST_HEADING_LINES = 8
 _LOWER = frozenset("abcdefghijklmnopqrstuvwxyz")
 _MID_SENTENCE = _LOWER | {",", "-", "\xad"}
 _FULL = 0.75
@@ -31,10 +35,11 @@ _DEEPEST_HANG = 20
 _INDENT, _RIGHT = attrgetter("indent"), attrgetter("right")
 
 
-def find_passages(pages: Iterable[Sequence[Line]], style: Style) -> list[Passage]:
+def find_passages(pages: Iterable[Sequence[Line]], style: Style, rows: Container[int] = ()) -> list[Passage]:
+    """`rows` holds the starts of the lines that the reader knows to be rows of a table."""
     if not style.wrapped:
         return follow_clauses([passage for page in pages for line in page for passage in divide(line)])
-    grouper = _Grouper(style)
+    grouper = _Grouper(style, rows)
     for page in pages:
         if page:
             grouper.read(page)
@@ -42,8 +47,8 @@ def find_passages(pages: Iterable[Sequence[Line]], style: Style) -> list[Passage
 
 
 class _Grouper:
-    def __init__(self, style: Style) -> None:
-        self._style = style
+    def __init__(self, style: Style, rows: Container[int]) -> None:
+        self._style, self._rows = style, rows
         self.passages: list[Passage] = []
         self._margin = 0
         self._width = style.width
@@ -57,11 +62,15 @@ class _Grouper:
         self._width = max(width, int(0.8 * self._style.width))
         full, fuller = _FULL * self._width, 0.82 * self._width
         lines = passages[-1].lines if passages and passages[-1].kind == "text" else None
-        above, index = None, 0
+        above, index, is_typed = None, 0, page[0].look is not PLAIN
         for line in page:
             text, index = line.text, index + 1
+            if is_typed and "\t" in text and line.start in self._rows:
+                passages.append(Passage([line], "row"))
+                lines, above = None, line
+                continue
             # Nearly all lines end here: under a full line, in mid-sentence or set just like it, and with no label.
-            if lines and above and above.right > full:
+            if lines and above and above.right > full and not (is_typed and _type_of(line) != _type_of(above)):
                 if text[0] in _LOWER:
                     goes_on = text[1:2] not in ".)"
                 elif line.indent == above.indent and line.gap <= above.gap and above.right > fuller:
@@ -75,6 +84,8 @@ class _Grouper:
             below = page[index] if index < count else None
             if not lines or (is_row(text) and not (above and self._is_amid_prose(above, below))):
                 starts = True
+            elif (verdict := self._by_label_or_type(lines, line, is_typed, above is None)) is not None:
+                starts = verdict
             elif above:
                 starts = self._starts_passage(lines, line, below)
             elif not (starts := self._starts_page_anew(lines, line, below, last_margin, last_width)):
@@ -85,6 +96,32 @@ class _Grouper:
             elif lines:
                 lines.append(line)
             above = line
+
+    def _by_label_or_type(self, lines: Sequence[Line], line: Line, is_typed: bool, starts_page: bool) -> bool | None:
+        """Whether the line starts a passage, if its label or its type settles that."""
+        above, text = lines[-1], line.text
+        found = read_label(text)
+        if found and _opens_provision(above.text, text, *found):
+            return True
+        if not is_typed:
+            return None
+        is_close, closed = line.gap <= self._style.spacing and not starts_page, prose.ends_closed(above.text)
+        is_full = above.right > _FULL * self._width
+        if _type_of(line) != _type_of(above):
+            if text[0].islower() and not found:
+                return None
+            return True if closed or not is_full or not (is_close or starts_page) or found else None
+        if (
+            (line.look.bold or line.look.underlined)
+            and is_close
+            and not closed
+            and not found
+            and len(lines) < _MOST_HEADING_LINES
+        ):
+            is_open = above.text[-1] in ",-" or prose.last_word(above.text).lower() in prose.MINOR_WORDS
+            if (is_open or len(above.text) > 0.5 * self._width) and text.isupper() == above.text.isupper():
+                return False  # a heading that wraps, however its lines are indented
+        return None
 
     def _is_amid_prose(self, above: Line, below: Line | None) -> bool:
         """A justified line may end in a gap and a number, as a row does. But a table has more rows than one."""
@@ -195,8 +232,34 @@ class _Grouper:
         return below is not None and below.gap > self._style.spacing and prose.is_title(text)
 
 
+def _type_of(line: Line) -> tuple[int, bool, bool]:
+    """Italics are left out, since a case's name can fill a line."""
+    look = line.look
+    return round(look.size), look.bold, look.underlined
+
+
+def _opens_provision(above: str, text: str, label: Label, start: int) -> bool:
+    """A label starts a passage after a sentence, a lead-in or an item, unless it reads as part of a citation."""
+    rest = text[start : start + 8]
+    if label.word:
+        is_heading = text.isupper() or (rest[:1].isupper() and (label.printed[-1] in ".:" or prose.is_title(text)))
+        return is_heading and (text.isupper() != above.isupper() or prose.ends_closed(above) or above[-1] == ":")
+    if label.is_bare or _INITIALS_OR_PAGES.match(rest):
+        return False
+    if prose.ends_list_item(above) or prose.ends_lead_in(above):
+        return True
+    is_sentence = rest[:1].isupper() or rest[:1] in '(“‘"'
+    return is_sentence and prose.ends_closed(above) and not splitter_for(()).ends_in_abbreviation(above[-30:])
+
+
 def _is_plain_continuation(above: Line, text: str) -> bool:
-    return len(text) < LONG_LINE and (above.text[-1] in _MID_SENTENCE or (text[1:2] in _LOWER and text[0].isupper()))
+    if text[0].isupper() and text[1:2] in _LOWER:
+        return len(text) < LONG_LINE and not text.startswith(("Sec", "Art"))
+    return (
+        len(text) < LONG_LINE
+        and above.text[-1] in _MID_SENTENCE
+        and not (text[0] == "(" and above.text.endswith(("and", "or")))
+    )
 
 
 def _leaves_open_line(lines: Sequence[Line], line: Line, below: Line | None, label: re.Match[str] | None) -> bool:

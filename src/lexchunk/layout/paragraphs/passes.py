@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from operator import attrgetter
 
 from lexchunk.layout.declared import Declared
 from lexchunk.layout.draft import Draft
@@ -11,6 +12,7 @@ from lexchunk.layout.lines import Line
 from lexchunk.layout.paragraphs.grouping import find_passages
 from lexchunk.layout.passage import Passage
 from lexchunk.layout.style import Style, measure_style
+from lexchunk.model.source import Mark
 
 
 def find_style(draft: Draft) -> None:
@@ -19,17 +21,39 @@ def find_style(draft: Draft) -> None:
 
 
 def group_passages(draft: Draft) -> None:
-    draft.passages = passages = passages_of([sheet.lines for sheet in draft.sheets], draft.declared, draft.style)
+    passages = passages_of([sheet.lines for sheet in draft.sheets], draft.declared, draft.style)
     for start, end in draft.caption_zones:
-        first = bisect_right(passages, start - 1, key=lambda passage: passage.start)
-        for passage in passages[first : bisect_right(passages, end, key=lambda passage: passage.end)]:
+        first, stop = _divide_at(passages, start), _divide_at(passages, end)
+        for passage in passages[first:stop]:
             passage.kind = "line"
+    draft.passages = passages
+
+
+def _divide_at(passages: list[Passage], offset: int) -> int:
+    """The index of the first passage from that offset on. One that runs over it is divided there."""
+    index = bisect_left(passages, offset, key=lambda passage: passage.start)
+    if index and (lines := passages[index - 1].lines)[-1].start >= offset:
+        at = bisect_left(lines, offset, key=lambda line: line.start)
+        passages[index - 1 : index] = [Passage(lines[:at]), Passage(lines[at:])]
+    return index
 
 
 def passages_of(pages: Sequence[Sequence[Line]], declared: Declared, style: Style) -> list[Passage]:
     if declared.has_blocks:
         return _declared_passages(declared, [line for page in pages for line in page])
-    return find_passages(pages, style)
+    return find_passages(pages, style, _Rows(declared.marks["row"]))
+
+
+class _Rows:
+    """The offsets that lie in a declared row."""
+
+    def __init__(self, marks: Sequence[Mark]) -> None:
+        self._marks = marks
+
+    def __contains__(self, offset: object) -> bool:
+        assert isinstance(offset, int)
+        index = bisect_right(self._marks, offset, key=attrgetter("start"))
+        return index > 0 and offset < self._marks[index - 1].end
 
 
 def _declared_passages(declared: Declared, lines: Sequence[Line]) -> list[Passage]:

@@ -1,0 +1,155 @@
+"""Reads the number or letter that opens a provision, in every way that it can be read."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+Value = tuple[int, ...]
+"""`4` is (4,). `4.2`, and an inserted `4b`, are (4, 2)."""
+
+# How far out a style of label usually lies. Within a tier, only the document's own order tells.
+SCHEDULE, CONTAINER, SECTION, ARGUMENT, ROMAN, LETTER, NUMBER, DOTTED, ITEM = range(9)
+
+_WORDS = {
+    SCHEDULE: "exhibit schedule appendix annex annexure attachment addendum supplement",
+    CONTAINER: "book title subtitle division subdivision chapter subchapter part subpart",
+    SECTION: "article section clause rule regulation item",
+    ARGUMENT: "count point ground issue claim",
+}
+_SPELLINGS = {"§": "section", "§§": "section", "sec.": "section", "sec": "section", "art.": "article"}
+TIERS = {word: tier for tier, words in _WORDS.items() for word in words.split()}
+TIERS |= {"I.": ROMAN, "A.": LETTER, "1.": NUMBER, "[1]": NUMBER, "¶": NUMBER}
+
+_CARDINALS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen twenty""".split()  # noqa: SIM905
+_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
+    fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""".split()  # noqa: SIM905
+_SPELLED = {word: value for words in (_CARDINALS, _ORDINALS) for value, word in enumerate(words, 1)}
+_SPELLED |= {f"twenty-{word}": 20 + value for word, value in _SPELLED.items() if value < 10}
+_ROMANS = {
+    tens + units: 10 * ten + unit
+    for ten, tens in enumerate(["", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc"])
+    for unit, units in enumerate(["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"])
+    if ten or unit
+}
+_NAMED = "|".join(word for words in _WORDS.values() for word in words.split())
+_LABEL = re.compile(
+    rf"""(?P<printed>
+        \( \ ? (?P<enclosed> (?: \d{{1,3}}[A-Za-z]{{0,3}} | [a-z]{{1,6}} | [A-Z]{{1,5}} ) (?:\.\d\d?)? ) \ ? \)
+      | (?P<dotted> (?:[A-Z]\.?)?\d{{1,3}} (?:\.\d{{1,3}})++ [A-Za-z]?(?![A-Za-z]) | \d\d?(?:\.\d\d?)++ ) \.?+
+      | [{{\[]? \ ? ¶ \ ? (?P<signed> \d{{1,4}} ) \ ? [}}\].]? | \{{ (?P<braced> \d{{1,3}} ) \}}
+      | \[ (?P<bracketed> \d{{1,4}} ) \]
+      | (?P<word> §§? | (?=[A-Z]) (?i: {_NAMED} | sec\.? | art\. ) ) \s*+ (?:-\ +(?=\d) | N[Oo]\.\ *)?
+        (?P<name> (?<![^\W\d]) (?: \d+[A-Za-z]{{0,3}} (?:[.\-–]\d+[A-Za-z]{{0,3}})* | [IVXL]+(?:-?[A-D])?
+                               | ["“]?[A-Z]{{1,2}}(?:[-.]?\d+)?["”]? | (?i:[a-z]{{3,11}}(?:-[a-z]{{3,7}})?) ) ) \b["”]?+ [.:]?+
+      | (?P<plain> \d{{1,4}}[A-Za-z]{{0,2}}? | [IVXL]{{1,6}} | [ivxl]{{1,6}} | (?P<letter>[A-Za-z])(?P=letter)? )
+        (?P<stop> \.?\) | \. | (?<=\d)(?=\ +[A-Z“"‘'(\[]) | (?<=[IVX])(?=\ +[-–—]\ [A-Z]) | (?<!o)(?=\ \ |\t) | $ )
+    )
+    (?: \s*+ [-–—:]++ \s*+ | \s++ | $ | (?<=\))(?=[A-Z("“]) | (?<=\.)(?=\(\w{{1,4}}\)) | (?<=[\d.])(?=[A-Z][A-Za-z]{{2}}) )""",
+    re.VERBOSE,
+)
+_PARTS = re.compile(r"\d+|[A-Za-z]+")
+
+
+class Reading(NamedTuple):
+    style: str
+    """Labels of one style count together: a word such as `article`, or the first label's shape, such as `(a)`."""
+    tier: int
+    value: Value
+
+
+class Label(NamedTuple):
+    printed: str
+    name: str
+    """Without its word and punctuation: `1983`, `b`."""
+    word: str
+    punctuation: str
+    readings: tuple[Reading, ...]
+
+    @property
+    def is_bare(self) -> bool:
+        """Nothing tells it from a page number, a quantity or a word."""
+        return not self.word and not self.punctuation
+
+
+def read_label(text: str, start: int = 0) -> tuple[Label, int] | None:
+    """The label at `start`, and where the text after it begins."""
+    match = _LABEL.match(text, start)
+    if match and (label := parse_label(match["printed"])):
+        return label, match.end()
+    return None
+
+
+@lru_cache(maxsize=4096)
+def parse_label(printed: str) -> Label | None:
+    match = _LABEL.match(printed)
+    if not match:
+        return None
+    word, readings = "", []
+    if match["word"]:
+        word, name, punctuation = match["word"].lower(), match["name"].strip('"“”'), ""
+        word = _SPELLINGS.get(word, word)
+        if "." in name and name.replace(".", "").isdecimal() and TIERS[word] == SECTION and match["word"][0] != "§":
+            readings = [_dotted(name, word)]
+        else:
+            readings = [Reading(word, TIERS[word], value) for _, value in _values(name, spelled=True)]
+    elif name := match["dotted"]:
+        punctuation, readings = ".", [_dotted(name, "1.")]
+    elif name := match["signed"] or match["braced"] or match["bracketed"]:
+        punctuation = "[1]" if match["bracketed"] else "¶"
+        readings = [Reading(punctuation, NUMBER, (int(name),))]
+    else:
+        name = match["enclosed"] or match["plain"]
+        punctuation = "()" if match["enclosed"] else match["stop"][-1:]
+        for first, value in _values(name, spelled=False):
+            style = f"({first})" if punctuation[-1:] == ")" else f"{first}."
+            readings.append(Reading(style, TIERS.get(style, ITEM), value))
+    return Label(" ".join(printed.split()), name, word, punctuation, tuple(readings)) if readings else None
+
+
+def comes_after(last: Value, number: Value) -> bool:
+    """`4.3`, `4.2.1`, `5` and `5.1` may each come after `4.2`."""
+    for depth, (old, new) in enumerate(zip((*last, 0), number, strict=False), 1):
+        if new != old:
+            return new == old + 1 and number[depth:] == (1,) * (len(number) - depth)
+    return False
+
+
+def _dotted(name: str, whole_style: str) -> Reading:
+    """`4.0` is a way to write `4`."""
+    value = _numbers(name.removesuffix(".0").removesuffix(".00"))
+    if len(value) == 1:
+        return Reading(whole_style, TIERS[whole_style], value)
+    return Reading(".".join("1" * (name.count(".") + 1)), DOTTED, value)
+
+
+def _values(name: str, spelled: bool) -> list[tuple[str, Value]]:
+    """Each value, with the first numeral of its kind: `i` is the first of the Roman ones, and the ninth letter."""
+    if name[0].isdigit():
+        return [("1", _numbers(name))]
+    head = _PARTS.findall(name)[0]
+    lower, inserted = head.lower(), _numbers(name[len(head) :])
+    found: list[tuple[str, Value]] = []
+    if lower in _ROMANS:
+        found.append(("i", (_ROMANS[lower], *inserted)))
+    elif spelled and name.lower() in _SPELLED:
+        return [("1", (_SPELLED[name.lower()],))]
+    elif lower[:-1] in _ROMANS and lower[-1] in "abcd":  # (iia), PART IVB
+        found.append(("i", (_ROMANS[lower[:-1]], *_numbers(lower[-1]))))
+    letter = _numbers(lower[0])[0]
+    if len(set(lower)) == 1 and len(lower) < 4:  # (aa) comes after (z), or is the first of a level of its own
+        found.append(("a", (letter + 26 * (len(lower) - 1), *inserted)))
+        found += [("aa", (letter,))] * (len(lower) == 2 and not spelled)
+    if len(lower) == 2 and lower[1] in "abcdef" and (head.islower() or not spelled):  # (ba) was put in after (b)
+        found.append(("a", (letter, *_numbers(lower[1]))))
+    return [(first.upper() if head.isupper() else first, value) for first, value in found]
+
+
+def _numbers(name: str) -> Value:
+    return tuple(
+        number
+        for part in _PARTS.findall(name)
+        for number in ([int(part[:9])] if part.isdecimal() else [ord(letter) - 96 for letter in part.lower()])
+    )

@@ -1,0 +1,166 @@
+"""Finds the passages that start with a label, and weighs each label apart from the count."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container, Iterator, Sequence
+from itertools import groupby
+
+from lexchunk.layout.labels import ARGUMENT, ITEM, LETTER, ROMAN, SCHEDULE, SECTION, Label, read_label
+from lexchunk.layout.outline.body import Body
+from lexchunk.layout.outline.entries import Entry, Evidence, Node
+from lexchunk.layout.outline.quotations import OPENING_MARKS, introduces_quotation
+from lexchunk.layout.outline.titles import read_title
+from lexchunk.text import prose
+
+_USUAL = 0.5
+_DECLARED = 8.0
+_BY_TITLE = {Evidence.WORDING: 1.5, Evidence.TYPE: 3.0, Evidence.DECLARED: _DECLARED}
+_IN_MID_SENTENCE = -3.0
+_BARE = -2.0
+_ANOTHERS_SECTION = -3.0
+"""An opinion's heading `Section 1983 Claims` names a section of a statute."""
+_CITATION_GOES_ON = re.compile(r"[A-Z]\. ?[A-Z\d]|(?:Rep|Ct|Ed|Stat|Supp|App)\.|[,;.)]")
+_REFERRERS = prose.words("the a an under for see section paragraph clause article subsection rule part exhibit page at")
+_MOST_CHAINED = 4
+
+
+def find_labelled(body: Body, declared: Container[int]) -> list[Entry]:
+    """`declared` holds the offsets of the labels that open a declared division."""
+    entries: list[Entry] = []
+    for index, text in enumerate(body.first_lines):
+        first = 0 if text[0] not in OPENING_MARKS else len(text) - len(text.lstrip(OPENING_MARKS))
+        if read_label(text, first) and body.passages[index].kind != "row" and index not in body.set_out:
+            entries += _entries(body, index, first, declared)
+    return _without_lists_of_schedules(body, entries)
+
+
+def _entries(body: Body, index: int, first: int, declared: Container[int]) -> Iterator[Entry]:
+    head, passage, opens_quotation = body.head(index), body.passages[index], first > 0
+    above = body.last_line(index - 1)
+    after_lead_in, is_chained = prose.ends_lead_in(above), False
+    for _ in range(_MOST_CHAINED):
+        if not (found := read_label(head, first)):
+            return
+        (label, start), offset = found, body.offset(index, first)
+        rest = head[start : start + 12]
+        if (label.word or label.is_bare) and index not in body.headings and (rest[:1].islower() or rest[:1] == ","):
+            return  # `Section 63 must be read`
+        if is_chained and (label.is_bare or label.word):
+            return
+        title, first = (None, start) if opens_quotation else read_title(body, index, head, label, first, start)
+        if offset in declared:
+            continue
+        if passage.kind == "line" and not (title and title.words and label.readings[0].tier <= ROMAN):
+            return
+        entry = Entry(index, offset, label, title, indent=body.indent(passage.lines[0]), is_chained=is_chained)
+        entry.opens_quotation, entry.in_quotation = opens_quotation, index in body.quoted
+        if title:
+            entry.prominence = body.prominence(index, title.words or title.printed)
+        if not is_chained:
+            entry.after_lead_in = after_lead_in
+            entry.is_introduced = after_lead_in and introduces_quotation(_lead_in(body, index - 1), body.reports)
+            entry.list_level = marks[0].level if (marks := body.labels.get(index)) else 0
+        entry.strength = _strength(body, entry, label, rest, above)
+        yield entry
+        is_chained = True
+
+
+def _lead_in(body: Body, index: int) -> str:
+    return " ".join([line.text for line in body.passages[index].lines[-2:]])
+
+
+def _strength(body: Body, entry: Entry, label: Label, rest: str, above: str) -> float:
+    index, title = entry.passage, entry.title
+    strength = _USUAL + (_BY_TITLE.get(title.evidence, 0) / (1 + title.runs_in) if title else 0)
+    if entry.is_chained or (title and title.evidence == Evidence.DECLARED):
+        return strength
+    if index in body.labels:
+        return strength + 2
+    if body.passages[index].clause:
+        return strength + 1
+    if label.is_bare and not (title and not title.words):
+        strength += _BARE
+    if body.reports and label.word and label.readings[0].tier in (SECTION, SECTION - 1):
+        strength += _ANOTHERS_SECTION
+    if not label.word and _CITATION_GOES_ON.match(rest):
+        strength += _IN_MID_SENTENCE
+    if label.name in ("Q", "A") and (above[-1] == "?" or label.name == "Q"):
+        strength += _IN_MID_SENTENCE  # testimony
+    is_open = above[-1].isalpha() and body.passages[index - 1].kind == "text"
+    if is_open and not (title and title.evidence >= Evidence.TYPE) and not prose.ends_list_item(above):
+        word = prose.last_word(above)
+        if word.lower().removesuffix("s") in _REFERRERS or (
+            word in prose.DANGLING_WORDS and label.readings[0].tier < ITEM
+        ):
+            strength += _IN_MID_SENTENCE
+    return strength
+
+
+def _without_lists_of_schedules(body: Body, entries: list[Entry]) -> list[Entry]:
+    """`Exhibit A` and `Exhibit B` with no text between them are a list, and the last would head all that follows."""
+    schedules = [e for e in entries if e.label and e.label.readings[0].tier == SCHEDULE]
+    listed = {entry for entry in schedules if not entry.is_heading and entry.passage not in body.headings}
+    for one, other in zip(schedules, schedules[1:], strict=False):
+        between = range(one.passage + 1, other.passage)
+        if len(between) <= 2 and not any(body.passages[index].is_prose for index in between):
+            is_near_front = 2 * other.start < len(body.text)
+            listed.update([one, other] if is_near_front else [one] if not between else [])
+    return [entry for entry in entries if entry not in listed] if listed else entries
+
+
+def runs(nodes: Sequence[Node]) -> Iterator[list[Node]]:
+    """Each count, from its first label to its last."""
+    for node in nodes:
+        if not node.previous:
+            run = [node]
+            while (following := run[-1].following) is not None:
+                run.append(following)
+            yield run
+
+
+def settle_titles(body: Body, nodes: Sequence[Node]) -> None:
+    """The provisions of one count have titles or don't, so a doubtful title is decided by its neighbours'."""
+    starts = {node.entry.passage: node for node in reversed(nodes)}
+    for whole_run in runs(nodes):
+        for _, group in groupby(whole_run, lambda node: node.counted_under if node.tier > ARGUMENT else None):
+            run = list(group)
+            titles = [node.entry.title for node in run]
+            if not any(titles):
+                continue
+            likely = sum(title is not None and title.evidence >= Evidence.WORDING for title in titles) / len(run)
+            heading = [_has_text_below(body, node, starts) for node in run]
+            is_series = all(titles) and all(heading) and len(run) > 1 and (body.reports or likely > 0)
+            is_list = 2 * sum(heading) < len(run) and run[0].tier > ARGUMENT
+            for node, title, has_text in zip(run, titles, heading, strict=True):
+                if title and title.evidence < Evidence.DECLARED:
+                    is_item = is_list or (title.evidence == Evidence.POSSIBLE and not has_text)
+                    if (is_item and not title.runs_in) or not _stands(node, likely, is_series):
+                        node.entry.title = None
+
+
+def _stands(node: Node, likely: float, is_series: bool) -> bool:
+    title = node.entry.title
+    assert title is not None
+    if title.evidence == Evidence.POSSIBLE:
+        return likely >= 0.3 + 0.2 * (not title.runs_in) or (
+            is_series and not title.runs_in and (node.tier <= LETTER or _is_under_heading(node))
+        )
+    return (
+        title.evidence == Evidence.TYPE
+        or likely >= 0.25
+        or node.tier <= LETTER
+        or (node.tier > SECTION + 4 and title.runs_in)
+    )
+
+
+def _is_under_heading(node: Node) -> bool:
+    return node.counted_under is not None and node.counted_under.entry.is_heading
+
+
+def _has_text_below(body: Body, node: Node, starts: dict[int, Node]) -> bool:
+    title, below = node.entry.title, node.entry.passage + 1
+    if title is None or title.runs_in:
+        return True
+    below += title.end > body.passages[node.entry.passage].end
+    return below < len(body.passages) and (below not in starts or starts[below].counted_under is node)

@@ -1,0 +1,70 @@
+"""Finds the passages that are quoted from another document, whose numbers and headings are not this one's."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from lexchunk.layout.passage import Passage
+from lexchunk.model.source import Mark
+
+OPENING_MARKS = "“‘\"'`«"
+_CLOSING_MARKS = {"“": "”", "‘": "’", "«": "»", "`": "'", '"': '"', "'": "'"}
+_ENDS_QUOTATION = re.compile(
+    r"[”’»\"'] [\ .,;:]* (?: and | or | \[\d+\] | \d{1,3} | [(\[][^()]{3,120}[)\]]\.? )? $", re.VERBOSE
+)
+_LONGEST_QUOTATION = 60
+"""In passages. A mark that nothing closes sooner was left open by mistake."""
+_AMENDS = r"to\ read | insert(?:ing|ed)? | substitut(?:e|ed|ing) | replaced\ by | adding | restated"
+_REPORTS = r"""provid(?:es|ed|ing) | stat(?:es|ed|ing) | reads? | says | said | held | observed | explained | wrote | worded
+    | these\ terms | following\ terms | (?:relevant|pertinent|material)\ part | so\ far\ as"""
+_AMENDING = re.compile(rf"\b(?:{_AMENDS})\b[^.:;]{{0,70}}[:—–-]+$", re.VERBOSE)
+_QUOTING = re.compile(rf"\b(?:{_AMENDS}|{_REPORTS})\b[^.:;]{{0,70}}[:—–-]+$", re.VERBOSE)
+
+
+def declared_quotations(passages: Sequence[Passage], marks: Sequence[Mark]) -> set[int]:
+    starts = [passage.start for passage in passages] if marks else []
+    return {at for mark in marks for at in range(bisect_left(starts, mark.start), bisect_left(starts, mark.end))}
+
+
+def marked_quotations(passages: Sequence[Passage], heads: Sequence[str], text: str) -> set[int]:
+    """The passages from one that starts with a quotation mark to the one that closes it."""
+    quoted: set[int] = set()
+    for first in [index for index, head in enumerate(heads) if head[0] in OPENING_MARKS]:
+        if first in quoted or not _stays_open(text[passages[first].start : passages[first].end]):
+            continue
+        mark = heads[first][0]
+        for last in range(first + 1, min(len(passages), first + _LONGEST_QUOTATION)):
+            whole = text[passages[last].start : passages[last].end]
+            if whole[0] == mark and passages[last - 1].lines[-1].text[-1] == ":" and last - 1 > first:
+                break  # another quotation is introduced, so this one was never closed
+            if _closes(whole, mark):
+                quoted.update(range(first, last + 1))
+                break
+    return quoted
+
+
+def _stays_open(whole: str) -> bool:
+    mark = whole[0]
+    if mark in "“«":
+        return whole.count(mark) > whole.count(_CLOSING_MARKS[mark])
+    if mark == '"':
+        return whole.count(mark) % 2 == 1
+    return not _ENDS_QUOTATION.search(whole[-130:]) and f"{_CLOSING_MARKS[mark]} " not in whole[:60]
+
+
+def _closes(whole: str, mark: str) -> bool:
+    """`whole` may open with the mark again, as each paragraph of a quotation does in US style."""
+    whole = whole.lstrip(mark)
+    if mark in "“«":
+        return whole.count(mark) < whole.count(_CLOSING_MARKS[mark])
+    if mark == '"':
+        return whole.count(mark) % 2 == 1
+    end = _ENDS_QUOTATION.search(whole[-130:])
+    return end is not None and end[0][0] == _CLOSING_MARKS[mark] and (mark not in whole[-40:] or mark == "'")
+
+
+def introduces_quotation(lead_in: str, reports: bool) -> bool:
+    """`is amended to read:`; and in a document that `reports` on others, `Section 5 provides:`."""
+    return (_QUOTING if reports else _AMENDING).search(lead_in[-100:]) is not None

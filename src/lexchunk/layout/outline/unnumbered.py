@@ -1,0 +1,181 @@
+"""Finds the headings that have no label."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+
+from lexchunk.layout.labels import ITEM
+from lexchunk.layout.outline.body import Body, as_title
+from lexchunk.layout.outline.contents import title_key
+from lexchunk.layout.outline.entries import Entry, Evidence, Title
+from lexchunk.text import prose
+
+USUAL_TITLE = re.compile(
+    r"""(?: (?:the|factual|procedural|relevant|legal|statutory|general|applicable|and|&)\ )*
+    (?: background | introduction | discussion | analysis | conclusions?(?:\ of\ law)? | facts | history | arguments?
+      | (?:standards?|scope)\ of\ review | standards? | findings\ of\ fact | jurisdiction | issues? | disposition
+      | summary(?:\ of(?:\ the)?\ argument)? | statement\ of(?:\ the)?\ (?:case|facts) | (?:prayer\ for\ )?relief
+      | recitals | overview | decision | opinion | counsel | certificate\ of\ (?:service|compliance)
+    ) (?:\ (?:and|&)\ [a-z ]{3,30})? [.:]? $""",
+    re.VERBOSE | re.IGNORECASE,
+)
+"""What the main parts of an opinion or a brief are called."""
+# Lines set like headings that name a person, a party or a result, or belong to a signature or an address.
+_NO_HEADING = re.compile(
+    r"""\b(?: Judges?|JUDGES?|Justices?|JUSTICES?|Clerk|CLERK|Esq | Attorneys?\ for|ATTORNEYS?\ FOR
+          | Inc|INC|LLC|LLP|Ltd|LTD|Corp|CORP|Corporation|CORPORATION|LIMITED|CURIAM|Curiam
+          | AFFIRMED|REVERSED|REMANDED|VACATED|DISMISSED|DENIED|GRANTED|ORDERED ) \W* $
+      | ^(?: By|BY|Name|Title|Date|Dated|Its|Attn|Attention|Signature|Re|RE|Tel|Fax|Email ) \ ?:
+      | ^(?: IN\ WITNESS | NOW,?\ THEREFORE | WHEREAS | IT\ IS | Dear | Page\ \d | Table\ \d | Figure\ \d )
+      | /s/ | @ | ___ | \b[A-Z]{2},?\ \d{5}\b | \*\*""",
+    re.VERBOSE,
+)
+_LIKE_A_SENTENCE = re.compile(r"^(?:It|He|She|We|They|This|That|In|On|As|But|See)\b|[a-z]{2}[.,:] ")
+_NO_TITLE_END = ",;-—–"
+_LONGEST, _LONGEST_IN_TYPE = 130, 400
+_MOST_STACKED = 3
+_REPEATS_OF_A_CELL = 6
+
+
+def find_unnumbered(body: Body, labelled: Mapping[int, Entry], taken: set[int]) -> dict[int, Entry]:
+    """`labelled` holds the first entry of each passage that has one, and `taken` the passages that are its titles."""
+    found: dict[int, Entry] = {}
+    passages = body.passages
+    # From the end, since a heading may stand on the strength of the one below it.
+    for index in reversed(range(len(passages))):
+        passage = passages[index]
+        if index in taken:
+            continue
+        if index in body.headings:
+            evidence = Evidence.DECLARED if index not in body.set_out else Evidence.NONE
+        elif passage.kind != "text" or len(body.first_lines[index]) > _LONGEST_IN_TYPE or len(passage.lines) > 5 or ((evidence := _by_itself(body, index)) and not _in_its_place(body, index, evidence, labelled, found)):
+            continue
+        if evidence:
+            words = as_title(body.head(index) if body.is_short(index) else body.text[passage.start : passage.end])
+            title = Title(evidence, words.rstrip(".:") or words, words, passage.end)
+            found[index] = Entry(index, passage.start, None, title, body.prominence(index, words))
+    return _without_cells(found, labelled)
+
+
+def _by_itself(body: Body, index: int) -> Evidence:
+    first, last = body.first_lines[index], body.last_line(index)
+    stands_out = body.stands_out(index)
+    if last[-1] in _NO_TITLE_END or not (first[0].isupper() or (stands_out and not first[0].islower())):
+        return Evidence.NONE
+    if not stands_out and not first.isupper() and (len(first) > _LONGEST or (last[-1] == "." and len(first) > 40)):
+        return Evidence.NONE
+    text = prose.squeeze(body.head(index))
+    letters, count = sum(map(str.isalpha, text)), text.count(" ") + 1
+    if index in body.quoted or index in body.set_out or letters < 3 or 3 * letters < len(text):
+        return Evidence.NONE
+    if USUAL_TITLE.match(text):
+        return Evidence.TYPE
+    if _NO_HEADING.search(text) or prose.last_word(text).lower() in prose.DANGLING_WORDS or "   " in first:
+        return Evidence.NONE
+    is_sentence = text[-1] != "?" and prose.ends_closed(text.rstrip("0123456789"))
+    if (
+        body.listed
+        and title_key(text) in body.listed
+        and len(text) <= _LONGEST_IN_TYPE
+        and (stands_out or not is_sentence)
+    ):
+        return Evidence.TYPE
+    if stands_out and len(text) <= _LONGEST_IN_TYPE and first[0] not in '“"‘([':
+        is_italic = body.passages[index].lines[0].look.italic and not body.passages[index].lines[0].look.bold
+        is_statement = (is_sentence or text[-1] == ":") and count > (3 if is_italic else 12 if body.reports else 8)
+        return Evidence.NONE if is_statement or count > 40 else Evidence.TYPE
+    if text.isupper():
+        most_words = 3 if text[-1] == ":" or is_sentence else 6 if prose.has_verb(text) and not body.reports else 18
+        return Evidence.WORDING if count <= most_words and letters > 3 else Evidence.NONE
+    if is_sentence or text[-1] == ":" or len(text) > _LONGEST or text[0] in '“"‘([':
+        return Evidence.NONE
+    if prose.is_title(text) and count <= 12 and ":" not in text and text[-1] not in ')]”"':
+        return Evidence.WORDING
+    return Evidence.POSSIBLE
+
+
+def _in_its_place(
+    body: Body, index: int, evidence: Evidence, labelled: Mapping[int, Entry], found: Mapping[int, Entry]
+) -> bool:
+    """Names, addresses and table cells are set like headings, but stand in groups with no prose under them."""
+    passages, text, style = body.passages, body.head(index), body.style
+    if index + 1 == len(passages) or _ends_sentence_above(body, index, evidence):
+        return False
+    below, line = body.first_lines[index + 1], passages[index].lines[0]
+    if (below[0].islower() and not prose.LIST_LABEL.match(below)) or below.startswith(("By:", "BY:", "/s/")):
+        return False
+    if style.wrapped and line.indent > 0.6 * style.width:
+        return False
+    after = index + 1
+    while after in found:
+        after += 1
+    provision = labelled.get(after)
+    heads_provision = provision is not None and (not provision.label or provision.label.readings[0].tier < ITEM)
+    heads_paragraph = heads_provision and not _is_titled(provision)
+    if after - index > _MOST_STACKED + (evidence >= Evidence.TYPE):
+        return False
+    if evidence == Evidence.POSSIBLE and not heads_paragraph:
+        is_apart = not style.wrapped or line.gap > style.spacing
+        if not is_apart or text.count(" ") > 7 or prose.has_verb(text) or _LIKE_A_SENTENCE.search(text):
+            return False
+    if (
+        evidence < Evidence.TYPE
+        and not text.isupper()
+        and index
+        and not heads_paragraph
+        and _is_loose(body, index - 1, labelled)
+    ):
+        return False
+    if after > index + 1:
+        is_outer = body.prominence(index, text) != found[index + 1].prominence
+        return heads_paragraph or is_outer or evidence >= Evidence.TYPE
+    reach = 4 if evidence >= Evidence.TYPE or (text.isupper() and body.reports) else 1
+    if heads_provision:
+        return True
+    return any(
+        passage.is_prose or (passage.kind == "row" and at == after) or passage.head[0] in prose.BULLETS
+        for at, passage in enumerate(passages[after : after + reach], after)
+    )
+
+
+def _is_titled(entry: Entry | None) -> bool:
+    return (
+        entry is not None and entry.title is not None and entry.is_heading and entry.title.evidence > Evidence.POSSIBLE
+    )
+
+
+def _ends_sentence_above(body: Body, index: int, evidence: Evidence) -> bool:
+    """The passage above stops in mid-sentence or leads in, so this one is the rest of it."""
+    if not index or body.passages[index - 1].kind != "text":
+        return False
+    above, style = body.passages[index - 1].lines[-1], body.style
+    last, word = above.text, prose.last_word(above.text)
+    if prose.ends_closed(last):
+        return False
+    if prose.ends_lead_in(last):
+        return evidence < Evidence.TYPE and not body.first_lines[index].isupper()
+    if last[-1] in ",;" or word in prose.DANGLING_WORDS or word in ("the", "a", "an", "this", "under", "for"):
+        return True
+    if body.stands_out(index):
+        return False
+    if style.wrapped and above.right > 0.85 * style.width and body.passages[index].lines[0].gap <= style.spacing:
+        return len(body.passages[index - 1].lines) > 2 or not prose.is_title(last)
+    return len(last) > _LONGEST and word.isalpha() and not prose.is_title(last[-60:].partition(" ")[2])
+
+
+def _is_loose(body: Body, index: int, labelled: Mapping[int, Entry]) -> bool:
+    """A line of an address or a list, unless it is a heading itself."""
+    text = body.head(index)
+    if body.passages[index].kind != "text" or len(text) > 60 or prose.ends_closed(text) or index in labelled:
+        return False
+    return not text.isupper() and not USUAL_TITLE.match(text) and index not in body.headings
+
+
+def _without_cells(found: dict[int, Entry], labelled: Mapping[int, Entry]) -> dict[int, Entry]:
+    """A title that comes again and again, with no numbered heading between, is a cell of a table that lost its grid."""
+    counts = Counter(e.title.words for e in found.values() if e.title and e.title.evidence < Evidence.TYPE)
+    headings = sum(entry.is_heading for entry in labelled.values())
+    cells = {words for words, count in counts.items() if count >= max(_REPEATS_OF_A_CELL, headings + 1)}
+    return {index: e for index, e in found.items() if e.title and e.title.words not in cells} if cells else found
