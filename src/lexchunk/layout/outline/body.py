@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.lines import Line
-from lexchunk.layout.outline.entries import Prominence
+from lexchunk.layout.outline.entries import Entry, Prominence
 from lexchunk.layout.outline.quotations import declared_quotations, marked_quotations
 from lexchunk.layout.passage import Passage
 from lexchunk.model.source import Look, Mark
@@ -20,7 +20,8 @@ from lexchunk.text.dictionary import english
 _MOST_TITLE_LINES = 8
 _LONGEST_HEAD = 600
 _LONGEST_LABEL = 9
-_LARGER = 1.08
+_LONGEST_LINE = 150
+_LARGER = 1.12
 _BROKEN_WORD = re.compile(r"([A-Za-z]+)[-\xad] ([A-Za-z]+)")
 _NOTE_MARKER = re.compile(r"\[\d{1,3}\]$")
 _POINTS_A_STEP, _SPACES_A_STEP = 9, 3
@@ -81,8 +82,26 @@ class Body:
             position += len(line.text) + 1
         return position - 1
 
+    def passages_of(self, entry: Entry) -> range:
+        """Those that hold its label and title."""
+        stop = entry.passage + 1
+        while entry.title and stop < len(self.passages) and self.passages[stop].start < entry.title.end:
+            stop += 1
+        return range(entry.passage, stop)
+
     def last_line(self, index: int) -> str:
         return self.passages[index].lines[-1].text if index >= 0 else "."
+
+    def is_paragraph(self, index: int) -> bool:
+        """It is running text, as an address, a signature or a cell of a table is not."""
+        passage, head = self.passages[index], self.head(index)
+        is_ended = prose.ends_closed(last := self.last_line(index)) or prose.ends_lead_in(last)
+        is_long = len(head) > _LONGEST_LINE or (is_ended and head.count(" ") > 2)
+        return (
+            passage.kind == "text"
+            and is_long
+            and (not prose.is_title(head[:200]) or (is_ended and prose.has_verb(head)))
+        )
 
     def starts_afresh(self, index: int) -> bool:
         """It is a new paragraph: not the rest of a sentence, what a lead-in introduces, or a quotation."""

@@ -42,7 +42,7 @@ class Citer:
         self._firsts = Counter(
             (self._cited_parent(run[0]), _shape(run[0])) for run in self._counts if run[0].value[-1:] == (1,)
         )
-        """How often each count starts at 1 within one provision. Twice, and its labels alone don't say which is meant."""
+        """How often each count starts within one provision. If twice, a label doesn't say which is meant."""
         self.citations: dict[Node, Citation | None] = {}
         inherited: dict[Node | None, Citation | None] = {None: None}
         for node in nodes:

@@ -127,18 +127,13 @@ class _Finder:
         if len(paged) >= _FEWEST_ENTRIES and 5 * len(paged) >= paged[-1] - first:
             return paged[-1] + 1 if paged[-1] + 1 - first >= fewest else first
         for index in range(first, stop):
-            if len(key := _entry_key(passages[index])) > 3:
-                if seen.setdefault(key, index) < min(index - 1, first + _FEWEST_UNTITLED) and self._restarts(
-                    index, stop
-                ):
-                    stop = index
-                    break
+            key = _entry_key(passages[index])
+            is_met_again = len(key) > 3 and seen.setdefault(key, index) < min(index - 1, first + _FEWEST_UNTITLED)
+            if is_met_again and stop - index <= _FEWEST_UNTITLED:  # the body's first headings, above its first text
+                stop = index
+                break
         listed = [index for index in range(first, stop) if self._recurs(index, stop)]
         return listed[-1] + 1 if len(listed) >= _FEWEST_ENTRIES and listed[-1] + 1 - first >= fewest else first
-
-    def _restarts(self, index: int, stop: int) -> bool:
-        """The body's first headings stand just above its first text."""
-        return stop - index <= _FEWEST_UNTITLED
 
     def _lists_headings(self, first: int, stop: int) -> bool:
         keys = {key: index for index in range(first, stop) if len(key := _entry_key(self._passages[index])) > 3}

@@ -4,9 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
-from lexchunk.layout.labels import ARGUMENT, ITEM, LETTER, ROMAN, SCHEDULE, SECTION, Label, read_label
+from lexchunk.layout.labels import (
+    ARGUMENT,
+    CONTAINER,
+    ITEM,
+    LETTER,
+    NUMBER,
+    ROMAN,
+    SCHEDULE,
+    SECTION,
+    Label,
+    read_label,
+)
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import Entry, Evidence, Node
 from lexchunk.layout.outline.quotations import OPENING_MARKS, introduces_quotation
@@ -21,6 +32,7 @@ _BARE = -2.0
 _ANOTHERS_SECTION = -3.0
 """An opinion's heading `Section 1983 Claims` names a section of a statute."""
 _CITATION_GOES_ON = re.compile(r"[A-Z]\. ?[A-Z\d]|(?:Rep|Ct|Ed|Stat|Supp|App)\.|[,;.)]")
+_HEADNOTE_MARKERS = re.compile(r"(?:\[\d+\]\s+){2,}|\[\d+\]\s+(?=¶)")
 _REFERRERS = prose.words("the a an under for see section paragraph clause article subsection rule part exhibit page at")
 _MOST_CHAINED = 4
 
@@ -30,13 +42,15 @@ def find_labelled(body: Body, declared: Container[int]) -> list[Entry]:
     entries: list[Entry] = []
     for index, text in enumerate(body.first_lines):
         first = 0 if text[0] not in OPENING_MARKS else len(text) - len(text.lstrip(OPENING_MARKS))
+        if text[0] == "[" and (markers := _HEADNOTE_MARKERS.match(text)):
+            first = markers.end()
         if read_label(text, first) and body.passages[index].kind != "row" and index not in body.set_out:
             entries += _entries(body, index, first, declared)
     return _without_lists_of_schedules(body, entries)
 
 
 def _entries(body: Body, index: int, first: int, declared: Container[int]) -> Iterator[Entry]:
-    head, passage, opens_quotation = body.head(index), body.passages[index], first > 0
+    head, passage, opens_quotation = body.head(index), body.passages[index], body.first_lines[index][0] in OPENING_MARKS
     above = body.last_line(index - 1)
     after_lead_in, is_chained = prose.ends_lead_in(above), False
     for _ in range(_MOST_CHAINED):
@@ -81,7 +95,7 @@ def _strength(body: Body, entry: Entry, label: Label, rest: str, above: str) -> 
         return strength + 1
     if label.is_bare and not (title and not title.words):
         strength += _BARE
-    if body.reports and label.word and label.readings[0].tier in (SECTION, SECTION - 1):
+    if body.reports and label.word and label.readings[0].tier in (SECTION, CONTAINER):
         strength += _ANOTHERS_SECTION
     if not label.word and _CITATION_GOES_ON.match(rest):
         strength += _IN_MID_SENTENCE
@@ -101,7 +115,7 @@ def _without_lists_of_schedules(body: Body, entries: list[Entry]) -> list[Entry]
     """`Exhibit A` and `Exhibit B` with no text between them are a list, and the last would head all that follows."""
     schedules = [e for e in entries if e.label and e.label.readings[0].tier == SCHEDULE]
     listed = {entry for entry in schedules if not entry.is_heading and entry.passage not in body.headings}
-    for one, other in zip(schedules, schedules[1:], strict=False):
+    for one, other in pairwise(schedules):
         between = range(one.passage + 1, other.passage)
         if len(between) <= 2 and not any(body.passages[index].is_prose for index in between):
             is_near_front = 2 * other.start < len(body.text)
@@ -123,7 +137,7 @@ def settle_titles(body: Body, nodes: Sequence[Node]) -> None:
     """The provisions of one count have titles or don't, so a doubtful title is decided by its neighbours'."""
     starts = {node.entry.passage: node for node in reversed(nodes)}
     for whole_run in runs(nodes):
-        for _, group in groupby(whole_run, lambda node: node.counted_under if node.tier > ARGUMENT else None):
+        for _, group in groupby(whole_run, lambda node: node.counted_under if node.tier > NUMBER else None):
             run = list(group)
             titles = [node.entry.title for node in run]
             if not any(titles):
@@ -142,6 +156,8 @@ def settle_titles(body: Body, nodes: Sequence[Node]) -> None:
 def _stands(node: Node, likely: float, is_series: bool) -> bool:
     title = node.entry.title
     assert title is not None
+    if node.style in ("¶", "[1]") or (likely < 0.15 and node.tier == NUMBER and not title.runs_in):
+        return False  # a short paragraph among long ones
     if title.evidence == Evidence.POSSIBLE:
         return likely >= 0.3 + 0.2 * (not title.runs_in) or (
             is_series and not title.runs_in and (node.tier <= LETTER or _is_under_heading(node))
@@ -150,7 +166,7 @@ def _stands(node: Node, likely: float, is_series: bool) -> bool:
         title.evidence == Evidence.TYPE
         or likely >= 0.25
         or node.tier <= LETTER
-        or (node.tier > SECTION + 4 and title.runs_in)
+        or (node.tier > NUMBER and title.runs_in)
     )
 
 

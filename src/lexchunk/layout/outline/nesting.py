@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Sequence
+from itertools import pairwise
 
 from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, SCHEDULE, SECTION
 from lexchunk.layout.outline.body import Body
@@ -20,16 +21,14 @@ class Tree:
     """`holders[i]` is the innermost section that the end of passage i lies in."""
 
     def __init__(self, body: Body, nodes: Sequence[Node], parts: Container[int], closings: tuple[str, ...]) -> None:
-        self._body = body
+        self.body = body
         self._open: list[Node] = []
         self._end = 0
         self._has_text = True
         """Some text has come since the last heading."""
         self.nodes: list[Node] = []
         self.holders: list[Node | None] = []
-        self._cross_headings = sum(
-            _is_cross_heading(node, after) for node, after in zip(nodes, nodes[1:], strict=False)
-        )
+        self._cross_headings = sum(_is_cross_heading(node, after) for node, after in pairwise(nodes))
         upcoming = _next_numbered(nodes)
         at, initials = 0, {words[0] for words in closings} | {words[0].upper() for words in closings}
         for index, passage in enumerate(body.passages):
@@ -95,9 +94,9 @@ class Tree:
         stack = self._open
         while stack and _may_have_ended(top := stack[-1]) and self._has_text:
             if top.following and top.entry.title:
-                if not _holds_missing_label(self._body, index, top):
+                if not _holds_missing_label(self.body, index, top):
                     return
-            elif not self._body.starts_afresh(index) or len(stack) <= self._floor(upcoming):
+            elif not self.body.starts_afresh(index) or len(stack) <= self._floor(upcoming):
                 return
             self._close(len(stack) - 1)
 
@@ -162,13 +161,13 @@ class Tree:
             return False
         if not heading.has_text or node.previous:
             return True
-        if _PREAMBLE.fullmatch(mine.title.words) and not self._body.reports:
+        if _PREAMBLE.fullmatch(mine.title.words) and not self.body.reports:
             return node.tier > SECTION and not theirs.title and node.style != "1." and node.tier != DOTTED
         if not theirs.title or node.tier == ITEM:
             return node.tier > SECTION
         is_first = heading is self.nodes[0] and not USUAL_TITLE.match(mine.title.words)
-        is_outer = mine.prominence > theirs.prominence or (self._body.reports and node.style != "I.")
-        is_argument = self._body.reports and mine.title.words.lower().startswith("argument")
+        is_outer = mine.prominence > theirs.prominence or (self.body.reports and node.style != "I.")
+        is_argument = self.body.reports and mine.title.words.lower().startswith("argument")
         return is_argument or (is_outer and node.tier > ARGUMENT and not is_first)
 
     def _depth_for_unnumbered(self, node: Node, upcoming: Node | None) -> int | None:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 
 from lexchunk.layout.draft import Draft
-from lexchunk.layout.labels import DOTTED, LETTER, NUMBER
+from lexchunk.layout.labels import DOTTED, LETTER, NUMBER, SECTION
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.citing import Citer
 from lexchunk.layout.outline.counting import count
@@ -18,7 +18,7 @@ from lexchunk.layout.outline.nesting import Tree
 from lexchunk.layout.outline.unnumbered import find_unnumbered
 from lexchunk.model.stages import Block, Cut, Place
 
-_MOST_UNNUMBERED_BETWEEN = 1
+_MAIN_SHARE = 0.25
 
 
 def take_outline(draft: Draft) -> list[Cut]:
@@ -27,11 +27,11 @@ def take_outline(draft: Draft) -> list[Cut]:
     entries = find_labelled(body, {node.entry.label_start for node in divisions if node.entry.label})
     declared = [node.entry for node in divisions]
     firsts = {entry.passage: entry for entry in [*reversed(entries), *declared] if not entry.opens_quotation}
-    headings = find_unnumbered(body, firsts, {at for entry in declared for at in _passages_of(body, entry)})
+    headings = find_unnumbered(body, firsts, {at for entry in declared for at in body.passages_of(entry)})
     _note_surroundings(body, entries, headings, declared, draft)
-    counted = _without_markers(body, count(entries))
+    counted = _without_strays(body, count(entries))
     settle_titles(body, counted)
-    taken = {at for node in counted for at in _passages_of(body, node.entry)}
+    taken = {at for node in counted for at in body.passages_of(node.entry)}
     nodes = [*divisions, *counted, *(Node(entry) for index, entry in headings.items() if index not in taken)]
     nodes.sort(key=lambda node: node.entry.start)
     tree = Tree(body, nodes, draft.parts, draft.numbering.closings)
@@ -39,16 +39,10 @@ def take_outline(draft: Draft) -> list[Cut]:
     return place_passages(draft, tree)
 
 
-def _passages_of(body: Body, entry: Entry) -> range:
-    """Those that hold its label and title."""
-    has_two = entry.title is not None and entry.title.end > body.passages[entry.passage].end
-    return range(entry.passage, entry.passage + 1 + has_two)
-
-
 def _note_surroundings(
     body: Body, entries: Sequence[Entry], headings: dict[int, Entry], declared: Sequence[Entry], draft: Draft
 ) -> None:
-    titles = {at for entry in entries for at in _passages_of(body, entry)}
+    titles = {at for entry in entries for at in body.passages_of(entry)}
     breaks = sorted({*headings, *draft.parts} - titles | set(draft.parts))
     edges = sorted(edge for entry in declared for edge in (entry.start, entry.division_end))
     for last, entry in pairwise(entries) if breaks or edges else ():
@@ -56,30 +50,42 @@ def _note_surroundings(
         entry.after_division = bisect_right(edges, entry.start) > bisect_right(edges, last.start)
 
 
-def _without_markers(body: Body, nodes: list[Node]) -> list[Node]:
-    """Numbered paragraphs come one after another. Numbers that lie far apart in prose mark headnotes or footnotes."""
-    dropped: set[Node] = set()
+def _without_strays(body: Body, nodes: list[Node]) -> list[Node]:
+    """Less the counts that number something other than the document's parts."""
     parents = {node.counted_under for node in nodes if node.tier in (LETTER, DOTTED)}
     labelled = {node.entry.passage for node in nodes}
+    dropped: set[Node] = set()
+    unpunctuated: dict[str, list[list[Node]]] = {}
     for run in runs(nodes):
-        label, title = run[0].entry.label, run[0].entry.title
-        if (
-            len(run) == 1
-            and label
-            and label.is_bare
-            and run[0] not in parents
-            and not (title and title.evidence > Evidence.WORDING)
-        ):
-            dropped.update(run)
-        if run[0].tier == NUMBER and label and (label.is_bare or run[0].style == "[1]") and not title:
-            close = sum(
-                sum(at not in labelled and body.starts_afresh(at) for at in range(a.entry.passage, b.entry.passage))
-                <= _MOST_UNNUMBERED_BETWEEN
-                for a, b in pairwise(run)
+        first, label, title = run[0], run[0].entry.label, run[0].entry.title
+        assert label is not None
+        if len(run) == 1 and first not in parents and not (title and title.evidence == Evidence.DECLARED):
+            is_initial = first.tier == LETTER and first.value != (1,)  # `D. Lynne Watt`
+            dropped.update(
+                run if is_initial or (label.is_bare and not (title and title.evidence == Evidence.TYPE)) else ()
             )
-            if 2 * close < len(run) - 1:
+        if first.tier == NUMBER and (label.is_bare or first.style == "[1]") and not any(map(_is_titled, run)):
+            unpunctuated.setdefault(first.style, []).append(run)
+    for counts in unpunctuated.values():
+        is_main = sum(run[-1].entry.start - run[0].entry.start for run in counts) > _MAIN_SHARE * len(body.text)
+        for run in counts:
+            is_nested = run[0].counted_under is not None and run[0].counted_under.tier <= SECTION
+            if not (is_main or is_nested) or not _are_dense(body, run, labelled):
                 dropped.update(run)
     return [node for node in nodes if node not in dropped] if dropped else nodes
+
+
+def _is_titled(node: Node) -> bool:
+    return node.entry.title is not None and node.entry.title.evidence >= Evidence.TYPE and node.style != "[1]"
+
+
+def _are_dense(body: Body, run: Sequence[Node], labelled: Container[int]) -> bool:
+    """Numbered paragraphs come one after another. Numbers that lie far apart in prose mark headnotes or footnotes."""
+    gaps = [range(one.entry.passage, other.entry.passage) for one, other in pairwise(run)]
+    far = sum(sum(at not in labelled and body.starts_afresh(at) for at in gap) > 1 for gap in gaps)
+    passages = body.passages
+    own = sum(passages[at].end - passages[at].start for gap in gaps for at in gap[:2])
+    return 2 * far <= len(gaps) and own >= _MAIN_SHARE * (run[-1].entry.start - run[0].entry.start)
 
 
 def place_passages(draft: Draft, tree: Tree) -> list[Cut]:
@@ -91,9 +97,8 @@ def place_passages(draft: Draft, tree: Tree) -> list[Cut]:
         if title and node.has_text:
             paths[node] = (*paths[node][0], title.printed), number
         if title:
-            for index in range(node.entry.passage, min(len(draft.passages), node.entry.passage + 2)):
-                if draft.passages[index].start < title.end:
-                    titles.setdefault(index, []).append(node)
+            for index in tree.body.passages_of(node.entry):
+                titles.setdefault(index, []).append(node)
     cuts: list[Cut] = []
     place, part = Place(), None
     for index, (passage, holder) in enumerate(zip(draft.passages, tree.holders, strict=True)):

@@ -17,8 +17,8 @@ _ENDS_QUOTATION = re.compile(
 _LONGEST_QUOTATION = 60
 """In passages. A mark that nothing closes sooner was left open by mistake."""
 _AMENDS = r"to\ read | insert(?:ing|ed)? | substitut(?:e|ed|ing) | replaced\ by | adding | restated"
-_REPORTS = r"""provid(?:es|ed|ing) | stat(?:es|ed|ing) | reads? | says | said | held | observed | explained | wrote | worded
-    | these\ terms | following\ terms | (?:relevant|pertinent|material)\ part | so\ far\ as"""
+_REPORTS = r"""provid(?:es|ed|ing) | stat(?:es|ed|ing) | reads? | says | said | held | observed | explained | wrote
+    | worded | these\ terms | following\ terms | (?:relevant|pertinent|material)\ part | so\ far\ as"""
 _AMENDING = re.compile(rf"\b(?:{_AMENDS})\b[^.:;]{{0,70}}[:—–-]+$", re.VERBOSE)
 _QUOTING = re.compile(rf"\b(?:{_AMENDS}|{_REPORTS})\b[^.:;]{{0,70}}[:—–-]+$", re.VERBOSE)
 

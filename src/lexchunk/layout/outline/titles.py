@@ -23,7 +23,8 @@ _IN_A_PHRASE = re.compile(r"\b(?:[Ww]h(?:en|ere|ether|ich|o|at)|[Hh]ow|that|if)\
 _CITATION = re.compile(r"\d+ [A-Z][\w. ]{1,12}(?:\.|\dd) ?\d|\b(?:Id|at \d+)\.|(?:[\d.,] \(\d{4}\)|\(\d{4}\)\.)$")
 _SECOND_SENTENCE = re.compile(r"[a-z)]{3}[.?] +[A-Z]")
 _STOPPED = re.compile(
-    r"""(?P<title> [A-Z] (?: [^.:“”"—?] | \.(?=\w) | \.(?<=\b[A-Z]\.) | \.(?<=[Ee]tc\.)(?=[,.]) | \?(?!\ ) ){2,160}+ )
+    r"""(?P<title> [A-Z] (?: [^.:—?] | \.(?=\w) | \.(?=\ \d) | \.(?<=\b[A-Z]\.)
+        | \.(?<=[Ee]tc\.)(?=[,.]) | \?(?!\ ) ){2,160}+ )
     (?: (?P<dash> \.?— | \.-- | \.\ ?[–-]\ ) \s* | [.:?]\s+ ) (?=[A-Z(“‘`"\[]|\d+\.\d)""",
     re.VERBOSE,
 )
@@ -173,11 +174,18 @@ def _stopped(body: Body, match: re.Match[str], label: Label) -> Evidence:
     if match["dash"] and (match["dash"][0] == "." or is_over_label) and (not has_verb or title.isupper()):
         return Evidence.TYPE
     last = prose.last_word(title)
-    if count > _MOST_WORDS or (len(last) < 3 and not last.isdecimal()) or (count < 8 and _PERSON.search(title)):
+    if title.count("“") != title.count("”") or title.count('"') % 2 or title.count("(") != title.count(")"):
+        return Evidence.NONE
+    if (
+        count > _MOST_WORDS
+        or (len(last) < 3 and not last.isdecimal() and not is_over_label)
+        or (count < 8 and _PERSON.search(title))
+    ):
         return Evidence.NONE
     if (
         len(last) < 7
         and not title.isupper()
+        and last.isalpha()
         and splitter_for(()).ends_in_abbreviation(f"{last}.")
         and not _is_word(last)
     ):
@@ -198,7 +206,7 @@ def _stopped(body: Body, match: re.Match[str], label: Label) -> Evidence:
 
 
 def _is_word(word: str) -> bool:
-    """`Term` and `Law` are in the list of abbreviations as well as in the dictionary; `Fed` and `Art` seldom are words."""
+    """`Term` is an abbreviation as well as a word; `Fed` and `Art` are seldom words."""
     return len(word) > 3 and word.lower() in english()
 
 

@@ -24,12 +24,13 @@ USUAL_TITLE = re.compile(
 """What the main parts of an opinion or a brief are called."""
 # Lines set like headings that name a person, a party or a result, or belong to a signature or an address.
 _NO_HEADING = re.compile(
-    r"""\b(?: Judges?|JUDGES?|Justices?|JUSTICES?|Clerk|CLERK|Esq | Attorneys?\ for|ATTORNEYS?\ FOR
+    r"""\b(?: Judges?|JUDGES?|Justices?|JUSTICES?|Clerk|CLERK|Esq | P\.[AC]|PLLC
           | Inc|INC|LLC|LLP|Ltd|LTD|Corp|CORP|Corporation|CORPORATION|LIMITED|CURIAM|Curiam
           | AFFIRMED|REVERSED|REMANDED|VACATED|DISMISSED|DENIED|GRANTED|ORDERED ) \W* $
       | ^(?: By|BY|Name|Title|Date|Dated|Its|Attn|Attention|Signature|Re|RE|Tel|Fax|Email ) \ ?:
-      | ^(?: IN\ WITNESS | NOW,?\ THEREFORE | WHEREAS | IT\ IS | Dear | Page\ \d | Table\ \d | Figure\ \d )
-      | /s/ | @ | ___ | \b[A-Z]{2},?\ \d{5}\b | \*\*""",
+      | (?i: attorneys? | counsel ) \ (?i: for | to ) \s
+      | ^(?: IN\ WITNESS | NOW,?\ THEREFORE | WHEREAS | IT\ IS | Dear | [QA][.:]\  | Page\ \d | Table\ \d | Figure\ \d )
+      | /s/ | https?: | @ | ___ | \b[A-Z]{2},?\ \d{5}\b | \*\*""",
     re.VERBOSE,
 )
 _LIKE_A_SENTENCE = re.compile(r"^(?:It|He|She|We|They|This|That|In|On|As|But|See)\b|[a-z]{2}[.,:] ")
@@ -50,13 +51,31 @@ def find_unnumbered(body: Body, labelled: Mapping[int, Entry], taken: set[int]) 
             continue
         if index in body.headings:
             evidence = Evidence.DECLARED if index not in body.set_out else Evidence.NONE
-        elif passage.kind != "text" or len(body.first_lines[index]) > _LONGEST_IN_TYPE or len(passage.lines) > 5 or ((evidence := _by_itself(body, index)) and not _in_its_place(body, index, evidence, labelled, found)):
+        elif (
+            passage.kind != "text"
+            or len(body.first_lines[index]) > _LONGEST_IN_TYPE
+            or len(passage.lines) > 5
+            or ((evidence := _by_itself(body, index)) and not _in_its_place(body, index, evidence, labelled, found))
+        ):
             continue
         if evidence:
             words = as_title(body.head(index) if body.is_short(index) else body.text[passage.start : passage.end])
-            title = Title(evidence, words.rstrip(".:") or words, words, passage.end)
+            end = passage.end
+            if index + 1 in found and _wraps(body, index, words, found[index + 1]):
+                rest = found.pop(index + 1).title
+                assert rest is not None
+                words, end = as_title(f"{words} {rest.printed}"), rest.end
+            title = Title(evidence, words.rstrip(".:") or words, words, end)
             found[index] = Entry(index, passage.start, None, title, body.prominence(index, words))
     return _without_cells(found, labelled)
+
+
+def _wraps(body: Body, index: int, words: str, below: Entry) -> bool:
+    """The heading goes on in the line right under it."""
+    if not body.style.wrapped or body.passages[index + 1].lines[0].gap > body.style.spacing or USUAL_TITLE.match(words):
+        return False
+    is_open = len(words) > 0.35 * body.style.width or prose.last_word(words).lower() in prose.MINOR_WORDS
+    return is_open and words[-1] not in ".:" and body.prominence(index, words) == below.prominence
 
 
 def _by_itself(body: Body, index: int) -> Evidence:
@@ -85,6 +104,7 @@ def _by_itself(body: Body, index: int) -> Evidence:
     if stands_out and len(text) <= _LONGEST_IN_TYPE and first[0] not in '“"‘([':
         is_italic = body.passages[index].lines[0].look.italic and not body.passages[index].lines[0].look.bold
         is_statement = (is_sentence or text[-1] == ":") and count > (3 if is_italic else 12 if body.reports else 8)
+        is_statement |= text[-1] == ":" and not text.isupper() and not prose.is_title(text)
         return Evidence.NONE if is_statement or count > 40 else Evidence.TYPE
     if text.isupper():
         most_words = 3 if text[-1] == ":" or is_sentence else 6 if prose.has_verb(text) and not body.reports else 18
@@ -106,15 +126,16 @@ def _in_its_place(
     below, line = body.first_lines[index + 1], passages[index].lines[0]
     if (below[0].islower() and not prose.LIST_LABEL.match(below)) or below.startswith(("By:", "BY:", "/s/")):
         return False
-    if style.wrapped and line.indent > 0.6 * style.width:
+    if style.wrapped and line.indent > 0.6 * style.width and not line.look.centred:
         return False
     after = index + 1
+    stacked = 1
     while after in found:
-        after += 1
+        after, stacked = body.passages_of(found[after]).stop, stacked + 1
     provision = labelled.get(after)
     heads_provision = provision is not None and (not provision.label or provision.label.readings[0].tier < ITEM)
     heads_paragraph = heads_provision and not _is_titled(provision)
-    if after - index > _MOST_STACKED + (evidence >= Evidence.TYPE):
+    if stacked > _MOST_STACKED + (evidence >= Evidence.TYPE):
         return False
     if evidence == Evidence.POSSIBLE and not heads_paragraph:
         is_apart = not style.wrapped or line.gap > style.spacing
@@ -129,15 +150,22 @@ def _in_its_place(
     ):
         return False
     if after > index + 1:
+        if _wraps(body, index, text, found[index + 1]):
+            return True
         is_outer = body.prominence(index, text) != found[index + 1].prominence
         return heads_paragraph or is_outer or evidence >= Evidence.TYPE
     reach = 4 if evidence >= Evidence.TYPE or (text.isupper() and body.reports) else 1
     if heads_provision:
         return True
-    return any(
-        passage.is_prose or (passage.kind == "row" and at == after) or passage.head[0] in prose.BULLETS
-        for at, passage in enumerate(passages[after : after + reach], after)
-    )
+    for at in range(after, min(len(passages), after + reach)):
+        first = body.first_lines[at]
+        if body.is_paragraph(at) or (at in labelled and at > after) or first[0] in prose.BULLETS:
+            return True
+        if at == after and (passages[at].kind == "row" or provision):
+            return True
+        if _NO_HEADING.search(first) and first[0] != "(":
+            break
+    return False
 
 
 def _is_titled(entry: Entry | None) -> bool:

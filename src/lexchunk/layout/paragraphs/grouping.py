@@ -50,7 +50,9 @@ class _Grouper:
     def __init__(self, style: Style, rows: Container[int]) -> None:
         self._style, self._rows = style, rows
         self.passages: list[Passage] = []
-        self._margin = 0
+        self._margin = self._number = 0
+        self._punctuation: str | None = None
+        """That of the last numbered paragraph, whose number is `_number`."""
         self._width = style.width
 
     def read(self, page: Sequence[Line]) -> None:
@@ -91,6 +93,12 @@ class _Grouper:
             elif not (starts := self._starts_page_anew(lines, line, below, last_margin, last_width)):
                 line.gap = lines[-1].gap if len(lines) > 1 else spacing
             if starts:
+                if (
+                    (text[0].isdigit() or text[0] in "[¶{")
+                    and (found := read_label(text))
+                    and found[0].name.isdecimal()
+                ):
+                    self._number, self._punctuation = int(found[0].name), found[0].punctuation
                 passages += divide(line)
                 lines = passages[-1].lines if passages[-1].kind == "text" else None
             elif lines:
@@ -101,8 +109,15 @@ class _Grouper:
         """Whether the line starts a passage, if its label or its type settles that."""
         above, text = lines[-1], line.text
         found = read_label(text)
-        if found and _opens_provision(above.text, text, *found):
+        if found and (self._counts_on(text, *found) or _opens_provision(above.text, text, *found)):
             return True
+        is_short = len(text) < _FULL * self._width
+        if is_short and len(text) > 5 and text.isupper() and text[-1] not in ".,;)" and not above.text.isupper():
+            return (
+                True
+                if prose.ends_closed(above.text) and not splitter_for(()).ends_in_abbreviation(above.text)
+                else None
+            )
         if not is_typed:
             return None
         is_close, closed = line.gap <= self._style.spacing and not starts_page, prose.ends_closed(above.text)
@@ -110,7 +125,8 @@ class _Grouper:
         if _type_of(line) != _type_of(above):
             if text[0].islower() and not found:
                 return None
-            return True if closed or not is_full or not (is_close or starts_page) or found else None
+            goes_on = is_full and (is_close or starts_page) and not closed and not found
+            return None if goes_on and (line.look.bold or _is_open(above.text) or not above.look.bold) else True
         if (
             (line.look.bold or line.look.underlined)
             and is_close
@@ -118,10 +134,15 @@ class _Grouper:
             and not found
             and len(lines) < _MOST_HEADING_LINES
         ):
-            is_open = above.text[-1] in ",-" or prose.last_word(above.text).lower() in prose.MINOR_WORDS
-            if (is_open or len(above.text) > 0.5 * self._width) and text.isupper() == above.text.isupper():
+            is_wrapped = _is_open(above.text) or len(above.text) > 0.5 * self._width
+            if is_wrapped and text.isupper() == above.text.isupper():
                 return False  # a heading that wraps, however its lines are indented
         return None
+
+    def _counts_on(self, text: str, label: Label, start: int) -> bool:
+        """The number is the next paragraph's, so it starts one however the line above ends."""
+        is_next = label.name == str(self._number + 1) and not label.word and not label.is_bare
+        return is_next and self._punctuation == label.punctuation != "()" and (text[start:] + "A")[0].isupper()
 
     def _is_amid_prose(self, above: Line, below: Line | None) -> bool:
         """A justified line may end in a gap and a number, as a row does. But a table has more rows than one."""
@@ -238,6 +259,10 @@ def _type_of(line: Line) -> tuple[int, bool, bool]:
     return round(look.size), look.bold, look.underlined
 
 
+def _is_open(text: str) -> bool:
+    return text[-1] in ",-" or prose.last_word(text).lower() in prose.MINOR_WORDS
+
+
 def _opens_provision(above: str, text: str, label: Label, start: int) -> bool:
     """A label starts a passage after a sentence, a lead-in or an item, unless it reads as part of a citation."""
     rest = text[start : start + 8]
@@ -259,6 +284,7 @@ def _is_plain_continuation(above: Line, text: str) -> bool:
         len(text) < LONG_LINE
         and above.text[-1] in _MID_SENTENCE
         and not (text[0] == "(" and above.text.endswith(("and", "or")))
+        and not (text[0].isdigit() and "." in text[1:4])
     )
 
 
