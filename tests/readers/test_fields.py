@@ -170,3 +170,22 @@ def test_caselaw_access_text_edition():
     document = record(CASE | {"first_page": "10", "casebody": {"head_matter": "Head.", "opinions": opinions}})
     assert marked(document, "part") == [("majority", "One <is> 1.\n\nTwo."), ("dissent", "No.")]
     assert marked(document, "page") == []
+
+
+def test_any_field_may_be_mapped_and_inputs_with_other_names_share_the_settings(caplog):
+    field_map = ("text=ruling", "doc_id=meta.key", "doc_id=Ref", "court=meta.forum", "court=Tribunal")
+    field_map += ("parties=sides.name", "doc_type=kind", "title=Name")
+    record = {"ruling": "One.", "meta": {"key": 7, "forum": "Tax Court"}, "sides": [{"name": "A"}, {"name": "B"}]}
+    first = read_one("a.jsonl", jsonl([record | {"kind": "Opinion", "name": "A v. B"}]), field_map=field_map)
+    assert (first.doc_id, first.text, first.court, first.parties) == ("7", "One.", "Tax Court", ("A", "B"))
+    assert (first.doc_type, first.title, caplog.text) == ("opinion", "A v. B", "")
+    second = read_one("b.csv", "Ref,text,Tribunal,parties,kind\n8,Two.,EAT,C Inc.; D,memo\n", field_map=field_map)
+    assert (second.doc_id, second.text, second.court, second.parties) == ("8", "Two.", "EAT", ("C Inc.", "D"))
+    assert second.doc_type is None
+    assert "b.csv: no field that --field gives for title" in caplog.text
+
+
+@pytest.mark.parametrize("entry", ["court", "judge=a", "court="])
+def test_an_impossible_mapping_is_a_usage_error(entry):
+    with pytest.raises(ValueError, match="NAME=PATH"):
+        read("a.jsonl", "", field_map=(entry,))

@@ -1,4 +1,4 @@
-"""Which fields of a record hold its text, its id and its case, and the document that they make."""
+"""Which fields of a record hold its text, its id and its other facts, and the document that they make."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from lexchunk.config import Config
@@ -16,7 +17,7 @@ from lexchunk.readers import exports
 from lexchunk.readers.content import Content
 from lexchunk.readers.markup import read_field
 from lexchunk.readers.raw import RawRecord, UnreadableError, storable
-from lexchunk.readers.values import as_date, as_id, as_name, as_opinion_part, json_safe
+from lexchunk.readers.values import as_field, as_id, json_safe, warn_once
 
 # Best first. Names are compared without case, spaces or punctuation.
 TEXT_NAMES = (
@@ -24,7 +25,10 @@ TEXT_NAMES = (
     *("body", "markdown", "html", "xml"),
 )
 ID_NAMES = ("id", "doc_id", "document_id", "_id", "uuid")
-CASE_NAMES = {
+FIELD_NAMES = {
+    "doc_type": ("doc_type", "document_type"),
+    "title": ("title",),
+    "parties": ("parties",),
     "court": ("court", "court_name"),
     "docket_number": ("docket_number", "docket_no"),
     "case_name": ("case_name",),
@@ -45,15 +49,19 @@ class _Plan:
 
     export: exports.Export | None
     texts: tuple[Path, ...]
-    id: Path | None
-    case: dict[str, str]
+    ids: tuple[Path, ...]
+    fields: dict[str, tuple[Path, ...]]
     kept: dict[str, Path | None]
+    unmapped: tuple[str, ...]
+    """The names in `field_map` for which these records have nothing."""
 
 
 def to_document(record: dict[str, Any], raw: RawRecord, encoding: str, config: Config) -> SourceDocument:
-    plan = _plan(tuple(record), config.text_field, config.id_field, config.keep_fields)
+    plan = _plan_for(tuple(record), config)
     doc_id = record_id(record, config, plan)
-    if plan.export is None and not plan.case and not plan.kept:
+    for name in plan.unmapped:
+        warn_once(raw.source, name, f"no field that --field gives for {name} is there. {_listing(record)}")
+    if plan.export is None and not plan.fields and not plan.kept:
         content = _content(record, plan, config)
         doc_id = doc_id or _hashed_id(raw, content)
         if content.is_plain:  # The usual record, and there may be millions.
@@ -62,52 +70,47 @@ def to_document(record: dict[str, Any], raw: RawRecord, encoding: str, config: C
 
     facts = plan.export.facts(record) if plan.export else exports.Facts({}, {})
     content = plan.export.content(record, config) if plan.export and not plan.texts else _content(record, plan, config)
-    given = facts.case | {name: record[key] for name, key in plan.case.items() if record[key] not in (None, "")}
+    found = {name: _first_value(record, paths) for name, paths in plan.fields.items()}
+    given = facts.case | {name: value for name, value in found.items() if value is not None}
     metadata = facts.metadata | {name: path and _follow(record, path) for name, path in plan.kept.items()}
     return content.document(
         doc_id or _hashed_id(raw, content),
         raw,
         encoding,
         metadata=storable(json.dumps(json_safe(metadata), ensure_ascii=False)) if metadata else None,
-        court=as_name(given.get("court")),
-        docket_number=as_name(given.get("docket_number")),
-        case_name=as_name(given.get("case_name")),
-        date_filed=as_date(given.get("date_filed"), raw.source),
-        opinion_part=as_opinion_part(given.get("opinion_part")),
+        **{name: as_field(name, value, raw.source) for name, value in given.items()},
     )
 
 
 def record_id(record: dict[str, Any], config: Config, plan: _Plan | None = None) -> str | None:
-    plan = plan or _plan(tuple(record), config.text_field, config.id_field, config.keep_fields)
-    if plan.id is None and config.id_field is not None:
-        raise _no_id_field(record, config)
-    doc_id = as_id(_follow(record, plan.id)) if plan.id else None
-    if doc_id is None and plan.id and config.id_field is not None and _follow(record, plan.id, ...) is ...:
+    plan = plan or _plan_for(tuple(record), config)
+    doc_id = as_id(_first_value(record, plan.ids))
+    if doc_id is None and config.id_field is not None and all(_follow(record, path, ...) is ... for path in plan.ids):
         raise _no_id_field(record, config)
     return doc_id or (plan.export.doc_id(record) if plan.export else None)
 
 
 def has_text_field(names: tuple[str, ...], config: Config) -> bool:
-    plan = _plan(names, config.text_field, config.id_field, config.keep_fields)
+    plan = _plan_for(names, config)
     return bool(plan.texts) or (plan.export is not None and config.text_field is None)
 
 
 def count_known(names: tuple[str, ...], config: Config) -> int:
     """How many of these names say what their field holds."""
-    plan = _plan(names, config.text_field, config.id_field, config.keep_fields)
-    return len(names) if plan.export else len(plan.texts) + bool(plan.id) + len(plan.case)
+    plan = _plan_for(names, config)
+    return len(names) if plan.export else len(plan.texts) + bool(plan.ids) + len(plan.fields)
 
 
 def columns_used(names: tuple[str, ...], config: Config) -> list[str]:
     """The columns of a table that its documents are made from. Raises if the text or a named id is in none."""
-    plan = _plan(names, config.text_field, config.id_field, config.keep_fields)
+    plan = _plan_for(names, config)
     if not has_text_field(names, config):
         raise no_text_field(dict.fromkeys(names), config)
-    if plan.id is None and config.id_field is not None:
+    if not plan.ids and config.id_field is not None:
         raise _no_id_field(dict.fromkeys(names), config)
     if plan.export or EVERY_FIELD in config.keep_fields:
         return list(names)
-    used = {path[0] for path in (*plan.texts, plan.id, *plan.kept.values()) if path} | {*plan.case.values()}
+    used = {path[0] for path in chain(plan.texts, plan.ids, plan.kept.values(), *plan.fields.values()) if path}
     return [name for name in names if name in used]
 
 
@@ -135,8 +138,18 @@ def _listing(record: dict[str, Any]) -> str:
     return f"The fields are: {listed}" if names else "It has no fields"
 
 
+def _plan_for(keys: tuple[str, ...], config: Config) -> _Plan:
+    return _plan(keys, config.text_field, config.id_field, config.field_map, config.keep_fields)
+
+
 @lru_cache(maxsize=256)
-def _plan(keys: tuple[str, ...], text_field: str | None, id_field: str | None, keep_fields: tuple[str, ...]) -> _Plan:
+def _plan(
+    keys: tuple[str, ...],
+    text_field: str | None,
+    id_field: str | None,
+    field_map: tuple[str, ...],
+    keep_fields: tuple[str, ...],
+) -> _Plan:
     folded = {_fold(key): key for key in reversed(keys)}
 
     def present(names: Iterable[str]) -> list[str]:
@@ -148,19 +161,32 @@ def _plan(keys: tuple[str, ...], text_field: str | None, id_field: str | None, k
         whole, nested = present([dotted]), present([root])
         return (whole[0],) if whole else (nested[0], *rest) if nested else None
 
+    mapped = [(name.strip(), path.strip()) for name, _, path in (entry.partition("=") for entry in field_map)]
+
+    def paths(name: str, usual: Iterable[str], named: str | None = None) -> tuple[Path, ...]:
+        """A field that is `named` outright rules out the usual ones. Those that are mapped come before them."""
+        own = ([named] if named else []) + [path for target, path in mapped if target == name]
+        return (*filter(None, map(locate, own)), *((key,) for key in usual if not named))
+
     export = exports.recognise(keys)
-    if text_field is not None:
-        texts = tuple(filter(None, [locate(text_field)]))
-        export = export if texts else None
-    else:
-        texts = () if export else tuple((key,) for key in present(TEXT_NAMES))
+    found = {name: paths(name, present(usual)[:1]) for name, usual in FIELD_NAMES.items()}
+    texts = paths("text", () if export else present(TEXT_NAMES), text_field)
+    ids = paths("doc_id", present(ID_NAMES)[:1], id_field)
     return _Plan(
-        export=export,
+        export=export if texts or text_field is None else None,
         texts=texts,
-        id=locate(id_field) if id_field is not None else tuple(present(ID_NAMES)[:1]) or None,
-        case={column: found[0] for column, names in CASE_NAMES.items() if (found := present(names))},
+        ids=ids,
+        fields={name: places for name, places in found.items() if places},
         kept={dotted: locate(dotted) for dotted in keep_fields},
+        unmapped=tuple(name for name, _ in mapped if name != "text" and not found.get(name, ids)),
     )
+
+
+def _first_value(record: dict[str, Any], paths: tuple[Path, ...]) -> Any:
+    for path in paths:
+        if (value := _follow(record, path)) not in (None, ""):
+            return value
+    return None
 
 
 def _fold(name: str) -> str:

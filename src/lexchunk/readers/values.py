@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import Any
 
 from lexchunk.readers.raw import UnreadableError, storable
+from lexchunk.settings.chunking import DOC_TYPES
 
 log = logging.getLogger(__name__)
 
@@ -60,14 +61,21 @@ def as_date(value: Any, source: str | None = None) -> date | None:
     if text is None:
         return None
     found = _parse_date(text)
-    if found is None and source is not None and not _warned(source):
-        _warned(source).append(text)
-        log.warning("%s: the date %r is ambiguous or no full date, and is ignored: write YYYY-MM-DD", source, text[:40])
+    if found is None and source is not None:
+        warn_once(
+            source, "date", f"the date {text[:40]!r} is ambiguous or no full date, and is ignored: write YYYY-MM-DD"
+        )
     return found
 
 
+def warn_once(source: str, topic: str, message: str) -> None:
+    if not (given := _warnings(source, topic)):
+        given.append(message)
+        log.warning("%s: %s", source, message)
+
+
 @lru_cache(maxsize=1024)
-def _warned(source: str) -> list[str]:
+def _warnings(source: str, topic: str) -> list[str]:
     return []
 
 
@@ -90,6 +98,23 @@ def as_opinion_part(value: Any) -> str | None:
     """From our own names, CourtListener's (`040dissent`) and the Caselaw Access Project's."""
     name = value.lower() if isinstance(value, str) else ""
     return next((part for word, part in _PART_WORDS if word in name), None)
+
+
+def as_field(name: str, value: Any, source: str | None = None) -> Any:
+    """The value as one of a document's own fields; None if the field can't take it."""
+    match name:
+        case "date_filed":
+            return as_date(value, source)
+        case "doc_type":
+            return kind if (kind := str(value).strip().lower()) in DOC_TYPES else None
+        case "opinion_part":
+            return as_opinion_part(value)
+        case "parties":  # A comma can't part them, as in "Acme, Inc.; Birch LLC".
+            names = (
+                re.split("[;\n]", value) if isinstance(value, str) else value if isinstance(value, list) else [value]
+            )
+            return tuple(filter(None, map(as_name, names))) or None
+    return as_name(value)
 
 
 def json_safe(value: Any) -> Any:
