@@ -44,6 +44,7 @@ setup(
         "chardet>=7",
         "cssselect2",
         "cssselect2>=0.7",
+        "chardet>=7.7",
         "fsspec>=2024.12",
         "lxml>=6",
         "markdown-it-py>=3",

@@ -39,18 +39,29 @@ class TestEveryEncoding:
         assert documents[0].encoding == encoding
 
 
-def test_one_stray_byte_does_not_garble_a_utf8_file():
-    document = read_one("a.txt", TEXT.encode() + b" \x93Yes")
-    assert (document.text, document.encoding) == (TEXT + " “Yes", "utf-8+cp1252")
+@pytest.mark.parametrize("text", ["The CAFÉ’S lease, § 5", "Rent is due from the café", "N° 5: Décision"])
+def test_short_texts_in_cp1252(text):
+    assert read_one("a.txt", text.encode("cp1252")).text == text
 
 
-def test_another_script_is_not_read_as_cp1252():
+def test_a_file_is_judged_whole_and_padding_is_no_sign_of_a_binary():
+    text = "Plain words. " * 20_000 + TEXT
+    assert read_one("a.txt", text.encode("cp1252")).text == text
+    assert read_one("a.txt", TEXT.encode() + bytes(500)).text == TEXT + "\0" * 500
+
+
+def test_one_record_in_cp1252_does_not_garble_the_others():
+    data = jsonl(ROWS[:1]).encode() + jsonl(ROWS[1:]).encode("cp1252")
+    assert as_rows(read("a.jsonl", data)) == ROWS
+
+
+def test_another_encoding_must_be_named_or_declared():
     text = "Суд постановил удовлетворить иск."
-    failure = read_one("a.txt", text.encode("cp1251"))
-    assert (failure.reason, failure.doc_id) == ("bad_encoding", "a.txt")
-    assert "--encoding" in failure.message
     assert read_one("a.txt", text.encode("cp1251"), encoding="windows-1251").text == text
     assert read_one("a.html", f'<meta charset="koi8-r"><p>{text}'.encode("koi8-r")).text == text
+    for stale in ("koi8-r", "iso-8859-1", "utf-16", "klingon"):
+        assert read_one("a.html", f'<meta charset="{stale}"><p>{text}').text == text
+    assert read_one("a.xml", '<?xml version="1.0" encoding="ISO-8859-2"?><p>Sąd</p>'.encode("iso8859-2")).text == "Sąd"
 
 
 def test_a_configured_encoding_is_applied_before_records_are_cut():

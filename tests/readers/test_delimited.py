@@ -58,6 +58,18 @@ def test_a_last_row_that_was_cut_is_not_taken_for_a_short_one():
     assert outcomes(read("a.csv", "id,text,court\n1,Short row.\n2,Cut in the mid")) == ["1", "truncated"]
 
 
+@pytest.mark.parametrize(
+    ("content", "cut"),
+    [
+        ("id,text\n1,It is granted.\n2,It is denied.\n3,It is moot.", 4),
+        ("id,text,date_filed\n1,A,2021-03-14\n2,B,2021-03-15\n3,C,2021-03-16", 1),
+    ],
+)
+def test_a_cut_in_an_unquoted_last_field_shows_against_the_rows_above(content, cut):
+    assert outcomes(read("a.csv", content)) == outcomes(read("a.csv", content[:-cut] + "\n")) == ["1", "2", "3"]
+    assert outcomes(read("a.csv", content[:-cut])) == ["1", "2", "truncated"]
+
+
 def test_bad_rows_fail_alone_and_name_their_line():
     items = read("a.csv", 'id,text\n1,"Two\nlines"\n2,an unquoted, comma\n3,"a "quote" inside"\n4\n5,Fine.\n')
     assert outcomes(items) == ["1", "invalid_csv", "invalid_csv", "no_text", "5"]

@@ -177,10 +177,8 @@ def test_an_encrypted_member_is_refused_by_name():
 @pytest.mark.parametrize(
     ("name", "data", "words"),
     [
-        ("a.doc", b"anything", "Word 97-2003"),
-        ("a.txt", b"\xd0\xcf\x11\xe0\xa1\xb1", "Word 97-2003"),
-        ("a.WPD", b"\xffWPC", "WordPerfect"),
-        ("a", b"{\\rtf1 Text}", "Rich Text"),
+        ("a.doc", b"anything", "named as .doc"),
+        ("a.msg", b"\xd0\xcf\x11\xe0\xa1\xb1", "export it as .eml"),
         ("a.xlsx", zipped({"xl/workbook.xml": ""}), "save it as CSV"),
         ("scan.tiff", b"II*\0", "OCR"),
     ],
@@ -202,7 +200,6 @@ def test_an_unknown_binary_is_refused():
         ("part-00000", jsonl(), [row["text"] for row in ROWS]),
         ("a.doc", "<html><p>Web.</p></html>", ["Web."]),
         ("a.doc", docx(paragraph("New.")), ["New."]),
-        ("a.md", "<p>Kept</p>\n\n<p># As is</p>", ["<p>Kept</p>\n\n<p># As is</p>"]),
     ],
 )
 def test_content_decides_where_the_name_does_not(name, data, texts):
@@ -236,6 +233,19 @@ def test_a_document_over_the_size_limit_is_refused_before_or_after_decompression
     data = b"a " * 600_000
     assert refusal("a.txt", data, max_document_mb=1).reason == "too_large"
     assert "--max-document-mb" in refusal("a.txt.gz", gzip.compress(data), max_document_mb=1).message
+
+
+@pytest.mark.parametrize("end", ["\n", "\r", "\r\n", "\f"])
+def test_lines_are_bounded(end):
+    text = f"a{end}" * 20_000
+    assert read_one("a.txt", text, max_document_mb=1).text == text
+    assert "20,001 lines" in read_one("a.txt", text + end, max_document_mb=1).message
+    assert read_one("a.jsonl", jsonl([{"id": "a", "text": text + end}]), max_document_mb=1).reason == "too_large"
+
+
+@pytest.mark.parametrize("extension", [name for format in FORMATS.values() for name in format.extensions.split()[:1]])
+def test_a_file_of_nuls_is_corrupt(extension):
+    assert refusal(f"a.{extension}", bytes(70_000)).reason == "corrupt"
 
 
 def test_expansion_is_bounded_across_members_and_layers():

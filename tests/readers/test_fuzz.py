@@ -16,6 +16,7 @@ from lexchunk import Failure
 from lexchunk.readers import UnreadableError
 from tests.readers import samples
 from tests.readers.test_fields import CASE, OPINION
+from tests.readers.test_mail import SEPARATOR, mail, with_attachments
 from tests.readers.word import building as word
 from tests.readers.word import test_text
 from tests.readers.word.test_structure import STYLES
@@ -49,6 +50,8 @@ SEEDS = {
     "case.xml": samples.CASE_XML.encode(),
     "cfr.xml": samples.CFR_XML.encode(),
     "a.docx": samples.docx(WORD_BODY, styles=STYLES),
+    "a.eml": with_attachments(),
+    "a.mbox": SEPARATOR + mail().as_bytes() + SEPARATOR + with_attachments(),
     "a.zip": samples.zipped(MEMBERS),
     "a.tar": samples.tarred(MEMBERS).rstrip(b"\0") + bytes(1536),
     "a.jsonl.gz": gzip.compress(samples.jsonl().encode(), mtime=0),

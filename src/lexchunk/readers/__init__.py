@@ -2,6 +2,7 @@
 
 from lexchunk.readers.files import extractor_versions, read_file, read_records, split_file
 from lexchunk.readers.formats import is_whole_file, skip_reason
+from lexchunk.readers.libreoffice import has_libreoffice
 from lexchunk.readers.parsing import parse_record
 from lexchunk.readers.raw import Part, RawRecord, UnreadableError
 
@@ -10,6 +11,7 @@ __all__ = [
     "RawRecord",
     "UnreadableError",
     "extractor_versions",
+    "has_libreoffice",
     "is_whole_file",
     "parse_record",
     "read_file",

@@ -73,7 +73,7 @@ def zip_members(file: OpenFile) -> Iterator[Member]:
     for entry in archive.infolist():
         is_link = entry.external_attr >> 28 == 0xA
         if not entry.filename.endswith(("/", "\\")) and not is_link:
-            yield Member(_clean(_zip_name(entry)), blocks(entry))
+            yield Member(clean_name(_zip_name(entry)), blocks(entry))
 
 
 def tar_members(file: OpenFile) -> Iterator[Member]:
@@ -87,7 +87,7 @@ def tar_members(file: OpenFile) -> Iterator[Member]:
         while entry := archive.next():
             archive.members.clear()  # type: ignore[attr-defined]  # It would keep every header.
             if entry.isfile():
-                yield Member(_clean(entry.name), blocks(entry))
+                yield Member(clean_name(entry.name), blocks(entry))
                 source.raise_error()
         # The checksum of a compressed archive comes after its last member.
         while source.read(BLOCK):
@@ -128,5 +128,5 @@ def _zip_name(entry: zipfile.ZipInfo) -> str:
     return entry.filename
 
 
-def _clean(name: str) -> str:
+def clean_name(name: str) -> str:
     return storable("/".join(piece for piece in name.replace("\\", "/").split("/") if piece not in ("", ".")))

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from lexchunk.config import Config
 from lexchunk.readers import exports
-from lexchunk.readers.decoding import as_utf8, decode_unlabelled
+from lexchunk.readers.decoding import as_utf8, decode_record
 from lexchunk.readers.fields import columns_used, count_known, has_text_field, no_text_field, to_payload
 from lexchunk.readers.limits import document_limit, too_large
 from lexchunk.readers.raw import Records, UnreadableError, storable
@@ -23,6 +23,10 @@ from lexchunk.readers.streams import OpenFile, peek
 _DELIMITERS = ",;\t|"
 _SAMPLE_BYTES = 1 << 21
 _HEADER_REACH = 50
+_STOPS = tuple(".?!\"'”’)]>")
+_FEWEST_ROWS_TO_COMPARE = 2
+_NEARLY_ALL = 0.9
+_SHORTEST_CODE = 6
 _BACKSLASHED = re.compile(r"\\.", re.DOTALL)
 
 
@@ -105,7 +109,7 @@ class _Lines:
 def _rows(lines: _Lines, header: _Header) -> Iterator[tuple[int, list[str] | UnreadableError]]:
     """Each row that isn't blank, or what is wrong with it, with the line that it starts on."""
     reader = _reader(lines, header.delimiter, lines.has_backslashes)
-    width = len(header.names)
+    width, endings = len(header.names), _Endings()
     while True:
         number = lines.number + 1
         lines.start_row()
@@ -135,8 +139,33 @@ def _rows(lines: _Lines, header: _Header) -> Iterator[tuple[int, list[str] | Unr
             yield number, UnreadableError("invalid_csv", f"the row has {problem}")
         elif len(cells) < width and not lines.row[-1].endswith(("\r", "\n")):
             yield number, UnreadableError("truncated", "the file ends in the middle of this row")
+        elif not lines.row[-1].endswith(("\r", "\n", '"')) and len(cells) == width and endings.is_cut(cells[-1]):
+            message = "the file seems to end in the middle of this row: if the row is whole, add a line break after it"
+            yield number, UnreadableError("truncated", message)
         else:
+            endings.add(cells[-1])
             yield number, cells
+
+
+class _Endings:
+    """A file cut inside an unquoted last field is valid CSV. Only the field's unlikeness to those above it can tell."""
+
+    def __init__(self) -> None:
+        self._count = self._stopped = 0
+        self._lengths: set[int] = set()
+
+    def add(self, value: str) -> None:
+        self._count += 1
+        self._stopped += value.rstrip().endswith(_STOPS)
+        if len(self._lengths) < 2:
+            self._lengths.add(len(value) if value[-1:].isdigit() else 0)
+
+    def is_cut(self, value: str) -> bool:
+        """Those above are sentences and this is none; or they are dates or codes of one length, and this is shorter."""
+        if self._count < _FEWEST_ROWS_TO_COMPARE or not value:
+            return False
+        lacks_stop = self._stopped >= _NEARLY_ALL * self._count and not value.rstrip().endswith(_STOPS)
+        return lacks_stop or (len(self._lengths) == 1 and len(value) < min(self._lengths) >= _SHORTEST_CODE)
 
 
 def _reader(lines: Iterable[str], delimiter: str, has_backslashes: bool) -> Iterator[list[str]]:
@@ -158,7 +187,7 @@ def _names(cells: list[str]) -> tuple[str, ...]:
 
 def _decoded(cell: str) -> str:
     try:
-        return cell if cell.isascii() else decode_unlabelled(cell.encode("utf-8", "surrogateescape"))[0]
+        return cell if storable(cell) == cell else decode_record(cell.encode("utf-8", "surrogateescape"), None)[0]
     except UnreadableError:
         return storable(cell)
 

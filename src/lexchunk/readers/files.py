@@ -44,10 +44,10 @@ def split_file(
                 from lexchunk.readers.parquet import split_parquet  # pyarrow is slow to import.
 
                 return split_parquet(stream, size, target_bytes)
+            if format not in ("jsonl", "json") or not jsonl.can_split(head, format, config):
+                return None
         except UnreadableError:
             return None  # Reading it whole will say what is wrong.
-    if format not in ("jsonl", "json") or not jsonl.can_split(head, format, config):
-        return None
     count = max(-(-size // target_bytes), 1)
     return [Part(size * index // count, size * (index + 1) // count) for index in range(count)]
 
@@ -73,7 +73,7 @@ def extractor_versions() -> dict[str, str]:
 
     from lexchunk.readers.pdf import EXTRACTOR_VERSION
 
-    return {"lxml": version("lxml"), "pdf": EXTRACTOR_VERSION}
+    return {"chardet": version("chardet"), "lxml": version("lxml"), "pdf": EXTRACTOR_VERSION}
 
 
 class _Layer(NamedTuple):
@@ -88,6 +88,8 @@ class _Layer(NamedTuple):
     ) -> Records:
         """`size` is known only for a stream that can seek."""
         head = read_up_to(stream, HEAD_BYTES)
+        if head[:1] == b"\0" and not head.strip(b"\0"):  # A crash or a full disk leaves such files.
+            raise UnreadableError("corrupt", "the file holds NUL bytes in place of its content: fetch it again")
         signed, named = formats.signature(head), named_compression(origin.name)
         if signed is not None and signed in COMPRESSIONS.values():
             inner = decompressed(stream_of(blocks_of(stream, head)), signed, self.expansion)

@@ -26,6 +26,9 @@ class Format(NamedTuple):
     """A pattern for the first bytes, which decides the format whatever the file's name."""
 
 
+# A server's headers open a mail that has no extension, as in a Maildir. `From:` alone opens many a memorandum.
+_MAIL_HEADERS = rb"(?:Return-Path: <|Delivered-To: \S+@|Received: (?:from|by) \S+\.|Message-I[Dd]: <)"
+
 FORMATS = {
     "text": Format("txt text", document="texts:read_text"),
     "markdown": Format("md markdown", document="texts:read_markdown"),
@@ -38,6 +41,14 @@ FORMATS = {
     "jsonl": Format("jsonl ndjson jsonlines", records="jsonl:read_json_file"),
     "json": Format("json", records="jsonl:read_json_file"),
     "csv": Format("csv tsv tab", records="delimited:read_delimited"),
+    "rtf": Format("rtf", document="office:read_rtf", magic=rb"(?:\xef\xbb\xbf)?\s{0,64}\{\\rtf"),
+    "doc": Format("doc dot", document="office:read_doc", magic=rb"\xd0\xcf\x11\xe0"),
+    "wpd": Format("wpd wp wp5 wp6", document="office:read_wpd", magic=rb"\xffWPC"),
+    "odt": Format("odt ott", document="office:read_odt", magic=rb"PK.{28}mimetypeapplication/vnd[.a-z]{20}text"),
+    "eml": Format("eml", members="mail.members:message_members", magic=_MAIL_HEADERS),
+    "mbox": Format("mbox mbx", members="mail.members:mailbox_members", magic=rb"From \S+ +\w{3} \w{3} +\d+ \d\d:\d\d"),
+    "message": Format("", document="mail.message:read_message"),
+    "mhtml": Format("mht mhtml", document="mail.message:read_web_archive"),
     "zip": Format("zip", members="archives:zip_members", magic=rb"PK(?:\x03\x04|\x05\x06)"),
     "parquet": Format("parquet pq", records="parquet:read_parquet", magic=rb"PAR1[\x00-\x1f]"),
     "pdf": Format("pdf", document="pdf:read_pdf", magic=rb"\s{0,64}%PDF-\d"),
@@ -56,28 +67,19 @@ _MAGIC = {
 _SIGNATURE = re.compile(b"|".join(b"(?P<%s>%s)" % (name.encode(), magic) for name, magic in _MAGIC.items()), re.DOTALL)
 
 _SAVE_AS_DOCUMENT = "save it as DOCX, PDF or text"
-_WORD = ("a Word 97-2003 document (.doc)", _SAVE_AS_DOCUMENT)
-_WORDPERFECT = ("a WordPerfect document (.wpd)", _SAVE_AS_DOCUMENT)
-_RTF = ("a Rich Text document (.rtf)", _SAVE_AS_DOCUMENT)
 _IMAGE = ("an image", "run OCR on it first")
 _OTHER_ARCHIVE = ("a 7z or RAR archive", "repack it as zip or tar")
 _REFUSED_NAMES = {
-    **dict.fromkeys(("doc", "dot"), _WORD),
-    **dict.fromkeys(("wpd", "wp", "wp5", "wp6"), _WORDPERFECT),
     **dict.fromkeys(("xls", "xlsx", "xlsm", "xlsb", "ods", "numbers"), ("a spreadsheet", "save it as CSV")),
     **dict.fromkeys(("ppt", "pptx", "odp"), ("a presentation", "save it as PDF")),
-    **dict.fromkeys(("odt", "pages", "epub"), ("an OpenDocument, Pages or EPUB document", _SAVE_AS_DOCUMENT)),
-    **dict.fromkeys(("msg", "eml", "pst", "mht", "mhtml"), ("mail or a web archive", "save it as HTML, PDF or text")),
+    **dict.fromkeys(("pages", "epub"), ("a Pages or EPUB document", _SAVE_AS_DOCUMENT)),
+    **dict.fromkeys(("msg", "pst", "ost"), ("mail in Outlook's own format", "export it as .eml or .mbox")),
     **dict.fromkeys(("png", "jpg", "jpeg", "gif", "tif", "tiff", "bmp", "webp", "heic", "svg"), _IMAGE),
     **dict.fromkeys(("mp3", "mp4", "wav", "m4a", "mov"), ("a recording", "transcribe it first")),
     **dict.fromkeys(("css", "js"), ("a web page's style sheet or script", "leave it out of the input")),
     **dict.fromkeys(("7z", "rar"), _OTHER_ARCHIVE),
-    "rtf": _RTF,
 }
 _REFUSED_STARTS = {
-    b"\xd0\xcf\x11\xe0": ("a Word 97-2003 (.doc) or password-protected Office file", _SAVE_AS_DOCUMENT),
-    b"\xffWPC": _WORDPERFECT,
-    b"{\\rtf": _RTF,
     **dict.fromkeys((b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"), _IMAGE),
     **dict.fromkeys((b"7z\xbc\xaf", b"Rar!\x1a"), _OTHER_ARCHIVE),
 }
@@ -130,13 +132,18 @@ def identify(name: str, head: bytes) -> str:
     extension, signed = _extensions(name)[0], signature(head)
     named = _NAMED.get(extension)
     refusal = _REFUSED_NAMES.get(extension)
-    if signed == "zip" and (named == "docx" or refusal is _WORD):
-        return "docx"
-    # Court sites serve PDFs and web pages under any name; a spreadsheet, though, is a zip.
-    if signed and not (refusal and signed == "zip"):
+    if signed == "zip" and named in ("docx", "doc", "odt"):
+        return "odt" if named == "odt" else "docx"
+    # Court sites serve PDFs and web pages under any name; a spreadsheet, though, is a zip or is packed as a .doc is.
+    if signed and not (refusal and signed in ("zip", "doc")):
         return signed
-    if (refusal is _WORD or refusal is _WORDPERFECT) and _STARTS_AS_HTML.match(head):
-        return "html"
+    if named in ("rtf", "doc", "wpd"):
+        if _STARTS_AS_HTML.match(head):
+            return "html"
+        message = (
+            f"the file is named as .{extension} but is empty or in another format: open it, and {_SAVE_AS_DOCUMENT}"
+        )
+        raise UnreadableError("unsupported_format", message)
     refusal = refusal or next((why for start, why in _REFUSED_STARTS.items() if head.startswith(start)), None)
     if refusal:
         raise UnreadableError("unsupported_format", f"this is {refusal[0]}, which lexchunk doesn't read: {refusal[1]}")

@@ -9,7 +9,7 @@ import sys
 from typing import BinaryIO
 
 from lexchunk.config import Config
-from lexchunk.readers.decoding import as_utf8, needs_no_transcoding
+from lexchunk.readers.decoding import as_utf8, encoding_of_records
 from lexchunk.readers.formats import HEAD_BYTES
 from lexchunk.readers.json_values import read_json
 from lexchunk.readers.limits import document_limit, too_large
@@ -30,18 +30,16 @@ def is_line_delimited(head: bytes, named: str) -> bool:
 
 
 def can_split(head: bytes, named: str, config: Config) -> bool:
-    return (
-        needs_no_transcoding(head, config.encoding)
-        and not _ends_lines_with_cr(head)
-        and is_line_delimited(head.removeprefix(codecs.BOM_UTF8), named)
-    )
+    if _ends_lines_with_cr(head) or not is_line_delimited(head.removeprefix(codecs.BOM_UTF8), named):
+        return False
+    return encoding_of_records(head, config.encoding) in (None, "utf-8")
 
 
 def read_json_file(file: OpenFile) -> Records:
     """JSON Lines or JSON, whichever the file turns out to hold."""
     origin, config = file.origin, file.config
     if file.size is not None and can_split(file.head, file.format, config):
-        return _read_part(file.stream, origin, config, file.part)
+        return _read_part(file)
     stream, encoding = as_utf8(file.from_start(), config.encoding)
     head, stream = peek(stream, HEAD_BYTES)
     if not is_line_delimited(head, file.format):
@@ -51,11 +49,9 @@ def read_json_file(file: OpenFile) -> Records:
     return _read_lines(stream, origin, encoding, config, Part(0, sys.maxsize), 1, sys.maxsize)
 
 
-def _read_part(stream: BinaryIO, origin: Origin, config: Config, part: Part | None) -> Records:
+def _read_part(file: OpenFile) -> Records:
     """The lines that start within the part, of a file that `can_split`."""
-    start, end = part or (0, sys.maxsize)
-    stream.seek(0)
-    has_bom = read_up_to(stream, 3) == codecs.BOM_UTF8
+    stream, config, (start, end) = file.stream, file.config, file.part or (0, sys.maxsize)
     stream.seek(0)
     before = max(start - 1, 0)
     number = 1 + (read_up_to(stream, before).count(b"\n") if before < _NUMBERED_BYTES else 0)
@@ -63,8 +59,8 @@ def _read_part(stream: BinaryIO, origin: Origin, config: Config, part: Part | No
     lines = stream_of(blocks_of(stream))
     if start:
         start, number = before + _skip_line(lines), number + 1
-    encoding = "utf-8" if config.encoding and not has_bom else None
-    return _read_lines(lines, origin, encoding, config, Part(start, end), number, _NUMBERED_BYTES)
+    encoding = encoding_of_records(file.head, config.encoding)
+    return _read_lines(lines, file.origin, encoding, config, Part(start, end), number, _NUMBERED_BYTES)
 
 
 def _read_lines(

@@ -5,6 +5,9 @@ from __future__ import annotations
 from lexchunk.config import Config
 from lexchunk.readers.raw import UnreadableError
 
+# A line takes some 230 bytes to lay out however short it is, so the limit on size alone would not bound memory.
+_LINES_PER_MB = 20_000
+
 
 def document_limit(config: Config) -> int:
     return config.max_document_mb * 1_000_000
@@ -12,6 +15,18 @@ def document_limit(config: Config) -> int:
 
 def too_large(config: Config) -> UnreadableError:
     return UnreadableError("too_large", f"over {config.max_document_mb} MB: split it, or raise --max-document-mb")
+
+
+def check_lines(lines: int, config: Config) -> None:
+    limit = config.max_document_mb * _LINES_PER_MB
+    if lines > limit:
+        message = f"{lines:,} lines, where the limit is {limit:,}: split it, or raise --max-document-mb"
+        raise UnreadableError("too_large", message)
+
+
+def check_text(text: str, config: Config) -> None:
+    if len(text) > config.max_document_mb * _LINES_PER_MB:
+        check_lines(sum(map(text.count, "\n\r\f\v\x85\u2028\u2029")) - text.count("\r\n"), config)
 
 
 def too_deep(limit: int) -> UnreadableError:

@@ -13,7 +13,7 @@ from lexchunk.model.source import SourceDocument
 from lexchunk.readers.decoding import decode_record
 from lexchunk.readers.fields import record_id, to_document
 from lexchunk.readers.formats import FORMATS, load
-from lexchunk.readers.limits import too_deep
+from lexchunk.readers.limits import check_text, too_deep
 from lexchunk.readers.raw import RawRecord, UnreadableError
 
 # Python's JSON parser recurses. This is well short of where it gives up, which depends on the caller's stack.
@@ -26,12 +26,15 @@ _JSON_NAMES = {list: "an array", str: "a string", bool: "true or false", type(No
 def parse_record(raw: RawRecord, config: Config) -> SourceDocument | Failure:
     record = None
     try:
-        if raw.format != "record":
-            document: SourceDocument = load(FORMATS[raw.format].document)(raw.payload, raw.name, config)
-            return replace(document, source=raw.source, record=raw.locator)
-        text, encoding = decode_record(raw.payload, raw.encoding)
-        record = parse_object(text, config)
-        return to_document(record, raw, encoding, config)
+        if raw.format == "record":
+            text, encoding = decode_record(raw.payload, raw.encoding)
+            record = parse_object(text, config)
+            document = to_document(record, raw, encoding, config)
+        else:
+            document = load(FORMATS[raw.format].document)(raw.payload, raw.name, config)
+            document = replace(document, source=raw.source, record=raw.locator)
+        check_text(document.text, config)
+        return document
     except UnreadableError as error:
         doc_id = None if raw.format == "record" else raw.name
         with suppress(UnreadableError):
