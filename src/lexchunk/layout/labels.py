@@ -37,13 +37,13 @@ _ROMANS = {
 _NAMED = "|".join(word for words in _WORDS.values() for word in words.split())
 _LABEL = re.compile(
     rf"""(?P<printed>
-        \( \ ? (?P<enclosed> (?: \d{{1,3}}[A-Za-z]{{0,3}} | [a-z]{{1,6}} | [A-Z]{{1,5}} ) (?:\.\d\d?)? ) \ ? \)
+        \( \ ? (?P<enclosed> (?: \d{{1,3}}[A-Za-z]{{0,3}} | [a-z]{{1,6}} | [A-Z]{{1,5}} ) (?:\.\d\d?)? ) \ ? \) (?:\.(?=\s))?
       | (?P<dotted> (?:[A-Z]\.?)?\d{{1,3}} (?:\.\d{{1,3}})++ [A-Za-z]?(?![A-Za-z]) | \d\d?(?:\.\d\d?)++ ) \.?+
       | [{{\[]? \ ? ¶ \ ? (?P<signed> \d{{1,4}} ) \ ? [}}\].]? | \{{ (?P<braced> \d{{1,3}} ) \}}
       | \[ (?P<bracketed> \d{{1,4}} ) \]
       | (?P<word> §§? | (?=[A-Z]) (?i: {_NAMED} | sec\.? | art\. ) ) \s*+ (?:-\ +(?=\d) | N[Oo]\.\ *)?
         (?<![^\W\d])
-        (?P<name> \d+[A-Za-z]{{0,3}} (?:[.\-–]\d+[A-Za-z]{{0,3}})* | [IVXL]+(?:-?[A-D])?
+        (?P<name> ["“]?\d+[A-Za-z]{{0,3}} (?:[.\-–]\d+[A-Za-z]{{0,3}})* | [IVXL]+(?:-?[A-D])?
                 | ["“]?[A-Z]{{1,2}}(?:[-.]?\d+)? | (?i:[a-z]{{3,11}}(?:-[a-z]{{3,7}})?) ) \b ["”]?+ [.:)]?+
       | (?P<plain> \d{{1,4}}[A-Za-z]{{0,2}}? | [IVXL]{{1,6}} | [ivxl]{{1,6}} | (?P<letter>[A-Za-z])(?P=letter)? )
         (?P<stop> \.?\) | \. | (?<=\d)(?=\ +[A-Z“"‘'(\[]) | (?<=[IVX])(?=\ +[-–—]\ [A-Z]) | (?<!o)(?=\ \ |\t) | $ )
@@ -109,6 +109,22 @@ def parse_label(printed: str) -> Label | None:
             style = f"({first})" if punctuation[-1:] == ")" else f"{first}."
             readings.append(Reading(style, TIERS.get(style, ITEM), value))
     return Label(" ".join(printed.split()), name, word, punctuation, tuple(readings)) if readings else None
+
+
+@lru_cache(maxsize=1024)
+def next_labels(label: Label) -> tuple[str, ...]:
+    """How the next label of its count would be printed: `(ii)` or `(j)` after `(i)`."""
+    names = []
+    for style, _, value in label.readings:
+        kind = style.strip("().")
+        if label.name[-1].isdigit():
+            names.append(label.name.rstrip("0123456789") + str(value[-1] + 1))
+        elif len(value) == 1 and kind.lower() == "i":
+            names += [numeral for numeral, number in _ROMANS.items() if number == value[0] + 1]
+        elif len(label.name) == 1 and label.name not in "zZ":
+            names.append(chr(ord(label.name) + 1))
+    before, _, after = label.printed.rpartition(label.name)
+    return tuple(f"{before}{name.upper() if label.name.isupper() else name}{after}" for name in names)
 
 
 def comes_after(last: Value, number: Value) -> bool:

@@ -35,6 +35,16 @@ class Passage:
         lines = self.lines
         return lines[0].text[:400] if len(lines) == 1 else " ".join([line.text for line in lines[:4]])
 
+    def cut_off(self, offset: int) -> Passage | None:
+        """Take away what starts at that offset, as a passage of its own. None if no word of this one starts there."""
+        for at, line in enumerate(self.lines):
+            if line.start <= offset < line.end and offset > self.start and not line.text[offset - line.start].isspace():
+                split = offset - line.start
+                rest = [line.piece(split, len(line.text)), *self.lines[at + 1 :]]
+                self.lines = [*self.lines[:at], line.piece(0, split)] if split else self.lines[:at]
+                return Passage(rest, self.kind)
+        return None
+
     @property
     def is_prose(self) -> bool:
         head = self.head

@@ -36,11 +36,12 @@ class Citer:
         self._nodes = nodes
         self._counts = list(runs(nodes))
         self._runs = {node: run for run in self._counts for node in run}
+        self._longest = {run[0].style: run for run in sorted(self._counts, key=len)}
         self._holds_articles = {above for node in nodes if node.style == "article" for above in _ancestors(node)}
         self._has_sections = any(node.tier == SECTION for node in nodes)
         self._signs: dict[Node, str | None] = {}
         self._firsts = Counter(
-            (self._cited_parent(run[0]), _shape(run[0])) for run in self._counts if run[0].value[-1:] == (1,)
+            (self._cited_parent(run[0]), _shape(run[0])) for run in self._counts if run[0].value == (1,)
         )
         """How often each count starts within one provision. If twice, a label doesn't say which is meant."""
         self.citations: dict[Node, Citation | None] = {}
@@ -48,7 +49,8 @@ class Citer:
         for node in nodes:
             above = None if node.tier <= CONTAINER and node.entry.label else inherited[node.parent]
             own = self.citations[node] = self._cite(node, above) if node.entry.label else None
-            is_ambiguous = own is None and above is not None and node.entry.label is not None
+            is_item = node.tier >= NUMBER and not node.entry.is_heading
+            is_ambiguous = own is None and node.entry.label is not None and (above is not None or is_item)
             inherited[node] = own or (_AMBIGUOUS if is_ambiguous else above)
 
     def _cited_parent(self, node: Node) -> Node | None:
@@ -58,8 +60,13 @@ class Citer:
         label, run = node.entry.label, self._runs.get(node, [node])
         assert label is not None
         name = label.name
-        if node.tier <= CONTAINER or node.tier == ARGUMENT or above is _AMBIGUOUS:
+        if (
+            node.tier <= CONTAINER
+            or node.tier == ARGUMENT
+            or (above is _AMBIGUOUS and node.tier not in (SECTION, DOTTED))
+        ):
             return None
+        above = None if above is _AMBIGUOUS else above
         if node.entry.division_kind == "recital":
             return Citation((name,), f"recital {name}")
         if node.tier == SECTION or (node.tier == DOTTED and label.word):
@@ -73,7 +80,11 @@ class Citer:
             return Citation((name,), self._within(node) + text)
         is_whole_number = node.tier == DOTTED and (not above or _starts_with(node, self._cited_parent(node)))
         if above and not is_whole_number and not (node.tier == NUMBER and self._runs_on(node)):
-            if self._firsts[self._cited_parent(node), _shape(node)] > 1 or (self._body.reports and _are_headings(run)):
+            if (
+                self._firsts[self._cited_parent(node), _shape(node)] > 1
+                or _follows_subheading(run[0])
+                or (self._body.reports and _are_headings(run))
+            ):
                 return None
             return Citation((*above.designation, name), f"{above.text}({name})")
         if run[0] not in self._signs:
@@ -112,12 +123,17 @@ class Citer:
         sign = numbering.sign or ("§" if is_titled or first.tier == DOTTED else "¶")
         if sign == "¶":
             is_numbered = first.tier in (NUMBER, DOTTED) or (first.tier == LETTER and not is_titled)
+            is_numbered &= not (
+                is_titled and first.counted_under is not None and first.counted_under.tier in (ROMAN, LETTER)
+            )
             is_cited = is_numbered and not _are_headings(run) and self._part_at(first) != "syllabus"
             return sign if is_cited and self._are_paragraphs(run) else None
         if first.tier in (ROMAN, LETTER):
             return sign if numbering.cites_letters and (is_titled or self._share(run) > _MAIN_SHARE) else None
         if first.tier == ITEM:
             return sign if is_titled and self._share(run) > _MAIN_SHARE and numbering.cites_letters else None
+        if not first.parent and not is_titled and self._is_outnumbered(run):
+            return None
         if numbering.cites_letters or above or first.entry.division_end:
             return sign if numbering.cites_letters or not in_schedule else "¶"
         if in_schedule:
@@ -125,6 +141,11 @@ class Citer:
         under_headings = any(node.tier in (ROMAN, LETTER) for node in _ancestors(first))
         is_main = first.tier == DOTTED or self._share(run) > _MAIN_SHARE or len(run) > 3 * _FEWEST_PARAGRAPHS
         return sign if is_main and not under_headings and not self._has_sections else None
+
+    def _is_outnumbered(self, run: Sequence[Node]) -> bool:
+        """Its numbers would pass for those of the document's main count."""
+        main = self._longest[run[0].style]
+        return main is not run and (len(main) > 3 * len(run) or self._share(main) > 5 * self._share(run))
 
     def _share(self, run: Sequence[Node]) -> float:
         return sum(node.end - node.entry.start for node in run) / len(self._body.text)
@@ -136,15 +157,15 @@ class Citer:
     def _are_recitals(self, run: Sequence[Node]) -> bool:
         index = run[0].entry.passage
         is_announced = index > 0 and len(above := self._body.last_line(index - 1)) < 40 and _RECITALS.search(above)
-        is_first = not any(node.tier <= SECTION and node.entry.label for node in _ancestors(run[0]))
+        is_first = not any(node.tier == SECTION and node.entry.label for node in _ancestors(run[0]))
         return bool(is_announced) and is_first and not run[0].entry.title and run[-1].end < 0.8 * len(self._body.text)
 
     def _are_paragraphs(self, run: Sequence[Node]) -> bool:
         """They are numbered paragraphs, and not a list of questions or of names within one."""
         if run[0].style == "¶" or run[0].entry.division_end or self._share(run) > _MAIN_SHARE:
             return True
-        if any(len(other) > 3 * len(run) and other[0].style == run[0].style for other in self._counts):
-            return False  # its numbers would pass for those of the main count
+        if self._is_outnumbered(run):
+            return False
         ends = [self._body.last_line(node.entry.passage) for node in run]
         sentences = sum(
             end[-1] != "?" and (prose.ends_closed(end) or prose.ends_lead_in(end) or prose.ends_list_item(end))
@@ -161,7 +182,9 @@ class Citer:
         for node in self._nodes:
             entry, citation = node.entry, self.citations[node]
             label, title = entry.label and entry.label.printed, (entry.title and entry.title.words) or None
-            parent_id, parent_key, depth = known[node.parent]
+            parent_id, parent_key, depth = known[node] = known[node.parent]
+            if self._body.reports and not (citation or entry.title or entry.division_end):
+                continue  # an item of a list, or of a provision that is quoted
             # An id rests on the citation alone if there is one, so that it outlives a change to a heading above it.
             key = citation.text if citation else f"{parent_key}\0{label or title}"
             repeats[key] += 1
@@ -187,6 +210,14 @@ def _ancestors(node: Node) -> list[Node]:
     return above
 
 
+def _follows_subheading(node: Node) -> bool:
+    """An unnumbered heading in the middle of a section starts something else, such as a note or a form."""
+    heading = node.parent
+    if not heading or heading.entry.label or not heading.parent or heading.entry.division_end:
+        return False
+    return heading.entry.passage > heading.parent.entry.passage + 2
+
+
 def _shape(node: Node) -> tuple[str, bool]:
     return node.style, node.entry.label is not None and node.entry.label.is_bare
 
@@ -196,5 +227,5 @@ def _are_headings(run: Sequence[Node]) -> bool:
 
 
 def _starts_with(node: Node, parent: Node | None) -> bool:
-    """`4.2` repeats the number of `4` or `ARTICLE IV`; and under `4.1`, it is no part of it."""
-    return parent is None or node.value[0] == parent.value[0] if parent and parent.value else True
+    """`4.2` repeats the number of `4` or `ARTICLE IV`, so it is cited alone."""
+    return parent is None or parent.tier in (NUMBER, DOTTED) or node.value[:1] == parent.value[:1]

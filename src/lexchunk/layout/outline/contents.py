@@ -6,6 +6,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.labels import read_label
@@ -24,12 +25,14 @@ _TITLE_STARTS = frozenset("TILCSAP")
 _PAGES = r"(?:\d{1,4}|[ivx]{1,5}|passim|[A-Z]{1,2}-\d{1,3})"
 _ENDS_IN_PAGE = re.compile(rf"(?:^|[\s.…_]){_PAGES}(?: ?[,–-] ?{_PAGES})*,?$")
 _LEADER = re.compile(r"\.{4}|(?:\. ){4}|……")
+_FIRST_PAGE = re.compile(r"[.…] *(\d{1,3})(?:[,–-] ?\d{1,3}(?!\d))*$")
+_AUTHORITY = re.compile(r" v\. |§|\d{4}\)")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _KEY_LETTERS = 24
 _LONGEST_ENTRY = 200
 _LONGEST_SILENCE = 700
 """How much text may lie between two lines that end in a page number: an argument's heading, or a long citation."""
-_FEWEST_ENTRIES, _FEWEST_UNTITLED = 3, 8
+_FEWEST_ENTRIES, _FEWEST_LEADERS, _FEWEST_UNTITLED = 3, 5, 8
 
 
 def title_key(words: str) -> str:
@@ -79,6 +82,7 @@ def _is_text(passage: Passage) -> bool:
 class _Finder:
     def __init__(self, passages: Sequence[Passage]) -> None:
         self._passages = passages
+        self._tried = 0
 
     def tables(self) -> Iterator[tuple[int, int]]:
         """Each table's first passage, and the one after its last."""
@@ -91,6 +95,9 @@ class _Finder:
                 if (stop := self._end(index + 1, _FEWEST_ENTRIES)) > index + 1 or _is_paged(passage, True):
                     yield index, stop
                     run, reached = 0, stop
+            elif passage.kind == "row" and _is_paged(passage, True) and (found := self._by_leaders(index, reached)):
+                yield found
+                run, reached = 0, found[1]
             elif len(text) > _LONGEST_ENTRY or len(passage.lines) > 3 or (len(text) > 60 and text[-1] in ".;:"):
                 run = 0
             elif (run := run + 1) == _FEWEST_UNTITLED:
@@ -99,6 +106,26 @@ class _Finder:
                     yield first, stop
                     reached = stop
                 run = 0 if reached > index else -_FEWEST_UNTITLED
+
+    def _by_leaders(self, index: int, reached: int) -> tuple[int, int] | None:
+        """A table that has lost its title. Its pages count up or its entries are citations, as a price list's aren't."""
+        passages = self._passages
+        if index < self._tried:
+            return None
+        self._tried = stop = self._end(index, _FEWEST_ENTRIES)
+        lines = [line.text for passage in passages[index:stop] for line in passage.lines]
+        pages = [int(page[1]) for text in lines if _LEADER.search(text) and (page := _FIRST_PAGE.search(text))]
+        counts_up = sum(one <= other for one, other in pairwise(pages)) >= 0.85 * (len(pages) - 1)
+        is_cited = 3 * sum(_AUTHORITY.search(text) is not None for text in lines) >= len(pages)
+        if len(pages) < _FEWEST_LEADERS or not (counts_up or is_cited) or any("$" in text for text in lines[:8]):
+            return None
+        first = index
+        while first > max(reached, index - 3) and passages[first - 1].kind == "text":
+            head = passages[first - 1].head
+            if len(head) > _LONGEST_ENTRY or head[-1] in ".:;" or not (is_cited or head.lower().startswith("page")):
+                break
+            first -= 1
+        return first, stop
 
     def _opens_untitled(self, index: int) -> bool:
         """A table with no title is known by its labels or leaders."""

@@ -138,11 +138,15 @@ def _step(last: Value, value: Value, is_named: bool) -> float:
     return _SKIP * (2 - missing) if missing <= _LONGEST_SKIP else _OUT_OF_ORDER + _SKIP
 
 
+def _is_titled(entry: Entry) -> bool:
+    return entry.title is not None and entry.title.evidence >= Evidence.WORDING
+
+
 def _likeness(first: Entry, second: Entry) -> float:
     assert first.label and second.label
     differences = (first.label.punctuation != second.label.punctuation) + (first.list_level != second.list_level)
     differences += abs(first.indent - second.indent) > 1
-    if first.is_heading != second.is_heading:
+    if first.is_heading != second.is_heading and not (first.title and second.title):
         title = first.title if first.is_heading else second.title
         differences += title is not None and title.evidence >= Evidence.WORDING
     return _UNLIKE * differences
@@ -162,7 +166,9 @@ def _choices(top: Node | None, interrupted: Interrupted, entry: Entry, reading: 
         chain.append(node)
         if node.style == style and (node.is_quoted or not entry.opens_quotation):
             step = _step(node.value, value, is_named or node.is_quoted)
-            if step > _OUT_OF_ORDER or not is_first:
+            above = node.counted_under
+            has_left = tier == DOTTED and above and node.value[:-1] == above.value != value[:-1] and not node.is_quoted
+            if (step > _OUT_OF_ORDER or not is_first) and not has_left:
                 step += _likeness(node.entry, entry) - 0.5 * (entry.after_lead_in and node is top)
                 if is_quoted != node.is_quoted and (is_quoted or node.entry.in_quotation or node.entry.opens_quotation):
                     step -= 2.5
@@ -197,8 +203,10 @@ def _openings(
             score, previous = step, last
     if not is_first and tier in (SECTION, NUMBER):  # `5` after `4.3`, where `4` was missed
         dotted = next((node for node in reversed(chain) if node.tier == DOTTED), None)
-        if dotted and value == (dotted.value[0] + 1,):
-            yield _NEXT - _SKIP, dotted.counted_under, None, False
+        if dotted and value == (dotted.value[0] + 1,) and not any(node.style == style for node in chain):
+            above = dotted.counted_under
+            above = above.counted_under if above and above.value == dotted.value[:1] else above
+            yield _NEXT - _SKIP, above, None, False
     if score <= _OUT_OF_ORDER and chain and entry.strength < 2:
         return
     if not chain:
@@ -227,15 +235,17 @@ def _fit(
         return _UNUSUAL if is_unusual else -0.25 * bool(closed and SCHEDULE < closed.tier == tier)
     if closed is None:
         assert parent is not None
-        is_inverted = tier < parent.tier and (entry.is_heading or tier == NUMBER) and not entry.after_lead_in
+        is_inverted: int = tier < parent.tier and (entry.is_heading or tier == NUMBER) and not entry.after_lead_in
         is_outdented = entry.indent < parent.entry.indent - 1 and not parent.entry.is_heading
         is_cut_off = (entry.after_heading or resumes) and not parent.entry.is_heading
         is_same = parent.style == style and not resumes
+        is_inverted += 2 * (_is_titled(entry) and tier <= NUMBER and not parent.entry.title and parent.tier > SECTION)
         return _UNUSUAL * (is_inverted + is_outdented + is_cut_off + is_same + (has_twin and not resumes))
     if closed.tier <= ARGUMENT:
         return None
     if closed.style == style and not resumes:  # the count starts again
-        return 0 if entry.after_heading else _UNUSUAL - 0.5 * entry.after_lead_in
+        is_inner = entry.after_lead_in or (closed.entry.title is not None and entry.title is None)
+        return 0 if entry.after_heading and not is_inner else _UNUSUAL * (1 + 1.5 * is_inner)
     if entry.after_lead_in and tier == ITEM:
         return None
     if not closed.entry.is_heading and (not parent or parent.entry.is_heading or parent.tier <= ARGUMENT):
@@ -255,6 +265,8 @@ def _dotted_openings(
             if is_new and node.tier >= SECTION:
                 yield _step((*node.value, 0), value, is_named=False) + _SKIP, node, None, False
                 return
+    if not is_first and any(node.style == style and node.value[:-1] == value[:-1] for node in chain):
+        return
     last = next((node for node in chain if node.tier in (SECTION, NUMBER, DOTTED)), None)
     score = max(
         _FIRST if set(value) == {1} else _OUT_OF_ORDER + is_first, _step(last.value, value, False) - 0.5 if last else -2

@@ -20,6 +20,7 @@ def find_divisions(body: Body, marks: Sequence[Mark]) -> list[Node]:
     ends = [passage.end for passage in body.passages] if marks else []
     marks = sorted(marks, key=lambda mark: (mark.start, -mark.end))
     nodes = []
+    lasts: dict[str, Node] = {}
     for number, mark in enumerate(marks, 1):
         index = bisect_left(ends, mark.start + 1)
         if index == len(ends) or body.passages[index].start >= mark.end or index in body.set_out:
@@ -32,7 +33,11 @@ def find_divisions(body: Body, marks: Sequence[Mark]) -> list[Node]:
         if entry.label or entry.title:
             if entry.title:
                 entry.prominence = body.prominence(index, entry.title.words)
-            nodes.append(_node(entry))
+            nodes.append(node := _node(entry))
+            last = lasts.get(node.style)
+            if last and entry.label and last.value < node.value and entry.start >= last.entry.division_end:
+                last.following, node.previous = node, last
+            lasts[node.style] = node
     return nodes
 
 

@@ -149,15 +149,17 @@ def settle_titles(body: Body, nodes: Sequence[Node]) -> None:
             for node, title, has_text in zip(run, titles, heading, strict=True):
                 if title and title.evidence < Evidence.DECLARED:
                     is_item = is_list or (title.evidence == Evidence.POSSIBLE and not has_text)
-                    if (is_item and not title.runs_in) or not _stands(node, likely, is_series):
+                    if (is_item and not title.runs_in) or not _stands(node, likely, is_series, body.reports):
                         node.entry.title = None
 
 
-def _stands(node: Node, likely: float, is_series: bool) -> bool:
+def _stands(node: Node, likely: float, is_series: bool, reports: bool) -> bool:
     title = node.entry.title
     assert title is not None
     if node.style in ("¶", "[1]") or (likely < 0.15 and node.tier == NUMBER and not title.runs_in):
         return False  # a short paragraph among long ones
+    if reports and node.tier == ITEM and title.evidence < Evidence.TYPE and not is_series:
+        return False
     if title.evidence == Evidence.POSSIBLE:
         return likely >= 0.3 + 0.2 * (not title.runs_in) or (
             is_series and not title.runs_in and (node.tier <= LETTER or _is_under_heading(node))

@@ -9,7 +9,7 @@ import re
 from collections.abc import Container, Sequence
 from itertools import pairwise
 
-from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, SCHEDULE, SECTION
+from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, SCHEDULE, SECTION, next_labels
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import Evidence, Node
 from lexchunk.layout.outline.unnumbered import USUAL_TITLE
@@ -228,12 +228,9 @@ def _holds_missing_label(body: Body, index: int, node: Node) -> bool:
     """The number that the count skips stands in this passage, where it was taken for text."""
     label, passage = node.entry.label, body.passages[index]
     assert label is not None
-    last = re.search(r"\d+$|^[a-yA-Y]$", label.name)
-    if not last:
-        return False
-    name = label.name[: last.start()] + (str(int(last[0]) + 1) if last[0].isdecimal() else chr(ord(last[0]) + 1))
-    missing = re.escape(label.printed.replace(label.name, name))
-    return re.search(rf"(?:^|[.:;] +|\s\s){missing}\s+[A-Z]", body.text[passage.start : passage.end]) is not None
+    missing = "|".join(map(re.escape, next_labels(label)))
+    text = body.text[passage.start : passage.end]
+    return bool(missing) and re.search(rf"(?:^|[.:;] +|\s\s)(?:{missing})\s+[A-Z]", text) is not None
 
 
 def _next_numbered(nodes: Sequence[Node]) -> list[Node | None]:

@@ -7,7 +7,7 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 
 from lexchunk.layout.draft import Draft
-from lexchunk.layout.labels import DOTTED, LETTER, NUMBER, SECTION
+from lexchunk.layout.labels import DOTTED, ITEM, LETTER, NUMBER, SECTION, next_labels
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.citing import Citer
 from lexchunk.layout.outline.counting import count
@@ -60,6 +60,8 @@ def _without_strays(body: Body, nodes: list[Node]) -> list[Node]:
         first, label, title = run[0], run[0].entry.label, run[0].entry.title
         assert label is not None
         if len(run) == 1 and first not in parents and not (title and title.evidence == Evidence.DECLARED):
+            whole = body.text[first.entry.start : body.passages[first.entry.passage].end]
+            dropped.update(run if first.tier == ITEM and any(other in whole for other in next_labels(label)) else ())
             is_initial = first.tier == LETTER and first.value != (1,)  # `D. Lynne Watt`
             dropped.update(
                 run if is_initial or (label.is_bare and not (title and title.evidence == Evidence.TYPE)) else ()

@@ -10,13 +10,13 @@ from lexchunk.layout.passage import Passage
 from lexchunk.model.source import Mark
 
 OPENING_MARKS = "“‘\"'`«"
-_CLOSING_MARKS = {"“": "”", "‘": "’", "«": "»", "`": "'", '"': '"', "'": "'"}
-_ENDS_QUOTATION = re.compile(
-    r"[”’»\"'] [\ .,;:]* (?: and | or | \[\d+\] | \d{1,3} | [(\[][^()]{3,120}[)\]]\.? )? $", re.VERBOSE
-)
+_CLOSING_MARKS = {"“": "”", "«": "»"}
+_OPENS_SINGLE = re.compile(r"‘+|`+|(?<![^\s(\[])'+(?=\S)")
+_CLOSES_SINGLE = re.compile(r"(?<=\S)(?:’+|'+)(?!\w)(?!(?<=s.) [\w])")
+"""Neither `party's` nor `parties' rights` closes anything."""
 _LONGEST_QUOTATION = 60
 """In passages. A mark that nothing closes sooner was left open by mistake."""
-_AMENDS = r"to\ read | insert(?:ing|ed)? | substitut(?:e|ed|ing) | replaced\ by | adding | restated"
+_AMENDS = r"to\ read | insert(?:ing|ed)? | substitut(?:e|ed|ing) | replaced\ (?:by|with) | add(?:ing|ed) | restated"
 _REPORTS = r"""provid(?:es|ed|ing) | stat(?:es|ed|ing) | reads? | says | said | held | observed | explained | wrote
     | worded | these\ terms | following\ terms | (?:relevant|pertinent|material)\ part | so\ far\ as"""
 _AMENDING = re.compile(rf"\b(?:{_AMENDS})\b[^.:;]{{0,70}}[:—–-]+$", re.VERBOSE)
@@ -32,37 +32,27 @@ def marked_quotations(passages: Sequence[Passage], heads: Sequence[str], text: s
     """The passages from one that starts with a quotation mark to the one that closes it."""
     quoted: set[int] = set()
     for first in [index for index, head in enumerate(heads) if head[0] in OPENING_MARKS]:
-        if first in quoted or not _stays_open(text[passages[first].start : passages[first].end]):
+        if first in quoted or _balance(text[passages[first].start : passages[first].end], heads[first][0]) < 1:
             continue
         mark = heads[first][0]
         for last in range(first + 1, min(len(passages), first + _LONGEST_QUOTATION)):
             whole = text[passages[last].start : passages[last].end]
             if whole[0] == mark and passages[last - 1].lines[-1].text[-1] == ":" and last - 1 > first:
                 break  # another quotation is introduced, so this one was never closed
-            if _closes(whole, mark):
+            # In US style each paragraph of a quotation opens with the mark again.
+            if _balance(whole.lstrip(mark), mark) == (1 if mark == '"' else -1):
                 quoted.update(range(first, last + 1))
                 break
     return quoted
 
 
-def _stays_open(whole: str) -> bool:
-    mark = whole[0]
+def _balance(whole: str, mark: str) -> int:
+    """How many more quotations the text opens than it closes. A straight mark can't say which it does."""
     if mark in "“«":
-        return whole.count(mark) > whole.count(_CLOSING_MARKS[mark])
+        return whole.count(mark) - whole.count(_CLOSING_MARKS[mark])
     if mark == '"':
-        return whole.count(mark) % 2 == 1
-    return not _ENDS_QUOTATION.search(whole[-130:]) and f"{_CLOSING_MARKS[mark]} " not in whole[:60]
-
-
-def _closes(whole: str, mark: str) -> bool:
-    """`whole` may open with the mark again, as each paragraph of a quotation does in US style."""
-    whole = whole.lstrip(mark)
-    if mark in "“«":
-        return whole.count(mark) < whole.count(_CLOSING_MARKS[mark])
-    if mark == '"':
-        return whole.count(mark) % 2 == 1
-    end = _ENDS_QUOTATION.search(whole[-130:])
-    return end is not None and end[0][0] == _CLOSING_MARKS[mark] and (mark not in whole[-40:] or mark == "'")
+        return whole.count(mark) % 2
+    return len(_OPENS_SINGLE.findall(whole)) - len(_CLOSES_SINGLE.findall(whole))
 
 
 def introduces_quotation(lead_in: str, reports: bool) -> bool:

@@ -48,7 +48,7 @@ def read_title(body: Body, index: int, head: str, label: Label, first: int, star
     """The title after the label that takes `head[first:start]`, and where in the head a further label could stand."""
     if start == len(head):
         return _title_below(body, index, head[first:], label), start
-    if head[start] == "(" and read_label(head, start):
+    if not head[start].isalpha() and (inner := read_label(head, start)) and not inner[0].is_bare and not inner[0].word:
         return None, start
     if not head[start].islower() or index in body.headings:
         run_in = None if index in body.headings else _run_in(body, index, head, label, start)
@@ -211,4 +211,5 @@ def _is_word(word: str) -> bool:
 
 
 def _names_a_clause(title: str) -> bool:
-    return len(title) > 2 and not _STARTS_SENTENCE.match(title) and not _PERSON.search(title)
+    is_whole = prose.last_word(title).lower() not in prose.MINOR_WORDS
+    return len(title) > 2 and is_whole and not _STARTS_SENTENCE.match(title) and not _PERSON.search(title)

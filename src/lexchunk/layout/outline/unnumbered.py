@@ -30,14 +30,16 @@ _NO_HEADING = re.compile(
       | ^(?: By|BY|Name|Title|Date|Dated|Its|Attn|Attention|Signature|Re|RE|Tel|Fax|Email ) \ ?:
       | (?i: attorneys? | counsel ) \ (?i: for | to ) \s
       | ^(?: IN\ WITNESS | NOW,?\ THEREFORE | WHEREAS | IT\ IS | Dear | [QA][.:]\  | Page\ \d | Table\ \d | Figure\ \d )
+      | \d{5}$ | \b(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\ \d\d?,\ \d{4}$(?<!.{25})
       | /s/ | https?: | @ | ___ | \b[A-Z]{2},?\ \d{5}\b | \*\*""",
     re.VERBOSE,
 )
 _LIKE_A_SENTENCE = re.compile(r"^(?:It|He|She|We|They|This|That|In|On|As|But|See)\b|[a-z]{2}[.,:] ")
+_OBLIGES = re.compile(r" (?:shall|will|agrees?|hereby|means) ")
 _NO_TITLE_END = ",;-—–"
 _LONGEST, _LONGEST_IN_TYPE = 130, 400
 _MOST_STACKED = 3
-_REPEATS_OF_A_CELL = 6
+_REPEATS_OF_A_CELL, _REPEATS_OF_A_LEGEND = 6, 3
 
 
 def find_unnumbered(body: Body, labelled: Mapping[int, Entry], taken: set[int]) -> dict[int, Entry]:
@@ -50,7 +52,8 @@ def find_unnumbered(body: Body, labelled: Mapping[int, Entry], taken: set[int]) 
         if index in taken:
             continue
         if index in body.headings:
-            evidence = Evidence.DECLARED if index not in body.set_out else Evidence.NONE
+            is_aside = body.first_lines[index][0] == "(" and body.last_line(index)[-1] == ")"  # a subtitle
+            evidence = Evidence.NONE if is_aside or index in body.set_out else Evidence.DECLARED
         elif (
             passage.kind != "text"
             or len(body.first_lines[index]) > _LONGEST_IN_TYPE
@@ -81,7 +84,7 @@ def _wraps(body: Body, index: int, words: str, below: Entry) -> bool:
 def _by_itself(body: Body, index: int) -> Evidence:
     first, last = body.first_lines[index], body.last_line(index)
     stands_out = body.stands_out(index)
-    if last[-1] in _NO_TITLE_END or not (first[0].isupper() or (stands_out and not first[0].islower())):
+    if last[-1] in _NO_TITLE_END or not (first[0].isupper() or (stands_out and first[0].isdigit())):
         return Evidence.NONE
     if not stands_out and not first.isupper() and (len(first) > _LONGEST or (last[-1] == "." and len(first) > 40)):
         return Evidence.NONE
@@ -113,7 +116,7 @@ def _by_itself(body: Body, index: int) -> Evidence:
         return Evidence.NONE
     if prose.is_title(text) and count <= 12 and ":" not in text and text[-1] not in ')]”"':
         return Evidence.WORDING
-    return Evidence.POSSIBLE
+    return Evidence.NONE if _OBLIGES.search(text) else Evidence.POSSIBLE
 
 
 def _in_its_place(
@@ -128,6 +131,14 @@ def _in_its_place(
         return False
     if style.wrapped and line.indent > 0.6 * style.width and not line.look.centred:
         return False
+    is_full = style.wrapped and passages[index].lines[-1].right > 0.85 * style.width
+    if (
+        is_full
+        and evidence < Evidence.TYPE
+        and not text.isupper()
+        and passages[index + 1].lines[0].gap <= style.spacing
+    ):
+        return False  # the first line of a paragraph, full of names
     after = index + 1
     stacked = 1
     while after in found:
@@ -202,8 +213,9 @@ def _is_loose(body: Body, index: int, labelled: Mapping[int, Entry]) -> bool:
 
 
 def _without_cells(found: dict[int, Entry], labelled: Mapping[int, Entry]) -> dict[int, Entry]:
-    """A title that comes again and again, with no numbered heading between, is a cell of a table that lost its grid."""
+    """A title that comes again and again is a cell of a table that lost its grid, or a legend on each page."""
     counts = Counter(e.title.words for e in found.values() if e.title and e.title.evidence < Evidence.TYPE)
     headings = sum(entry.is_heading for entry in labelled.values())
     cells = {words for words, count in counts.items() if count >= max(_REPEATS_OF_A_CELL, headings + 1)}
+    cells |= {words for words, count in counts.items() if count >= _REPEATS_OF_A_LEGEND and words.isupper()}
     return {index: e for index, e in found.items() if e.title and e.title.words not in cells} if cells else found

@@ -10,6 +10,7 @@ from lexchunk.layout.declared import Declared
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.lines import Line
 from lexchunk.layout.paragraphs.grouping import find_passages
+from lexchunk.layout.paragraphs.siblings import divide_at_siblings
 from lexchunk.layout.passage import Passage
 from lexchunk.layout.style import Style, measure_style
 from lexchunk.model.source import Mark
@@ -26,16 +27,19 @@ def group_passages(draft: Draft) -> None:
         first, stop = _divide_at(passages, start), _divide_at(passages, end)
         for passage in passages[first:stop]:
             passage.kind = "line"
-    draft.passages = passages
+    draft.passages = divide_at_siblings(passages, draft.text)
 
 
 def _divide_at(passages: list[Passage], offset: int) -> int:
     """The index of the first passage from that offset on. One that runs over it is divided there."""
     index = bisect_left(passages, offset, key=lambda passage: passage.start)
-    if index and (lines := passages[index - 1].lines)[-1].start >= offset:
-        at = bisect_left(lines, offset, key=lambda line: line.start)
-        passages[index - 1 : index] = [Passage(lines[:at]), Passage(lines[at:])]
+    if index and (rest := passages[index - 1].cut_off(_line_at(passages[index - 1], offset))):
+        passages.insert(index, rest)
     return index
+
+
+def _line_at(passage: Passage, offset: int) -> int:
+    return next((line.start for line in passage.lines if line.start >= offset), 0)
 
 
 def passages_of(pages: Sequence[Sequence[Line]], declared: Declared, style: Style) -> list[Passage]:
