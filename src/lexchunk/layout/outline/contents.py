@@ -108,7 +108,7 @@ class _Finder:
                 run = 0 if reached > index else -_FEWEST_UNTITLED
 
     def _by_leaders(self, index: int, reached: int) -> tuple[int, int] | None:
-        """A table that has lost its title. Its pages count up or its entries are citations, as a price list's aren't."""
+        """A table that has lost its title. Unlike a price list, its numbers count up or it lists citations."""
         passages = self._passages
         if index < self._tried:
             return None
