@@ -18,6 +18,7 @@ def chunked(*texts, doc_type="contract", **settings):
         ("(a) The term ``State'' includes Guam.", "State"),
         ("(2) Employer.—The term ‘‘employer’’ has the meaning given in section 3.", "employer"),
         ("'Buyer's Group' means its owners.", "Buyer's Group"),
+        ("‘other months' contract’ means a later one.", "other months' contract"),
         ("“Affiliate” of any Person means its owner.", "Affiliate"),
         ("“Dollars” or “$” means U.S. money.", "Dollars"),
         ("“Control,” when used of a firm, means a majority.", "Control"),

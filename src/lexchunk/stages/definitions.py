@@ -17,7 +17,9 @@ _RUN_IN_TITLE = r"""(?: (?: [A-Z][^.“"‘:;]{1,60}+ \.\ *[—–-]++
 _SCOPE = r"""(?: (?i: for\ +(?:the\ +|all\ +)?purposes?|as\ +used|when(?:ever)?\ +used|in\ +this|in\ +these )
                  \ (?:[^“"‘;.]|\.(?=\S)){1,100}? \ ++ )?"""
 _TERM_WORD = r"(?i: the\ +(?:terms?|expressions?|words?|phrases?) ) \ +"
-_QUOTED = r"""(?: [“"„«] \ ? [^“”"«»\t]{1,90}+ [”"“»] | (?:‘‘?|``?|') (?:[^‘’'`\t]|['’](?=\w)){1,90}+ (?:’’?|''?) )"""
+# A single closing quote before a letter is an apostrophe, and so is a straight one within curly ones.
+_QUOTED = r"""(?: [“"„«] [^“”"«»\t]{1,90}+ [”"“»] | ‘‘? (?:[^‘’\t]|’(?=\w)){1,90}+ ’’?
+                | (?:‘|``?|') (?:[^‘’'`\t]|'(?=\w)){1,90}+ ''? )"""
 _MEANS = r"""(?: (?:shall|will)\ +(?:each\ +)? )?
              (?: means? (?!\ +(?:of|to|by|for)\ [a-z]) | (?:ha(?:s|ve)|bears?)\ +the\ +(?:\w+\ +)?meanings?
                | (?:is|are|be)\ +(?:as\ +)?defined )\b"""
@@ -34,10 +36,10 @@ _QUOTED_DEFINITION = re.compile(
 )
 # Regulations and Canadian acts set the term in italics or bold, with no quotes: `Business day means…`
 _BARE_DEFINITION = re.compile(
-    rf"""{_LABELS} (?:{_TERM_WORD})?
+    rf"""{_LABELS} {_RUN_IN_TITLE}? (?:{_TERM_WORD})?
          (?! (?i:this|that|it|which|such|these|those|by|the|an?|any|each|if|in|for|no|nothing|and|or|what|means?)\ )
          (?P<term> [^\W\d_][\w'’&/-]*+ (?:\ [\w'’&/()-]++){{0,6}}? ) (?:,\ [^.;:]{{1,100}}?,|:)? [\ \t]++
-         (?: {_MEANS} (?!\ +that\b) | (?P<weak>includes\b) )""",
+         (?: {_MEANS} (?!\ +that\b) | (?P<weak>includes\b|refers\ ) )""",
     re.VERBOSE,
 )
 _LATER_DEFINITION = re.compile(
@@ -47,6 +49,7 @@ _LATER_DEFINITION = re.compile(
     re.VERBOSE,
 )
 _OPENING_QUOTE = re.compile("[“\"‘'`„«]")
+_BARE_VERB = re.compile(r"mean|includes|refers")
 _DEFINITIONS_TITLE = re.compile(r"defin|interpret|glossary|meaning", re.IGNORECASE)
 _HEAD = 200
 """A definition names its term within this many characters."""
@@ -77,13 +80,12 @@ def mark_definitions(parts: Sequence[Part]) -> None:
         text = part.paragraph.text
         if _OPENING_QUOTE.search(text, 0, _HEAD) and (match := _QUOTED_DEFINITION.match(text)):
             term, is_sure = match["term"].strip("“”\"„«»‘’'` "), not match["weak"]
-        elif (" mean" in (head := text[:_HEAD]) or " includes" in head or "\tmean" in head) and (
-            match := _BARE_DEFINITION.match(text)
-        ):
+        elif _BARE_VERB.search(text, 0, _HEAD) and (match := _BARE_DEFINITION.match(text)):
             term, is_sure = match["term"], False
         else:
             continue
-        if term := final_text(term).rstrip(",:;"):
+        # An amendment quotes whole provisions, as in `“(8) Housing.—”`.
+        if (term := final_text(term).rstrip(",:;")) and not prose.LIST_LABEL.match(term):
             found[index] = not match["weak"]
             if is_sure:
                 part.term = term
