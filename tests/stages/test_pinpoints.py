@@ -90,6 +90,18 @@ def test_long_items_that_are_sentences_stand_alone_with_their_lead_in():
     ]
 
 
+def test_a_subsection_does_not_join_the_list_of_the_one_before():
+    lines = [(1, "§ 5(1)", "(1) It must name—"), (2, "§ 5(1)(a)", f"(a) {FILE}"), (1, "§ 5(2)", f"(2) {PLAN}")]
+    assert [chunk.pinpoint for chunk in outlined((0, "§ 5", f"5. {FILE}"), *lines)] == ["§ 5", "§ 5(1)", "§ 5(2)"]
+
+
+def test_in_quoted_matter_a_lead_in_ends_with_its_list():
+    texts = ["“(1) It applies if—", "“(A) the plan—", f"“(i) {DUTY}; and", f"“(B) {DUTY}.", f"“(2) {PLAN}"]
+    found = chunks_of(*lines_of(texts), {"max_chars": 100, "min_chars": 0, "overlap": 0})
+    assert found[-2].context == "“(1) It applies if—"
+    assert found[-1].context is None
+
+
 def test_two_labels_on_one_line_cite_the_inner_one_and_a_note_lies_in_its_marker_s_section():
     text, blocks = lines_of([f"(b)(1) {PLAN}[3]", f"(2) {FILE}", REVIEW])
     blocks[2] = Block(blocks[2].start, blocks[2].end, Place(role="footnote", footnote_label="3", marker=len(PLAN) + 7))

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Mapping
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
-from lexchunk.model.stages import Context, Paragraph
+from lexchunk.model.stages import Context, Paragraph, Place
 from lexchunk.sentences.splitter import Splitter
 from lexchunk.stages.parts import Part
 from lexchunk.stages.rows import chunk_text_of, rows_in
@@ -19,17 +19,23 @@ from lexchunk.text.characters import final_text
 
 LONGEST_CONTEXT = 400
 """Of a longer lead-in or question, only the end is kept."""
+# An amendment opens each item that it sets out with a quotation mark.
+_LABEL = re.compile(rf"""[“"‘`]{{0,2}} ({prose.LIST_LABEL.pattern})""", re.VERBOSE)
 _ROMAN = re.compile(r"[ivx]+")
 _FIRST_INLINE_LABEL = re.compile(r"(?<= )\([aAi1]\) ")
 _LONGEST_INLINE_LIST = 20_000
 
 
-class _LeadIn(NamedTuple):
-    words: str
+@dataclass(slots=True)
+class _LeadIn:
+    text: str
     section: int
-    style: str | None
-    """That of its own label, if it is an item of an outer list. The next label of that style ends its list."""
     term: str | None
+    own_style: str | None
+    """That of its own label, if it is an item of an outer list."""
+    item_style: str | None = None
+    """That of its items' labels, once the first is seen."""
+    words: str | None = None
 
 
 class ContextFinder:
@@ -39,18 +45,21 @@ class ContextFinder:
         self._index, self._questions, self._splitter = index, questions, splitter
         self._lead_ins: list[_LeadIn] = []
         self._question: str | None = None
+        self._place: Place | None = None
 
     def add(self, paragraph: Paragraph) -> None:
-        text = paragraph.text
-        is_plain = not (self._lead_ins or self._questions or paragraph.items or paragraph.rows)
-        if is_plain and text[-1] == ".":
+        text, items = paragraph.text, paragraph.items
+        if paragraph.place is not self._place:
+            self._place = paragraph.place
+            if self._place.role != "body":
+                self._lead_ins, self._question = [], None
+        is_plain = not (self._lead_ins or self._questions or paragraph.rows or _introduces(text))
+        if is_plain and not any(_LABEL.match(text, item) for item in items):
             return
-        if paragraph.place.role != "body":
-            self._lead_ins, self._question = [], None
         contexts = [Context(0, None)]
         header: list[str] = []
         was_header = False
-        for start, end in pairwise(sorted({0, *paragraph.items, *paragraph.breaks, len(text)})):
+        for start, end in pairwise(sorted({0, *items, *paragraph.breaks, len(text)})):
             if rows := paragraph.rows and rows_in(paragraph, start, end):
                 if rows[0].is_header:
                     header = [*header * was_header, chunk_text_of(paragraph, start, end)]
@@ -75,63 +84,71 @@ class ContextFinder:
         """Close the lists that this item is no part of, and open one if it is a lead-in itself."""
         text, lead_ins = paragraph.text[start:end].rstrip(), self._lead_ins
         section = self._index.at(origin(paragraph, start))
-        style = _style(text)
-        while lead_ins and not self._is_under(lead_ins[-1], section, style, text):
+        label = _LABEL.match(text)
+        style = label and _style(label[1])
+        while lead_ins and not self._is_under(lead_ins[-1], section, label, text):
             lead_ins.pop()
-        if lead_ins and start == 0 and paragraph.defined_term is None:
-            paragraph.defined_term = lead_ins[-1].term
+        if lead_ins:
+            lead_ins[-1].item_style = lead_ins[-1].item_style or style
+            if start == 0:
+                paragraph.defined_term = paragraph.defined_term or lead_ins[-1].term
         words = self._lead_in_words()
         if _introduces(text):
-            lead_ins.append(_LeadIn(_last_sentence(text, self._splitter), section, style, paragraph.defined_term))
+            lead_ins.append(_LeadIn(text, section, paragraph.defined_term, style))
         return words
 
-    def _is_under(self, lead_in: _LeadIn, section: int, style: str | None, text: str) -> bool:
-        if section == lead_in.section:
-            return style != lead_in.style if style else text[0].islower() and lead_in.style is None
-        # `Plaintiff alleges:` is no lead-in of every numbered paragraph and heading that follows.
-        is_provision = self._index.cited(lead_in.section) == lead_in.section >= 0
-        is_item = (style is not None and not prose.ends_closed(text)) or text[len(_label(text)) :][:1].islower()
-        return (is_provision or is_item) and self._index.holds(lead_in.section, section)
+    def _is_under(self, lead_in: _LeadIn, section: int, label: re.Match[str] | None, text: str) -> bool:
+        starts_low = text[label.end() if label else 0 :][:1].islower()
+        if section != lead_in.section:
+            # `Plaintiff alleges:` is no lead-in of every numbered paragraph and heading that follows.
+            is_provision = self._index.cited(lead_in.section) == lead_in.section >= 0
+            is_item = starts_low or (label is not None and not prose.ends_closed(text))
+            return (is_provision or is_item) and self._index.holds(lead_in.section, section)
+        if label is None:
+            return starts_low and lead_in.own_style is None
+        style = _style(label[1])
+        opens_a_list = style == label[1].strip()
+        return opens_a_list or style == lead_in.item_style or (not lead_in.item_style and style != lead_in.own_style)
 
     def _lead_in_words(self) -> str | None:
-        return _tail(" ".join(lead_in.words for lead_in in self._lead_ins)) or None
+        for lead_in in self._lead_ins:
+            lead_in.words = lead_in.words or _last_sentence(lead_in.text, self._splitter)
+        return _tail(" ".join([lead_in.words or "" for lead_in in self._lead_ins])) or None
 
 
 def context_at(paragraph: Paragraph, start: int, splitter: Splitter) -> str | None:
     """The context of a chunk that starts there."""
     contexts, text = paragraph.contexts, paragraph.text
     words = contexts[bisect_right(contexts, start, key=lambda context: context.start) - 1].words if contexts else None
-    if text[start] != "(" or not start or paragraph.rows:
+    if text[start] != "(" or not start or paragraph.rows or not (label := _LABEL.match(text, start)):
         return words
     # A list may also run on in one line: `The seller shall (a) ship the goods; (b) insure them`.
     item = bisect_right(paragraph.items, start)
     floor = max(paragraph.items[item - 1] if item else 0, start - _LONGEST_INLINE_LIST)
-    style = _style(text[start : start + 12])
+    style = _style(label[1])
     firsts = [label.start() for label in _FIRST_INLINE_LABEL.finditer(text, floor + 1, start + 4)]
     for first in reversed(firsts):
-        if _style(text[first : first + 4]) == style and _introduces(lead_in := text[floor:first].rstrip()):
+        if text[first : first + 3] == style and _introduces(lead_in := text[floor:first].rstrip()):
             return _tail(" ".join(filter(None, [words, _last_sentence(lead_in, splitter)])))
     return words
 
 
 def _introduces(text: str) -> bool:
     """`as follows:`, `if—`, `In this Act,` or `the seller shall`, but not an item's `; and`."""
-    is_open = text[-1:].islower() or text.endswith(",")
-    return prose.ends_lead_in(text) or (is_open and prose.last_word(text) not in ("and", "or", "and/or"))
+    last = text[-1:]
+    if last == "," or last.islower():
+        return prose.last_word(text) not in ("and", "or", "and/or")
+    return last != "." and prose.ends_lead_in(text)
 
 
-def _label(text: str) -> str:
-    return label[0] if (label := prose.LIST_LABEL.match(text)) else ""
-
-
-def _style(text: str) -> str | None:
-    """The first label of the list that the text's label belongs to: `(a)` for `(c) …`, and `(i)` for `(iv) …`."""
-    label = _label(text).strip()
+def _style(label: str) -> str:
+    """The first label of the list that this one belongs to: `(a)` for `(c)`, and `(i)` for `(iv)`."""
+    label = label.strip()
     value = label.strip("(). ")
     if not value.isalnum():
-        return re.sub(r"\d+", "1", label) or None
+        return re.sub(r"\d+", "1", label)
     first = "1" if value.isdigit() else "i" if _ROMAN.fullmatch(value) else "a" if value.islower() else "A"
-    return label.replace(value, first)
+    return label.replace(value, "I" if len(value) > 1 and first == "A" else first)
 
 
 def _last_sentence(text: str, splitter: Splitter) -> str:

@@ -68,13 +68,14 @@ def _continues_provisions(group: Group, part: Part, closed: bool, index: Section
     if head.term and head.opens_section and not index.holds(head.section, part.section):
         return False
     parent = index.parents[part.section]
-    is_subdivision = index.cited(parent) != ROOT
+    is_subdivision = index.cited(parent) != ROOT or index.cited(part.section) == ROOT
     if last.section == parent and not closed:
         return is_subdivision or not _is_sentence(text)
     are_short = max(len(before), len(text)) <= _SHORT_PROVISION
     if not closed and (prose.ends_list_item(before) or before.endswith((",", " and", " or"))):
         return is_subdivision or are_short
-    return are_short and _ends_in_item(group) and (is_subdivision or not closed)
+    is_next_item = last.section != ROOT and index.parents[last.section] == parent and _ends_in_item(group)
+    return are_short and is_next_item and (is_subdivision or not closed)
 
 
 def _is_sentence(text: str) -> bool:
