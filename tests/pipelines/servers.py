@@ -1,4 +1,4 @@
-"""Servers on loopback, for the length of a test."""
+"""Servers on loopback."""
 
 import os
 import shutil
@@ -10,6 +10,16 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+
+OFFLINE = {
+    "AWS_EC2_METADATA_DISABLED": "true",
+    "AWS_ACCESS_KEY_ID": "dummy-key-1234",
+    "AWS_SECRET_ACCESS_KEY": "dummy-secret-5678",
+    "GCSFS_NO_TELEMETRY": "1",
+    "NO_GCE_CHECK": "true",
+    "GCSFS_EXPERIMENTAL_ZB_HNS_SUPPORT": "false",
+}
+"""The environment in which no storage client calls an outside host."""
 
 
 def free_port():

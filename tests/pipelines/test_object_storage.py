@@ -1,27 +1,26 @@
 """The job from one bucket folder to another, against servers on loopback."""
 
+import base64
 import gzip
 import json
 import time
+import uuid
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import fsspec
 import pytest
 
-from lexchunk import read_changes
+from lexchunk import chunk_file, read_changes
+from lexchunk.config import Config
 from lexchunk.errors import LexchunkError, UsageError
-from tests.pipelines.servers import free_port, program, serving
+from lexchunk.storage import StorageError, open_storage, remote
+from tests.pipelines.servers import OFFLINE, free_port, program, serving
 from tests.pipelines.support import jsonl, lexchunk, records, rows, run, tables, text_on
 
-KEY, SECRET = "dummy-key-1234", "dummy-secret-5678"
-OFFLINE = {
-    "AWS_EC2_METADATA_DISABLED": "true",
-    "AWS_ACCESS_KEY_ID": KEY,
-    "AWS_SECRET_ACCESS_KEY": SECRET,
-    "GCSFS_NO_TELEMETRY": "1",
-    "NO_GCE_CHECK": "true",
-    "GCSFS_EXPERIMENTAL_ZB_HNS_SUPPORT": "false",
-}
+KEY, SECRET = OFFLINE["AWS_ACCESS_KEY_ID"], OFFLINE["AWS_SECRET_ACCESS_KEY"]
 MINIO = {"MINIO_UPDATE": "off", "MINIO_BROWSER": "off", "MINIO_CALLHOME_ENABLE": "off"}
+STORES = ["moto", *(pytest.param(name, marks=pytest.mark.servers) for name in ("minio", "gcs", "azurite"))]
 FILES = {
     "split.jsonl": jsonl(records("a", 30)) + b"{broken\n",
     "spooled.jsonl.gz": gzip.compress(jsonl(records("b", 40) + records("a", 1)), 0),
@@ -31,70 +30,152 @@ FILES = {
 }
 
 
-@pytest.fixture(
-    params=["moto", pytest.param("minio", marks=pytest.mark.servers), pytest.param("gcs", marks=pytest.mark.servers)]
-)
-def bucket(request, tmp_path, monkeypatch):
-    """The protocol, the options, and a file system on which the bucket `corpus` exists."""
-    port, environment = free_port(), {}
+@pytest.fixture(scope="module", params=STORES)
+def store(request, tmp_path_factory):
+    """A server with the bucket `corpus`, which the tests share."""
+    port, folder, environment = free_port(), tmp_path_factory.mktemp(request.param), {}
     endpoint = f"http://127.0.0.1:{port}"
-    for name, value in OFFLINE.items():
-        monkeypatch.setenv(name, value)
     protocol, options = "s3", {"key": KEY, "secret": SECRET, "endpoint_url": endpoint}
     if request.param == "moto":
         arguments = [program("moto_server"), "-H", "127.0.0.1", "-p", port]
     elif request.param == "minio":
-        arguments = [program("minio"), "server", tmp_path / "minio", "--address", f"127.0.0.1:{port}"]
+        arguments = [program("minio"), "server", folder, "--address", f"127.0.0.1:{port}"]
         environment = {**MINIO, "MINIO_ROOT_USER": KEY, "MINIO_ROOT_PASSWORD": SECRET}
-    else:
+    elif request.param == "gcs":
         arguments = [program("gcp-storage-emulator"), "start", "-H", "127.0.0.1", "--port", port, "--in-memory"]
-        arguments += ["--default-bucket", "corpus"]
         protocol, options = "gs", {"token": "anon", "endpoint_url": endpoint, "project": "test-project"}
-        monkeypatch.setenv("STORAGE_EMULATOR_HOST", endpoint)
-    pytest.importorskip("s3fs" if protocol == "s3" else "gcsfs")
-    with serving(arguments, port, environment):
-        fs = fsspec.filesystem(protocol, **options, use_listings_cache=False)
-        for patience in reversed(range(100 if protocol == "s3" else 0)):
-            try:
-                fs.mkdir("corpus")
-                break
-            except OSError:  # MinIO listens before it is ready
-                assert patience
-                time.sleep(0.2)
-        yield protocol, options, fs
+    else:
+        arguments = [program("azurite-blob"), "--blobHost", "127.0.0.1", "--blobPort", port, "--location", folder]
+        arguments += ["--silent", "--skipApiVersionCheck", "--disableTelemetry"]
+        key = base64.b64encode(SECRET.encode()).decode()
+        environment = {"AZURITE_ACCOUNTS": f"tests:{key}"}
+        connection = f"DefaultEndpointsProtocol=http;AccountName=tests;AccountKey={key};BlobEndpoint={endpoint}/tests"
+        protocol, options = "az", {"connection_string": connection}
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in {**OFFLINE, "STORAGE_EMULATOR_HOST": endpoint}.items():
+            patch.setenv(name, value)
+        pytest.importorskip({"s3": "s3fs", "gs": "gcsfs", "az": "adlfs"}[protocol])
+        with serving(arguments, port, environment):
+            fs = fsspec.filesystem(protocol, **options, use_listings_cache=False)
+            for patience in reversed(range(100)):
+                try:
+                    fs.mkdir("corpus")
+                    break
+                except OSError:  # MinIO listens before it is ready.
+                    assert patience
+                    time.sleep(0.2)
+            yield SimpleNamespace(protocol=protocol, options=options, fs=fs)
 
 
-def test_bucket_to_bucket(bucket, src, out, tmp_path):
-    protocol, options, fs = bucket
+@pytest.fixture
+def folder(store):
+    return f"corpus/{uuid.uuid4().hex}"
+
+
+def test_bucket_to_bucket(store, folder, src, out, tmp_path):
+    options, fs, url = store.options, store.fs, f"{store.protocol}://{folder}"
     for name, data in FILES.items():
-        fs.pipe_file(f"corpus/in/{name}", data)
+        fs.pipe_file(f"{folder}/in/{name}", data)
         (src / name).parent.mkdir(parents=True, exist_ok=True)
         (src / name).write_bytes(data)
-    fs.pipe_file("corpus/inner/not-ours.txt", b"A folder whose name only begins the same way.")
-    source, output, config = f"{protocol}://corpus/in", f"{protocol}://corpus/in/out", tmp_path / "config.toml"
-    config.write_text(f"[storage_options.{protocol}]\n" + "".join(f'{k} = "{v}"\n' for k, v in options.items()))
+    fs.pipe_file(f"{folder}/inner/not-ours.txt", b"A folder whose name only begins the same way.")
+    source, output = f"{url}/in", f"{url}/in/out"
 
-    result = lexchunk("run", source, "--output", output, "--config", config, "--unit-mb", 0.012, "--workers", 1, "-v")
+    run(source, output, storage_options=options, unit_mb=0.012)
     run(src, out)
-    assert tables(output, without=["source"], storage_options=options) == tables(out, without=["source"])
-    assert {row["source"] for row in rows(output, "errors", storage_options=options)} == {f"{source}/split.jsonl"}
-    written = [
-        fs.cat_file(f"corpus/in/out/{name}").decode() for name in ("manifest.json", "report.json", "report.html")
-    ]
-    assert not any(secret in text for text in [*written, result.stdout, result.stderr] for secret in (KEY, SECRET))
+    assert repr(tables(output, storage_options=options)).replace(source, str(src)) == repr(tables(out))
 
     assert run(source, output, storage_options=options)["processed_documents"] == 0
-    fs.pipe_file("corpus/in/deep/two.txt", text_on("owt").encode())  # the same size
+    fs.pipe_file(f"{folder}/in/deep/two.txt", text_on("owt").encode())  # the same size
     assert run(source, output, storage_options=options)["processed_documents"] == 1
     changed = [row["change"] for batch in read_changes(output, 1, storage_options=options) for row in batch.to_pylist()]
     assert sorted(changed) == ["added", "removed"]
-    named = json.loads(fs.cat_file("corpus/in/out/manifest.json"))["files"]["chunks"]
-    assert sorted(fs.find("corpus/in/out/chunks")) == sorted(f"corpus/in/out/{name}" for name in named)
-    assert not fs.find("corpus/in/out/_lexchunk/staging")
+    named = json.loads(fs.cat_file(f"{folder}/in/out/manifest.json"))["files"]["chunks"]
+    assert sorted(fs.find(f"{folder}/in/out/chunks")) == sorted(f"{folder}/in/out/{name}" for name in named)
+    assert not fs.find(f"{folder}/in/out/_lexchunk/staging")
 
     assert run(f"{source}/**/*.txt", tmp_path / "globbed", storage_options=options)["documents"] == 2
     with pytest.raises(UsageError, match="did not write"):
-        run(src, f"{protocol}://corpus/inner", storage_options=options)
-    if protocol == "s3":
+        run(src, f"{url}/inner", storage_options=options)
+    if store.protocol == "s3":
         with pytest.raises(LexchunkError, match="bucket"):
             run(src, "s3://no-such-bucket/out", storage_options=options)
+
+
+@pytest.mark.parametrize("store", STORES[:1], indirect=True)
+def test_workers_get_the_credentials_and_nothing_shows_them(store, folder, tmp_path):
+    store.fs.pipe_file(f"{folder}/in/a.txt", text_on("costs").encode())
+    config = tmp_path / "config.toml"
+    config.write_text("[storage_options.s3]\n" + "".join(f'{k} = "{v}"\n' for k, v in store.options.items()))
+    result = lexchunk("run", f"s3://{folder}/in", "--output", f"s3://{folder}/out", "--config", config, "-v")
+    assert len(rows(f"s3://{folder}/out", "documents", storage_options=store.options)) == 1
+    names = ("manifest.json", "report.json", "report.html")
+    shown = [result.stdout, result.stderr, *(store.fs.cat_file(f"{folder}/out/{name}").decode() for name in names)]
+    assert not any(secret in text for text in shown for secret in (KEY, SECRET))
+
+
+@pytest.mark.parametrize("block", [100, 1 << 20], ids=["large", "small"])
+def test_an_object_stored_with_a_content_encoding_is_read_whole(store, folder, src, out, tmp_path, monkeypatch, block):
+    monkeypatch.setattr(remote, "BLOCK_BYTES", block)
+    for name, data in {"a.txt": text_on(*"abcdefgh").encode(), "b.jsonl": jsonl(records("b", 40))}.items():
+        (src / name).write_bytes(data)
+        store_encoded(store, f"{folder}/{name}", gzip.compress(data))
+    run(src, tmp_path / "local")
+    run(f"{store.protocol}://{folder}", out, storage_options=store.options, unit_mb=0.002)
+    assert tables(out, without=["source"]) == tables(tmp_path / "local", without=["source"])
+    (document,) = chunk_file(f"{store.protocol}://{folder}/a.txt", Config(storage_options=store.options))
+    assert document.text == (src / "a.txt").read_text()
+
+
+def store_encoded(store, path, data):
+    if store.protocol == "s3":
+        store.fs.pipe_file(path, data, ContentEncoding="gzip")
+    elif store.protocol == "gs":
+        store.fs.pipe_file(path, data, fixed_key_metadata={"content_encoding": "gzip"})
+    else:
+        from azure.storage.blob import ContentSettings
+
+        store.fs.pipe_file(path, data, content_settings=ContentSettings(content_encoding="gzip"))
+
+
+def test_folder_markers_are_no_files(store, folder, out):
+    store.fs.pipe_file(f"{folder}/in/cases/a.txt", text_on("costs").encode())
+    store.fs.pipe_file(f"{folder}/in/empty.txt", b"")
+    for marker in ("in/", "in/cases/", "in/nothing here/"):
+        store_marker(store, f"{folder}/{marker}")
+    storage = open_storage(f"{store.protocol}://{folder}/in", store.options)
+    assert sorted(file.name for file in storage.walk()) == ["cases/a.txt", "empty.txt"]
+
+
+def store_marker(store, path):
+    """As the stores' consoles make a folder. The libraries' own calls would drop the slash."""
+    bucket, _, key = path.partition("/")
+    if store.protocol == "s3":
+        store.fs.call_s3("put_object", Bucket=bucket, Key=key, Body=b"")
+    elif store.protocol == "gs":
+        store.fs.pipe_file(path, b"")
+    else:
+        fsspec.asyn.sync(store.fs.loop, store.fs.service_client.get_blob_client(bucket, key).upload_blob, b"")
+
+
+@pytest.mark.parametrize("end", ["success", "failed"])
+@pytest.mark.parametrize("store", STORES[-1:], indirect=True)
+def test_a_copy_on_azure_is_waited_for(store, folder, monkeypatch, end):
+    """Azurite copies at once, so its answers are changed to those of a slow copy."""
+    from azure.storage.blob.aio import BlobClient
+
+    real, states = BlobClient.get_blob_properties, ["pending", "pending", end]
+
+    async def get_blob_properties(client, **options):
+        properties = await real(client, **options)
+        assert properties.copy.status == "success"
+        properties.copy.status = states.pop(0)
+        return properties
+
+    storage = open_storage(f"az://{folder}", store.options)
+    storage.write("staged", b"rows")
+    monkeypatch.setattr("lexchunk.storage.azure.POLL_SECONDS", 0)
+    monkeypatch.setattr(BlobClient, "get_blob_properties", get_blob_properties)
+    with pytest.raises(StorageError, match="the copy failed") if end == "failed" else nullcontext():
+        storage.copy([("staged", "published")])
+    assert states == []

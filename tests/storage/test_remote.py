@@ -71,7 +71,9 @@ def test_a_folder_that_cannot_be_listed_is_not_taken_for_empty(storage):
         list(storage.walk())
 
 
-def test_a_broken_read_carries_on_where_it_was(storage):
+def test_a_broken_read_carries_on_where_it_was(storage, monkeypatch):
+    monkeypatch.setattr(remote, "BLOCK_BYTES", 1000)
+
     class Broken:
         def tell(self):
             raise ConnectionError

@@ -18,6 +18,10 @@ class StorageError(LexchunkError):
     """Storage refused or failed, even after retries."""
 
 
+class StoreDown(StorageError):
+    """The store as a whole fails, so the next file would fare no better."""
+
+
 class FileInfo(NamedTuple):
     name: str
     """The path below the folder, with forward slashes."""
@@ -58,6 +62,10 @@ class Storage(ABC):
 
     @abstractmethod
     def open(self, name: str) -> BinaryIO: ...
+
+    def has_ranges(self, name: str) -> bool:
+        """A part of the file can be read without the rest, and the file is as long as its listed size."""
+        return True
 
     @abstractmethod
     def read(self, name: str, start: int | None = None, end: int | None = None) -> bytes: ...

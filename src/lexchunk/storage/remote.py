@@ -15,7 +15,8 @@ from typing import Any, BinaryIO, TypeVar
 import fsspec
 
 from lexchunk.errors import UsageError
-from lexchunk.storage.base import FileInfo, Storage, StorageError
+from lexchunk.storage.base import FileInfo, Storage, StorageError, StoreDown
+from lexchunk.storage.outages import health_of, is_refusal
 from lexchunk.storage.secrets import public_url, redact
 
 log = logging.getLogger(__name__)
@@ -24,7 +25,6 @@ T = TypeVar("T")
 PAUSES = (0.5, 2.0, 6.0)
 """s3fs, gcsfs and adlfs retry by themselves. fsspec's HTTP and SFTP give up at the first fault (see test_remote.py)."""
 BLOCK_BYTES = 4 << 20
-_LASTING = (PermissionError, IsADirectoryError, NotADirectoryError, NotImplementedError, TypeError, ValueError)
 _EXTRA_FOR = {"s3": "s3", "s3a": "s3", "gs": "gcs", "gcs": "gcs", "az": "azure", "abfs": "azure", "abfss": "azure"}
 _VERSION_KEYS = ("generation", "ETag", "etag", "mtime", "LastModified", "last_modified", "Last-Modified", "created")
 
@@ -35,13 +35,10 @@ class RemoteStorage(Storage):
     def __init__(self, url: str, options: Mapping[str, Any]) -> None:
         self._protocol = url.partition("://")[0]
         self._options = options
-        self._query = ""
         self.url = public_url(url).rstrip("/")
-        if self._protocol in ("http", "https"):
-            url, mark, query = url.partition("?")
-            self._query = mark + query
+        self._health = health_of(self.url, repr(options))
         try:
-            self._fs, root = fsspec.core.url_to_fs(url, **_options_for(self._protocol, options))
+            self._fs, root = fsspec.core.url_to_fs(url, **self._own_options())
         except ImportError as error:
             extra = _EXTRA_FOR.get(self._protocol)
             advice = f"install lexchunk with its [{extra}] extra" if extra else str(error)
@@ -55,29 +52,37 @@ class RemoteStorage(Storage):
         return self._fs
 
     def path(self, name: str) -> str:
-        return (f"{self._root}/{name}" if name else self._root) + self._query
+        return f"{self._root}/{name}" if name else self._root
 
-    def attempt(self, verb: str, name: str, action: Callable[[], T]) -> T:
-        """Turns each back end's own exceptions into a `StorageError`."""
-        pauses = iter(() if self._protocol in _EXTRA_FOR else PAUSES)
+    def attempt(self, verb: str, name: str, request: Callable[[], T]) -> T:
+        """Turns each back end's own exceptions into a `StorageError`, or a `StoreDown`."""
+        pauses, cannot = iter(() if self._protocol in _EXTRA_FOR else PAUSES), f"cannot {verb} {self.url_of(name)}"
         while True:
             try:
-                return action()
-            except (FileNotFoundError, FileExistsError) as error:
-                if verb in ("read", "list", "delete", "create"):
-                    raise type(error)(f"{self.url_of(name)}: no such file") from None
-                raise StorageError(f"cannot {verb} {self.url_of(name)}: its bucket or source is missing") from None
+                result = self._health.wait_for(partial(self._call, request), self._probe, cannot)
+            except (StoreDown, MemoryError):
+                raise
+            except FileNotFoundError:
+                if verb == "write":
+                    raise StorageError(f"{cannot}: its bucket or source is missing") from None
+                raise FileNotFoundError(f"{self.url_of(name)}: no such file") from None
             except Exception as error:
-                cause = redact(f"cannot {verb} {self.url_of(name)}: {type(error).__name__}: {error}", self._options)
-                if isinstance(error, _LASTING) or (pause := next(pauses, None)) is None:
+                cause = redact(f"{cannot}: {type(error).__name__}: {error}", self._options)
+                if is_refusal(error):
+                    raise StorageError(cause) from None
+                if (pause := next(pauses, None)) is None:
+                    self._health.note_failure(name, self._probe, cause)
                     raise StorageError(cause) from None
                 log.warning("%s; trying again", cause)
                 time.sleep(pause)
+            else:
+                if verb == "read":
+                    self._health.failed_files.clear()
+                return result
 
     def stat(self, name: str) -> FileInfo | None:
-        self._fs.invalidate_cache()
         try:
-            details = self.attempt("read", name, lambda: self._fs.info(self.path(name)))
+            details = self._details(name)
         except FileNotFoundError:
             return None
         return _info(name, details) if details["type"] == "file" else None
@@ -112,8 +117,20 @@ class RemoteStorage(Storage):
             if path.rstrip("/").startswith(inside) and not is_folder_marker:
                 yield path[len(self._root) + 1 :].rstrip("/"), details
 
+    def has_ranges(self, name: str) -> bool:
+        return self._has_ranges(name, self._details(name))
+
     def open(self, name: str) -> BinaryIO:
-        return io.BufferedReader(_RetriedFile(self, name), 1 << 16)
+        details = self._details(name)
+        if 0 < (details.get("size") or 0) <= BLOCK_BYTES and not _is_encoded(details):
+            return io.BytesIO(self.read(name))
+        if self._has_ranges(name, details):
+            return io.BufferedReader(_RangedFile(self, name, details["size"]), 1 << 16)
+        # Left to itself, gcsfs would fetch several ranges at once, up to the listed size.
+        options = {"concurrency": 1} if _EXTRA_FOR.get(self._protocol) == "gcs" else {}
+        with tempfile.TemporaryDirectory(prefix="lexchunk-", ignore_cleanup_errors=True) as folder:
+            self.attempt("read", name, lambda: self._fs.get_file(self.path(name), f"{folder}/file", **options))
+            return open(f"{folder}/file", "rb")
 
     def read(self, name: str, start: int | None = None, end: int | None = None) -> bytes:
         return self.attempt("read", name, lambda: bytes(self._fs.cat_file(self.path(name), start=start, end=end)))
@@ -135,11 +152,7 @@ class RemoteStorage(Storage):
             os.unlink(draft)
 
     def copy(self, pairs: Iterable[tuple[str, str]]) -> None:
-        def copy_one(pair: tuple[str, str]) -> None:
-            self._make_parent(pair[1])
-            self.attempt("write", pair[1], lambda: self._fs.cp_file(*map(self.path, pair)))
-
-        list(self.each(copy_one, pairs))
+        list(self.each(lambda pair: self._copy(*pair), pairs))
 
     def delete(self, names: Iterable[str]) -> None:
         def delete_one(name: str) -> None:
@@ -148,19 +161,46 @@ class RemoteStorage(Storage):
 
         list(self.each(delete_one, names))
 
+    def _own_options(self) -> dict[str, Any]:
+        """The plain options, and those in the table named after this protocol."""
+        protocols = set(fsspec.available_protocols())
+        chosen = {key: value for key, value in self._options.items() if key not in protocols}
+        for key in protocols.intersection(self._options):
+            if _EXTRA_FOR.get(key, key) == _EXTRA_FOR.get(self._protocol, self._protocol):
+                chosen.update(self._options[key])
+        return chosen
+
+    def _call(self, request: Callable[[], T]) -> T:
+        return request()
+
+    def _probe(self) -> None:
+        self._fs.invalidate_cache()
+        self._call(lambda: self._fs.info(self.path("")))
+
+    def _details(self, name: str) -> Mapping[str, Any]:
+        self._fs.invalidate_cache()
+        details: Mapping[str, Any] = self.attempt("look up", name, lambda: self._fs.info(self.path(name)))
+        return details
+
+    def _has_ranges(self, name: str, details: Mapping[str, Any]) -> bool:
+        return details.get("size") is not None and not _is_encoded(details)
+
+    def _copy(self, source: str, target: str) -> None:
+        self._make_parent(target)
+        self.attempt("write", target, lambda: self._fs.cp_file(self.path(source), self.path(target)))
+
     def _make_parent(self, name: str) -> None:
         if self._protocol not in _EXTRA_FOR:  # on an object store this would create the bucket
             self.attempt("write", name, lambda: self._fs.makedirs(self.path(name.rpartition("/")[0]), exist_ok=True))
 
 
-class _RetriedFile(io.RawIOBase):
+class _RangedFile(io.RawIOBase):
     """After a failed read it opens the file again and carries on from the same place."""
 
-    def __init__(self, storage: RemoteStorage, name: str) -> None:
-        self._storage, self._name = storage, name
+    def __init__(self, storage: RemoteStorage, name: str, size: int) -> None:
+        self._storage, self._name, self._size = storage, name, size
         self._position = 0
         self._file: Any = None
-        self._size = storage.attempt("read", name, lambda: self._opened().size)
 
     def _opened(self) -> Any:
         if self._file is None:
@@ -185,7 +225,7 @@ class _RetriedFile(io.RawIOBase):
         return len(data)
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self._position = max(0, offset + (0, self._position, self._size or 0)[whence])
+        self._position = max(0, offset + (0, self._position, self._size)[whence])
         return self._position
 
     def readable(self) -> bool:
@@ -200,14 +240,10 @@ class _RetriedFile(io.RawIOBase):
         super().close()
 
 
-def _options_for(protocol: str, options: Mapping[str, Any]) -> dict[str, Any]:
-    """The plain options, and those in the table named after this protocol."""
-    protocols = set(fsspec.available_protocols())
-    chosen = {key: value for key, value in options.items() if key not in protocols}
-    for key in protocols.intersection(options):
-        if _EXTRA_FOR.get(key, key) == _EXTRA_FOR.get(protocol, protocol):
-            chosen.update(options[key])
-    return chosen
+def _is_encoded(details: Mapping[str, Any]) -> bool:
+    """After `gsutil cp -Z`, an object is listed at its compressed size, but arrives decompressed."""
+    encoding = details.get("contentEncoding") or getattr(details.get("content_settings"), "content_encoding", None)
+    return encoding not in (None, "", "identity")
 
 
 def _info(name: str, details: Mapping[str, Any]) -> FileInfo:
