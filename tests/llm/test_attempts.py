@@ -74,7 +74,6 @@ def test_a_slip_in_a_repeated_sentence_does_not_skip_to_its_twin(server):
         (reply("I cannot help."), "not JSON", "no proposal"),
         (reply(None, refusal="No."), "not JSON", "no proposal"),
         (reply('{"sentences": [{"text": "a"}]}'), "not JSON", "no proposal"),
-        (reply(SENTENCES, "length"), "too long", "overflow"),
         (reply([SENTENCES[0], "Something else entirely."]), "only 1 of your 2", "proposed 2, align failed"),
         (reply(SENTENCES[::-1]), "only 1 of your 3", "proposed 3, align failed"),
         (reply(REWORDED), "at character 56", "proposed 3, aligned 3, fidelity 0.9"),
@@ -96,6 +95,13 @@ def test_a_refused_reply_is_retried_with_feedback(server, caplog, bad, told, tra
     assert traced in trace[1]
     assert trace[2].endswith("attempt 2: proposed 3, aligned 3, fidelity 1.000, accepted")
     assert trace[3].endswith("merged 3 sentences, split by llm")
+
+
+def test_a_reply_that_overruns_even_the_full_limit_is_retried_with_feedback(server):
+    server.script(reply(SENTENCES, "length"), reply(SENTENCES, "length"), reply(SENTENCES))
+    assert revise(server.config(), TEXT)[:2] == (SENTENCES, ["llm"])
+    asked = [(request.body["max_tokens"], "too long" in request.feedback) for request in server.requests]
+    assert asked == [(116, False), (4096, False), (116, True)]
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import lexchunk
 from lexchunk import Config, LexchunkError
 from lexchunk.llm import client
 from lexchunk.llm.client import check_server
+from lexchunk.storage import open_storage
 from tests.llm.revising import revise
 from tests.llm.scripted import HANG_UP, Response, ScriptedServer, error, reply, split_at_periods
 
@@ -22,7 +23,7 @@ def test_the_request(server, monkeypatch):
     (request,) = server.requests
     assert request.path.endswith("/v1/chat/completions")
     assert request.headers["Authorization"] == f"Bearer {KEY}"
-    assert (request.body["model"], request.body["temperature"], request.body["max_tokens"]) == ("scripted", 0, 4096)
+    assert (request.body["model"], request.body["temperature"], request.body["max_tokens"]) == ("scripted", 0, 82)
     assert request.body["response_format"]["json_schema"]["schema"]["required"] == ["sentences"]
 
 
@@ -162,6 +163,38 @@ def test_a_redirect_is_not_followed(server):
     assert elsewhere.requests == []
 
 
+@pytest.mark.parametrize("folder", ["{}", "memory://{}"])
+def test_the_key_may_be_in_a_file(server, tmp_path, folder):
+    folder = folder.format(tmp_path)
+    config = server.config(llm_key_file=f"{folder}/key")
+    with pytest.raises(ValueError, match="cannot read llm_key_file"):
+        check_server(config)
+    open_storage(folder).write("key", f"\ufeff{KEY}\r\n".encode())
+    server.script(split_at_periods, error(401, KEY))
+    assert revise(config, TEXT).split_by == ["llm"]
+    assert server.requests[0].headers["Authorization"] == f"Bearer {KEY}"
+    with pytest.raises(LexchunkError, match=r"\*\*\*.*check the key in llm_key_file"):
+        check_server(config)
+
+
+@pytest.mark.parametrize(
+    "cut_short",
+    [
+        reply("", "length"),
+        error(400, "Could not finish the message because max_tokens or model output limit was reached."),
+    ],
+)
+def test_a_model_that_thinks_first_passes_the_check_and_is_given_room(server, cut_short):
+    def model(request):
+        return reply([request.text], usage=(100, 700)) if request.body["max_tokens"] >= 700 else cut_short
+
+    server.script(model)
+    config = server.config(llm_concurrency=1)
+    check_server(config)
+    assert revise(config, "Order one.", "Order two.", "Order six.").split_by == ["llm"] * 3
+    assert [request.body["max_tokens"] for request in server.requests] == [512, 70, 4096, 1400, 1400]
+
+
 def test_the_key_may_be_in_another_variable(server, monkeypatch):
     config = server.config(llm_key_env="OTHER_KEY")
     monkeypatch.delenv("OTHER_KEY", raising=False)
@@ -186,6 +219,7 @@ def test_the_key_may_be_in_another_variable(server, monkeypatch):
         {"llm_url": f"http://me:{KEY}@127.0.0.1/v1"},
         {"llm_url": f"http://127.0.0.1/v1?api_key={KEY}"},
         {"llm_key_env": KEY},
+        {"llm_key_file": f"https://127.0.0.1/key?sig={KEY}"},
         {"llm_shared_tokens": 3000},
     ],
 )

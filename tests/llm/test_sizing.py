@@ -65,7 +65,7 @@ def test_text_that_turns_out_not_to_fit_is_halved(server, overflow):
     assert revise(server.config(), " ".join(clauses(200)))[:2] == (clauses(200), ["llm"])
 
 
-def test_a_server_that_counts_the_output_limit_against_its_context_gets_a_lower_one(server):
+def test_a_server_that_counts_the_output_limit_against_its_context_takes_a_short_paragraph(server):
     refusal = error(400, "This model's maximum context length is 2048 tokens")
     server.script(lambda request: refusal if request.body["max_tokens"] > 1500 else split_at_periods(request))
     assert revise(server.config(), " ".join(clauses(3)))[:2] == (clauses(3), ["llm"])

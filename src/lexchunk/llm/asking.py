@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections import Counter
+from contextlib import suppress
 
 from lexchunk.config import Config
 from lexchunk.llm.align import Alignment, align
@@ -12,6 +13,9 @@ from lexchunk.llm.prompt import Messages, messages_for, read_sentences
 from lexchunk.llm.sizing import Sizer
 from lexchunk.llm.state import AnswerCache, Budget, OverBudget
 from lexchunk.storage import open_storage
+
+HEADROOM = 2
+"""Dense citations take up to twice the tokens that we estimate."""
 
 
 class Tally:
@@ -53,31 +57,35 @@ class Asker:
         self._client.close()
         self._budget.close()
 
-    def _request(self, text: str, messages: Messages, limit: int) -> Alignment:
+    def _request(self, text: str, messages: Messages, most: int) -> Alignment:
+        """Hosts count the output limit against the rate, so we first ask only for what the text needs.
+
+        A model that thinks before it answers needs more, and gets the full limit. Later requests allow for that.
+        """
+        needed = self.sizer.reply_tokens(text)
+        first = min(most, HEADROOM * (needed + self._client.thinking_tokens))
+        completion = self._complete(messages, first, needed)
+        if completion.truncated and first < most:
+            with suppress(ContextFull):
+                completion = self._complete(messages, most, first + 1)
+                if not completion.truncated:
+                    self._client.note_thinking((completion.completion_tokens or most) - needed)
+        return Alignment(truncated=True) if completion.truncated else align(text, read_sentences(completion.text))
+
+    def _complete(self, messages: Messages, limit: int, least: int) -> Completion:
+        """The budget may lower the output limit as far as `least`."""
         self._client.check_awake()
         prompt = self.sizer.prompt_tokens(messages)
-        reserved = self._budget.reserve(prompt + min(limit, self.sizer.reply_tokens(text)), prompt + limit)
-        affordable = reserved - prompt
+        reserved = self._budget.reserve(prompt + min(limit, least), prompt + limit)
         spent = 0
         try:
-            completion = self._complete(messages, affordable, self.sizer.reply_tokens(text))
+            completion = self._client.complete(messages, reserved - prompt)
             read = completion.prompt_tokens or prompt
             written = completion.completion_tokens or self.sizer.count(completion.text)
             spent = read + written
         finally:
             self._budget.settle(reserved, spent)
         self.tally.add(llm_requests=1, llm_prompt_tokens=read, llm_completion_tokens=written)
-        if not completion.truncated:
-            return align(text, read_sentences(completion.text))
-        if affordable < limit:
+        if completion.truncated and reserved < prompt + limit:
             raise OverBudget("llm_budget ran out in mid-reply")
-        return Alignment(truncated=True)
-
-    def _complete(self, messages: Messages, limit: int, needed: int) -> Completion:
-        """A server with a smaller context than we were told may still take the text with a lower output limit."""
-        try:
-            return self._client.complete(messages, limit)
-        except ContextFull:
-            if limit <= 2 * needed:
-                raise
-            return self._client.complete(messages, 2 * needed)
+        return completion

@@ -18,6 +18,7 @@ from lexchunk.errors import LexchunkError, UsageError
 from lexchunk.llm.prompt import RESPONSE_FORMAT, Messages, messages_for
 from lexchunk.llm.sizing import Sizer
 from lexchunk.settings.llm import DEFAULT_KEY_VARIABLE
+from lexchunk.storage import open_parent
 
 try:
     import openai
@@ -25,10 +26,14 @@ except ImportError:
     raise UsageError("the LLM split needs openai: install lexchunk with its [llm] extra") from None
 
 RETRIES = 3
+CHECK_TOKENS = 512
+"""The output limit of the start-up check. A reply that is cut short passes it too."""
 FAILURES_BEFORE_REST, REST = 3, 60.0
 """After so many failed requests in a row the server is left alone for so many seconds, so the job can go on."""
 
 _CONTEXT_FULL = re.compile(r"context[ _](?:size|length|window)|maximum context|too (?:long|large)", re.IGNORECASE)
+_LIMIT_TOO_LOW = re.compile(r"output limit was reached|higher max_|max_\w*tokens.{0,40}below minimum", re.IGNORECASE)
+"""OpenAI's reasoning models answer 400 when their thoughts use up the output limit."""
 _NO_QUOTA = "insufficient_quota"
 _REFUSALS = {
     "max_tokens": r"(?:use|instead)\W+(?:\w+\W+){0,3}max_completion_tokens|unsupported.{0,20}max_tokens",
@@ -36,7 +41,7 @@ _REFUSALS = {
     "response_format": "response_format|json_schema",
 }
 """How servers word their complaint about an option that they don't take."""
-_ADVICE = {401: "check the key in {variable}", 403: "check the key in {variable}", 404: "check llm_url and llm_model"}
+_ADVICE = {401: "check the key in {place}", 403: "check the key in {place}", 404: "check llm_url and llm_model"}
 
 
 class Unavailable(LexchunkError):
@@ -59,6 +64,7 @@ class _Server:
     """What this process has learnt of a server. It outlives the clients, which may each see one document."""
 
     unsupported: set[str] = field(default_factory=set)
+    thinking_tokens: int = 0
     failures: int = 0
     resting_until: float = 0.0
     last_fault: str = ""
@@ -74,7 +80,7 @@ class Client:
 
     def __init__(self, config: Config, run_token: str = "", share: int = 1) -> None:
         self._config = config
-        self._key = _read_key(config.llm_key_env)
+        self._key = _read_key(config)
         self._server = _server(config.llm_url, config.llm_model, self._key, run_token)
         self._interval = 60 * share / config.llm_rate if config.llm_rate else 0.0
         # The first request waits too: the client before this one may only just have sent its last.
@@ -101,6 +107,14 @@ class Client:
     def close(self) -> None:
         self._sdk.close()
 
+    @property
+    def thinking_tokens(self) -> int:
+        """The most that the model has been seen to spend beside its answer."""
+        return self._server.thinking_tokens
+
+    def note_thinking(self, tokens: int) -> None:
+        self._server.thinking_tokens = max(self._server.thinking_tokens, tokens)
+
     def check_awake(self) -> None:
         if time.monotonic() < self._server.resting_until:
             raise Unavailable(self._server.last_fault)
@@ -122,6 +136,8 @@ class Client:
                 return self.complete(messages, limit)
             if status == 413 or (status in (400, 422, 500) and _CONTEXT_FULL.search(said)):
                 raise ContextFull(self._describe(f"HTTP {status} {said}")) from None
+            if status == 400 and _LIMIT_TOO_LOW.search(said):
+                return Completion("", truncated=True)
             raise self._give_up(f"HTTP {status} {said}", status) from None
         except openai.APIConnectionError as error:
             raise self._give_up(f"no answer: {error.__cause__ or error}") from None
@@ -149,16 +165,17 @@ class Client:
     def _describe(self, said: str, status: int = 0) -> str:
         said = said.replace(self._key, "***") if self._key else said
         said = "".join(filter(str.isprintable, " ".join(said.split())))[:300]
-        advice = _ADVICE.get(status, "").format(variable=self._config.llm_key_env)
+        advice = _ADVICE.get(status, "").format(place=_key_place(self._config))
         return f"model {self._config.llm_model!r} at {self._config.llm_url}: {said}" + (advice and f" ({advice})")
 
 
 def check_server(config: Config) -> None:
     """Raise a `LexchunkError` unless the URL, key and model work. It costs one tiny request."""
-    Sizer(config)
+    messages = messages_for("So ordered.")
+    limit = min(CHECK_TOKENS, Sizer(config).output_limit(messages))
     try:
         with closing(Client(replace(config, llm_rate=None), run_token=os.urandom(8).hex())) as client:
-            client.complete(messages_for("So ordered."), 16)
+            client.complete(messages, limit)
     except (Unavailable, ContextFull) as error:
         raise LexchunkError(f"cannot use the {error}") from None
 
@@ -171,13 +188,24 @@ def _forbid_useless_retry(response: Any) -> None:
             response.headers["x-should-retry"] = "false"
 
 
-def _read_key(variable: str) -> str:
-    key = os.environ.get(variable, "").strip()
-    if not key and variable != DEFAULT_KEY_VARIABLE:
-        raise UsageError("llm_key_env names an environment variable that is not set")
+def _read_key(config: Config) -> str:
+    if config.llm_key_file is not None:
+        try:
+            storage, name = open_parent(config.llm_key_file, config.storage_options)
+            key = storage.read(name).decode("utf-8-sig", "replace").strip()
+        except OSError as error:  # The name is not shown: someone may have given the key itself.
+            raise UsageError(f"cannot read llm_key_file: {error.strerror or 'no such file'}") from None
+    else:
+        key = os.environ.get(config.llm_key_env, "").strip()
+        if not key and config.llm_key_env != DEFAULT_KEY_VARIABLE:
+            raise UsageError("llm_key_env names an environment variable that is not set")
     if not re.fullmatch(r"[!-~]*", key):
-        raise UsageError(f"the key in {variable} holds a space or a character that no key has")
+        raise UsageError(f"the key in {_key_place(config)} holds a space or a character that no key has")
     return key
+
+
+def _key_place(config: Config) -> str:
+    return config.llm_key_env if config.llm_key_file is None else "llm_key_file"
 
 
 def _read_completion(reply: Any) -> Completion:

@@ -17,6 +17,7 @@ class LlmSettings:
     llm_url: str | None = setting(None, "base URL of an OpenAI-compatible server", affects_rows=False)
     llm_model: str | None = setting(None, "the model that proposes sentences")
     llm_key_env: str = setting(DEFAULT_KEY_VARIABLE, "the environment variable that holds the key", affects_rows=False)
+    llm_key_file: str | None = setting(None, "a path or URL of a file that holds the key", affects_rows=False)
     llm_scope: str = setting("unsure", "which paragraphs go to the model", choices=("unsure", "all"))
     llm_similarity: float = setting(0.99, "how close a reply's text must be to the paragraph", minimum=0, maximum=1)
     llm_retries: int = setting(2, "further attempts, with feedback, after a refused reply", minimum=0, maximum=10)
@@ -44,6 +45,8 @@ class LlmSettings:
         # The value is not shown: someone may have put the key itself here.
         if not re.fullmatch(r"[A-Za-z_]\w*", self.llm_key_env, re.ASCII):
             raise UsageError("llm_key_env must be the name of an environment variable, not the key")
+        if re.match(r"https?://.*\?|\w+://[^/@]*:[^/]*@", self.llm_key_file or ""):
+            raise UsageError("llm_key_file is written to the manifest, so its URL may hold no password or query")
         if self.llm_shared_tokens >= self.llm_piece_tokens:
             raise UsageError(
                 f"llm_shared_tokens ({self.llm_shared_tokens}) must be less than "
