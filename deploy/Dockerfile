@@ -9,10 +9,15 @@ FROM apache/beam_python${PYTHON}_sdk:${BEAM} AS beam
 
 FROM python:${PYTHON}-slim AS base
 ARG BEAM
-ARG EXTRAS=s3,gcs,azure,dask,tokens,llm
+ARG EXTRAS=s3,gcs,azure,dask,tokens,llm,ocr
+# Add --build-arg LIBREOFFICE=1 to read .doc, .rtf and the other formats that need it. It adds several hundred MB.
+ARG LIBREOFFICE=
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends tesseract-ocr ${LIBREOFFICE:+libreoffice-writer} \
+    && rm -rf /var/lib/apt/lists/*
 WORKDIR /src
 COPY setup.py pyproject.toml README.md ./
-COPY core core
+COPY src src
 COPY transforms transforms
 COPY pipelines pipelines
 COPY configs configs
