@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import logging
-import re
 import sys
 
 from lexchunk.config import Config
+from lexchunk.display.strings import printable
 from lexchunk.storage.secrets import redact
-
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 class _Handler(logging.Handler):
@@ -39,8 +37,7 @@ def start_logging(config: Config | None, *, verbose: bool, others: bool = True) 
 
 def safe(text: str, config: Config | None) -> str:
     """With no secrets, and nothing that a terminal would obey."""
-    text = redact(text, config.storage_options if config else {})
-    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
+    return printable(redact(text, config.storage_options if config else {}), keep="\n\t")
 
 
 def explain(error: BaseException, config: Config | None) -> str:

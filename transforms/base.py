@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import logging
+import reprlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any, ClassVar
 
 import apache_beam as beam
+from apache_beam.metrics import Metrics
 from apache_beam.pvalue import PCollection
 
 from lexchunk.config import Config
-from lexchunk.errors import LexchunkError
+from lexchunk.errors import LexchunkError, unforeseen
 from lexchunk.model.rows import Failure
 from lexchunk.model.source import SourceDocument
 from lexchunk.watchdog import exit_after
@@ -22,13 +25,11 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Batch:
-    """The job's element: some documents, all at one stage. A document that fails becomes a `Failure` in its place.
+    """The job's element: some documents, all at one stage. A document that fails becomes a `Failure` in its place."""
 
-    Whoever takes a batch empties it, because Dask keeps every stage's output until its job ends. Runners retry from
-    the unit, never from a batch; were one to, the writer would find documents missing and fail.
-    """
-
-    documents: list[Any]
+    documents: tuple[Any, ...]
+    size: int = 0
+    """The bytes of input that they were read from."""
     deadline: float | None = None
     """Seconds that a stage may spend on the batch."""
     counts: Counter[str] = field(default_factory=Counter)
@@ -38,44 +39,49 @@ class Batch:
     """Whatever the reader has to tell the writer."""
 
 
-class BatchCoder(beam.coders.PickleCoder):
-    """Fused stages pass objects along, but Beam still pickles a sample of them to measure their size."""
+class SizedCoder(beam.coders.PickleCoder):
+    """For elements that know their `size`. Beam would pickle some to measure it, even between fused steps."""
 
     def _create_impl(self) -> Any:
         inner = super()._create_impl()  # type: ignore[no-untyped-call]
-        return beam.coders.coder_impl.CallbackCoderImpl(inner.encode, inner.decode, lambda batch: 1 << 20)
-
-    def to_type_hint(self) -> type:
-        return Batch
+        return beam.coders.coder_impl.CallbackCoderImpl(inner.encode, inner.decode, attrgetter("size"))
 
     @classmethod
     def from_type_hint(cls, typehint: Any, registry: Any) -> Any:
         return cls()
 
 
-beam.coders.typecoders.registry.register_coder(Batch, BatchCoder)
+beam.coders.typecoders.registry.register_coder(Batch, SizedCoder)
 
 
 class StageFn(beam.DoFn):
     """Applies one stage to an element, which is a document or a `Batch` of them."""
 
+    takes: ClassVar[type]
+    follows: ClassVar[str]
+    """The transform whose output it takes."""
+
     def __init__(self, config: Config) -> None:
         self.config = config
+
+    def default_label(self) -> str:
+        return type(self).__name__.removesuffix("Fn")
 
     def apply(self, document: Any) -> Any:
         raise NotImplementedError
 
     def process(self, element: Any) -> Iterator[Any]:
-        if not isinstance(element, Batch):
-            yield self.attempt(element)
-            return
-        result = self.apply_to_batch(element)
-        element.documents.clear()
-        yield result
+        yield self.apply_to_batch(element) if isinstance(element, Batch) else self.attempt(self.accept(element))
+
+    def accept(self, element: Any) -> Any:
+        """Checks an element of a user's pipeline."""
+        if not isinstance(element, self.takes | Failure):
+            raise wrong_element(self.default_label(), f"the output of {self.follows}", element)
+        return element
 
     def apply_to_batch(self, batch: Batch) -> Batch:
         with exit_after(batch.deadline):
-            return replace(batch, documents=[self.attempt(document) for document in batch.documents])
+            return replace(batch, documents=tuple(map(self.attempt, batch.documents)))
 
     def attempt(self, document: Any) -> Any:
         if isinstance(document, Failure):
@@ -83,12 +89,11 @@ class StageFn(beam.DoFn):
         try:
             return self.apply(document)
         except LexchunkError:
-            raise  # about the settings or a server, so the next document would fare no better
+            raise  # It is about the settings or a server, so the next document would fare no better.
         except Exception as error:
-            source = _source_of(document)
-            log.debug("%s failed on %s", type(self).__name__, source.doc_id, exc_info=True)
-            message = f"lexchunk failed on this document ({type(error).__name__}: {error!s:.200})"
-            return Failure(source.source, source.record, source.doc_id, "internal_error", message)
+            source = document if isinstance(document, SourceDocument) else getattr(document, "frame", document).source
+            log.debug("%s failed on %s", self.default_label(), source.doc_id, exc_info=True)
+            return Failure(source.source, source.record, source.doc_id, *unforeseen(error, "document"))
 
     def infer_output_type(self, input_type: Any) -> Any:
         return Batch if input_type is Batch else beam.typehints.Any
@@ -107,15 +112,17 @@ class StageTransform(beam.PTransform[Any, Any]):
         return apply_fn(documents, self.fn(self._config))
 
 
-def apply_fn(documents: PCollection[Any], fn: StageFn) -> PCollection[Any]:
-    output: PCollection[Any] = documents | beam.ParDo(fn).with_output_types(
-        fn.infer_output_type(documents.element_type)
-    )
+def apply_fn(elements: PCollection[Any], fn: beam.DoFn) -> PCollection[Any]:
+    step = beam.ParDo(fn).with_output_types(fn.infer_output_type(elements.element_type))
+    output: PCollection[Any] = elements | fn.default_label() >> step
     return output
 
 
-def _source_of(document: Any) -> SourceDocument:
-    source: SourceDocument = (
-        document if isinstance(document, SourceDocument) else getattr(document, "frame", document).source
-    )
-    return source
+def count(**amounts: int) -> None:
+    """Adds to Beam's counters in the namespace `lexchunk`. On a runner that has none it does nothing."""
+    for name, amount in amounts.items():
+        Metrics.counter("lexchunk", name).inc(amount)
+
+
+def wrong_element(taker: str, wanted: str, element: object) -> TypeError:
+    return TypeError(f"{taker} takes {wanted}, but got this {type(element).__name__}: {reprlib.repr(element)}")

@@ -2,36 +2,37 @@
 
 from __future__ import annotations
 
+from functools import reduce
 from typing import Any
 
 from apache_beam.pvalue import PCollection
 
 from lexchunk.config import Config
 
-from .base import StageTransform
-from .llm import ReviseSentences
+from .base import StageFn, StageTransform, apply_fn
+from .llm import ReviseSentencesFn
 from .stages import (
-    DetectSentences,
-    NormalizeText,
-    RescueFragments,
-    StripHeaders,
-    ValidateChunks,
-    WindowSentences,
+    DetectSentencesFn,
+    NormalizeTextFn,
+    RescueFragmentsFn,
+    StripHeadersFn,
+    ValidateChunksFn,
+    WindowSentencesFn,
 )
 
 
 class ChunkDocuments(StageTransform):
-    """Takes `(doc_id, text)` pairs, and gives for each a `lexchunk.ChunkedDocument` or a `lexchunk.Failure`."""
+    """Gives a `lexchunk.ChunkedDocument` or a `lexchunk.Failure` for each `(doc_id, text)` pair.
+
+    A third item, if there is one, is a dict that stands for the document's row in a `--metadata` file.
+    """
 
     def expand(self, documents: PCollection[Any]) -> PCollection[Any]:
-        chunked: PCollection[Any] = through_windows(documents, self._config) | ValidateChunks(self._config)
-        return chunked
+        return reduce(apply_fn, [*first_five_stages(self._config), ValidateChunksFn(self._config)], documents)
 
 
-def through_windows(documents: PCollection[Any], config: Config, **llm_shared: Any) -> PCollection[Any]:
-    documents = documents | NormalizeText(config) | StripHeaders(config) | RescueFragments(config)
-    documents |= DetectSentences(config)
+def first_five_stages(config: Config, **llm_shared: Any) -> list[StageFn]:
+    stages = [fn(config) for fn in (NormalizeTextFn, StripHeadersFn, RescueFragmentsFn, DetectSentencesFn)]
     if config.llm_url is not None:
-        documents |= ReviseSentences(config)._sharing(**llm_shared)
-    windowed: PCollection[Any] = documents | WindowSentences(config)
-    return windowed
+        stages.append(ReviseSentencesFn(config, **llm_shared))
+    return [*stages, WindowSentencesFn(config)]

@@ -26,7 +26,7 @@ SAMPLE_PIECES, SAMPLE_BYTES = 2000, 16 << 20
 
 def describe_run(request: Request, runner: Runner) -> Iterator[str]:
     survey = take_survey(request, runner).checked()
-    plan, files = survey.plan(runner), survey.listing.files
+    plan, files = survey.plan(), survey.listing.files
     stored = plan.stored
     is_known = stored.any_by_file(np.ones(len(stored.file), bool))[:-1]
     yield f"Dry run for run {survey.base.run + 1} of {survey.output.url}: nothing was written"

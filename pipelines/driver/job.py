@@ -12,6 +12,7 @@ from ..commit.lock import Lock
 from ..commit.next_version import Staged, next_version
 from ..commit.publish import Commit, mark_ours, repair
 from ..runners.base import Runner
+from ..runners.live_job import end_noted_job
 from .survey import Request, take_survey
 
 log = logging.getLogger(__name__)
@@ -26,6 +27,7 @@ def run_job(request: Request, runner: Runner) -> dict[str, Any]:
         check_server(request.config)
     mark_ours(survey.output)
     with Lock(survey.output, survey.job.token) as lock, closing(runner):
+        end_noted_job(survey.output)
         finished = repair(survey.output)
         survey = survey.checked()
         job, output, base = survey.job, survey.output, survey.base

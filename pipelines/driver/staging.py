@@ -31,7 +31,7 @@ MOST_DELETED = 0.2
 def stage_run(survey: Survey, runner: Runner, allow_deletes: bool) -> Staged:
     job, output, base, files = survey.job, survey.output, survey.base, survey.listing.files
     dispatcher = Dispatcher(job, output, runner)
-    old, read, receipts = _chunk(survey, runner, dispatcher)
+    old, read, receipts = _chunk(survey, dispatcher)
 
     fresh = StoredPieces(output, [from_json(Group, receipt["group"]) for receipt in receipts], files)
     new_readers = (base.version, base.revision) != (__version__, REVISION)
@@ -55,11 +55,9 @@ def stage_run(survey: Survey, runner: Runner, allow_deletes: bool) -> Staged:
     return Staged(groups, results[len(rewrites) :], counts, survey.listing.signature if is_complete else None, findings)
 
 
-def _chunk(
-    survey: Survey, runner: Runner, dispatcher: Dispatcher
-) -> tuple[StoredPieces, NDArray[np.bool_], list[dict[str, Any]]]:
+def _chunk(survey: Survey, dispatcher: Dispatcher) -> tuple[StoredPieces, NDArray[np.bool_], list[dict[str, Any]]]:
     """Gives what was stored before, which files were read, and the units' receipts."""
-    plan = survey.plan(runner)
+    plan = survey.plan()
     units = list(plan.units)
     for spool, receipt in zip(plan.spools, dispatcher.perform("Spooling", plan.spools), strict=True):
         units += plan.planner.units_of(spool.row, spool.pieces(receipt))

@@ -68,7 +68,7 @@ class Survey:
     def is_unchanged(self) -> bool:
         return self.listing.signature == self.base.signature and not self.redoes_everything
 
-    def plan(self, runner: Runner) -> Plan:
+    def plan(self) -> Plan:
         import numpy as np  # None of these is imported by a run that finds nothing changed.
 
         from ..plan.outdated import outdated_files
@@ -80,7 +80,7 @@ class Survey:
         stored, to_read = StoredPieces(self.output, self.base.groups, files), np.ones(len(files), bool)
         if not self.redoes_everything:
             to_read = outdated_files(job, self.output, self.base, stored, files, Supplements(job, self.metadata))
-        return make_plan(job, stored, files, to_read, self.base.run, runner.largest_unit)
+        return make_plan(job, stored, files, to_read, self.base.run)
 
     def checked(self) -> Survey:
         """With the committed version read again, and its files looked for."""

@@ -41,10 +41,8 @@ class Plan:
     planner: Planner
 
 
-def make_plan(
-    job: Job, stored: StoredPieces, files: FileTable, to_read: NDArray[np.bool_], run: int, largest: int
-) -> Plan:
-    """`run` is the last one committed, and `largest` the runner's limit on a unit."""
+def make_plan(job: Job, stored: StoredPieces, files: FileTable, to_read: NDArray[np.bool_], run: int) -> Plan:
+    """`run` is the last one committed."""
 
     def wanted() -> Iterator[tuple[int, FilePiece]]:
         for row, _, root, name, size, stamp, version in files.select(to_read):
@@ -52,10 +50,10 @@ def make_plan(
             yield row, FilePiece(root, name, size, stamp, version, size * expansion + FILE_COST)
 
     if job.limit is not None:
-        planner = Planner(job, run, stored, largest)
+        planner = Planner(job, run, stored, LARGEST_UNIT)
         first = [piece for _, piece in islice(wanted(), 2 * job.limit + 100)]  # a few files may hold no document
         return Plan(stored, to_read, [planner.unit(first, [])], [], planner)
-    planner = Planner(job, run, stored, min(unit_size(job, sum(piece.length for _, piece in wanted())), largest))
+    planner = Planner(job, run, stored, min(unit_size(job, sum(piece.length for _, piece in wanted())), LARGEST_UNIT))
     tasks = list(planner.divide(wanted()))
     units, spools = [t for t in tasks if isinstance(t, Unit)], [t for t in tasks if isinstance(t, Spool)]
     return Plan(stored, to_read, units, spools, planner)
@@ -117,7 +115,9 @@ class Planner:
             return []
         root, target = self._job.open_root(file.root), max(self._target * file.size // file.length, 1)
         try:
-            parts = split_file(lambda: root.open(file.name), file.name, file.size, target, self._job.config) or []
+            parts = []
+            if root.has_ranges(file.name):
+                parts = split_file(lambda: root.open(file.name), file.name, file.size, target, self._job.config) or []
         except (OSError, StorageError):
             return []  # the worker will meet the same fault, and record it
         if len(parts) > 1 and file.length // len(parts) <= SPOOL_UNITS * self._target:

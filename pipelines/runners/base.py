@@ -14,7 +14,6 @@ from .progress import Progress
 class Runner(Protocol):
     parallel: int
     """How many tasks run at once, as far as is known."""
-    largest_unit: int
 
     def check(self, job: Job) -> None:
         """Raise if the job can't run here."""

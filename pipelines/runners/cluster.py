@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
-import hashlib
 import logging
-import os
-import pickle
 import re
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 import apache_beam as beam
 from apache_beam.options.pipeline_options import PipelineOptions
 
 from lexchunk.errors import LexchunkError, UsageError
 from lexchunk.storage import StorageError
+from lexchunk.transforms.base import apply_fn
 
 from ..logs import safe, start_logging
-from ..work.graph import ChunkUnits
-from ..work.tasks import LARGEST_UNIT, Job, Task, Unit, receipt_names, run_plain_task
+from ..work.graph import ChunkUnits, JobFn
+from ..work.tasks import Job, PlainTask, Task, Unit, receipt_names, run_plain_task
+from ..work.tickets import Ticket, issue_tickets
 from .progress import Progress
 
 log = logging.getLogger(__name__)
@@ -28,20 +27,12 @@ log = logging.getLogger(__name__)
 POLL_SECONDS = 10
 UNKNOWN_WORKERS = 1000
 
-
-class Ticket(NamedTuple):
-    """Where a pickled task lies. The hash travels with the graph, so a worker unpickles only what we wrote."""
-
-    file: str
-    start: int
-    end: int
-    sha256: bytes
+_FORESEEN = re.compile(r"\b(?:LexchunkError|UsageError|StorageError|StoreDown|OSError|PermissionError)\b")
+"""A worker's exception reaches us as text. After one of these, another try would fail the same way."""
 
 
 class ClusterRunner:
     """Any Beam runner that needs nothing special."""
-
-    largest_unit = LARGEST_UNIT
 
     def __init__(self, name: str, beam_options: Sequence[str], workers: int | None) -> None:
         self._name, self._flags = name, list(beam_options)
@@ -54,41 +45,52 @@ class ClusterRunner:
             raise UsageError(f"--runner {self._name}: {error}") from None
 
     def run(self, job: Job, tasks: Sequence[Task], progress: Progress) -> None:
+        """A job whose workers died is submitted again, for as long as that turns up new tasks to take care over."""
+        output, suspects = job.open_output(), set[str]()
         tasks = sorted(tasks, key=lambda task: -task.size)
-        names = {task.name for task in tasks}
-        with _watching(job, names, progress):
-            try:
-                self._submit_all(job, _issue_tickets(job, tasks), chunking=isinstance(tasks[0], Unit))
-            except (LexchunkError, KeyboardInterrupt):
-                raise
-            except Exception as error:
-                log.debug("the runner failed", exc_info=True)
-                cause = safe(f"{type(error).__name__}: {str(error)[-2000:]}", job.config)
-                raise LexchunkError(f"{self._name} failed, and the same command will resume: {cause}") from None
-        if missing := names - receipt_names(job, job.open_output()):
-            raise LexchunkError(f"{len(missing)} units left no receipt: do the workers see the same output as we do?")
+        with _watching(job, {task.name for task in tasks}, progress):
+            while tasks:
+                cause = self._attempt(job, tasks)
+                done = receipt_names(job, output)
+                tasks = [task for task in tasks if task.name not in done]
+                if tasks and cause is None:
+                    raise LexchunkError(
+                        f"{len(tasks)} units left no receipt: do the workers see the same output as we do?"
+                    )
+                if tasks and cause is not None:
+                    begun = {file.name for file in output.walk(f"{job.staging}/begun")}
+                    lost = {task.name for task in tasks if _begun(job, task) in begun}
+                    if _FORESEEN.search(cause) or lost <= suspects:
+                        raise LexchunkError(f"{self._name} failed, and the same command will resume: {cause}")
+                    log.warning("%s failed: doing the lost work again, one document at a time", self._name)
+                    suspects |= lost
 
     def close(self) -> None:
         pass
 
-    def _submit_all(self, job: Job, tickets: Sequence[Ticket], *, chunking: bool) -> None:
+    def _attempt(self, job: Job, tasks: Sequence[Task]) -> str | None:
+        """Runs one Beam job. If it fails, gives the cause."""
+        tickets = issue_tickets(job.open_output(), f"{job.staging}/tasks", tasks)
+        chunking = isinstance(tasks[0], Unit)
         # One element is worked through in order, so fewer elements bound the load on a model server.
         lanes = min(job.parallel, len(tickets)) if chunking and job.config.llm_url else len(tickets)
-        self._submit(job, [tickets[lane::lanes] for lane in range(lanes)], chunking=chunking)
+        try:
+            pipeline = beam.Pipeline(self._name, PipelineOptions(["--no_save_main_session", *self._flags]))
+            self._build(pipeline, job, [tickets[lane::lanes] for lane in range(lanes)], chunking=chunking)
+            self._execute(pipeline, job)
+        except LexchunkError:
+            raise
+        except Exception as error:
+            log.debug("the runner failed", exc_info=True)
+            return safe(f"{type(error).__name__}: {str(error)[-2000:]}", job.config)
+        return None
 
-    def _submit(self, job: Job, elements: Sequence[Sequence[Ticket]], *, chunking: bool) -> None:
-        pipeline = beam.Pipeline(self._name, self._options())
-        tasks = self._create(pipeline, elements) | "Load" >> beam.ParDo(_LoadTasks(job))
-        _ = tasks | (
-            ChunkUnits(job) if chunking else beam.MapTuple(lambda task, careful: run_plain_task(job, task, careful))
-        )
+    def _build(self, pipeline: beam.Pipeline, job: Job, lanes: Sequence[Sequence[Ticket]], *, chunking: bool) -> None:
+        tasks = apply_fn(pipeline | beam.Create(lanes), Load(job))
+        _ = tasks | ChunkUnits(job) if chunking else apply_fn(tasks, RunTask(job))
+
+    def _execute(self, pipeline: beam.Pipeline, job: Job) -> None:
         self._wait(pipeline.run())
-
-    def _options(self) -> PipelineOptions:
-        return PipelineOptions(["--no_save_main_session", *self._flags])
-
-    def _create(self, pipeline: beam.Pipeline, elements: Sequence[Any]) -> Any:
-        return pipeline | beam.Create(elements)
 
     def _wait(self, result: Any) -> None:
         try:
@@ -106,38 +108,38 @@ class ClusterRunner:
         return None
 
 
-class _LoadTasks(beam.DoFn):
-    """A task that was begun before and left no receipt has killed a worker, or met one that died."""
+class Load(JobFn):
+    """Gives each task that has no receipt, and whether to take care over it.
 
-    def __init__(self, job: Job) -> None:
-        self._job = job
+    A task that was begun before shows that the bundle has failed. Dataflow ends the job when a bundle fails four times,
+    so all the rest of the bundle is then done with care, and no second bad document can fail it again.
+    """
 
     def setup(self) -> None:
-        if self._job.verbose:
-            start_logging(self._job.config, verbose=True)
+        if self.job.verbose:
+            start_logging(self.job.config, verbose=True)
 
-    def process(self, tickets: Sequence[Ticket]) -> Iterator[tuple[Any, bool]]:
-        job, output = self._job, self._job.open_output()
+    def start_bundle(self) -> None:
+        self._careful = False
+
+    def process(self, tickets: Sequence[Ticket]) -> Iterator[tuple[Task, bool]]:
+        job, output = self.job, self.job.open_output()
         for ticket in tickets:
-            data = output.read(ticket.file, ticket.start, ticket.end)
-            if hashlib.sha256(data).digest() != ticket.sha256:
-                raise LexchunkError(f"{output.url_of(ticket.file)} was altered during the run")
-            task = pickle.loads(data)
+            task = ticket.redeem(output)
+            self._careful = self._careful or output.stat(_begun(job, task)) is not None
             if output.stat(f"{job.receipts}/{task.name}.json") is None:
-                begun = f"{job.staging}/begun/{job.token}-{task.name}"
-                careful = output.stat(begun) is not None
-                output.write(begun, b"1")
-                yield task, careful
+                output.write(_begun(job, task), b"1")
+                yield task, self._careful
 
 
-def _issue_tickets(job: Job, tasks: Sequence[Task]) -> list[Ticket]:
-    name, data, tickets = f"{job.staging}/tasks/{os.urandom(8).hex()}", bytearray(), []
-    for task in tasks:
-        pickled = pickle.dumps(task)
-        tickets.append(Ticket(name, len(data), len(data) + len(pickled), hashlib.sha256(pickled).digest()))
-        data += pickled
-    job.open_output().write(name, bytes(data))
-    return tickets
+class RunTask(JobFn):
+    def process(self, element: tuple[PlainTask, bool]) -> Iterator[str]:
+        run_plain_task(self.job, *element)
+        yield element[0].name
+
+
+def _begun(job: Job, task: Task) -> str:
+    return f"{job.staging}/begun/{job.token}-{task.name}"
 
 
 @contextmanager

@@ -11,21 +11,17 @@ import apache_beam as beam
 
 from lexchunk.errors import UsageError
 
+from ..work.graph import Fused, Write, chunking_steps
 from ..work.tasks import Job
-from .cluster import ClusterRunner, Ticket
-
-UNITS_A_THREAD = 16
-"""Dask may keep a job's results until it ends, so units go in waves."""
+from ..work.tickets import Ticket
+from .cluster import ClusterRunner, Load, RunTask
 
 
 class DaskRunner(ClusterRunner):
-    largest_unit = 16 << 20  # Dask takes a whole unit through one stage before it starts the next
-
     def __init__(self, beam_options: Sequence[str], workers: int | None) -> None:
         super().__init__("apache_beam.runners.dask.dask_runner.DaskRunner", beam_options, workers)
         if self._flag("dask_partition_size") is None and self._flag("dask_npartitions") is None:
             self._flags.append("--dask_partition_size=1")
-        self._threads = workers or 2
 
     def check(self, job: Job) -> None:
         if find_spec("distributed") is None:
@@ -34,16 +30,11 @@ class DaskRunner(ClusterRunner):
         if not named and not os.environ.get("DASK_SCHEDULER_ADDRESS"):
             raise UsageError("--runner dask needs a scheduler: add `-- --dask_client_address=tcp://HOST:PORT`")
 
-    def _submit_all(self, job: Job, tickets: Sequence[Ticket], *, chunking: bool) -> None:
-        while tickets:
-            size = job.parallel if chunking and job.config.llm_url else UNITS_A_THREAD * self._threads
-            self._submit(job, [[ticket] for ticket in tickets[:size]], chunking=chunking)
-            tickets = tickets[size:]
-
-    def _create(self, pipeline: beam.Pipeline, elements: Sequence[Any]) -> Any:
-        return pipeline | beam.Create(elements, reshuffle=False)
+    def _build(self, pipeline: beam.Pipeline, job: Job, lanes: Sequence[Sequence[Ticket]], *, chunking: bool) -> None:
+        """Beam's Dask runner fuses nothing, and keeps every step's output until the job ends, so we fuse the steps."""
+        steps = [*chunking_steps(job), Write(job)] if chunking else [RunTask(job)]
+        _ = pipeline | beam.Create(lanes, reshuffle=False) | beam.ParDo(Fused([Load(job), *steps]))
 
     def _wait(self, result: Any) -> None:
         with result.client:
-            self._threads = max(sum(result.client.nthreads().values()), 1)
             super()._wait(result)

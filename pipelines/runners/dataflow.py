@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+import logging
+import os
 import re
 from collections.abc import Sequence
-from typing import Any
+
+import apache_beam as beam
+from apache_beam.options.pipeline_options import GoogleCloudOptions
 
 from lexchunk.errors import UsageError
 from lexchunk.storage import local_path
+from lexchunk.storage.outages import is_refusal
 
 from ..work.tasks import Job
 from .base import NotSubmitted
 from .cluster import ClusterRunner
+from .live_job import end_noted_job, forget_job, note_job
+
+log = logging.getLogger(__name__)
 
 _BUCKET_FOLDER = re.compile(r"gs://[a-z0-9][-_.a-z0-9]+[a-z0-9]/.+")
 _WAYS_TO_INSTALL = ("sdk_container_image", "extra_package", "extra_packages", "setup_file", "requirements_file")
@@ -44,7 +52,25 @@ class DataflowRunner(ClusterRunner):
         except ImportError:
             raise UsageError("--runner dataflow needs lexchunk's [dataflow] extra") from None
 
-    def _wait(self, result: Any) -> None:
+    def _execute(self, pipeline: beam.Pipeline, job: Job) -> None:
         if self._is_dry:
+            pipeline.run()
             raise NotSubmitted("Dataflow dry run: the job was built and checked, but not submitted")
-        super()._wait(result)
+        output, cloud = job.open_output(), pipeline.options.view_as(GoogleCloudOptions)
+        cloud.job_name = cloud.job_name or f"lexchunk-{os.urandom(6).hex()}"
+        note_job(output, cloud.project, cloud.region, cloud.job_name)
+        result = None
+        try:
+            result = pipeline.run()
+            url = f"https://console.cloud.google.com/dataflow/jobs/{cloud.region}/{result.job_id()}"
+            # The address goes without `?project=`, because the log drops every query as a possible secret.
+            log.info("Dataflow job %s in project %s: %s", result.job_id(), cloud.project, url)
+            result.wait_until_finish()
+        except BaseException as error:
+            # A job that was refused never began, and one that has its name already is someone else's.
+            if result is not None or not (is_refusal(error) or "AlreadyExists" in type(error).__name__):
+                log.warning("the Dataflow job did not finish: %s", type(error).__name__)
+                end_noted_job(output)
+            forget_job(output)
+            raise
+        forget_job(output)

@@ -12,7 +12,7 @@ from typing import Any
 from lexchunk.errors import LexchunkError, UsageError
 
 from ..work.child import Child, describe_exit
-from ..work.tasks import LARGEST_UNIT, Job, Task
+from ..work.tasks import Job, Task
 from .progress import Progress
 
 log = logging.getLogger(__name__)
@@ -21,8 +21,6 @@ MOST_ATTEMPTS = 3
 
 
 class LocalRunner:
-    largest_unit = LARGEST_UNIT
-
     def __init__(self, workers: int | None, beam_options: Sequence[str]) -> None:
         if beam_options:
             raise UsageError(f"the local runner takes no Beam options ({beam_options[0]}): use --workers, or --runner")

@@ -51,6 +51,8 @@ def main(parent: Parent) -> None:
         cause = _first_cause(error)
         if isinstance(cause, OSError) and cause.filename is None:  # a fault in reading is an error row by now
             cause = LexchunkError(f"cannot write to {job.output}: {cause.strerror or cause}")
+        if isinstance(cause, MemoryError):
+            cause = LexchunkError("a worker ran out of memory: run again with fewer --workers, or a lower --unit-mb")
         is_foreseen = isinstance(cause, LexchunkError | OSError)
         parent.send("error", explain(cause, job.config) if is_foreseen else safe(repr(cause), job.config))
 
@@ -74,7 +76,7 @@ def _chunk_units(job: Job) -> None:
 
     options = PipelineOptions([], direct_running_mode="in_memory", direct_num_workers=1, save_main_session=False)
     with beam.Pipeline(FnApiRunner(), options) as pipeline:
-        _ = pipeline | beam.Impulse() | beam.FlatMap(_pull_units) | ChunkUnits(job) | beam.Map(_report)
+        _ = pipeline | beam.Impulse() | beam.FlatMap(_pull_units) | ChunkUnits(job, _report)
 
 
 @contextmanager
@@ -105,5 +107,5 @@ def _ask_for_next() -> None:
     _, _next = _parent.receive()
 
 
-def _report(written: Any) -> None:
-    _parent.send("written", tuple(written))
+def _report(documents: int, size: int) -> None:
+    _parent.send("written", (documents, size))

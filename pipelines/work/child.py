@@ -58,7 +58,11 @@ class Parent:
         self._pipe = os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)  # a library's stray print must not end up among the messages
         self._inbox: SimpleQueue[tuple[str, Any]] = SimpleQueue()
-        threading.Thread(target=_relay, args=(os.fdopen(os.dup(0), "rb"), self._arrived), daemon=True).start()
+        messages = os.fdopen(os.dup(0), "rb")
+        # On Windows, loading a library such as NumPy hangs while a thread is blocked reading the standard input.
+        with open(os.devnull, "rb") as nothing:
+            os.dup2(nothing.fileno(), 0)
+        threading.Thread(target=_relay, args=(messages, self._arrived), daemon=True).start()
 
     def send(self, kind: str, content: Any = None) -> None:
         try:

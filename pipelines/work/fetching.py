@@ -9,9 +9,10 @@ from typing import BinaryIO
 
 import pyarrow as pa
 
+from lexchunk.errors import unforeseen
 from lexchunk.model.rows import Failure
 from lexchunk.readers import Part, RawRecord, UnreadableError, read_records
-from lexchunk.storage import Storage, StorageError
+from lexchunk.storage import Storage, StorageError, StoreDown
 
 from .tasks import FileFault, FilePiece, Job, ReadState
 
@@ -53,11 +54,11 @@ class Fetcher:
                 yield from read_records(stream, self.url(piece), piece.name, self._job.config, part)
         except UnreadableError as error:
             fault = FileFault(ReadState.UNREADABLE, error.reason, error.message)
-        except (OSError, StorageError) as error:
+        except (OSError, StorageError, MemoryError) as error:
             yield _missed(error)
             return
         except Exception as error:
-            fault = FileFault(ReadState.UNREADABLE, "internal_error", _unforeseen(error))
+            fault = FileFault(ReadState.UNREADABLE, *unforeseen(error, "file"))
         try:
             fault = fault if fetched is not None or self._is_unchanged(piece) else CHANGED
         except (OSError, StorageError) as error:
@@ -80,7 +81,7 @@ class Fetcher:
     def _prefetch(self, piece: FilePiece) -> bytes | None:
         """None leaves the file, and any fault, to `items`."""
         if 0 < piece.size <= PREFETCH_BYTES:
-            with suppress(OSError, StorageError):
+            with suppress(OSError, StorageError, MemoryError):
                 data = self._root(piece).read(piece.name)
                 return data if self._is_unchanged(piece) else None
         return None
@@ -94,9 +95,10 @@ def _read_spooled(output: Storage, name: str) -> Iterator[RawRecord | Failure]:
 
 
 def _missed(error: Exception) -> FileFault:
+    """An outage is no fault of the file's: it ends the task, and so the run."""
+    if isinstance(error, StoreDown):
+        raise error
+    if isinstance(error, MemoryError):
+        return FileFault(ReadState.MISSED, *unforeseen(error, "file"))
     cause = "it is gone" if isinstance(error, FileNotFoundError) else getattr(error, "strerror", None) or str(error)
     return FileFault(ReadState.MISSED, "unreadable", f"cannot read the file ({cause}): the next run will try again")
-
-
-def _unforeseen(error: Exception) -> str:
-    return f"lexchunk failed on this file ({type(error).__name__}: {error!s:.200})"

@@ -1,80 +1,140 @@
-"""The Beam graph that every runner gets: units → Read → the stages → Write, in a straight line."""
+"""The job's Beam graph, a straight line: units → Read → the stages → Tabulate → Write.
+
+No step changes its input or depends on the order of its elements, and every step may be repeated.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
+from itertools import chain
+from typing import Any
 
 import apache_beam as beam
 from apache_beam.pvalue import PCollection
+from apache_beam.transforms.window import GlobalWindows
 
-from lexchunk.transforms.base import Batch
-from lexchunk.transforms.stages import ValidateColumns
-from lexchunk.transforms.whole import through_windows
+from lexchunk.model.stages import Validated
+from lexchunk.transforms.base import Batch, SizedCoder, apply_fn, count
+from lexchunk.transforms.stages import ValidateColumnsFn
+from lexchunk.transforms.whole import first_five_stages
 
+from .gathering import Reading, WaitingRows
+from .rows import Rows, tabulate, write_group
 from .tasks import LLM_STATE, Job, Unit
-from .units import UnitWriter, read_unit
+from .tickets import Ticket, issue_tickets
+from .units import BatchId, read_unit
 
-SPENT = -1
-"""In place of a batch's number: no writer will take it a second time."""
+beam.coders.typecoders.registry.register_coder(Rows, SizedCoder)
 
-
-class Written(NamedTuple):
-    """One batch is done."""
-
-    documents: int
-    size: int
+Report = Callable[[int, int], None]
+"""Is told each batch's number of documents, and its size."""
 
 
-class _ReadUnit(beam.DoFn):
+class JobFn(beam.DoFn):
+    gives: Any = Any
+
     def __init__(self, job: Job) -> None:
-        self._job = job
+        self.job = job
+
+    def default_label(self) -> str:
+        return type(self).__name__
+
+    def infer_output_type(self, input_type: Any) -> Any:
+        return self.gives
+
+
+class Read(JobFn):
+    gives = Batch
 
     def process(self, element: tuple[Unit, bool]) -> Iterator[Batch]:
-        return read_unit(self._job, *element)
+        return read_unit(self.job, *element)
 
 
-class _WriteUnit(beam.DoFn):
-    def __init__(self, job: Job) -> None:
-        self._job = job
-        self._writer: UnitWriter | None = None
+class Tabulate(JobFn):
+    gives = Rows
 
-    def process(self, batch: Batch) -> Iterator[Written]:
-        context = batch.context
-        if context.number == 0 or self._writer is None:
-            self.teardown()
-            self._writer = UnitWriter(self._job, context.unit)
-        try:
-            self._writer.write(batch)
-        except BaseException:
-            self.teardown()
-            raise
-        if context.is_last:
-            self._writer = None
-        written = Written(len(batch.documents) + len(context.reused), context.size)
-        for spent in (batch.documents, context.origins, context.reused):
-            spent.clear()
-        context.number = SPENT
-        yield written
+    def __init__(self, job: Job, report: Report | None) -> None:
+        super().__init__(job)
+        self._report = report
 
-    def teardown(self) -> None:
-        if self._writer is not None:
-            self._writer.abandon()
-            self._writer = None
+    def process(self, batch: Batch) -> Iterator[Rows]:
+        rows = tabulate(self.job, batch)
+        chunked = [document for document in batch.documents if isinstance(document, Validated)]
+        count(
+            documents=len(chunked),
+            chunks=sum(document.chunk_count for document in chunked),
+            issues=sum(document.issue_count for document in chunked),
+            errors=len(rows.failures),
+        )
+        if self._report is not None:
+            self._report(len(batch.documents) + len(batch.context.reused), batch.size)
+        yield rows
+
+
+class Write(JobFn):
+    """Writes each unit whose batches all come in one bundle, as they do when the runner fuses the steps.
+
+    The other batches are staged when the bundle ends, and their tickets go on to `WriteScattered`.
+    """
+
+    gives = tuple[str, Any]
+
+    def start_bundle(self) -> None:
+        self._waiting = WaitingRows()
+
+    def process(self, rows: Rows) -> Iterator[tuple[str, Any]]:
+        if (whole := self._waiting.add(rows)) is not None:
+            write_group(self.job, rows.id.unit, whole)
+        yield from ()
+
+    def finish_bundle(self) -> Iterator[Any]:
+        for rows in self._waiting.take_rest():
+            (ticket,) = issue_tickets(self.job.open_output(), f"{self.job.staging}/batches", [rows])
+            yield GlobalWindows.windowed_value((rows.id.reading, (rows.id, ticket)))
+
+
+class WriteScattered(JobFn):
+    def process(self, element: tuple[str, Iterable[tuple[BatchId, Ticket]]]) -> Iterator[str]:
+        output, reading = self.job.open_output(), Reading[Ticket]()
+        for batch, ticket in element[1]:
+            reading.add(batch, ticket)
+        if reading.is_whole:  # If it is not, the runner gave it up and read the unit again.
+            write_group(self.job, batch.unit, (ticket.redeem(output) for ticket in reading.take()))
+            yield batch.unit.name
+
+
+class Fused(beam.DoFn):
+    """Some steps as one, for a runner that would otherwise keep all that passes between them."""
+
+    def __init__(self, steps: Sequence[beam.DoFn]) -> None:
+        self._steps = steps
+
+    def process(self, element: Any) -> Iterator[Any]:
+        elements: Iterable[Any] = [element]
+        for step in self._steps:
+            step.setup()
+            step.start_bundle()
+            elements = chain.from_iterable(map(step.process, elements))
+        yield from elements
+        for step in self._steps:
+            list(step.finish_bundle() or ())
+
+
+def chunking_steps(job: Job, report: Report | None = None) -> list[beam.DoFn]:
+    """From `(unit, careful)` pairs to `Rows`."""
+    llm_state = f"{job.output.rstrip('/')}/{LLM_STATE}"
+    stages = first_five_stages(job.config, state_url=llm_state, run_token=job.token, share=job.parallel)
+    return [Read(job), *stages, ValidateColumnsFn(job.config), Tabulate(job, report)]
 
 
 class ChunkUnits(beam.PTransform[Any, Any]):
-    """Takes `(unit, careful)` pairs. Its real result is the receipts that it leaves in the output."""
+    """Takes `(unit, careful)` pairs. Its result is the receipts that it leaves in the output."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Job, report: Report | None = None) -> None:
         super().__init__()
-        self._job = job
+        self._job, self._report = job, report
 
     def expand(self, units: PCollection[Any]) -> PCollection[Any]:
-        job = self._job
-        batches = units | "Read" >> beam.ParDo(_ReadUnit(job))
-        llm_state = f"{job.output.rstrip('/')}/{LLM_STATE}"
-        batches = through_windows(batches, job.config, state_url=llm_state, run_token=job.token, share=job.parallel)
-        batches |= ValidateColumns(job.config)
-        written: PCollection[Any] = batches | "Write" >> beam.ParDo(_WriteUnit(job))
-        return written
+        scattered = reduce(apply_fn, [*chunking_steps(self._job, self._report), Write(self._job)], units)
+        return apply_fn(scattered | beam.GroupByKey(), WriteScattered(self._job))

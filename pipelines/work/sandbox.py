@@ -8,10 +8,11 @@ from dataclasses import replace
 from queue import SimpleQueue
 from typing import Any, Self, TypeVar
 
+from lexchunk.documents import parse_safely
 from lexchunk.errors import LexchunkError
 from lexchunk.model.rows import Failure
 from lexchunk.model.source import SourceDocument
-from lexchunk.readers import RawRecord, parse_record
+from lexchunk.readers import RawRecord
 from lexchunk.watchdog import exit_after
 
 from .child import ENDED, Child, Parent, describe_exit
@@ -57,9 +58,9 @@ class Sandbox:
 
     def parse(self, raw: RawRecord) -> SourceDocument | Failure:
         """The document, if it also gets through the stages."""
-        doc_id, timeout = raw.name if raw.locator is None else None, self._job.config.document_timeout
+        doc_id, timeout = None if raw.format == "record" else raw.name, self._job.config.document_timeout
         try:
-            document = self.call(parse_safely, raw, timeout=timeout)
+            document = self.call(_parse, raw, timeout=timeout)
             if isinstance(document, SourceDocument):
                 doc_id = document.doc_id
                 self.call(_try_stages, document, timeout=timeout)
@@ -105,12 +106,8 @@ def main(parent: Parent) -> None:
             parent.send("error", str(error))
 
 
-def parse_safely(job: Job, raw: RawRecord) -> SourceDocument | Failure:
-    try:
-        return parse_record(raw, job.config)
-    except Exception as error:
-        message = f"lexchunk failed on this record ({type(error).__name__}: {error!s:.200})"
-        return Failure(raw.source, raw.locator, None, "internal_error", message)
+def _parse(job: Job, raw: RawRecord) -> SourceDocument | Failure:
+    return parse_safely(raw, job.config)
 
 
 def _scan(job: Job, piece: FilePiece) -> None:

@@ -18,9 +18,11 @@ _HOMES = {
     "Failure": "model.rows",
     "LexchunkError": "errors",
     "Removal": "model.rows",
+    "Section": "model.rows",
     "SentenceBoundary": "sentences.detector",
     "SentenceBoundaryDetector": "sentences.detector",
     "chunk_by_paragraph": "chunking",
+    "chunk_file": "chunking",
     "chunk_stats": "report.stats",
     "chunk_text": "chunking",
     "highest_density_position": "search.snippets",
@@ -33,6 +35,7 @@ __all__ = list(_HOMES)
 
 if TYPE_CHECKING:
     from lexchunk.chunking import chunk_by_paragraph as chunk_by_paragraph
+    from lexchunk.chunking import chunk_file as chunk_file
     from lexchunk.chunking import chunk_text as chunk_text
     from lexchunk.config import Config as Config
     from lexchunk.errors import LexchunkError as LexchunkError
@@ -40,6 +43,7 @@ if TYPE_CHECKING:
     from lexchunk.model.rows import ChunkedDocument as ChunkedDocument
     from lexchunk.model.rows import Failure as Failure
     from lexchunk.model.rows import Removal as Removal
+    from lexchunk.model.rows import Section as Section
     from lexchunk.report.stats import chunk_stats as chunk_stats
     from lexchunk.report.validation import validation_report as validation_report
     from lexchunk.search.snippets import highest_density_position as highest_density_position

@@ -1,13 +1,16 @@
-"""The six stages in a row, for one document in this process."""
+"""The six stages in a row, in this process."""
 
 from __future__ import annotations
 
+import os
 import sys
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
 
 from lexchunk.config import Config
-from lexchunk.model.rows import ChunkedDocument
+from lexchunk.errors import LexchunkError, unforeseen
+from lexchunk.model.rows import ChunkedDocument, Failure
 from lexchunk.model.source import SourceDocument
 from lexchunk.model.stages import Split
 from lexchunk.stages.detect import detect_sentences
@@ -24,12 +27,30 @@ def chunk_text(text: str, config: Config | None = None, *, doc_id: str = "docume
     """Repair and chunk one document. Form feeds in `text` mark its pages."""
     if not isinstance(text, str):
         raise TypeError(f"text must be a str, not {type(text).__name__}: decode it first")
-    return chunk_document(SourceDocument(doc_id, text), config or _DEFAULTS)
+    document, config = SourceDocument(doc_id, text), config or _DEFAULTS
+    if config.metadata is not None:
+        from lexchunk.metadata import open_metadata  # The readers are slow to import.
+
+        document = metadata.apply(document) if (metadata := open_metadata(config)) else document
+    return chunk_document(document, config)
 
 
 def chunk_by_paragraph(text: str, config: Config | None = None, *, doc_id: str = "document") -> ChunkedDocument:
     """As `chunk_text`, with one chunk a paragraph. Only a paragraph over the size cap is divided."""
     return chunk_text(text, replace(config or _DEFAULTS, window=sys.maxsize, overlap=0), doc_id=doc_id)
+
+
+def chunk_file(
+    file: str | os.PathLike[str] | bytes, config: Config | None = None, *, name: str | None = None
+) -> Iterator[ChunkedDocument | Failure]:
+    """Each document of a file of any format, or why it has no chunks, as the job would give them.
+
+    `file` is a path, a URL or the file's bytes. `name` takes the place of the file's own name, and bytes need one.
+    """
+    from lexchunk.documents import read_documents  # The readers are slow to import.
+
+    config = config or _DEFAULTS
+    return (_chunk_safely(document, config) for document in read_documents(file, config, name))
 
 
 def chunk_document(source: SourceDocument, config: Config) -> ChunkedDocument:
@@ -39,8 +60,19 @@ def chunk_document(source: SourceDocument, config: Config) -> ChunkedDocument:
     return validate_chunks(window_sentences(split, config), config)
 
 
+def _chunk_safely(document: SourceDocument | Failure, config: Config) -> ChunkedDocument | Failure:
+    if isinstance(document, Failure):
+        return document
+    try:
+        return chunk_document(document, config)
+    except LexchunkError:
+        raise
+    except Exception as error:
+        return Failure(document.source, document.record, document.doc_id, *unforeseen(error, "document"))
+
+
 def _revise(split: Split, config: Config) -> Split:
-    from lexchunk.llm.reviser import Reviser
+    from lexchunk.llm.reviser import Reviser  # It needs the `llm` extra.
 
     with closing(Reviser(config)) as reviser:
         return reviser.revise(split)

@@ -10,7 +10,7 @@ import logging
 import os
 import re
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
 from datetime import date
@@ -29,7 +29,7 @@ from lexchunk.readers.parsing import parse_object
 from lexchunk.readers.raw import storable
 from lexchunk.readers.values import as_date, as_id, as_name, as_opinion_part, json_safe
 from lexchunk.settings.chunking import DOC_TYPES
-from lexchunk.storage import Storage, local_path, open_storage
+from lexchunk.storage import Storage, open_parent
 
 log = logging.getLogger(__name__)
 
@@ -79,16 +79,8 @@ class Metadata:
         return found[0] if found else None
 
     def apply(self, document: SourceDocument) -> SourceDocument:
-        if (row := self.row(document.doc_id)) is None:
-            return document
-        fields, others = json.loads(row)
-        if "date_filed" in fields:
-            fields["date_filed"] = date.fromisoformat(fields["date_filed"])
-        if "parties" in fields:
-            fields["parties"] = tuple(fields["parties"])
-        if others:
-            fields["metadata"] = json.dumps(json.loads(document.metadata or "{}") | others, ensure_ascii=False)
-        return replace(document, **fields)
+        row = self.row(document.doc_id)
+        return document if row is None else _with(document, *json.loads(row))
 
     def unmatched(self, doc_ids: Iterable[str], most: int) -> tuple[int, list[str]]:
         """How many rows are for none of these documents, and the first few of their ids."""
@@ -118,9 +110,7 @@ def open_metadata(config: Config) -> Metadata | None:
 def locate_metadata(config: Config) -> tuple[Storage, str]:
     """The file's folder and its name."""
     assert config.metadata is not None
-    path = local_path(config.metadata)
-    folder, name = os.path.split(path) if path else config.metadata.rsplit("/", 1)
-    return open_storage(folder, config.storage_options), name
+    return open_parent(config.metadata, config.storage_options)
 
 
 def metadata_stamp(config: Config) -> str:
@@ -129,6 +119,23 @@ def metadata_stamp(config: Config) -> str:
     if (file := storage.stat(name)) is None:
         raise UsageError(f"there is no metadata file {storage.url_of(name)}")
     return f"{storage.url_of(name)} {file.stamp or os.urandom(8).hex()} {config.encoding}"
+
+
+def with_fields(document: SourceDocument, row: Mapping[str, Any]) -> SourceDocument:
+    """The document, given a row that is in no file. Raises `UnreadableError` for a bad value."""
+    fields, others = _split({str(column): value for column, value in row.items()})
+    fields.pop("doc_id", None)
+    return _with(document, *json.loads(storable(_ENCODER.encode([fields, others]))))
+
+
+def _with(document: SourceDocument, fields: dict[str, Any], others: dict[str, Any]) -> SourceDocument:
+    if "date_filed" in fields:
+        fields["date_filed"] = date.fromisoformat(fields["date_filed"])
+    if "parties" in fields:
+        fields["parties"] = tuple(fields["parties"])
+    if others:
+        fields["metadata"] = json.dumps(json.loads(document.metadata or "{}") | others, ensure_ascii=False)
+    return replace(document, **fields)
 
 
 def _rows(storage: Storage, name: str, config: Config) -> Iterator[tuple[str | None, str, str]]:

@@ -8,17 +8,10 @@ import sys
 import pyarrow.parquet as pq
 
 from lexchunk import Config, read_table
-from lexchunk.model.source import SourceDocument
 from lexchunk.pipelines.driver.job import run_job
 from lexchunk.pipelines.driver.survey import Request
+from lexchunk.pipelines.work.graph import Fused, Write, chunking_steps
 from lexchunk.pipelines.work.tasks import Unit, run_plain_task
-from lexchunk.pipelines.work.units import UnitWriter, read_unit
-from lexchunk.stages.detect import detect_sentences
-from lexchunk.stages.normalize import normalize
-from lexchunk.stages.rescue import rescue_fragments
-from lexchunk.stages.strip import strip_headers
-from lexchunk.stages.validate import validate_columns
-from lexchunk.stages.window import window_sentences
 
 TABLES = ("chunks", "documents", "removed", "sections", "errors")
 
@@ -43,17 +36,10 @@ def records(prefix, count):
     return [(f"{prefix}{n}", "BACKGROUND\n\n" + text_on(f"{prefix}{n}", f"{prefix}{n} again")) for n in range(count)]
 
 
-def through_stages(source, config):
-    document = normalize(source)
-    for stage in (strip_headers, rescue_fragments, detect_sentences, window_sentences, validate_columns):
-        document = stage(document, config)
-    return document
-
-
 class InProcess:
     """The job's own reader, stages and writer, without the cost of a Beam pipeline."""
 
-    parallel, largest_unit = 1, 64 << 20
+    parallel = 1
 
     def __init__(self, before_task=lambda task: None):
         self.tasks, self.before_task = [], before_task
@@ -68,13 +54,7 @@ class InProcess:
             if not isinstance(task, Unit):
                 run_plain_task(job, task, False)
                 continue
-            writer = UnitWriter(job, task)
-            for batch in read_unit(job, task, False):
-                batch.documents[:] = [
-                    through_stages(item, job.config) if isinstance(item, SourceDocument) else item
-                    for item in batch.documents
-                ]
-                writer.write(batch)
+            list(Fused([*chunking_steps(job), Write(job)]).process((task, False)))
 
     def close(self):
         pass

@@ -1,11 +1,12 @@
 import gzip
+import sys
 from contextlib import ExitStack
 from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 
-from tests.pipelines.servers import free_port, program, serving
+from tests.pipelines.servers import free_port, serving
 from tests.pipelines.support import jsonl, lexchunk, records, rows, run, sabotage, tables
 
 NO_DASHBOARD = ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -19,7 +20,7 @@ def corpus(src):
 
 
 def test_dask_gives_the_same_tables_though_a_worker_is_killed(corpus, out, tmp_path):
-    dask, port, killed = program("dask"), free_port(), tmp_path / "killed"
+    dask, port, killed = [sys.executable, "-m", "dask"], free_port(), tmp_path / "killed"
     pytest.importorskip("distributed")
     code = f"""
 if document.doc_id == "a20" and not os.path.exists("{killed}"):
@@ -27,9 +28,9 @@ if document.doc_id == "a20" and not os.path.exists("{killed}"):
     os.kill(os.getpid(), signal.SIGKILL)
 """
     address, environment = f"tcp://127.0.0.1:{port}", sabotage(tmp_path / "site", code)
-    worker = [dask, "worker", address, "--host", "127.0.0.1", "--nthreads", 1, "--no-nanny", *NO_DASHBOARD]
+    worker = [*dask, "worker", address, "--host", "127.0.0.1", "--nthreads", 1, "--no-nanny", *NO_DASHBOARD]
     with ExitStack() as stack:
-        stack.enter_context(serving([dask, "scheduler", "--host", "127.0.0.1", "--port", port, *NO_DASHBOARD], port))
+        stack.enter_context(serving([*dask, "scheduler", "--host", "127.0.0.1", "--port", port, *NO_DASHBOARD], port))
         workers = [stack.enter_context(serving(worker, env=environment)) for _ in range(2)]
         flags = ["--unit-mb", 0.008, "--runner", "dask", "--", f"--dask_client_address={address}"]
         result = lexchunk("run", corpus, "--output", out, *flags)

@@ -119,7 +119,7 @@ def test_bad_records_and_files_become_error_rows(src, out):
 
 
 def test_a_document_that_arrow_refuses_fails_alone(src, out, monkeypatch):
-    def parse(job, raw):
+    def parse(raw, config):
         return SourceDocument("lone \ud800" if raw.name == "b.txt" else raw.name, text_on("costs"), raw.source)
 
     monkeypatch.setattr("lexchunk.pipelines.work.units.parse_safely", parse)

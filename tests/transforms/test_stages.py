@@ -4,6 +4,7 @@ from apache_beam.options.pipeline_options import PipelineOptions
 from apache_beam.testing.util import assert_that, equal_to
 
 from lexchunk import Config, Failure, chunk_text, transforms
+from lexchunk.model.source import SourceDocument
 from lexchunk.transforms.base import Batch
 
 CONFIG = Config(window=2, overlap=1, min_chars=10)
@@ -39,7 +40,7 @@ def test_batches_are_never_pickled_between_stages():
         def __reduce__(self):
             raise AssertionError("a batch was pickled")
 
-    make = beam.Map(lambda pair: Batch([pair], context=Unpicklable())).with_output_types(Batch)
+    make = beam.Map(lambda pair: Batch((SourceDocument(*pair),), context=Unpicklable())).with_output_types(Batch)
     chain = make | transforms.ChunkDocuments(CONFIG) | beam.FlatMap(lambda batch: batch.documents)
     gives([("a", TEXT)], chain, [chunk_text(TEXT, CONFIG, doc_id="a")])
 

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
+SHOWN_CHARS = 100
+"""How much of a text a `repr` shows."""
+
 
 class Span(NamedTuple):
     """A range of the document's text, in code points, end-exclusive."""
@@ -78,6 +81,11 @@ class Chunk:
     case_name: str | None = None
     date_filed: date | None = None
 
+    def __repr__(self) -> str:
+        page = self.page_label_start or self.page_start
+        place = _listed(self.doc_id, self.pinpoint, *self.section_path[-1:], page and f"p. {page}")
+        return f"<Chunk {place}: {_shortened(self.text)!r}>"
+
 
 @dataclass(frozen=True, slots=True)
 class Section:
@@ -92,6 +100,10 @@ class Section:
     designation: tuple[str, ...]
     start_char: int
     end_char: int
+
+    def __repr__(self) -> str:
+        heading = " ".join(filter(None, (self.label, self.title)))
+        return f"<Section {_listed(heading, f'depth {self.depth}', f'characters {self.start_char}-{self.end_char}')}>"
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,3 +153,20 @@ class ChunkedDocument:
     @property
     def chunk_count(self) -> int:
         return len(self.chunks)
+
+    def __repr__(self) -> str:
+        name = self.title or self.case_name
+        pages = len({page.page for page in self.pages} - {None})
+        counts = {"page": pages, "section": len(self.sections), "chunk": len(self.chunks), "removal": len(self.removed)}
+        sizes = (f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items() if count or noun == "chunk")
+        return f"<ChunkedDocument {_listed(self.doc_id, self.doc_type, name and f'“{name}”')}: {', '.join(sizes)}>"
+
+
+def _listed(*parts: object) -> str:
+    """Those that are not empty, on one line, with any control characters spelt out."""
+    text = ", ".join(_shortened(str(part)) for part in parts if part)
+    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= SHOWN_CHARS else f"{text[: SHOWN_CHARS - 1]}…"

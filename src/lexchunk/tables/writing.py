@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from lexchunk.errors import replaced_by
 from lexchunk.storage import Storage
 from lexchunk.tables.digest import Digest
 from lexchunk.tables.groups import INDEX, SOURCES, chunks_by_piece, numbers, read_documents
@@ -122,6 +123,6 @@ def write_digest_again(storage: Storage, group: Group) -> Digest:
 
 
 def _duplicates(shadowed: pa.Table, pieces: pa.Table, winners: Sequence[str]) -> pa.Table:
-    messages = [f"a later record with the same id replaces this one: {winner}" for winner in winners]
+    messages = list(map(replaced_by, winners))
     places = [pieces["url"].take(shadowed["piece"]), shadowed["record"], shadowed["doc_id"]]
     return pa.table([*places, ["duplicate_id"] * len(messages), messages], schema=SCHEMAS["errors"])
