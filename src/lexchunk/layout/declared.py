@@ -17,6 +17,8 @@ class Declared:
         self.has_blocks = "paragraph" in self.marks or "heading" in self.marks
         """Rows alone don't count: a PDF declares its tables, and nothing else."""
         self.has_notes = "footnote" in self.marks
+        self.references = [mark for mark in self.marks["marker"] if not mark.level]
+        """The raised markers that refer to notes. One with a level is the label that opens a note."""
         self.has_outline = len(self.marks["heading"]) > 1
         """A single heading is only the document's title."""
         self.pages = [Page(mark.start, None, mark.label) for mark in self.marks["page"]]

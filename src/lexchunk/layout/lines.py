@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from operator import attrgetter
 
 from lexchunk.model.source import Look
 from lexchunk.model.stages import Cut
@@ -17,6 +18,7 @@ RULE = re.compile(r"(?:[-_=—–―─━⎯~+|:] ?){3,}[xX]?$|[xX][-—– ]{5
 _UNDERLINING = re.compile(r"\n(?<=\S\n) {4,}\n")
 _DASHES = re.compile(r"------+(?![-|:])")
 RULE_CHARACTERS = frozenset("-_=—–―─━⎯~+|:xX")
+_START = attrgetter("start")
 PLAIN = Look(0, 0)
 """The look of a line about which the reader says nothing."""
 
@@ -185,12 +187,15 @@ def without(lines: Iterable[Line], gone: set[int]) -> list[Line]:
     return kept
 
 
-def blank_out(sheets: Sequence[Sheet], cuts: Sequence[Cut]) -> list[Cut]:
-    """Hide ranges that lie inside lines from the later rules. Returns those that did lie inside a line."""
+def blank_out(sheets: Sequence[Sheet], cuts: Sequence[Cut], keep_columns: bool = False) -> list[Cut]:
+    """Hide ranges that lie inside lines from the later rules. Returns those that did lie inside a line.
+
+    With `keep_columns` the ranges are a margin: what is left stays where it stood, and an emptied line leaves a gap.
+    """
     by_line: dict[Line, list[Cut]] = {}
     touched: dict[int, Sheet] = {}
     for cut in sorted(cuts):
-        sheet = sheets[bisect_right(sheets, cut.start, key=lambda sheet: sheet.start) - 1]
+        sheet = sheets[bisect_right(sheets, cut.start, key=_START) - 1]
         index = bisect_right(sheet.lines, cut.start, key=lambda line: line.end)
         if index < len(sheet.lines) and sheet.lines[index].start < cut.end:
             cut = Cut(max(cut.start, sheet.lines[index].start), min(cut.end, sheet.lines[index].end), cut.reason)
@@ -206,6 +211,8 @@ def blank_out(sheets: Sequence[Sheet], cuts: Sequence[Cut]) -> list[Cut]:
         text = "".join([*parts, line.text[at:]]).rstrip()
         line.text = text.lstrip()
         line.start += len(text) - len(line.text)
+        if keep_columns:
+            line.indent, line.right = line.indent + len(text) - len(line.text), line.indent + len(text)
     for sheet in touched.values():
-        sheet.lines = [line for line in sheet.lines if line.text]
+        sheet.lines = without(sheet.lines, set()) if keep_columns else [line for line in sheet.lines if line.text]
     return [cut for inside in by_line.values() for cut in inside]

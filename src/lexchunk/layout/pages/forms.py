@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 _DASH = r"[-–—−‐~\uf02d]"
-_PAGE = r"(?P<label> \d{1,5} | [ivxl]{1,6} | [A-Z]{1,2}-\d{1,3} | \d{1,3}a )"
+_PAGE = r"(?P<label> \d{1,5} | [ivxl]{1,6} | [A-Z]{1,2}-\d{1,3} | (?:A|JA|SA|Appx)\d{1,4} | \d{1,3}a )"
 PAGE_NUMBER = re.compile(
     rf"""(?P<dressed> {_DASH}{{1,2}}\ {{0,3}} | \[\ ? | \(\ ?(?=\d)
                     | (?:Page|PAGE|page|Pg\.?|Seite)\ +(?:No\.\ )?{_DASH}?\ ? )?
@@ -21,14 +21,16 @@ PAGE_NUMBER = re.compile(
 _STAMP_TAIL = r"""(?i: [\d\ \#:/.,()-] | of | filed? | date | entry | id | page | pg | entered | desc | main
                     | document | exhibit | docket | on | [a-z]sd )*+"""
 STAMP = re.compile(
-    rf"""(?: (?:USCA\d*|Appellate|Appeal:|CASE|Case|USDC\ [\w/]+) .{{0,60}}?
-            \b(?:Doc(?:ument|\.)?|DktEntry|ECF\ No|ID:|Date\ Filed)\b .{{0,80}}?
-            \b(?:Page|Pg|PageID|PAGEID)\ ?[:\#.]*\ *\d {_STAMP_TAIL}
+    rf"""(?: (?:USCA\d*|Appellate|Appeal:|CASE|[Cc]ase|USDC\ [\w/]+
+              | \d\d?:\d\d-[a-zA-Z]{{2,4}}-\d | \d\d-\d{{4,5}}-[a-z]{{2,3}}\x20 )   # a docket number with no "Case"
+            .{{0,60}}? \b(?:[Dd]oc(?:ument|\.)?|DktEntry|ECF\ No|ID:|Date\ Filed)\b .{{0,80}}?
+            \b(?:[Pp]age|Pg|PageID|PAGEID)\ ?[:\#.]*\ *\d {_STAMP_TAIL}
       | Case\ ?\d{{1,2}}:\d\d-\w{{2,4}}-\d+\S*\ +Document\ ?\d {_STAMP_TAIL}
       | Case[:\ ]\ *[\d-]+,?\ .{{0,60}}Page:?\ ?\d {_STAMP_TAIL}
       | \(?(?:Page|PAGE)\ ?ID\ ?\#?:?\ *\d+\)? | \#:\ ?\d+
       | (?:FILED:\ [A-Z\ ]+\ COUNTY\ CLERK|NYSCEF\ DOC\.\ NO\.)\ .*
       | (?:E-?|Electronically\ )[Ff]iled\b [^\n]{{0,60}} \d{{1,2}}:\d\d .{{0,40}}
+      | (?:RECEIVED|FILED),?\ +\d\d?/\d\d?/\d{{4}},?\ +\d\d?:\d\d .{{0,60}}
       | Filing\ \#\ ?\d+\ E-Filed.*
       | (?:DocuSign|Docusign)\ Envelope\ ID:\ \S+
       | VerDate\ .*
@@ -36,6 +38,9 @@ STAMP = re.compile(
     re.VERBOSE,
 )
 """What a court's filing system or a signing service prints on every page."""
+_STAMP_END = re.compile(rf"{_STAMP_TAIL}$", re.VERBOSE)
+_OPEN_STAMP = re.compile(r"(?i:\ (?:of|id|page|pg|pageid|desc|main)|[#:])$")
+_LONGEST_STAMP_END = 45
 
 EDGAR = re.compile(r"<PAGE>(?:\s+\d+)?$|Source: .{2,80}, [\w/ .()-]{1,20}, \d{1,2}/\d{1,2}/\d{4}$")
 
@@ -44,10 +49,28 @@ WATERMARK = re.compile(
     r"(?:D ?R ?A ?F ?T|COPY|CONFIDENTIAL|UNOFFICIAL(?: COPY)?|NOT AN OFFICIAL COPY|SAMPLE|VOID|SPECIMEN|DO NOT COPY)$"
 )
 
+NOTE_OR_ITEM = re.compile(r"[{\[]?¶|\d{1,3}\.?\s*(?:(?:See|Id|Ibid|Cf)\b|[A-Z].*\d\.$)|(?:See|Id|Ibid|Cf)\b")
+NUMBERED_HEADING = re.compile(
+    r"(?i:article|section|exhibit|schedule|count|part|chapter|appendix|annex|table|issue)\s+[\d.]+"
+)
+"""`ARTICLE 4` and `ARTICLE 5` look alike once their digits are gone."""
+
+_ROMAN_WORD = re.compile(r"\b[ivx]{1,5}\b")
+_NO_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
+_TO_ZEROS = bytes.maketrans(b"123456789", b"000000000")
+_FEWEST_DIGITS = 6
 _PAGE_IN_HEAD = re.compile(r"\b(?:Page|PAGE|page|Pg\.?)[: ] *[-–]? ?(\d{1,5})\b|\((\d{1,4}) of \d+\)")
 _NUMBER_AT_START = re.compile(rf"(?:{_DASH} ?)?(\d{{1,5}})(?: ?{_DASH})?(?:\s\s| [-–|] )")
 _NUMBER_AT_END = re.compile(rf"(?:\s\s|\| )(?:{_DASH} ?)?(\d{{1,5}})(?: ?{_DASH})?$")
 _NUMBER_ENDINGS = frozenset("0123456789-–—−‐~")
+
+
+def is_wrapped_stamp(first: str, second: str) -> bool:
+    """`… Filed 04/28/20 Page 16 of` above `30`."""
+    if len(second) > _LONGEST_STAMP_END or len(first) > 4 * _LONGEST_STAMP_END:
+        return False
+    is_open = _OPEN_STAMP.search(first[-8:]) is not None or not (STAMP.match(first) or page_number(second))
+    return is_open and _STAMP_END.match(second) is not None and STAMP.match(f"{first} {second}") is not None
 
 
 def page_number(text: str) -> tuple[str, bool] | None:
@@ -58,7 +81,9 @@ def page_number(text: str) -> tuple[str, bool] | None:
     before, after = (match["dressed"] or "").strip(), (match["after"] or "").strip()
     if (before in ("(", "[")) != (after in (")", "]")):
         return None
-    return match["label"], before[:1].isalpha() or after[:1] in ("o", "O", "|") or bool(before and after not in ")].")
+    return match["label"].lstrip("0") or "0", before[:1].isalpha() or after[:1] in ("o", "O", "|") or bool(
+        before and after not in ")]."
+    )
 
 
 def page_in_header(text: str) -> str | None:
@@ -72,3 +97,29 @@ def page_in_header(text: str) -> str | None:
 def without_numbers(text: str) -> bytes:
     """What stays the same in a header from page to page."""
     return text.encode("utf-8", "surrogatepass").translate(None, b"0123456789 \t")
+
+
+def wording(text: str) -> bytes:
+    """The same, where a line's place is known too: less its punctuation, case and a page number such as `iv`."""
+    words = _ROMAN_WORD.sub("", text) if len(text) < 4 * _LONGEST_STAMP_END else text
+    printed = words.encode("utf-8", "surrogatepass")
+    return printed.translate(None, _NO_LETTERS).lower() or _shape(printed)
+
+
+def _shape(number: bytes) -> bytes:
+    """A telephone or Bates number, with zeros for its digits."""
+    shape = number.translate(_TO_ZEROS, b" ")
+    return shape if shape.count(b"0") >= _FEWEST_DIGITS else b""
+
+
+def is_prose(text: str) -> bool:
+    words = text.split()
+    lower = sum(map(str.isalpha, filter(str.islower, words)))
+    return (lower >= 3 and 2 * lower > len(words)) or (
+        text[0].islower() and text[-1] in '.,;:”"' and "." not in text[:-2]
+    )
+
+
+def ends_sentence(text: str) -> bool:
+    """`Cir. 2010).` or `Respondents.`: the last line of a paragraph can end two pages by chance."""
+    return text.endswith((").", ",", ";", ".”", '."')) or (text[-1] == "." and " " not in text)

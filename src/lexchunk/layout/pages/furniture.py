@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
 
 from lexchunk.layout import cases
 from lexchunk.layout.conventions.furniture import Furniture
 from lexchunk.layout.lines import LONG_LINE, Line, Sheet, is_rule
 from lexchunk.layout.pages import forms
+from lexchunk.layout.pages.cited import label_sheets
+from lexchunk.layout.pages.outside import is_in_margin
 from lexchunk.model.stages import Cut
 from lexchunk.text import prose
 from lexchunk.text.dictionary import english
@@ -21,18 +24,24 @@ _SURELY_RUNNING = 4
 """On this many pages, a line is furniture wherever they lie."""
 _NEAR = 2
 """Headers alternate between left and right pages, and change with the part: a repeat counts within this many pages."""
-_NOTE_OR_ITEM = re.compile(r"[{\[]?¶|\d{1,3}\.?\s*(?:(?:See|Id|Ibid|Cf)\b|[A-Z].*\d\.$)|(?:See|Id|Ibid|Cf)\b")
 _TWO_LETTERS = re.compile(r"[^\W\d_].*[^\W\d_]")
-_EDGE_NUMBER = re.compile(r"^\d{1,5}(?= )|(?<= )\d{1,5}$")
+_START = attrgetter("start")
 _TOP, _BOTTOM = 0, -1
 
 
-def strip_furniture(sheets: Sequence[Sheet], known: Furniture) -> list[Cut]:
-    """Takes the furniture off each sheet and gives the sheet its printed page number."""
-    peeler = _Peeler(sheets, known)
+def strip_furniture(
+    sheets: Sequence[Sheet], known: Furniture, outside: Iterable[tuple[int, Line]], is_body: Callable[[Line], bool]
+) -> list[Cut]:
+    """Takes the furniture off each sheet and gives the sheet its printed page number.
+
+    The lines in `outside` are furniture by their place. One that `is_body` goes only if its form leaves no doubt.
+    """
+    peeler = _Peeler(sheets, known, is_body)
+    peeler.take_wrapped_stamps()
+    peeler.take_outside(outside)
     for edge in (_TOP, _BOTTOM):
         peeler.peel(edge)
-    peeler.finish_labels()
+    label_sheets(sheets, [sorted(lines, key=_START) for lines in peeler.printed], peeler.stamped)
     return peeler.cuts
 
 
@@ -41,16 +50,41 @@ def _key(line: Line) -> bytes:
 
 
 class _Peeler:
-    def __init__(self, sheets: Sequence[Sheet], known: Furniture) -> None:
-        self._sheets, self._known = sheets, known
+    def __init__(self, sheets: Sequence[Sheet], known: Furniture, is_body: Callable[[Line], bool]) -> None:
+        self._sheets, self._known, self._is_body = sheets, known, is_body
         self.cuts: list[Cut] = []
-        self._stamped: dict[int, str] = {}
+        self.printed: list[list[Line]] = [list(sheet.furniture) for sheet in sheets]
+        """Each sheet's page numbers, heads and feet."""
+        self.stamped: dict[int, str] = {}
         self._front = " ".join(line.text for line in sheets[0].lines[:60] if len(line.text) < LONG_LINE).lower()
         self._seen: dict[bytes, set[int]] = defaultdict(set)
         self._edges = [(*sheet.lines[:3], *sheet.lines[-2:]) for sheet in sheets]
         self._numbers: dict[int, set[int]] = {}
         self._running: dict[bytes, str] = {}
         """The keys that have proved to be running heads at this edge."""
+
+    def take_wrapped_stamps(self) -> None:
+        for index, sheet in enumerate(self._sheets):
+            lines = sheet.lines
+            for at in {0, len(lines) - 2} if len(lines) > 1 else ():
+                if at + 1 < len(lines) and forms.is_wrapped_stamp(lines[at].text, lines[at + 1].text):
+                    self._take(index, lines.pop(at + 1), "filing_stamp")
+                    self._take(index, lines.pop(at), "filing_stamp")
+                    self._edges[index] = (*lines[:3], *lines[-2:])
+                    break
+
+    def take_outside(self, outside: Iterable[tuple[int, Line]]) -> None:
+        by_sheet: dict[int, set[Line]] = defaultdict(set)
+        for index, line in outside:
+            by_sheet[index].add(line)
+        for index, gone in sorted(by_sheet.items()):
+            sheet = self._sheets[index]
+            body = [line for line in sheet.lines if line not in gone]
+            for line in filter(gone.__contains__, sheet.lines):
+                is_above = line.look.box.top < 0.5 if line.look.box else not body or line.start < body[0].start
+                reason = "page_number" if forms.page_number(line.text) else _running(_TOP if is_above else _BOTTOM)
+                self._take(index, line, "filing_stamp" if forms.STAMP.match(line.text) else reason)
+            sheet.lines = body
 
     def peel(self, edge: int) -> None:
         """Layer by layer, on all pages at once, so that a line is compared with those at the edge of the others."""
@@ -71,7 +105,7 @@ class _Peeler:
                     reason = self._by_form(index, lines[edge], edge)
                 if not reason and len(self._seen[key]) > 1:
                     reason = self._by_repetition(index, lines[edge], key, edge)
-                if not reason:
+                if not reason or (self._is_body(lines[edge]) and not _is_beyond_doubt(lines[edge].text)):
                     stuck.append(index)
                     continue
                 if reason.startswith("running") and len(self._seen[key]) >= _SURELY_RUNNING and len(key) > 4:
@@ -86,29 +120,20 @@ class _Peeler:
     def _take(self, index: int, line: Line, reason: str) -> None:
         sheet = self._sheets[index]
         self.cuts.append(line.cut(reason))
-        if reason == "page_number":
-            sheet.label = forms.page_number(line.text)[0]  # type: ignore[index]
-        elif reason == "filing_stamp":
+        if reason == "filing_stamp":
             if label := forms.page_in_header(line.text):
-                self._stamped[index] = label
+                self.stamped[index] = label
         elif reason != "rule":
-            sheet.furniture.append(line)
-            sheet.label = sheet.label or self._label_in(index, line.text)
+            self.printed[index].append(line)
+            if reason == "page_number":
+                sheet.label = forms.page_number(line.text)[0]  # type: ignore[index]
+            else:
+                sheet.furniture.append(line)
+                sheet.label = sheet.label or self._label_in(index, line.text)
 
     def _label_in(self, index: int, text: str) -> str | None:
-        if label := forms.page_in_header(text):
-            return (
-                label
-                if label == "1" or "age" in text.lower() or self._in_sequence(index, int(label), alone=True)
-                else None
-            )
-        return next((number for number in _EDGE_NUMBER.findall(text) if self._in_sequence(index, int(number))), None)
-
-    def finish_labels(self) -> None:
-        """A stamp's count of the filing's pages is cited only where the pages have no number of their own."""
-        if not any(sheet.label for sheet in self._sheets):
-            for index, label in self._stamped.items():
-                self._sheets[index].label = label
+        label = forms.page_in_header(text)
+        return label if label and (label == "1" or self._in_sequence(index, int(label), alone=True)) else None
 
     def _by_form(self, index: int, line: Line, edge: int) -> str | None:
         text, sheet = line.text, self._sheets[index]
@@ -134,7 +159,9 @@ class _Peeler:
             return "running_header"
         if edge == _TOP and sheet.furniture and is_rule(text) and not line.gap:
             return "rule"
-        if (self._shows_page(index, text) or (edge == _TOP and self._names_case(index, text))) and not _is_prose(text):
+        if (self._shows_page(index, text) or (edge == _TOP and self._names_case(index, text))) and not forms.is_prose(
+            text
+        ):
             return _running(edge)
         return None
 
@@ -171,14 +198,16 @@ class _Peeler:
 
     def _by_repetition(self, index: int, line: Line, key: bytes, edge: int) -> str | None:
         pages = self._seen[key]
-        if not _TWO_LETTERS.search(line.text) or _NOTE_OR_ITEM.match(line.text) or not key:
+        if not _TWO_LETTERS.search(line.text) or forms.NOTE_OR_ITEM.match(line.text) or not key:
             return None
         everywhere = len(pages) >= 3 and 2 * len(pages) >= len(self._sheets)
-        if _is_prose(line.text) or len(line.text) > LONG_LINE or _ends_sentence(line.text):
+        if forms.is_prose(line.text) or len(line.text) > LONG_LINE or forms.ends_sentence(line.text):
             return _running(edge) if everywhere and self._stands_apart(index, line, edge) else None
+        if line.look.box and len(pages) < _SURELY_RUNNING and not is_in_margin(line.look.box):
+            return None
         near = any(other in pages for other in range(index - _NEAR, index + _NEAR + 1) if other != index)
         starts_caption = self._sheets[index].label == "1" and cases.is_court(line.text)  # each separate opinion has one
-        if starts_caption or (_is_numbered_heading(line.text) and not everywhere):
+        if starts_caption or (forms.NUMBERED_HEADING.fullmatch(line.text) and not everywhere):
             return None
         return _running(edge) if near or len(pages) >= _SURELY_RUNNING or everywhere else None
 
@@ -226,24 +255,7 @@ def _is_scrambled_head(line: Line, above: Line, pattern: re.Pattern[str] | None)
     return is_piece and not line.gap and pattern.match(above.text) is not None
 
 
-def _is_prose(text: str) -> bool:
-    words = text.split()
-    lower = sum(map(str.isalpha, filter(str.islower, words)))
-    return (lower >= 3 and 2 * lower > len(words)) or (
-        text[0].islower() and text[-1] in '.,;:”"' and "." not in text[:-2]
-    )
-
-
-def _ends_sentence(text: str) -> bool:
-    """`Cir. 2010).` or `Respondents.`: the last line of a paragraph can end two pages by chance."""
-    return text.endswith((").", ",", ";", ".”", '."')) or (text[-1] == "." and " " not in text)
-
-
-def _is_numbered_heading(text: str) -> bool:
-    """`ARTICLE 4` and `ARTICLE 5` look alike once their digits are gone."""
-    return (
-        re.fullmatch(
-            r"(?i:article|section|exhibit|schedule|count|part|chapter|appendix|annex|table|issue)\s+[\d.]+", text
-        )
-        is not None
-    )
+def _is_beyond_doubt(text: str) -> bool:
+    """On pleading paper, a stamp or `- 3 -` may be printed beside a line number."""
+    number = forms.page_number(text)
+    return forms.STAMP.match(text) is not None or (number is not None and number[1])

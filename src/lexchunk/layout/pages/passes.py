@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from lexchunk.layout.draft import Draft, Pass
-from lexchunk.layout.lines import Sheet, attach_looks, blank_out, strip_overprints, strip_rules
-from lexchunk.layout.pages import forms
+from lexchunk.layout.lines import Line, Sheet, attach_looks, blank_out, strip_overprints, strip_rules
+from lexchunk.layout.pages import forms, margins
 from lexchunk.layout.pages.furniture import strip_furniture
 from lexchunk.layout.pages.legends import exhibit_numbers, redaction_legends
-from lexchunk.layout.pages.line_numbers import strip_line_numbers
+from lexchunk.layout.pages.line_numbers import margin_marks, may_have_line_numbers
+from lexchunk.layout.pages.outside import outside_body, outside_numbered_lines
 from lexchunk.layout.pages.own_headers import headers_in_lines, own_headers
 from lexchunk.layout.pages.pagination import paginate
 from lexchunk.layout.pages.run_together import take_shared_closings, take_shared_openings, take_stray_repeats
@@ -31,7 +34,8 @@ def take_declared_removals(draft: Draft) -> list[Cut]:
         lines = ((line, mark) for mark in marks for line in _LINE.finditer(draft.text, mark.start, mark.end))
         return blank_out(draft.sheets, [Cut(*line.span(), reason or mark.label or "markup") for line, mark in lines])
 
-    return by_line(draft.declared.marks["page"], "star_page") + by_line(draft.declared.marks["removed"], None)
+    removed = [mark for mark in draft.declared.marks["removed"] if mark.label not in margins.MARGIN_REASONS]
+    return by_line(draft.declared.marks["page"], "star_page") + by_line(removed, None)
 
 
 def take_overprints(draft: Draft) -> list[Cut]:
@@ -39,7 +43,15 @@ def take_overprints(draft: Draft) -> list[Cut]:
 
 
 def take_line_numbers(draft: Draft) -> list[Cut]:
-    return [] if draft.declared.has_blocks else strip_line_numbers(draft.sheets, draft.text)
+    """The margins go, and where their count starts again, so does a page."""
+    text, cuts = draft.text, []
+    marks = [mark for mark in draft.declared.marks["removed"] if mark.label in margins.MARGIN_REASONS]
+    if marks or (not draft.declared.has_blocks and may_have_line_numbers(text)):
+        cuts = margins.cut_margins(draft.sheets, marks) + margins.strip_spacing_dots(draft.sheets, text)
+        found = [] if any(mark.label == "line_number" for mark in marks) else margin_marks(draft.sheets)
+        cuts += margins.cut_margins(draft.sheets, found)
+        draft.sheets, draft.margin_lines = margins.number_lines(draft.sheets, found or marks, text)
+    return cuts
 
 
 def take_unwanted_lines(draft: Draft) -> list[Cut]:
@@ -51,7 +63,7 @@ def take_exhibit_numbers(draft: Draft) -> list[Cut]:
 
 
 def take_page_breaks(draft: Draft) -> list[Cut]:
-    if draft.sheets[0].number is not None or (draft.declared.has_blocks and draft.declared.pages):
+    if draft.sheets[0].number or len(draft.sheets) > 1 or (draft.declared.has_blocks and draft.declared.pages):
         return []
     draft.sheets, cuts = paginate(draft.sheets[0])
     return cuts
@@ -65,8 +77,35 @@ def take_furniture(draft: Draft) -> list[Cut]:
     sheets = draft.sheets
     if not sheets[0].number and len(sheets) == 1:
         return []
-    cuts = strip_furniture(sheets, draft.furniture) + take_shared_openings(sheets) + take_shared_closings(sheets)
+    numbers, content = draft.margin_lines, _declared_content(draft)
+    outside = outside_numbered_lines(sheets, numbers) if numbers else []
+    if draft.source.looks and draft.source.looks[0].box:
+        outside += outside_body(sheets, numbers)
+
+    def is_body(line: Line) -> bool:
+        return line in content or bool(numbers and margins.number_of(line, numbers))
+
+    cuts = strip_furniture(sheets, draft.furniture, [item for item in outside if item[1] not in content], is_body)
+    draft.margin_lines = margins.number_edges(sheets, numbers) if numbers else ()
+    cuts += take_shared_openings(sheets) + take_shared_closings(sheets)
     return cuts if sheets[0].number else cuts + take_stray_repeats(sheets)
+
+
+def _declared_content(draft: Draft) -> set[Line]:
+    """The lines of a PDF that are a table's rows, or that open a note. They may look alike from page to page."""
+    marks = draft.declared.marks
+    if draft.declared.has_blocks or not (marks["row"] or marks["marker"]):
+        return set()
+    starts = {mark.start for mark in marks["row"]} | {mark.start for mark in marks["marker"] if mark.level}
+    cited: dict[int, set[str | None]] = defaultdict(set)
+    for mark in draft.declared.references:
+        cited[bisect_right(draft.sheets, mark.start, key=lambda sheet: sheet.start) - 1].add(mark.label)
+    return {
+        line
+        for index, sheet in enumerate(draft.sheets)
+        for line in sheet.lines
+        if line.start in starts or (line.look.ruled and " " in line.text and line.text.split()[0] in cited[index])
+    }
 
 
 def take_pages_in_lines(draft: Draft) -> list[Cut]:
@@ -82,11 +121,8 @@ def take_rules(draft: Draft) -> list[Cut]:
     return strip_rules(draft.sheets, draft.text)
 
 
-PAGE_PASSES: tuple[Pass, ...] = (
-    find_looks,
-    take_declared_removals,
-    take_overprints,
-    take_line_numbers,
+MARGIN_PASSES: tuple[Pass, ...] = (find_looks, take_declared_removals, take_overprints, take_line_numbers)
+FURNITURE_PASSES: tuple[Pass, ...] = (
     take_unwanted_lines,
     take_exhibit_numbers,
     take_page_breaks,
@@ -94,6 +130,7 @@ PAGE_PASSES: tuple[Pass, ...] = (
     take_furniture,
     take_pages_in_lines,
 )
+PAGE_PASSES = (*MARGIN_PASSES, *FURNITURE_PASSES)
 
 
 def _lines_anywhere(sheets: Sequence[Sheet], patterns: Sequence[str]) -> Iterator[Cut]:

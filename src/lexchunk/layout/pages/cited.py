@@ -1,0 +1,90 @@
+"""Chooses the page that is cited, among the numbers at a page's edges: it is the one that counts from page to page."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from lexchunk.layout.lines import Line, Sheet
+from lexchunk.layout.pages import forms
+
+_NUMBER = re.compile(r"(?<![\w#:.])(?<!\w-)(?<!#\ )[1-9]\d{0,4}(?![\w:]|[.,]\d|-\w)")
+"""It stands alone in `COMPLAINT - 3` and `L 119/15`, but not in a date, a docket number or `ACME-004512`."""
+_ROMAN_AT_END = re.compile(r"(?:\ \ |[-–|]\ ?|age\ )([ivx]{1,5})(?:\ ?[-–])?$")
+_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_ROMAN = ["x" * tens + units for tens in range(4) for units in _UNITS]
+_NEAR = (-2, -1, 1, 2)
+_MOST_UNPRINTED = 3
+"""How many pages in a row may take their number from the count on both sides."""
+
+
+class _Reading(NamedTuple):
+    """A number at a page's edge. Of those that could be the page's, the least is cited."""
+
+    among_words: bool
+    depth: int
+    """The lines between it and the body. An exhibit's or a record's count is stamped outside the document's own."""
+    value: int
+    """0 for a label that is not counted, such as `A-3`."""
+    label: str
+    is_explicit: bool
+    """`Page 39` needs no neighbour, as in the excerpts of a deposition."""
+
+
+def label_sheets(sheets: Sequence[Sheet], printed: Sequence[Sequence[Line]], stamped: dict[int, str]) -> None:
+    """`printed` has each sheet's own furniture in order, and `stamped` the page that a filing stamp gives."""
+    readings = [list(_readings(sheet, lines)) for sheet, lines in zip(sheets, printed, strict=True)]
+    constant = [{reading.label for reading in found if reading.among_words} for found in readings]
+    for index, found in enumerate(readings):  # a year or a street number is the same on the next page
+        same = set().union(*(constant[index + step] for step in _NEAR if 0 <= index + step < len(sheets)))
+        found[:] = [r for r in found if r.is_explicit or not (r.among_words and r.label in same)]
+    offsets = [{reading.value - index for reading in found if reading.value} for index, found in enumerate(readings)]
+    for index, sheet in enumerate(sheets):
+        nearby = [offsets[index + step] for step in _NEAR if 0 <= index + step < len(sheets)]
+        counting = (r for r in readings[index] if r.is_explicit or any(r.value - index in other for other in nearby))
+        # Where there are no form feeds, the number that showed the page's end is no longer among its lines.
+        if (best := min(counting, default=None)) and (sheet.number or not sheet.label or not best.among_words):
+            sheet.label = best.label
+    if sheets[0].number:
+        _follow_count(sheets)
+    if not any(sheet.label for sheet in sheets):
+        for index, label in stamped.items():
+            sheets[index].label = label
+
+
+def _readings(sheet: Sheet, lines: Sequence[Line]) -> Iterator[_Reading]:
+    above = sum(line.start < sheet.lines[0].start for line in lines) if sheet.lines else 0
+    for position, line in enumerate(lines):
+        depth, text = above - 1 - position if position < above else position - above, line.text
+        if number := forms.page_number(text):
+            label = number[0]
+            yield _Reading(False, depth, _value(label), label, number[1] or label == sheet.label or not _value(label))
+            continue
+        said = forms.page_in_header(text) if "age" in text or "AGE" in text else None
+        for label in [said] if said else _NUMBER.findall(text) + _ROMAN_AT_END.findall(text[-12:]):
+            yield _Reading(True, depth, _value(label), label, label in (said, sheet.label))
+
+
+def _value(label: str) -> int:
+    return int(label) if label.isdecimal() else _ROMAN.index(label) if label in _ROMAN else 0
+
+
+def _follow_count(sheets: Sequence[Sheet]) -> None:
+    """A page that prints no number, or one that OCR misread, has the number that the pages round it leave for it."""
+    counted = [(index, int(sheet.label)) for index, sheet in enumerate(sheets) if (sheet.label or "").isdecimal()]  # type: ignore[arg-type]
+    offsets = {index: number - index for index, number in counted}
+    reach = range(-_MOST_UNPRINTED - 1, _MOST_UNPRINTED + 2)
+    agreeing = [
+        index for index, offset in offsets.items() if any(offsets.get(index + step) == offset for step in reach if step)
+    ]
+    for before, after in pairwise(agreeing):
+        if offsets[before] == offsets[after] and after - before <= _MOST_UNPRINTED + 1:
+            for index in range(before + 1, after):
+                sheets[index].label = str(index + offsets[before])
+    for index, number in counted:
+        first = sheets[max(0, index - number + 1) : index] if number <= _MOST_UNPRINTED else ()
+        if len(first) == number - 1 and all(sheet.lines and not sheet.label for sheet in first):
+            for value, sheet in enumerate(first, 1):
+                sheet.label = str(value)

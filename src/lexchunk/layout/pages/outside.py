@@ -1,0 +1,243 @@
+"""Finds furniture by where it stands: it recurs at one place, outside the part of the page that the body fills."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+from statistics import median
+from typing import NamedTuple, TypeVar
+
+from lexchunk.layout.lines import Line, Sheet
+from lexchunk.layout.pages import forms
+from lexchunk.layout.pages.margins import number_of
+from lexchunk.model.rows import Box
+from lexchunk.model.stages import MarginLine
+
+_BAND = 0.22
+"""Furniture lies within this share of the page from an edge."""
+_MARGIN = 0.125
+"""What recurs on only a few pages, as a signature does, must lie within this share."""
+_SAME_PLACE = 0.012
+_SAME_SIDE = 0.03
+_NEAR = 3
+"""An exhibit has a layout of its own, so a page is compared with this many on either side."""
+_SURELY_RUNNING = 3
+_BODY_LINE = 25
+"""A shorter line, such as a Bates number, doesn't show how far the body reaches."""
+_ALIKE = 0.75
+"""OCR reads `Electronic Filing Agreement` as `Electronic FIiing Agreernent` on some pages."""
+_MOST_AT_AN_EDGE = 14
+_LARGER = 1.3
+_CENTRED = 20
+"""A bare number that stands further left may be a footnote's label."""
+_T = TypeVar("_T")
+
+
+class _Placed(NamedTuple):
+    page: int
+    line: Line
+    box: Box
+
+    @property
+    def middle(self) -> float:
+        return (self.box.top + self.box.bottom) / 2
+
+
+def outside_numbered_lines(sheets: Sequence[Sheet], margins: Sequence[MarginLine]) -> list[tuple[int, Line]]:
+    """On numbered paper, the lines that recur above the first number or below the last, with their sheets' indexes."""
+    candidates = []
+    for index, sheet in enumerate(sheets):
+        unnumbered = [line for line in sheet.lines if number_of(line, margins) is None]
+        if len(unnumbered) < len(sheet.lines) or len(unnumbered) <= _SURELY_RUNNING:
+            candidates += [(index, line) for line in unnumbered[: 2 * _MOST_AT_AN_EDGE]]
+    pages: dict[bytes, set[int]] = defaultdict(set)
+    for index, line in candidates:
+        pages[forms.wording(line.text)].add(index)
+    enough = min(_SURELY_RUNNING, max(2, len({index for index, _ in candidates})))
+    running = {key for key, seen in pages.items() if len(seen) >= enough}
+    commonest = sorted(running, key=lambda key: (-len(pages[key]), key))[:_MOST_AT_AN_EDGE]
+    return [
+        (index, line)
+        for index, line in candidates
+        if (forms.page_number(line.text) and line.indent > _CENTRED)
+        or (
+            (key := forms.wording(line.text))
+            and (key in running or any(_are_alike(key, other) for other in commonest))
+            and not forms.NOTE_OR_ITEM.match(line.text)
+        )
+    ]
+
+
+def outside_body(sheets: Sequence[Sheet], margins: Sequence[MarginLine]) -> list[tuple[int, Line]]:
+    """Where lines have boxes, those that are furniture, with their sheets' indexes."""
+    placed = [
+        [_Placed(index, line, box) for line in sheet.lines if (box := line.look.box)]
+        for index, sheet in enumerate(sheets)
+    ]
+    edges = [[item for item in page if _is_at_edge(item.box)] for page in placed]
+    series = list(_series((item for page in edges for item in page), sheets))
+    recurring = {item.line for items in series for item in items}
+    layout = _Layout(placed, recurring)
+    found: list[list[_Placed]] = [[] for _ in sheets]
+    for items in series:
+        for item in _running(items, layout, margins):
+            found[item.page].append(item)
+    taken = {item.line for page in found for item in page}
+    strays = [
+        item
+        for page in edges
+        for item in page
+        if item.line not in taken
+        and number_of(item.line, margins) is None
+        and _stands_in(item, [other for near in _around(found, item.page) for other in near], layout)
+    ]
+    taken.update(item.line for item in strays)
+    closing = _closing_notice([[item for item in page if item.line not in taken] for page in placed])
+    return [(item.page, item.line) for page in (*found, strays, closing) for item in page]
+
+
+def _closing_notice(bodies: Sequence[Sequence[_Placed]]) -> list[_Placed]:
+    """A website signs a printout off with a slogan: one sentence, alone under the end, in type larger than the text."""
+    items = [item for page in [page for page in bodies if page][-2:] for item in page]
+    if len(items) < _MOST_AT_AN_EDGE:
+        return []
+    last, text = items[-1], items[-1].line.text
+    is_larger = last.line.look.size >= _LARGER * median(item.line.look.size for item in items) > 0
+    is_alone = last.line.look.size > items[-2].line.look.size and last.box.left > items[-2].box.left + _SAME_SIDE
+    is_sentence = text[0].isupper() and text[-1] in ".!" and forms.is_prose(text) and not last.line.look.bold
+    return [last] if is_larger and is_alone and is_sentence and last.line.gap > 1 else []
+
+
+def is_in_margin(box: Box) -> bool:
+    return box.top < _MARGIN or box.bottom > 1 - _MARGIN
+
+
+def _is_at_edge(box: Box) -> bool:
+    return box.top < _BAND or box.bottom > 1 - _BAND or box.right < _BAND or box.left > 1 - _BAND
+
+
+def _series(candidates: Iterable[_Placed], sheets: Sequence[Sheet]) -> Iterator[list[_Placed]]:
+    """Lines with the same words at the same height. Two copies of one page are no evidence."""
+    alike: dict[bytes, list[_Placed]] = defaultdict(list)
+    for item in candidates:
+        if forms.page_number(item.line.text):
+            alike[b""].append(item)
+        elif key := forms.wording(item.line.text):
+            alike[key].append(item)
+    for items in alike.values():
+        groups: list[list[_Placed]] = []
+        for item in sorted(items, key=lambda item: item.middle) if len(items) > 1 else ():
+            if not groups or item.middle - groups[-1][-1].middle > _SAME_PLACE:
+                groups.append([])
+            groups[-1].append(item)
+        for group in groups:
+            if len({_content(sheets[item.page]) for item in group}) > 1:
+                yield sorted(group, key=lambda item: item.page)
+
+
+def _content(sheet: Sheet) -> tuple[bytes, ...]:
+    middle = len(sheet.lines) // 2
+    return tuple(forms.wording(line.text) for line in sheet.lines[max(0, middle - 2) : middle + 2])
+
+
+class _Layout:
+    """How far the body reaches on each page: the box round its lines that don't recur."""
+
+    def __init__(self, placed: Sequence[Sequence[_Placed]], recurring: set[Line]) -> None:
+        self._placed, self._recurring = placed, recurring
+        self._bodies = [_body_box([item for item in page if item.line not in recurring]) for page in placed]
+        known = [body for body in self._bodies if body]
+        self.usual_top = median(body.top for body in known) if known else 0
+        self.pages = sum(map(bool, placed))
+
+    def is_outside(self, item: _Placed) -> bool:
+        """The body leaves that place free on most pages nearby."""
+        bodies = [body for body in _around(self._bodies, item.page) if body]
+        return 3 * sum(_holds(body, item) for body in bodies) <= len(bodies)
+
+    def is_beyond_own_body(self, item: _Placed) -> bool:
+        body = self._bodies[item.page]
+        return body is None or not _holds(body, item)
+
+    def is_set_off(self, item: _Placed) -> bool:
+        """More space parts it from the body than parts the body's lines, or it is in other type."""
+        body = [other for other in self._placed[item.page] if other.line not in self._recurring and other is not item]
+        body.sort(key=lambda other: abs(other.middle - item.middle))
+        if len(body) < 2 or abs(body[0].line.look.size - item.line.look.size) > 1:
+            return True
+        return abs(body[0].middle - item.middle) > 1.3 * max(abs(body[1].middle - body[0].middle), _SAME_PLACE)
+
+
+def _body_box(items: Sequence[_Placed]) -> Box | None:
+    boxes = [item.box for item in items if len(item.line.text) >= _BODY_LINE and not forms.STAMP.match(item.line.text)]
+    if not boxes:
+        return None
+    page, left, top, right, bottom = zip(*boxes, strict=True)
+    return Box(page[0], min(left), min(top), max(right), max(bottom))
+
+
+def _holds(body: Box, item: _Placed) -> bool:
+    return body.top <= item.middle <= body.bottom and body.left < item.box.right and item.box.left < body.right
+
+
+def _running(items: Sequence[_Placed], layout: _Layout, margins: Sequence[MarginLine]) -> Iterator[_Placed]:
+    """Those of a series that are furniture."""
+    on_page = Counter(item.page for item in items)
+    pages, text = list(on_page), items[0].line.text
+    everywhere = len(pages) >= _SURELY_RUNNING and 3 * len(pages) >= 2 * layout.pages
+    if forms.NUMBERED_HEADING.fullmatch(text) and len({item.line.text for item in items}) > 1:
+        return
+    reads_on = forms.is_prose(text) or forms.ends_sentence(text) or text[-1] == ":"
+    if forms.NOTE_OR_ITEM.match(text) and not everywhere:
+        return
+    for item in items:
+        is_number = forms.page_number(item.line.text) is not None
+        if number_of(item.line, margins) is not None and not (everywhere and not reads_on and item.middle > 1 - _BAND):
+            continue  # only a footer is ever printed beside a line number
+        if everywhere:
+            if layout.is_outside(item) or layout.is_set_off(item):
+                yield item
+        elif layout.is_outside(item) and (len(pages) > _SURELY_RUNNING or layout.is_beyond_own_body(item)):
+            has_neighbour = any(item.page + step in on_page for step in (-2, -1, 1, 2))
+            # `TABLE OF AUTHORITIES` is a title where it first stands, and a running head after that.
+            is_title = item is items[0] and not is_number and layout.usual_top <= item.middle < _BAND
+            is_apart = layout.is_set_off(item) or (len(pages) > _SURELY_RUNNING and not reads_on)
+            is_often = len(pages) > _SURELY_RUNNING
+            if (is_often or (has_neighbour and is_in_margin(item.box))) and is_apart and not is_title:
+                yield item
+
+
+def _stands_in(item: _Placed, furniture: Sequence[_Placed], layout: _Layout) -> bool:
+    """It is where the pages nearby have furniture, and is that misread, or a head that names this page's section."""
+    others = [other for other in furniture if other.page != item.page and abs(other.middle - item.middle) < _SAME_PLACE]
+    if not others:
+        return False
+    key, look = forms.wording(item.line.text), item.line.look
+    if any(_are_alike(key, forms.wording(other.line.text)) for other in others):
+        return True
+    aligned = {
+        other.page
+        for other in others
+        if _are_aligned(item.box, other.box)
+        and abs(other.line.look.size - look.size) <= 0.5
+        and other.line.look.bold == look.bold
+    }
+    is_text = forms.is_prose(item.line.text) or forms.NOTE_OR_ITEM.match(item.line.text)
+    return len(aligned) > 1 and item.page > 0 and not is_text and layout.is_outside(item) and layout.is_set_off(item)
+
+
+def _are_aligned(box: Box, other: Box) -> bool:
+    left, right = box.left - other.left, box.right - other.right
+    return min(abs(left), abs(right), abs(left + right) / 2) < _SAME_SIDE
+
+
+def _are_alike(key: bytes, other: bytes) -> bool:
+    if min(len(key), len(other)) < max(6, _ALIKE * max(len(key), len(other))):
+        return False
+    matcher = SequenceMatcher(None, key, other, autojunk=False)
+    return matcher.quick_ratio() >= _ALIKE and matcher.ratio() >= _ALIKE
+
+
+def _around(pages: Sequence[_T], index: int) -> Sequence[_T]:
+    return pages[max(0, index - _NEAR) : index + _NEAR + 1]
