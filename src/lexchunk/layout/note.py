@@ -13,3 +13,5 @@ class Note:
     marker: int | None
     """Where the body refers to the note."""
     pages: list[list[Line]]
+    is_endnote: bool = False
+    """It stands at the end of the text, so where it stands says nothing of its section."""

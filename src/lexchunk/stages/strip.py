@@ -63,8 +63,8 @@ def _note_blocks(draft: Draft) -> list[Block]:
     for number, note in enumerate(draft.notes):
         index = bisect_right(body, note.marker or note.pages[0][0].start, key=lambda block: block.start)
         home = body[max(0, index - 1)].place if body else Place()
-        is_endnote = declared.has_notes and note.marker is None
-        place = Place(() if is_endnote else home.section_path, number, home.opinion_part, "footnote", note.label)
+        is_unplaced = note.is_endnote and note.marker is None
+        place = Place(() if is_unplaced else home.section_path, number, home.opinion_part, "footnote", note.label)
         place = place._replace(marker=note.marker)
         if declared.has_notes and not declared.pages_its_notes:
             place = place._replace(cited_at=note.marker or -1)

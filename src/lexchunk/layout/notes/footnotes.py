@@ -8,11 +8,11 @@ from itertools import pairwise
 from lexchunk.layout.lines import RULE_CHARACTERS, Line, Sheet, is_rule
 from lexchunk.layout.note import Note
 from lexchunk.layout.notes.labels import (
-    CONTINUED,
     FIRST_CHARACTERS,
     Label,
     continues_citation,
     is_below_its_text,
+    is_notice,
     read_label,
 )
 from lexchunk.layout.notes.zone import History, NoteZone
@@ -86,7 +86,7 @@ class _Collector:
     def _read(self, lines: Sequence[Line], index: int, zone: NoteZone) -> None:
         line, current = lines[index], self.notes[-1].pages[-1]
         text, label = line.text, read_label(line.text)
-        if _is_notice(text) or (text.isdecimal() and index + 1 < zone.stop and _is_notice(lines[index + 1].text)):
+        if is_notice(text) or (text.isdecimal() and index + 1 < zone.stop and is_notice(lines[index + 1].text)):
             self.cuts.append(line.cut("continuation_notice"))
             self.history.promised = index + 1 == zone.stop
         elif is_rule(text):
@@ -124,7 +124,3 @@ class _Collector:
 def _is_at_margin(line: Line, lines: Sequence[Line]) -> bool:
     """As the paragraph under a numbered heading is not."""
     return line.indent == min(other.indent for other in lines) and len(line.text) > 3
-
-
-def _is_notice(text: str) -> bool:
-    return text[-1] in ")]" and CONTINUED.match(text.lstrip("0123456789 ")) is not None

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lexchunk.layout.lines import Line, is_rule
+from lexchunk.sentences.splitter import splitter_for
+from lexchunk.text import prose
 
 _SYMBOL_DIGITS = "".join(chr(0xF030 + digit) for digit in range(10))
 FIRST_CHARACTERS = frozenset("123456789*†‡∗\uf02a¹²³⁴⁵⁶⁷⁸⁹[Fl" + _SYMBOL_DIGITS[1:])
@@ -20,10 +22,15 @@ _LABEL = re.compile(
         )""",
     re.VERBOSE,
 )
-CONTINUED = re.compile(
-    r"[(\[] ?[. …]*(?:(?:foot)?note \d* ?)?cont(?:inued|['’]d)(?: (?:on|from) [\w ]{4,24})?[. …]*[)\]]$", re.IGNORECASE
+END_CHARACTERS = FIRST_CHARACTERS | {"(", "/", "\\"}
+_END_LABEL = re.compile(r"(?:\( ?(?P<enclosed>\*?[1-9]\d{0,2}|\*) ?\)|[/\\](?P<slashed>[1-9]\d{0,2})[/\\]?)\s+")
+_LAST_IN_NOTES = prose.words("Id Ibid Inc Co Corp Ltd Jr Sr Const")
+_CONTINUED = re.compile(
+    r"[(\[] ?[. …]*(?:(?:foot)?note \d* ?)?cont(?:inued|['’]d)(?: (?:on|from) [\w ]{4,28})?[. …]*[)\]]$", re.IGNORECASE
 )
-_TO_DIGITS = str.maketrans(f"⁰¹²³⁴⁵⁶⁷⁸⁹{_SYMBOL_DIGITS}l", "012345678901234567891")
+CLAUSE = re.compile(r"\d\d?(?:\.\d\d?)+\.? +[A-Z]|[A-Z]\.  +[A-Z]|ARTICLE ")
+"""The start of a contract's clause, which no note runs on into."""
+TO_DIGITS = str.maketrans(f"⁰¹²³⁴⁵⁶⁷⁸⁹{_SYMBOL_DIGITS}l", "012345678901234567891")
 _CITATION_GOES_ON = re.compile(
     r"""[a-z,;:)%&] | \.\ [A-Z]
       | [A-Z]\.\s? (?: [A-Z]\.\s?(?:[A-Z]\.|[\d§]) | \dd | Supp | Ct | Ed | App ) | Stat\. | Fed\.\sReg     # U. S. 373
@@ -43,6 +50,8 @@ class Label(NamedTuple):
     """`1.`, `[1]` and `*` start list items and numbered paragraphs too."""
     raised: bool
     """Alone on its line or touching the first word, as a raised label comes out."""
+    form: str
+    """What is printed round the number: `[]`, `()`, `.`, or nothing."""
 
 
 def read_label(text: str) -> Label | None:
@@ -50,15 +59,36 @@ def read_label(text: str) -> Label | None:
     if not match:
         return None
     printed = match["number"] or match["named"] or match[0].strip(" \t:/")
-    name = (match["bracketed"] or printed).translate(_TO_DIGITS)
+    name = (match["bracketed"] or printed).translate(TO_DIGITS)
     like_list = bool(match["dot"] or match["bracket"] == "[" or (match["sign"] == "*" and match[0][-1].isspace()))
     raised = not like_list and (text == match[0] or not match[0][-1].isspace() or not match["number"])
-    return Label(name, 0 if match["sign"] else int(name), printed, match.end(), like_list, raised)
+    form = "[]" if match["bracket"] else match["dot"] or ""
+    return Label(name, 0 if match["sign"] else int(name), printed, match.end(), like_list, raised, form)
+
+
+def read_end_label(text: str) -> Label | None:
+    """Also `(1)` and `/1`, which are too common at the foot of a page to be worth a look there."""
+    if not (match := _END_LABEL.match(text)):
+        return read_label(text)
+    name, form = match["enclosed"] or match["slashed"], "()" if match["enclosed"] else "/"
+    return Label(name, int(name) if name.isdecimal() else 0, match[0].strip(), match.end(), True, False, form)
 
 
 def continues_citation(rest: str) -> bool:
     """The number before this is a volume or page that wrapping left at the start of a line."""
     return _CITATION_GOES_ON.match(rest) is not None
+
+
+def is_notice(text: str) -> bool:
+    """`(continued...)`"""
+    return text[-1] in ")]" and _CONTINUED.match(text.lstrip("0123456789 ")) is not None
+
+
+def is_unfinished(text: str) -> bool:
+    """No terminator, or only that of `Prods. Liab.` or `v.`"""
+    word = prose.last_word(text)
+    is_name = len(word) > 2 and word[:-1].isalpha() and word[0].isupper() and word[:-1] not in _LAST_IN_NOTES
+    return word == "v." or (is_name and splitter_for(()).ends_in_abbreviation(word)) or not prose.ends_closed(text)
 
 
 def is_below_its_text(lines: Sequence[Line], index: int, label: Label) -> bool:

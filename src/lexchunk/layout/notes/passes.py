@@ -2,15 +2,63 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
+from collections.abc import Sequence
+
 from lexchunk.layout.draft import Draft
-from lexchunk.layout.notes.declared import take_declared_notes
+from lexchunk.layout.lines import Sheet
+from lexchunk.layout.note import Note
+from lexchunk.layout.notes.declared import take_marked_notes
+from lexchunk.layout.notes.endnotes import take_endnotes
 from lexchunk.layout.notes.footnotes import take_footnotes
+from lexchunk.layout.notes.raised import take_raised_notes
+from lexchunk.model.rows import Page
 from lexchunk.model.stages import Cut
 
 
-def take_notes(draft: Draft) -> list[Cut]:
-    if draft.declared.has_notes or draft.declared.has_blocks:
-        draft.notes, cuts = take_declared_notes(draft.sheets, draft.text, draft.declared.marks["footnote"])
-    else:
-        draft.notes, cuts = take_footnotes(draft.sheets, draft.text, draft.style)
+def take_declared_notes(draft: Draft) -> list[Cut]:
+    marks = draft.declared.marks
+    draft.notes, cuts = take_marked_notes(draft.sheets, draft.text, marks["footnote"], draft.declared.references)
     return cuts
+
+
+def take_notes(draft: Draft) -> list[Cut]:
+    """Markup that declares no notes may still have some at its end, as ordinary paragraphs."""
+    declared = draft.declared
+    if declared.has_notes:
+        return take_declared_notes(draft)
+    endnotes, cuts = take_endnotes(draft.sheets, draft.text, declared.references)
+    if endnotes:
+        draft.pages = _citing_endnotes(draft.pages, draft.sheets, endnotes)
+    if declared.has_blocks:
+        draft.notes = endnotes
+        return cuts
+    raised: list[Note] = []
+    sheets = draft.sheets
+    if declared.references:
+        raised, more = take_raised_notes(sheets, draft.text, declared.marks["marker"], draft.style.body_size)
+        cuts += more
+    if raised:
+        sheets = [sheet for sheet in sheets if sheet.number in draft.source.ocr_pages]  # OCR misses most raised markers
+    footnotes, more = take_footnotes(sheets, draft.text, draft.style)
+    draft.notes = sorted(raised + footnotes + endnotes, key=lambda note: note.pages[0][0].start)
+    return cuts + more
+
+
+def _citing_endnotes(pages: tuple[Page, ...], sheets: Sequence[Sheet], notes: Sequence[Note]) -> tuple[Page, ...]:
+    """A printout moves the notes to its end. In the reporter, each is on the star page that refers to it."""
+    physical, first = {sheet.start for sheet in sheets}, notes[0].pages[0][0].start
+    stars = [page for page in pages if page.start_char not in physical]
+    if not stars or stars[-1].start_char > first:
+        return pages
+
+    def page_at(offset: int) -> Page:
+        return pages[max(0, bisect_right(pages, offset, key=lambda page: page.start_char) - 1)]
+
+    moved = [
+        Page(lines[0].start, page_at(lines[0].start).page, None if note.marker is None else page_at(note.marker).label)
+        for note in notes
+        for lines in note.pages
+    ]
+    end = notes[-1].pages[-1][-1].end
+    return (*(page for page in pages if page.start_char < first), *moved, *(p for p in pages if p.start_char > end))

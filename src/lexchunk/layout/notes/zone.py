@@ -7,24 +7,24 @@ from dataclasses import dataclass
 
 from lexchunk.layout.lines import RULE_CHARACTERS, Line, Sheet, is_rule
 from lexchunk.layout.notes.labels import (
-    CONTINUED,
+    CLAUSE,
     FIRST_CHARACTERS,
     Label,
     continues_citation,
     is_below_its_text,
+    is_notice,
+    is_unfinished,
     read_label,
 )
 from lexchunk.layout.notes.markers import SURE, last_marker
 from lexchunk.layout.style import Style
-from lexchunk.sentences.splitter import splitter_for
 from lexchunk.text import prose
 
 _WORTH_A_LOOK = FIRST_CHARACTERS | RULE_CHARACTERS | {"("}
 _DRAWN_RULE = re.compile(r"\n *\n {20,}\n(?: *\n)? *$")
 """A separator that was drawn, not typed, often leaves a line of spaces."""
-_CLAUSE = re.compile(r"\d\d?(?:\.\d\d?)+\.? +[A-Z]|[A-Z]\.  +[A-Z]|ARTICLE ")
-_LAST_IN_NOTES = prose.words("Id Ibid Inc Co Corp Ltd Jr Sr Const")
 _SMALLER = 0.96
+_UPPER_PAGE = 0.45
 _ENOUGH = 5
 _LONGEST_SKIP = 3
 _MOST_LOOKS = 60
@@ -86,9 +86,13 @@ class NoteZone:
             return False
         if lines[index].indent > 0.35 * style.width + lines[opening].indent * (opening > index):
             return False  # centred: a heading or a page number
+        if any("....." in line.text for line in lines[opening : opening + 2]):
+            return False  # an entry in a table of contents
         first, above = lines[top], lines[top - 1]
-        after_rule = is_rule(above.text) and above.indent <= first.indent + 6
+        after_rule = first.look.ruled or (is_rule(above.text) and above.indent <= first.indent + 6)
         smaller = style.size(lines[opening]) < _SMALLER
+        if (box := first.look.box) and box.top < _UPPER_PAGE and not (after_rule or smaller):
+            return False  # `*Note: …` in the middle of a policy
         score = self._for_number(label) + label.raised + 2 * smaller
         score += opening > index and label.number == self._history.last_number + 1 and not lines[opening].gap
         score -= 3 * continues_citation(lines[opening].text[label.length if opening == index else 0 :])
@@ -104,6 +108,8 @@ class NoteZone:
         needed = _ENOUGH - score
         if not style.wrapped and not after_rule:  # where every line is a paragraph, only the marker tells
             needed = max(needed, SURE - label.raised)
+        elif label.like_list and style.body_size and not after_rule:  # a list in a PDF may be in small type too
+            needed = max(needed, SURE - 1)
         return needed <= 0 or self.marker(label, first.start)[0] >= needed
 
     def _for_spacing(self, top: int, label: Label, marked: bool) -> int:
@@ -172,7 +178,7 @@ class NoteZone:
         lines, spacing = self._lines, self._style.spacing
         if not self._style.wrapped:
             below = range(top + 2, min(len(lines), top + _MOST_LINES_UNPAGED))
-            return next((index for index in below if _CLAUSE.match(lines[index].text)), len(lines))
+            return next((index for index in below if CLAUSE.match(lines[index].text)), len(lines))
         for index in range(top + 1, min(len(lines) - 3, top + _MOST_LINES_UNPAGED)) if spacing else ():
             run = lines[index : index + 4]
             if all(line.gap >= spacing for line in run) and not any(_is_labelled(line.text) for line in run):
@@ -197,9 +203,9 @@ class NoteZone:
             if text[0] in RULE_CHARACTERS and is_rule(text):
                 if self._is_separator(index) and history.separator:
                     return index
-            elif text[-1] in ")]" and index and CONTINUED.match(text.lstrip("0123456789 ")):
+            elif index and is_notice(text):
                 return index - lines[index - 1].text.isdecimal()
-        is_open = history.promised or _is_unfinished(history.last_line.text)
+        is_open = history.promised or is_unfinished(history.last_line.text)
         if history.separator and not is_open:
             return first
         size = self._style.size(history.last_line)
@@ -242,13 +248,6 @@ class NoteZone:
             if score > best_score or (score == best_score and best < first and not body_lines):
                 best, best_score = index, score
         return best
-
-
-def _is_unfinished(text: str) -> bool:
-    """No terminator, or only that of `Prods. Liab.` or `v.`"""
-    word = prose.last_word(text)
-    is_name = len(word) > 2 and word[:-1].isalpha() and word[0].isupper() and word[:-1] not in _LAST_IN_NOTES
-    return word == "v." or (is_name and splitter_for(()).ends_in_abbreviation(word)) or not prose.ends_closed(text)
 
 
 def _is_labelled(text: str) -> bool:
