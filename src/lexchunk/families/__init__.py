@@ -13,9 +13,10 @@ from lexchunk.families.judgment import JUDGMENT
 from lexchunk.families.naming import ANY_NAMING
 from lexchunk.families.regulation import REGULATION
 from lexchunk.families.statute import STATUTE
+from lexchunk.families.transcript import TRANSCRIPT
 from lexchunk.families.us_opinion import US_OPINION
 
-FAMILIES = (US_OPINION, JUDGMENT, FILING, STATUTE, REGULATION, EU_ACT, CONTRACT, CORRESPONDENCE)
+FAMILIES = (TRANSCRIPT, US_OPINION, JUDGMENT, FILING, STATUTE, REGULATION, EU_ACT, CONTRACT, CORRESPONDENCE)
 """Of two that tie, the earlier wins."""
 GENERAL = US_OPINION._replace(doc_type=None, naming=ANY_NAMING, numbering=CONTRACT.numbering._replace(sign=None))
 """For a document of no known kind, which may have the habits of any."""

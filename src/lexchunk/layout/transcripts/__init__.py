@@ -1,0 +1,1 @@
+"""Transcripts: who speaks when, and the word index at the end."""
