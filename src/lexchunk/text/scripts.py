@@ -12,10 +12,11 @@ _FRACTION = re.compile(r"(\d{1,4}) ?[/⁄] ?(\d{1,4})")
 _ONE_LABEL = r"\d{1,4}[a-z]?|[*†‡§¶#]{1,4}|[a-z]|[ivx]{2,6}"
 _NOTE_LABEL = re.compile(rf"[\[(]? ?(?:fn\.? ?)?({_ONE_LABEL}) ?[\])/]?", re.IGNORECASE)
 _BETWEEN_LABELS = re.compile(r" ?, ?| |(?<=[)\]])(?=[(\[])")
-# In `Rule 10`, `$10`, `May 10` and `at 10`, the ten is cited or counted, and what is raised after it is a note's.
-_POWER_OF_TEN = re.compile(r"(?<![\w$£€§¶.,:/-])(?<![§¶] )10\Z")
-_CITES_TEN = re.compile(
-    r"\b(?:[A-Z][\w.]*+|at|and|pp?\.|page|para\w*+\.?|(?:sub)?section|article|clause|rule|part|chapter|note) 10\Z"
+# `10⁶`, `2³²` and `1.05¹²` are powers. In `Rule 10`, `$10`, `May 10` and `at 10`, a note's marker follows the number.
+_BASE = re.compile(r"(?<![\w$£€§¶.,:/-])(?<![§¶] )(?:10|[2-9]|1\.0\d*+)\Z")
+_CITED_NUMBER = re.compile(
+    r"\b(?:(?!X )[A-Z][\w.]*+|at|and|pp?\.|page|para\w*+\.?|(?:sub)?section|article|clause|rule|part|chapter|note)"
+    r" [\d.]++\Z"
 )
 _UNIT = re.compile(r"(?:(?<![^\W\d])(?:[kcdmµμn]?m|ft|yd|mi|sec)|\d ?in|/(?:in|s))\.?\Z")
 _VARIABLE = re.compile(r"(?:(?<![\w.'’(-])[b-z]|[α-ω]|[=+×*/^] ?\w|\([^()]*[+−×=][^()]*\))\Z")
@@ -76,17 +77,18 @@ def is_power(text: str, before: str) -> bool:
         return False
     if text.isalpha() and before[-1:].isdigit() and text in "nx":
         return True
-    if _POWER_OF_TEN.search(before):
-        return not _CITES_TEN.search(before) or before.endswith(("X 10", "x 10"))
+    if before[-1:] in _RAISED.values() and before[-1:] != " ":  # An editor split the exponent in two.
+        return True
+    if _BASE.search(before):
+        return not _CITED_NUMBER.search(before)
     return bool((text in ("2", "3", "4") and _UNIT.search(before)) or _VARIABLE.search(before))
 
 
 def _stays_on_the_line(text: str, before: str) -> bool:
-    if before[-1:].isdigit() and text.lower() in _ORDINAL_ENDINGS:
-        return True
-    return (not any(map(str.isalnum, text.strip("+-−"))) and text not in ("+", "-", "−")) or (
-        text.isalpha() and bool(_ABBREVIATION.search(before[-3:] + text))
-    )
+    if not text.isalpha():
+        return not any(char.isalnum() or char in "+-−" for char in text)
+    is_ordinal = before.rstrip()[-1:].isdigit() and text.lower() in _ORDINAL_ENDINGS
+    return is_ordinal or bool(_ABBREVIATION.search(before[-3:] + text))
 
 
 def _in_script(text: str, characters: dict[str, str], sign: str) -> str:

@@ -44,6 +44,9 @@ def all_text(element: Element) -> str:
 
 def short_text(element: Element, limit: int) -> str | None:
     """The element's text on one line; None if it is over `limit`, or so nested that asking would take long."""
+    if not len(element):
+        text = " ".join((element.text or "").split())
+        return text if len(text) <= limit else None
     pieces, size, depth = [], 0, 0
     for event, node in etree.iterwalk(element, events=("start", "end")):
         if event == "start":
@@ -60,8 +63,8 @@ def short_text(element: Element, limit: int) -> str | None:
 
 def text_before(element: Element) -> str:
     """The text between the element and its previous sibling, or the start of its parent."""
-    previous = element.getprevious()
-    return (element.getparent().text if previous is None else previous.tail) or ""
+    previous, parent = element.getprevious(), element.getparent()
+    return "" if parent is None else (parent.text if previous is None else previous.tail) or ""
 
 
 def set_text_before(element: Element, text: str) -> None:

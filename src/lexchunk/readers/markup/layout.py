@@ -3,42 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import NamedTuple
 
 from lexchunk.model.source import Look, Mark, MarkKind
+from lexchunk.readers.markup.fonts import FLUSH, PLAIN, Font, Setting, describe_block
 from lexchunk.text import scripts
 
-_SPACES = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
+_SPACES = re.compile(r"[ \t\r\n\f](?:[ \t\r\n\f]++|(?<! ))")
 _BLANK_LINE = re.compile(r"\n[ \t]*+\n")
 _OVER_A_DENOMINATOR = re.compile(r"\s*+[/⁄]\s*+(?:\d|\Z)")
-# A heading is bold though its number or its final period is not.
-_NEARLY_ALL = 0.85
-_EMPHASES = {"bold": "bold", "italic": "italic", "underlined": "underline"}
 _LONGEST_CAPTION_LINE = 100
-
-
-class Font(NamedTuple):
-    """How some words are set. The size is in points, or 0 if it is unknown."""
-
-    size: float = 0
-    bold: bool = False
-    italic: bool = False
-    underlined: bool = False
-    struck: bool = False
-
-
-class Setting(NamedTuple):
-    """How a block is set. The indent is that of its first line, in points."""
-
-    centred: bool = False
-    indent: float = 0
-
-
-PLAIN, FLUSH = Font(), Setting()
 
 
 @dataclass(slots=True)
@@ -71,9 +46,10 @@ class Layout:
         self._waiting: list[Range] = []
         self._empty_pages: list[str | None] = []
         self._start: int | None = None
-        self._is_open = False
+        self.is_open = False
+        """A block has begun, and has not ended."""
         self._written: tuple[MarkKind, int] = self.block
-        self._set = FLUSH
+        self._set: Setting = FLUSH
         self._runs: list[tuple[int, int, Font]] = []
         """For each change of font in this block: where the text before it ends, where its own starts, and the font."""
         self._numerator: tuple[int, str] | None = None
@@ -91,7 +67,8 @@ class Layout:
         if text[:1].isspace():
             self.separate(" ")
         if words:
-            self._append(_SPACES.sub(" ", words))
+            is_spaced = "\n" in words or "  " in words or "\t" in words or "\r" in words or "\f" in words
+            self._append(_SPACES.sub(" ", words) if is_spaced else words)
             self._gap = " " if text[-1].isspace() else ""
 
     def write_preformatted(self, text: str) -> None:
@@ -143,12 +120,12 @@ class Layout:
 
     def before(self) -> str:
         """The last words of the block so far, with the space that is due after them."""
-        if self._start is None or not self._is_open:
+        if self._start is None or not self.is_open:
             return ""
         return "".join(piece[-40:] for piece in self._pieces[-3:])[self._start - self.size :] + self._gap
 
     def separate(self, gap: str) -> None:
-        if self._is_open and self._gap in ("", " "):
+        if self.is_open and self._gap in ("", " "):
             self._gap = gap
 
     def next_cell(self) -> None:
@@ -174,18 +151,18 @@ class Layout:
         if self._after_label:
             self.separate(" ")
         else:
-            self._is_open, self._gap, self._numerator = False, self._gap.strip("\t"), None
+            self.is_open, self._gap, self._numerator = False, self._gap.strip("\t"), None
 
-    def end_as_heading(self, level: int) -> None:
-        """The label that was just written has no text after it on its line."""
-        self._written = ("heading", level)
+    def end_as(self, block: tuple[MarkKind, int]) -> None:
+        """Ends the block, even after a label, and gives it this kind and level."""
+        self._written = block
         self.release_block()
         self.end_block()
 
     def resume(self) -> None:
         """What is written next is glued to the last block, though that has ended: the `”.` after quoted paragraphs."""
-        if self._start is not None and not self._is_open and self._written[0] != "row":
-            self._is_open, self.block, self._gap = True, self._written, ""
+        if self._start is not None and not self.is_open and self._written[0] != "row":
+            self.is_open, self.block, self._gap = True, self._written, ""
         self.glue()
 
     def embed(self, text: str, marks: Iterable[Mark], looks: Iterable[Look]) -> None:
@@ -196,14 +173,14 @@ class Layout:
             return
         self.block = ("paragraph", 0)
         self._append(text)
-        self._start, self._is_open, self._runs = None, False, []
+        self._start, self.is_open, self._runs = None, False, []
         shift = self.size - len(text)
         self._marks += [mark._replace(start=mark.start + shift, end=mark.end + shift) for mark in marks]
         self.looks += [look._replace(start=look.start + shift, end=look.end + shift) for look in looks]
 
     def hold_block(self) -> None:
         """What was just written is a label, such as `§ 1.2` or `(a)`, and the next block continues its line."""
-        if self._is_open:
+        if self.is_open:
             self._after_label = True
             self.separate(" ")
 
@@ -238,9 +215,9 @@ class Layout:
             text, self.prefix = self.prefix + text, ""
         if gap == " " and (self._is_glued or (self._after_label and self._pieces[-1].endswith("—"))):
             gap = ""
-        if not self._is_open:
+        if not self.is_open:
             self._mark_block()
-            self._is_open = True
+            self.is_open = True
             empty_cells = "\t" * gap.count("\t") if self.block[0] == "row" else ""
             gap = "" if not end else "\n" if self._written[0] == self.block[0] == "row" else "\n\n"
             self._start = self._line_start = end + len(gap)
@@ -284,36 +261,8 @@ class Layout:
             self._marks.append(
                 Mark(kind, start, self.size, "header" if is_row and level else None, level * (not is_row))
             )
-        changes, self._runs = self._runs, []
-        if len(changes) == 1 and not changes[0][2].struck:
-            font = changes[0][2]
-        else:
-            runs = [(at, end, font) for (_, at, font), (end, _, _) in pairwise([*changes, (self.size, 0, PLAIN)])]
-            self._marks += [Mark("removed", *span, "struck") for span in _stretches(runs, "struck")]
-            font = PLAIN if self.keeps_lines else self._main_font([run for run in runs if not run[2].struck])
+        font, marks = describe_block(self._runs, self.size)
+        self._runs = []
+        self._marks += [mark for mark in marks if mark.kind == "removed"] if self.keeps_lines else marks
         if (font != PLAIN or self._set != FLUSH) and not self.keeps_lines:
             self.looks.append(Look(start, self.size, font.size, font.bold, font.italic, font.underlined, *self._set))
-
-    def _main_font(self, runs: list[tuple[int, int, Font]]) -> Font:
-        """The font of nearly all the block. Marks the words that are set apart from it."""
-        sizes: Counter[float] = Counter()
-        for start, end, font in runs:
-            sizes[font.size] += end - start
-        flags = []
-        for name, label in _EMPHASES.items():
-            spans = _stretches(runs, name)
-            flags.append(bool(spans) and sum(end - start for start, end in spans) >= _NEARLY_ALL * sizes.total())
-            if not flags[-1]:
-                self._marks += [Mark("emphasis", start, end, label) for start, end in spans]
-        return Font(max(sizes, key=sizes.__getitem__, default=0), *flags)
-
-
-def _stretches(runs: list[tuple[int, int, Font]], flag: str) -> list[tuple[int, int]]:
-    """The ranges of neighbouring runs whose fonts all have the flag."""
-    spans: list[tuple[int, int]] = []
-    continues = False
-    for start, end, font in runs:
-        if has_flag := getattr(font, flag):
-            spans.append((spans.pop()[0] if continues else start, end))
-        continues = has_flag
-    return spans

@@ -33,6 +33,13 @@ _DOCUMENT_END = re.compile(r"</(?:html|body)\s*+>", re.IGNORECASE)
 _WORD_CONDITIONAL = re.compile(r"<!\[(?:if [^\]<>]{0,40}|endif)\]>", re.IGNORECASE)
 
 
+class _NothingOutside(etree.Resolver):  # type: ignore[misc]
+    """Despite `load_dtd=False`, libxml2 opens a local DTD when it is told to skip ids."""
+
+    def resolve(self, url: str, public_id: str, context: object) -> object:
+        return self.resolve_string("", context)
+
+
 def lay_out(markup: str, config: Config, *, must_be_xml: bool = False) -> Content:
     """XML that isn't well-formed is read as a browser would read it, unless it `must_be_xml`."""
     first_tag = _FIRST_TAG.search(markup)
@@ -50,7 +57,13 @@ def lay_out(markup: str, config: Config, *, must_be_xml: bool = False) -> Conten
 
 
 def parse_mended_xml(markup: str, config: Config) -> Element:
-    return parse_xml(_mended(markup).encode(), config, keeps_instructions=True)
+    body = _XML_DECLARATION.sub(lambda match: "\n" * match[0].count("\n"), markup)  # Its encoding no longer holds.
+    try:
+        return parse_xml(body.encode(), config, keeps_instructions=True)
+    except UnreadableError as error:
+        if error.reason != "invalid_xml":
+            raise
+    return parse_xml(_mended(body).encode(), config, keeps_instructions=True)
 
 
 def parse_xml(data: bytes, config: Config, *, keeps_instructions: bool = False) -> Element:
@@ -66,6 +79,7 @@ def parse_xml(data: bytes, config: Config, *, keeps_instructions: bool = False) 
         remove_pis=not keeps_instructions,
         collect_ids=False,
     )
+    parser.resolvers.add(_NothingOutside())
     try:
         return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
@@ -105,7 +119,7 @@ def _parse_html(markup: str, config: Config) -> Element | None:
 
 
 def _mended(markup: str) -> str:
-    """Mends what real exports get wrong: a bare `&`, HTML's `&sect;`, control characters, a stale declaration.
+    """Mends what real exports get wrong: a bare `&`, HTML's `&sect;`, control characters.
 
     lxml's `recover=True` is no substitute: it turns `AT&T, &sect; 2` into `AT,  2`, as a test shows.
     """
@@ -118,8 +132,7 @@ def _mended(markup: str) -> str:
         known = html5.get(f"{name};")
         return html.escape(known) if known else "&amp;" + match[0][1:]  # An external entity stays as it is written.
 
-    body = _XML_DECLARATION.sub(lambda match: "\n" * match[0].count("\n"), markup)
-    return _AMPERSAND.sub(entity, _NOT_IN_XML.sub(" ", body))
+    return _AMPERSAND.sub(entity, _NOT_IN_XML.sub(" ", markup))
 
 
 def _check_tags(data: bytes, config: Config) -> None:

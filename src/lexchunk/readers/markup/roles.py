@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from lexchunk.readers.markup import elements
-from lexchunk.readers.markup.elements import Element, classes_of, name_of
+from lexchunk.readers.markup.elements import Element, name_of
 
 Kind = Literal[
     "inline", "block", "skip", "line_break", "preformatted", "preformatted_inline", "heading", "division", "label",
     "title", "quotation", "table", "row", "line", "cell", "footnote", "marker", "fraction", "aside", "page", "part",
-    "removed", "removed_inline", "caption",
+    "removed", "removed_inline", "caption", "unknown",
 ]  # fmt: skip
 
 
@@ -28,6 +28,7 @@ class Role(NamedTuple):
     | line    | is one paragraph, whatever blocks it holds                                            |
     | cell    | lies `level` columns after the cell before it, or with a `label` is glued to that one |
     | aside   | is printed in the margin: it is set after the text and removed, for the reason given  |
+    | unknown | is inline or a block, as its place suggests                                           |
     | caption | is a line that gives the document field named by `label`                              |
     """
 
@@ -51,7 +52,7 @@ CONTENTS, BOILERPLATE = Role("removed", "contents"), Role("removed", "boilerplat
 FRONT_MATTER, SIDE_NOTE = Role("removed", "front_matter"), Role("aside", "side_note")
 BOLD, ITALIC = Role("inline", css="font-weight:bold"), Role("inline", css="font-style:italic")
 UNDERLINED = Role("inline", css="text-decoration:underline")
-STRUCK = Role("inline", css="text-decoration:line-through")
+STRUCK = Role("inline", css="text-decoration:line-through !important")
 RAISED, LOWERED = Role("inline", css="vertical-align:super"), Role("inline", css="vertical-align:sub")
 QUOTED = Role("inline", before="“", after="”")
 
@@ -124,18 +125,22 @@ class Vocabulary:
 
     def role_of(self, element: Element) -> Role | None:
         """None for an element that the vocabulary doesn't know."""
-        cases = self._cases
-        if element.attrib:
+        if element.keys():
             if self._by_attributes and (role := self._by_attributes(element)):
                 return role
-            for name in classes_of(element):
-                if (found := cases.get(f".{name}")) and (role := _first_role(found, element)):
-                    return role
-        found = cases.get(elements.local_name(element.tag))
-        return _first_role(found, element) if found else None
+            if (names := element.get("class")) and (role := _first_role(self._class_cases(names), element)):
+                return role
+        return _first_role(self._cases.get(elements.local_name(element.tag), ()), element)
 
     def knows(self, name: str) -> bool:
         return name in self._cases
+
+    @cached_property
+    def _class_cases(self) -> Callable[[str], list[_Case]]:
+        cases = self._cases
+        return lru_cache(1024)(
+            lambda names: [each for name in names.lower().split() for each in cases.get(f".{name}", ())]
+        )
 
     @cached_property
     def _by_attributes(self) -> Callable[[Element], Role | None] | None:
@@ -154,7 +159,7 @@ class Vocabulary:
         return dict(cases)
 
 
-def _first_role(cases: list[_Case], element: Element) -> Role | None:
+def _first_role(cases: Iterable[_Case], element: Element) -> Role | None:
     for case in cases:
         if not (case.parent or case.attribute) or case.holds(element):
             role = case.rule if isinstance(case.rule, Role) else case.rule(element)

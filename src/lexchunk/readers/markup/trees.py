@@ -18,17 +18,16 @@ from lexchunk.readers.markup.walker import Walker
 
 def lay_out_tree(root: Element, max_nesting: int, *, is_xml: bool) -> Content:
     vocabulary = vocabulary_of(root, is_xml=is_xml)
-    try:
-        styles = Styles(root, is_xml=is_xml)
-    except RecursionError:
-        raise too_deep(max_nesting) from None
+    # A page's selectors are written for its tree as it came. Those of XML may need what `prepare` adds.
+    styles = None if is_xml else _styles(root, max_nesting, is_xml=False)
     if vocabulary.prepare:
         vocabulary.prepare(root)
+    styles = styles or _styles(root, max_nesting, is_xml=True)
     etree.strip_tags(root, etree.PI)
     for keeps_lines in (False, True):
         walker = Walker(Layout(keeps_lines=keeps_lines), vocabulary, styles, max_nesting, is_xml)
         walker.walk(root)
-        if not walker.wraps_plain_text:
+        if not walker.writer.wraps_plain_text:
             break
     text, marks = walker.layout.finish()
     if any(mark.kind == "page" for mark in marks):
@@ -36,3 +35,10 @@ def lay_out_tree(root: Element, max_nesting: int, *, is_xml: bool) -> Content:
     looks = tuple(walker.layout.looks)
     fields = declared_fields(root, vocabulary) | walker.caption
     return Content(text, with_conventions(text, marks, walker.page_breaks, looks), looks=looks, **fields)
+
+
+def _styles(root: Element, max_nesting: int, *, is_xml: bool) -> Styles:
+    try:
+        return Styles(root, is_xml=is_xml)
+    except RecursionError:  # The library follows a selector such as `div p` through every ancestor.
+        raise too_deep(max_nesting) from None

@@ -6,6 +6,7 @@ import re
 
 from lexchunk.readers.markup.css.computed import Style
 from lexchunk.readers.markup.layout import Layout, Range
+from lexchunk.readers.markup.roles import Role
 from lexchunk.text import scripts
 from lexchunk.text.symbols import symbol_text
 
@@ -21,16 +22,22 @@ _SHORTEST_DATA = 200
 class Writer:
     def __init__(self, layout: Layout, *, is_xml: bool) -> None:
         self.layout = layout
-        self.preformatted = 0
-        """How much text came with its own line breaks."""
         self.note: Range | None = None
         """The note that is open."""
         self.awaits_label = False
         self.quotation_end = -1
         self._is_xml = is_xml
+        self._preformatted = self._line_breaks = 0
+
+    @property
+    def wraps_plain_text(self) -> bool:
+        """Most of the text is preformatted, or is in short lines that each end with a `<br>`."""
+        size = self.layout.size
+        return self._preformatted > 0.6 * size or (self._line_breaks >= 20 and size < 90 * self._line_breaks)
 
     def write(self, text: str, style: Style) -> None:
         layout = self.layout
+        layout.font, layout.setting = style.font, style.setting
         if style.symbol_font:
             text = symbol_text(style.symbol_font, text)
         if self.awaits_label and not text.isspace():
@@ -41,7 +48,7 @@ class Writer:
         if len(text) > _SHORTEST_DATA and _BASE64.fullmatch(text):
             return  # an image or a file, embedded
         if style.is_preformatted or (self._is_xml and "\n" in text and _PARAGRAPH_BREAK.search(text)):
-            self.preformatted += len(" ".join(text.split()))
+            self._preformatted += len(" ".join(text.split())) if "\n" in text else 0
             layout.write_preformatted(text)
         else:
             layout.write(text)
@@ -51,17 +58,63 @@ class Writer:
         if self._opens_note(text):
             self.write(text, style)
             return
+        self._use(style)
         for label in scripts.note_labels(text) or filter(None, [text.strip("[]() ")]):
             self.layout.write_marker(label)
 
     def write_script(self, text: str, style: Style) -> None:
         text = symbol_text(style.symbol_font, text)
+        self._use(style)
         if style.script == "lowered":
             self.layout.write_lowered(text)
         elif self._opens_note(text):
             self.write(text, style)
         else:
             self.layout.write_raised(text)
+
+    def write_fraction(self, text: str, style: Style) -> bool:
+        """False if the text is no fraction."""
+        numerator, slash, denominator = text.replace("⁄", "/").partition("/")
+        if slash:
+            self._use(style).write_fraction(numerator, denominator)
+        return bool(slash)
+
+    def write_label(self, label: str, style: Style, level: int | None) -> None:
+        """An item's automatic number, which is marked as a label if it has a level."""
+        if level is None:
+            self._use(style).write(label)
+            self.layout.hold_block()
+        else:
+            self._use(style).write_label(label, level)
+
+    def write_before(self, text: str) -> None:
+        if text.isspace():
+            self.layout.separate(" ")
+        else:
+            self.layout.prefix += text
+
+    def write_after(self, text: str, style: Style, *, is_pair: bool) -> None:
+        """What the viewer adds round an empty element is left out."""
+        if is_pair and self.layout.prefix:
+            self.layout.prefix = ""
+        elif text:
+            self.layout.resume()
+            self._use(style).write(text)
+
+    def break_line(self, *, is_one_block: bool, is_after_words: bool) -> None:
+        if is_one_block:
+            self.layout.separate(" ")
+        else:
+            self._line_breaks += is_after_words
+            self.layout.break_line()
+
+    def begin_cell(self, role: Role, *, is_in_row: bool) -> None:
+        if role.label:
+            self.layout.glue(ahead=True)
+            return
+        self.layout.separate(" ")
+        for _ in range(role.level * is_in_row):
+            self.layout.next_cell()
 
     def open_note(self, label: str | None) -> None:
         self.note = self.layout.open("footnote", label and label.strip(" .[]()"))
@@ -71,6 +124,10 @@ class Writer:
         if self.note:
             self.layout.close(self.note)
         self.note, self.awaits_label = None, False
+
+    def _use(self, style: Style) -> Layout:
+        self.layout.font, self.layout.setting = style.font, style.setting
+        return self.layout
 
     def _opens_note(self, label: str) -> bool:
         """The Federal Register sets the notes for `¹³ ¹⁴` in one element, with a paragraph for each."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from lexchunk.model.source import SourceDocument
-from lexchunk.readers.markup.layout import FLUSH, PLAIN, Font, Setting
+from lexchunk.readers.markup.fonts import FLUSH, PLAIN, Font, Setting
 
 SpanKind = Literal["text", "raised", "lowered", "marker", "note_label", "break"]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from lexchunk.readers.markup.layout import Font, Setting
+from lexchunk.readers.markup.fonts import Font, Setting
 from lexchunk.readers.word.blocks import SpanKind
 from lexchunk.readers.word.elements import OFF, Element, Properties, W, child, children, is_on, properties_of, value
 from lexchunk.text.symbols import is_symbol_font

@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from lexchunk.readers.markup.layout import FLUSH, PLAIN, Layout
+from lexchunk.readers.markup.fonts import FLUSH, PLAIN
+from lexchunk.readers.markup.layout import Layout
 from lexchunk.readers.word import tables
 from lexchunk.readers.word.blocks import Block, Paragraph, Span, Table
 

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 
 from lexchunk.readers.markup.css.cascade import Declarations
-from lexchunk.readers.markup.layout import FLUSH, PLAIN, Font, Setting
+from lexchunk.readers.markup.fonts import FLUSH, PLAIN, Font, Setting
 from lexchunk.text.symbols import is_symbol_font
 
 BROWSER_SIZE = 12.0
@@ -23,7 +23,13 @@ _FONT_SIZE = re.compile(r"(?<!\S)([\d.]{1,12}(?:[a-z]{2,3}|%)|0|(?:x+-)?(?:small
 _BOLD = re.compile(r"(?<!\S)(?:bold|bolder|[6-9]00)(?!\S)")
 _CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)")
 _LIST_POSITION = re.compile(r"\b(?:inside|outside)\b|url\([^()]*+\)")
-_BLOCKS = frozenset({"block", "flex", "grid", "list-item", "table", "table-row", "flow-root"})
+_DISPLAYS = {
+    **dict.fromkeys(("block", "list-item", "table", "flow-root"), "block"),
+    **dict.fromkeys(("flex", "grid", "table-row"), "row"),
+    **dict.fromkeys(("inline", "inline-block", "inline-flex", "inline-table"), "inline"),
+}
+# Filings part a label from its text by padding alone. Less than this is kerning.
+_NARROWEST_GAP = 2
 _KEEPS_LINES = ("pre", "pre-wrap", "pre-line", "break-spaces")
 
 
@@ -43,7 +49,10 @@ class Style:
     # The rest is not inherited.
     is_absent: bool = False
     """Neither it nor anything in it is shown."""
-    is_block: bool = False
+    display: str = ""
+    """`block`, `inline`, `float`, or `row` for a block whose children stand side by side; empty if unsaid."""
+    has_gap_before: bool = False
+    has_gap_after: bool = False
     script: str = ""
     """`raised` or `lowered`."""
     page_break: str = ""
@@ -61,7 +70,8 @@ def cascaded(declarations: Declarations) -> dict[str, str]:
             values["font-weight"] = values["font-style"] = value[: size.start()]
             values["font-size"], values["font-family"] = size[1], value[size.end() :]
         elif name in ("margin", "padding") and (sides := value.split()):
-            values[f"{name}-left"] = sides[3 if len(sides) > 3 else min(len(sides) - 1, 1)]
+            values[f"{name}-right"] = sides[min(len(sides) - 1, 1)]
+            values[f"{name}-left"] = sides[3] if len(sides) > 3 else values[f"{name}-right"]
         elif name == "list-style":
             values["list-style-type"] = _LIST_POSITION.sub("", value).strip() or "disc"
         else:
@@ -74,10 +84,15 @@ def derive(parent: Style, declarations: Declarations, *, is_inline: bool) -> Sty
     get = values.get
     size = _points(_SIZE_WORDS.get(get("font-size", ""), get("font-size")), parent.font.size, parent.font.size)
     font = _font(parent.font, values, size or parent.font.size)
-    is_block = get("display") in _BLOCKS
+    display = "float" if get("float") == "left" else _DISPLAYS.get(get("display", ""), "")
+    left, right = (
+        sum(_points(get(f"{box}-{side}"), font.size) or 0 for box in ("margin", "padding"))
+        for side in ("left", "right")
+    )
+    has_width = get("display") != "inline" and ("width" in values or "min-width" in values) and bool(display)
     margin, setting = parent.margin, parent.setting
-    if is_block or not is_inline:
-        margin += sum(_points(get(side), font.size) or 0 for side in ("margin-left", "padding-left"))
+    if display in ("block", "row") or not (is_inline or display == "inline"):
+        margin += left
         first_line = _points(get("text-indent"), font.size)
         indent = margin + (setting.indent - parent.margin if first_line is None else first_line)
         setting = Setting(
@@ -94,7 +109,9 @@ def derive(parent: Style, declarations: Declarations, *, is_inline: bool) -> Sty
         is_preformatted=values["white-space"] in _KEEPS_LINES if "white-space" in values else parent.is_preformatted,
         list_style=get("list-style-type", parent.list_style),
         is_absent=_is_absent(values),
-        is_block=is_block,
+        display=display,
+        has_gap_before=left >= _NARROWEST_GAP or parent.display == "row",
+        has_gap_after=right >= _NARROWEST_GAP or has_width,
         script=_script(values, is_smaller=font.size < (parent.font.size or BROWSER_SIZE)) if is_inline else "",
         page_break=next((side for side in ("before", "after") if get(f"break-{side}") in ("always", "page")), ""),
         counts=get("display") == "list-item" or any(name.startswith("counter") for name in values),

@@ -9,7 +9,8 @@ from typing import Any
 
 import tinycss2
 
-from lexchunk.readers.markup.css.computed import Style
+from lexchunk.readers.markup.css.cascade import Declarations, Matched
+from lexchunk.readers.markup.css.computed import Style, cascaded
 from lexchunk.readers.markup.elements import Element, name_of
 from lexchunk.readers.markup.numerals import numeral
 
@@ -41,7 +42,22 @@ class Counters:
     def list_depth(self) -> int:
         return len(self._values[_ITEM])
 
-    def count(self, element: Element, values: dict[str, str], depth: int) -> None:
+    def enter(self, element: Element, style: Style, matched: Matched | None, depth: int) -> tuple[str, str, str]:
+        """Counts the element. Gives its number, and any other text that is generated before it and after it."""
+        if style.counts:
+            self._count(element, style.values, depth)
+        before, after, marker = map(_shown, matched[1:]) if matched else ({}, {}, {})
+        label = text = ""
+        if style.values.get("display") == _ITEM:
+            label = self._generated(marker["content"], element) if marker else self._item_label(style)
+        if before:
+            self._count(element, before | {"display": ""}, depth + 1)
+            text = self._generated(before["content"], element)
+            if "counter" in before["content"] and not label:
+                label, text = text, ""
+        return label, text, self._generated(after["content"], element) if after else ""
+
+    def _count(self, element: Element, values: dict[str, str], depth: int) -> None:
         """Applies the counter properties of an element, or of the text generated before it."""
         resets, steps, settings = (dict(_changes(values.get(f"counter-{how}", ""))) for how in _CHANGES)
         if name_of(element) in _LISTS and "content" not in values and resets.get(_ITEM) is None:
@@ -66,14 +82,14 @@ class Counters:
             self._values[self._made.pop()[1]].pop()
         self.deepest = self._made[-1][0] if self._made else 0
 
-    def item_label(self, style: Style) -> str:
+    def _item_label(self, style: Style) -> str:
         """A list item's number; nothing for a bullet."""
         kind = style.list_style
         if kind.startswith(('"', "'")):
-            return self.generated(kind, None)
+            return self._generated(kind, None)
         return "" if kind.lower() in _UNNUMBERED else f"{_spelled(self._values[_ITEM][-1], kind)}."
 
-    def generated(self, content: str, element: Element | None) -> str:
+    def _generated(self, content: str, element: Element | None) -> str:
         """The value of a `content` property. Bullets and icons, which have no letter or digit, are left out."""
         text = "".join(self._piece(token, element) for token in _tokens(content))
         return text if any(char.isalnum() or char in "§¶$%()[]“”" for char in text) else ""
@@ -99,6 +115,13 @@ class Counters:
         self._made.append((depth, name, bool(self._values[name])))
         self._values[name].append(value)
         self.deepest = depth
+
+
+@lru_cache(maxsize=256)
+def _shown(declarations: Declarations) -> dict[str, str]:
+    """The properties of generated text; none if there is no such text."""
+    values = cascaded(declarations)
+    return values if values.get("content", "none") not in ("none", "normal") and values.get("display") != "none" else {}
 
 
 @lru_cache(maxsize=256)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from lexchunk.readers.markup.css.cascade import Matched, match_sheets, parse_style
 from lexchunk.readers.markup.css.computed import BROWSER_SIZE, Style, derive
 from lexchunk.readers.markup.elements import Element, classes_of, name_of
-from lexchunk.readers.markup.layout import Font
+from lexchunk.readers.markup.fonts import Font
 
 _LIST_TYPES = {"1": "decimal", "a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "upper-roman"}
 _FONT_SIZES = ("x-small", "small", "medium", "large", "x-large", "xx-large", "xxx-large")
@@ -23,7 +23,7 @@ class Styles:
         self._known: dict[tuple[Style, str, str, int, bool], Style] = {}
         self._controlled: set[str] | None = None
 
-    def of(self, element: Element, parent: Style, css: str, *, is_inline: bool) -> Style:
+    def of(self, element: Element, parent: Style, css: str, is_inline: bool) -> Style:
         """`css` is how such an element looks by default."""
         names, inline = element.keys(), ""
         if names:

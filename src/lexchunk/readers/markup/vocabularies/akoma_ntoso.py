@@ -17,6 +17,8 @@ _SECONDARY = ("si", "sr", "regulation", "reg", "order", "rules", "by-law")
 
 def _prepare(root: Element) -> None:
     put_labels_first(root, "num", "heading")
+    for judgment in root.findall("{*}judgment"):  # The National Archives' style sheets select `#judgment .Heading1`.
+        judgment.set("id", "judgment")
     for table in root.findall("{*}judgment/{*}header/{*}table"):  # It lays out the parties' names.
         table.set("role", "presentation")
 

@@ -110,7 +110,7 @@ CFR = Vocabulary(
         "e": _typeface,
         "fr": roles.FRACTION,
         "ftref ac": INLINE,
-        "stars": Role("block", before="* * * * *"),
+        "stars": Role("skip", css="display:block", before="* * * * *"),
         "prtpage": page,
         "gpotable": roles.TABLE,
         "row": roles.ROW,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 from lexchunk.readers.markup import roles
 from lexchunk.readers.markup.elements import Element, all_text, name_of, short_text
@@ -47,15 +48,16 @@ def _heading(element: Element) -> Role:
 
 def _item(element: Element) -> Role:
     """Markdown converters write notes as `<section class="footnotes"><ol><li>`."""
-    holders = [each for each, _ in zip(element.iterancestors(), range(2), strict=False)]
+    holders = islice(element.iterancestors(), 2)
     is_note = name_of(element.getparent()) == "ol" and any("footnotes" in each.get("class", "") for each in holders)
     return Role("footnote" if is_note else "block", css="display:list-item")
 
 
 def _blockquote(element: Element) -> Role:
-    """One that holds headings only indents the page."""
+    """One that holds headings, or is all that the page has, only indents it."""
+    is_whole_page = name_of(element.getparent()) == "body" and len(element.getparent()[:2]) == 1
     has_headings = any(name_of(child) in ("h1", "h2", "h3", "h4") for child in element)
-    return Role("block" if has_headings else "quotation", css="margin-left:30pt")
+    return Role("block" if has_headings or is_whole_page else "quotation", css="margin-left:30pt")
 
 
 def _boilerplate(element: Element) -> Role:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from lexchunk.readers.markup import elements, roles
-from lexchunk.readers.markup.elements import Element, name_of, short_text
+from lexchunk.readers.markup.elements import Element, name_of, short_text, text_before
 from lexchunk.readers.markup.links import declare_linked_notes
 from lexchunk.readers.markup.roles import BLOCK, INLINE, Role, Vocabulary, division
 from lexchunk.readers.markup.vocabularies.case_law import CASE_LAW, page
@@ -115,6 +115,11 @@ UNKNOWN = Vocabulary(
         "underline": roles.UNDERLINED,
         "deleted deletion struck strikeout strikethrough stricken deletedtext": roles.STRUCK,
         "ref xref e hi term": INLINE,
+        # Outside HTML these names are ordinary words, and in TEI `<s>` is a sentence.
+        "code time label output mark cite template dialog select button input video audio script": Role("unknown"),
+        "s": lambda element: (
+            roles.STRUCK if (text_before(element) + (element.tail or "")).strip() else Role("inline", before=" ")
+        ),
         "lb linebreak": Role("line_break"),
         "informaltable": roles.TABLE,
         "row": roles.ROW,

@@ -1,0 +1,46 @@
+"""What the walker knows of each element that is open."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from lexchunk.model.source import MarkKind
+from lexchunk.readers.markup.css.computed import Style
+from lexchunk.readers.markup.layout import Range
+from lexchunk.readers.markup.roles import Role
+
+_LEVELS_A_DIVISION = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """What holds for all that is inside an element."""
+
+    block: tuple[MarkKind, int] = ("paragraph", 0)
+    unit: str | None = None
+    """The kind of the innermost division."""
+    depth: int = 0
+    """How many divisions are open."""
+    is_one_block: bool = False
+    is_outside_outline: bool = False
+    """In a quotation, a note, a row or removed text, nothing opens a section."""
+
+    def heading(self, level: int = 0) -> tuple[MarkKind, int]:
+        """A heading here. Level 0 is that of the division's own heading."""
+        return "heading", _LEVELS_A_DIVISION * self.depth + level
+
+
+@dataclass(slots=True)
+class Frame:
+    role: Role
+    style: Style
+    scope: Scope
+    is_mixed: bool = False
+    """Words have been written since its last block."""
+    is_inline: bool = True
+    holds_label: bool = False
+    """A label or run-in title was written in it, and waits for its text."""
+    opened: Range | None = None
+    after: str = ""
+    has_words: bool | None = None
+    """It has text of its own between its children; None until that is asked."""
