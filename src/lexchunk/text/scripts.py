@@ -15,8 +15,10 @@ _BETWEEN_LABELS = re.compile(r" ?, ?| |(?<=[)\]])(?=[(\[])")
 # `10⁶`, `2³²` and `1.05¹²` are powers. In `Rule 10`, `$10`, `May 10` and `at 10`, a note's marker follows the number.
 _BASE = re.compile(r"(?<![\w$£€§¶.,:/-])(?<![§¶] )(?:10|[2-9]|1\.0\d*+)\Z")
 _CITED_NUMBER = re.compile(
-    r"\b(?:(?!X )[A-Z][\w.]*+|at|and|pp?\.|page|para\w*+\.?|(?:sub)?section|article|clause|rule|part|chapter|note)"
-    r" [\d.]++\Z"
+    r"\b(?:at|and|nos?|pp?|page|para\w*+|(?:sub)?sec(?:tion)?|art(?:icle)?|clause|rule|part|chapter|title|note|item"
+    r"|table|figure|exhibit|schedule|annex|appendix|form|count|claim|class|tier|level|phase|step|day|year"
+    r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*+)s?\.? [\d.]++\Z",
+    re.IGNORECASE,
 )
 _UNIT = re.compile(r"(?:(?<![^\W\d])(?:[kcdmµμn]?m|ft|yd|mi|sec)|\d ?in|/(?:in|s))\.?\Z")
 _VARIABLE = re.compile(r"(?:(?<![\w.'’(-])[b-z]|[α-ω]|[=+×*/^] ?\w|\([^()]*[+−×=][^()]*\))\Z")

@@ -15,7 +15,8 @@ SAMPLES = {
         <note type="footnote"><num>1</num> So in original.</note> <page>130 STAT. 642</page>this: <quotedContent>
         <paragraph><num>“(8) </num><content><deletedText>Ten</deletedText> Six.”</content></paragraph>
         </quotedContent><inline>.</inline></content></subsection></section></main></pLaw>""",
-    "bill.xml": """<bill><legis-body><title><enum>I</enum><header>Ferries</header><section><enum>101.</enum>
+    "bill.xml": """<bill><metadata><dublinCore><title>Ferry Act</title></dublinCore></metadata>
+        <legis-body><title><enum>I</enum><header>Ferries</header><section><enum>101.</enum>
         <header>Fees</header><subsection><enum>(a)</enum><header>Name</header><text>This is the
         <quote><short-title>Ferry Act</short-title></quote>. Add:</text><quoted-block><paragraph><enum>(8)</enum>
         <text>Pay 1<fraction>1/2</fraction> times.</text></paragraph><after-quoted-block>.</after-quoted-block>

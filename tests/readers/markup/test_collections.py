@@ -14,7 +14,9 @@ def document(kind, text):
 
 
 DOCUMENTS = (
-    document("8-K", '<XBRL>\n<?xml version="1.0"?><html><style>p { display: none }</style><div>One.</div></html></XBRL>')
+    document(
+        "8-K", '<XBRL>\n<?xml version="1.0"?><html><style>p { display: none }</style><div>One.</div></html></XBRL>'
+    )
     + document("EX-10.1", "<HTML><P>Two.</P></HTML>")
     + document("EX-99", "Three\nlines.")
     + document("GRAPHIC", "begin 644 a.jpg\nM_]C_X\nend")
@@ -32,8 +34,8 @@ FEED = (
     f"{DOCUMENTS}</SUBMISSION>"
 )
 ISSUE = """<?xml version="1.0"?><FEDREG><CNTNTS><PRTPAGE P="iii"/><P>Ferries, 90</P></CNTNTS>
-<RULES><RULE><PREAMB><PRTPAGE P="90"/><SUBJECT>Ferry Fees</SUBJECT></PREAMB><FRDOC>[FR Doc. 2024-01 Filed]</FRDOC></RULE>
-</RULES><NOTICES><NOTICE><PREAMB><SUBJECT>Café Meeting</SUBJECT></PREAMB><FRDOC>[FR Doc. 2024-02 Filed]</FRDOC>
+<RULES><RULE><PREAMB><PRTPAGE P="90"/><SUBJECT>Ferry Fees</SUBJECT></PREAMB><FRDOC>[FR Doc. 2024-01 Filed]</FRDOC>
+</RULE></RULES><NOTICES><NOTICE><PREAMB><SUBJECT>Café Meeting</SUBJECT></PREAMB><FRDOC>[FR Doc. 2024-02 Filed]</FRDOC>
 </NOTICE></NOTICES></FEDREG>"""
 
 

@@ -176,7 +176,10 @@ def table(*rows):
     ("markup", "text"),
     [
         (table(["<b>Item 1.</b>", "<b>Business</b>"]), "Item 1. Business"),
-        (table(["", "(a)", "<p>Pay it.</p><p>Now.</p>"], ["", "(b)", "Ship it."]), "{# (a)} Pay it.|Now.|{# (b)} Ship it."),
+        (
+            table(["", "(a)", "<p>Pay it.</p><p>Now.</p>"], ["", "(b)", "Ship it."]),
+            "{# (a)} Pay it.|Now.|{# (b)} Ship it.",
+        ),
         (table(["1.", "Pay:" + table(["(a)", "rent;"])]), "{# 1.} Pay:|{# (a)} rent;"),
         (table(["•", "Pay it."]), "• Pay it."),
         (table(["2019", "Fee waived"], ["2020", "Fee paid"]), "{table 2019\tFee waived\n2020\tFee paid}"),

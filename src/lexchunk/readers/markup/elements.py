@@ -16,6 +16,7 @@ DIVISION, LABEL, NOTE, MARKER, QUOTATION, STRUCK = (
     f"lexchunk-{name}" for name in ("division", "label", "note", "marker", "quotation", "struck")
 )
 _DEEPEST_LOOK = 16
+_CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def name_of(element: Element) -> str:
@@ -67,8 +68,13 @@ def text_before(element: Element) -> str:
     return "" if parent is None else (parent.text if previous is None else previous.tail) or ""
 
 
+def assignable(text: str | None) -> str:
+    """lxml reads control characters in HTML, but refuses to be given them."""
+    return _CONTROLS.sub(" ", text or "")
+
+
 def set_text_before(element: Element, text: str) -> None:
-    previous = element.getprevious()
+    previous, text = element.getprevious(), assignable(text)
     if previous is None:
         element.getparent().text = text
     else:
@@ -115,7 +121,7 @@ def split_label(element: Element, pattern: re.Pattern[str]) -> bool:
     match = pattern.match(element.text or "")
     if match:
         label = element.makeelement(LABEL)
-        label.text, label.tail, element.text = match[0], element.text[match.end() :], None
+        label.text, label.tail, element.text = assignable(match[0]), assignable(element.text[match.end() :]), None
         element.insert(0, label)
     return bool(match)
 

@@ -9,6 +9,7 @@ from lexchunk.readers.markup.elements import (
     MARKER,
     NOTE,
     Element,
+    assignable,
     name_of,
     rewrite,
     set_text_before,
@@ -60,7 +61,7 @@ def _declare_note(block: Element, label: str, back: Element | None) -> Element:
             part.tag = "div"
     tail, block.tail = block.tail, None
     note = wrap([block], NOTE, label=label)
-    note.tail = tail
+    note.tail = assignable(tail)
     return note
 
 
@@ -70,7 +71,7 @@ def _declare_marker(link: Element, label: str) -> None:
     before, after = text_before(outer).rstrip(), (outer.tail or "").lstrip()
     if before[-1:] + after[:1] in ("()", "[]"):
         set_text_before(outer, before[:-1])
-        outer.tail = after[1:]
+        outer.tail = assignable(after[1:])
     rewrite(link, "span")
     rewrite(outer, MARKER, label)
 

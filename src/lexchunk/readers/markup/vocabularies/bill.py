@@ -34,13 +34,15 @@ def _header(element: Element) -> Role:
 
 BILL = Vocabulary(
     {
-        "metadata distribution-code endorsement pagebreak": SKIP,
+        "metadata distribution-code endorsement pagebreak after-quoted-block": SKIP,
         **divisions(US_LEVELS),
         "enum": _number,
         "header": _header,
-        "text continuation-text after-quoted-block": BLOCK,
+        "text continuation-text": BLOCK,
         "toc": roles.CONTENTS,
-        "quoted-block": Role("quotation", before="“", after="”"),
+        "quoted-block": lambda element: Role(
+            "quotation", before="“", after="”" + element.findtext("after-quoted-block", "")
+        ),
         "quote term": roles.QUOTED,
         "footnote": roles.FOOTNOTE,
         "footnote-ref": roles.MARKER,

@@ -16,8 +16,8 @@ def _prepare(root: Element) -> None:
     for reference in root.findall(".//Label/FootnoteRef"):  # `*13` is section 13, with a note.
         label, tail, reference.tail = reference.getparent(), reference.tail or "", None
         set_text_before(reference, (label.text or "") + tail)
-        text = label.getparent().find(".//Text")
-        (label.getparent() if text is None else text).append(reference)
+        unit = label.getparent()
+        next(iter(unit.xpath("Text | Subsection/Text")), unit).append(reference)
     for parent in {heading.getparent() for heading in named(root, "Heading")}:
         list(nest(parent, _opens))
 

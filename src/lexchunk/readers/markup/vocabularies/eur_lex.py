@@ -43,7 +43,7 @@ def _recognises(root: Element) -> bool:
 def _prepare(root: Element) -> None:
     declare_linked_notes(root)
     for element in root.xpath("//*[@class]"):
-        element.set("class", _class(element))
+        element.set("class", elements.assignable(_class(element)))
     for paragraph in root.xpath("//p[starts-with(normalize-space(), '‘')]"):
         _declare_quotation(paragraph)
     for parent in dict.fromkeys(paragraph.getparent() for paragraph in root.iter("p") if _opens(paragraph)):

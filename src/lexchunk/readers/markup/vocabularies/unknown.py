@@ -48,7 +48,7 @@ def _declare_unit(element: Element, kind: str | None) -> None:
     if label is None and (title is None or (title.getnext() is None and not (title.tail or "").strip())):
         return
     if label is not None and title is element[0]:
-        title.tail, label.tail = label.tail, None
+        title.tail, label.tail = elements.assignable(label.tail), None
         title.addprevious(label)
     element.set(elements.DIVISION, kind or ("crossheading" if label is None else "section"))
     for part, name in ((label, "label"), (title, "title")):
@@ -63,7 +63,7 @@ def _lift_attributes(element: Element) -> None:
         is_given = any(map(_is_label if tag == "num" else _is_title, element[:_REACH]))
         if 0 < len(value) <= limit and not is_given and not _opens_with(element, value):
             lifted = element.makeelement(tag)
-            lifted.text, lifted.tail, element.text = value, element.text, None
+            lifted.text, lifted.tail, element.text = elements.assignable(value), elements.assignable(element.text), None
             element.insert(0, lifted)
 
 
