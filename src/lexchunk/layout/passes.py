@@ -6,7 +6,7 @@ from lexchunk.layout.captions.zone import take_captions
 from lexchunk.layout.draft import Pass
 from lexchunk.layout.notes.passes import take_notes
 from lexchunk.layout.outline.contents import take_contents
-from lexchunk.layout.outline.passes import take_outline
+from lexchunk.layout.outline.passes import take_markdown_marks, take_outline
 from lexchunk.layout.pages import passes as pages
 from lexchunk.layout.paragraphs.passes import find_style, group_passages
 
@@ -20,5 +20,6 @@ USUAL_PASSES: tuple[Pass, ...] = (
     group_passages,
     take_contents,
     find_parts,
+    take_markdown_marks,
     take_outline,
 )

@@ -46,6 +46,10 @@ MINOR_WORDS = DANGLING_WORDS | words(
     """a an the for on nor but into upon under over per v vs via its their not is are be than after before between
     against without within during about regarding concerning etc de re et al pro se this other"""
 )
+REFERRING_WORDS = DANGLING_WORDS | words(
+    "the a an under for see section paragraph clause article rule part exhibit page"
+)
+"""A number after one of these is being referred to."""
 _VERBS = words("shall will may must means agree agrees hereby is are has have was were")
 _WORD = re.compile(r"[^\W\d_][\w'’]+")
 _USUAL_CLOSES = frozenset(['."', ".”", ".)"])
@@ -87,7 +91,7 @@ def is_title(text: str) -> bool:
 
 
 def has_verb(text: str) -> bool:
-    return not _VERBS.isdisjoint(text.lower().split())
+    return not _VERBS.isdisjoint(text.replace("May ", "").lower().split())
 
 
 def squeeze(text: str) -> str:

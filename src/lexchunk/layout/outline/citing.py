@@ -38,7 +38,8 @@ class Citer:
         self._runs = {node: run for run in self._counts for node in run}
         self._longest = {run[0].style: run for run in sorted(self._counts, key=len)}
         self._holds_articles = {above for node in nodes if node.style == "article" for above in _ancestors(node)}
-        self._has_sections = any(node.tier == SECTION for node in nodes)
+        self._has_sections = any(run[0].tier == SECTION and len(run) > 1 for run in self._counts)
+        self._subdivided = {node.parent for node in nodes if node.style == "(1)"}
         self._signs: dict[Node, str | None] = {}
         self._firsts = Counter(
             (self._cited_parent(run[0]), _shape(run[0])) for run in self._counts if run[0].value == (1,)
@@ -72,7 +73,7 @@ class Citer:
         if node.tier == SECTION or (node.tier == DOTTED and label.word):
             if node in self._holds_articles and node.style != "article":
                 return None
-            if self._body.reports and len(run) < _FEWEST_PARAGRAPHS:
+            if self._body.reports and len(run) < _FEWEST_PARAGRAPHS and (run[0].value != (1,) or len(run) < 2):
                 return None
             text = f"{_SIGNS.get(label.word or node.style, '§')} {name}"
             if above and node.tier == SECTION and len(node.value) == 1 and not self._runs_on(node):
@@ -139,7 +140,13 @@ class Citer:
         if in_schedule:
             return "¶"
         under_headings = any(node.tier in (ROMAN, LETTER) for node in _ancestors(first))
-        is_main = first.tier == DOTTED or self._share(run) > _MAIN_SHARE or len(run) > 3 * _FEWEST_PARAGRAPHS
+        is_main = (
+            is_titled
+            or not self._subdivided.isdisjoint(run)
+            or first.tier == DOTTED
+            or self._share(run) > _MAIN_SHARE
+            or len(run) > 3 * _FEWEST_PARAGRAPHS
+        )
         return sign if is_main and not under_headings and not self._has_sections else None
 
     def _is_outnumbered(self, run: Sequence[Node]) -> bool:

@@ -15,6 +15,7 @@ from lexchunk.layout.labels import (
     ITEM,
     LETTER,
     NUMBER,
+    ROMAN,
     SCHEDULE,
     SECTION,
     Reading,
@@ -225,7 +226,11 @@ def _fit(
     style, tier, _ = reading
     has_twin = any(node.style == style for node in above)
     if tier <= ARGUMENT:
-        if has_twin or (parent and parent.tier > tier and not (parent.tier <= LETTER and parent.entry.is_heading)):
+        if has_twin or (
+            parent
+            and parent.tier > tier
+            and not (tier > SCHEDULE and parent.tier in (ROMAN, LETTER) and parent.entry.is_heading)
+        ):
             return None
         if closed and closed.tier < tier:
             return None

@@ -33,8 +33,8 @@ _ANOTHERS_SECTION = -3.0
 """An opinion's heading `Section 1983 Claims` names a section of a statute."""
 _CITATION_GOES_ON = re.compile(r"[A-Z]\. ?[A-Z\d]|(?:Rep|Ct|Ed|Stat|Supp|App)\.|[,;.)]")
 _HEADNOTE_MARKERS = re.compile(r"(?:\[\d+\]\s+){2,}|\[\d+\]\s+(?=¶)")
-_REFERRERS = prose.words("the a an under for see section paragraph clause article subsection rule part exhibit page at")
 _MOST_CHAINED = 4
+_LONGEST_CROSS_HEADING = 80
 
 
 def find_labelled(body: Body, declared: Container[int]) -> list[Entry]:
@@ -73,15 +73,22 @@ def _entries(body: Body, index: int, first: int, declared: Container[int]) -> It
             entry.prominence = body.prominence(index, title.words or title.printed)
         if not is_chained:
             entry.after_lead_in = after_lead_in
-            entry.is_introduced = after_lead_in and introduces_quotation(_lead_in(body, index - 1), body.reports)
+            entry.is_introduced = _is_introduced(body, index)
             entry.list_level = marks[0].level if (marks := body.labels.get(index)) else 0
         entry.strength = _strength(body, entry, label, rest, above)
         yield entry
         is_chained = True
 
 
-def _lead_in(body: Body, index: int) -> str:
-    return " ".join([line.text for line in body.passages[index].lines[-2:]])
+def _is_introduced(body: Body, index: int) -> bool:
+    """The quotation may start with a heading of its own."""
+    for above in range(index - 1, max(-1, index - 3), -1):
+        last = body.last_line(above)
+        if prose.ends_lead_in(last):
+            return introduces_quotation(" ".join([line.text for line in body.passages[above].lines[-2:]]), body.reports)
+        if last[-1] == "." or len(last) > _LONGEST_CROSS_HEADING or read_label(body.first_lines[above]):
+            break
+    return False
 
 
 def _strength(body: Body, entry: Entry, label: Label, rest: str, above: str) -> float:
@@ -103,9 +110,9 @@ def _strength(body: Body, entry: Entry, label: Label, rest: str, above: str) -> 
         strength += _IN_MID_SENTENCE  # testimony
     is_open = above[-1].isalpha() and body.passages[index - 1].kind == "text"
     if is_open and not (title and title.evidence >= Evidence.TYPE) and not prose.ends_list_item(above):
-        word = prose.last_word(above)
-        if word.lower().removesuffix("s") in _REFERRERS or (
-            word in prose.DANGLING_WORDS and label.readings[0].tier < ITEM
+        word = prose.last_word(above).lower()
+        if word.removesuffix("s") in prose.REFERRING_WORDS and (
+            label.readings[0].tier < ITEM or word not in prose.DANGLING_WORDS
         ):
             strength += _IN_MID_SENTENCE
     return strength

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
@@ -16,9 +17,22 @@ from lexchunk.layout.outline.entries import Entry, Evidence, Node
 from lexchunk.layout.outline.labelled import find_labelled, runs, settle_titles
 from lexchunk.layout.outline.nesting import Tree
 from lexchunk.layout.outline.unnumbered import find_unnumbered
+from lexchunk.model.source import Mark
 from lexchunk.model.stages import Block, Cut, Place
 
+_HASHES = re.compile(r"#{1,6}(?= +[^#\s])")
+_LONGEST_HASHED = 400
 _MAIN_SHARE = 0.25
+
+
+def take_markdown_marks(draft: Draft) -> list[Cut]:
+    """A record's text is often Markdown, though nothing says so. Its `#` lines are taken for declared headings."""
+    cuts = []
+    for passage in draft.passages if "# " in draft.text and not draft.declared.has_blocks else ():
+        if (hashes := _HASHES.match(passage.lines[0].text)) and passage.end - passage.start < _LONGEST_HASHED:
+            cuts.append(passage.lines[0].drop_prefix(hashes.end(), "heading"))
+            draft.declared.marks["heading"].append(Mark("heading", passage.start, passage.end, level=hashes.end()))
+    return cuts
 
 
 def take_outline(draft: Draft) -> list[Cut]:
@@ -66,7 +80,7 @@ def _without_strays(body: Body, nodes: list[Node]) -> list[Node]:
             dropped.update(
                 run if is_initial or (label.is_bare and not (title and title.evidence == Evidence.TYPE)) else ()
             )
-        if first.tier == NUMBER and (label.is_bare or first.style == "[1]") and not any(map(_is_titled, run)):
+        if first.tier == NUMBER and (label.is_bare or first.style == "[1]") and not _are_titled(run):
             unpunctuated.setdefault(first.style, []).append(run)
     for counts in unpunctuated.values():
         is_main = sum(run[-1].entry.start - run[0].entry.start for run in counts) > _MAIN_SHARE * len(body.text)
@@ -77,16 +91,19 @@ def _without_strays(body: Body, nodes: list[Node]) -> list[Node]:
     return [node for node in nodes if node not in dropped] if dropped else nodes
 
 
-def _is_titled(node: Node) -> bool:
-    return node.entry.title is not None and node.entry.title.evidence >= Evidence.TYPE and node.style != "[1]"
+def _are_titled(run: Sequence[Node]) -> bool:
+    titles = [node.entry.title for node in run if node.style != "[1]"]
+    return 2 * sum(title is not None and title.evidence >= Evidence.WORDING for title in titles) > len(run)
 
 
 def _are_dense(body: Body, run: Sequence[Node], labelled: Container[int]) -> bool:
     """Numbered paragraphs come one after another. Numbers that lie far apart in prose mark headnotes or footnotes."""
     gaps = [range(one.entry.passage, other.entry.passage) for one, other in pairwise(run)]
-    far = sum(sum(at not in labelled and body.starts_afresh(at) for at in gap) > 1 for gap in gaps)
+    far = sum(
+        sum(at not in labelled and body.starts_afresh(at) for at in gap) > 1 + 2 * (not body.reports) for gap in gaps
+    )
     passages = body.passages
-    own = sum(passages[at].end - passages[at].start for gap in gaps for at in gap[:2])
+    own = sum(passages[at].end - passages[at].start for gap in gaps for at in gap if at < gap[0] + 2 or at in labelled)
     return 2 * far <= len(gaps) and own >= _MAIN_SHARE * (run[-1].entry.start - run[0].entry.start)
 
 

@@ -178,7 +178,7 @@ def _stopped(body: Body, match: re.Match[str], label: Label) -> Evidence:
         return Evidence.NONE
     if (
         count > _MOST_WORDS
-        or (len(last) < 3 and not last.isdecimal() and not is_over_label)
+        or (len(last) < 3 and not (last.isdecimal() or last[1:].isupper() or is_over_label))
         or (count < 8 and _PERSON.search(title))
     ):
         return Evidence.NONE

@@ -9,13 +9,13 @@ import re
 from collections.abc import Container, Iterable, Sequence
 from operator import attrgetter
 
-from lexchunk.layout.labels import Label, read_label
+from lexchunk.layout.labels import read_label
 from lexchunk.layout.lines import LONG_LINE, PLAIN, Line
+from lexchunk.layout.paragraphs.breaks import FULL, Labels, by_type, is_heading_line, type_of
 from lexchunk.layout.paragraphs.clauses import follow_clauses
 from lexchunk.layout.paragraphs.single_lines import ROW_ENDINGS, divide, is_row
 from lexchunk.layout.passage import Passage
 from lexchunk.layout.style import Style
-from lexchunk.sentences.splitter import splitter_for
 from lexchunk.text import prose
 
 _LABEL = re.compile(
@@ -25,12 +25,8 @@ _LABEL = re.compile(
     re.VERBOSE,
 )
 _CODE_AT_END = re.compile(r"\d +(?:[A-Z]\. ?){3,4}$")
-_INITIALS_OR_PAGES = re.compile(r"[A-Z]\.|\d|\(\d{4}")
-_MOST_HEADING_LINES = 8
 _LOWER = frozenset("abcdefghijklmnopqrstuvwxyz")
 _MID_SENTENCE = _LOWER | {",", "-", "\xad"}
-_FULL = 0.75
-"""A line that reaches this share of the width was ended by the margin."""
 _DEEPEST_HANG = 20
 _INDENT, _RIGHT = attrgetter("indent"), attrgetter("right")
 
@@ -50,9 +46,8 @@ class _Grouper:
     def __init__(self, style: Style, rows: Container[int]) -> None:
         self._style, self._rows = style, rows
         self.passages: list[Passage] = []
-        self._margin = self._number = 0
-        self._punctuation: str | None = None
-        """That of the last numbered paragraph, whose number is `_number`."""
+        self._margin = 0
+        self._labels = Labels()
         self._width = style.width
 
     def read(self, page: Sequence[Line]) -> None:
@@ -62,7 +57,7 @@ class _Grouper:
         self._margin = sorted(map(_INDENT, page))[count // 8]
         width = sorted(map(_RIGHT, page))[count * 2 // 3] if count > 5 else self._style.width
         self._width = max(width, int(0.8 * self._style.width))
-        full, fuller = _FULL * self._width, 0.82 * self._width
+        full, fuller = FULL * self._width, 0.82 * self._width
         lines = passages[-1].lines if passages and passages[-1].kind == "text" else None
         above, index, is_typed = None, 0, page[0].look is not PLAIN
         for line in page:
@@ -72,11 +67,16 @@ class _Grouper:
                 lines, above = None, line
                 continue
             # Nearly all lines end here: under a full line, in mid-sentence or set just like it, and with no label.
-            if lines and above and above.right > full and not (is_typed and _type_of(line) != _type_of(above)):
+            if lines and above and above.right > full and not (is_typed and type_of(line) != type_of(above)):
                 if text[0] in _LOWER:
                     goes_on = text[1:2] not in ".)"
                 elif line.indent == above.indent and line.gap <= above.gap and above.right > fuller:
-                    goes_on = text[-1] not in ROW_ENDINGS and len(lines) > 1 and _is_plain_continuation(above, text)
+                    goes_on = (
+                        text[-1] not in ROW_ENDINGS
+                        and line.right > full
+                        and len(lines) > 1
+                        and _is_plain_continuation(above, text)
+                    )
                 else:
                     goes_on = False
                 if goes_on:
@@ -86,67 +86,32 @@ class _Grouper:
             below = page[index] if index < count else None
             if not lines or (is_row(text) and not (above and self._is_amid_prose(above, below))):
                 starts = True
-            elif (verdict := self._by_label_or_type(lines, line, is_typed, above is None)) is not None:
+            elif (verdict := self._is_settled(lines, line, is_typed, above is None)) is not None:
                 starts = verdict
             elif above:
                 starts = self._starts_passage(lines, line, below)
             elif not (starts := self._starts_page_anew(lines, line, below, last_margin, last_width)):
                 line.gap = lines[-1].gap if len(lines) > 1 else spacing
             if starts:
-                if (
-                    (text[0].isdigit() or text[0] in "[¶{")
-                    and (found := read_label(text))
-                    and found[0].name.isdecimal()
-                ):
-                    self._number, self._punctuation = int(found[0].name), found[0].punctuation
+                self._labels.note(text)
                 passages += divide(line)
                 lines = passages[-1].lines if passages[-1].kind == "text" else None
             elif lines:
                 lines.append(line)
             above = line
 
-    def _by_label_or_type(self, lines: Sequence[Line], line: Line, is_typed: bool, starts_page: bool) -> bool | None:
-        """Whether the line starts a passage, if its label or its type settles that."""
-        above, text = lines[-1], line.text
-        found = read_label(text)
-        if found and (self._counts_on(text, *found) or _opens_provision(above.text, text, *found)):
+    def _is_settled(self, lines: Sequence[Line], line: Line, is_typed: bool, starts_page: bool) -> bool | None:
+        found = read_label(line.text)
+        if found and self._labels.opens_provision(lines, line.text, *found):
             return True
-        is_short = len(text) < _FULL * self._width
-        if is_short and len(text) > 5 and text.isupper() and text[-1] not in ".,;)" and not above.text.isupper():
-            return (
-                True
-                if prose.ends_closed(above.text) and not splitter_for(()).ends_in_abbreviation(above.text)
-                else None
-            )
-        if not is_typed:
-            return None
-        is_close, closed = line.gap <= self._style.spacing and not starts_page, prose.ends_closed(above.text)
-        is_full = above.right > _FULL * self._width
-        if _type_of(line) != _type_of(above):
-            if text[0].islower() and not found:
-                return None
-            goes_on = is_full and (is_close or starts_page) and not closed and not found
-            return None if goes_on and (line.look.bold or _is_open(above.text) or not above.look.bold) else True
-        if (
-            (line.look.bold or line.look.underlined)
-            and is_close
-            and not closed
-            and not found
-            and len(lines) < _MOST_HEADING_LINES
-        ):
-            is_wrapped = _is_open(above.text) or len(above.text) > 0.5 * self._width
-            if is_wrapped and text.isupper() == above.text.isupper():
-                return False  # a heading that wraps, however its lines are indented
-        return None
-
-    def _counts_on(self, text: str, label: Label, start: int) -> bool:
-        """The number is the next paragraph's, so it starts one however the line above ends."""
-        is_next = label.name == str(self._number + 1) and not label.word and not label.is_bare
-        return is_next and self._punctuation == label.punctuation != "()" and (text[start:] + "A")[0].isupper()
+        if is_heading_line(lines[-1].text, line.text, self._width):
+            return True
+        is_close = starts_page or line.gap <= self._style.spacing
+        return by_type(lines, line, found is not None, is_close, self._width) if is_typed else None
 
     def _is_amid_prose(self, above: Line, below: Line | None) -> bool:
         """A justified line may end in a gap and a number, as a row does. But a table has more rows than one."""
-        is_open = above.right > _FULL * self._width and not prose.ends_lead_in(above.text)
+        is_open = above.right > FULL * self._width and not prose.ends_lead_in(above.text)
         is_open = is_open and not prose.ends_closed(above.text) and not prose.is_title(above.text)
         return is_open and below is not None and not is_row(below.text)
 
@@ -154,36 +119,36 @@ class _Grouper:
         above, text = lines[-1], line.text
         if text[0].isdigit() and _CODE_AT_END.search(above.text[-20:]):
             return False  # `18 U.S.C.` above `922(g)`, which a lost section sign left indented
-        shift = line.indent - above.indent
-        closed = prose.ends_closed(above.text)
-        if closed and shift > 1 and len(lines) > 1 and not text[0].islower():
+        shift, closed = line.indent - above.indent, prose.ends_closed(above.text)
+        if _is_first_line(lines, line, below, closed):
             return True
-        if len(lines) == 1 and -2 < shift < 2 and text[0].isupper() and _outdents(below, line):
-            return True  # two first lines in a row
+        if (verdict := self._after_heading(lines, line, closed)) is not None:
+            return verdict
+        # A quotation in a double-spaced opinion is single-spaced, and there one blank line is a break.
+        spacing = self._style.spacing if len(lines) == 1 or above.gap else 0
+        spaced = line.gap > spacing or (len(lines) > 2 and line.gap > above.gap > 0 and above.gap == lines[-2].gap)
+        apart = spaced or self._is_short(lines, line)
+        if not apart and -2 < shift < 2 and above.text[-1] in _LOWER:
+            return False
+        label = _LABEL.match(text)
+        if not closed and not prose.ends_lead_in(above.text):
+            return _interrupts_sentence(lines, line, below, label, apart)
+        if apart:
+            return label is not None or not text[0].islower() or not closed
+        if label and (shift or not closed or self._labels_a_passage(text, lines)):
+            return True
+        return not text[0].islower() and self._indent_opens_passage(lines, line, below, spacing)
+
+    def _after_heading(self, lines: Sequence[Line], line: Line, closed: bool) -> bool | None:
+        """Whether the line starts a passage, if the lines above are a heading that may wrap."""
+        above, text, shift = lines[-1], line.text, line.indent - lines[-1].indent
         if not closed and text.isupper() and self._wraps_in_capitals(lines, line):
             return False
         if not closed and shift > 1 and len(lines) == 1 and self._hangs_under_title(above, line):
             return False
         if len(lines) == 2 and text[0].isupper() and self._hangs_under_title(lines[0], above):
             return line.gap > 0 or abs(shift) > 1 or not prose.is_title(text)
-        # A quotation in a double-spaced opinion is single-spaced, and there one blank line is a break.
-        spacing = self._style.spacing if len(lines) == 1 or above.gap else 0
-        spaced = line.gap > spacing or (len(lines) > 2 and line.gap > above.gap > 0 and above.gap == lines[-2].gap)
-        apart = spaced or self._is_short(lines, line)
-        if not apart and -2 < shift < 2 and above.text[-1] in _LOWER:
-            return self._style.size(line) != self._style.size(above) and text[0].isupper() and prose.is_title(text)
-        label = _LABEL.match(text)
-        if not closed and not prose.ends_lead_in(above.text):
-            if label and (prose.ends_list_item(above.text) or text[0] in prose.BULLETS or text[0] == "#"):
-                return True
-            return (label is not None or not text[0].islower()) and (
-                apart or _leaves_open_line(lines, line, below, label)
-            )
-        if apart:
-            return label is not None or not text[0].islower() or not closed
-        if label and (shift or not closed or self._labels_a_passage(text, lines)):
-            return True
-        return not text[0].islower() and self._indent_opens_passage(lines, line, below, spacing)
+        return None
 
     def _wraps_in_capitals(self, lines: Sequence[Line], line: Line) -> bool:
         """The lines of a long centred heading each have an indent of their own."""
@@ -193,7 +158,7 @@ class _Grouper:
 
     def _hangs_under_title(self, above: Line, line: Line) -> bool:
         """The second line of a numbered heading starts under the first word of its title."""
-        label = _LABEL.match(above.text) if above.right > _FULL * self._width and not line.gap else None
+        label = _LABEL.match(above.text) if above.right > FULL * self._width and not line.gap else None
         title = above.text[label.end() :].lstrip() if label else ""
         hang = len(above.text) - len(title)
         if not title or hang > _DEEPEST_HANG or abs(above.indent + hang - line.indent) > 2:
@@ -204,7 +169,7 @@ class _Grouper:
         """A label at the margin may also be the end of a wrapped citation, unless it heads a title or a series."""
         if text[0] in prose.BULLETS or text[0] == "#" or prose.PARAGRAPH_NUMBER.match(text):
             return True
-        if text[0].isupper() and len(text) < _FULL * self._width and (len(text) < 6 or prose.is_title(text)):
+        if text[0].isupper() and len(text) < FULL * self._width and (len(text) < 6 or prose.is_title(text)):
             return True
         return text[0] != "(" and prose.LIST_LABEL.match(lines[0].text) is not None
 
@@ -253,30 +218,6 @@ class _Grouper:
         return below is not None and below.gap > self._style.spacing and prose.is_title(text)
 
 
-def _type_of(line: Line) -> tuple[int, bool, bool]:
-    """Italics are left out, since a case's name can fill a line."""
-    look = line.look
-    return round(look.size), look.bold, look.underlined
-
-
-def _is_open(text: str) -> bool:
-    return text[-1] in ",-" or prose.last_word(text).lower() in prose.MINOR_WORDS
-
-
-def _opens_provision(above: str, text: str, label: Label, start: int) -> bool:
-    """A label starts a passage after a sentence, a lead-in or an item, unless it reads as part of a citation."""
-    rest = text[start : start + 8]
-    if label.word:
-        is_heading = text.isupper() or (rest[:1].isupper() and (label.printed[-1] in ".:" or prose.is_title(text)))
-        return is_heading and (text.isupper() != above.isupper() or prose.ends_closed(above) or above[-1] == ":")
-    if label.is_bare or _INITIALS_OR_PAGES.match(rest):
-        return False
-    if prose.ends_list_item(above) or prose.ends_lead_in(above):
-        return True
-    is_sentence = rest[:1].isupper() or rest[:1] in '(“‘"'
-    return is_sentence and prose.ends_closed(above) and not splitter_for(()).ends_in_abbreviation(above[-30:])
-
-
 def _is_plain_continuation(above: Line, text: str) -> bool:
     if text[0].isupper() and text[1:2] in _LOWER:
         return len(text) < LONG_LINE and not text.startswith(("Sec", "Art"))
@@ -286,6 +227,23 @@ def _is_plain_continuation(above: Line, text: str) -> bool:
         and not (text[0] == "(" and above.text.endswith(("and", "or")))
         and not (text[0].isdigit() and "." in text[1:4])
     )
+
+
+def _is_first_line(lines: Sequence[Line], line: Line, below: Line | None, closed: bool) -> bool:
+    """It is indented after the end of a sentence, or is the second of two first lines in a row."""
+    shift, first = line.indent - lines[-1].indent, line.text[0]
+    if len(lines) > 1:
+        return closed and shift > 1 and not first.islower()
+    return -2 < shift < 2 and first.isupper() and _outdents(below, line)
+
+
+def _interrupts_sentence(
+    lines: Sequence[Line], line: Line, below: Line | None, label: re.Match[str] | None, apart: bool
+) -> bool:
+    first = line.text[0]
+    if label and (prose.ends_list_item(lines[-1].text) or first in prose.BULLETS or first == "#"):
+        return True
+    return (label is not None or not first.islower()) and (apart or _leaves_open_line(lines, line, below, label))
 
 
 def _leaves_open_line(lines: Sequence[Line], line: Line, below: Line | None, label: re.Match[str] | None) -> bool:

@@ -1,0 +1,82 @@
+"""What settles, whatever the indents, that a wrapped line starts a passage or doesn't: its label, form or type."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from lexchunk.layout.labels import Label, read_label
+from lexchunk.layout.lines import Line
+from lexchunk.sentences.splitter import splitter_for
+from lexchunk.text import prose
+
+FULL = 0.75
+"""A line that reaches this share of the width was ended by the margin."""
+_INITIALS_OR_PAGES = re.compile(r"[A-Z]\.|\d|\(\d{4}")
+_MOST_HEADING_LINES = 8
+_NUMBER_STARTS = frozenset("0123456789[¶{")
+
+
+class Labels:
+    """Follows the numbers that passages start with, so that the next is known when it comes."""
+
+    def __init__(self) -> None:
+        self._expected: set[tuple[str, str]] = set()
+
+    def note(self, text: str) -> None:
+        if text[0] in _NUMBER_STARTS and (found := read_label(text)) and (label := found[0]).name.isdecimal():
+            self._expected.discard((label.punctuation, label.name))
+            self._expected.add((label.punctuation, str(int(label.name) + 1)))
+
+    def opens_provision(self, lines: Sequence[Line], text: str, label: Label, start: int) -> bool:
+        """A label starts a passage after a sentence, a lead-in or an item, unless it reads as part of a citation."""
+        above, rest = lines[-1].text, text[start : start + 8]
+        is_sentence = rest[:1].isupper() or rest[:1] in '(“‘"'
+        if label.word:
+            is_set_apart = text.isupper() != above.isupper() and text.isupper()
+            return is_sentence and rest[:1] != "(" and (is_set_apart or above[-1] in ":])" or _ends_sentence(above))
+        if _INITIALS_OR_PAGES.match(rest):
+            return False
+        if is_sentence and (label.punctuation, label.name) in self._expected:
+            return _ends_sentence(above) or above[-1] in ":;" if label.is_bare else _may_end(above)
+        if label.is_bare:
+            return False
+        if prose.ends_list_item(above) or prose.ends_lead_in(above) or (is_sentence and _ends_sentence(above)):
+            return True
+        heading = read_label(lines[0].text) if len(lines) <= 3 and label.name in ("1", "a") else None
+        return heading is not None and bool(heading[0].word) and is_sentence and _may_end(above)
+
+
+def _ends_sentence(text: str) -> bool:
+    return prose.ends_closed(text) and not splitter_for(()).ends_in_abbreviation(text[-30:])
+
+
+def _may_end(text: str) -> bool:
+    """It doesn't end in a word, such as `paragraph` or `of`, that a number would complete."""
+    return text[-1] not in ",-" and prose.last_word(text).lower().rstrip("s") not in prose.REFERRING_WORDS
+
+
+def is_heading_line(above: str, text: str, width: int) -> bool:
+    """A short line with no stop, after a sentence that ends at the margin: `herein.` above `FACTUAL ALLEGATIONS`."""
+    is_short = 3 < len(text) < FULL * width - 10 and text[0].isupper() and (text[-1].isalpha() or text[-1] == "?")
+    return is_short and not above.isupper() and _ends_sentence(above) and (text[-1] != "?" or text.isupper())
+
+
+def type_of(line: Line) -> tuple[int, bool, bool]:
+    """Italics are left out, since a case's name can fill a line."""
+    look = line.look
+    return round(look.size), look.bold, look.underlined
+
+
+def by_type(lines: Sequence[Line], line: Line, is_labelled: bool, is_close: bool, width: int) -> bool | None:
+    """Whether the line starts a passage, if its type settles that. `is_close`: no space is left above it."""
+    above, text = lines[-1], line.text
+    goes_on = is_close and not is_labelled and not prose.ends_closed(above.text)
+    is_open = above.text[-1] in ",-" or prose.last_word(above.text).lower() in prose.MINOR_WORDS
+    if type_of(line) != type_of(above):
+        ends_bold_heading = above.look.bold and not line.look.bold and not is_open
+        is_emphasis = goes_on and above.right > FULL * width and not ends_bold_heading
+        return None if is_emphasis or (text[0].islower() and not is_labelled) else True
+    is_heading = (line.look.bold or line.look.underlined) and len(lines) < _MOST_HEADING_LINES
+    is_wrapped = (is_open or len(above.text) > width / 2) and text.isupper() == above.text.isupper()
+    return False if is_heading and goes_on and is_wrapped else None
