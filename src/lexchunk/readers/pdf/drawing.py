@@ -9,10 +9,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from lexchunk.readers.pdf import native
-from lexchunk.readers.pdf.native import Array
+from lexchunk.readers.pdf.native import Array, Handle
 from lexchunk.readers.pdf.words import STRUCK, UNDERLINED, Rule
 
 WHITE = 0.96
@@ -29,6 +30,7 @@ _IDENTITY = np.array([1.0, 0, 0, 1, 0, 0])
 
 @dataclass(slots=True)
 class Drawing:
+    crop_box: tuple[float, float, float, float]
     rules: list[Array] = field(default_factory=list)
     images: list[Array] = field(default_factory=list)
     fills: list[Array] = field(default_factory=list)
@@ -39,8 +41,8 @@ class Drawing:
     segment_count: int = 0
 
 
-def read_drawing(page: int) -> Drawing:
-    drawing = Drawing()
+def read_drawing(opened: pdfium.PdfPage) -> Drawing:
+    drawing, page = Drawing(opened.get_bbox()), native.handle_of(opened.raw)
     count = native.function("FPDFPage_CountObjects")(page)
     _read_objects(drawing, native.results("FPDFPage_GetObject", range(count), page), _IDENTITY, 0)
     return drawing
@@ -52,12 +54,12 @@ def brightness(colours: Array) -> Array:
 
 
 def _read_objects(drawing: Drawing, objects: Array, matrix: Array, depth: int) -> None:
-    kinds = native.results("FPDFPageObj_GetType", objects.tolist())
+    kinds = native.results("FPDFPageObj_GetType", native.handles(objects))
     start = 0
-    for stop in [*np.flatnonzero(kinds == raw.FPDF_PAGEOBJ_FORM).tolist(), len(objects)]:
+    for stop in [*(kinds == raw.FPDF_PAGEOBJ_FORM).nonzero()[0].tolist(), len(objects)]:
         _read_plain_objects(drawing, objects[start:stop], kinds[start:stop], matrix)
         if stop < len(objects) and depth < _DEEPEST_FORM:
-            form = int(objects[stop])
+            form = Handle(int(objects[stop]))
             count = native.function("FPDFFormObj_CountObjects")(form)
             inner = _product(native.structures("FPDFPageObj_GetMatrix", 6, [form])[0], matrix)
             _read_objects(drawing, native.results("FPDFFormObj_GetObject", range(count), form), inner, depth + 1)
@@ -65,22 +67,25 @@ def _read_objects(drawing: Drawing, objects: Array, matrix: Array, depth: int) -
 
 
 def _read_plain_objects(drawing: Drawing, objects: Array, kinds: Array, matrix: Array) -> None:
-    is_text, is_path = kinds == raw.FPDF_PAGEOBJ_TEXT, kinds == raw.FPDF_PAGEOBJ_PATH
+    if (is_text := kinds == raw.FPDF_PAGEOBJ_TEXT).all():
+        drawing.texts += objects.tolist()
+        return
+    is_path = kinds == raw.FPDF_PAGEOBJ_PATH
     if is_path.any():
         _read_paths(drawing, objects[is_path], len(drawing.texts) + is_text.cumsum()[is_path], matrix)
-    if images := objects[~is_text & ~is_path].tolist():
+    if images := native.handles(objects[~is_text & ~is_path]):
         drawing.images.append(_moved(native.outputs("FPDFPageObj_GetBounds", 4, images), matrix))
     drawing.texts += objects[is_text].tolist()
 
 
 def _read_paths(drawing: Drawing, paths: Array, texts_before: Array, matrix: Array) -> None:
     drawing.path_count += len(paths)
-    boxes = _moved(native.outputs("FPDFPageObj_GetBounds", 4, paths.tolist()), matrix)
+    boxes = _moved(native.outputs("FPDFPageObj_GetBounds", 4, native.handles(paths)), matrix)
     sides = boxes[:, 2:] - boxes[:, :2]
     large = sides.max(axis=1) > _THICKEST_RULE
     paths, boxes, texts_before, sides = paths[large], boxes[large], texts_before[large], sides[large]
-    is_filled, is_stroked = native.outputs("FPDFPath_GetDrawMode", 2, paths.tolist(), np.int32).T > 0
-    shade = brightness(native.outputs("FPDFPageObj_GetFillColor", 4, paths.tolist(), np.uint32))
+    is_filled, is_stroked = native.outputs("FPDFPath_GetDrawMode", 2, native.handles(paths), np.int32).T > 0
+    shade = brightness(native.outputs("FPDFPageObj_GetFillColor", 4, native.handles(paths), np.uint32))
     shows = is_stroked | (is_filled & (shade < WHITE))
     is_thin = sides.min(axis=1) <= _THICKEST_RULE
     drawing.rules.append(boxes[is_thin & shows])
@@ -88,15 +93,15 @@ def _read_paths(drawing: Drawing, paths: Array, texts_before: Array, matrix: Arr
         return
     drawing.fills.append(np.column_stack((boxes, shade, texts_before))[is_filled & ~is_thin])
     for index in np.flatnonzero(shows & ~is_thin & (sides.max(axis=1) > _SMALLEST_FRAME)).tolist():
-        count = native.function("FPDFPath_CountSegments")(path := int(paths[index]))
+        count = native.function("FPDFPath_CountSegments")(path := Handle(int(paths[index])))
         # One filled path may hold all of a table's rules, as thin rectangles.
         if (is_stroked[index] or count > 7) and drawing.segment_count + count <= _MOST_SEGMENTS:
             drawing.segment_count += count
             drawing.rules.append(_straight_edges(path, count, matrix))
 
 
-def _straight_edges(path: int, count: int, matrix: Array) -> Array:
-    segments = native.results("FPDFPath_GetPathSegment", range(count), path).tolist()
+def _straight_edges(path: Handle, count: int, matrix: Array) -> Array:
+    segments = native.handles(native.results("FPDFPath_GetPathSegment", range(count), path))
     points = native.outputs("FPDFPathSegment_GetPoint", 2, segments)
     is_line = native.results("FPDFPathSegment_GetType", segments) == raw.FPDF_SEGMENT_LINETO
     own = native.structures("FPDFPageObj_GetMatrix", 6, [path])[0]
@@ -117,8 +122,8 @@ def _moved(boxes: Array, matrix: Array) -> Array:
 
 def transformed(boxes: Array, matrix: Array) -> Array:
     """The boxes under a matrix that turns by quarters, each again with its lesser corner first."""
-    corners = boxes.reshape(-1, 2, 2) @ matrix[:4].reshape(2, 2) + matrix[4:]
-    return np.hstack((np.minimum(corners[:, 0], corners[:, 1]), np.maximum(corners[:, 0], corners[:, 1])))
+    corners = boxes.reshape(-1, 2) @ matrix[:4].reshape(2, 2) + matrix[4:]
+    return np.concatenate((np.minimum(corners[::2], corners[1::2]), np.maximum(corners[::2], corners[1::2])), axis=1)
 
 
 def rules_of(boxes: Array) -> tuple[list[Rule], list[Rule]]:
@@ -154,7 +159,7 @@ def mark_ruled_words(words: Array, rules: Iterable[Rule], upright: Sequence[Rule
         if any(abs(at - rule.start) < 2 and top - 2 < rule.at < bottom + 2 for at, top, bottom in upright):
             others.append(rule)
             continue
-        near = np.flatnonzero((highest < rule.at) & (rule.at < lowest))
+        near = ((highest < rule.at) & (rule.at < lowest)).nonzero()[0]
         if len(near):
             overlap = np.minimum(right[near], rule.end) - np.maximum(left[near], rule.start)
             near = near[overlap > 0.55 * (right[near] - left[near])]

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import pypdfium2.raw as raw
 
+from lexchunk.readers.pdf import native
+from lexchunk.readers.pdf.native import Handle
 from lexchunk.readers.pdf.words import BOLD, ITALIC
 from lexchunk.text.symbols import is_symbol_font, symbol_text
 
@@ -39,13 +41,12 @@ class Fonts:
         self._known: dict[tuple[str, int], Font] = {}
 
     def at(self, address: int) -> Font:
-        font = ctypes.cast(address, raw.FPDF_FONT)
-        name, length = ctypes.create_string_buffer(128), ctypes.c_size_t()
-        raw.FPDFFont_GetBaseFontName(font, name, len(name))
-        raw.FPDFFont_GetFontData(font, None, 0, length)
+        font, name, length = Handle(address), ctypes.create_string_buffer(128), ctypes.c_size_t()
+        native.function("FPDFFont_GetBaseFontName")(font, name, ctypes.c_size_t(len(name)))
+        native.function("FPDFFont_GetFontData")(font, None, ctypes.c_size_t(), ctypes.byref(length))
         key = name.value.decode("latin-1"), length.value  # An address may be used again on a later page.
         if key not in self._known:
-            self._known[key] = Font(key[0], _style(font, *key), is_symbol_font(key[0]))
+            self._known[key] = Font(key[0], _style(ctypes.cast(font, raw.FPDF_FONT), *key), is_symbol_font(key[0]))
         return self._known[key]
 
 

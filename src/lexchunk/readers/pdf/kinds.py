@@ -30,9 +30,7 @@ _FEWEST_OUTLINES = 300
 """A page with this many paths and no text has its letters drawn as outlines."""
 
 
-def kind_of_page(
-    layer: Layer | None, pieces: Sequence[Piece], removed: Sequence[Removed], drawing: Drawing, area: float
-) -> Kind:
+def kind_of_page(layer: Layer | None, pieces: Sequence[Piece], removed: Sequence[Removed], drawing: Drawing) -> Kind:
     if sum(len(text) for text, reason in removed if reason == "garbled") > (len(layer.text) if layer else 0):
         return "garbled"
     if layer and len(layer.text) > _MOST_STAMPED:
@@ -40,7 +38,7 @@ def kind_of_page(
     lines = [text_of(row) for row in rows_of(pieces)]
     text = " ".join(line for line in lines if not forms.STAMP.match(line) and not forms.page_number(line))
     is_stamp = layer is None or (not layer.is_rough and (len(text) < _LONGEST_STAMP or _are_at_edges(pieces, layer)))
-    if is_stamp and _image_area(drawing) > (area / 2 if text else 0):
+    if is_stamp and _image_share(drawing) > (0.5 if text else 0):
         return "stamped" if lines else "scanned"
     if text:
         return "garbled" if _is_garbled(text) else "text"
@@ -60,8 +58,10 @@ def is_misencoded(text: str) -> bool:
     return 10 * known < sum(map(len, words)) > _FEWEST_LETTERS or 4 * len(_UNMAPPED.findall(text)) > len(text) > 8
 
 
-def _image_area(drawing: Drawing) -> float:
-    return sum(float(np.prod(boxes[:, 2:] - boxes[:, :2], axis=1).sum()) for boxes in drawing.images)
+def _image_share(drawing: Drawing) -> float:
+    left, bottom, right, top = drawing.crop_box
+    area = sum(float(np.prod(boxes[:, 2:] - boxes[:, :2], axis=1).sum()) for boxes in drawing.images)
+    return area / max(1, (right - left) * (top - bottom))
 
 
 def _is_garbled(text: str) -> bool:

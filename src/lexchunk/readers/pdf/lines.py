@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from lexchunk.model.source import Mark
@@ -32,6 +33,8 @@ WIDEST = 180
 _EMPHASES = ((BOLD, "bold"), (ITALIC, "italic"), (UNDERLINED, "underline"))
 _LABELS = re.compile(r"(?:(?:[A-Z][A-Za-z]{2,8}\.?|§§?|¶) +(?=\d))?(?:(?:\S{0,9}[\d.)\]]|[^\w\s]) *){0,3}")
 """What may stand before a run-in title: `(a)`, `Section 4.2`, a bullet or an opening quote."""
+_SETTING = itemgetter(2, 3, 4)
+"""A word's baseline, size and style."""
 _RIGHT_TO_LEFT = re.compile("[\u05d0-\u06ff]")
 _INITIAL = re.compile(r"[\"“‘]?[^\W\d_a-z]")
 
@@ -93,26 +96,38 @@ def _words_in_order(layer: Layer, row: Sequence[Piece]) -> list[_Word]:
     if len(row) > 1 and _RIGHT_TO_LEFT.search(row[len(row) // 2].text):
         words = [word for piece in sorted(row, key=lambda piece: piece.first) for word in _words(layer, piece)]
         return [word._replace(text=" " + word.text.lstrip()) for word in words]
-    words = _words(layer, row[0])
+    if any(piece.left < before.right - 0.1 * piece.size for before, piece in pairwise(row)) and (
+        interleaved := _interleaved([word for piece in row for word in _words(layer, piece)])
+    ):
+        return interleaved
+    split = _words if layer.is_rough else _runs
+    words, is_justified = split(layer, row[0]), len(row) > 2 and _is_justified(row)
     for before, piece in pairwise(row):
-        first, *rest = _words(layer, piece)
-        words += [_spaced(before.right, first, piece.size), *rest]
-    if len(row) > 2 and _is_justified(words):
-        words = [word._replace(text=" " + word.text.lstrip(" ")) if word.text[0] == " " else word for word in words]
-    if all(word.left > (before.left + before.right) / 2 for before, word in pairwise(words)):
-        return words
-    return _interleaved(words) or words
+        first, *rest = split(layer, piece)
+        words += [_spaced(piece.left - piece.size / 3 if is_justified else before.right, first, piece.size), *rest]
+    return words
 
 
-def _is_justified(words: Sequence[_Word]) -> bool:
+def _is_justified(row: Sequence[Piece]) -> bool:
     """All its spaces are wide, and equally so."""
-    gaps = [word.left - before.right for before, word in pairwise(words) if word.text[0] == " "]
-    return bool(gaps) and max(gaps) < min(1.5 * min(gaps), 3 * words[0].size)
+    gaps = [piece.left - before.right for before, piece in pairwise(row)]
+    return max(gaps) < min(1.5 * min(gaps), 3 * row[0].size) and 2 * sum(" " in piece.text for piece in row) < len(row)
 
 
 def _words(layer: Layer, piece: Piece) -> list[_Word]:
     text, words = layer.text, layer.words[piece.first : piece.stop].tolist()
     return [_Word(*word[:5], text[word[5] : word[6]]) for word in words]
+
+
+def _runs(layer: Layer, piece: Piece) -> list[_Word]:
+    """The piece's words, with those that are set alike taken as one."""
+    if piece.style != MIXED:
+        return [_Word(piece.left, piece.right, piece.baseline, piece.size, piece.style, piece.text)]
+    runs = []
+    for kind, group in groupby(layer.words[piece.first : piece.stop].tolist(), _SETTING):
+        words = list(group)
+        runs.append(_Word(words[0][0], words[-1][1], *kind, layer.text[words[0][5] : words[-1][6]]))
+    return runs
 
 
 def _spaced(edge: float, word: _Word, size: float) -> _Word:
@@ -142,10 +157,10 @@ def _main_type(words: Sequence[_Word], is_rough: bool) -> tuple[float, float]:
     if is_rough:
         middle = len(words) // 2
         return sorted(word.size for word in words)[middle], sorted(word.baseline for word in words)[middle]
-    amounts: Counter[tuple[float, float]] = Counter()
+    amounts: dict[tuple[float, float], int] = defaultdict(int)
     for word in words:
         amounts[word.size, word.baseline] += len(word.text.lstrip(" "))
-    least = amounts.total() / 9
+    least = sum(amounts.values()) / 9
     return max(amounts, key=lambda kind: (amounts[kind] > least and round(kind[0]), amounts[kind]))
 
 
@@ -210,10 +225,13 @@ def _script(script: str, before: str, height: int, is_numerator: bool) -> str:
 
 def _mark_styles(words: Sequence[_Word], ends: Sequence[int], text: str, marks: list[Mark]) -> int:
     """Add the marks for struck words and an emphasised opening. Returns the style of the line as a whole."""
-    marks += [Mark("removed", *span, "struck") for span in _stretches(words, ends, text, STRUCK)]
-    whole = 0
+    styles = whole = 0
+    for word in words:
+        styles |= word.style
+    if styles & STRUCK:
+        marks += [Mark("removed", *span, "struck") for span in _stretches(words, ends, text, STRUCK)]
     for flag, name in _EMPHASES:
-        if not (stretches := list(_stretches(words, ends, text, flag))):
+        if not styles & flag or not (stretches := list(_stretches(words, ends, text, flag))):
             continue
         start, end = stretches[0]
         opens = _LABELS.fullmatch(text, 0, start) is not None

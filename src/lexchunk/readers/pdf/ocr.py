@@ -59,7 +59,7 @@ def read_scan(scan: Scan, stamps: Layer | None) -> tuple[Layer, list[Removed]]:
     texts = [" " * (not word.is_attached) + word.text for word in found]
     if stamps and stamps.view.turns == turns:
         texts, words = _with_stamps(texts, words, stamps)
-    layer = layer_of(view, texts, words, np.zeros(len(texts), bool), is_rough=True)
+    layer = layer_of(view, texts, words, is_rough=True)
     layer.level_rules, layer.upright_rules = rules_of(np.array(reading.rules) * scale)
     straighten(layer)
     return layer, [Removed(" ".join(word.text for word in line), "margin") for line in sideways]

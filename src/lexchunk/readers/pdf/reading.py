@@ -13,12 +13,14 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from lexchunk.readers import tesseract
-from lexchunk.readers.pdf import native, ocr
+from lexchunk.readers.pdf import ocr
 from lexchunk.readers.pdf.annotations import open_page
 from lexchunk.readers.pdf.drawing import read_drawing
+from lexchunk.readers.pdf.drawn_words import read_words
 from lexchunk.readers.pdf.fonts import Fonts
 from lexchunk.readers.pdf.kinds import NEED_OCR, Kind, kind_of_page
-from lexchunk.readers.pdf.text_layer import read_text_layer
+from lexchunk.readers.pdf.text_layer import layers_of
+from lexchunk.readers.pdf.visibility import Verdicts, visible_words
 from lexchunk.readers.pdf.words import Layer, Piece, Removed, rows_of, text_of
 
 log = logging.getLogger(__name__)
@@ -45,9 +47,10 @@ def read_pages(data: bytes, doc_id: str, with_ocr: bool) -> Generator[Page]:
                 document.init_forms()
             count = len(document)
         fonts = Fonts()
+        verdicts: Verdicts = {}
         for index in range(count):
             with _PDFIUM, closing(open_page(document, index)) as opened:
-                page = _read_page(opened, index + 1, fonts)
+                page = _read_page(opened, index + 1, fonts, verdicts)
                 scan = ocr.render(opened, page.number) if with_ocr and page.kind in NEED_OCR else None
             yield _recognised(page, scan, doc_id) if scan else page
     finally:
@@ -55,11 +58,14 @@ def read_pages(data: bytes, doc_id: str, with_ocr: bool) -> Generator[Page]:
             document.close()
 
 
-def _read_page(page: pdfium.PdfPage, number: int, fonts: Fonts) -> Page:
-    drawing = read_drawing(native.address(page.raw))
-    layers, removed = read_text_layer(page, number, drawing, fonts)
+def _read_page(page: pdfium.PdfPage, number: int, fonts: Fonts, verdicts: Verdicts) -> Page:
+    drawing = read_drawing(page)
+    drawn = read_words(page, drawing, fonts)
+    layers, removed = (
+        layers_of(page, number, visible_words(page, drawn, drawing, verdicts), drawing) if drawn else ([], [])
+    )
     pieces = layers[0].pieces() if layers else []
-    kind = kind_of_page(layers[0] if layers else None, pieces, removed, drawing, page.get_width() * page.get_height())
+    kind = kind_of_page(layers[0] if layers else None, pieces, removed, drawing)
     if kind == "garbled":
         rows = [row for layer in layers for row in rows_of(layer.pieces())]
         return Page(number, kind, (), [], [*(Removed(text_of(row), "garbled") for row in rows), *removed])

@@ -2,58 +2,81 @@
 
 from __future__ import annotations
 
+from contextlib import closing
+
 import numpy as np
 import pypdfium2 as pdfium
 
 from lexchunk.readers.pdf.drawing import WHITE, Drawing
+from lexchunk.readers.pdf.drawn_words import Drawn
 from lexchunk.readers.pdf.native import Array
+
+Verdicts = dict[bytes, list[bool]]
+"""What rendering showed of some words under some shapes. A letterhead may cover the same words on every page."""
 
 _SMALLEST_TYPE = 1.2
 _LEAST_CONTRAST = 0.04
-_MOST_FILLS = 400
+_MOST_SHAPES = 400
 _PIXELS_A_POINT = 1.5
 _MOST_PIXELS_A_SIDE = 2000
 
 
-def visible_words(
-    page: pdfium.PdfPage, drawing: Drawing, boxes: Array, objects: Array, shade: Array, is_unpainted: Array
-) -> Array:
-    """Whether each word shows. The unpainted words that OCR lays over a scan count as showing."""
-    middles = (boxes[:, :2] + boxes[:, 2:]) / 2
-    shows = _inside(middles, np.array([page.get_bbox()]))[:, 0]
-    shows &= (boxes[:, 2:] - boxes[:, :2]).max(axis=1) >= _SMALLEST_TYPE
-    blends_in = is_unpainted | (shade >= WHITE)
-    if drawing.fills and len(fills := np.concatenate(drawing.fills)[-_MOST_FILLS:]):
-        holds = _inside(middles, fills)
-        filled = np.flatnonzero(holds.any(axis=1))
-        top = fills[len(fills) - 1 - holds[filled, ::-1].argmax(axis=1)]
-        order = {text: index for index, text in enumerate(drawing.texts)} if len(filled) else {}
-        is_covered = top[:, 5] > [order.get(text, 0) for text in objects[filled].tolist()]
-        doubtful = filled[is_covered | (np.abs(top[:, 4] - shade[filled]) < _LEAST_CONTRAST)]
-        blends_in[filled] = is_unpainted[filled]
-        if len(doubtful):
-            shows[doubtful] &= _have_ink(page, boxes[doubtful])
+def visible_words(page: pdfium.PdfPage, drawn: Drawn, drawing: Drawing, verdicts: Verdicts) -> Drawn:
+    """The unpainted words that OCR lays over a scan count as visible."""
+    left, bottom, right, top = drawn.box.T
+    x, y = (left + right) / 2, (bottom + top) / 2
+    x0, y0, x1, y1 = drawing.crop_box
+    shows = (x0 <= x) & (x <= x1) & (y0 <= y) & (y <= y1) & (np.maximum(right - left, top - bottom) >= _SMALLEST_TYPE)
+    is_unpainted = drawn.objects.is_unpainted[drawn.owner]
+    blends_in = is_unpainted | (drawn.objects.shade >= WHITE)[drawn.owner]
+    if drawing.fills and len(fills := np.concatenate(drawing.fills)[-_MOST_SHAPES:]):
+        holds = _inside(x, y, fills)
+        if len(filled := holds.any(axis=0).nonzero()[0]):
+            topmost = fills[len(fills) - 1 - holds[::-1, filled].argmax(axis=0)]
+            shows[filled] &= _show_on_shapes(page, drawn, drawing, filled, topmost, verdicts)
+            blends_in[filled] = is_unpainted[filled]
     if blends_in.any():
         if drawing.images:
-            blends_in &= ~_inside(middles, np.concatenate(drawing.images)[:_MOST_FILLS]).any(axis=1)
+            blends_in &= ~_inside(x, y, np.concatenate(drawing.images)[:_MOST_SHAPES]).any(axis=0)
         # Letters that were drawn as outlines have unpainted text over them too.
-        if not 2 * drawing.path_count > blends_in.sum() > 0.9 * len(boxes):
+        if not 2 * drawing.path_count > blends_in.sum() > 0.9 * len(x):
             shows &= ~blends_in
+    return drawn.only(shows)
+
+
+def _inside(x: Array, y: Array, boxes: Array) -> Array:
+    """For each box, which of the points it holds."""
+    return np.asarray((boxes[:, 0:1] <= x) & (x <= boxes[:, 2:3]) & (boxes[:, 1:2] <= y) & (y <= boxes[:, 3:4]))
+
+
+def _show_on_shapes(
+    page: pdfium.PdfPage, drawn: Drawn, drawing: Drawing, words: Array, shapes: Array, verdicts: Verdicts
+) -> Array:
+    """A shape that is drawn over a word, or in its colour, may be a redaction, or only a highlight or a frame."""
+    ranks = {address: rank for rank, address in enumerate(drawing.texts)}
+    order = np.array([ranks.get(address, 0) for address in drawn.objects.address.tolist()])[drawn.owner]
+    is_covered = shapes[:, 5] > order[words]
+    doubtful = is_covered | (np.abs(shapes[:, 4] - drawn.objects.shade[drawn.owner[words]]) < _LEAST_CONTRAST)
+    shows = ~doubtful
+    if doubtful.any():
+        boxes = drawn.box[words[doubtful]]
+        if (key := boxes.tobytes() + shapes[doubtful, :5].tobytes()) not in verdicts:
+            verdicts[key] = _have_ink(page, drawing, boxes)
+        shows[doubtful] = verdicts[key]
+    for index in (shows & is_covered).nonzero()[0][:_MOST_SHAPES].tolist():  # The ink may be a correction's.
+        later, (left, bottom, right, top) = drawn.box[order >= shapes[index, 5]], drawn.box[words[index]]
+        is_level = np.abs(later[:, 1] + later[:, 3] - bottom - top) < top - bottom
+        shows[index] = not (is_level & (later[:, 0] < right - 1) & (later[:, 2] > left + 1)).any()
     return np.asarray(shows)
 
 
-def _inside(points: Array, boxes: Array) -> Array:
-    x, y = points[:, :1], points[:, 1:]
-    return np.asarray((boxes[:, 0] <= x) & (x <= boxes[:, 2]) & (boxes[:, 1] <= y) & (y <= boxes[:, 3]))
-
-
-def _have_ink(page: pdfium.PdfPage, boxes: Array) -> list[bool]:
-    """Looks at the rendered page, since a shape over a word may be a redaction, or only a highlight or a frame."""
-    left, bottom, right, top = page.get_bbox()
+def _have_ink(page: pdfium.PdfPage, drawing: Drawing, boxes: Array) -> list[bool]:
+    """Whether the rendered page has more than one shade in each box."""
+    left, bottom, right, top = drawing.crop_box
     scale = min(_PIXELS_A_POINT, _MOST_PIXELS_A_SIDE / max(right - left, top - bottom, 1))
-    bitmap = page.render(scale=scale, rotation=-page.get_rotation() % 360, grayscale=True)
-    pixels = bitmap.to_numpy()
     inset = 0.25 * (boxes[:, 2:] - boxes[:, :2]).min(axis=1, keepdims=True) * (1, 1, -1, -1)
     cores = ((boxes + inset - (left, top, left, top)) * (scale, -scale, scale, -scale)).clip(0).astype(int)
-    patches = (pixels[y0 : y1 + 1, x0 : x1 + 1] for x0, y1, x1, y0 in cores.tolist())
-    return [bool(patch.size and np.ptp(patch) > 255 * _LEAST_CONTRAST) for patch in patches]
+    with closing(page.render(scale=scale, rotation=-page.get_rotation() % 360, grayscale=True)) as bitmap:
+        pixels = bitmap.to_numpy()
+        patches = (pixels[y0 : y1 + 1, x0 : x1 + 1] for x0, y1, x1, y0 in cores.tolist())
+        return [bool(patch.size and np.ptp(patch) > 255 * _LEAST_CONTRAST) for patch in patches]

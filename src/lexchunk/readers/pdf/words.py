@@ -108,14 +108,18 @@ class Layer:
         left, right, baseline, size = words["left"], words["right"], words["baseline"], words["size"]
         larger, smaller = np.maximum(size[1:], size[:-1]), np.minimum(size[1:], size[:-1])
         gap, step = left[1:] - right[:-1], np.abs(baseline[1:] - baseline[:-1])
-        apart = (gap > WIDE_GAP * larger) | (gap < -0.5 * larger) | (step > 0.55 * larger)
+        apart = (
+            (gap > WIDE_GAP * larger)
+            | (2 * left[1:] < left[:-1] + right[:-1])
+            | (gap < -0.5 * larger)
+            | (step > 0.55 * larger)
+        )
         apart |= (step > 0.3 * larger) & (smaller > 0.9 * larger)
         if not self.is_rough:
             apart |= (size[:-1] > DROP_CAP * size[1:]) & (step > 0.2 * larger)
-        firsts = np.flatnonzero(np.concatenate(([True], apart)))
-        stops = np.append(firsts[1:], len(words))
+        firsts = np.concatenate(([True], apart)).nonzero()[0]
+        stops = np.concatenate((firsts[1:], [len(words)]))
         differs = (words["style"][1:] != words["style"][:-1]) | (step > 0.1 * larger) | (smaller < 0.95 * larger)
-        differs |= left[1:] < (left[:-1] + right[:-1]) / 2
         is_mixed = np.logical_or.reduceat(np.concatenate(([False], differs & ~apart)), firsts)
         # The word that speaks for a piece is its largest, or on a scan its longest. A bullet may be larger still.
         length = words["end"] - words["start"]
@@ -148,9 +152,8 @@ class Layer:
         return parts
 
 
-def layer_of(view: View, texts: Sequence[str], words: Array, spaced: Array, is_rough: bool) -> Layer:
-    """A layer of words whose `start` and `end` are not yet set. `spaced` says which of them follow a space."""
-    texts = [" " + text if space else text for text, space in zip(texts, spaced.tolist(), strict=True)]
+def layer_of(view: View, texts: Sequence[str], words: Array, is_rough: bool) -> Layer:
+    """A layer of words whose `start` and `end` are not yet set."""
     lengths = np.fromiter(map(len, texts), np.int32, len(texts))
     words["end"] = lengths.cumsum()
     words["start"] = words["end"] - lengths
