@@ -96,7 +96,7 @@ def _words_in_order(layer: Layer, row: Sequence[Piece]) -> list[_Word]:
     if len(row) > 1 and _RIGHT_TO_LEFT.search(row[len(row) // 2].text):
         words = [word for piece in sorted(row, key=lambda piece: piece.first) for word in _words(layer, piece)]
         return [word._replace(text=" " + word.text.lstrip()) for word in words]
-    if any(piece.left < before.right - 0.1 * piece.size for before, piece in pairwise(row)) and (
+    if any(_overlap(before, piece) for before, piece in pairwise(row)) and (
         interleaved := _interleaved([word for piece in row for word in _words(layer, piece)])
     ):
         return interleaved
@@ -104,8 +104,15 @@ def _words_in_order(layer: Layer, row: Sequence[Piece]) -> list[_Word]:
     words, is_justified = split(layer, row[0]), len(row) > 2 and _is_justified(row)
     for before, piece in pairwise(row):
         first, *rest = split(layer, piece)
-        words += [_spaced(piece.left - piece.size / 3 if is_justified else before.right, first, piece.size), *rest]
+        has_space = before.stop == piece.first and layer.text[layer.words["start"][piece.first]] == " "
+        edge = piece.left - piece.size / 3 if is_justified else before.right
+        words += [_spaced(edge, first, piece.size, has_space), *rest]
     return words
+
+
+def _overlap(before: Piece, piece: Piece) -> bool:
+    """By more than an italic `f` overhangs."""
+    return piece.left < before.right - (0 if before.text[-1] == piece.text[0] else 0.35) * piece.size
 
 
 def _is_justified(row: Sequence[Piece]) -> bool:
@@ -130,10 +137,10 @@ def _runs(layer: Layer, piece: Piece) -> list[_Word]:
     return runs
 
 
-def _spaced(edge: float, word: _Word, size: float) -> _Word:
+def _spaced(edge: float, word: _Word, size: float, has_space: bool) -> _Word:
     """The word with as many spaces as its distance from `edge` calls for."""
     gap = (word.left - edge) / size
-    spaces = min(WIDEST, round(gap / CHARACTER)) if gap > WIDE_GAP else not -0.3 < gap < 0.7 * WORD_SPACE
+    spaces = min(WIDEST, round(gap / CHARACTER)) if gap > WIDE_GAP else has_space or not -0.3 < gap < 0.7 * WORD_SPACE
     return _Word(*word[:5], " " * spaces + word.text.lstrip(" "))
 
 
@@ -144,7 +151,7 @@ def _interleaved(words: Sequence[_Word]) -> list[_Word] | None:
         if not ordered:
             ordered.append(word)
         elif word.left > (ordered[-1].left + ordered[-1].right) / 2:
-            ordered.append(_spaced(ordered[-1].right, word, word.size))
+            ordered.append(_spaced(ordered[-1].right, word, word.size, word.text[0] == " "))
         elif word.text.strip() == ordered[-1].text.strip():
             ordered[-1] = ordered[-1]._replace(style=word.style | BOLD * (word.left > ordered[-1].left + 0.01))
         else:

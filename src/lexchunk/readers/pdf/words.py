@@ -110,7 +110,7 @@ class Layer:
         gap, step = left[1:] - right[:-1], np.abs(baseline[1:] - baseline[:-1])
         apart = (
             (gap > WIDE_GAP * larger)
-            | (2 * left[1:] < left[:-1] + right[:-1])
+            | (left[1:] < left[:-1] + 0.08 * larger)
             | (gap < -0.5 * larger)
             | (step > 0.55 * larger)
         )
