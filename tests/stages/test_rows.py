@@ -32,6 +32,21 @@ def test_an_unlabelled_first_row_is_the_header_only_if_it_reads_as_one():
     assert table(ROWS, max_chars=200)[-1].context is None
 
 
+def test_the_header_holds_under_a_subheading_but_not_after_prose():
+    rows = [
+        "Service      Hours      Rate",
+        "Filing      2      $5",
+        "Copies      3      $6",
+        PLAN,
+        "Rent      1      $9",
+    ]
+    text, blocks = lines_of(rows)
+    blocks = [replace(block, kind="row", place=Place(section=n // 2)) for n, block in enumerate(blocks)]
+    blocks[3].kind = "text"
+    found = chunks_of(text, blocks, {"min_chars": 0})
+    assert [chunk.context for chunk in found] == [None, "Service\tHours\tRate", None, None]
+
+
 def test_a_row_that_fits_the_cap_is_never_cut():
     row = f"{PLAN}\t$5"
     assert [chunk.text for chunk in table(["Term\tFee", row], 1, max_chars=len(row))] == ["Term\tFee", row]

@@ -31,6 +31,11 @@ def test_the_later_chunks_of_an_answer_have_the_question():
     assert [(chunk.speaker, chunk.context) for chunk in found] == [("Q", None), ("A", ASKED), ("THE COURT", None)]
 
 
+def test_a_short_remark_closes_the_turn_before_so_that_a_long_turn_keeps_its_speaker():
+    found = spoken(f"MR. COLE: {PLAN}", "THE COURT: All right.", f"MS. LANE: {FILE[:-1]} -")
+    assert [(chunk.speaker, chunk.issues) for chunk in found] == [("MR. COLE", ()), ("MS. LANE", ())]
+
+
 def test_in_argument_a_short_reply_joins_the_question_and_a_long_one_has_it_as_context():
     asked = f"JUDGE LANE:{ASKED[2:]}"
     found = spoken(asked, "MR. COLE: No.", asked, f"MR. COLE: {PLAN} --", f"JUDGE LANE: -- t{FILE[1:]}")

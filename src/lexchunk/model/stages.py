@@ -123,6 +123,7 @@ class Row(NamedTuple):
     is_header: bool = False
     empty_cells: int = 0
     """How many cells before its first word are empty."""
+    opens_table: bool = False
 
 
 class Context(NamedTuple):

@@ -33,7 +33,10 @@ def holds_header(text: str, headers: Sequence[OwnHeader]) -> bool:
 
 
 def ends_badly(text: str) -> bool:
-    return not (prose.ends_closed(text) or prose.ends_lead_in(text) or prose.ends_list_item(text))
+    """A dash on its own ends the words of a speaker who was interrupted."""
+    return not (
+        text.endswith(" -") or prose.ends_closed(text) or prose.ends_lead_in(text) or prose.ends_list_item(text)
+    )
 
 
 def dangles(text: str) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
-from lexchunk.model.stages import Context, Paragraph, Place
+from lexchunk.model.stages import Context, Paragraph, Place, Row
 from lexchunk.sentences.splitter import Splitter
 from lexchunk.stages.parts import Part
 from lexchunk.stages.rows import chunk_text_of, rows_in
@@ -45,6 +45,7 @@ class ContextFinder:
         self._index, self._questions, self._splitter = index, questions, splitter
         self._lead_ins: list[_LeadIn] = []
         self._question: str | None = None
+        self._header, self._was_header = "", False
         self._place: Place | None = None
 
     def add(self, paragraph: Paragraph) -> None:
@@ -57,22 +58,30 @@ class ContextFinder:
         if is_plain and not any(_LABEL.match(text, item) for item in items):
             return
         contexts = [Context(0, None)]
-        header: list[str] = []
-        was_header = False
+        is_in_table = False
         for start, end in pairwise(sorted({0, *items, *paragraph.breaks, len(text)})):
             if rows := paragraph.rows and rows_in(paragraph, start, end):
-                if rows[0].is_header:
-                    header = [*header * was_header, chunk_text_of(paragraph, start, end)]
-                was_header = rows[0].is_header
-                words = None if was_header else "\n".join(header) or self._lead_in_words()
+                words, is_in_table = self._header_of(paragraph, rows[0]), True
             elif self._questions:
                 words = self._question_at(origin(paragraph, start))
             else:
-                words = self._lead_in_of(paragraph, start, end) or "\n".join(header)
+                words = (is_in_table and self._header) or self._lead_in_of(paragraph, start, end)
             if (words or None) != contexts[-1].words:
                 contexts.append(Context(start, words or None))
         if len(contexts) > 1:
             paragraph.contexts = contexts
+
+    def _header_of(self, paragraph: Paragraph, row: Row) -> str | None:
+        """A table's header rows hold for all its later rows, also under a subheading that became a section."""
+        while self._lead_ins and not self._lead_ins[-1].item_style:
+            self._lead_ins.pop()  # it introduced this table, and no list
+        if row.opens_table or (row.is_header and not self._was_header):
+            self._header = ""
+        self._was_header = row.is_header
+        if not row.is_header:
+            return self._header
+        self._header = "\n".join(filter(None, [self._header, chunk_text_of(paragraph, row.start_char, row.end_char)]))
+        return None
 
     def _question_at(self, offset: int) -> str | None:
         if offset in self._questions:

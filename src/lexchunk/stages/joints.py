@@ -6,6 +6,7 @@ import re
 
 from lexchunk.sentences.splitter import Splitter
 from lexchunk.stages.parts import FLOW, ITEM, LINE, REPLY, Group, Part
+from lexchunk.stages.rows import is_subheading
 from lexchunk.stages.sections import ROOT, SectionIndex
 from lexchunk.text import prose
 
@@ -119,9 +120,9 @@ def _joint_outside_prose(last: Part, part: Part, closed: bool) -> str | None:
     if last.table != part.table or (last.term and last.table is not None):
         return None
     if part.kind == "row":
-        return ITEM
-    is_short_line = len(text) < _LINE and not prose.ends_closed(text)
-    return ITEM if (text[0].islower() or is_short_line) and not part.opens_section else None
+        starts_again = part.paragraph.rows[0].is_header and not last.paragraph.rows[0].is_header
+        return None if starts_again else ITEM
+    return ITEM if (text[0].islower() or is_subheading(text)) and not part.opens_section else None
 
 
 def _ends_in_item(group: Group) -> bool:

@@ -31,7 +31,7 @@ class Part:
     term: str | None = None
     """The term that it defines."""
     table: int | None = None
-    """For a row, where its table starts, if a reader declared one."""
+    """For a row, where its table starts, if markup declared one."""
     joint: str | None = None
 
 

@@ -16,7 +16,7 @@ from lexchunk.stages.definitions import later_definitions, mark_definitions
 from lexchunk.stages.hyphens import SPACE, Speller
 from lexchunk.stages.joints import is_citation, joint_between
 from lexchunk.stages.parts import BREAK, FLOW, ITEM, REPLY, Group, Part
-from lexchunk.stages.rows import count_empty_cells, mark_rows
+from lexchunk.stages.rows import mark_rows
 from lexchunk.stages.sections import SectionIndex
 from lexchunk.stages.turns import mark_turns
 from lexchunk.stages.unwrap import CONTEXT, Unwrapper, close, source_spans
@@ -39,8 +39,7 @@ def rescue_fragments(document: Stripped, config: Config) -> Rescued:
         _mark_sections(parts, index)
     mark_definitions(parts if defines_terms else [part for part in parts if part.opens_section])
     if "row" in map(attrgetter("kind"), parts):
-        mark_rows(parts, frame.source.marks)
-        count_empty_cells(parts, document.text)
+        mark_rows(parts, frame.source)
     contexts = ContextFinder(index, mark_turns(parts, frame.turns, min_chars) if frame.turns else {}, splitter)
 
     paragraphs, doc_id = [], frame.source.doc_id
@@ -77,9 +76,14 @@ def _unwrap(document: Stripped, speller: Speller, min_chars: int, defines_terms:
         for paragraph in paragraphs:
             if paragraph:
                 size = len(paragraph.text)
-                if min_chars <= size < 8 * min_chars and size - 2 * paragraph.text.count("  ") < min_chars + _DOTS:
+                if size < 8 * min_chars and _may_shrink(paragraph.text, min_chars):
                     size = len(final_text(paragraph.text))  # runs of spaces may hide how small it is
                 yield Part(paragraph, block.kind, size)
+
+
+def _may_shrink(text: str, min_chars: int) -> bool:
+    gaps = text.count("  ")
+    return len(text) - 2 * gaps < min_chars + _DOTS and (gaps > 0 or len(text) >= min_chars)
 
 
 def _mark_sections(parts: Iterable[Part], index: SectionIndex) -> None:
@@ -98,7 +102,7 @@ def _is_cited(part: Part, index: SectionIndex) -> bool:
 
 
 def _join_small(groups: Sequence[Group], min_chars: int, index: SectionIndex) -> list[Group]:
-    """A small paragraph joins the next one. It joins the one before if it cites that one's source, or can't go on."""
+    """A small paragraph joins the next one. It joins the one before if it belongs with that, or can't go on."""
     done: list[Group] = []
     small: Group | None = None
     for group, following in zip(groups, [*groups[1:], None], strict=True):
@@ -110,14 +114,21 @@ def _join_small(groups: Sequence[Group], min_chars: int, index: SectionIndex) ->
             continue
         may_go_back = bool(done) and _may_join(done[-1], group, min_chars, index)
         may_go_on = following is not None and _may_join(group, following, min_chars, index)
-        head = group.parts[0]
-        if may_go_back and (not may_go_on or (not head.opens_turn and is_citation(head.paragraph.text))):
+        if may_go_back and (not may_go_on or _looks_back(group)):
             done[-1].absorb(group)
         elif may_go_on:
             small = group
         else:
             done.append(group)
     return done
+
+
+def _looks_back(group: Group) -> bool:
+    """A citation gives the source of the paragraph before, and `THE COURT: All right.` closes the turn before."""
+    head = group.parts[0]
+    if head.opens_turn:
+        return not any("?" in part.paragraph.text or part.is_reply for part in group.parts)
+    return is_citation(head.paragraph.text)
 
 
 def _may_join(first: Group, second: Group, min_chars: int, index: SectionIndex) -> bool:

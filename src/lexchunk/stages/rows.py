@@ -6,47 +6,58 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
-from lexchunk.model.source import Mark
+from lexchunk.model.source import Mark, SourceDocument
 from lexchunk.model.stages import Paragraph, Row
 from lexchunk.stages.parts import Part
+from lexchunk.text import prose
 from lexchunk.text.characters import final_text
 
 # Plain text sets cells apart by a wide gap or a dot leader. A currency sign stays with its figure: `$    402`.
 _CELL_GAP = re.compile(r"(?<![ $£€])(?: {3,}+| {2}(?=[\d$£€(]))|(?<=\.\.\.) *+(?=[\d$£€(])")
-_AMOUNT = re.compile(r"[$£€(]* ?(?!(?:19|20)\d\d$)\d[\d,.]*[%)]*")
+# `$402`, `USD 30,000` or `45 days`, but not a year
+_AMOUNT = re.compile(r"(?:[$£€(]*|[A-Z]{3}) ?(?!(?:19|20)\d\d\b)\d")
 _LONGEST_COLUMN_TITLE = 80
+_MOST_SUBHEADINGS = 3
 
 
-def mark_rows(parts: Sequence[Part], marks: Sequence[Mark]) -> None:
+def mark_rows(parts: Sequence[Part], source: SourceDocument) -> None:
     """Make each row's paragraph say that it is one, and whether it is a header."""
-    tables = [mark for mark in marks if mark.kind == "table"]
-    declared = [mark for mark in marks if mark.kind == "row"]
+    declared = [mark for mark in source.marks if mark.kind == "row"]
+    # A PDF's tables are guessed from the page, and a subheading or a ragged row may have cut one in two.
+    is_printed = bool(source.looks and source.looks[0].box)
+    tables = [] if is_printed else [mark for mark in source.marks if mark.kind == "table"]
     labelled = {_holder(tables, mark.start) for mark in declared if mark.label == "header"} - {None}
     for index, part in enumerate(parts):
         if part.kind != "row":
             continue
-        paragraph, above = part.paragraph, parts[index - 1] if index else None
-        start = paragraph.origins[0]
+        paragraph, start = part.paragraph, part.paragraph.origins[0]
         table, mark = _holder(tables, start), _holder(declared, start)
         part.table = table.start if table else None
         is_header = mark is not None and mark.label == "header"
-        if table not in labelled and not (above and above.kind == "row" and above.table == part.table):
-            if mark is None and above and _is_line_of_column_titles(above):
+        opens_table = _is_first_row(parts, index)
+        if opens_table and not is_header and table not in labelled:
+            if mark is None and index and _is_line_of_column_titles(above := parts[index - 1]):
                 above.kind = "row"
-                above.paragraph.rows = [Row(0, len(above.paragraph.text), is_header=True)]
+                above.paragraph.rows = [Row(0, len(above.paragraph.text), is_header=True, opens_table=True)]
+                opens_table = False
             else:
-                is_header = is_header or _are_column_titles(cells_of(paragraph.text))
-        paragraph.rows = [Row(0, len(paragraph.text), is_header)]
+                is_header = _are_column_titles(cells_of(paragraph.text))
+        empty_cells = source.text.count("\t", mark.start, start) if mark else 0
+        paragraph.rows = [Row(0, len(paragraph.text), is_header, empty_cells, opens_table)]
 
 
-def count_empty_cells(parts: Sequence[Part], text: str) -> None:
-    """Tabs before a declared row's first word are empty cells, which keep its other cells under their titles."""
-    for part in parts:
-        if part.table is not None:
-            start = first = part.paragraph.origins[0]
-            while first > part.table and text[first - 1] == "\t":
-                first -= 1
-            part.paragraph.rows = [part.paragraph.rows[0]._replace(empty_cells=start - first)]
+def _is_first_row(parts: Sequence[Part], index: int) -> bool:
+    for above in reversed(parts[max(0, index - _MOST_SUBHEADINGS - 1) : index]):
+        if above.kind == "row":
+            return above.table != parts[index].table
+        if not is_subheading(above.paragraph.text):
+            break
+    return True
+
+
+def is_subheading(text: str) -> bool:
+    """A short line between rows, such as `Current assets:`, is part of their table."""
+    return len(text) < _LONGEST_COLUMN_TITLE and not prose.ends_closed(text)
 
 
 def _holder(marks: Sequence[Mark], offset: int) -> Mark | None:
@@ -62,7 +73,7 @@ def _is_line_of_column_titles(part: Part) -> bool:
 def _are_column_titles(cells: Sequence[str]) -> bool:
     """Several short cells, with no amount, sentence or form label such as `Name:` among them."""
     return sum(map(bool, cells)) > 1 and not any(
-        len(cell) > _LONGEST_COLUMN_TITLE or cell.endswith((":", "...")) or _AMOUNT.fullmatch(cell) for cell in cells
+        len(cell) > _LONGEST_COLUMN_TITLE or cell.endswith((":", "...")) or _AMOUNT.match(cell) for cell in cells
     )
 
 
