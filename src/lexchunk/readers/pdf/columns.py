@@ -9,13 +9,12 @@ from itertools import pairwise
 from statistics import median_low
 
 from lexchunk.readers.pdf.grids import ruled_tables
-from lexchunk.readers.pdf.gutters import LABEL, Band, Row, blocks_of, close_pitch, extent, find_bands, strips
+from lexchunk.readers.pdf.gutters import LABEL, Band, Edges, Row, blocks_of, close_pitch, extent, find_bands, strips
 from lexchunk.readers.pdf.lines import Line, line_of, shifted
-from lexchunk.readers.pdf.tables import is_caption, is_contents, open_table
+from lexchunk.readers.pdf.open_tables import open_table
+from lexchunk.readers.pdf.tables import is_caption, is_contents
 from lexchunk.readers.pdf.words import Layer, Piece, baseline_of, rows_of, text_of
 from lexchunk.text import prose
-
-Edges = tuple[float, float]
 
 _DEEPEST = 12
 _SAME_WIDTH = 0.8

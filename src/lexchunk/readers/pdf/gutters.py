@@ -11,6 +11,8 @@ from statistics import median_low
 from lexchunk.readers.pdf.words import PAGE_EDGE, Piece, baseline_of, rows_of
 
 Row = list[Piece]
+Edges = tuple[float, float]
+"""A left and a right."""
 
 LABEL = re.compile(
     r"""[^\w\s]{1,3} | o | (?:[A-Z]{1,5}|[a-z]|[ivxl]{1,6})[.):] | [QA] | [{\[]?¶\ ?\d+[.}\]]?
@@ -107,18 +109,18 @@ def _trimmed(rows: Sequence[Row], first: int, stop: int, gutter: float, page_hei
     return groups[0][0], groups[-1][1]
 
 
-def strips(pieces: Iterable[Piece]) -> list[tuple[float, float]]:
+def strips(pieces: Iterable[Piece], narrowest: float = _NARROWEST) -> list[Edges]:
     """The left and right of each column that the pieces form."""
-    found: list[tuple[float, float]] = []
+    found: list[Edges] = []
     for piece in sorted(pieces, key=lambda piece: piece.left):
-        if found and piece.left < found[-1][1] + _NARROWEST * piece.size:
+        if found and piece.left < found[-1][1] + narrowest * piece.size:
             found[-1] = found[-1][0], max(found[-1][1], piece.right)
         else:
             found.append((piece.left, piece.right))
     return found
 
 
-def extent(rows: Sequence[Row]) -> tuple[float, float]:
+def extent(rows: Sequence[Row]) -> Edges:
     return min([row[0].left for row in rows]), max([row[-1].right for row in rows])
 
 

@@ -9,8 +9,9 @@ from itertools import pairwise
 from operator import attrgetter
 
 from lexchunk.model.source import Mark
-from lexchunk.readers.pdf.columns import Edges, Region, read_regions
+from lexchunk.readers.pdf.columns import Region, read_regions
 from lexchunk.readers.pdf.dividers import divide_at_signs
+from lexchunk.readers.pdf.gutters import Edges
 from lexchunk.readers.pdf.lines import Line, join_drop_caps, line_of
 from lexchunk.readers.pdf.margins import Count, Tag
 from lexchunk.readers.pdf.panels import Panel, find_panels
@@ -128,6 +129,8 @@ def _attach(tags: Sequence[Tag], regions: Sequence[Region]) -> None:
         near = [line for step in (-1, 0, 1) for line in by_height.get(int(tag.baseline // reach) + step, ())]
         line = min(near, key=lambda line: round(abs(line.baseline - tag.baseline) / 3), default=None)
         if line is None or abs(line.baseline - tag.baseline) > min(reach, 1.05 * max(line.size, 12)):
+            if not tag.text:
+                continue
             line = _empty_line(tag.baseline, regions)
             by_height.setdefault(int(line.baseline // reach), []).append(line)
         start = len(line.prefix_text)

@@ -180,7 +180,29 @@ def take_numbers(layer: Layer, pieces: Sequence[Piece], count: Count) -> tuple[l
                 tags.append(Tag(part.baseline, part.text, "margin"))
             else:
                 tags.append(Tag(part.baseline, part.text, "line_number", number.value))
-    return rest, tags
+    copies = _copies(rest, count)
+    tags += [Tag(piece.baseline, piece.text, "margin") for piece in copies]
+    return [piece for piece in rest if piece not in copies], tags + (_unread(tags, count) if layer.is_rough else [])
+
+
+def _copies(pieces: Sequence[Piece], count: Count) -> list[Piece]:
+    """Two layers of stationery may each print the numbers, a little apart."""
+    heights = {str(number.value): number.piece.baseline for number in count.numbers}
+    near = (piece for piece in pieces if piece.text in heights and abs(piece.left - count.left) < 3 * piece.size)
+    copies = [piece for piece in near if abs(piece.baseline - heights[piece.text]) < piece.size]
+    return copies if len(copies) > max(3, len(heights) / 2) else []
+
+
+def _unread(tags: Sequence[Tag], count: Count) -> list[Tag]:
+    """A tag with no text for each number that OCR missed, if the others are evenly spaced."""
+    first, last = count.numbers[0], count.numbers[-1]
+    if not count.is_sure or not tags[0].value or first.value > 15 or 3 * len(tags) < last.value:
+        return []
+    pitch, read = _pitch(first, last), {tag.value for tag in tags}
+    if any(abs(count.top + (n.value - first.value) * pitch - n.piece.baseline) > pitch / 3 for n in count.numbers):
+        return []
+    unread = (value for value in range(1, last.value) if value not in read)
+    return [Tag(count.top + (value - first.value) * pitch, "", "line_number", value) for value in unread]
 
 
 def _mangled(layer: Layer, pieces: Sequence[Piece], count: Count) -> Iterator[Number]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from statistics import median_low
 
-from lexchunk.readers.pdf.columns import Edges
+from lexchunk.readers.pdf.gutters import Edges
 from lexchunk.readers.pdf.layout import Layout
 from lexchunk.readers.pdf.lines import CHARACTER, Line
 

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Sequence
 
 from lexchunk.model.source import Look, Mark
 from lexchunk.readers.pdf import measures
-from lexchunk.readers.pdf.columns import Edges, Region
+from lexchunk.readers.pdf.columns import Region
 from lexchunk.readers.pdf.grids import are_same_columns
+from lexchunk.readers.pdf.gutters import Edges
 from lexchunk.readers.pdf.layout import Layout
 from lexchunk.readers.pdf.lines import WIDEST, Line, shifted
 from lexchunk.readers.pdf.words import ASCENT, BOLD, DESCENT, ITALIC, UNDERLINED
