@@ -111,11 +111,12 @@ def test_the_signatures_are_not_in_the_last_clause():
 
 
 @pytest.mark.parametrize("title", ["TABLE OF CONTENTS", ""])
-def test_contents_in_one_line_become_rows_and_head_nothing(title):
+def test_contents_in_one_line_are_removed_and_head_nothing(title):
     names = ["TERM", "FEES", "TAXES", "NOTICES"]
     entries = [entry for n, name in enumerate(names, 1) for entry in (f"{n}. {name} {n}", f"{n}.1 Scope {n}")]
     text = "\n\n".join([title, "  ".join(entries), f"{PLAN} {FILE}", "1. TERM", f"1.1 Scope. {REVIEW}"])
-    assert placed(text) == [(title, "\n".join(entries)), ("", f"{PLAN} {FILE}"), ("1. TERM › 1.1 Scope", REVIEW)]
+    assert placed(text) == [("", f"{PLAN} {FILE}"), ("1. TERM › 1.1 Scope", REVIEW)]
+    assert [line for reason, line in removed(text) if reason == "contents"] == [*filter(None, [title]), *entries]
 
 
 @pytest.mark.parametrize("number", ["Exhibit 10.16\n\n", "EXHIBIT 10.16 ", "Exhibit 4\n\n"])

@@ -64,7 +64,7 @@ def paths(*blocks):
         ),
         (["Article 11 Term", "", f"12.1 Secrecy. {PLAN}"], ["Article 11 Term", "12.1 Secrecy"]),
         (["ANALYSIS", "Standard of Review", "", "CONCLUSION", ""], ["ANALYSIS › Standard of Review", "CONCLUSION"]),
-        (["1. Term", "", "TAKE NOTE", "", "2. Fees", ""], ["1. Term", "TAKE NOTE", "2. Fees"]),
+        (["1. Term", "", "TAKE NOTE", "", "2. Fees", ""], ["1. Term", "1. Term › TAKE NOTE", "2. Fees"]),
         (
             ["The Evidence", "", "(2) Admission by Party", "", "The Sentence", ""],
             ["The Evidence"] * 2 + ["The Sentence"],
@@ -115,14 +115,14 @@ def test_text_that_only_looks_like_a_heading(text):
     assert {chunk.section_path for chunk in chunks(text)} == {()}
 
 
-def test_a_table_of_contents_and_a_signature_block_are_one_chunk_each():
+def test_a_table_of_contents_is_in_no_chunk_and_a_signature_block_is_one():
     contents = "\n".join(f"ARTICLE {n}\n{n}.1 Some Terms ........ {n}" for n in range(1, 7))
     signature = (
         "ACME HOLDINGS\n\nBy: /s/ A. Signer\n\nName: A. Signer\n\nTitle: President\n\nBIRCH SUPPLY\n\nBy: /s/ B. Signer"
     )
     found = chunks(f"TABLE OF CONTENTS\n\n{contents}\n\nARTICLE 1\n\n{PARAGRAPHS[0]}\n\n{signature}")
-    assert [chunk.section_path for chunk in found] == [("TABLE OF CONTENTS",), ("ARTICLE 1",), ("ARTICLE 1",)]
-    assert found[2].text == " ".join(signature.split())
+    assert [chunk.section_path for chunk in found] == [("ARTICLE 1",), ("ARTICLE 1",)]
+    assert found[1].text == " ".join(signature.split())
 
 
 CAPTION = """\

@@ -1,4 +1,4 @@
-"""The contract's four rules and the size cap, on generated text."""
+"""The contract's rules and the size cap, on generated text."""
 
 import re
 
@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from lexchunk import Config, chunk_text
 from lexchunk.chunking import chunk_document
 from lexchunk.model.source import Mark, SourceDocument
-from lexchunk.rules import ChunkRow, RemovedRow, broken_rules
+from lexchunk.rules import ChunkRow, RemovedRow, SectionRow, broken_rules
 
 LINES = [
     "The court held that the plan pays benefits to any employee who cannot work for",
@@ -28,6 +28,11 @@ LINES = [
     "Plaintiff,   )   Filed: January 1, 2031",
     "Case: 15-60376   Document: 005   Page: 3   Date Filed: 10/27/2016",
     "BACKGROUND",
+    "§ 7. Fees",
+    "(a)(1) The fee is due on the first day. (b) Waiver.—(1) It may be waived.",
+    "[2] Section 9 provides:",
+    "“(1) No fee is due",
+    "Remedies ........ 12",
     "ARTICLE IV",
     "II.",
     "A. Standing *89",
@@ -87,9 +92,12 @@ configs = st.builds(
 
 
 def faults(document):
-    chunks = [ChunkRow(c.chunk_id, c.text, c.start_char, c.end_char, c.spans) for c in document.chunks]
+    chunks = [
+        ChunkRow(c.chunk_id, c.text, c.start_char, c.end_char, c.spans, c.section_id, c.role) for c in document.chunks
+    ]
     removed = [RemovedRow(r.start_char, r.end_char, r.text) for r in document.removed]
-    return list(broken_rules(document.text, chunks, removed))
+    sections = [SectionRow(s.start_char, s.end_char, s.section_id, s.parent_id, s.depth) for s in document.sections]
+    return list(broken_rules(document.text, chunks, removed, sections))
 
 
 def check(document, config):
@@ -111,7 +119,7 @@ def test_nothing_is_lost_or_invented_and_every_chunk_fits(text, config):
 
 
 @settings(max_examples=200)
-@given(st.lists(st.tuples(st.sampled_from(LINES), st.sampled_from(range(8))), max_size=25), configs)
+@given(st.lists(st.tuples(st.sampled_from(LINES), st.sampled_from(range(11))), max_size=25), configs)
 def test_the_rules_hold_for_any_declared_structure(blocks, config):
     text, marks = "", []
     for line, choice in blocks:
@@ -121,6 +129,9 @@ def test_the_rules_hold_for_any_declared_structure(blocks, config):
             choice == 4
         )
         marks += [Mark(kind, start, end, level=choice)] + [Mark("removed", start, end, "caption")] * (choice == 6)
+        marks += [Mark("division", start, end, "section")] * (choice > 7) + [Mark("label", start, start + 1)] * (
+            choice > 8
+        )
         if star := re.search(r"\*\d+", line):
             marks.append(Mark("page", start + star.start(), start + star.end(), star[0][1:]))
         text += line + "\n\n"

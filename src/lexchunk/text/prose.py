@@ -46,10 +46,8 @@ MINOR_WORDS = DANGLING_WORDS | words(
     """a an the for on nor but into upon under over per v vs via its their not is are be than after before between
     against without within during about regarding concerning etc de re et al pro se this other"""
 )
-REFERRING_WORDS = DANGLING_WORDS | words(
-    "the a an under for see section paragraph clause article rule part exhibit page"
-)
-"""A number after one of these is being referred to."""
+_ARTICLES = words("the a an under for")
+_REFERRING_WORDS = words("see section paragraph clause article rule part exhibit page")
 _VERBS = words("shall will may must means agree agrees hereby is are has have was were")
 _WORD = re.compile(r"[^\W\d_][\w'’]+")
 _USUAL_CLOSES = frozenset(['."', ".”", ".)"])
@@ -82,6 +80,12 @@ def ends_in_names(text: str) -> bool:
 
 def last_word(text: str) -> str:
     return text[-_TAIL:].rpartition(" ")[2]
+
+
+def ends_in_reference(text: str) -> bool:
+    """A number would complete it, as after `under` or `see Section`. `EXHIBIT A` ends in no article."""
+    word = last_word(text)
+    return word in DANGLING_WORDS or word in _ARTICLES or word.lower().removesuffix("s") in _REFERRING_WORDS
 
 
 def is_title(text: str) -> bool:

@@ -33,6 +33,7 @@ class Body:
         self.text, self.style, self.listed = draft.text, draft.style, draft.listed
         self.reports = draft.numbering.sign == "¶"
         """The document discusses others, whose sections it quotes and names."""
+        self.may_report = draft.numbering.sign != "§"
         self.first_lines = [passage.lines[0].text for passage in passages]
         marks = draft.declared.marks
         self.set_out = declared_quotations(passages, marks["quotation"])

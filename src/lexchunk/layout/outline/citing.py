@@ -18,7 +18,7 @@ from lexchunk.text import prose
 
 _SIGNS = {"article": "Art.", "rule": "Rule", "regulation": "reg.", "item": "Item"}
 _RECITALS = re.compile(r"whereas|recitals?|w ?i ?t ?n ?e ?s ?s ?e ?t ?h|background|preamble", re.IGNORECASE)
-_FEWEST_PARAGRAPHS = 3
+_FEWEST_PARAGRAPHS, _LONGEST_LIST = 3, 12
 _MAIN_SHARE = 0.3
 """A count that takes this much of the text is the document's own, whatever its paragraphs look like."""
 
@@ -38,7 +38,7 @@ class Citer:
         self._runs = {node: run for run in self._counts for node in run}
         self._longest = {run[0].style: run for run in sorted(self._counts, key=len)}
         self._holds_articles = {above for node in nodes if node.style == "article" for above in _ancestors(node)}
-        self._has_sections = any(run[0].tier == SECTION and len(run) > 1 for run in self._counts)
+        self._has_sections = self._share([node for node in nodes if node.tier == SECTION]) > _MAIN_SHARE / 3
         self._subdivided = {node.parent for node in nodes if node.style == "(1)"}
         self._signs: dict[Node, str | None] = {}
         self._firsts = Counter(
@@ -61,11 +61,8 @@ class Citer:
         label, run = node.entry.label, self._runs.get(node, [node])
         assert label is not None
         name = label.name
-        if (
-            node.tier <= CONTAINER
-            or node.tier == ARGUMENT
-            or (above is _AMBIGUOUS and node.tier not in (SECTION, DOTTED))
-        ):
+        is_main = node.tier in (SECTION, DOTTED) or (node.tier == NUMBER and len(run) > _LONGEST_LIST)
+        if node.tier <= CONTAINER or node.tier == ARGUMENT or (above is _AMBIGUOUS and not is_main):
             return None
         above = None if above is _AMBIGUOUS else above
         if node.entry.division_kind == "recital":
@@ -145,7 +142,7 @@ class Citer:
             or not self._subdivided.isdisjoint(run)
             or first.tier == DOTTED
             or self._share(run) > _MAIN_SHARE
-            or len(run) > 3 * _FEWEST_PARAGRAPHS
+            or len(run) > _LONGEST_LIST
         )
         return sign if is_main and not under_headings and not self._has_sections else None
 
@@ -155,7 +152,7 @@ class Citer:
         return main is not run and (len(main) > 3 * len(run) or self._share(main) > 5 * self._share(run))
 
     def _share(self, run: Sequence[Node]) -> float:
-        return sum(node.end - node.entry.start for node in run) / len(self._body.text)
+        return sum(node.end - node.entry.start for node in run) / max(1, len(self._body.text))
 
     def _part_at(self, node: Node) -> str | None:
         starts = [index for index in self._parts if index <= node.entry.passage]

@@ -165,6 +165,11 @@ class _Finder:
     def _lists_headings(self, first: int, stop: int) -> bool:
         keys = {key: index for index in range(first, stop) if len(key := _entry_key(self._passages[index])) > 3}
         recurring = sum(self._recurs(index, stop) for index in keys.values())
+        pages = [
+            passage.lines[-1].text.rpartition(" ")[2] for passage in self._passages[first:stop] if _is_paged(passage)
+        ]
+        if len(pages) >= _FEWEST_UNTITLED and all(map(str.isdecimal, pages)) and pages == sorted(pages, key=int):
+            return recurring > 0
         return recurring >= _FEWEST_ENTRIES and 3 * recurring >= 2 * len(keys)
 
     def _recurs(self, index: int, after: int) -> bool:

@@ -58,6 +58,7 @@ def count(entries: Sequence[Entry]) -> list[Node]:
         states = _advance(states, entry)
     nodes, node = [], max(states, key=_final_score)[2]
     while node:
+        node.entry.is_quoted = node.is_quoted
         if not node.is_quoted:
             nodes.append(node)
             if node.previous:
@@ -106,7 +107,11 @@ def _advance(states: list[_State], entry: Entry) -> list[_State]:
 def _closing(node: Node | None, parent: Node | None, previous: Node | None = None) -> float:
     score = 0.0
     while node and node is not parent and node is not previous:
-        if not node.previous and node.tier > ARGUMENT and not node.is_quoted:
+        if (
+            not node.previous
+            and node.tier > ARGUMENT
+            and not (node.is_quoted or (node.tier < ITEM and _is_titled(node.entry)))
+        ):
             score += _ALONE
         node = node.counted_under
     return score
@@ -180,7 +185,7 @@ def _choices(top: Node | None, interrupted: Interrupted, entry: Entry, reading: 
     if len(chain) >= _DEEPEST:
         return
     if is_quoted or entry.is_introduced:
-        yield (_FIRST if is_first or is_quoted else 0) + _FIRST * bool(top and entry.is_introduced), top, None, True
+        yield (_FIRST if is_first or is_quoted else 0) + 1.5 * bool(top and entry.is_introduced), top, None, True
     if not is_quoted:
         if top and top.is_quoted and is_first and not entry.after_heading:
             is_its_list = entry.after_lead_in and top.entry.passage == entry.passage - 1
@@ -197,6 +202,9 @@ def _openings(
     style, tier, value = reading
     is_named = tier <= ARGUMENT
     score, previous = _FIRST + entry.after_lead_in if is_first else _UNUSUAL if is_named else _OUT_OF_ORDER, None
+    is_excerpt = tier < ITEM and _is_titled(entry) and not any(node.tier > SECTION for node in chain)
+    if is_excerpt and (entry.is_heading or not entry.after_lead_in):
+        score = max(score, _UNUSUAL)
     if value == (2,):
         score = max(score, _UNUSUAL - _SKIP)
     for last in (interrupted.get((style, False)), interrupted.get((style, True))) if not is_first else ():
@@ -209,6 +217,8 @@ def _openings(
             above = above.counted_under if above and above.value == dotted.value[:1] else above
             yield _NEXT - _SKIP, above, None, False
     if score <= _OUT_OF_ORDER and chain and entry.strength < 2:
+        if not any(node.style == style for node in chain):
+            yield score, chain[0], None, False
         return
     if not chain:
         yield max(score, _OUT_OF_ORDER + _SKIP), None, previous, False
@@ -276,6 +286,7 @@ def _dotted_openings(
     score = max(
         _FIRST if set(value) == {1} else _OUT_OF_ORDER + is_first, _step(last.value, value, False) - 0.5 if last else -2
     )
+    score = max(score, _UNUSUAL) if _is_titled(entry) and not last else score
     yield score, next((node for node in chain if node.tier < SECTION), None), None, False
     if set(value) == {1} and chain and chain[0].tier >= SECTION:
         yield _FIRST + _UNUSUAL * (not chain[0].entry.is_heading), chain[0], None, False

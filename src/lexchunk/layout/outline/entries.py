@@ -66,6 +66,8 @@ class Entry:
     """Its lead-in announces a quotation."""
     in_quotation: bool = False
     opens_quotation: bool = False
+    is_quoted: bool = False
+    """The count took it for a label of quoted matter."""
 
     label_start: int = 0
     division_end: int = 0

@@ -60,7 +60,8 @@ def _entries(body: Body, index: int, first: int, declared: Container[int]) -> It
         rest = head[start : start + 12]
         if (label.word or label.is_bare) and index not in body.headings and (rest[:1].islower() or rest[:1] == ","):
             return  # `Section 63 must be read`
-        if is_chained and (label.is_bare or label.word):
+        is_testimony = label.name == "A" and above[-1] == "?" and index not in body.headings
+        if is_testimony or (is_chained and (label.is_bare or label.word)):
             return
         title, first = (None, start) if opens_quotation else read_title(body, index, head, label, first, start)
         if offset in declared:
@@ -85,7 +86,9 @@ def _is_introduced(body: Body, index: int) -> bool:
     for above in range(index - 1, max(-1, index - 3), -1):
         last = body.last_line(above)
         if prose.ends_lead_in(last):
-            return introduces_quotation(" ".join([line.text for line in body.passages[above].lines[-2:]]), body.reports)
+            return introduces_quotation(
+                " ".join([line.text for line in body.passages[above].lines[-2:]]), body.may_report
+            )
         if last[-1] == "." or len(last) > _LONGEST_CROSS_HEADING or read_label(body.first_lines[above]):
             break
     return False
@@ -106,15 +109,10 @@ def _strength(body: Body, entry: Entry, label: Label, rest: str, above: str) -> 
         strength += _ANOTHERS_SECTION
     if not label.word and _CITATION_GOES_ON.match(rest):
         strength += _IN_MID_SENTENCE
-    if label.name in ("Q", "A") and (above[-1] == "?" or label.name == "Q"):
-        strength += _IN_MID_SENTENCE  # testimony
-    is_open = above[-1].isalpha() and body.passages[index - 1].kind == "text"
-    if is_open and not (title and title.evidence >= Evidence.TYPE) and not prose.ends_list_item(above):
-        word = prose.last_word(above).lower()
-        if word.removesuffix("s") in prose.REFERRING_WORDS and (
-            label.readings[0].tier < ITEM or word not in prose.DANGLING_WORDS
-        ):
-            strength += _IN_MID_SENTENCE
+    is_open = above[-1].isalpha() and body.passages[index - 1].kind == "text" and not prose.ends_list_item(above)
+    if is_open and not (title and title.evidence >= Evidence.TYPE) and prose.ends_in_reference(above):
+        is_item = label.readings[0].tier == ITEM and prose.last_word(above) in prose.DANGLING_WORDS
+        strength += 0 if is_item else _IN_MID_SENTENCE  # a lead-in may end in `to` or `of`
     return strength
 
 

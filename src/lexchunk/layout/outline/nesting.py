@@ -160,7 +160,7 @@ class Tree:
         if node.tier == SCHEDULE:
             return False
         if not heading.has_text or node.previous:
-            return True
+            return not heading.has_text or node.tier != DOTTED or mine.title.evidence >= Evidence.TYPE
         if _PREAMBLE.fullmatch(mine.title.words) and not self.body.reports:
             return node.tier > SECTION and not theirs.title and node.style != "1." and node.tier != DOTTED
         if not theirs.title or node.tier == ITEM:

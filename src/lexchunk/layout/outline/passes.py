@@ -22,6 +22,7 @@ from lexchunk.model.stages import Block, Cut, Place
 
 _HASHES = re.compile(r"#{1,6}(?= +[^#\s])")
 _LONGEST_HASHED = 400
+_LONGEST_QUOTED_PROVISION = 4
 _MAIN_SHARE = 0.25
 
 
@@ -45,12 +46,27 @@ def take_outline(draft: Draft) -> list[Cut]:
     _note_surroundings(body, entries, headings, declared, draft)
     counted = _without_strays(body, count(entries))
     settle_titles(body, counted)
-    taken = {at for node in counted for at in body.passages_of(node.entry)}
+    taken = {at for node in counted for at in body.passages_of(node.entry)} | _quoted(entries)
     nodes = [*divisions, *counted, *(Node(entry) for index, entry in headings.items() if index not in taken)]
     nodes.sort(key=lambda node: node.entry.start)
     tree = Tree(body, nodes, draft.parts, draft.numbering.closings)
     draft.sections, draft.citations = Citer(body, tree.nodes, draft.numbering, draft.parts).rows(draft.source.doc_id)
     return place_passages(draft, tree)
+
+
+def _quoted(entries: Sequence[Entry]) -> set[int]:
+    """The passages of quoted provisions, with any heading between two of them or above the first."""
+    quoted: set[int] = set()
+    for last, entry in pairwise([None, *entries]):
+        if entry and entry.is_quoted:
+            is_close = last is not None and last.is_quoted and entry.passage - last.passage < _LONGEST_QUOTED_PROVISION
+            quoted.update(
+                range(
+                    last.passage if last and is_close and entry.title else entry.passage - entry.is_introduced,
+                    entry.passage + 1,
+                )
+            )
+    return quoted
 
 
 def _note_surroundings(
@@ -76,11 +92,24 @@ def _without_strays(body: Body, nodes: list[Node]) -> list[Node]:
         if len(run) == 1 and first not in parents and not (title and title.evidence == Evidence.DECLARED):
             whole = body.text[first.entry.start : body.passages[first.entry.passage].end]
             dropped.update(run if first.tier == ITEM and any(other in whole for other in next_labels(label)) else ())
-            is_initial = first.tier == LETTER and first.value != (1,)  # `D. Lynne Watt`
+            is_initial = (
+                first.tier == LETTER and first.value != (1,) and not (title and title.words.count(" ") > 2)
+            )  # `D. Lynne Watt`
             dropped.update(
-                run if is_initial or (label.is_bare and not (title and title.evidence == Evidence.TYPE)) else ()
+                run
+                if is_initial
+                or (
+                    label.is_bare
+                    and not (title and (title.evidence == Evidence.TYPE or (not title.words and first.entry.passage)))
+                )
+                else ()
             )
-        if first.tier == NUMBER and (label.is_bare or first.style == "[1]") and not _are_titled(run):
+        if (
+            first.tier == NUMBER
+            and not (title and not title.words)
+            and (label.is_bare or first.style == "[1]")
+            and not _are_titled(run)
+        ):
             unpunctuated.setdefault(first.style, []).append(run)
     for counts in unpunctuated.values():
         is_main = sum(run[-1].entry.start - run[0].entry.start for run in counts) > _MAIN_SHARE * len(body.text)

@@ -16,7 +16,7 @@ _LONGEST_TITLE = 130
 _LONGEST_RUN_IN = 160
 _MOST_WORDS, _MOST_PLAIN_WORDS = 28, 8
 _PERSON = re.compile(r"\b(?:Judge|Justice|JUDGE|Esq|Jr|Clerk|LLC|Inc|Attorney(?=,))\b")
-_STARTS_SENTENCE = re.compile(r"(?:The|This|If|In|Each|Mr|Ms|Mrs|Dr|See|Id|I|We|It|He|She|On)\b")
+_STARTS_SENTENCE = re.compile(r"(?:The|This|If|In|Each|Mr|Ms|Mrs|Dr|See|Id|I|We|It|He|She|On|An?)\b")
 _LOWER_CASE_VERB = re.compile(r" (?:shall|will|may|must|means|agrees?|hereby|has|have|was|were)\b")
 _IN_A_PHRASE = re.compile(r"\b(?:[Ww]h(?:en|ere|ether|ich|o|at)|[Hh]ow|that|if)\b")
 """`When a contract may be extended` has a verb, but is no sentence."""
@@ -80,6 +80,8 @@ def _title_below(body: Body, index: int, printed: str, label: Label) -> Title | 
     if below < len(body.passages) and body.passages[below].kind != "row" and body.is_short(below):
         words = body.head(below)
         evidence = Evidence.NONE if read_label(words) or not words[0].isupper() else _whole(body, below, words, label)
+        if words[0].islower() and not prose.LIST_LABEL.match(words) and label.word and index not in body.headings:
+            return None  # `attached as` above `Exhibit 2`, and `and is binding` below it
         if evidence >= Evidence.WORDING and not _is_subheading(body, index, words):
             return Title(evidence, _bare(words), as_title(f"{printed} {words}"), body.passages[below].end)
     evidence = Evidence.DECLARED if index in body.headings else Evidence.TYPE if label.word else Evidence.WORDING
@@ -131,7 +133,7 @@ def _whole(body: Body, index: int, words: str, label: Label) -> Evidence:
     if has_sentences or count > _MOST_WORDS + 20 * (is_argument or bool(label.word)):
         return Evidence.NONE
     if label.word:
-        is_sentence = last == "." and _LOWER_CASE_VERB.search(words) is not None
+        is_sentence = last == "." and (_LOWER_CASE_VERB.search(words) or (count > 8 and _STARTS_SENTENCE.match(words)))
         return Evidence.POSSIBLE if is_sentence or (tier > SECTION and count > 12) else Evidence.WORDING
     if not prose.ends_closed(words):
         is_phrase = not prose.has_verb(words) or _IN_A_PHRASE.search(words)

@@ -127,7 +127,9 @@ def _in_its_place(
     if index + 1 == len(passages) or _ends_sentence_above(body, index, evidence):
         return False
     below, line = body.first_lines[index + 1], passages[index].lines[0]
-    if (below[0].islower() and not prose.LIST_LABEL.match(below)) or below.startswith(("By:", "BY:", "/s/")):
+    if (below[0].isalpha() and not below[0].isupper() and not prose.LIST_LABEL.match(below)) or below.startswith(
+        ("By:", "BY:", "/s/")
+    ):
         return False
     if style.wrapped and line.indent > 0.6 * style.width and not line.look.centred:
         return False
@@ -139,6 +141,8 @@ def _in_its_place(
         and passages[index + 1].lines[0].gap <= style.spacing
     ):
         return False  # the first line of a paragraph, full of names
+    if evidence < Evidence.TYPE and (item := prose.LIST_LABEL.match(below)) and below[item.end() :][:1].islower():
+        return False  # a lead-in with no colon
     after = index + 1
     stacked = 1
     while after in found:

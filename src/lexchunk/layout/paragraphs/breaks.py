@@ -53,7 +53,7 @@ def _ends_sentence(text: str) -> bool:
 
 def _may_end(text: str) -> bool:
     """It doesn't end in a word, such as `paragraph` or `of`, that a number would complete."""
-    return text[-1] not in ",-" and prose.last_word(text).lower().rstrip("s") not in prose.REFERRING_WORDS
+    return text[-1] not in ",-" and not prose.ends_in_reference(text)
 
 
 def is_heading_line(above: str, text: str, width: int) -> bool:
