@@ -28,8 +28,6 @@ class Sign(NamedTuple):
 class Family(NamedTuple):
     doc_type: str | None
     signs: tuple[Sign, ...] = ()
-    title: re.Pattern[str] | None = None
-    """How a line starts that is the title of such a document. The first title in a text weighs heavily."""
     furniture: Furniture = Furniture()
     courts: Courts = Courts()
     numbering: Numbering = Numbering()

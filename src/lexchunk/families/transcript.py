@@ -3,10 +3,8 @@
 import re
 
 from lexchunk.families.family import Family, Sign
-from lexchunk.families.papers import PAPERS
 from lexchunk.layout.captions.titles import find_title
 from lexchunk.layout.captions.zone import take_captions
-from lexchunk.layout.conventions.courts import Courts
 from lexchunk.layout.notes.passes import take_declared_notes
 from lexchunk.layout.pages.passes import FURNITURE_PASSES, MARGIN_PASSES, take_rules
 from lexchunk.layout.paragraphs.passes import find_style
@@ -28,7 +26,6 @@ TRANSCRIPT = Family(
         Sign(3, "transcript of |deposition of |p r o c e e d i n g s|a p p e a r a n c e s|came on for", within=2500),
         Sign(3, "court reporter|shorthand reporter|reported by|official reporter|reporting company|stenograph"),
     ),
-    courts=Courts(PAPERS),
     passes=(
         *MARGIN_PASSES,
         take_word_index,

@@ -107,7 +107,7 @@ def _is_print_file(text: str) -> bool:
     That leaves a line of spaces for each underlining. Among really empty lines, those are no gap.
     """
     start = text[:20_000]
-    return _UNDERLINING.search(start) is not None and 5 * start.count("\n\n") > start.count("\n")
+    return 5 * start.count("\n\n") > start.count("\n") and _UNDERLINING.search(start) is not None
 
 
 def strip_overprints(sheets: Sequence[Sheet], text: str) -> list[Cut]:
@@ -136,14 +136,11 @@ def _same_column(above: Line, line: Line) -> bool:
 def _read_lines(page: str, position: int, underlines: bool) -> list[Line]:
     lines, gap = [], 0
     for raw in page.split("\n"):
-        if not raw:
-            gap, position = gap + 1, position + 1
-            continue
         if text := raw.strip():
-            indent = 0 if text is raw else raw.find(text[0])
+            indent = raw.find(text[0])
             lines.append(Line(position + indent, text, indent, gap))
             gap = 0
-        elif gap or not underlines or len(raw) < 3:
+        elif not underlines or gap or len(raw) < 3:
             gap += 1
         position += len(raw) + 1
     if "\t" in page:

@@ -13,3 +13,5 @@ class Furniture(NamedTuple):
     """How those start that may stand at the top of the first page, where the others are titles."""
     scrambled_head: re.Pattern[str] | None = None
     """What two heads that were printed over one another come out as."""
+    exhibit_legends: bool = True
+    """It may have been filed as an exhibit, with the legends that a securities filing adds. An opinion has none."""

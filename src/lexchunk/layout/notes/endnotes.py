@@ -8,13 +8,14 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from operator import attrgetter
 from typing import NamedTuple
 
 from lexchunk.layout.lines import Line, Sheet, is_rule
 from lexchunk.layout.note import Note
 from lexchunk.layout.notes.labels import CLAUSE, END_CHARACTERS, Label, continues_citation, read_end_label
+from lexchunk.layout.notes.markers import SURE, last_marker
 from lexchunk.layout.notes.references import Reference, match_references, references
 from lexchunk.model.source import Mark
 from lexchunk.model.stages import Cut
@@ -26,11 +27,13 @@ _TITLES = frozenset(
     for spelling in (title.upper(), title.capitalize(), title.title())
     for colon in ("", ":")
 )
+_TITLE_ENDINGS = (re.compile(r"otes:? *\n"), re.compile(r"OTES:? *\n"))
 _BINDS = re.compile(r" (?:shall|must|agrees) ")
 _LONGEST_NOTE = 6000
 _LONGEST_LAST_NOTE = 2500
 _BETWEEN_RUNS = 800
 """The notes of an annex or a dissent count from 1 again, right under the others."""
+_MOST_CANDIDATES = 4
 _MOST_RUNS = 12
 _MOST_REPEATS = 2
 _LONGEST_PAGE = 4000
@@ -47,8 +50,8 @@ class _Entry(NamedTuple):
 
 
 def take_endnotes(sheets: Sequence[Sheet], text: str, raised: Sequence[Mark]) -> tuple[list[Note], list[Cut]]:
-    lines = [line for sheet in sheets for line in sheet.lines]
-    for runs, stop in _candidates(lines, text):
+    lines = list(chain.from_iterable(sheet.lines for sheet in sheets))
+    for runs, stop in islice(_candidates(lines, text), _MOST_CANDIDATES):
         found: list[Reference] | None = None
         for skipped in range(len(runs)):
             entries = [entry for run in runs[skipped:] for entry in run]
@@ -71,14 +74,30 @@ def take_endnotes(sheets: Sequence[Sheet], text: str, raised: Sequence[Mark]) ->
 def _candidates(lines: Sequence[Line], text: str) -> Iterator[tuple[list[list[_Entry]], int]]:
     """Runs of labels that end the text, or that stand under a title, with the position where the last note stops."""
     for entry in islice(_labelled(lines, len(lines) - 1, -1, _LONGEST_LAST_NOTE), _MOST_TRIES):
+        if _is_footnote(entry, lines, text):
+            break
         if runs := _runs_up_to(entry, lines):
             yield runs, len(lines)
-    if "otes" in text or "OTES" in text:
-        for title in [position for position, line in enumerate(lines[:-1]) if line.text in _TITLES][-_MOST_TRIES:]:
+            break
+    for match in chain.from_iterable(ending.finditer(text, len(text) // 2) for ending in _TITLE_ENDINGS):
+        title = bisect_right(lines, match.start(), key=_START) - 1
+        if 0 <= title < len(lines) - 1 and lines[title].text in _TITLES:
             label = read_end_label(lines[title + 1].text)
             if label and label.number == 1:
                 run = _count(_Entry(title + 1, label), lines, 1)
                 yield [run], _paragraph_end(lines, run[-1].position)
+
+
+def _is_footnote(entry: _Entry, lines: Sequence[Line], text: str) -> bool:
+    """Its marker comes after the note before it. Most opinions end so, and this saves counting back through them."""
+    label, start = entry.label, lines[entry.position].start
+    if label.number < 2 or label.form not in ("", "."):
+        return False
+    strength, marker = last_marker(text, label.printed, max(0, start - _LONGEST_PAGE), 0, start)
+    if marker is None or strength < SURE:
+        return False
+    between = _labelled(lines, entry.position - 1, -1, start - marker)
+    return not any(other.label.number == label.number - 1 and lines[other.position].start > marker for other in between)
 
 
 def _labelled(lines: Sequence[Line], position: int, step: int, reach: int) -> Iterator[_Entry]:
@@ -155,11 +174,8 @@ def _follow_the_text(entries: Sequence[_Entry], lines: Sequence[Line]) -> bool:
         return above.rstrip(":").lower() != "notes"  # a table or a form has notes of another kind
     if entries[0].label.form or len(entries) != len(own) or 2 * len(own) > first or not prose.ends_closed(above):
         return False
-    if (
-        not prose.ends_closed(own[0].text)
-        or prose.is_title(own[0].text)
-        or any(_BINDS.search(line.text) for line in own)
-    ):
+    binding = sum(_BINDS.search(line.text) is not None for line in own)
+    if not prose.ends_closed(own[0].text) or prose.is_title(own[0].text) or 3 * binding >= len(own):
         return False
     return not any(line.text[:2] in ("1 ", "2 ") and line.text[2:3].isupper() for line in lines[:first])
 

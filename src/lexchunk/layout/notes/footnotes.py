@@ -15,7 +15,7 @@ from lexchunk.layout.notes.labels import (
     is_notice,
     read_label,
 )
-from lexchunk.layout.notes.zone import History, NoteZone
+from lexchunk.layout.notes.zone import History, NoteZone, marked_lines
 from lexchunk.layout.style import Style
 from lexchunk.model.stages import Cut
 from lexchunk.text import prose
@@ -32,7 +32,11 @@ def take_footnotes(sheets: Sequence[Sheet], text: str, style: Style) -> tuple[li
         body: list[Line] = []
         # Without form feeds, a sheet may be several pages, each with its notes.
         for _ in range(_MOST_PAGES_A_SHEET):
-            zone, known = NoteZone(sheet, next_line, collector.history, text, style), len(collector.notes)
+            marked = marked_lines(sheet.lines)
+            if not (marked or collector.history.last_line):
+                collector.history.page_start = sheet.start
+                break
+            zone, known = NoteZone(sheet, next_line, collector.history, text, style, marked), len(collector.notes)
             collector.take(sheet, zone)
             if zone.top == len(sheet.lines):
                 break

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lexchunk.layout.lines import RULE_CHARACTERS, Line, Sheet, is_rule
@@ -21,6 +22,8 @@ from lexchunk.layout.style import Style
 from lexchunk.text import prose
 
 _WORTH_A_LOOK = FIRST_CHARACTERS | RULE_CHARACTERS | {"("}
+_GOES_ON = frozenset("abdeghijklmopqrstuvwyz")
+"""`For`, `law` and `(a)` start no note, but `(continued)` is worth a look."""
 _DRAWN_RULE = re.compile(r"\n *\n {20,}\n(?: *\n)? *$")
 """A separator that was drawn, not typed, often leaves a line of spaces."""
 _SMALLER = 0.96
@@ -45,15 +48,22 @@ class History:
     separator: str = ""
 
 
+def marked_lines(lines: Sequence[Line]) -> list[int]:
+    """The few lines that could be a label, a rule or a notice."""
+    return [at for at, line in enumerate(lines) if line.text[0] in _WORTH_A_LOOK and line.text[1:2] not in _GOES_ON]
+
+
 class NoteZone:
     """The notes of one page: `lines[top:stop]`, of which `lines[first]` starts the first new one, if any does."""
 
-    def __init__(self, sheet: Sheet, next_line: Line | None, history: History, text: str, style: Style) -> None:
+    def __init__(
+        self, sheet: Sheet, next_line: Line | None, history: History, text: str, style: Style, marked: Sequence[int]
+    ) -> None:
         self._sheet, self._lines = sheet, sheet.lines
         self._history, self._text, self._style = history, text, style
         self._next_page_continues = next_line is not None and next_line.text[0].islower()
         self._looks_left = _MOST_LOOKS
-        self._marked = [at for at, line in enumerate(sheet.lines) if line.text[0] in _WORTH_A_LOOK]
+        self._marked = marked
         self.first = self._first_new_note()
         self.top = self._top()
         self.stop = len(sheet.lines) if sheet.number or self.top == len(sheet.lines) else self._unpaged_end(self.top)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from functools import cache
 from typing import NamedTuple
 
 from lexchunk.layout.lines import Line, Sheet
@@ -33,20 +33,39 @@ class _Reading(NamedTuple):
     """`Page 39` needs no neighbour, as in the excerpts of a deposition."""
 
 
-def label_sheets(sheets: Sequence[Sheet], printed: Sequence[Sequence[Line]], stamped: dict[int, str]) -> None:
-    """`printed` has each sheet's own furniture in order, and `stamped` the page that a filing stamp gives."""
-    readings = [list(_readings(sheet, lines)) for sheet, lines in zip(sheets, printed, strict=True)]
-    constant = [{reading.label for reading in found if reading.among_words} for found in readings]
-    for index, found in enumerate(readings):  # a year or a street number is the same on the next page
-        same = set().union(*(constant[index + step] for step in _NEAR if 0 <= index + step < len(sheets)))
-        found[:] = [r for r in found if r.is_explicit or not (r.among_words and r.label in same)]
-    offsets = [{reading.value - index for reading in found if reading.value} for index, found in enumerate(readings)]
+def label_sheets(
+    sheets: Sequence[Sheet], printed: Sequence[Sequence[Line]], stamped: dict[int, str], trust_labels: bool
+) -> None:
+    """`printed` has each sheet's own furniture, and `stamped` the page that a filing stamp gives.
+
+    With `trust_labels`, a sheet keeps the label that it has if that counts with its neighbour's.
+    """
+
+    @cache
+    def readings(index: int) -> list[_Reading]:
+        return list(_readings(sheets[index], printed[index])) if 0 <= index < len(sheets) else []
+
+    @cache
+    def varying(index: int) -> list[_Reading]:
+        """A year or a street number is the same on the next page."""
+        same = {reading.label for step in _NEAR for reading in readings(index + step) if reading.among_words}
+        return [r for r in readings(index) if r.is_explicit or not (r.among_words and r.label in same)]
+
+    def counts(reading: _Reading, index: int) -> bool:
+        return any(0 < other.value == reading.value + step for step in _NEAR for other in varying(index + step))
+
+    values = [0, *(_value(sheet.label or "") for sheet in sheets), 0]
+    labels = {}
     for index, sheet in enumerate(sheets):
-        nearby = [offsets[index + step] for step in _NEAR if 0 <= index + step < len(sheets)]
-        counting = (r for r in readings[index] if r.is_explicit or any(r.value - index in other for other in nearby))
+        before, value, after = values[index : index + 3]
+        if not printed[index] or (trust_labels and value and value in (before + 1, after - 1)):
+            continue
+        best = min((r for r in varying(index) if r.is_explicit or counts(r, index)), default=None)
         # Where there are no form feeds, the number that showed the page's end is no longer among its lines.
-        if (best := min(counting, default=None)) and (sheet.number or not sheet.label or not best.among_words):
-            sheet.label = best.label
+        if best and (sheet.number or not sheet.label or not best.among_words):
+            labels[index] = best.label
+    for index, label in labels.items():
+        sheets[index].label = label
     if sheets[0].number:
         _follow_count(sheets)
     if not any(sheet.label for sheet in sheets):
@@ -56,7 +75,7 @@ def label_sheets(sheets: Sequence[Sheet], printed: Sequence[Sequence[Line]], sta
 
 def _readings(sheet: Sheet, lines: Sequence[Line]) -> Iterator[_Reading]:
     above = sum(line.start < sheet.lines[0].start for line in lines) if sheet.lines else 0
-    for position, line in enumerate(lines):
+    for position, line in enumerate(sorted(lines, key=lambda line: line.start)):
         depth, text = above - 1 - position if position < above else position - above, line.text
         if number := forms.page_number(text):
             label = number[0]
@@ -74,16 +93,13 @@ def _value(label: str) -> int:
 def _follow_count(sheets: Sequence[Sheet]) -> None:
     """A page that prints no number, or one that OCR misread, has the number that the pages round it leave for it."""
     counted = [(index, int(sheet.label)) for index, sheet in enumerate(sheets) if (sheet.label or "").isdecimal()]  # type: ignore[arg-type]
-    offsets = {index: number - index for index, number in counted}
-    reach = range(-_MOST_UNPRINTED - 1, _MOST_UNPRINTED + 2)
-    agreeing = [
-        index for index, offset in offsets.items() if any(offsets.get(index + step) == offset for step in reach if step)
-    ]
-    for before, after in pairwise(agreeing):
-        if offsets[before] == offsets[after] and after - before <= _MOST_UNPRINTED + 1:
-            for index in range(before + 1, after):
-                sheets[index].label = str(index + offsets[before])
+    last_seen: dict[int, int] = {}
     for index, number in counted:
+        before = last_seen.get(number - index, index)
+        if index - before <= _MOST_UNPRINTED + 1:
+            for between in range(before + 1, index):
+                sheets[between].label = str(number - index + between)
+        last_seen[number - index] = index
         first = sheets[max(0, index - number + 1) : index] if number <= _MOST_UNPRINTED else ()
         if len(first) == number - 1 and all(sheet.lines and not sheet.label for sheet in first):
             for value, sheet in enumerate(first, 1):

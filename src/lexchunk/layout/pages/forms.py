@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 _DASH = r"[-–—−‐~\uf02d]"
 _PAGE = r"(?P<label> \d{1,5} | [ivxl]{1,6} | [A-Z]{1,2}-\d{1,3} | (?:A|JA|SA|Appx)\d{1,4} | \d{1,3}a )"
@@ -17,6 +18,8 @@ PAGE_NUMBER = re.compile(
     re.VERBOSE,
 )
 """`3`, `- 3 -`, `[3]`, `iii`, `A-3`, `Page 3 of 9`"""
+
+_LONGEST_PAGE_NUMBER = 40
 
 _STAMP_TAIL = r"""(?i: [\d\ \#:/.,()-] | of | filed? | date | entry | id | page | pg | entered | desc | main
                     | document | exhibit | docket | on | [a-z]sd )*+"""
@@ -44,7 +47,8 @@ _LONGEST_STAMP_END = 45
 
 EDGAR = re.compile(r"<PAGE>(?:\s+\d+)?$|Source: .{2,80}, [\w/ .()-]{1,20}, \d{1,2}/\d{1,2}/\d{4}$")
 
-WEB_PRINT = re.compile(r"(?:file|https?)://\S+.{0,40}\b\d+ ?(?:of|/) ?\d+\b.{0,40}$")
+SOURCE_LINE = re.compile(rf"{EDGAR.pattern}|(?:file|https?)://\S+.{{0,40}}\b\d+ ?(?:of|/) ?\d+\b.{{0,40}}$")
+"""Also the address and page that a browser prints."""
 WATERMARK = re.compile(
     r"(?:D ?R ?A ?F ?T|COPY|CONFIDENTIAL|UNOFFICIAL(?: COPY)?|NOT AN OFFICIAL COPY|SAMPLE|VOID|SPECIMEN|DO NOT COPY)$"
 )
@@ -75,8 +79,12 @@ def is_wrapped_stamp(first: str, second: str) -> bool:
 
 def page_number(text: str) -> tuple[str, bool] | None:
     """The line's page number, if it is one, and whether the marks round it, as in `- 3 -`, make that certain."""
-    match = PAGE_NUMBER.match(text) if len(text) < 60 else None
-    if not match:
+    return _page_number(text) if len(text) < _LONGEST_PAGE_NUMBER else None
+
+
+@lru_cache(maxsize=2048)
+def _page_number(text: str) -> tuple[str, bool] | None:
+    if not (match := PAGE_NUMBER.match(text)):
         return None
     before, after = (match["dressed"] or "").strip(), (match["after"] or "").strip()
     if (before in ("(", "[")) != (after in (")", "]")):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from operator import attrgetter
+from functools import cached_property
 
 from lexchunk.layout import cases
 from lexchunk.layout.conventions.furniture import Furniture
@@ -25,12 +25,14 @@ _SURELY_RUNNING = 4
 _NEAR = 2
 """Headers alternate between left and right pages, and change with the part: a repeat counts within this many pages."""
 _TWO_LETTERS = re.compile(r"[^\W\d_].*[^\W\d_]")
-_START = attrgetter("start")
 _TOP, _BOTTOM = 0, -1
 
 
 def strip_furniture(
-    sheets: Sequence[Sheet], known: Furniture, outside: Iterable[tuple[int, Line]], is_body: Callable[[Line], bool]
+    sheets: Sequence[Sheet],
+    known: Furniture,
+    outside: Sequence[tuple[int, Line]],
+    is_body: Callable[[Line], bool] | None,
 ) -> list[Cut]:
     """Takes the furniture off each sheet and gives the sheet its printed page number.
 
@@ -41,7 +43,7 @@ def strip_furniture(
     peeler.take_outside(outside)
     for edge in (_TOP, _BOTTOM):
         peeler.peel(edge)
-    label_sheets(sheets, [sorted(lines, key=_START) for lines in peeler.printed], peeler.stamped)
+    label_sheets(sheets, peeler.printed, peeler.stamped, trust_labels=not outside)
     return peeler.cuts
 
 
@@ -50,24 +52,28 @@ def _key(line: Line) -> bytes:
 
 
 class _Peeler:
-    def __init__(self, sheets: Sequence[Sheet], known: Furniture, is_body: Callable[[Line], bool]) -> None:
+    def __init__(self, sheets: Sequence[Sheet], known: Furniture, is_body: Callable[[Line], bool] | None) -> None:
         self._sheets, self._known, self._is_body = sheets, known, is_body
         self.cuts: list[Cut] = []
         self.printed: list[list[Line]] = [list(sheet.furniture) for sheet in sheets]
         """Each sheet's page numbers, heads and feet."""
         self.stamped: dict[int, str] = {}
-        self._front = " ".join(line.text for line in sheets[0].lines[:60] if len(line.text) < LONG_LINE).lower()
+        self._first_lines = sheets[0].lines[:60]
         self._seen: dict[bytes, set[int]] = defaultdict(set)
         self._edges = [(*sheet.lines[:3], *sheet.lines[-2:]) for sheet in sheets]
         self._numbers: dict[int, set[int]] = {}
         self._running: dict[bytes, str] = {}
         """The keys that have proved to be running heads at this edge."""
 
+    @cached_property
+    def _front(self) -> str:
+        return " ".join(line.text for line in self._first_lines if len(line.text) < LONG_LINE).lower()
+
     def take_wrapped_stamps(self) -> None:
         for index, sheet in enumerate(self._sheets):
             lines = sheet.lines
-            for at in {0, len(lines) - 2} if len(lines) > 1 else ():
-                if at + 1 < len(lines) and forms.is_wrapped_stamp(lines[at].text, lines[at + 1].text):
+            for at in (0, len(lines) - 2) if len(lines) > 1 else ():
+                if "/" in lines[at].text and forms.is_wrapped_stamp(lines[at].text, lines[at + 1].text):
                     self._take(index, lines.pop(at + 1), "filing_stamp")
                     self._take(index, lines.pop(at), "filing_stamp")
                     self._edges[index] = (*lines[:3], *lines[-2:])
@@ -105,10 +111,17 @@ class _Peeler:
                     reason = self._by_form(index, lines[edge], edge)
                 if not reason and len(self._seen[key]) > 1:
                     reason = self._by_repetition(index, lines[edge], key, edge)
-                if not reason or (self._is_body(lines[edge]) and not _is_beyond_doubt(lines[edge].text)):
+                if not reason or (
+                    self._is_body and self._is_body(lines[edge]) and not _is_beyond_doubt(lines[edge].text)
+                ):
                     stuck.append(index)
                     continue
-                if reason.startswith("running") and len(self._seen[key]) >= _SURELY_RUNNING and len(key) > 4:
+                if (
+                    reason != "page_number"
+                    and len(self._seen[key]) >= _SURELY_RUNNING
+                    and len(key) > 4
+                    and reason != "rule"
+                ):
                     self._running[key] = reason
                 self._take(index, lines.pop(edge), reason)
                 if lines:
@@ -145,7 +158,7 @@ class _Peeler:
             return "page_number" if self._is_page_number(index, line, edge, *number) else None
         if forms.STAMP.match(text):
             return "filing_stamp"
-        if forms.WEB_PRINT.match(text) or forms.EDGAR.match(text):
+        if forms.SOURCE_LINE.match(text):
             return _running(edge)
         known = self._known
         if edge == _TOP and sheet.number and known.running_head and known.running_head.match(prose.squeeze(text)):

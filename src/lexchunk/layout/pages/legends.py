@@ -18,7 +18,13 @@ _REACH = 600
 """How far a notice runs on either side of the word that gave it away."""
 _MOST = 2000
 """Bounds the memory that a text of nothing but notices can take."""
-_SIGNS = (" omit", " OMIT", " been excluded", " BEEN EXCLUDED", " been deleted", " been redacted")
+_SIGNS = (
+    re.compile("omit(?<= omit)"),
+    re.compile("been (?<= been )(?:excluded|deleted|redacted)"),
+    re.compile("MIT(?<= OMIT)"),
+    re.compile("XCLUDED(?<= BEEN EXCLUDED)"),
+)
+"""Each starts with its rarest letters, which makes the search several times quicker."""
 _SAYS_WHY = re.compile(r"confidential|competitive|filed\s+separately", re.IGNORECASE)
 _IS_A_TERM = re.compile(r"\b(?:shall|will|may|must|agrees?)\b", re.IGNORECASE)
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n|\f")
@@ -60,7 +66,8 @@ def redaction_legends(text: str) -> Iterator[Cut]:
     if "onfidential" not in text and "ONFIDENTIAL" not in text and "ompetitive harm" not in text:
         return
     alike: dict[tuple[str, ...], list[_Sighting]] = defaultdict(list)
-    for sighting in islice(_sightings(text), _MOST):
+    signs = list(islice(_signs(text), _MOST))
+    for sighting in (_sighting(text, at) for at in signs) if len(signs) >= _FEWEST else ():
         alike[tuple(word[0] for word in sighting.before[:2] + sighting.after[:3])].append(sighting)
     found: set[tuple[int, int]] = set()
     for sightings in alike.values():
@@ -75,16 +82,23 @@ def redaction_legends(text: str) -> Iterator[Cut]:
             reached = end
 
 
-def _sightings(text: str) -> Iterator[_Sighting]:
+def _signs(text: str) -> Iterator[int]:
+    """Where the text says that something was left out, and why."""
     for sign in _SIGNS:
-        at = text.find(sign)
-        while at >= 0:
-            start, end = max(0, at - _REACH), at + _REACH
-            if _SAYS_WHY.search(text, start, end):
-                start = max([start, *(gap.end() for gap in _BLANK_LINE.finditer(text, start, at))])
-                end = gap.start() if (gap := _BLANK_LINE.search(text, at, end)) else end
-                yield _Sighting([*_WORD.finditer(text, start, at)][::-1], [*_WORD.finditer(text, at, end)])
-            at = text.find(sign, at + _REACH // 3)
+        reached = 0
+        for match in sign.finditer(text):
+            at = text.rindex(" ", 0, match.start())
+            if at >= reached:
+                reached = at + _REACH // 3
+                if _SAYS_WHY.search(text, max(0, at - _REACH), at + _REACH):
+                    yield at
+
+
+def _sighting(text: str, at: int) -> _Sighting:
+    start, end = max(0, at - _REACH), at + _REACH
+    start = max([start, *(gap.end() for gap in _BLANK_LINE.finditer(text, start, at))])
+    end = gap.start() if (gap := _BLANK_LINE.search(text, at, end)) else end
+    return _Sighting([*_WORD.finditer(text, start, at)][::-1], [*_WORD.finditer(text, at, end)])
 
 
 def _agreeing(sightings: list[_Sighting], side: int) -> tuple[list[_Sighting], int]:

@@ -11,7 +11,7 @@ from lexchunk.model.source import Mark
 from lexchunk.text import prose
 
 _TIME = r"\d\d?:\d\d(?::\d\d)?(?:[AP]M|\ [AP]M(?=\ \ |$))?"
-_OPENS = rf"\n[\ \t·]*+(?:{_TIME}\ +)?\d{{0,3}}"
+_OPENS = rf"\n[\ \t·]*+(?=\d)(?:{_TIME}\ +)?+\d{{0,3}}"
 _A_FEW_LINES = r"(?![^\s·|]).*+(?:\n.*+){0,5}?"
 _COUNTS_LINES = re.compile(rf"{_OPENS}3{_A_FEW_LINES}{_OPENS}4{_A_FEW_LINES}{_OPENS}5(?![^\s·|])")
 """Three lines close together that open with 3, 4 and 5. Few documents get past this scan."""
@@ -88,18 +88,22 @@ def _runs(lines: Sequence[Line]) -> list[list[_Numbered]]:
         if printed in _WORDS and not line.text.startswith("  ", match.end()) and match.end() < len(line.text):
             continue
         numbers = [int(printed.translate(table)) for table in _MISREAD] if is_misread else [int(printed)]
-        for run in sorted(runs[-3:], key=len, reverse=True):
+        # A number that wrapping left at the start of a line must not end the run.
+        is_stray = len(runs) > 1 and len(runs[-1]) == 1 and len(runs[-2]) > 1
+        for run in runs[-2:] if is_stray else runs[-1:]:
             last = run[-1]
-            is_near = position - last.position <= _MOST_UNNUMBERED and abs(column - last.column) <= _COLUMN_SLACK
             reach = 1 if is_misread or len(run) < 3 else 1 + _MOST_MISSED
-            number = next((number for number in numbers if 0 < number - last.number <= reach), None)
-            if is_near and number and (run is runs[-1] or len(runs[-1]) < 2):
+            number = numbers[0] if 0 < numbers[0] - last.number <= reach else numbers[-1]
+            is_near = position - last.position <= _MOST_UNNUMBERED and abs(column - last.column) <= _COLUMN_SLACK
+            if is_near and 0 < number - last.number <= reach:
                 run.append(_Numbered(line, position, number, column, match))
-                while runs[-1] is not run:
-                    runs.pop()  # a number that wrapping left at the start of a line
+                if run is not runs[-1]:
+                    runs.pop()
                 break
         else:
             if numbers[0] == 1 or (numbers[0] and not is_misread):
+                if is_stray:
+                    runs.pop()
                 runs.append([_Numbered(line, position, numbers[0], column, match)])
     return runs
 

@@ -31,7 +31,11 @@ def strip_spacing_dots(sheets: Sequence[Sheet], text: str) -> list[Cut]:
 
 
 def cut_margins(sheets: Sequence[Sheet], marks: Sequence[Mark]) -> list[Cut]:
-    return blank_out(sheets, [Cut(mark.start, mark.end, mark.label or "") for mark in marks], keep_columns=True)
+    return blank_out(
+        sheets,
+        [Cut(mark.start, mark.end, mark.label or "") for mark in marks if mark.start < mark.end],
+        keep_columns=True,
+    )
 
 
 def number_lines(sheets: Sequence[Sheet], marks: Sequence[Mark], text: str) -> tuple[list[Sheet], list[MarginLine]]:

@@ -13,7 +13,8 @@ from lexchunk.layout.pages.page_counts import PAGE_GAP, counting_runs, ends_page
 from lexchunk.model.stages import Cut
 from lexchunk.text import prose
 
-_LAST_CHARACTERS = frozenset("0123456789-–—−\uf02d>])ivxle")
+_LONGEST = dict.fromkeys("0123456789-–—−\uf02d>])", 160) | dict.fromkeys("ivxle", 16)
+"""The characters that a line between two pages can end in, and how long such a line can be."""
 
 
 def paginate(sheet: Sheet) -> tuple[list[Sheet], list[Cut]]:
@@ -67,11 +68,11 @@ def _marks(lines: Sequence[Line]) -> dict[int, tuple[str, str | None]]:
     marks: dict[int, tuple[str, str | None]] = {}
     bare: list[tuple[int, int]] = []
     numbered: list[tuple[int, str]] = []
-    for index in [at for at, line in enumerate(lines) if line.text[-1] in _LAST_CHARACTERS]:
+    for index in [
+        at for at, line in enumerate(lines) if line.text[-1] in _LONGEST and len(line.text) <= _LONGEST[line.text[-1]]
+    ]:
         line = lines[index]
         text = line.text
-        if len(text) > 160 or (text[-1].isalpha() and len(text) > 16):
-            continue
         if number := forms.page_number(text):
             label, certain = number
             if certain:

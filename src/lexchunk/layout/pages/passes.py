@@ -70,7 +70,7 @@ def take_page_breaks(draft: Draft) -> list[Cut]:
 
 
 def take_redaction_legends(draft: Draft) -> list[Cut]:
-    return blank_out(draft.sheets, list(redaction_legends(draft.text)))
+    return blank_out(draft.sheets, list(redaction_legends(draft.text))) if draft.furniture.exhibit_legends else []
 
 
 def take_furniture(draft: Draft) -> list[Cut]:
@@ -85,7 +85,8 @@ def take_furniture(draft: Draft) -> list[Cut]:
     def is_body(line: Line) -> bool:
         return line in content or bool(numbers and margins.number_of(line, numbers))
 
-    cuts = strip_furniture(sheets, draft.furniture, [item for item in outside if item[1] not in content], is_body)
+    outside = [(index, line) for index, line in outside if line not in content]
+    cuts = strip_furniture(sheets, draft.furniture, outside, is_body if numbers or content else None)
     draft.margin_lines = margins.number_edges(sheets, numbers) if numbers else ()
     cuts += take_shared_openings(sheets) + take_shared_closings(sheets)
     return cuts if sheets[0].number else cuts + take_stray_repeats(sheets)

@@ -30,8 +30,29 @@ _NOT_SPEAKERS = prose.words(
     "APPEARANCES BY DATE DATED TIME PLACE BEFORE PRESENT RE NOTE REASON PAGE LINE PHONE TEL FAX EMAIL E-MAIL FOR ALSO "
     "REPORTED REPORTER JOB CASE SUBJECT FROM TO CHANGE CORRECTION EXHIBIT EXHIBITS WITNESS WITNESSES LOCATION AS"
 )
+_OPENS_TURN = re.compile(
+    rf"""\n [\ \t\d:·|]*+ (?=[A-Z])
+    (?: Q (?: [.:] (?!\w\.) | [\ \t·]+[A-Z] ) | QUESTION:
+      | (?: THE\ [A-Z]+ | (?:{_TITLE})\b\.? ) (?:\ [A-Z][\w'’.-]*+){{0,3}} \ ?: [\ \t·]+ [A-Z]
+      | (?<=\ \ ) (?: (?:Mr|Mr?s)\. | Senator | Chairman | The(?=\ C[Hh]) ) \ [A-Z][A-Za-z'’-]++ \. \ [A-Z] )""",
+    re.VERBOSE,
+)
+_DECISIVE = 30
+_SLICES = 10
+_SHORTEST_SLICE = 400
+_LONGEST_SLICE = 1500
 _FEWEST_TURNS = 3
 """A name with no title, such as `OKAFOR:`, is a speaker's if it opens this many lines."""
+
+
+def spoken_weight(text: str) -> int:
+    """The weight of the evidence for a transcript: people speak all through one, while a brief only quotes them."""
+    step = len(text) // _SLICES
+    if step < _SHORTEST_SLICE:
+        return 0
+    starts = range(0, step * _SLICES, step)
+    spoken = sum(_OPENS_TURN.search(text, start, start + min(step, _LONGEST_SLICE)) is not None for start in starts)
+    return _DECISIVE if 2 * spoken >= _SLICES else 2 * spoken if spoken >= _FEWEST_TURNS else 0
 
 
 def find_speakers(lines: Sequence[Line]) -> dict[int, str]:

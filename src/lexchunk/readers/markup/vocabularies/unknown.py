@@ -68,9 +68,8 @@ def _lift_attributes(element: Element) -> None:
 
 
 def _opens_with(element: Element, words: str) -> bool:
-    return bool(
-        re.match(rf"\W*+(?:[^\W\d]++\W++)?{re.escape(words.strip('().'))}(?!\w)", elements.first_words(element))
-    )
+    opening = next((text for text in element.itertext() if text.strip()), "")
+    return bool(re.match(rf"\W*+(?:[^\W\d]++\W++)?{re.escape(words.strip('().'))}(?!\w)", opening))
 
 
 def _is_label(element: Element) -> bool:
