@@ -3,7 +3,7 @@
     python -m benchmarks.scale WORK_FOLDER [--scale 0.1] [--workers 2] [--only jsonl gzip]
 
 The inputs are generated: paged opinions made of a few sentences, with names and numbers varied. At full scale the
-folder needs about 4 GB. Memory is read from /proc, so this runs on Linux only.
+folder needs about 5 GB. Memory is read from /proc, so this runs on Linux only.
 """
 
 from __future__ import annotations
@@ -35,8 +35,8 @@ SENTENCES = (
 )
 NAMES = ("Alder", "Brook", "Castell", "Dunmore", "Ellery", "Farrow", "Gault", "Hollis", "Ingram", "Joss", "Kerrin")
 
-Step = tuple[str, Path]
-"""A label, and the input to run on."""
+Step = tuple[str, Path, *tuple[str, ...]]
+"""A label, the input to run on, and any flags."""
 
 
 class Prose:
@@ -84,6 +84,25 @@ def small_files(folder: Path, scale: float) -> Iterator[Step]:
     yield "  one edited", folder
 
 
+def tiny_files(folder: Path, scale: float) -> Iterator[Step]:
+    """What the driver needs for each file. A row of metadata for every file makes the run replace them all."""
+    prose, count, sheet = Prose(), int(1_000_000 * scale), folder.with_name("metadata.csv")
+    names = [f"{number // 1000:04}/filing-{number:07}.txt" for number in range(count)]
+    for name in names:
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(prose.clause(), encoding="utf-8")
+    yield f"{count:,} tiny files", folder
+    yield "  unchanged", folder
+    (folder / names[0]).write_text(prose.clause(), encoding="utf-8")
+    yield "  one edited", folder
+    rows = ["doc_id,client,matter\n", *(f"{name},{NAMES[n % 11]},M-{n // 50}\n" for n, name in enumerate(names))]
+    sheet.write_text("".join(rows), encoding="utf-8")
+    yield "  a row of metadata for each", folder, f"--metadata={sheet}"
+    rows[1] = f"{names[0]},Another,M-0\n"
+    sheet.write_text("".join(rows), encoding="utf-8")
+    yield "  one row edited", folder, f"--metadata={sheet}"
+
+
 def one_jsonl(folder: Path, scale: float, *, compressed: bool = False) -> Iterator[Step]:
     prose, path, size, count = Prose(), folder / ("all.jsonl.gz" if compressed else "all.jsonl"), 0, 0
     with gzip.open(path, "wt", 1, "utf-8") if compressed else path.open("w", encoding="utf-8") as file:
@@ -114,14 +133,15 @@ def tiny_records(folder: Path, scale: float) -> Iterator[Step]:
 
 CASES: dict[str, Callable[[Path, float], Iterator[Step]]] = {
     "files": small_files,
+    "million": tiny_files,
     "jsonl": one_jsonl,
     "gzip": lambda folder, scale: one_jsonl(folder, scale, compressed=True),
     "records": tiny_records,
 }
 
 
-def measure(source: Path, output: Path, workers: int) -> list[str]:
-    command = [sys.executable, "-m", "lexchunk", "run", str(source), "--output", str(output), f"--workers={workers}"]
+def measure(source: Path, output: Path, flags: list[str]) -> list[str]:
+    command = [sys.executable, "-m", "lexchunk", "run", str(source), "--output", str(output), *flags]
     peaks: dict[int, float] = {}
     cpu_before, began = _children_cpu(), time.monotonic()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as driver:
@@ -170,8 +190,9 @@ def main() -> None:
     for name in args.only:
         with TemporaryDirectory(dir=args.folder) as work:
             Path(work, "in").mkdir()
-            for label, source in CASES[name](Path(work, "in"), args.scale):
-                print(f"| {' | '.join([label, *measure(source, Path(work, 'out'), args.workers)])} |", flush=True)
+            for label, source, *flags in CASES[name](Path(work, "in"), args.scale):
+                figures = measure(source, Path(work, "out"), [*flags, f"--workers={args.workers}"])
+                print(f"| {' | '.join([label, *figures])} |", flush=True)
 
 
 if __name__ == "__main__":
