@@ -120,6 +120,7 @@ class Replacement:
             if _is_member(document.record, document.doc_id):
                 emptied[document.file, document.doc_id].append(document)
         bad_ids.update(emptied)
+        # Most errors are bad lines of a plain file, with no file name in their record, and call for no search.
         affected = np.zeros_like(chosen)
         affected[[file for file, _ in bad_ids] + [e.file for e in errors if "." in (e.record or "")]] = True
         affected &= chosen

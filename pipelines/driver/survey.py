@@ -14,6 +14,7 @@ from lexchunk.config import Config, row_settings
 from lexchunk.errors import LexchunkError, UsageError
 from lexchunk.metadata import Metadata, metadata_stamp, open_metadata
 from lexchunk.readers import extractor_versions
+from lexchunk.readers.tesseract import ocr_version
 from lexchunk.storage import Storage, local_path, open_storage
 from lexchunk.tables.manifest import REVISION, STATE, TABLES, Group, Manifest, find_manifest, strays_among
 from lexchunk.version import __version__
@@ -126,6 +127,8 @@ def _supplements(config: Config) -> dict[str, str]:
     found = {}
     if config.metadata is not None:
         found["metadata"] = hashlib.sha256(metadata_stamp(config).encode()).hexdigest()
+    if config.ocr:
+        found["ocr"] = ocr_version()
     return found
 
 

@@ -141,10 +141,11 @@ def _with(document: SourceDocument, fields: dict[str, Any], others: dict[str, An
 def _rows(storage: Storage, name: str, config: Config) -> Iterator[tuple[str | None, str, str]]:
     """Each row's place, id and contents. The readers of documents read it, taking the id for the text."""
     url, place, without_id = storage.url_of(name), None, []
+    named_as = f"{name}.csv" if name.lower().endswith(".txt") else name  # Excel saves "Unicode Text" so.
     reading = Config(text_field="doc_id", keep_fields=(EVERY_FIELD,), encoding=config.encoding)
     try:
         with storage.open(name) as stream:
-            for raw in read_records(stream, url, name, reading):
+            for raw in read_records(stream, url, named_as, reading):
                 place = raw.record if isinstance(raw, Failure) else raw.locator
                 if isinstance(raw, Failure):
                     raise UnreadableError(raw.reason, raw.message)

@@ -96,6 +96,15 @@ def globbed(output, name):
     return sorted((row for file in (output / name).iterdir() for row in pq.read_table(file).to_pylist()), key=repr)
 
 
+def apply_changes(store, changes):
+    """What a vector store does with rows of `read_changes`."""
+    for row in changes:
+        if row["change"] == "removed":
+            store.pop(row["chunk_id"], None)
+        else:
+            store[row["chunk_id"]] = {name: value for name, value in row.items() if name not in ("change", "run")}
+
+
 def doc_ids(output):
     return sorted(row["doc_id"] for row in rows(output, "documents"))
 

@@ -14,29 +14,8 @@ from lexchunk.pipelines.commit.lock import LEASE, Lock
 from lexchunk.storage import open_storage
 from lexchunk.tables import reading
 from lexchunk.tables.manifest import TABLES, read_manifest
+from tests.pipelines.faults import Killed, stop_at
 from tests.pipelines.support import InProcess, globbed, jsonl, records, rows, run, snapshot, tables, text_on
-
-
-class Killed(BaseException):
-    pass
-
-
-def stop_at(patch, step, error):
-    """Fail the `step`th change to the disk. After a kill nothing more may change, as no clean-up would run."""
-    count = itertools.count()
-
-    def guard(real):
-        def call(*arguments, **options):
-            at = next(count)
-            if at == step or (at > step and isinstance(error, Killed)):
-                raise error
-            return real(*arguments, **options)
-
-        return call
-
-    for name in ("replace", "link", "unlink"):
-        patch.setattr(os, name, guard(getattr(os, name)))
-    return lambda: next(count) > step
 
 
 def everything(output):

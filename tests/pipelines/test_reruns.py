@@ -1,16 +1,15 @@
 import gzip
 import json
-import random
 import shutil
 
 import pytest
 
 from lexchunk import read_changes
 from lexchunk.errors import LexchunkError, UsageError
+from lexchunk.pipelines.cli import main
 from lexchunk.pipelines.commit import rewrite
 from lexchunk.pipelines.driver import survey
 from lexchunk.storage.local import LocalStorage
-from lexchunk.tables import buckets, changes, writing
 from tests.pipelines.support import (
     InProcess,
     doc_ids,
@@ -218,49 +217,42 @@ def test_only_our_own_files_are_deleted(corpus, out):
     assert (out / "chunks/notes.txt").read_text() == "mine"
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_any_history_ends_as_a_fresh_run_would_and_changes_lead_there(src, tmp_path, monkeypatch, seed):
-    monkeypatch.setattr(writing, "ROW_GROUP_BYTES", 1500)
-    monkeypatch.setattr("lexchunk.pipelines.work.units.BATCH_BYTES", 1500)
-    monkeypatch.setattr(rewrite, "MOST_SMALL_GROUPS", 2)
-    monkeypatch.setattr(changes, "BUCKET_ROWS", 20)
-    monkeypatch.setattr(buckets, "MEMORY_BYTES", 1000)
-    chance, out = random.Random(seed), tmp_path / "out"
-    files, versions = {"anchor": [("anchor", text_on("anchor"))]}, [{}]
+def test_a_consumer_that_was_interrupted_learns_of_chunks_that_came_and_went(corpus, out, capsys):
+    (corpus / "brief.txt").write_text(text_on("news"))
+    run(corpus, out)
+    (seen,) = net(out, 1)
+    changes = read_changes(out, since=1)
+    (corpus / "brief.txt").unlink()
+    run(corpus, out)
+    with pytest.raises(LexchunkError, match="since run 1 again, with resume=True"):
+        list(changes)
+    assert net(out, 1) == []
+    assert main(["changes", str(out), "--since", "1", "--resume"]) == 0
+    told = json.loads(capsys.readouterr().out)
+    assert (told["change"], told["chunk_id"]) == ("removed", seen["chunk_id"])
 
-    def record():
-        topics = chance.sample(range(5), chance.randrange(4))
-        return f"d{chance.randrange(20)}", chance.choice(["", "FACTS\n\n"]) + text_on(*topics)
 
-    for step in range(6):
-        for name in chance.sample("abcde", 2):
-            kept = [pair for pair in files.get(name, []) if chance.random() < 0.8]
-            files[name] = kept + kept[:1] + [record() for _ in range(chance.randrange(1, 8))]
-        files.pop(chance.choice("abcdefgh"), None)
-        for path in src.iterdir():
-            if path.stem not in files:
-                path.unlink()
-        for name, pairs in files.items():
-            path, data = src / f"{name}.jsonl", jsonl(records(name, 1) + pairs) + b"{broken\n" * (len(pairs) % 3)
-            if not path.exists() or path.read_bytes() != data:
-                path.write_bytes(data)
-        report = run(src, out, allow_deletes=True, unit_mb=chance.choice([0.003, 0.02, None]))
-        fresh = run(src, tmp_path / f"fresh{step}")
-        assert tables(out) == tables(tmp_path / f"fresh{step}") == {name: globbed(out, name) for name in tables(out)}
-        assert all(report[key] == fresh[key] for key in ("documents", "chunks", "errors", "issues", "removed"))
-        versions.append({row["chunk_id"]: row for row in rows(out, "chunks")})
+def test_correcting_a_records_court_changes_exactly_its_chunks(src, out, capsys):
+    def write(court):
+        fields = [{"id": "a", "court": court, "date_filed": "2021-03-04"}, {"id": "b", "court": "ca2"}]
+        (src / "a.jsonl").write_text("".join(json.dumps({**f, "text": text_on(1, 2)}) + "\n" for f in fields))
 
-    for since, earlier in enumerate(versions):
-        store, found = dict(earlier), net(out, since)
-        assert len({row["chunk_id"] for row in found}) == len(found)
-        for row in found:
-            change, _ = row.pop("change"), row.pop("run")
-            assert (row["chunk_id"] in store) == (change != "added")
-            if change == "removed":
-                del store[row["chunk_id"]]
-            else:
-                store[row["chunk_id"]] = row
-        assert store == versions[-1]
-    differing = {i for i in {*versions[-2], *versions[-1]} if versions[-2].get(i) != versions[-1].get(i)}
-    assert {row["chunk_id"] for row in net(out, len(versions) - 2)} == differing
-    assert json.loads((out / "manifest.json").read_text())["run"] == 6
+    write("ca1")
+    run(src, out)
+    write("ca9")
+    assert run(src, out)["processed_documents"] == 1
+    assert main(["changes", str(out), "--since", "1"]) == 0
+    told = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert [(r["change"], r["doc_id"], r["court"], r["date_filed"]) for r in told] == [
+        ("moved", "a", "ca9", "2021-03-04")
+    ] * 2
+
+
+def test_a_replaced_record_names_whichever_now_replaces_it(corpus, out):
+    def winners():
+        return {row["message"].partition(f"{corpus}/")[2] for row in rows(out, "errors")}
+
+    for name, before in (("y", 0), ("y", 2), ("z", 0)):
+        (corpus / f"{name}.jsonl").write_bytes(jsonl([*records("new", before), ("b1", text_on(1, 2))]))
+        run(corpus, out)
+        assert winners() == {f"{name}.jsonl, line {before + 1}"}

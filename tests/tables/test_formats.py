@@ -1,12 +1,15 @@
 """Every release must open what an earlier one wrote. `format-1/` is two runs of 0.1.0: never remake it."""
 
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
+import pyarrow.parquet as pq
+import pytest
+
 from lexchunk import read_changes, read_table
+from lexchunk.tables.schemas import SCHEMAS
 from lexchunk.tables.verify import verify_output
+from tests.pipelines.support import apply_changes, rows, run, tables
 
 OUTPUT = Path(__file__).with_name("format-1")
 
@@ -24,12 +27,35 @@ def test_format_1_opens_whole():
     assert read_table(OUTPUT, "errors")["reason"].to_pylist() == ["invalid_json"]
     assert changes(OUTPUT, 1) == [("added", "b.txt")]
     assert verify_output(OUTPUT).ok
+    assert len(read_table(OUTPUT, "sections")) == 0
+    assert read_table(OUTPUT, "chunks")["pinpoint"].to_pylist() == [None, None]
+    assert read_table(OUTPUT, "documents")["parties"].to_pylist() == [None, None]
 
 
-def test_a_run_carries_on_from_format_1(tmp_path):
+def test_a_run_over_format_1_equals_a_fresh_one_and_its_changes_lead_there(tmp_path):
     output = shutil.copytree(OUTPUT, tmp_path / "out")
-    (tmp_path / "b.txt").write_text("The claim was denied.")
-    command = ["run", tmp_path / "b.txt", "--output", output, "--allow-deletes", "--workers", "1"]
-    subprocess.run([sys.executable, "-m", "lexchunk", *command], check=True)
-    assert changes(output, 2) == [("removed", "a")]
+    store = {row["chunk_id"]: row for row in rows(output, "chunks")}
+    (tmp_path / "b.txt").write_text("BACKGROUND\n\nThe claim was denied.")
+    for folder in (output, tmp_path / "fresh"):
+        run(tmp_path / "b.txt", folder, allow_deletes=True)
+    assert tables(output) == tables(tmp_path / "fresh")
+    assert changes(output, 2) == [("moved", "b.txt"), ("removed", "a")]
+    apply_changes(store, (row for batch in read_changes(output, 2) for row in batch.to_pylist()))
+    assert list(store.values()) == rows(output, "chunks")
     assert verify_output(output).ok
+
+
+@pytest.mark.parametrize(
+    ("contents", "kept"), [("", ["b.txt"]), ("\f" * len("The claim was denied."), [])], ids=["emptied", "same"]
+)
+def test_rows_kept_from_format_1_gain_the_new_columns(tmp_path, contents, kept):
+    """A file of its old length that gives no chunk is taken to be read differently, not to have gone bad."""
+    output, folder = shutil.copytree(OUTPUT, tmp_path / "out"), tmp_path / "in"
+    folder.mkdir()
+    (folder / "b.txt").write_text(contents)
+    (path,) = output.glob("_lexchunk/groups/00002-*.sources.parquet")
+    pq.write_table(pq.read_table(path).set_column(0, "url", [[str(folder / "b.txt")]]), path)
+    run(folder, output, allow_deletes=True)
+    assert [row["doc_id"] for row in rows(output, "chunks")] == kept
+    for name, schema in SCHEMAS.items():
+        assert all(pq.read_schema(file).equals(schema) for file in (output / name).iterdir())
