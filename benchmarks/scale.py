@@ -85,22 +85,20 @@ def small_files(folder: Path, scale: float) -> Iterator[Step]:
 
 
 def tiny_files(folder: Path, scale: float) -> Iterator[Step]:
-    """What the driver needs for each file. A row of metadata for every file makes the run replace them all."""
-    prose, count, sheet = Prose(), int(1_000_000 * scale), folder.with_name("metadata.csv")
+    """What the driver needs for each file, and for each row of `--metadata`."""
+    count, sheet = int(1_000_000 * scale), folder.with_name("metadata.csv")
     names = [f"{number // 1000:04}/filing-{number:07}.txt" for number in range(count)]
     for name in names:
         (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_text(prose.clause(), encoding="utf-8")
-    yield f"{count:,} tiny files", folder
-    yield "  unchanged", folder
-    (folder / names[0]).write_text(prose.clause(), encoding="utf-8")
-    yield "  one edited", folder
+        (folder / name).write_text("It is so ordered.", encoding="utf-8")
     rows = ["doc_id,client,matter\n", *(f"{name},{NAMES[n % 11]},M-{n // 50}\n" for n, name in enumerate(names))]
     sheet.write_text("".join(rows), encoding="utf-8")
-    yield "  a row of metadata for each", folder, f"--metadata={sheet}"
+    yield f"{count:,} tiny files, each with a row of metadata", folder, f"--metadata={sheet}"
+    yield "  unchanged", folder, f"--metadata={sheet}"
+    (folder / names[-1]).write_text("The motion is denied.", encoding="utf-8")
     rows[1] = f"{names[0]},Another,M-0\n"
     sheet.write_text("".join(rows), encoding="utf-8")
-    yield "  one row edited", folder, f"--metadata={sheet}"
+    yield "  one file and one row edited", folder, f"--metadata={sheet}"
 
 
 def one_jsonl(folder: Path, scale: float, *, compressed: bool = False) -> Iterator[Step]:

@@ -5,6 +5,7 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from lexchunk.errors import LexchunkError
@@ -32,6 +33,7 @@ def stage_run(survey: Survey, runner: Runner, allow_deletes: bool) -> Staged:
     job, output, base, files = survey.job, survey.output, survey.base, survey.listing.files
     dispatcher = Dispatcher(job, output, runner)
     old, read, receipts = _chunk(survey, dispatcher)
+    pa.default_memory_pool().release_unused()  # The plan's memory goes back to the system.
 
     fresh = StoredPieces(output, [from_json(Group, receipt["group"]) for receipt in receipts], files)
     new_readers = (base.version, base.revision) != (__version__, REVISION)

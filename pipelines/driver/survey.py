@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from lexchunk.config import Config, row_settings
 from lexchunk.errors import LexchunkError, UsageError
 from lexchunk.metadata import Metadata, metadata_stamp, open_metadata
-from lexchunk.readers import extractor_versions
+from lexchunk.readers import extractor_versions, has_libreoffice
 from lexchunk.readers.tesseract import ocr_version
 from lexchunk.storage import Storage, local_path, open_storage
 from lexchunk.tables.manifest import REVISION, STATE, TABLES, Group, Manifest, find_manifest, strays_among
@@ -124,7 +124,7 @@ def take_survey(request: Request, runner: Runner) -> Survey:
 
 
 def _supplements(config: Config) -> dict[str, str]:
-    found = {}
+    found = {"libreoffice": "installed"} if has_libreoffice() else {}
     if config.metadata is not None:
         found["metadata"] = hashlib.sha256(metadata_stamp(config).encode()).hexdigest()
     if config.ocr:

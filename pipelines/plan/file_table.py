@@ -40,21 +40,21 @@ class FileTable:
         self, batches: Iterable[tuple[int, str, Sequence[tuple[str, int, str, int]]]], range_starts: Sequence[str]
     ) -> None:
         """A batch is a root's number and URL, and files below it. `range_starts` are URLs that divide them evenly."""
-        self._ranges = Buckets(_FILES)
+        self._ranges, most = Buckets(_FILES), 0
         for root, prefix, files in batches:
+            most += len(files)
             urls = [prefix + file[0] for file in files]
             table = pa.table([urls, [root] * len(files), *zip(*files, strict=True)], schema=_FILES)
             self._ranges.add(table, np.array([bisect_right(range_starts, url) for url in urls]))
-        keys, versions, stamps = [], [], []
+        keys, versions, stamps, end = np.empty(most, "S16"), np.empty(most, np.int64), np.empty(most, np.uint32), 0
         self._broken_links: dict[str, int] = {}
         for first, table in self._sorted_ranges():
-            keys.append(_keys(table["url"].to_pylist()))
-            versions.append(numbers(table, "version").copy())
-            stamps.append(np.array(list(map(stamp_hash, table["stamp"].to_pylist())), np.uint32))
+            end = first + len(table)
+            keys[first:end], versions[first:end] = _keys(table["url"].to_pylist()), numbers(table, "version")
+            stamps[first:end] = list(map(stamp_hash, table["stamp"].to_pylist()))
             for at in np.flatnonzero(pc.equal(table["stamp"], BROKEN_LINK)).tolist():
                 self._broken_links[table["url"][at].as_py()] = first + at
-        self.version, self.stamp, self._keys = np.concatenate(versions), np.concatenate(stamps), np.concatenate(keys)
-        del keys, versions, stamps
+        self.version, self.stamp, self._keys = versions[:end], stamps[:end], keys[:end]
         self._rows = np.argsort(self._keys).astype(np.int32)
         self._keys.sort()
 

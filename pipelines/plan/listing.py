@@ -5,7 +5,8 @@ from __future__ import annotations
 import hashlib
 import os
 import pickle
-import zlib
+import tempfile
+import weakref
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
@@ -29,20 +30,23 @@ SAMPLE_STEP, RANGE_SAMPLES = 500, 50
 
 
 class Listing:
-    """Files are held compressed until `files` is asked for: a run that finds nothing changed never imports Arrow."""
+    """Files wait on disk until `files` is asked for: a run that finds nothing changed never imports Arrow."""
 
     def __init__(self, job: Job, output: Storage) -> None:
-        self._found: list[tuple[InputSearch, list[bytes]]] = []
+        self._found: list[tuple[InputSearch, int]] = []
+        self._batches = tempfile.SpooledTemporaryFile(1 << 20, prefix="lexchunk-")  # noqa: SIM115
+        weakref.finalize(self, self._batches.close)
         self._samples: list[str] = []
         config, totals = job.config, []
         metadata_url = "" if config.metadata is None else Storage.url_of(*locate_metadata(config))
         for argument in job.roots:
-            search, batches, total = InputSearch(argument, output, config), [], 0
+            search, batches, total = InputSearch(argument, output, config), 0, 0
             metadata_name = metadata_url.removeprefix(search.storage.url_of(""))  # It often lies among the documents.
             files = (file for file in search.files() if file.name != metadata_name)
             while some := [(*file, _version(file, job.fingerprint)) for file in islice(files, BATCH_FILES)]:
                 total += sum(file[-1] for file in some)
-                batches.append(zlib.compress(pickle.dumps(some), 1))
+                batches += 1
+                pickle.dump(some, self._batches)
                 self._samples += (search.storage.url_of(file[0]) for file in some[::SAMPLE_STEP])
             if not batches:
                 raise _nothing_in(search)
@@ -63,11 +67,12 @@ class Listing:
         return files
 
     def _unpack(self) -> Iterator[tuple[int, str, list[tuple[str, int, str, int]]]]:
+        self._batches.seek(0)
         numbers = {root: number for number, root in enumerate(self.roots)}
         for search, batches in self._found:
             outputs, count = tuple(search.outputs), 0
-            while batches:
-                files = pickle.loads(zlib.decompress(batches.pop()))
+            for _ in range(batches):
+                files = pickle.load(self._batches)
                 if files := [file for file in files if not file[0].startswith(outputs)]:
                     count += len(files)
                     yield numbers[search.root], search.storage.url_of(""), files
