@@ -27,14 +27,14 @@ from lexchunk.readers.decoding import decode_record
 from lexchunk.readers.fields import EVERY_FIELD
 from lexchunk.readers.parsing import parse_object
 from lexchunk.readers.raw import storable
-from lexchunk.readers.values import as_date, as_id, as_name, as_opinion_part, json_safe
+from lexchunk.readers.values import as_field, as_id, json_safe
 from lexchunk.settings.chunking import DOC_TYPES
+from lexchunk.settings.reading import DOCUMENT_FIELDS
 from lexchunk.storage import Storage, open_parent
 
 log = logging.getLogger(__name__)
 
-_NAMES = ("doc_id", "doc_type", "title", "parties", "court", "docket_number", "case_name", "date_filed", "opinion_part")
-_FOLDED_NAMES = {name.replace("_", ""): name for name in _NAMES}
+_FOLDED_NAMES = {name.replace("_", ""): name for name in ("doc_id", *DOCUMENT_FIELDS)}
 _ADVICE = {
     "date_filed": "write one full date, as YYYY-MM-DD",
     "doc_type": f"choose from {', '.join(DOC_TYPES)}, or rename the column",
@@ -173,8 +173,8 @@ def _split(row: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
             continue
         if (name := _field_named(column)) is None:
             others[column] = value
-        elif field := _as_field(name, value):
-            fields[name] = field
+        elif field := as_id(value) if name == "doc_id" else as_field(name, value):
+            fields[name] = json_safe(field)
         else:
             advice = _ADVICE.get(name, "write it as text")
             raise UnreadableError("bad_field", f"{column} is {value!r:.60}: {advice}")
@@ -185,19 +185,3 @@ def _split(row: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
 def _field_named(column: str) -> str | None:
     """`Case Name` and `caseName` are `case_name`."""
     return _FOLDED_NAMES.get("".join(filter(str.isalnum, column)).lower())
-
-
-def _as_field(name: str, value: Any) -> Any:
-    """The value as JSON can hold it; None if the field can't take it."""
-    match name:
-        case "doc_id":
-            return None if isinstance(value, bool | list) else as_id(value)
-        case "date_filed":
-            return json_safe(as_date(value))
-        case "doc_type":
-            return kind if (kind := str(value).lower()) in DOC_TYPES else None
-        case "opinion_part":
-            return as_opinion_part(value)
-        case "parties":  # A comma can't part them, as in "Acme, Inc.; Birch LLC".
-            return list(filter(None, map(as_name, value if isinstance(value, list) else re.split("[;\n]", str(value)))))
-    return as_name(value)

@@ -11,8 +11,8 @@ import pytest
 from lexchunk import LexchunkError
 from lexchunk.pipelines.cli import main
 from lexchunk.pipelines.driver import survey
+from lexchunk.pipelines.work import units
 from lexchunk.tables.verify import verify_output
-from tests.pipelines import support
 from tests.pipelines.support import doc_ids, jsonl, paragraph, reasons, records, rows, run, tables, text_on
 from tests.readers.test_pdf import line, pdf
 
@@ -169,9 +169,14 @@ def test_a_record_that_meets_an_accident_keeps_its_rows(src, out, monkeypatch):
     (src / "a.jsonl").write_bytes(jsonl(records("a", 3)))
     run(src, out)
     (src / "a.jsonl").write_bytes(jsonl((doc_id, text + text_on("more")) for doc_id, text in records("a", 3)))
-    real = support.normalize
+    real = units.parse_safely
+
+    def parse(raw, config):
+        document = real(raw, config)
+        return replace(document, court="\ud800") if document.doc_id == "a1" else document
+
     with monkeypatch.context() as patch:
-        patch.setattr(support, "normalize", lambda d: real(replace(d, court="\ud800") if d.doc_id == "a1" else d))
+        patch.setattr(units, "parse_safely", parse)
         assert run(src, out)["changes"] == {"added": 2, "updated": 0, "moved": 0, "removed": 0}
     assert reasons(out) == ["internal_error"]
     assert (run(src, out)["changes"]["added"], reasons(out)) == (1, [])
