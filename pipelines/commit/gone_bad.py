@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from lexchunk.storage import Storage
@@ -141,15 +140,13 @@ class Replacement:
     def _documents(
         self, stored: StoredPieces, fates: list[GroupFate], chosen: NDArray[Any], *, only_empty: bool = False
     ) -> Iterator[_Document]:
-        """Those of the chosen files that are not a whole file."""
         for fate in (fates[number] for number in stored.groups_with(chosen[stored.file])):
             index = read_index(self._output, fate.group, ["record", "doc_id", "chunks", "piece"])
             files = fate.files[numbers(index, "piece")]
-            wanted = chosen[files] & np.asarray(pc.is_valid(index["record"]), bool)
-            rows = np.flatnonzero(wanted & (numbers(index, "chunks") == 0) if only_empty else wanted)
+            rows = np.flatnonzero(chosen[files] & (numbers(index, "chunks") == 0) if only_empty else chosen[files])
             for row, found in zip(rows.tolist(), index.take(rows).to_pylist(), strict=True):
                 record, doc_id, chunks, piece = found.values()
-                yield _Document(int(files[row]), record, doc_id, chunks > 0, fate, piece, row)
+                yield _Document(int(files[row]), record or "", doc_id, chunks > 0, fate, piece, row)
 
 
 def _is_member(record: str | None, doc_id: str | None) -> bool:

@@ -1,9 +1,11 @@
 """Small corpora, and two ways to run the job on them: in this process, which is quick, and as a user would."""
 
+import io
 import json
 import os
 import subprocess
 import sys
+import zipfile
 
 import pyarrow.parquet as pq
 
@@ -30,6 +32,14 @@ def text_on(*topics):
 def jsonl(records):
     """From (id, text) pairs."""
     return "".join(json.dumps({"id": doc_id, "text": text}) + "\n" for doc_id, text in records).encode()
+
+
+def zipped(files):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, contents in files.items():
+            archive.writestr(name, contents)
+    return data.getvalue()
 
 
 def records(prefix, count):

@@ -1,9 +1,7 @@
 """Nothing that happens to the inputs or the output overnight loses chunks without a word."""
 
-import io
 import json
 import shutil
-import zipfile
 from dataclasses import replace
 
 import pytest
@@ -13,7 +11,7 @@ from lexchunk.pipelines.cli import main
 from lexchunk.pipelines.driver import survey
 from lexchunk.pipelines.work import units
 from lexchunk.tables.verify import verify_output
-from tests.pipelines.support import doc_ids, jsonl, paragraph, reasons, records, rows, run, tables, text_on
+from tests.pipelines.support import doc_ids, jsonl, paragraph, reasons, records, rows, run, tables, text_on, zipped
 from tests.readers.test_pdf import line, pdf
 
 GOOD = {
@@ -38,14 +36,6 @@ def write(folder, files):
     folder.mkdir(exist_ok=True)
     for name, text in files.items():
         (folder / name).write_text(text)
-
-
-def zipped(files):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        for name, contents in files.items():
-            archive.writestr(name, contents)
-    return data.getvalue()
 
 
 @pytest.fixture
