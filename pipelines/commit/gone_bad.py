@@ -23,10 +23,24 @@ ACCIDENTS = {"unreadable", "changed_while_reading", "timeout", "crashed", "out_o
 
 
 class _Error(NamedTuple):
+    """What matters of an error row. A million bad lines of one file come to one of these."""
+
     file: int
-    record: str | None
+    member: str
+    """The member of an archive that it is about, as a whole (`a.pdf`) or for one record (`a.jsonl, line 9`)."""
     doc_id: str | None
+    """Of a document that would keep its rows."""
     is_accident: bool
+    is_cut_record: bool
+
+    @classmethod
+    def of(cls, file: int, record: str | None, doc_id: str | None, reason: str) -> _Error:
+        holder, _, place = (record or "").rpartition(", ")
+        is_document, is_accident = _is_member(record, doc_id), reason in ACCIDENTS
+        is_whole = is_document or "." in place
+        member = (record or "") if is_whole else holder
+        keeps = doc_id if is_document or is_accident else None
+        return cls(file, member, keeps, is_accident, reason == "truncated" and not is_whole)
 
 
 class _Document(NamedTuple):
@@ -60,12 +74,12 @@ class Replacement:
         self._output, self._old, self._fresh = output, old, fresh
         at_stake = np.append(read, False) & old.any_by_file(old.has_chunks) & keep
         self._is_edited = self._edited_files(files)
-        errors = [e for e in self._errors(at_stake) if e.is_accident or self._is_edited[e.file] or not new_readers]
+        errors = {e for e in self._errors(at_stake) if e.is_accident or self._is_edited[e.file] or not new_readers}
         is_suspect = self._is_edited.copy()
         is_suspect[[error.file for error in errors]] = True
 
         is_void = fresh.any_by_file(fresh.state >= ReadState.UNREADABLE)
-        self.kept = (is_void | self._newly_cut() | ~fresh.any_by_file(fresh.has_chunks)) & is_suspect & at_stake
+        self.kept = (is_void | self._newly_cut(errors) | ~fresh.any_by_file(fresh.has_chunks)) & is_suspect & at_stake
         """For each file: it keeps some or all of its earlier rows."""
         stays = ~np.append(read, True)[old.file] | (self.kept[old.file] & (old.documents > 0))
         self.old = GroupFate.each_of(old, stays.astype(np.int8))
@@ -82,11 +96,12 @@ class Replacement:
             differs[unknown] = (old.length != lengths[old.file])[unknown]
         return old.any_by_file(differs & old.has_chunks)
 
-    def _newly_cut(self) -> NDArray[np.bool_]:
+    def _newly_cut(self, errors: set[_Error]) -> NDArray[np.bool_]:
         """A file whose rows already come from a cut version, such as a log that is still being written, isn't."""
-        old, fresh = self._old, self._fresh
+        old, is_cut = self._old, np.zeros_like(self._is_edited)
+        is_cut[[error.file for error in errors if error.is_cut_record]] = True
         was_cut = np.isin(old.version, old.version[old.state == ReadState.CUT_SHORT]) & (old.documents > 0)
-        return fresh.any_by_file(fresh.state == ReadState.CUT_SHORT) & ~old.any_by_file(was_cut)
+        return is_cut & ~old.any_by_file(was_cut)
 
     def _fresh_fates(self, is_refused: NDArray[np.bool_]) -> NDArray[np.int8]:
         """Of a refused file, only the worst piece stays, to say why."""
@@ -105,23 +120,19 @@ class Replacement:
             table = read_parquet(self._output, fresh.groups[number].files["errors"], ["record", "doc_id", "reason"])
             for file, row in zip(files.tolist(), table.to_pylist(), strict=True):
                 if chosen[file]:
-                    yield _Error(file, row["record"], row["doc_id"], row["reason"] in ACCIDENTS)
+                    yield _Error.of(file, **row)
 
-    def _keep_documents(self, chosen: NDArray[np.bool_], errors: list[_Error]) -> None:
+    def _keep_documents(self, chosen: NDArray[np.bool_], errors: set[_Error]) -> None:
         """In a file that is taken, a member of an archive that has gone bad, or a record that met an accident."""
-        bad_ids = {(e.file, e.doc_id) for e in errors if e.is_accident or _is_member(e.record, e.doc_id)}
-        # A member fails as a whole (`a.pdf`), or record by record (`a.jsonl, line 1`).
-        bad_members = {
-            (e.file, place) for e in errors if e.record for place in (e.record, e.record.rpartition(", ")[0])
-        }
+        bad_ids = {(error.file, error.doc_id) for error in errors if error.doc_id}
+        bad_members = {(error.file, error.member) for error in errors if error.member}
         emptied = defaultdict(list)
         for document in self._documents(self._fresh, self.fresh, chosen & self._is_edited, only_empty=True):
             if _is_member(document.record, document.doc_id):
                 emptied[document.file, document.doc_id].append(document)
         bad_ids.update(emptied)
-        # Most errors are bad lines of a plain file, with no file name in their record, and call for no search.
         affected = np.zeros_like(chosen)
-        affected[[file for file, _ in bad_ids] + [e.file for e in errors if "." in (e.record or "")]] = True
+        affected[[file for file, _ in bad_ids | bad_members]] = True
         affected &= chosen
 
         for document in self._documents(self._fresh, self.fresh, affected):

@@ -136,7 +136,7 @@ def test_a_linked_folder_that_vanishes_keeps_its_documents(thirty, src, out, tmp
         ("order.pdf", pdf(line("The motion to dismiss is denied.", 700)), b"%PDF-1.7 and no more"),
         ("order.txt", text_on("order"), b""),
         ("2024/all.jsonl", jsonl(records("j", 2)), b"<html>\n404\n"),
-        ("inner.zip", zipped({"x.txt": text_on("x")}), b"<html>404</html>"),
+        ("inner.zip", zipped({"x.txt": text_on("x")}), b"PK\x03\x04 and no more"),
     ],
     ids=["pdf", "emptied", "records", "archive"],
 )
