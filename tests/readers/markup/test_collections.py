@@ -1,5 +1,6 @@
 """EDGAR submissions, issues of the Federal Register, and CourtListener's markup fields."""
 
+import html
 import json
 from datetime import date
 
@@ -72,3 +73,14 @@ def test_a_single_rule_keeps_the_name_of_its_file():
 def test_a_courtlistener_opinion_may_have_only_one_markup_field(field, beside):
     record = {"id": 7, field: '<p>See <span class="citation"><a href="/c/1">1 U.S. 1</a></span>.</p>'} | beside
     assert read_one("a.json", json.dumps(record)).text == "See 1 U.S. 1."
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.htm"])
+def test_the_tags_in_the_gpos_plain_text(name):
+    text = (
+        "[From the U.S. Government Publishing Office]\n\n<DOC>\n\nThe fee <<NOTE: Deadline.>> is\n\n"
+        "[[Page 130 STAT. 642]]\n\n<DELETED>ten</DELETED> six dollars."
+    )
+    law = read_one(name, text if name == "a.txt" else f"<html><pre>{html.escape(text)}</pre></html>")
+    assert [reason for reason, _ in marked(law, "removed")] == ["markup", "side_note", "struck"]
+    assert marked(law, "page") == [("642", "[[Page 130 STAT. 642]]")]

@@ -152,6 +152,11 @@ def test_list_numbers_are_those_of_a_browser(sheet, body, labels):
         ('<p><span>(a)</span><span style="padding-left:14pt">Pay it.</span></p>', "(a) Pay it."),
         ('<p><span style="display:inline-block;width:36pt">1.</span>Pay it.</p>', "1. Pay it."),
         ('<div style="display:flex"><div>(a)</div><div>Pay it.</div></div>', "{# (a)} Pay it."),
+        ('<p><span class="no">(1)</span><span class="text">Pay it.</span></p>', "(1) Pay it."),
+        ('<link rel="stylesheet" href="a.css"><ol class="x"><li>(a) Pay it.</ol>', "(a) Pay it."),
+        ('<p><span class="sr-only">Marginal note:</span>Fees</p>', "Fees"),
+        ("<div><s><p>One.</p><p>Two.</p></s><p>Three.</p></div>", "{struck One.}|{struck Two.}|Three."),
+        ("<pre>Fees\n<TABLE>\n<S> <C>\nBoat 5</TABLE></pre>", "Fees\n       \n       \nBoat 5        "),
         ("<p>He said <q>no</q>.</p><blockquote><p>1. So.</p></blockquote>", "He said “no”.|{Q 1. So.}"),
     ],
 )
@@ -217,6 +222,17 @@ def test_notes_that_only_links_or_raised_labels_declare(marker, note):
     markup = f"<p>The seller ships the goods to the buyer.{marker}</p>{note}"
     assert live_text(markup) == "The seller ships the goods to the buyer.[1] By sea."
     assert chunked(markup).chunks[-1].footnote_label == "1"
+
+
+def test_notes_that_only_line_breaks_part():
+    body = '<p>Pay<a id="r1" href="#n1">1</a> now<a id="r2" href="#n2">2</a></p>'
+    notes = '<p><a id="n1" href="#r1">1</a> One.<br><a id="n2" href="#r2">2</a> Two.</p>'
+    assert outline(read_one("a.html", body + notes)) == "Pay[1] now[2]|{N 1 One.}|{N 2 Two.}"
+
+
+def test_contents_and_headings_that_link_to_each_other_are_no_notes():
+    markup = '<p><a id="t" href="#s">1.</a> Fees</p><h2><a id="s" href="#t">1.</a> Fees</h2>'
+    assert outline(read_one("a.html", markup)) == "1. Fees|{H 1. Fees}"
 
 
 def test_a_link_to_a_numbered_paragraph_is_no_note():

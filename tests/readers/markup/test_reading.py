@@ -109,6 +109,14 @@ def test_printed_pages_of_a_filing():
     assert [(mark.label, mark.start) for mark in document.marks if mark.kind == "page"] == [("1", 0), ("2", 14)]
 
 
+def test_running_headers_and_footers_of_a_filing():
+    pages = (f"<p>NOTES</p><p>Exhibit {n}</p><p>Vale | 10-K | {n + 11}</p>" for n in range(3))
+    document = read_one("a.htm", '<hr style="page-break-after: always">'.join(pages))
+    assert [text for reason, text in marked(document, "removed") if reason == "running_header"] == ["NOTES"] * 2
+    assert [reason for reason, _ in marked(document, "removed")].count("running_footer") == 3
+    assert [label for label, _ in marked(document, "page")] == ["11", "12", "13"]
+
+
 WRAPPED = "     The motion is\ndenied under 5 U.S.C. 1.\n\n\f          -2-\n\n     So ordered."
 
 

@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from lexchunk.model.source import Look, Mark
+from lexchunk.readers.markup.printed_pages import printed_pages
 
 _BLOCKS = ("paragraph", "row", "heading")
 # Of the marks that start together, those that hold blocks come first, then the block, then those inside it.
 _ORDER = dict.fromkeys(("part", "footnote", "division", "quotation", "table"), 0) | dict.fromkeys(_BLOCKS, 1)
 _BRACKETED_PAGE = re.compile(r"\[(?P<volume>\d{1,4} [A-Z][\w. ]{1,24}) (?P<page>\d{1,5})\]")
-_PAGE_NUMBER = re.compile(r"(?:page )?[-–— ]{0,3}((?:[A-Z]-)?\d{1,4}|[ivx]{1,6})[-–— ]{0,3}", re.IGNORECASE)
 _MOST_HEADER_ROWS = 4
 _BRACKETED_NOTE = re.compile(r"\[(\d{1,3}|[*†]{1,3})\]")
 
@@ -28,7 +28,7 @@ def with_conventions(
     marks = [*marks, *_bracketed_pages(text, has_pages), *_notes_at_end(text, blocks, marks)]
     marks = _with_header_rows(text, _with_raised_notes(marks, blocks), looks)
     if not has_pages:
-        marks += _printed_pages(text, blocks, page_breaks)
+        marks += printed_pages(text, blocks, page_breaks)
     levels = sorted({mark.level for mark in blocks if mark.kind == "heading" and mark.level})
     return in_order(
         [
@@ -115,22 +115,3 @@ def _with_header_rows(text: str, marks: list[Mark], looks: Sequence[Look]) -> li
         if len(top) < min(len(own), _MOST_HEADER_ROWS + 1) and not any(row.label for row in own):
             headers.update(top)
     return [mark._replace(label="header") if mark in headers else mark for mark in marks] if headers else marks
-
-
-def _printed_pages(text: str, blocks: list[Mark], page_breaks: list[int]) -> Iterator[Mark]:
-    """Filings keep their printed pages: a number, a break in the style, then often a link back to the contents."""
-    starts = [block.start for block in blocks]
-    indexes = sorted({bisect_left(starts, position) for position in page_breaks} - {0})
-    if not indexes:
-        return
-    first, is_numbered = 0, False
-    for after in sorted({*indexes, len(blocks)}):
-        top, foot = blocks[first], blocks[after - 1]
-        number = _PAGE_NUMBER.fullmatch(text, foot.start, foot.end) if foot.kind != "heading" else None
-        if number or is_numbered:
-            yield Mark("page", top.start, top.start, number[1] if number else None)
-        if number:
-            yield Mark("removed", foot.start, foot.end, "page_number")
-        if first and text[top.start : top.end] == "Table of Contents":
-            yield Mark("removed", top.start, top.end, "running_header")
-        first, is_numbered = after, bool(number)

@@ -10,7 +10,7 @@ from lexchunk.config import Config
 from lexchunk.readers.content import Content
 from lexchunk.readers.markup.conventions import in_order
 from lexchunk.readers.markup.layout import Layout
-from lexchunk.readers.markup.parsers import lay_out, lay_out_html
+from lexchunk.readers.markup.parsers import lay_out, lay_out_html, without_layout_tags
 from lexchunk.readers.raw import UnreadableError
 from lexchunk.readers.values import as_date
 
@@ -21,7 +21,6 @@ _DATA_TYPE = re.compile(r"GRAPHIC|ZIP|EXCEL|JSON|XML|PDF|EX-10[0-4](?:\..*)?|EX-
 _ENCODED = re.compile(r"\s*+(?:<PDF>|<JSON>|begin \d{3} )")
 _WRAPPER = re.compile(r"\A\s*+<(?:XBRL|XML)>\s*+|</(?:XBRL|XML)>\s*+\Z")
 _HTML_BLOCK = re.compile(r"<(?:html|p|div|br)[\s>/]", re.IGNORECASE)
-_LAYOUT_TAG = re.compile(r"</?(?:TABLE|CAPTION|S|C|FN|R)>", re.IGNORECASE)
 _NOTE_TAG = re.compile(r"<F(\d\d?)>")
 _ESCAPED_DASH = re.compile(r"^- (?=-)", re.MULTILINE)
 _HEADER = {
@@ -65,7 +64,7 @@ def _content(text: str, config: Config, *, is_escaped: bool) -> Content:
     if _is_html(text):
         return lay_out_html(_WRAPPER.sub("", text), config)
     text = _NOTE_TAG.sub(lambda tag: f"[{tag[1]}] ", text)
-    return Content(_LAYOUT_TAG.sub(lambda tag: " " * len(tag[0]), text))
+    return Content(without_layout_tags(text))
 
 
 def _joined(contents: list[Content]) -> Content:

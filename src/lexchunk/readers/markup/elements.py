@@ -43,6 +43,11 @@ def all_text(element: Element) -> str:
     return " ".join(text.split())
 
 
+def first_words(element: Element) -> str:
+    """The first stretch of text in the element."""
+    return next((" ".join(words) for text in element.itertext() if (words := text.split())), "")
+
+
 def short_text(element: Element, limit: int) -> str | None:
     """The element's text on one line; None if it is over `limit`, or so nested that asking would take long."""
     if not len(element):

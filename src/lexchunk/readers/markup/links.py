@@ -10,6 +10,7 @@ from lexchunk.readers.markup.elements import (
     NOTE,
     Element,
     assignable,
+    first_words,
     name_of,
     rewrite,
     set_text_before,
@@ -19,10 +20,12 @@ from lexchunk.readers.markup.elements import (
 )
 
 _LABEL = re.compile(r"[\[(]? ?(?:(?:fn|footnote|note)\.? ?)?(\*?\d{1,4}|[*†‡]{1,4}|[a-z]|[ivx]{2,6}) ?[\])]?\.?", re.I)
-_BLOCKS = frozenset({"p", "div", "li", "tr", "dd", "aside", "blockquote"})
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_BLOCKS = _HEADINGS | {"p", "div", "li", "tr", "dd", "aside", "blockquote"}
 _WRAPPERS = frozenset({"sup", "span", "font", "b", "i", "em", "strong", "small"})
 _NEAREST_BLOCK = 6
 _MOST_PARAGRAPHS = 30
+_MOST_LINKS = 200
 
 
 def declare_linked_notes(root: Element) -> None:
@@ -31,19 +34,23 @@ def declare_linked_notes(root: Element) -> None:
     if not links:
         return
     targets = {each.get(name): each for name in ("name", "id") for each in reversed(root.xpath(f"//*[@{name}]"))}
+    targets.pop("", None)
     notes: dict[Element, Element] = {}
     for link, label in links:
         target = targets.get(_fragment(link))
-        if target is None or link.tag != "a" or link.get("href") is None:
-            continue
         block = _block_of(target)
-        if block is None or block is _block_of(link) or (_block_of(link) in notes and _opens_block(link)):
+        if block is None or block is _block_of(link) or block.tag in _HEADINGS or _opens_block(link):
             continue
+        nearby = islice(block.iter("a"), _MOST_LINKS) if block not in notes else [target]
+        back = next((each for each in nearby if _is_near(targets.get(_fragment(each)), link)), None)
         if block not in notes:
-            back = next((each for each in block.iter("a") if _is_near(targets.get(_fragment(each)), link)), None)
-            if _opens_block(link) or not (back is not None or (_is_raised(link) and _opens_with(block, label))):
+            is_cited = back is not None or (_is_raised(link) and _opens_with(block, label))
+            if not is_cited or (target is back and not _opens_block(target)):
                 continue
             notes[block] = _declare_note(block, label, back)
+        elif back is not None:  # Only a line break parts this note from the one before it.
+            _outermost(back).addprevious(root.makeelement("div"))
+            _declare_marker(back, label)
         _declare_marker(link, label)
     for note, following in pairwise(notes.values()):
         between = list(takewhile(lambda each: each.tag != NOTE, islice(note.itersiblings(), _MOST_PARAGRAPHS)))
@@ -111,8 +118,7 @@ def _opens_block(link: Element) -> bool:
 
 
 def _opens_with(block: Element, label: str) -> bool:
-    first = next((text for text in block.itertext() if text.strip()), "")
-    return bool(re.match(rf"\s*+[\[(]?{re.escape(label)}(?!\w|\.\d)", first))
+    return bool(re.match(rf"[\[(]?{re.escape(label)}(?!\w|\.\d)", first_words(block)))
 
 
 def _is_near(target: Element | None, link: Element) -> bool:

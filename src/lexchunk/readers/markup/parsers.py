@@ -30,6 +30,12 @@ _DECLARED_ENTITY = re.compile(r"<!ENTITY\s++([\w.-]++)\s++(SYSTEM|PUBLIC)?")
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:x0?[0-8bcef]|[0-8]|1[124-9]|2\d|3[01]);", re.I)
 # The parser drops whatever follows these, though browsers show it.
 _DOCUMENT_END = re.compile(r"</(?:html|body)\s*+>", re.IGNORECASE)
+# The parser ends these at a `<p>`, though browsers carry them on. It doesn't end the elements that look the same.
+_LOOK_ALIKES = {"s": "del", "strike": "del", "b": "strong", "i": "em", "u": "ins"}
+_ROUND_PARAGRAPHS = re.compile(r"</(?:p|center)>\s*+</(s|strike|b|i|u)>|<(s|strike|b|i|u)>\s*+<p[\s>]", re.IGNORECASE)
+_PRE = re.compile(r"<pre[\s>].*?(?:</pre>|\Z)", re.IGNORECASE | re.DOTALL)
+_EDGAR_COLUMNS = re.compile(r"<S>\s*+<C>")
+_EDGAR_LAYOUT_TAG = re.compile(r"</?(?:TABLE|CAPTION|S|C|FN|R)>", re.IGNORECASE)
 _WORD_CONDITIONAL = re.compile(r"<!\[(?:if [^\]<>]{0,40}|endif)\]>", re.IGNORECASE)
 
 
@@ -108,6 +114,10 @@ def lay_out_html(markup: str, config: Config) -> Content:
 
 def _parse_html(markup: str, config: Config) -> Element | None:
     markup = _WORD_CONDITIONAL.sub("", _DOCUMENT_END.sub("", _XML_DECLARATION.sub("", markup)))
+    if _EDGAR_COLUMNS.search(markup):  # Here `<S>` starts a table's first column, and strikes nothing out.
+        markup = _PRE.sub(lambda pre: without_layout_tags(pre[0]), markup)
+    for name in {(match[1] or match[2]).lower() for match in _ROUND_PARAGRAPHS.finditer(markup)}:
+        markup = re.sub(rf"(?i)<(/?){name}(?=[\s>])", rf"<\1{_LOOK_ALIKES[name]}", markup)
     data = markup.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").encode()
     _check_tags(data, config)
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True, remove_comments=True, remove_pis=True)
@@ -116,6 +126,11 @@ def _parse_html(markup: str, config: Config) -> Element | None:
         if "depth" in entry.message:
             raise too_deep(config.max_nesting)
     return root
+
+
+def without_layout_tags(text: str) -> str:
+    """EDGAR's plain text, with spaces for the tags in its tables, so that the columns stay in line."""
+    return _EDGAR_LAYOUT_TAG.sub(lambda tag: " " * len(tag[0]), text)
 
 
 def _mended(markup: str) -> str:

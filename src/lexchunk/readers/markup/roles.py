@@ -46,6 +46,7 @@ Rule = Role | Callable[[Element], Role | None]
 
 INLINE, BLOCK, SKIP, LINE = Role("inline"), Role("block"), Role("skip"), Role("line")
 LABEL, TITLE, QUOTATION = Role("label"), Role("title"), Role("quotation")
+BULLET = Role("label", "bullet")
 FOOTNOTE, MARKER, FRACTION = Role("footnote"), Role("marker"), Role("fraction")
 TABLE, ROW, HEADER_ROW, CELL = Role("table"), Role("row"), Role("row", level=1), Role("cell")
 CONTENTS, BOILERPLATE = Role("removed", "contents"), Role("removed", "boilerplate")

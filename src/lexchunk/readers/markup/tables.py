@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from lexchunk.readers.markup.columns import cell_roles
 from lexchunk.readers.markup.elements import Element, all_text, name_of, short_text
-from lexchunk.readers.markup.roles import BLOCK, HEADER_ROW, LABEL, LINE, ROW, TABLE, Role
+from lexchunk.readers.markup.roles import BLOCK, BULLET, HEADER_ROW, LABEL, LINE, ROW, TABLE, Role
 
 RoleOf = Callable[[Element], Role | None]
 
@@ -118,7 +118,7 @@ def _laid_out(row: _Row, row_count: int) -> Iterator[tuple[Element, Role]]:
         (first, label), _ = row.filled
         yield row.element, BLOCK
         yield from ((cell, BLOCK) for cell in row.cells)
-        yield first, LABEL if is_label(label) else LABEL._replace(label="bullet")
+        yield first, LABEL if is_label(label) else BULLET
         return
     is_one_line = len(row.filled) > 1 and not any(_has_lines(cell) for cell, _ in row.filled)
     is_labelled = is_one_line and is_label(row.filled[0][1]) and is_label(row.filled[1][1])

@@ -43,7 +43,7 @@ CANADA = Vocabulary(
         "text formulatext formulaconnector": BLOCK,
         "regulationmakerorder amendment": roles.LINE,
         "label": roles.LABEL,
-        "formulaterm": Role("label", "bullet"),
+        "formulaterm": roles.BULLET,
         "marginalnote titletext": roles.TITLE,
         "originatingref": roles.SIDE_NOTE,
         "tableofprovisions": roles.CONTENTS,

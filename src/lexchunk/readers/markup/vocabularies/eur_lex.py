@@ -6,7 +6,7 @@ import re
 from itertools import islice
 
 from lexchunk.readers.markup import elements, roles
-from lexchunk.readers.markup.elements import Element, all_text, classes_of, nest, rewrite, short_text, split_label, wrap
+from lexchunk.readers.markup.elements import Element, all_text, nest, rewrite, short_text, split_label, wrap
 from lexchunk.readers.markup.links import declare_linked_notes
 from lexchunk.readers.markup.roles import BLOCK, INLINE, Role, Vocabulary
 from lexchunk.readers.markup.tables import is_label
@@ -18,7 +18,10 @@ UNIT_LABEL = re.compile(r"[^\W\d][\w-]{3,11}(?: (?:[IVXLC]{1,7}|\d{1,3}|[A-Z])\s
 _PARAGRAPH_NUMBER = re.compile(r"\s*+\d{1,3}[a-z]{0,2}\.(?=\s)")
 _CLOSES_QUOTE = re.compile(r"’[.;,:]?(?: and| or)?\Z")
 _LONGEST_QUOTATION = 200
-_SIGNS = "ti-art doc-ti sum-title-1 title-article-norm title-doc-first"
+_SIGNS = ("ti-art", "doc-ti", "sum-title-1", "title-article-norm", "title-doc-first", "c01pointnumerotealtn")
+# The Journal's classes have had the prefix `oj-` since 2020, and the Court's have `coj-`.
+_PREFIX = re.compile(r"\bc?oj-")
+_AMENDMENT_SIGN = re.compile(r"[►▼◄](?:[A-Z]\d{0,3})?")
 
 
 def unit_of(label: str) -> tuple[str, int]:
@@ -31,19 +34,18 @@ def act_type(root: Element) -> str | None:
     return "statute" if root.xpath("boolean(//ARTICLE | //*[@kind='article'])") else None
 
 
-def _class(element: Element) -> str:
-    """The Journal's classes have had the prefix `oj-` since 2020, and the Court's have `coj-`."""
-    return "".join(classes_of(element)[:1]).removeprefix("c" * element.get("class", "").startswith("coj-") + "oj-")
+def _classes(element: Element) -> str:
+    return _PREFIX.sub("", element.get("class", "").lower())
 
 
 def _recognises(root: Element) -> bool:
-    return any(_class(paragraph) in _SIGNS.split() for paragraph in islice(root.iter("p"), 60))
+    return any(_classes(paragraph) in _SIGNS for paragraph in islice(root.iter("p"), 60))
 
 
 def _prepare(root: Element) -> None:
     declare_linked_notes(root)
     for element in root.xpath("//*[@class]"):
-        element.set("class", elements.assignable(_class(element)))
+        element.set("class", elements.assignable(_classes(element)))
     for paragraph in root.xpath("//p[starts-with(normalize-space(), '‘')]"):
         _declare_quotation(paragraph)
     for parent in dict.fromkeys(paragraph.getparent() for paragraph in root.iter("p") if _opens(paragraph)):
@@ -128,6 +130,16 @@ def _court_heading(element: Element) -> Role:
     return BLOCK if is_caption else roles.heading(1)
 
 
+def _bold(element: Element) -> Role | None:
+    if _AMENDMENT_SIGN.fullmatch(short_text(element, 5) or ""):
+        return Role("removed_inline", "boilerplate")
+    return roles.BOLD if element.tag == "span" else None
+
+
+def _point_label(element: Element) -> Role:
+    return roles.LABEL if is_label(short_text(element, 12)) else roles.BULLET
+
+
 def _header_row(element: Element) -> Role | None:
     return roles.HEADER_ROW if element.find("td/p[@class='tbl-hdr']") is not None else None
 
@@ -137,7 +149,8 @@ EUR_LEX = Vocabulary(
         ".hd-date .hd-lg .hd-ti .hd-oj .hd-coll .hd-uniq": Role("removed", "running_header"),
         # A consolidated act marks each amended passage with `▼M1`.
         ".modref .arrow .disclaimer": roles.BOILERPLATE,
-        ".ti-art .title-article-norm .title-annex-1 .no-parag .grid-list-column-1": roles.LABEL,
+        ".ti-art .title-article-norm .title-annex-1 .no-parag": roles.LABEL,
+        ".grid-list-column-1": _point_label,
         ".sti-art .stitle-article-norm .ti-section-2 .title-division-2 .title-annex-2": roles.TITLE,
         ".ti-section-1 .title-division-1": _unit_label,
         ".grid-list": roles.division("point"),
@@ -145,9 +158,10 @@ EUR_LEX = Vocabulary(
         ".sum-title-1": _court_heading,
         ".ti-grseq-1 .title-grseq-1 .title-gr-seq-level-1": roles.heading(1),
         **{f".title-grseq-{level} .title-gr-seq-level-{level}": roles.heading(level) for level in range(2, 7)},
+        **{f".c{level + 3:02}titre{level}": roles.heading(level) for level in range(1, 6)},
         "p@class=note p@class=footnote": roles.FOOTNOTE,
         "tr": _header_row,
-        ".bold .boldface": lambda element: roles.BOLD if element.tag == "span" else None,
+        ".bold .boldface": _bold,
         ".italic .italics": roles.ITALIC,
         ".super .superscript": roles.RAISED,
         ".sub .subscript": roles.LOWERED,
@@ -157,5 +171,7 @@ EUR_LEX = Vocabulary(
     recognises=_recognises,
     prepare=_prepare,
     fields={"title": "body//div[@class='eli-main-title']"},
-    doc_type=lambda root: act_type(root) or ("opinion" if root.find(".//p[@class='count']") is not None else None),
+    doc_type=lambda root: (
+        act_type(root) or ("opinion" if root.xpath("//p[@class='count' or @class='c01pointnumerotealtn']") else None)
+    ),
 )

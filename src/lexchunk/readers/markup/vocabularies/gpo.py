@@ -78,7 +78,7 @@ def _heading(element: Element) -> Role:
     """`HED` heads its parent, and `HD1`, `HD2`… are levels among its children."""
     parent, rank = name_of(element.getparent()), (element.get("SOURCE") or element.tag)[-1]
     if parent in _LABELLED:
-        return Role("label", "bullet")  # `Authority:` runs into its paragraph, but is no number.
+        return roles.BULLET  # `Authority:` runs into its paragraph, but is no number.
     return roles.heading(int(rank) + 1) if rank in "123456789" else roles.TITLE
 
 
@@ -99,7 +99,7 @@ CFR = Vocabulary(
         **divisions("subtitle chapter part subpart section appendix"),
         **{name: division(kind) for name, kind in _KINDS.items()},
         "cita secauth appro ednote effdnot": division("note"),
-        "title fp pspace li": BLOCK,
+        "title fp pspace li contents/subject contents/reserved": BLOCK,
         "sectno": roles.LABEL,
         "head subject reserved": roles.TITLE,
         "hd hed hd1 hd2 hd3 hd4 hd5": _heading,
@@ -127,7 +127,7 @@ FEDERAL_REGISTER = replace(
     CFR,
     rules={
         # The text of the rules is set out in amendments to the CFR.
-        "section subpart regtext/appendix": roles.QUOTATION,
+        "amdpar section subpart regtext/appendix": roles.QUOTATION,
         "part chapter subchap": BLOCK,
         "part/hd chapter/hd subchap/hd": roles.heading(1),
         "preamb/subject lstsub/hd": BLOCK,

@@ -10,6 +10,7 @@ from lexchunk.readers.markup.elements import Element, all_text, name_of, short_t
 from lexchunk.readers.markup.links import declare_linked_notes
 from lexchunk.readers.markup.mathml import one_line
 from lexchunk.readers.markup.roles import BLOCK, FOOTNOTE, INLINE, MARKER, SKIP, Role, Vocabulary, shown_as
+from lexchunk.readers.markup.saved_pages import stand_in_for_sheets
 
 LONGEST_HEADING = 400
 _LONGEST_BOILERPLATE = {"nav": 3000, "footer": 300}
@@ -23,6 +24,11 @@ _ARIA = {
 }
 _UNPRINTED_INPUTS = ("hidden", "password", "submit", "reset", "button", "image", "file", "range", "color")
 _BOXES = {"checkbox": ("☐", "☒"), "radio": ("○", "◉")}
+
+
+def _prepare(root: Element) -> None:
+    declare_linked_notes(root)
+    stand_in_for_sheets(root)
 
 
 def by_attributes(element: Element) -> Role | None:
@@ -97,6 +103,8 @@ HTML = Vocabulary(
         "a span font abbr acronym code tt kbd samp mark time wbr nobr img label textarea output bdi bdo ruby": INLINE,
         "html/head script style template noscript noframes noembed svg iframe meta title datalist rp": SKIP,
         "video audio canvas colgroup o:documentproperties xml ix:header .footnote-back .footnote-backref": SKIP,
+        # The common frameworks' names for text that is only read aloud.
+        ".sr-only .visually-hidden .visuallyhidden .screen-reader-text .wb-inv .wb-invisible": SKIP,
         "dialog": lambda element: BLOCK if "open" in element.attrib else SKIP,
         "b strong": roles.BOLD,
         "i em cite dfn var": roles.ITALIC,
@@ -125,6 +133,6 @@ HTML = Vocabulary(
         "select": _select,
         "math m:math mml:math": _formula,
     },
-    prepare=declare_linked_notes,
+    prepare=_prepare,
     by_attributes=by_attributes,
 )

@@ -68,8 +68,9 @@ def _lift_attributes(element: Element) -> None:
 
 
 def _opens_with(element: Element, words: str) -> bool:
-    opening = next((text for text in element.itertext() if text.strip()), "")
-    return bool(re.match(rf"\W*+(?:[^\W\d]++\W++)?{re.escape(words.strip('().'))}(?!\w)", opening))
+    return bool(
+        re.match(rf"\W*+(?:[^\W\d]++\W++)?{re.escape(words.strip('().'))}(?!\w)", elements.first_words(element))
+    )
 
 
 def _is_label(element: Element) -> bool:
