@@ -62,12 +62,12 @@ def main(args: argparse.Namespace) -> int:
 
 def _from_file(location: str, name: str, doc_id: str | None, config: Config) -> ChunkedDocument:
     from lexchunk.chunking import chunk_document
+    from lexchunk.documents import read_documents
     from lexchunk.model.rows import Failure
-    from lexchunk.readers import read_file
 
     chosen, failure = None, None
     try:
-        for item in read_file(location, config):
+        for item in read_documents(location, config):
             if isinstance(item, Failure):
                 is_relevant = doc_id in (None, item.doc_id) or item.record is None
                 failure = failure or (item if is_relevant else None)
@@ -75,7 +75,7 @@ def _from_file(location: str, name: str, doc_id: str | None, config: Config) -> 
                 _note(f"{name} holds more documents: this is the first. Choose another with --doc ID.")
                 break
             elif doc_id in (None, item.doc_id):
-                chosen = item  # of two with one id the last wins, as in a run
+                chosen = item
     except OSError as error:
         raise LexchunkError(f"cannot read {name}: {error.strerror or type(error).__name__}") from None
     if chosen is None:
