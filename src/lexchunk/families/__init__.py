@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Sequence
 from itertools import islice
 
 from lexchunk.families.contract import CONTRACT
@@ -16,19 +18,33 @@ from lexchunk.families.statute import STATUTE
 from lexchunk.families.transcript import TRANSCRIPT
 from lexchunk.families.us_opinion import US_OPINION
 
-FAMILIES = (TRANSCRIPT, US_OPINION, JUDGMENT, FILING, STATUTE, REGULATION, EU_ACT, CONTRACT, CORRESPONDENCE)
+FAMILIES = (US_OPINION, TRANSCRIPT, JUDGMENT, FILING, STATUTE, REGULATION, EU_ACT, CONTRACT, CORRESPONDENCE)
 """Of two that tie, the earlier wins."""
+_HINTS = (family.courts.opening_hint for family in FAMILIES)
 GENERAL = US_OPINION._replace(
     doc_type=None,
     furniture=US_OPINION.furniture._replace(exhibit_legends=True),
+    courts=JUDGMENT.courts._replace(
+        day_first=None,
+        openings=US_OPINION.courts.openings + JUDGMENT.courts.openings,
+        opening_hint=re.compile("|".join(hint.pattern for hint in _HINTS if hint)),
+        parts_in_heads=US_OPINION.courts.parts_in_heads,
+        decides=False,
+    ),
     naming=ANY_NAMING,
     numbering=CONTRACT.numbering._replace(sign=None),
 )
 """For a document of no known kind, which may have the habits of any."""
 
 _ENOUGH = 4
+_DECISIVE = 13
+"""No other family is weighed once one has this much, which saves most of the work."""
+_TITLE_WEIGHT = 6
+_LEAST = 100
+"""A shorter text shows too little to judge by."""
 _FRONT = 5000
 _MIDDLE = 2000
+_LONGEST_TITLE = 110
 
 
 def family_of(text: str, doc_type: str | None = None) -> Family:
@@ -36,11 +52,31 @@ def family_of(text: str, doc_type: str | None = None) -> Family:
     families = [family for family in FAMILIES if doc_type in (None, family.doc_type)]
     if len(families) < 2:
         return families[0] if families else GENERAL._replace(doc_type=doc_type)
+    if len(text) < _LEAST and not doc_type:
+        return GENERAL
     half = max(_FRONT, len(text) // 2)
-    front, middle = (" ".join(part.lower().split()) for part in (text[:_FRONT], text[half : half + _MIDDLE]))
-    sample = f"{front} {middle}"
-    weights = [sum(sign.weight for sign in family.signs if _shows(sign, sample)) for family in families]
-    return families[weights.index(max(weights))] if doc_type or max(weights) >= _ENOUGH else GENERAL
+    sample = " ".join(f"{text[:_FRONT]} {text[half : half + _MIDDLE]}".lower().split())
+    titled = _titled(families, text)
+    shapes = {at: weight for at, family in enumerate(families) if family.shape and (weight := family.shape(text))}
+    weights: dict[int, int] = {}
+    for at in dict.fromkeys([*shapes, *titled, *range(len(families))]):
+        if at not in titled and at not in shapes and max(weights.values(), default=0) >= _DECISIVE:
+            break
+        signs = sum(sign.weight for sign in families[at].signs if _shows(sign, sample))
+        weights[at] = signs + shapes.get(at, 0) + _TITLE_WEIGHT * (at in titled)
+    best = max(weights, key=weights.__getitem__)
+    return families[best] if doc_type or weights[best] >= _ENOUGH else GENERAL
+
+
+def _titled(families: Sequence[Family], text: str) -> list[int]:
+    """The families of the first title: `ORDER GRANTING`, and not the `MOTION TO DISMISS` on the line under it."""
+    titles = [(at, family.title.match) for at, family in enumerate(families) if family.title]
+    for line in text[:_FRONT].split("\n"):
+        cell = line.rstrip().rpartition("   ")[2].lstrip("0123456789 \t\f[):\ufeff")
+        may_be_title = len(cell) < _LONGEST_TITLE and (cell.isupper() or "Brief" in cell)
+        if may_be_title and (found := [at for at, is_title in titles if is_title(cell)]):
+            return found
+    return []
 
 
 def _shows(sign: Sign, sample: str) -> bool:
@@ -48,4 +84,5 @@ def _shows(sign: Sign, sample: str) -> bool:
     text = sample[:within] if times == 1 else sample
     if not isinstance(wording, str):
         return next(islice(wording.finditer(text), times - 1, None), None) is not None
-    return sum(map(text.count, wording.split("|"))) >= times
+    phrases = wording.split("|")
+    return any(map(text.__contains__, phrases)) if times == 1 else sum(map(text.count, phrases)) >= times

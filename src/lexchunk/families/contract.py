@@ -14,6 +14,9 @@ CONTRACT = Family(
         Sign(
             3, "this agreement|the agreement|this contract|this lease|these terms|this policy|privacy policy", times=3
         ),
+        Sign(2, "confidential information|personal information|personal data", times=3),
+        Sign(3, "offer letter|non-disclosure|non disclosure|nondisclosure", within=150),
+        Sign(-6, "form 8-k|form 10-", within=600),
         Sign(1, "between", within=2000),
         Sign(2, "entered into|by and between|by and among|dated as of|effective date", within=2500),
         Sign(2, "agree as follows|now, therefore|now therefore|witnesseth|it is agreed|hereby agree"),
@@ -21,6 +24,7 @@ CONTRACT = Family(
         Sign(2, "terms and conditions", within=1500),
         Sign(1, " shall | will ", times=5),
     ),
+    title=re.compile(r"(?:\S+ +){0,9}?(?:AGREEMENT|CONTRACT|LEASE|DEED|INDENTURE|TERMS OF (?:USE|SERVICE))\b"),
     naming=CONTRACT_NAMING,
     numbering=Numbering(
         sign="§",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from lexchunk.layout.conventions.courts import Courts
@@ -28,6 +29,10 @@ class Sign(NamedTuple):
 class Family(NamedTuple):
     doc_type: str | None
     signs: tuple[Sign, ...] = ()
+    title: re.Pattern[str] | None = None
+    """How a line starts that is the title of such a document. The first title in a text weighs heavily."""
+    shape: Callable[[str], int] | None = None
+    """A weight for how the whole text is laid out, where that says more than its words."""
     furniture: Furniture = Furniture()
     courts: Courts = Courts()
     numbering: Numbering = Numbering()

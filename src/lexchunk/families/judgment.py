@@ -3,17 +3,73 @@
 import re
 
 from lexchunk.families.family import Family, Sign
+from lexchunk.families.papers import DECISION_TITLE, PAPERS
+from lexchunk.layout.conventions.courts import Courts
 from lexchunk.layout.conventions.numbering import Numbering
+
+_WORD = r"(?:[^\W\d_a-z][\w’'.-]*|of|de|van)"
+_OFFICE = r"""(?i: (?:the\ )?(?:(?:rt\.?\ )?hon(?:\.|ourable)?\ )?
+    (?: (?:lord|lady|mrs?\.?|ms\.?|madam|chief)\ justice | lord | lady | baroness | sir | dame
+        | (?:his|her)\ honour\ judge ) )"""
+_TITLED = rf"{_OFFICE}(?:\ {_WORD}){{1,5}}?"
+# `COLE J.`, `Lane CJ, Ames and Pike JJ`, `Indira Cole, J.`
+_INITIALLED = rf"(?:(?:{_WORD},?|and|AND)\ ){{1,14}}? (?:[ACL]\.?)?J\.?(?:[JI]\.?)?(?:A\.?)?(?![\w’'])"
+_JUDGES = (
+    rf"(?: {_TITLED}(?:(?:,\ |\ AND\ |\ and\ ){_TITLED}){{0,4}} | {_INITIALLED} | THE\ (?:CHIEF\ JUSTICE|PRESIDENT) )"
+)
+_OPENING = re.compile(
+    rf"""(?! Per\  | By\  | Before | BEFORE | Present | CORAM | Coram )
+      (?: (?P<judge>{_JUDGES})
+          (?: (?:\ ?:)? \ ?\( (?: [^()]{{0,200}}? (?P<stance>(?i:dissenting))[^()]{{0,60}}
+              | (?P<stance_2>(?i:concurring))
+                               | [^()]{{0,40}}? (?P<court>(?i:judgment\ of\ the\ court))
+                                   | (?:with\ whom|orally|for\ )[^()]{{0,300}} ) \)
+            | ,\ (?P<stance_3>(?i:dissenting|concurring)) )?
+          (?: \ ?[:—–]-?\ ? | \.?$ | (?:(?<=[A-Z]\ J\.)|(?<=[A-Z]\ [JC]J\.))\ (?=[A-Z]) )
+        | (?P<court_2> The\ (?:judgment|reasons)\ of\ .{{5,200}}?\ (?:was|were)\ delivered\ by (?=$|\ [A-Z])
+                     | The\ following\ is\ the\ judgment\ delivered\ by | THE\ COURT\ ?[:—.] | BY\ THE\ COURT: )
+        | The\ following\ are\ the\ reasons\ delivered\ by
+        | (?:JOINT(?:LY)?\ )?(?:PARTLY\ CONCURRING(?:,|\ AND)\ )?(?:PARTLY\ )?
+          (?: (?P<stance_4>DISSENTING|CONCURRING) | (?P<apart>SEPARATE) ) \ OPINION\ OF\ (?:JUDGES?|MRS?)\ [^a-z]*$
+              )""",
+    re.VERBOSE,
+)
+_OPENING_HINT = re.compile(
+    r"J(?:[. :]|$|A\b|ustice|USTICE|UDGE|udge)|L(?:ord|ady|ORD|ADY)|S(?:ir|IR) |D(?:ame|AME) |B(?:aroness|ARONESS)"
+    r"|THE (?:COURT|PRES)|The (?:judgment|reasons|following) (?:of|is|are) "
+)
 
 JUDGMENT = Family(
     doc_type="opinion",
     signs=(
         Sign(7, "neutral citation|reasons for judgment|reasons for decision|advocate general", within=2500),
-        Sign(3, re.compile(r"\d\d\d\d(?:\] [a-z]{2,8}| (?:scc|[a-z]{2}(?:ca|sc|qb|kb)|fca?|insc)) \d"), within=800),
+        Sign(3, re.compile(r"\d\d\d\d(?:\] [a-z]{2,8}| (?:[a-z]{0,2}(?:ca|scc?|qb|kb|hc|fc))) \d"), within=800),
         Sign(5, "court of justice|court of canada|court of india|court of australia|of judicature|tribunal", 600),
         Sign(3, "lord justice|lady justice|mr justice|mrs justice|coram|hearing date|instructed by"),
+        Sign(4, "were delivered by|reasons delivered by|jj. was delivered by|my lords|appeal should be allowed"),
+        Sign(2, " [1] | [2] ", times=2),
         Sign(2, "judgment|j u d g m e n t", within=3000),
         Sign(1, "appellant|claimant|applicant", within=3000),
+    ),
+    title=DECISION_TITLE,
+    courts=Courts(
+        papers=PAPERS,
+        unprinted=(
+            (re.compile(r"(?:JUDGMENT|ORDER) OF THE GENERAL COURT"), "General Court of the European Union"),
+            (
+                re.compile(
+                    r"(?:JUDGMENT|ORDER) OF THE COURT \((?:\w+ Chamber|Full Court)\)|OPINION OF ADVOCATE GENERAL"
+                ),
+                "Court of Justice of the European Union",
+            ),
+            (re.compile(r"CASE OF [^\n]+ v\.[^(]{3,200}\(Applications? nos?\."), "European Court of Human Rights"),
+        ),
+        day_first=True,
+        openings=(_OPENING,),
+        opening_hint=_OPENING_HINT,
+        in_turn=True,
+        decides=True,
+        advisory=re.compile("OPINION OF ADVOCATE GENERAL"),
     ),
     numbering=Numbering(sign="¶"),
 )

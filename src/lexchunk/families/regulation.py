@@ -17,6 +17,7 @@ REGULATION = Family(
         Sign(8, re.compile(r"agency: .{3,300}? action: "), within=1500),
         Sign(5, "federal register /|federal register/|statutory instrument|statutory rule", within=300),
         Sign(5, "by the authority vested in me|in exercise of the powers", within=2000),
+        Sign(4, re.compile(r"agency: .{3,300}? summary: |\[(?:release|docket) no\."), within=500),
         Sign(1, " cfr ", times=2),
     ),
     naming=REGULATION_NAMING,

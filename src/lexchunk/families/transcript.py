@@ -3,15 +3,16 @@
 import re
 
 from lexchunk.families.family import Family, Sign
+from lexchunk.families.papers import PAPERS
 from lexchunk.layout.captions.titles import find_title
 from lexchunk.layout.captions.zone import take_captions
+from lexchunk.layout.conventions.courts import Courts
 from lexchunk.layout.notes.passes import take_declared_notes
 from lexchunk.layout.pages.passes import FURNITURE_PASSES, MARGIN_PASSES, take_rules
 from lexchunk.layout.paragraphs.passes import find_style
 from lexchunk.layout.transcripts.passes import group_turns, take_word_index
+from lexchunk.layout.transcripts.speakers import spoken_weight
 
-_QUESTION = re.compile(r" q(?:[.:·]| (?=[a-z(]))")
-_SPEAKER = re.compile(r"(?:the (?:court|witness|clerk|chair(?:man)?)|(?:m[rs]s?|justice|judge)\.? [\w'’-]+):")
 _NUMBERED_QUESTION = re.compile(
     r"\d[ ·]+(?:q[.:· ]|the (?:court|witness):|(?:chief )?(?:m[rs]s?\.?|justice) [\w'’-]+:)"
 )
@@ -19,13 +20,13 @@ _NUMBERED_QUESTION = re.compile(
 TRANSCRIPT = Family(
     doc_type="transcript",
     signs=(
-        Sign(4, re.compile(r"^\W*(?:\d+\W+)?(?:q[.:]|by m[rs]s?\. |the court:)"), within=40),
-        Sign(4, _QUESTION, times=5),
-        Sign(4, _SPEAKER, times=5),
+        Sign(6, re.compile(r"^\W*(?:\d+\W+)?(?:q[.:]|by m[rs]s?\. |the court:)"), within=40),
         Sign(4, _NUMBERED_QUESTION, times=3),
-        Sign(3, "transcript of |deposition of |p r o c e e d i n g s|a p p e a r a n c e s|came on for", within=2500),
-        Sign(3, "court reporter|shorthand reporter|reported by|official reporter|reporting company|stenograph"),
+        Sign(2, "transcript of |deposition of |p r o c e e d i n g s|a p p e a r a n c e s|came on for", within=2500),
+        Sign(1, "court reporter|shorthand reporter|reported by|official reporter|reporting company|stenograph"),
     ),
+    shape=spoken_weight,
+    courts=Courts(PAPERS),
     passes=(
         *MARGIN_PASSES,
         take_word_index,

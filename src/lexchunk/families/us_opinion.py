@@ -3,6 +3,7 @@
 import re
 
 from lexchunk.families.family import Family, Sign
+from lexchunk.families.papers import DECISION_TITLE, PAPERS
 from lexchunk.layout.conventions.courts import Courts
 from lexchunk.layout.conventions.furniture import Furniture
 from lexchunk.layout.conventions.numbering import Numbering
@@ -32,16 +33,27 @@ _TITLED = r"(?:(?:MR\.|Mr\.|THE|The)\ +)?(?:(?:CHIEF|Chief|PRESIDING|Presiding)\
 _STANCE = r"(?P<stance>(?i:(?:specially\ +)?(?:concurring|dissenting)\b[^.:]{0,160}))"
 _JOINED = r"(?:\ *\(?(?:with\ +whom|joined\ +by)\b.{0,220}?[,)])?"
 _OPENING = re.compile(
-    rf"""(?: {_TITLED}(?:\ +{_NAME})??(?:\ *[A-Z][\w’'-]+)? | {_NAME}{_OFFICE} )
-         (?: \ *[,.]?{_JOINED}\ *[(\[]?{_STANCE} (?:[.:]|$)
-           | ,?\ +(?P<court>delivered|announced)\ +the\ +(?:opinion|judgment)\ +of\ +the\ +[Cc]ourt(?!,\ in\ which)
-           | (?P<bare> (?<=J\.)(?:\ *[:—–-]|$) | (?<![sS])(?<!J\.)\d?\*?\ *[.:](?=\ |$|\d) ) )
-      | (?P<curiam> PER\ +CURIAM | Per\ +[Cc]uriam ) \ *(?:[.:*\d]|$)
-      | (?P<heading> (?:CONCURRING\ +(?:AND|&)\ +)?DISSENT(?:ING\ +OPINION)? | CONCURR(?:ENCE|ING\ +OPINION)
-                   | (?:Dissenting|Concurring)\ +Opinion | CONCURRING\ IN\ PART(?:,|\ AND)\ DISSENTING\ IN\ PART
-        ) (?:$|\ (?:BY|by)\ )
+    rf"""(?! Per\ (?![Cc]uriam) | By\  | Before | BEFORE | See\  | Present | PRESENT | Hon | The\ Hon
+        | (?:{_KIND_OF_JUDGE}\ +)+ (?:Judge|JUDGE)[.:] )
+      (?: (?: {_TITLED}(?:\ +{_NAME})??(?:\ *[A-Z][\w’'-]+)? | {_NAME}{_OFFICE} )
+          (?: \ *[,.]?{_JOINED}\ *[(\[]?{_STANCE} (?:[.:]|$)
+            | ,?\ +(?P<court>delivered|announced|authored|filed)\ +the\ +(?i:opinion|judgment|decision)\ +(?:of
+                |for)\ +the
+              \ +[Cc]ourt(?!,\ in\ which|:\ [A-Z].*concur) [.:]?
+            | ,\ +(?P<court_2>(?:writing\ )?for\ the\ [Cc]ourt) [.:]
+            | (?<=J\.)(?<!JJ\.)(?:\ *[:—–-]|$) | (?<![sS])(?<!J\.)(?:\d|\[\d\])?\*?\ *[.:](?=\ |$|\d) )
+        | (?P<court_3> PER\ +CURIAM | Per\ +[Cc]uriam | BY\ THE\ COURT(?=\.\ \w) ) \ *(?:[.:*\d\[]|$)
+        | (?P<court_4> The\ opinion\ of\ the\ court\ was\ delivered\ by )
+        | (?P<apart> Statement\ of\ {_TITLED}\ .{{3,160}}?\ respecting\ the\ denial )
+        | (?P<stance_2> (?:CONCURRING\ +(?:AND|&)\ +)?DISSENT(?:ING\ +OPINION)? | CONCURR(?:ENCE|ING\ +OPINION)
+                      | (?:Dissenting|Concurring)\ +Opinion | CONCURRING\ IN\ PART(?:,|\ AND)\ DISSENTING\ IN\ PART
+          ) (?:$|\ (?:BY|by)\ ) )
     """,
     re.VERBOSE,
+)
+_OPENING_HINT = re.compile(
+    r"J(?:udge|ustice|UDGE|USTICE|\.)|C(?:URIAM|uriam|ONCURR|oncurring|OURT\.)|D(?:ISSENT|issenting)"
+    r"|Per c|The opinion of the c"
 )
 
 US_OPINION = Family(
@@ -50,15 +62,26 @@ US_OPINION = Family(
         Sign(2, "court", within=1500),
         Sign(1, " v. | vs. | vs | v |versus|in re ", within=3000),
         Sign(3, "circuit judge|district judge|chief judge|magistrate judge|presiding judge|per curiam|, j.|, c.j."),
-        Sign(3, "opinion and order|opinion of the court|opinion by |memorandum opinion|and order|slip opinion", 2500),
+        Sign(
+            3,
+            "opinion and order|opinion of the court|opinion by |memorandum opinion|memorandum and order|slip opinion",
+            2500,
+        ),
+        Sign(3, "circuit judges|on brief|on the brief|cite as|(slip opinion)|not for publication|unpublished", 1800),
+        Sign(-6, "table of authorities|respectfully submit"),
         Sign(2, "appeal from|appeals from|certiorari to|before the court|order granting|order denying"),
         Sign(3, "we affirm|we reverse|we vacate|we hold|we conclude|we granted|court grants|court denies|ordered that"),
         Sign(2, " f.2d | f.3d | f.4th | u.s. | u. s. | f. supp|.2d |.3d ", times=3),
     ),
+    title=DECISION_TITLE,
     numbering=Numbering(sign="¶", closings=("it is so ordered", "so ordered")),
     furniture=Furniture(_RUNNING_HEAD, ("Cite", "(Sli", "(Ben"), _SCRAMBLED_HEAD, exhibit_legends=False),
     courts=Courts(
-        opening=_OPENING,
+        papers=PAPERS,
+        day_first=False,
+        decides=True,
+        openings=(_OPENING,),
+        opening_hint=_OPENING_HINT,
         parts_in_heads=(
             (re.compile("^Syllabus$"), "syllabus"),
             (re.compile("^(?:Opinion of the Court|Per Curiam)$"), "majority"),

@@ -12,24 +12,37 @@ CASE_NAME = re.compile(r"(?:[A-Z][^\s]*,? +)(?:[^\s]+ +){0,12}?(?:vs?|VS?)\. +[A
 """`Marsh v. Tidewater Supply Co.`"""
 
 _COURT = re.compile(
-    r"""(?:in\ the\ |the\ )? (?!appeals?\ from|on\ |from\ |before\ |certiorari|petition|clerk|judge|by\ |this\ |trial\ )
+    r"""(?!(?:an?\ )?appeals?\ (?:from|against)|on\ |from\ |certiorari|petition|clerk|judge|states\ |by\ |this\
+        |trial\ |to\ )
     (?! (?:[a-h]|[ivx]+)\.\ [a-z]{2} )                # `A. The District Court Erred` is a heading
-    (?:[a-z.’']+,?\ ){0,5}?
-    (?: (?:supreme|district|superior|circuit|bankruptcy|appellate|tax|chancery|commonwealth|family|probate|high)\ court
-      | court\ of\ (?:[a-z]+\ ){0,2}(?:appeals?|claims|chancery|pleas|trade) )
-    (?:,?\ [a-z.’'-]+){0,12} $""",
+    (?! .*\b(?:act|rules?|reporter|clerk|judges?|erred|lacks|case|cause|decision|opinion|judgment|order|no)\b )
+    (?: (?!before\ ) (?:in\ the\ |the\ )? (?:[\w.’'-]+,?\ ){0,6}?
+        (?: (?: supreme | district | superior | circuit | bankruptcy | appellate | appeals | tax | chancery
+            | commonwealth
+              | family | probate | high | crown | county | federal | judicial | provincial | municipal
+                  | magistrates['’]?
+              | constitutional | sheriff | labou?r | employment | environment | surrogate['’]s | juvenile
+                  | general )\ court
+          | court\ of\ (?:[a-z’']+\ ){0,2}
+            (?: appeals? | claims | chancery | pleas | trade | justice | session | bench | protection | rights
+                | review )
+          | (?<=\w\ )tribunal | appellate\ panel | privy\ council | house\ of\ lords )
+      | in\ the\ (?:[a-z.’'-]+\ ){0,5} court
+      | before\ the\ (?:[a-z.’'-]+\ ){1,7} (?:board|commission|tribunal) )
+    (?: (?:,\ ?|\ (?:[-–—]\ )?) (?: [a-z\d.’'&-]+ | \([a-z\ &.’'-]+\) ) ){0,14} [.,]? $""",
     re.VERBOSE | re.IGNORECASE,
 )
-COLUMN_GAP = re.compile(r"\s{5,}")
+_FORUM = re.compile("court|tribunal|panel|^before the|council$|lords$")
+_COLUMN_GAP = re.compile(r"\s{5,}")
+_LONGEST_COURT = 150
 
 
 def is_court(text: str) -> bool:
-    text = left_column(text) if len(text) < 130 and "court" in text.lower() else ""
-    return bool(text) and _COURT.match(prose.squeeze(text)) is not None and prose.is_title(text)
-
-
-def left_column(text: str) -> str:
-    return COLUMN_GAP.split(text, maxsplit=1)[0] if "     " in text else text
+    """The line, or its left column, is the name of a court or tribunal."""
+    if len(text) > _LONGEST_COURT or not _FORUM.search(text.lower()):
+        return False
+    name = prose.squeeze(_COLUMN_GAP.split(text, maxsplit=1)[0])
+    return _COURT.match(name) is not None and prose.is_title(name)
 
 
 def is_prose(text: str) -> bool:

@@ -46,6 +46,7 @@ _VERB_AHEAD = re.compile(
     \ (?:[a-z]{2,}ed|is|was|has|had|did|does|also|then|argues|contends|claims|asserts|alleges|sold|made|said)\b""",
     re.VERBOSE,
 )
+_CODE_AHEAD = re.compile(r"(?:[A-Z][a-z]{1,6}\. |& ){0,3}(?:Code|Laws?)(?: Ann\.)?,? §")
 _YEAR = re.compile(r"(?:1[789]|20)\d\d")
 
 
@@ -124,7 +125,11 @@ class Rules:
 def _between_abbreviation_and_capital(stop: Stop, word: str, sentence_start: int) -> int:
     _, _, closers, marker, openers, following = stop.groups()
     if "(" in openers:  # `Co. (See below.)` against `Co. (The Bank)` and `Id. (“We decline”)`
-        return LIKELY if starter_follows(stop) and following != "The" and openers == "(" and not closers else NO
+        return (
+            LIKELY
+            if starter_follows(stop) and following not in ("The", "In") and openers == "(" and not closers
+            else NO
+        )
     if starter_follows(stop):
         return YES if len(word) > 1 or previous_word(stop) in REFERRERS else LIKELY
     if marker or (closers and closers not in "'’"):  # a lone apostrophe is a possessive: Defs.' Mot.
@@ -205,6 +210,10 @@ def _inside_citation(stop: Stop, word: str) -> bool:
     """A short capitalised word amid a citation is an abbreviation that we lack: `12 Zool. Rev. 3`, `Zool. Corp.`"""
     if len(word) > 7 or not word.istitle() or not word.isalpha() or stop["closers"] or stop["openers"]:
         return False
+    if _CODE_AHEAD.match(stop.string, stop.end()):  # `(Pen. Code, § 187)`, but not `the Act. Code § 8`
+        return previous_word(stop).endswith((".", ";", "&")) or stop.string.startswith(
+            "(", stop.start() - len(word) - 1
+        )
     following, is_abbreviation = stop["next"], _abbreviation_follows(stop)
     if is_abbreviation and following in NAME_ENDINGS:
         return True

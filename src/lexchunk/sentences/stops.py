@@ -19,7 +19,7 @@ LOOK_BACK = 40
 _OTHER_TERMINATORS = "!?…。！？｡؟۔।॥።։"
 _AFTER_TERMINATOR = r"""
     (?> (?P<plain>                        # no initial, label or citation here: `held. The`, `at 12. The`
-          (?= [”"]? \ ++ [A-Z“] (?: d\. | (?![a-z]{1,4}\.) ) )
+          (?= [”"]? \ ++ [A-Z“] (?: d\. | (?![a-z]{1,4}\.|ode\b|aw\ §) ) )
           (?: (?<=[\ A-Za-z][a-z]{3}\.) | (?<=\)\.) | (?<=[\d–-]\d\d\.) | (?<=at\ \d\.) | (?<=at\ \d\d\.) )
         )
       | (?<![.!?…][.!?…]) (?<!\.\ \.)
@@ -32,7 +32,8 @@ _AFTER_TERMINATOR = r"""
     (?P<run> (?: [.!?…。！？] | \ \.(?!\w) )*+ )
     (?P<closers> (?: ["'”’)\]»›」』）*_] | \ [”’»](?!\w) | (?<=['’"])\ ["'](?=\ ) | “(?=\ ) )*+ )
     (?P<marker>
-        (?: \d{1,3}(?:,\d{1,3})? | [⁰¹²³⁴-⁹†‡]++ | (?: \ ?\[\d{1,3}\] | \[[^\]]{1,30}+\]++ ){1,8}+ )
+        (?: \d{1,3}(?:,\d{1,3})? | [⁰¹²³⁴-⁹†‡]++ | (?: \ ?\[\d{1,3}\] | \[[^\]]{1,30}+\]++ ){1,8}+
+          | \ ?\(\ \d{1,3}\ \) )
         (?: \*\d{1,4} )? (?=\ )
     )?
     (?: \ ++ | (?:(?<=[a-z]{2}[.!?])|(?<=\.”))(?=[A-Z][a-z]*+[\ .,]) | (?<=[。！？｡」』）]) )
@@ -43,6 +44,7 @@ STOP = re.compile(f"[.{_OTHER_TERMINATORS}]{_AFTER_TERMINATOR}", re.VERBOSE)
 _PERIOD = re.compile(rf"\.{_AFTER_TERMINATOR}", re.VERBOSE)
 
 LONGEST_LABEL = len("Section 10.10.10")
+_LONGEST_NUMBER = 5
 LABEL = r"(?: \d{1,3}(?:\.\d{1,3}){0,4} | [A-Za-z] | [IVX]{2,6} | [ivx]{2,6} )"
 _ONLY_A_LABEL = re.compile(
     rf"""
@@ -54,7 +56,7 @@ _ONLY_A_LABEL = re.compile(
 )
 _LABEL_AFTER_LEAD_IN = re.compile(rf"(?: [:;] | [;,]\ (?:and|or) ) \ + [\"“]? {LABEL} \Z", re.VERBOSE)
 _LABEL_AHEAD = re.compile(rf"[\"“]? (?: \( (?:{LABEL}|([a-z])\1) \) | (?!v\.){LABEL}[.)] ) [\ (]", re.VERBOSE)
-_SPACED_MARKER = re.compile(r"(?:\d{1,3}|[*†‡]) \ ++ (?= (?P<quote>[\"“])? \[? (?P<word>[A-Z][a-z]*+) )", re.VERBOSE)
+_SPACED_MARKER = re.compile(r"(?:\d{1,3}|[*†‡]) \ ++ (?= (?P<quote>[\"“])? \[? (?P<word>[A-Z][a-z]*+)\b )", re.VERBOSE)
 _ARTICLE_OR_PRONOUN = re.compile(r"[AI](?:['’]|\ +(?!(?:at|to|of|and|or|in|is|for|through|hereto)\b)[a-z\"“])")
 _ALL_STARTERS = STARTERS | WEAK_STARTERS
 _SIGNALS = frozenset({"Id", "Ibid", "Cf"})
@@ -82,6 +84,8 @@ def ends_label(stop: Stop, sentence_start: int) -> bool:
     """The stop is that of `1.` or `Section 4.2.` at a sentence's head, or of `1.` in `as follows: 1.`"""
     text, at = stop.string, stop.start()
     if at - sentence_start <= LONGEST_LABEL and _ONLY_A_LABEL.fullmatch(text, sentence_start, at):
+        return True
+    if at <= _LONGEST_NUMBER and text[:at].isdigit():  # a section of a code: `1528. Commencement`
         return True
     near = text[max(0, at - 14) : at]
     return (":" in near or ";" in near or "," in near) and _LABEL_AFTER_LEAD_IN.search(near) is not None

@@ -1,181 +1,194 @@
-"""Reads the court, docket number, case name and filing date off a caption's lines."""
+"""Reads a caption's fields off its rows."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import date
 
-from lexchunk.layout.cases import CASE_NAME, COLUMN_GAP, is_court, left_column
-from lexchunk.layout.lines import Line, is_rule
-from lexchunk.model.stages import Caption
+from lexchunk.layout import cases
+from lexchunk.layout.captions import dates, dockets, names
+from lexchunk.layout.captions.dates import Standing
+from lexchunk.layout.captions.rows import RIGHT_HALF, ROLE_WORD, Row, is_role
+from lexchunk.layout.captions.sides import Sides
+from lexchunk.layout.conventions.courts import Courts
 from lexchunk.text import prose
-from lexchunk.text.characters import final_text
 
 _COURT_GOES_ON = re.compile(
-    r"""(?: (?:for|of)\ the\ .{0,40} (?:circuit|district|state) .{0,30}
-          | .{0,30}\ (?:circuit|division|district(?:\ of\ [a-z\ ]+)?) ) $""",
+    r"""(?: (?:in\ and\ )? (?:for|of)\ (?:the\ )? .{0,45} (?:circuit|district|state|county|commonwealth) .{0,45}
+          | (?!state\ of|county\ of) [^\d]{0,40} (?: circuit | division | chamber | district (?:\ of\ [a-z\ ]+)? )
+            (?: \ \([a-z\ ]+\) | \ ?[,–-]\ [a-z\ ]+\ division )?
+          | [a-z.\ ]{3,25} \ county, \ [a-z\ ]{4,20} | court\ of\ appeal\ \([a-z\ ]+\) ) \.?$""",
     re.VERBOSE | re.IGNORECASE,
 )
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_DATE = re.compile(
-    rf"""(?: (?P<event>(?:date\ |opinion\ |decision\ )?
-                       (?:filed|decided|entered|issued|rendered|released|argued|submitted|heard|reargued|amended))
-             (?:\ on)?:?\ * )?
-         (?: (?P<month>{"|".join(_MONTHS)})[a-z]*\.?\ +(?P<day>\d\d?),?\ +(?P<year>(?:1[6-9]|2\d)\d\d)
-           | (?P<m>\d\d?)/(?P<d>\d\d?)/(?P<y>(?:19|2\d)\d\d) )""",
-    re.VERBOSE | re.IGNORECASE,
+_OPEN_ENDS = prose.words("of the for and at in state")
+_FROM_BELOW = re.compile(r"(?i)(?:from|against a decision of|certiorari to)(?: the)?:?$")
+_TITLE_END = re.compile(r"(?i)\b(?:hon|judge|clerk|attorneys? for|counsel for|esq|trial demanded)\b|^re:|^\[|: |@")
+_HISTORY = re.compile(
+    r"(?i)(?:on |cross-)?(?:appeals? from|petitions? for review|certiorari)|on (?:petition|writ|motion)"
 )
-_NUMBER = r"(?:[A-Z]{1,4}[ -]?)?\d[\w:./–‑‐-]*\w(?:\ [A-Z]{2,3}\ \d+|,\ Orig\.?|\ ?\([A-Z]{1,4}\))?"
-_DOCKET = re.compile(
-    rf"""(?:(?i:case|docket|civil\ action|civil|criminal|appeal|cause|record|c\.a\.)\ +)?
-         (?:N[Oo][Ss]?\.?|Number|NUMBER):?\ *(?P<docket>{_NUMBER})(?:,\ *{_NUMBER})*
-       | ^(?P<alone>\d\d-\d{{3,5}}(?:-[a-z]{{2}})?)$""",
-    re.VERBOSE,
-)
-_VERSUS = re.compile(r"[-–— ]*(?:v|vs|versus|against)\.?[-–— ]*$", re.IGNORECASE)
-ROLE = re.compile(
-    r",? *\b(?:plaintiff|defendant|appellant|appellee|petitioner|respondent|intervenor|debtor|cross|claimant)s?\b.*",
-    re.IGNORECASE,
-)
-_IN_RE = re.compile(r"(?:IN RE|In re|In Re|IN THE MATTER OF|In the Matter of):? +\S.{2,90}$")
-_DIGIT = re.compile(r"\d")
-_YEAR = re.compile(r"[ /][12]\d\d\d")
-_OTHER_NUMBER = re.compile(r"\b(?:bar|d\.c\.|dist|trial|lower|agency|from|bia|reg\w*)\b", re.IGNORECASE)
-_FILING_EVENTS = ("filed", "decided", "entered", "issued", "rendered", "released")
-_HISTORY = re.compile(r"(?:ON |CERTIORARI|APPEAL |CROSS-APPEAL|PETITION|SYLLABUS)", re.IGNORECASE)
-_AFTER_NAME = re.compile(r";|, (?!(?i:inc|llc|l\.l\.c|ltd|jr|sr|l\.p|n\.a|et al|p\.c|s\.a)\b)")
-_ROLE_IN_NAME = re.compile(r",? (?:PETITIONER|APPELLANT|APPELLEE|RESPONDENT|PLAINTIFF|DEFENDANT)S?\b")
+_AFTER_CAPITALS = re.compile(r"(?<=[A-Z]{3}) (?:[A-Z][a-z]+ (?:No\b|[A-Z]\. )|No\b)")
+_IN_STAMP = re.compile(r"(?i)clerk|\bcourt$|\d:\d\d|\d ?:\d\d ?[ap]m|(?:19|20)\d\d\b(?![-:])")
+_SMALL_WORD = re.compile("[a-z]{2}")
+_LINKS = prose.words("of for to and in on the with an a & under pursuant amended supplemental verified")
+_LABEL = re.compile(r"(?:[IVX]+|[A-Z]|\d+)\.\s")
+_STAMP_WITHIN = 30
+_STAMP_ROWS = 10
+_STAMP_WIDTH = 18
+_MOST_ROWS_UNDER_STAMP = 20
+_NEAR = 12
+_LONGEST_TITLE = 300
 
 
-class CaptionReader:
-    """`taken` holds the lines that give a field and nothing else, each with the field's name."""
+def find_court(rows: Sequence[Row]) -> tuple[str, range] | None:
+    """The court's name and its rows. One that a clerk's stamp gives will do only if there is no other."""
+    stamped = None
+    stamp = stamp_rows(rows)
+    for at, row in enumerate(rows):
+        cell = next((cell for cell in map(_court_words, row.cells[:2]) if cases.is_court(cell)), None)
+        if cell is None or (at and _FROM_BELOW.search(rows[at - 1].text)):
+            continue
+        if stamped and at > stamp.stop + _MOST_ROWS_UNDER_STAMP:
+            break
+        if (
+            at not in stamp
+            or not row.cells[-1].startswith(cell)
+            or cell.upper().startswith("IN THE")
+            or (stamped and cell.isupper())
+        ):
+            return _whole_court(rows, at, cell)
+        stamped = stamped or _whole_court(rows, at, cell)
+    return stamped
 
-    def __init__(self, lines: Sequence[Line]) -> None:
-        self._lines = [line for line in lines if not is_rule(line.text)]
-        self.taken: dict[Line, str] = {}
-        court = self._court()
-        docket, filed = self._docket_and_date()
-        self.caption = Caption(court, docket, self._parties() or self._case_name(), filed)
 
-    def _court(self) -> str | None:
-        lines = self._lines
-        at = next((at for at, line in enumerate(lines) if is_court(line.text)), None)
-        if at is None:
-            return None
-        name = [lines[at]]
-        for line in lines[at + 1 : at + 3]:
-            text = prose.squeeze(left_column(line.text))
-            is_whole = "circuit" in name[-1].text.lower().rpartition("court")[2]
-            if is_whole or not _COURT_GOES_ON.match(text) or not prose.is_title(text.partition(" ")[2]):
-                break
-            name.append(line)
-        if at and lines[at - 1].text.lower() == "in the":
-            self.taken[lines[at - 1]] = "court"
-        self.taken |= {line: "court" for line in name if left_column(line.text) == line.text}
-        return re.sub(r"(?i)^in the ", "", final_text(" ".join(left_column(line.text) for line in name)))
+def stamp_rows(rows: Sequence[Row]) -> range:
+    """A clerk's stamp: from `FILED` down to the last line under it that gives a date, a clerk or a court."""
+    filed = (at for at, row in enumerate(rows[:_STAMP_WITHIN]) if row.cells and dates.is_filed(row.cells[-1]))
+    if (first := next(filed, None)) is None:
+        return range(0)
+    last, column = first, rows[first].columns[-1]
+    for at, row in enumerate(rows[first + 1 : first + _STAMP_ROWS], first + 1):
+        if row.cells and abs(row.columns[-1] - column) < _STAMP_WIDTH and _IN_STAMP.search(row.cells[-1]):
+            last = at
+        elif row.line.gap > 1:
+            break
+    return range(first, last + 1)
 
-    def _docket_and_date(self) -> tuple[str | None, date | None]:
-        docket = stated = bare = None
-        for line in self._lines:
-            if not _DIGIT.search(line.text):
-                continue
-            rest, reason = prose.squeeze(line.text), None
-            if (match := _DOCKET.search(rest)) and not _OTHER_NUMBER.search(rest):
-                number = match["docket"] or match["alone"]
-                if docket in (None, number) or (docket and docket in number):
-                    docket, rest, reason = number, rest.replace(match[0], ""), "docket_number"
-            dates = list(_DATE.finditer(rest)) if _YEAR.search(rest) else []
-            alone = (reason or dates) and not re.search(r"\w", _DATE.sub("", rest) if dates else rest)
-            for match in dates:
-                if (match["event"] or "").lower().endswith(_FILING_EVENTS):
-                    stated, reason = stated or _date(match), reason or "date_filed"
-                elif alone and not match["event"]:
-                    bare, reason = bare or _date(match), reason or "date_filed"
-            if alone and reason:
-                self.taken[line] = reason
-        return docket, stated or bare
 
-    def _parties(self) -> str | None:
-        """The first party on each side of a `v.` that has a line to itself. The list of parties stays in the text."""
-        lines = [line for line in self._lines if line not in self.taken]
-        at = next((at for at, line in enumerate(lines) if _VERSUS.match(left_column(line.text))), None)
-        if at is None:
-            return None
-        sides = _first_party_above(lines[:at]), _whole_name(lines[at + 1 :])
-        return (
-            " v. ".join(_AFTER_NAME.split(side)[0] for side in sides)
-            if all(side[:1].isupper() for side in sides)
-            else None
-        )
+def _court_words(cell: str) -> str:
+    """Less a docket number or a clerk's name that follows the capitals with no gap."""
+    if not cell[:6].isupper() or cell.isupper():
+        return cell
+    tail = _AFTER_CAPITALS.search(cell)
+    return cell[: tail.start()] if tail else cell
 
-    def _case_name(self) -> str | None:
-        """A case name that is written out, on one line or on several in capitals."""
-        for run in self._runs():
-            text = prose.squeeze(" ".join(line.text for line in run))
-            is_name = (
-                _IN_RE.match(text) or CASE_NAME.match(text) or (text.replace(" v. ", "").isupper() and " v. " in text)
-            )
-            if (
-                is_name
-                and prose.is_title(text)
-                and not re.search(r"Cite as|\d{3}", text)
-                and not COLUMN_GAP.search(run[0].text)
-            ):
-                self.taken |= dict.fromkeys(run, "case_name")
-                return _ROLE_IN_NAME.sub("", final_text(re.sub(r"(?<=[A-Z]-) ", "", text))).rstrip(",")
+
+def _whole_court(rows: Sequence[Row], at: int, name: str) -> tuple[str, range]:
+    side = 0 if rows[at].text.startswith(name) else -1
+    column, stop = rows[at].columns[side], at + 1
+    for index, row in enumerate(rows[at + 1 : at + 6], at + 1):
+        if not row.cells or "circuit" in name.lower().rpartition("court")[2]:
+            break
+        text = re.sub("(?i)^in the (?=court)", "", row.cells[side])
+        is_open = name[-1] == "," or prose.last_word(name).lower() in _OPEN_ENDS
+        goes_on = _COURT_GOES_ON.match(text) and not re.search(r"(?i)\bfrom\b|\bclerk\b|\bjudge\b", text)
+        if (is_open or goes_on) and prose.is_title(text.partition(" ")[2] or text):
+            name, stop = f"{name} {text}", index + 1 if stop == index else stop
+        elif row.columns[0] < max(RIGHT_HALF, column + _STAMP_WIDTH):  # a stamp on the right may come between
+            break
+    first = at - (at > 0 and rows[at - 1].text.lower() == "in the")
+    return names.tidy(re.sub(r"(?i)^(?:in|before) the |^the ", "", name)), range(first, stop)
+
+
+def find_docket(rows: Sequence[Row], core: range) -> str | None:
+    """Of those near the court and the parties, one that is called the case's; or else the first, or the nearest."""
+
+    def rank(docket: dockets.Docket) -> tuple[bool, bool, int]:
+        distance = max(0, core.start - docket.row, docket.row - core.stop)
+        return distance > _NEAR, not docket.printed.lower().startswith("case"), distance
+
+    found = list(dockets.dockets(rows))
+    if not found:
         return None
-
-    def _runs(self) -> list[list[Line]]:
-        runs: list[list[Line]] = []
-        goes_on = False
-        for line in self._lines:
-            in_capitals = (
-                line not in self.taken and line.text.replace("v.", "").isupper() and not _HISTORY.match(line.text)
-            )
-            if goes_on and in_capitals and not line.gap:
-                runs[-1].append(line)
-            elif line not in self.taken:
-                runs.append([line])
-            goes_on = in_capitals
-        return runs
+    best = min(found, key=rank).number
+    # A corner of the page may give the number without its suffix.
+    return max((docket.number for docket in found if docket.number.startswith(best)), key=len)
 
 
-def _name(line: Line) -> str:
-    return final_text(ROLE.sub("", left_column(line.text)).strip(" ,-–"))
+def find_date(rows: Sequence[Row], courts: Courts, stamped: date | None) -> date | None:
+    """Only a court's own paper has a bare date: on a transcript or a motion, that is the day of a hearing."""
+    found = dates.caption_dates(rows, day_first(rows, courts))
+    if not courts.openings:
+        return stamped or found.get(Standing.STATED)
+    return found.get(Standing.STATED) or stamped or found.get(Standing.DATED) or found.get(Standing.BARE)
 
 
-def _whole_name(lines: Sequence[Line]) -> str:
-    """The first name in these lines, with the rest of it if it wraps."""
-    words: list[str] = []
-    for line in lines[:4]:
-        name = _name(line)
-        if words and (line.gap or not name):
-            break
-        if sum(map(str.isalpha, name)) > 1:
-            words.append(name)
-            if left_column(line.text)[-1] in ",;":
-                break
-    return " ".join(words)
+def day_first(rows: Sequence[Row], courts: Courts) -> bool | None:
+    """The courts that list the parties under `Between` are not those that put the month first."""
+    if courts.day_first is None and not any(row.text[:7].lower() == "between" for row in rows):
+        return False
+    return courts.day_first
 
 
-def _first_party_above(lines: Sequence[Line]) -> str:
-    """The first in the block of names nearest the `v.`."""
-    top = len(lines)
-    for index in reversed(range(max(0, len(lines) - 14), len(lines))):
-        if _COURT_GOES_ON.match(prose.squeeze(lines[index].text)):
-            break
-        if (name := _name(lines[index])) and not _DOCKET.search(name):
-            top = index
-            if lines[index].gap and name[0].isupper():
-                break
-    return _whole_name(lines[top:])
-
-
-def _date(match: re.Match[str]) -> date | None:
-    with suppress(ValueError):
-        if match["month"]:
-            return date(int(match["year"]), _MONTHS.index(match["month"].casefold()) + 1, int(match["day"]))
-        return date(int(match["y"]), int(match["m"]), int(match["d"]))
+def find_paper(rows: Sequence[Row], papers: re.Pattern[str], first: int, sides: range) -> tuple[str, int] | None:
+    """The paper's title, beside the parties or under them, and the row after it."""
+    for at, row in enumerate(rows[first:], first):
+        is_party = at in sides and len(row.cells) == 1 and row.columns[0] < RIGHT_HALF
+        if is_party or not row.cells or not papers.search(row.cells[-1]) or not _may_be_title(row.cells[-1]):
+            continue
+        if _HISTORY.match(row.cells[-1]) or (at and _HISTORY.match(rows[at - 1].text) and not row.line.gap):
+            continue
+        top, stop = at, at + 1
+        while top > max(first, at - 2) and _same_title(rows[top - 1], rows[top], rows[top - 1], top - 1 in sides):
+            top -= 1
+        while stop < len(rows) and _same_title(rows[stop - 1], rows[stop], rows[stop], stop in sides):
+            stop += 1
+        title = " ".join(row.cells[-1] for row in rows[top:stop])
+        return (names.tidy(title), stop) if len(title) <= _LONGEST_TITLE else None
     return None
+
+
+def _may_be_title(text: str) -> bool:
+    is_other = _TITLE_END.search(text) or is_role(text) or dockets.LABELLED.match(text) or dates.DATE.search(text)
+    return not is_other and text[0] != "(" and prose.is_title(text.replace(" ", "") if text[1:2] == " " else text)
+
+
+def _same_title(above: Row, below: Row, new: Row, among_parties: bool) -> bool:
+    """`new` is the one of the two rows that is not yet known to be of the title."""
+    if not new.cells or (among_parties and new.columns[-1] < RIGHT_HALF - 10):
+        return False
+    upper, lower = above.cells[-1], below.cells[-1]
+    in_capitals = [not _SMALL_WORD.search(text) for text in (upper, lower)]
+    if in_capitals[0] != in_capitals[1] or not _may_be_title(new.cells[-1]) or cases.is_court(new.cells[-1]):
+        return False
+    if upper[-1] in ",;" or {prose.last_word(upper).lower(), lower.split()[0].lower()} & _LINKS:
+        return True
+    is_full = len(upper) > (20 if above.columns[-1] > RIGHT_HALF - 10 else 35)
+    return is_full and not below.line.gap and not _LABEL.match(lower) and not _COURT_GOES_ON.match(upper)
+
+
+_NO_WORDS = re.compile(rf"[\W_]+|\b{ROLE_WORD}s?\b|\bv\b", re.VERBOSE | re.IGNORECASE)
+
+
+def field_rows(rows: Sequence[Row], court: range, docket: str | None, sides: Sides | None) -> dict[int, str]:
+    """The rows that give a field and nothing else, each with the field's name."""
+    taken = {at: "court" for at in court if len(rows[at].cells) == 1 and not dockets.LABELLED.search(rows[at].text)}
+    stamp = stamp_rows(rows)
+    for at in stamp if len(stamp) > 1 else ():
+        is_alone = len(rows[at].cells) == 1 and at not in court and not (sides and sides.first <= at < sides.stop)
+        if is_alone and abs(rows[at].columns[0] - rows[stamp.start].columns[-1]) < _STAMP_WIDTH:
+            taken[at] = "filing_stamp"
+    if sides and not any(map(is_role, (row.text for row in rows[sides.first : sides.stop]))):
+        written = " ".join(row.text for row in rows[sides.first : sides.stop])
+        if _NO_WORDS.sub("", written) == _NO_WORDS.sub("", sides.case_name):
+            taken |= dict.fromkeys(range(sides.first, sides.stop), "case_name")
+    own = {found.row: found.printed for found in dockets.dockets(rows) if docket and docket.startswith(found.number)}
+    for at, row in enumerate(rows):
+        if at in own or dates.HAS_YEAR.search(row.text):
+            rest = row.text.replace(own[at], "") if at in own else row.text
+            is_field = at in own or (
+                dates.DATE.search(rest) and set(dates.caption_dates([row], False)) - {Standing.OTHER}
+            )
+            if is_field and not re.search(r"\w", dates.without_dates(rest)):
+                taken[at] = "docket_number" if at in own else "date_filed"
+    return taken

@@ -1,11 +1,13 @@
-"""Which opinion some text belongs to: the court's, or a judge's own."""
+"""The pass that finds which opinion some text belongs to: the court's, or a judge's own."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from lexchunk.layout.captions.openings import Opening, name_words, opening_of
+from lexchunk.layout.captions.turns import Speech, parts_in_turn
 from lexchunk.layout.conventions.courts import Courts
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.lines import Sheet
@@ -13,64 +15,190 @@ from lexchunk.layout.passage import Passage
 from lexchunk.model.rows import Span
 from lexchunk.text import prose
 
-_OFFICE_NEAR_START = re.compile(r"J(?:udge|ustice|UDGE|USTICE|\.)")
-_OTHER_STARTS = ("PER ", "Per ", "CONCURR", "Concurr", "DISSENT", "Dissent")
-_NO_OPENING = ("Before", "BEFORE", "See ", "Present", "PRESENT", "Hon", "The Hon")
+Parts = dict[int, str | None]
+"""The part that starts at a passage, by the passage's index."""
+
+_HEADNOTE = re.compile(
+    r"(?i:syllabus(?: by the court)?|synopsis|(?:\w+ )?headnotes?)\b[\W\d]*$|(?:Held|HELD)\b.{0,80}:"
+)
+_AFTER_HEADNOTE = re.compile(r"(?i:opinion|judgment|reasons for \w+)\W*$|(?:\[1\]|¶ ?1\b|1\.) +[A-Z]")
+_STARTS_SPEECH = re.compile(r"\W{0,2}\d{1,3}\W|My Lords|I |We ")
+_MOST_BARE_NAMES = 3
+"""In a document of no known kind, a judge who is named more often is speaking at a hearing."""
+_FIRST_WORDS = 600
+_HEADNOTE_WITHIN = 30
+_LEAST_OPINION = 1500
+"""Less prose than this above a separate opinion is a notice or an order, and no opinion of the court."""
 
 
 def find_parts(draft: Draft) -> None:
+    """Also marks as a `line` each passage that only names an opinion's author, so that it is no heading."""
     marks = draft.declared.marks["part"]
-    declared: dict[int, str | None] = dict.fromkeys(mark.end for mark in marks)
+    declared: Parts = dict.fromkeys(mark.end for mark in marks)
     declared |= {mark.start: mark.label for mark in marks}
-    draft.parts = _parts_at(draft.passages, declared) or _guess_parts(draft)
+    courts, given = draft.courts, draft.source.opinion_part
+    openings = dict(_openings(draft.passages, courts))
+    if declared:
+        draft.parts = _parts_at(draft.passages, declared)
+    elif not courts.openings or (courts.advisory and courts.advisory.search(draft.text, 0, 400)):
+        draft.parts = {0: given} if given else {}
+    else:
+        by_header = _parts_at(draft.passages, _header_changes(draft.sheets, draft.caption_zones, courts))
+        if by_header or given:
+            draft.parts = _by_statement(draft, openings, by_header)
+        else:
+            found = _in_turn(draft, openings) if courts.in_turn else _by_statement(draft, openings, {})
+            draft.parts = _with_lead(draft, found)
+    for index, opening in openings.items():
+        if not opening.runs_in:
+            draft.passages[index].kind = "line"
 
 
-def _parts_at(passages: Sequence[Passage], changes: Mapping[int, str | None]) -> dict[int, str | None]:
+def _parts_at(passages: Sequence[Passage], changes: Mapping[int, str | None]) -> Parts:
     """From the offsets at which the part changes to the passages at which it does."""
     return {bisect_left(passages, at, key=lambda passage: passage.start): changes[at] for at in sorted(changes)}
 
 
-def _guess_parts(draft: Draft) -> dict[int, str | None]:
-    passages, given = draft.passages, draft.source.opinion_part
-    by_header = _parts_at(passages, _header_changes(draft.sheets, draft.caption_zones, draft.courts))
-    parts: dict[int, str | None] = {0: given} if given else {}
-    current, headed = given, False
+def _openings(passages: Sequence[Passage], courts: Courts) -> Iterator[tuple[int, Opening]]:
+    if not courts.opening_hint:
+        return
+    hint = courts.opening_hint.search
     for index, passage in enumerate(passages):
+        if passage.kind == "text" and hint(passage.lines[0].text, 0, 100):
+            opening = opening_of(passage.head, courts)
+            in_panel = index > 0 and prose.ends_in_names(passages[index - 1].lines[-1].text)
+            if opening and not (opening.is_bare and in_panel):
+                yield index, opening
+
+
+def _by_statement(draft: Draft, openings: Mapping[int, Opening], by_header: Parts) -> Parts:
+    """Every opinion but the court's says what it is, in its opening words or at the head of its pages."""
+    passages, given = draft.passages, draft.source.opinion_part
+    parts: Parts = {0: given} if given else {}
+    current, headed = given, False
+    for index in sorted({*by_header, *openings}):
         if index in by_header and not given:
             parts[index] = current = by_header[index]
             headed = current is not None
-        opened = (
-            passage.kind == "text"
-            and may_open_part(passage.lines[0].text)
-            and part_opened_by(passage.head, draft.courts)
-        )
-        if not opened or (headed and current == "syllabus"):
+        opening = openings.get(index)
+        if not opening or (headed and current == "syllabus"):
             continue
-        part, outright = opened
+        part = "majority" if opening.is_bare else opening.part
         if given and part == "majority":
             continue
         is_new = part != current or (part != "majority" and not headed)
-        if is_new and (outright or (current is None and _opens(passages, index))):
+        if is_new and (not opening.is_bare or (current is None and _opens(passages, index))):
             parts[index] = current = part
-    first = min(parts, default=None)
-    if first is not None and parts[first] in ("dissent", "concurrence") and not by_header:
-        # What a separate opinion follows is the court's.
-        body = next((at for at in range(first) if passages[at].is_prose and len(passages[at].head) > 200), None)
-        if body is not None and passages[first].start - passages[body].start > 1500:
-            parts[body] = "majority"
     return parts
 
 
 def _opens(passages: Sequence[Passage], index: int) -> bool:
     """A bare name above prose opens the opinion near the start; near the end it signs it."""
     early = passages[index].start - passages[0].start <= max(4000, (passages[-1].end - passages[0].start) // 2)
-    in_panel = index > 0 and prose.ends_in_names(passages[index - 1].lines[-1].text)
-    return early and not in_panel and any(passage.is_prose for passage in passages[index : index + 4])
+    return early and any(passage.is_prose for passage in passages[index : index + 4])
 
 
-def _header_changes(sheets: Sequence[Sheet], captions: Sequence[Span], courts: Courts) -> dict[int, str | None]:
+def _in_turn(draft: Draft, openings: Mapping[int, Opening]) -> Parts:
+    passages = draft.passages
+    if not draft.courts.decides and sum(opening.is_bare for opening in openings.values()) > _MOST_BARE_NAMES:
+        openings = {index: opening for index, opening in openings.items() if not opening.is_bare}
+    starts: list[int] = []
+    merged = dict(openings)
+    panel: frozenset[str] = frozenset()
+    for index, opening in openings.items():
+        last = merged[starts[-1]] if starts else None
+        if last and index - 1 in openings and not openings[index - 1].runs_in and index - starts[-1] <= 2:
+            # `The following are the reasons delivered by`, and then the name.
+            merged[starts[-1]] = opening._replace(part=last.part or opening.part, judges=last.judges | opening.judges)
+            continue
+        is_first = not starts and _opens(passages, index)
+        if opening.is_bare and not (opening.runs_in or is_first or _speech_follows(passages[index : index + 4])):
+            continue
+        # A judge who is quoted did not sit, and one whose name heads each page has begun already.
+        if (
+            last
+            and opening.is_bare
+            and opening.judges
+            and (opening.judges <= last.judges or not opening.judges & panel)
+        ):
+            continue
+        if not starts:
+            if opening.is_bare and _is_numbered_above(passages, index):
+                starts.append(first := _first_prose(passages, index) or 0)
+                merged[first] = Opening(None, True, frozenset(), "")
+            panel = name_words(draft.text[: min(passages[index].start, 6000)])
+            if starts and not opening.judges & panel:
+                starts.pop()
+                continue
+        starts.append(index)
+    if not starts:
+        return {}
+    ends = [passages[index].start for index in starts[1:]] + [passages[-1].end]
+    speeches = [
+        Speech(merged[index], _first_words(draft.text, passages[index].start, end), end - passages[index].start)
+        for index, end in zip(starts, ends, strict=True)
+    ]
+    front = prose.squeeze(draft.text[: passages[starts[0]].start])
+    return dict(zip(starts, parts_in_turn(speeches, front), strict=True))
+
+
+def _speech_follows(passages: Sequence[Passage]) -> bool:
+    """A name with a colon or a dash opens a speech. Without one it may be a signature."""
+    if passages[0].lines[-1].text[-1] in ":—–-":
+        return len(passages) > 1
+    return any(_STARTS_SPEECH.match(passage.lines[0].text) for passage in passages[1:])
+
+
+def _is_numbered_above(passages: Sequence[Passage], index: int) -> bool:
+    """Paragraphs 1 and 2 have gone by, so the first opinion had no name over it."""
+    firsts = {passage.lines[0].text[:3].strip("[] .") for passage in passages[:index] if passage.is_prose}
+    return {"1", "2"} <= firsts
+
+
+def _first_words(text: str, start: int, end: int) -> str:
+    return prose.squeeze(text[start : min(end, start + 2 * _FIRST_WORDS)])[:_FIRST_WORDS]
+
+
+def _first_prose(passages: Sequence[Passage], stop: int) -> int | None:
+    return next((at for at in range(stop) if passages[at].is_prose), None)
+
+
+def _with_lead(draft: Draft, parts: Parts) -> Parts:
+    """Add the headnote; and the court's opinion, if that opens with no name."""
+    passages = draft.passages
+    first = min(parts, default=len(passages))
+    has_lead = "majority" in parts.values()
+    heads = (passage.lines[0].text for passage in passages[: first if has_lead else min(first, _HEADNOTE_WITHIN)])
+    headnote = next((at for at, head in enumerate(heads) if _HEADNOTE.match(head)), None)
+    is_separate = parts.get(first) in ("dissent", "concurrence")
+    if has_lead or (parts and not is_separate):
+        start = None
+    elif headnote is not None:
+        start = next((at for at in range(headnote, first) if _AFTER_HEADNOTE.match(passages[at].lines[0].text)), None)
+    elif not (is_separate or draft.courts.decides):
+        start = None
+    else:
+        start = _body_start(draft, first)
+    if start is not None and (not parts or passages[first].start - passages[start].start > _LEAST_OPINION):
+        parts = {start: "majority"} | parts
+    if headnote is not None and "majority" in parts.values():
+        parts = {headnote: "syllabus"} | parts
+    return parts
+
+
+def _body_start(draft: Draft, stop: int) -> int | None:
+    """The first passage under the caption, if any prose follows."""
+    passages = draft.passages
+    under = draft.caption_zones[0].end_char if draft.caption_zones else 0
+    start = bisect_left(passages, under, key=lambda passage: passage.start)
+    return start if any(passage.is_prose for passage in passages[start:stop]) else None
+
+
+def _header_changes(sheets: Sequence[Sheet], captions: Sequence[Span], courts: Courts) -> Parts:
     """Where the running header names another part, or a new caption starts one that it doesn't name."""
-    changes: dict[int, str | None] = {}
+    changes: Parts = {}
+    if not courts.parts_in_heads:
+        return changes
     restarts = {bisect_right(sheets, zone.start_char, key=lambda sheet: sheet.start) - 1 for zone in captions}
     last = None
     for index, sheet in enumerate(sheets):
@@ -79,27 +207,3 @@ def _header_changes(sheets: Sequence[Sheet], captions: Sequence[Span], courts: C
         if (part and part != last) or (index in restarts and (part or last or changes)):
             changes[sheet.start] = last = part
     return changes
-
-
-def may_open_part(line: str) -> bool:
-    """A quick look, which most lines fail."""
-    if not ("J" in line and _OFFICE_NEAR_START.search(line, 0, 90)):
-        return line.startswith(_OTHER_STARTS)
-    return not line.startswith(_NO_OPENING)
-
-
-def part_opened_by(head: str, courts: Courts) -> tuple[str, bool] | None:
-    """The part that a passage opens, and whether it says so outright: a bare name may be a signature."""
-    match = courts.opening and courts.opening.match(prose.squeeze(head[:400]))
-    if not match:
-        return None
-    if stance := match["stance"] or match["heading"]:
-        return _separate(stance), True
-    if match["bare"] is not None and "," not in match[0] and not head[:3].isupper():
-        return None
-    return "majority", match["bare"] is None
-
-
-def _separate(stance: str) -> str:
-    """An opinion that dissents even in part must never pass for the holding or for agreement with it."""
-    return "dissent" if "dissent" in stance.lower() else "concurrence"

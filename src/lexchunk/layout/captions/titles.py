@@ -15,6 +15,9 @@ from lexchunk.layout.draft import Draft
 from lexchunk.layout.lines import Line, is_rule
 from lexchunk.text import prose
 
+_NO_NAMING = Naming()
+_LEAST = 60
+"""A shorter text is a note or a scrap, and has no title."""
 _FRONT = 9000
 _LONGEST_PHRASE = 2500
 """The rest of a longer one is not read: it is a table of contents that lost its lines."""
@@ -60,12 +63,14 @@ class Phrase(NamedTuple):
 def find_title(draft: Draft) -> None:
     """A court's document has both from its caption."""
     naming, caption, source = draft.naming, draft.caption, draft.source
-    if naming == Naming() or caption.case_name or (source.title and source.parties):
+    if naming == _NO_NAMING or caption.case_name or (source.title and source.parties) or len(draft.text) < _LEAST:
         return
     first = draft.sheets[0]
     # A title that also heads every page was taken for furniture.
     heads = [line for line in first.furniture if first.lines and line.start < first.lines[0].start]
     phrases = list(_phrases(chain(heads, chain.from_iterable(sheet.lines for sheet in draft.sheets))))
+    if not phrases:
+        return
     front = "".join(("\n\n" if phrase.apart else "\n") + phrase.text for phrase in phrases).lstrip()
     at = _title_line(phrases, naming.kinds) if naming.kinds else None
     title = _stated(front, naming.stated)

@@ -1,124 +1,129 @@
-"""Finds the caption at the head of a court document, and clears it of all but the parties and counsel."""
+"""The pass that finds the caption of a court's paper, reads it, and clears it of the lines that were only fields."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from lexchunk.layout import cases
-from lexchunk.layout.captions.fields import ROLE, CaptionReader
-from lexchunk.layout.captions.parts import may_open_part, part_opened_by
+from lexchunk.layout.captions import dates, dockets, extent, fields
+from lexchunk.layout.captions.rows import Row
+from lexchunk.layout.captions.sides import find_sides
 from lexchunk.layout.conventions.courts import Courts
 from lexchunk.layout.draft import Draft
-from lexchunk.layout.lines import Line, blank_out, without
+from lexchunk.layout.lines import Sheet, blank_out, without
 from lexchunk.model.rows import Span
 from lexchunk.model.stages import Caption, Cut
-from lexchunk.text import prose
 
-# The brackets, colons or box-drawing glyphs that run down the middle of a caption, and rules that share a line.
-_GUTTER = re.compile(
-    r"""[-):§*|│>,}XxN_.]
-    (?: (?<![_.]) (?<!\S.) (?: (?<=[):§]) | (?<!\S\s.) ) (?: $ | (?<![XxN])(?=\s\s) )    # one glyph, standing apart
-      | (?<=_) _{7,} | (?<=\.) \.{7,} )""",
-    re.VERBOSE,
-)
-_COUNSEL = re.compile(
-    r"\bon (?:the |joint )?briefs?\b|\bargued(?: the cause)?,? for\b|\bpro se\.$|"
-    r"[A-Z][\w.]+\)?,? for (?:the )?(?i:[a-z-]*(?:appell|petitioner|respondent|plaintiff|defendant|amic))[^.]*\.$"
-)
-_MOST_LINES = 90
-_MOST_PROSE_ABOVE = 900
+_FRONT = 6000
+_MOST_SHEETS = 3
+_MOST_LINES = 170
+_CORRECTION_WITHIN = 400
+_EDGE_LINES = 4
+_CLOSING_LINES = 14
+_SIGN_OF_A_CASE = re.compile(r" v\.? |\nv\.|[Vv]ersus|In re|IN RE|\s[Vv][Ss]?\.\s")
+_DESCRIPTIVE = re.compile(r"\bORDER\b.* (?:[A-Z]{3,}ING|ON|RE|TO)\b|RECOMMENDATION")
+"""`ORDER DENYING MOTION TO STAY` names a decision, as `MEMORANDUM OPINION` does not."""
+
+
+class Reading(NamedTuple):
+    caption: Caption
+    rows: Sequence[Row]
+    taken: dict[int, str]
+    """The reason for removing a row, by its index."""
 
 
 def take_captions(draft: Draft) -> list[Cut]:
     """The fields are those of the first caption. A slip opinion has a caption for every part."""
-    caption, zones, cuts = None, [], []
+    if not _may_have_caption(draft.text[:_FRONT], draft.courts):
+        return []
+    first: Caption | None = None
+    zones: list[Span] = []
+    cuts: list[Cut] = []
     for index, sheet in enumerate(draft.sheets):
-        if index and not (sheet.number and sheet.label in (None, "1") and _mentions_court(sheet.lines[:9])):
+        if index and not (_starts_again(sheet) and (not zones or zones[-1].end_char < sheet.start)):
             continue
-        top, stop = _zone(sheet.lines, draft.courts, first_page=index == 0)
-        if top == stop:
+        sheets = draft.sheets[index : index + (1 if index else _MOST_SHEETS)]
+        if not (reading := _read(draft, sheets, is_first=not index)):
             continue
-        lines = sheet.lines[top:stop]
-        for first_of_text in sheet.lines[stop : stop + 1]:
-            first_of_text.gap += 2  # so that no passage runs from the caption into it
-        zones.append(Span(sheet.lines[0].start, lines[-1].end))
-        cuts += blank_out([sheet], list(_gutters(lines)))
-        reader = CaptionReader([line for line in lines if line.text])
-        taken = reader.taken
-        if caption and caption.docket_number and reader.caption.docket_number == caption.docket_number:
-            taken = dict.fromkeys((line for line in lines if line.text), "caption") | taken  # it says nothing new
-        caption = caption or reader.caption
-        cuts += [line.cut(reason) for line, reason in taken.items()]
-        sheet.lines = without(sheet.lines, {line.start for line in taken})
-    draft.caption, draft.caption_zones = caption or Caption(), zones
+        caption, rows, taken = reading
+        if first and first.docket_number and caption.docket_number == first.docket_number:
+            taken = dict.fromkeys(range(len(rows)), "caption") | taken  # it says nothing new
+        first = first or caption
+        zones.append(Span(rows[0].line.start, rows[-1].line.end))
+        gone = {rows[at].line: reason for at, reason in taken.items()}
+        cuts += blank_out(sheets, [cut for row in rows for cut in row.gutters()])
+        cuts += [line.cut(reason) for line, reason in gone.items() if line.text]
+        for cleared in sheets:
+            cleared.lines = without(cleared.lines, {line.start for line in gone})
+    draft.caption, draft.caption_zones = first or Caption(), zones
     return cuts
 
 
-def _zone(lines: Sequence[Line], courts: Courts, first_page: bool) -> tuple[int, int]:
-    """From the top, or from under a notice, down to where the prose begins."""
-    at = next((at for at, line in enumerate(lines[: 45 if first_page else 9]) if cases.is_court(line.text)), None)
-    if at is None and first_page:
-        at = next((at for at, line in enumerate(lines[:4]) if cases.DOCKET_LINE.fullmatch(line.text)), None)
-    if at is None or sum(len(line.text) for line in lines[:at] if _is_prose(line.text)) > _MOST_PROSE_ABOVE:
-        return 0, 0
-    top = at
-    while top and not _is_prose(lines[top - 1].text) and not _ends_paragraph(lines[top - 1].text):
-        top -= 1
-    limit = min(len(lines), at + _MOST_LINES)
-    # The parties' descriptions and the list of counsel may read like prose, so none is looked for above their end.
-    names_end = max((end for end in range(at, limit) if _is_role(lines[end].text)), default=at)
-    for stop in range(at + 1, limit):
-        text = lines[stop].text
-        if len(text) > 600 or _opens_opinion(lines, stop, courts):
-            return top, stop
-        if stop > names_end and _is_prose(text):
-            names_end = _counsel_end(lines, stop, limit)
-            if stop > names_end:
-                return top, stop - _begins_above(lines[stop - 1], lines[stop])
-    return top, limit
+def _may_have_caption(front: str, courts: Courts) -> bool:
+    """A quick look. A family that seldom has a caption must show both a court and a case."""
+    if courts.decides:
+        return True
+    lower = front.lower()
+    has_court = "court" in lower or "tribunal" in lower or "before the" in lower
+    if courts.papers:
+        return has_court or "no." in lower or _SIGN_OF_A_CASE.search(front) is not None
+    return has_court and _SIGN_OF_A_CASE.search(front) is not None
 
 
-def _counsel_end(lines: Sequence[Line], index: int, limit: int) -> int:
-    """If the sentence at this line says who appeared for a party, its last line."""
-    for end in range(index, min(limit, index + 12)):
-        if lines[end].text[-1] == "." and len(prose.last_word(lines[end].text)) > 4:
-            return end if _COUNSEL.search(prose.squeeze(" ".join(line.text for line in lines[index : end + 1]))) else 0
-    return 0
+def _starts_again(sheet: Sheet) -> bool:
+    return (
+        bool(sheet.number) and sheet.label in (None, "1") and any(cases.is_court(line.text) for line in sheet.lines[:9])
+    )
 
 
-def _begins_above(above: Line, line: Line) -> bool:
-    """The first line of a paragraph may be too full of names to pass for prose."""
-    is_full = len(above.text) > 0.75 * len(line.text) and not prose.ends_closed(above.text)
-    return line.gap <= 1 and is_full and any(map(str.islower, above.text.split()))
+def _read(draft: Draft, sheets: Sequence[Sheet], is_first: bool) -> Reading | None:
+    courts = draft.courts
+    rows = extent.front_rows([line for sheet in sheets for line in sheet.lines[:_MOST_LINES]][:_MOST_LINES], courts)
+    court, court_rows = fields.find_court(rows) or (None, range(0))
+    if court and not extent.is_near_top(rows, court_rows.start):
+        court, court_rows = None, range(0)
+    limit = extent.parties_limit(rows, court_rows.stop)
+    sides = find_sides(rows[:limit], court_rows)
+    if is_first:
+        court = next((name for start, name in courts.unprinted if start.search(draft.text, 0, 2500)), court)
+    if not courts.papers and not (court and sides):
+        return None
+    side_rows = range(sides.first, sides.stop) if sides else range(0)
+    known = [*court_rows, *side_rows] or [found.row for found in dockets.dockets(rows[:4])]
+    if not known:
+        return None
+    core = range(min(known), max(known) + 1)
+    rows = rows[: max(limit, extent.prose_start(rows, core.stop))]
+    paper = courts.papers and fields.find_paper(rows, courts.papers, court_rows.stop, side_rows)
+    top, stop = extent.top(rows, core.start), extent.stop(rows, max(core.stop, paper[1] if paper else 0), courts)
+    rows = rows[:stop]
+
+    edges = _edge_lines(draft.text, sheets[0].start, rows[core.start].line.start)
+    docket = fields.find_docket(rows, core)
+    filed = fields.find_date(rows, courts, dates.stamp_date(edges))
+    if not (court or docket or filed or (sides and extent.has_roles(rows))):
+        return None
+    if is_first and courts.openings:
+        filed = dates.corrected_date(draft.text[rows[-1].line.start : rows[-1].line.end + _CORRECTION_WITHIN]) or filed
+    if is_first and courts.decides and not filed:
+        filed = dates.closing_date(_last_lines(draft.sheets), fields.day_first(rows, courts))
+    name, parties = sides[:2] if sides else (None, ())
+    title = paper[0] if paper else None
+    if courts.decides and not (title and _DESCRIPTIVE.search(title)):
+        title = draft.source.case_name or name
+    taken = fields.field_rows(rows, court_rows, docket, sides)
+    caption = Caption(court, docket or dockets.stamp_docket(edges), name, filed, title, parties)
+    return Reading(caption, rows[top:], {at - top: reason for at, reason in taken.items() if at >= top})
 
 
-def _mentions_court(lines: Sequence[Line]) -> bool:
-    return any(len(line.text) < 70 and ("COURT" in line.text or "Court" in line.text) for line in lines)
+def _edge_lines(text: str, start: int, inside: int) -> list[str]:
+    """The first and last lines of the first page, where a stamp stood before it was removed."""
+    end = text.find("\f", inside)
+    head, foot = text[start : start + 600], text[max(start, end - 600) : end] if end > 0 else ""
+    return [*filter(str.strip, head.split("\n"))][:_EDGE_LINES] + [*filter(str.strip, foot.split("\n"))][-_EDGE_LINES:]
 
 
-def _is_prose(text: str) -> bool:
-    words = text.split()
-    return len(words) >= 6 and 2 * sum(map(str.islower, words)) > len(words)
-
-
-def _ends_paragraph(text: str) -> bool:
-    return text[0].islower() or (text[-1] == "." and len(text) > 60)
-
-
-def _is_role(text: str) -> bool:
-    return len(text) < 45 and text[0].isupper() and len(text.split()) <= 3 and ROLE.fullmatch(text) is not None
-
-
-def _opens_opinion(lines: Sequence[Line], index: int, courts: Courts) -> bool:
-    if not may_open_part(lines[index].text):
-        return False
-    head = " ".join(line.text for line in lines[index : index + 4])
-    opened = part_opened_by(head, courts) or part_opened_by(lines[index].text, courts)
-    return opened is not None and not prose.ends_in_names(lines[index - 1].text)
-
-
-def _gutters(lines: Sequence[Line]) -> Iterator[Cut]:
-    for line in lines:
-        for match in _GUTTER.finditer(line.text):
-            yield Cut(line.start + match.start(), line.start + match.end(), "rule")
+def _last_lines(sheets: Sequence[Sheet]) -> list[str]:
+    return [line.text for sheet in sheets[-2:] for line in sheet.lines[-_CLOSING_LINES:]][-_CLOSING_LINES:]

@@ -1,0 +1,167 @@
+"""Finds the day on which a paper was filed or a decision given, among the other dates of its caption."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date
+from enum import IntEnum
+
+from lexchunk.layout.captions.rows import Row
+
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_MONTH = r"(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]{0,6}\b\.?"
+_YEAR = r"(?:1[6-9]|20)\d\d"
+DATE = re.compile(
+    rf"""\b (?: (?P<month>{_MONTH}) \s+ (?P<day>\d\d?)(?:st|nd|rd|th)? ,?\s+ (?P<year>{_YEAR})
+              | (?P<day2>\d\d?)(?:\ ?(?:st|nd|rd|th))? (?:\s+day)?(?:\s+of)? [\s-]+ (?P<month2>{_MONTH}) ,?[\s-]+
+                  (?P<year2>{_YEAR})
+              | (?P<first>\d\d?) (?P<mark>[/.-]) (?P<second>\d\d?) (?P=mark) (?P<year3>{_YEAR}|(?<=/)\d\d)
+              | (?P<iso> {_YEAR} (?: -[01]\d-[0-3]\d | (?<=:\ \d{{4}}) [01]\d[0-3]\d ) ) ) (?![\d/-])""",
+    re.VERBOSE | re.IGNORECASE,
+)
+HAS_YEAR = re.compile(r"(?:1[6-9]|20)\d\d|\d/\d\d\b")
+_GIVEN = (
+    r"(?:filed|f\ i\ l\ e\ d|decided|entered|issued|rendered|released|delivered|signed|pronounced|handed\ down|given)"
+)
+_DECISION = r"(?:judge?ment|decision|opinion|orders?)"
+_FILING_LABEL = re.compile(
+    rf"""(?: (?: (?:date|{_DECISION}|memorandum|electronically|e-?|and|\w+ed\ and)\ ?){{0,3}} {_GIVEN}
+           | date\ of\ (?:{_DECISION}|issu\w+|filing|entry) | (?:{_DECISION}|filing|release)(?:\ date)? )
+         (?:\ on)?(?:\ the|\ this)?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_OTHER_LABEL = re.compile(r"(?i)(?:re)?(?:argued|submitted|heard|hearing|amended|reserved)[\w ]{0,20}|final")
+_WEEKDAY = re.compile(r"(?i)\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b,?(?: the)?")
+_AFTER_DATE = re.compile(r"(?i)[\W\d]*(?:[ap]\.?m\b.{0,8})?")
+_PIECE_END = re.compile(r"[;—–|]|--|\. |\d")
+_STAMP = re.compile(r"(?i)\b(?:filed|entered on)\b[^\n\d]{0,32}(?=\d\d?/)")
+_STAMP_SIGN = re.compile(r"(?i)\b(?:page|pg|doc|document|filing|[ap]m)\b")
+_DATED = re.compile(
+    r"(?i)\W*(?:(?:dated?|released?|signed|entered|done|so ordered)\b[\w ,]{0,50}?:?(?: this| on| the)*)?\W*"
+)
+_JUDGE = re.compile(r"\b(?:Judge|JUDGE|Justice|JUSTICE)\b|J\.\]?$", re.MULTILINE)
+_CORRECTED = re.compile(
+    r"The\s+(?:opinion|order|judgment)\s+of\s+th(?:is|e)\s+[Cc]ourt,?\s+(?:issued|filed)\s+(?:on\s+)?"
+)
+_STAMP_ROWS = 6
+
+
+class Standing(IntEnum):
+    """How surely a date is the one wanted, surest first."""
+
+    STATED = 1
+    DATED = 2
+    BARE = 3
+    OTHER = 4
+
+
+def caption_dates(rows: Sequence[Row], day_first: bool | None) -> dict[Standing, date]:
+    """The first date of each standing; but of two bare dates together, the first is that of the hearing."""
+    cells = [cell for row in rows for cell in row.cells]
+    found: dict[Standing, date] = {}
+    last_bare = None
+    for index, cell in enumerate(cells):
+        if not HAS_YEAR.search(cell):
+            continue
+        if cell[:4].isdigit() and len(cell) < 6 and index:  # the year of a date that wrapped
+            cell = f"{cells[index - 1]} {cell}"
+        at = 0
+        for match in DATE.finditer(cell):
+            standing = _standing(cell[at : match.start()], cell[match.end() :], cells, index)
+            if day := _date(match, day_first):
+                if standing is Standing.BARE and last_bare == index - 1:
+                    found[standing] = max(day, found[standing])
+                if found.setdefault(standing, day) == day and standing is Standing.BARE:
+                    last_bare = index
+            at = match.end()
+    return found
+
+
+def _standing(before: str, after: str, cells: Sequence[str], index: int) -> Standing:
+    label = _WEEKDAY.sub("", _PIECE_END.split(before)[-1]).strip(" :.,([")
+    if after[:2] == ", " and after[2:].partition(";")[0].isalpha():  # `March 3, 2031, Decided`
+        label = after[2:].partition(";")[0]
+    elif not label:
+        if not _AFTER_DATE.fullmatch(after) or any(map(str.isdigit, before)):
+            return Standing.OTHER
+        above = cells[index - 1].strip(" :") if index else ""
+        if any(map(is_filed, cells[max(0, index - _STAMP_ROWS) : index])):
+            return Standing.STATED
+        if not (
+            _FILING_LABEL.fullmatch(above)
+            or (_OTHER_LABEL.match(above) and not HAS_YEAR.search(above))
+            or above.lower().endswith("date")
+        ):
+            return Standing.BARE
+        if above.isalpha() and re.fullmatch(_DECISION, above, re.IGNORECASE):
+            return Standing.BARE  # a title, and no label
+        label = above
+    if _FILING_LABEL.fullmatch(label):
+        # In a table of the case's history, a judgment just above the trial judge is that judge's.
+        is_below = any(cell[:11].lower() == "trial judge" for cell in cells[index + 1 : index + 2])
+        return Standing.OTHER if is_below else Standing.STATED
+    # A motion's caption gives the date and time of its hearing.
+    is_dated = label.lower() in ("date", "dated") and not any(cell[:4].lower() == "time" for cell in cells)
+    return Standing.DATED if is_dated else Standing.OTHER
+
+
+def is_filed(cell: str) -> bool:
+    return len(cell) < 24 and cell.replace(" ", "").upper() in ("FILED", "E-FILED", "ELECTRONICALLYFILED")
+
+
+def without_dates(text: str) -> str:
+    """What is left of a line, less its dates and the words that say what happened on them."""
+    pieces = (_WEEKDAY.sub("", piece).strip(" :.,;—–-") for piece in DATE.sub("\n", text).split("\n"))
+    known = ("date", "dated")
+    return "".join(
+        piece
+        for piece in pieces
+        if not (_FILING_LABEL.fullmatch(piece) or _OTHER_LABEL.fullmatch(piece) or piece.lower() in known)
+    )
+
+
+def stamp_date(edge_lines: Sequence[str]) -> date | None:
+    """`Document 12 Filed 03/04/31 Page 1 of 9`. The systems that stamp filings so put the month first."""
+    for line in edge_lines:
+        if (stamp := _STAMP.search(line)) and _STAMP_SIGN.search(line) and (match := DATE.match(line, stamp.end())):
+            return _date(match, day_first=False)
+    return None
+
+
+def corrected_date(first_words: str) -> date | None:
+    """A sheet of corrections has a date of its own, but says that of the decision."""
+    decision = _CORRECTED.search(first_words)
+    match = decision and DATE.match(first_words, decision.end())
+    return _date(match, None) if match else None
+
+
+def closing_date(last_lines: Sequence[str], day_first: bool | None) -> date | None:
+    """The date beside a judge's signature."""
+    if not _JUDGE.search("\n".join(last_lines)):
+        return None
+    for line in reversed(last_lines):
+        match = DATE.search(line) if len(line) < 130 else None
+        if match and _DATED.fullmatch(line, 0, match.start()):
+            rest = line[match.end() :]
+            if rest.startswith("  ") or not rest.strip(". "):
+                return _date(match, day_first)
+    return None
+
+
+def _date(match: re.Match[str], day_first: bool | None) -> date | None:
+    with suppress(ValueError):
+        if match["iso"]:
+            return date.fromisoformat(match["iso"])
+        if name := match["month"] or match["month2"]:
+            month = _MONTHS.index(name[:3].casefold()) + 1
+            return date(int(match["year"] or match["year2"]), month, int(match["day"] or match["day2"]))
+        first, second, year = int(match["first"]), int(match["second"]), int(match["year3"])
+        if year < 100:
+            year += 1900 if year > 69 else 2000
+        if first > 12 or (second <= 12 and (day_first or match["mark"] == ".")):
+            return date(year, second, first)
+        if second > 12 or first == second or day_first is False:
+            return date(year, first, second)
+    return None
