@@ -2,6 +2,9 @@ import os
 
 import pytest
 
+from tests.pipelines.servers import OFFLINE
+from tests.pipelines.web_server import Site
+
 
 @pytest.fixture
 def src(tmp_path):
@@ -19,3 +22,13 @@ def out(tmp_path):
 def no_fsync(monkeypatch):
     """These tests stop processes, not the power, and hundreds of runs would wait on the disk."""
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+
+
+@pytest.fixture
+def site(src, monkeypatch):
+    """A web server for the folder `src`."""
+    for name, value in OFFLINE.items():
+        monkeypatch.setenv(name, value)
+    site = Site(src)
+    yield site
+    site.stop()
