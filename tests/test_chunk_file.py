@@ -23,7 +23,7 @@ FILES = {
     "one.txt": b"BACKGROUND\n\n" + text_on("costs", "fees").encode(),
     "page.html": f"<h1>Lease</h1><h2>1. Rent</h2><p>{text_on('rent')}</p>".encode(),
     "twice.jsonl": jsonl(records("a", 3) + records("a", 1)) + b"{broken\n",
-    "cut.jsonl.gz": gzip.compress(jsonl(records("b", 3000)))[:-20],
+    "cut.jsonl.gz": gzip.compress(jsonl(records("b", 3)) + b" " * 600_000 + b"\n")[:-20],
     "bundle.zip": archive({"in/x.txt": text_on("x"), "bad.pdf": "%PDF-1.4 and no more"}),
     "é 100%.csv": f'id,text\nc,"{text_on("c")}"\n'.encode(),
 }

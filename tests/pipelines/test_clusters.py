@@ -50,16 +50,17 @@ if document.doc_id == "a20" and not os.path.exists("{killed}"):
 class Unfused(ClusterRunner):
     """The job's steps with a shuffle before each, and some of their input twice."""
 
+    def run(self, job, tasks, progress):
+        (super() if isinstance(tasks[0], Unit) else InProcess()).run(job, tasks, progress)
+
     def _build(self, pipeline, job, lanes, *, chunking):
-        if not chunking:
-            return super()._build(pipeline, job, lanes, chunking=chunking)
         elements = apply_fn(pipeline | beam.Create(lanes), Load(job))
         for step in [*chunking_steps(job), Write(job)]:
             label = step.default_label()
             if label in ("Read", "DetectSentences"):
                 elements |= f"Repeat before {label}" >> beam.FlatMap(lambda element: [element, element])
             elements = apply_fn(elements | f"Shuffle before {label}" >> beam.Reshuffle(), step)
-        return apply_fn(elements | beam.GroupByKey(), WriteScattered(job))
+        apply_fn(elements | beam.GroupByKey(), WriteScattered(job))
 
 
 @pytest.mark.parametrize("runner", [ClusterRunner, Unfused])
@@ -95,7 +96,8 @@ class Crashing(ClusterRunner):
 
     def _build(self, pipeline, job, lanes, *, chunking):
         self.tickets = [ticket for lane in lanes for ticket in lane]
-        self.jobs += chunking
+        if chunking:
+            self.units, self.jobs = len(self.tickets), self.jobs + 1
 
     def _execute(self, pipeline, job):
         for _ in range(self.tries):
@@ -122,7 +124,7 @@ def six_units(src):
 def test_many_bad_documents_in_one_bundle_fail_it_once(six_units, out, tries, jobs):
     runner = Crashing(tries)
     assert run(six_units, out, runner=runner, unit_mb=0.001)["documents"] == 6
-    assert (len(runner.tickets), runner.crashes, runner.jobs) == (6, 1, jobs)
+    assert (runner.units, runner.crashes, runner.jobs) == (6, 1, jobs)
 
 
 @pytest.mark.parametrize(("tries", "cause"), [(0, "no workers started"), (1, "StoreDown: the store is down")])

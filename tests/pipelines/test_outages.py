@@ -60,7 +60,9 @@ def test_one_file_that_fails_is_no_outage(site, src, out, status):
     assert run(site.url, out)["processed_documents"] == 1
 
 
-@pytest.mark.parametrize(("protocol", "library"), [("s3", "s3fs"), ("gs", "gcsfs"), ("az", "adlfs"), ("http", "aiohttp")])
+@pytest.mark.parametrize(
+    ("protocol", "library"), [("s3", "s3fs"), ("gs", "gcsfs"), ("az", "adlfs"), ("http", "aiohttp")]
+)
 def test_a_store_that_never_answers_is_given_up(site, monkeypatch, protocol, library):
     pytest.importorskip(library)
     for name in ("SLOW_SECONDS", "ANSWER_SECONDS"):
