@@ -54,6 +54,9 @@ _LABEL = re.compile(
       | (?<=\.)(?=\(\w{{1,4}}\)) | (?<=[\d.])(?=[A-Z][A-Za-z]{{2}}) | (?<=\d\.)(?=[A-Z][a-z]|[AI]\ [a-z]|“) )""",
     re.VERBOSE,
 )
+_OPENINGS = {spelling[:3] for word in (*TIERS, *_ROMANS) for spelling in (word.upper(), word.title())} | {
+    numeral[:3] for numeral in _ROMANS
+}
 _PARTS = re.compile(r"\d+|[A-Za-z]+")
 
 
@@ -76,6 +79,12 @@ class Label(NamedTuple):
     def is_bare(self) -> bool:
         """Nothing tells it from a page number, a quantity or a word."""
         return not self.word and not self.punctuation
+
+
+def may_start_label(text: str) -> bool:
+    """Most text starts with a word that no label does, which is quicker to see than to match."""
+    opening = text[:3]
+    return not opening.isalpha() or opening in _OPENINGS or len(opening) < 3
 
 
 def read_label(text: str, start: int = 0) -> tuple[Label, int] | None:

@@ -27,7 +27,8 @@ class Passage:
 
     @property
     def end(self) -> int:
-        return self.lines[-1].end
+        line = self.lines[-1]
+        return line.start + len(line.text)
 
     @property
     def head(self) -> str:

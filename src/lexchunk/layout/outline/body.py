@@ -33,7 +33,13 @@ class Body:
         self.text, self.style, self.listed = draft.text, draft.style, draft.listed
         self.reports = draft.numbering.sign == "¶"
         """The document discusses others, whose sections it quotes and names."""
+        self.is_typed = bool(draft.source.looks)
         self.may_report = draft.numbering.sign != "§"
+        lasts = [passage.lines[-1] for passage in passages]
+        self.starts = [passage.lines[0].start for passage in passages]
+        self.ends = [line.start + len(line.text) for line in lasts]
+        self.last_lines = [*[line.text for line in lasts], "."]
+        """With one more, so that what stands above the first passage, at index -1, is the end of a sentence."""
         self.first_lines = [passage.lines[0].text for passage in passages]
         marks = draft.declared.marks
         self.set_out = declared_quotations(passages, marks["quotation"])
@@ -46,11 +52,11 @@ class Body:
         self._usual = _usual_look(passages) if draft.source.looks else None
 
     def _by_passage(self, marks: Sequence[Mark]) -> dict[int, list[Mark]]:
-        ends = [passage.end for passage in self.passages] if marks else []
+        ends = self.ends
         found: dict[int, list[Mark]] = {}
         for mark in marks:
             index = bisect_left(ends, mark.start + 1)
-            if index < len(ends) and self.passages[index].start < mark.end:
+            if index < len(ends) and self.starts[index] < mark.end:
                 found.setdefault(index, []).append(mark)
         return found
 
@@ -72,7 +78,7 @@ class Body:
             if position <= len(line.text):
                 return line.start + position
             position -= len(line.text) + 1
-        return self.passages[index].end
+        return self.ends[index]
 
     def position(self, index: int, offset: int) -> int:
         """The reverse of `offset`."""
@@ -86,17 +92,14 @@ class Body:
     def passages_of(self, entry: Entry) -> range:
         """Those that hold its label and title."""
         stop = entry.passage + 1
-        while entry.title and stop < len(self.passages) and self.passages[stop].start < entry.title.end:
+        while entry.title and stop < len(self.passages) and self.starts[stop] < entry.title.end:
             stop += 1
         return range(entry.passage, stop)
-
-    def last_line(self, index: int) -> str:
-        return self.passages[index].lines[-1].text if index >= 0 else "."
 
     def is_paragraph(self, index: int) -> bool:
         """It is running text, as an address, a signature or a cell of a table is not."""
         passage, head = self.passages[index], self.head(index)
-        is_ended = prose.ends_closed(last := self.last_line(index)) or prose.ends_lead_in(last)
+        is_ended = prose.ends_closed(last := self.last_lines[index]) or prose.ends_lead_in(last)
         is_long = len(head) > _LONGEST_LINE or (is_ended and head.count(" ") > 2)
         return (
             passage.kind == "text"
@@ -107,7 +110,7 @@ class Body:
     def starts_afresh(self, index: int) -> bool:
         """It is a new paragraph: not the rest of a sentence, what a lead-in introduces, or a quotation."""
         is_prose = self.passages[index].kind == "text" and index not in self.quoted and index not in self.set_out
-        above = self.last_line(index - 1)
+        above = self.last_lines[index - 1]
         is_under_label = len(above) < _LONGEST_LABEL and above == self.first_lines[index - 1]
         return is_prose and self.first_lines[index][0].isupper() and prose.ends_closed(above) and not is_under_label
 

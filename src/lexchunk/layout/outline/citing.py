@@ -160,7 +160,7 @@ class Citer:
 
     def _are_recitals(self, run: Sequence[Node]) -> bool:
         index = run[0].entry.passage
-        is_announced = index > 0 and len(above := self._body.last_line(index - 1)) < 40 and _RECITALS.search(above)
+        is_announced = index > 0 and len(above := self._body.last_lines[index - 1]) < 40 and _RECITALS.search(above)
         is_first = not any(node.tier == SECTION and node.entry.label for node in _ancestors(run[0]))
         return bool(is_announced) and is_first and not run[0].entry.title and run[-1].end < 0.8 * len(self._body.text)
 
@@ -170,7 +170,7 @@ class Citer:
             return True
         if self._is_outnumbered(run):
             return False
-        ends = [self._body.last_line(node.entry.passage) for node in run]
+        ends = [self._body.last_lines[node.entry.passage] for node in run]
         sentences = sum(
             end[-1] != "?" and (prose.ends_closed(end) or prose.ends_lead_in(end) or prose.ends_list_item(end))
             for end in ends

@@ -24,6 +24,7 @@ _TITLE = re.compile(
 _TITLE_STARTS = frozenset("TILCSAP")
 _PAGES = r"(?:\d{1,4}|[ivx]{1,5}|passim|[A-Z]{1,2}-\d{1,3})"
 _ENDS_IN_PAGE = re.compile(rf"(?:^|[\s.…_]){_PAGES}(?: ?[,–-] ?{_PAGES})*,?$")
+_PAGE_ENDINGS = frozenset("0123456789ivxm,")
 _LEADER = re.compile(r"\.{4}|(?:\. ){4}|……")
 _FIRST_PAGE = re.compile(r"[.…] *(\d{1,3})(?:[,–-] ?\d{1,3}(?!\d))*$")
 _AUTHORITY = re.compile(r" v\. |§|\d{4}\)")
@@ -60,6 +61,8 @@ def _entry_key(passage: Passage) -> str:
 def _is_paged(passage: Passage, needs_leader: bool = False) -> bool:
     """`Remedies ..... 12`. A paragraph of prose may end a line in a number too, but has no leader."""
     lines = passage.lines
+    if len(lines) == 1 and lines[0].text[-1] not in _PAGE_ENDINGS:
+        return False
     if any(_LEADER.search(line.text) and _ENDS_IN_PAGE.search(line.text[-40:]) for line in lines):
         return True
     last = lines[-1].text

@@ -36,8 +36,8 @@ _ALONE = -1.5
 _UNLIKE = -0.75
 """For each way in which a label is set otherwise than the one before it."""
 _UNUSUAL = -1.0
-_MARGIN = 6.5
-_MOST_READINGS = 10
+_MARGIN = 5.5
+_MOST_READINGS = 5
 _DEEPEST = 12
 
 Interrupted = Mapping[tuple[str, bool], Node]
@@ -51,11 +51,11 @@ _Choice = tuple[float, Node | None, Node | None, bool]
 def count(entries: Sequence[Entry]) -> list[Node]:
     """The entries that the best reading takes for this document's own labels."""
     states: list[_State] = [(0, None, None, {})]
-    for entry in entries:
+    for entry, is_plain in zip(entries, _uncontested(entries), strict=True):
         if entry.after_division:
             score, top, last, interrupted = max(states, key=_final_score)
             states = [(score, None, last, _interrupt(interrupted, top, None))]
-        states = _advance(states, entry)
+        states = (is_plain and _continue(states, entry)) or _advance(states, entry)
     nodes, node = [], max(states, key=_final_score)[2]
     while node:
         node.entry.is_quoted = node.is_quoted
@@ -65,6 +65,45 @@ def count(entries: Sequence[Entry]) -> list[Node]:
                 node.previous.following = node
         node = node.before
     return nodes[::-1]
+
+
+def _uncontested(entries: Sequence[Entry]) -> list[bool]:
+    """For each entry, whether it has one reading and the next label of its style leaves that in no doubt."""
+    plain: list[bool] = []
+    later: dict[str, Value] = {}
+    for entry in reversed(entries):
+        assert entry.label is not None
+        readings = entry.label.readings
+        style, _, value = readings[0]
+        following = later.get(style, (1,))
+        is_own = not (entry.in_quotation or entry.opens_quotation or entry.is_introduced or entry.is_chained)
+        plain.append(is_own and len(readings) == 1 and entry.strength > -2 and (following == (1,) or following > value))
+        for style, _, value in readings:
+            later[style] = value
+    return plain[::-1]
+
+
+def _continue(states: list[_State], entry: Entry) -> list[_State]:
+    """Most labels simply continue a level of the best reading, and then no other choice is worth weighing."""
+    assert entry.label is not None
+    style, tier, value = entry.label.readings[0]
+    last_value = (*value[:-1], value[-1] - 1)
+    continued: list[_State] = []
+    for score, top, last, interrupted in states:
+        previous = top
+        while previous and previous.style != style:
+            previous = previous.counted_under
+        if previous and previous.value == last_value and not previous.is_quoted:
+            parent = previous.counted_under
+            node = Node(entry, style, tier, value, parent, previous, before=last)
+            if top is not previous and (entry.title or tier <= ARGUMENT):
+                interrupted = _interrupt(interrupted, top, parent, previous)
+            score += _NEXT + _closing(top, parent, previous)
+            if all(other[1] and other[1].counted_under is not parent for other in continued):
+                continued.append((score, node, node, interrupted))
+        elif not continued:
+            break
+    return continued
 
 
 def _final_score(state: _State) -> float:

@@ -17,16 +17,16 @@ _PUNCTUATION = ' .:—–-()[]“”"‘’'
 
 def find_divisions(body: Body, marks: Sequence[Mark]) -> list[Node]:
     """A division with neither a label nor a title is no section."""
-    ends = [passage.end for passage in body.passages] if marks else []
+    ends = body.ends
     marks = sorted(marks, key=lambda mark: (mark.start, -mark.end))
     nodes = []
     lasts: dict[str, Node] = {}
     for number, mark in enumerate(marks, 1):
         index = bisect_left(ends, mark.start + 1)
-        if index == len(ends) or body.passages[index].start >= mark.end or index in body.set_out:
+        if index == len(ends) or body.starts[index] >= mark.end or index in body.set_out:
             continue
         own_end = min(mark.end, marks[number].start) if number < len(marks) else mark.end
-        entry = Entry(index, max(mark.start, body.passages[index].start), division_end=mark.end)
+        entry = Entry(index, max(mark.start, body.starts[index]), division_end=mark.end)
         entry.division_kind = mark.label or ""
         if entry.start < own_end and body.passages[index].kind != "row":
             _read_front(body, entry, own_end)
@@ -47,13 +47,13 @@ def _read_front(body: Body, entry: Entry, own_end: int) -> None:
     is_heading = index in body.headings
     if not _read_label(body, entry, index, own_end) and is_heading:
         words = as_title(body.head(index))
-        below = index + 1 < len(body.passages) and body.passages[index + 1].start < own_end
+        below = index + 1 < len(body.passages) and body.starts[index + 1] < own_end
         if below and index + 1 in body.labels and index + 1 not in body.headings:
             _read_label(body, entry, index + 1, own_end)  # a marginal note stands above its section's number
-        entry.title = Title(Evidence.DECLARED, words.rstrip("."), words, body.passages[index].end)
+        entry.title = Title(Evidence.DECLARED, words.rstrip("."), words, body.ends[index])
     elif not entry.label and (titles := body.titles.get(index)) and titles[0].start < own_end:
         words = as_title(body.text[titles[0].start : titles[0].end]).rstrip(_PUNCTUATION)
-        entry.title = Title(Evidence.DECLARED, words, words, titles[0].end, titles[0].end < body.passages[index].end)
+        entry.title = Title(Evidence.DECLARED, words, words, titles[0].end, titles[0].end < body.ends[index])
 
 
 def _read_label(body: Body, entry: Entry, index: int, own_end: int) -> bool:
@@ -71,7 +71,7 @@ def _read_label(body: Body, entry: Entry, index: int, own_end: int) -> bool:
     entry.label, entry.label_start = found[0], body.offset(index, first)
     title, _ = read_title(body, index, head, found[0], first, found[1])
     is_sure = title and (title.evidence >= Evidence.TYPE or (not title.words and found[0].word))
-    if title and is_sure and title.end <= max(own_end, body.passages[index].end) + 2:
+    if title and is_sure and title.end <= max(own_end, body.ends[index]) + 2:
         entry.title = title
     return True
 

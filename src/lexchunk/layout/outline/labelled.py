@@ -16,6 +16,7 @@ from lexchunk.layout.labels import (
     SCHEDULE,
     SECTION,
     Label,
+    may_start_label,
     read_label,
 )
 from lexchunk.layout.outline.body import Body
@@ -40,7 +41,7 @@ _LONGEST_CROSS_HEADING = 80
 def find_labelled(body: Body, declared: Container[int]) -> list[Entry]:
     """`declared` holds the offsets of the labels that open a declared division."""
     entries: list[Entry] = []
-    for index, text in enumerate(body.first_lines):
+    for index, text in [(at, text) for at, text in enumerate(body.first_lines) if may_start_label(text)]:
         first = 0 if text[0] not in OPENING_MARKS else len(text) - len(text.lstrip(OPENING_MARKS))
         if text[0] == "[" and (markers := _HEADNOTE_MARKERS.match(text)):
             first = markers.end()
@@ -51,7 +52,7 @@ def find_labelled(body: Body, declared: Container[int]) -> list[Entry]:
 
 def _entries(body: Body, index: int, first: int, declared: Container[int]) -> Iterator[Entry]:
     head, passage, opens_quotation = body.head(index), body.passages[index], body.first_lines[index][0] in OPENING_MARKS
-    above = body.last_line(index - 1)
+    above = body.last_lines[index - 1]
     after_lead_in, is_chained = prose.ends_lead_in(above), False
     for _ in range(_MOST_CHAINED):
         if not (found := read_label(head, first)):
@@ -84,7 +85,7 @@ def _entries(body: Body, index: int, first: int, declared: Container[int]) -> It
 def _is_introduced(body: Body, index: int) -> bool:
     """The quotation may start with a heading of its own."""
     for above in range(index - 1, max(-1, index - 3), -1):
-        last = body.last_line(above)
+        last = body.last_lines[above]
         if prose.ends_lead_in(last):
             return introduces_quotation(
                 " ".join([line.text for line in body.passages[above].lines[-2:]]), body.may_report
@@ -185,5 +186,5 @@ def _has_text_below(body: Body, node: Node, starts: dict[int, Node]) -> bool:
     title, below = node.entry.title, node.entry.passage + 1
     if title is None or title.runs_in:
         return True
-    below += title.end > body.passages[node.entry.passage].end
+    below += title.end > body.ends[node.entry.passage]
     return below < len(body.passages) and (below not in starts or starts[below].counted_under is node)

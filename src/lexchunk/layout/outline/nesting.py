@@ -29,32 +29,37 @@ class Tree:
         self.nodes: list[Node] = []
         self.holders: list[Node | None] = []
         self._cross_headings = sum(_is_cross_heading(node, after) for node, after in pairwise(nodes))
+        self._has_divisions = any(node.entry.division_end for node in nodes)
         upcoming = _next_numbered(nodes)
-        at, initials = 0, {words[0] for words in closings} | {words[0].upper() for words in closings}
-        for index, passage in enumerate(body.passages):
-            stack, text = self._open, body.first_lines[index]
+        initials = {letter for words in closings for letter in (words[0], words[0].upper())}
+        stack, at, ends = self._open, 0, body.ends
+        next_start = nodes[0].entry.passage if nodes else -1
+        for index, text in enumerate(body.first_lines):
             if stack:
-                self._leave_divisions(passage.start)
+                if self._has_divisions:
+                    self._leave_divisions(body.starts[index])
                 if index in parts:
                     self._close(self._declared_depth())
                 elif text[0] in initials and text[:60].lower().startswith(closings):
-                    floor = self._floor(following) if (following := upcoming[at]) and following.previous else 0
-                    self._close(max(self._declared_depth(), floor, self._schedule_depth()))
-                elif (at == len(nodes) or nodes[at].entry.passage > index) and stack:
+                    self._leave_for_signatures(upcoming[at])
+                elif index != next_start:
                     self._leave_lists(index, upcoming[at])
-            while at < len(nodes) and nodes[at].entry.passage == index:
+            while index == next_start:
                 self._enter(nodes[at], upcoming[at + 1])
                 at += 1
-            self._end = passage.end
-            title = stack[-1].entry.title if stack else None
-            if not title or title.end < self._end:
+                next_start = nodes[at].entry.passage if at < len(nodes) else -1
+            self._end, holder = ends[index], stack[-1] if stack else None
+            self.holders.append(holder)
+            if not (holder and (title := holder.entry.title) and title.end >= self._end):
                 self._has_text = True
-                for node in reversed(stack):
-                    if node.has_text:
-                        break
-                    node.has_text = True
-            self.holders.append(stack[-1] if stack else None)
+                while holder and not holder.has_text:
+                    holder.has_text, holder = True, holder.parent
         self._close(0)
+
+    def _leave_for_signatures(self, upcoming: Node | None) -> None:
+        floor = self._floor(upcoming) if upcoming and upcoming.previous else 0
+        in_schedule = bool(self._open) and self._open[0].tier == SCHEDULE
+        self._close(max(self._declared_depth(), floor, in_schedule))
 
     def _close(self, depth: int) -> None:
         for node in self._open[depth:]:
@@ -69,10 +74,10 @@ class Tree:
 
     def _declared_depth(self) -> int:
         """Nothing but its own end closes a declared division."""
-        return max((depth for depth, node in enumerate(self._open, 1) if node.entry.division_end), default=0)
-
-    def _schedule_depth(self) -> int:
-        return int(self._open[0].tier == SCHEDULE)
+        depth = len(self._open) if self._has_divisions else 0
+        while depth and not self._open[depth - 1].entry.division_end:
+            depth -= 1
+        return depth
 
     def _depth_of(self, node: Node | None) -> int:
         """How many sections stay open if that node, or the nearest open one that it was counted under, is innermost."""
@@ -102,7 +107,8 @@ class Tree:
 
     def _enter(self, node: Node, upcoming: Node | None) -> None:
         entry = node.entry
-        self._leave_divisions(entry.start)
+        if self._has_divisions:
+            self._leave_divisions(entry.start)
         if entry.division_end:
             depth = self._depth_for_division(node)
         elif entry.label:

@@ -29,7 +29,8 @@ _MAIN_SHARE = 0.25
 def take_markdown_marks(draft: Draft) -> list[Cut]:
     """A record's text is often Markdown, though nothing says so. Its `#` lines are taken for declared headings."""
     cuts = []
-    for passage in draft.passages if "# " in draft.text and not draft.declared.has_blocks else ():
+    hashed = [passage for passage in draft.passages if passage.lines[0].text[0] == "#"] if "#" in draft.text else []
+    for passage in hashed if not draft.declared.has_blocks else ():
         if (hashes := _HASHES.match(passage.lines[0].text)) and passage.end - passage.start < _LONGEST_HASHED:
             cuts.append(passage.lines[0].drop_prefix(hashes.end(), "heading"))
             draft.declared.marks["heading"].append(Mark("heading", passage.start, passage.end, level=hashes.end()))
@@ -90,7 +91,7 @@ def _without_strays(body: Body, nodes: list[Node]) -> list[Node]:
         first, label, title = run[0], run[0].entry.label, run[0].entry.title
         assert label is not None
         if len(run) == 1 and first not in parents and not (title and title.evidence == Evidence.DECLARED):
-            whole = body.text[first.entry.start : body.passages[first.entry.passage].end]
+            whole = body.text[first.entry.start : body.ends[first.entry.passage]]
             dropped.update(run if first.tier == ITEM and any(other in whole for other in next_labels(label)) else ())
             is_initial = (
                 first.tier == LETTER and first.value != (1,) and not (title and title.words.count(" ") > 2)
@@ -149,20 +150,21 @@ def place_passages(draft: Draft, tree: Tree) -> list[Cut]:
                 titles.setdefault(index, []).append(node)
     cuts: list[Cut] = []
     place, part = Place(), None
-    for index, (passage, holder) in enumerate(zip(draft.passages, tree.holders, strict=True)):
+    passages = zip(draft.passages, tree.body.starts, tree.body.ends, tree.holders, strict=True)
+    for index, (passage, start, end, holder) in enumerate(passages):
         path, number = paths[holder]
         if index in draft.parts or number != place.section:
             part = draft.parts.get(index, part)
             place = Place(path, number, part)
-        start, kind = passage.start, passage.kind
+        kind = passage.kind
         for node in titles.get(index, ()):
             assert node.entry.title is not None
             if not node.has_text:
                 kind = "line"
             else:
-                cuts += _cuts(draft, index, start, start := min(passage.end, node.entry.title.end))
-        if start < passage.end:
-            draft.blocks.append(Block(start, passage.end, place, kind))
+                cuts += _cuts(draft, index, start, start := min(end, node.entry.title.end))
+        if start < end:
+            draft.blocks.append(Block(start, end, place, kind))
     return cuts
 
 

@@ -23,8 +23,7 @@ _IN_A_PHRASE = re.compile(r"\b(?:[Ww]h(?:en|ere|ether|ich|o|at)|[Hh]ow|that|if)\
 _CITATION = re.compile(r"\d+ [A-Z][\w. ]{1,12}(?:\.|\dd) ?\d|\b(?:Id|at \d+)\.|(?:[\d.,] \(\d{4}\)|\(\d{4}\)\.)$")
 _SECOND_SENTENCE = re.compile(r"[a-z)]{3}[.?] +[A-Z]")
 _STOPPED = re.compile(
-    r"""(?P<title> [A-Z] (?: [^.:—?] | \.(?=\w) | \.(?=\ \d) | \.(?<=\b[A-Z]\.)
-        | \.(?<=[Ee]tc\.)(?=[,.]) | \?(?!\ ) ){2,160}+ )
+    r"""(?P<title> [A-Z] (?: [^.:—?]{1,160}+ | \.(?=\w|\ \d) | \.(?<=\b[A-Z]\.) | \.(?<=tc\.)(?=[,.]) | \?(?!\ ) ){1,9}+ )
     (?: (?P<dash> \.?— | \.-- | \.\ ?[–-]\ ) \s* | [.:?]\s+ ) (?=[A-Z(“‘`"\[]|\d+\.\d)""",
     re.VERBOSE,
 )
@@ -56,7 +55,7 @@ def read_title(body: Body, index: int, head: str, label: Label, first: int, star
         if evidence and not (
             run_in and (run_in[0] >= evidence or len(head) > _LONGEST_TITLE) and _has_text(head, run_in[2])
         ):
-            return Title(evidence, _bare(head[start:]), as_title(head[first:]), body.passages[index].end), len(head)
+            return Title(evidence, _bare(head[start:]), as_title(head[first:]), body.ends[index]), len(head)
         if run_in:
             evidence, stop, end = run_in
             title = Title(evidence, _bare(head[start:stop]), _bare(head[first:stop]), body.offset(index, end), True)
@@ -83,9 +82,9 @@ def _title_below(body: Body, index: int, printed: str, label: Label) -> Title | 
         if words[0].islower() and not prose.LIST_LABEL.match(words) and label.word and index not in body.headings:
             return None  # `attached as` above `Exhibit 2`, and `and is binding` below it
         if evidence >= Evidence.WORDING and not _is_subheading(body, index, words):
-            return Title(evidence, _bare(words), as_title(f"{printed} {words}"), body.passages[below].end)
+            return Title(evidence, _bare(words), as_title(f"{printed} {words}"), body.ends[below])
     evidence = Evidence.DECLARED if index in body.headings else Evidence.TYPE if label.word else Evidence.WORDING
-    return Title(evidence, "", as_title(printed), body.passages[index].end) if is_outer else None
+    return Title(evidence, "", as_title(printed), body.ends[index]) if is_outer else None
 
 
 def _is_subheading(body: Body, index: int, words: str) -> bool:
@@ -98,6 +97,8 @@ def _whole(body: Body, index: int, words: str, label: Label) -> Evidence:
     if index in body.headings:
         return Evidence.DECLARED
     last, count = words[-1], words.count(" ") + 1
+    if count > _MOST_WORDS and not (body.reports or label.word):
+        return Evidence.NONE
     if last in ",;" or words[0] in "“‘\"'(" or prose.ends_list_item(words):
         return Evidence.NONE
     if prose.last_word(words) in prose.DANGLING_WORDS and not label.word:
@@ -172,6 +173,8 @@ def _stopped(body: Body, match: re.Match[str], label: Label) -> Evidence:
     """`4.2 Remedies. The seller…`, but not `1. Mr. Lee said` or `(a) The fee is due. It…`."""
     title, text = match["title"], match.string[match.end() : match.end() + 40]
     count, has_verb = title.count(" ") + 1, _LOWER_CASE_VERB.search(title) is not None
+    if count > _MOST_WORDS or len(title) < 3 or (has_verb and not _IN_A_PHRASE.search(title)):
+        return Evidence.NONE
     is_over_label = text[0] == "(" and read_label(text) is not None
     if match["dash"] and (match["dash"][0] == "." or is_over_label) and (not has_verb or title.isupper()):
         return Evidence.TYPE

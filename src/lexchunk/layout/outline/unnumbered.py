@@ -37,7 +37,7 @@ _NO_HEADING = re.compile(
 _LIKE_A_SENTENCE = re.compile(r"^(?:It|He|She|We|They|This|That|In|On|As|But|See)\b|[a-z]{2}[.,:] ")
 _OBLIGES = re.compile(r" (?:shall|will|agrees?|hereby|means) ")
 _NO_TITLE_END = ",;-—–"
-_LONGEST, _LONGEST_IN_TYPE = 130, 400
+_LONGEST, _LONGEST_STOPPED, _LONGEST_IN_TYPE = 130, 40, 400
 _MOST_STACKED = 3
 _REPEATS_OF_A_CELL, _REPEATS_OF_A_LEGEND = 6, 3
 
@@ -45,32 +45,37 @@ _REPEATS_OF_A_CELL, _REPEATS_OF_A_LEGEND = 6, 3
 def find_unnumbered(body: Body, labelled: Mapping[int, Entry], taken: set[int]) -> dict[int, Entry]:
     """`labelled` holds the first entry of each passage that has one, and `taken` the passages that are its titles."""
     found: dict[int, Entry] = {}
-    passages = body.passages
     # From the end, since a heading may stand on the strength of the one below it.
-    for index in reversed(range(len(passages))):
-        passage = passages[index]
-        if index in taken:
-            continue
+    for index in sorted({*_candidates(body), *body.headings} - taken, reverse=True):
         if index in body.headings:
-            is_aside = body.first_lines[index][0] == "(" and body.last_line(index)[-1] == ")"  # a subtitle
+            is_aside = body.first_lines[index][0] == "(" and body.last_lines[index][-1] == ")"  # a subtitle
             evidence = Evidence.NONE if is_aside or index in body.set_out else Evidence.DECLARED
-        elif (
-            passage.kind != "text"
-            or len(body.first_lines[index]) > _LONGEST_IN_TYPE
-            or len(passage.lines) > 5
-            or ((evidence := _by_itself(body, index)) and not _in_its_place(body, index, evidence, labelled, found))
-        ):
+        elif (evidence := _by_itself(body, index)) and not _in_its_place(body, index, evidence, labelled, found):
             continue
         if evidence:
-            words = as_title(body.head(index) if body.is_short(index) else body.text[passage.start : passage.end])
-            end = passage.end
+            words = as_title(
+                body.head(index) if body.is_short(index) else body.text[body.starts[index] : body.ends[index]]
+            )
+            end = body.ends[index]
             if index + 1 in found and _wraps(body, index, words, found[index + 1]):
                 rest = found.pop(index + 1).title
                 assert rest is not None
                 words, end = as_title(f"{words} {rest.printed}"), rest.end
             title = Title(evidence, words.rstrip(".:") or words, words, end)
-            found[index] = Entry(index, passage.start, None, title, body.prominence(index, words))
+            found[index] = Entry(index, body.starts[index], None, title, body.prominence(index, words))
     return _without_cells(found, labelled)
+
+
+def _candidates(body: Body) -> list[int]:
+    """The short passages. One that ends in a period needs capitals, type or few words to be a heading."""
+    typed, passages = body.is_typed, body.passages
+    return [
+        index
+        for index, (first, last) in enumerate(zip(body.first_lines, body.last_lines, strict=False))
+        if (last[-1] not in _NO_TITLE_END and len(first) <= _LONGEST_IN_TYPE)
+        and (typed or (first[0].isupper() and (last[-1] != "." or len(first) <= _LONGEST_STOPPED or first.isupper())))
+        and (len(passages[index].lines) <= (5 if typed or first.isupper() else 2) and passages[index].kind == "text")
+    ]
 
 
 def _wraps(body: Body, index: int, words: str, below: Entry) -> bool:
@@ -82,13 +87,19 @@ def _wraps(body: Body, index: int, words: str, below: Entry) -> bool:
 
 
 def _by_itself(body: Body, index: int) -> Evidence:
-    first, last = body.first_lines[index], body.last_line(index)
+    first, last = body.first_lines[index], body.last_lines[index]
     stands_out = body.stands_out(index)
-    if last[-1] in _NO_TITLE_END or not (first[0].isupper() or (stands_out and first[0].isdigit())):
+    if not (first[0].isupper() or (stands_out and first[0].isdigit())):
         return Evidence.NONE
-    if not stands_out and not first.isupper() and (len(first) > _LONGEST or (last[-1] == "." and len(first) > 40)):
+    if (
+        not stands_out
+        and not first.isupper()
+        and (len(first) > _LONGEST or (last[-1] == "." and len(first) > _LONGEST_STOPPED))
+    ):
         return Evidence.NONE
     text = prose.squeeze(body.head(index))
+    if not stands_out and len(text) > _LONGEST and not text.isupper() and not body.listed:
+        return Evidence.NONE
     letters, count = sum(map(str.isalpha, text)), text.count(" ") + 1
     if index in body.quoted or index in body.set_out or letters < 3 or 3 * letters < len(text):
         return Evidence.NONE

@@ -9,7 +9,7 @@ import re
 from collections.abc import Container, Iterable, Sequence
 from operator import attrgetter
 
-from lexchunk.layout.labels import read_label
+from lexchunk.layout.labels import may_start_label, read_label
 from lexchunk.layout.lines import LONG_LINE, PLAIN, Line
 from lexchunk.layout.paragraphs.breaks import FULL, Labels, by_type, is_heading_line, type_of
 from lexchunk.layout.paragraphs.clauses import follow_clauses
@@ -84,7 +84,8 @@ class _Grouper:
                     above = line
                     continue
             below = page[index] if index < count else None
-            if not lines or (is_row(text) and not (above and self._is_amid_prose(above, below))):
+            looks_like_row = is_row(text)
+            if not lines or (looks_like_row and not (above and self._is_amid_prose(above, below))):
                 starts = True
             elif (verdict := self._is_settled(lines, line, is_typed, above is None)) is not None:
                 starts = verdict
@@ -94,14 +95,17 @@ class _Grouper:
                 line.gap = lines[-1].gap if len(lines) > 1 else spacing
             if starts:
                 self._labels.note(text)
-                passages += divide(line)
+                if len(text) < LONG_LINE:
+                    passages.append(Passage([line], "row" if looks_like_row else "text"))
+                else:
+                    passages += divide(line)
                 lines = passages[-1].lines if passages[-1].kind == "text" else None
             elif lines:
                 lines.append(line)
             above = line
 
     def _is_settled(self, lines: Sequence[Line], line: Line, is_typed: bool, starts_page: bool) -> bool | None:
-        found = read_label(line.text)
+        found = read_label(line.text) if may_start_label(line.text) else None
         if found and self._labels.opens_provision(lines, line.text, *found):
             return True
         if is_heading_line(lines[-1].text, line.text, self._width):
