@@ -16,6 +16,7 @@ class Declared:
             self.marks[mark.kind].append(mark)
         self.has_blocks = "paragraph" in self.marks or "heading" in self.marks
         """Rows alone don't count: a PDF declares its tables, and nothing else."""
+        self.row_starts = {mark.end - len(text[mark.start : mark.end].lstrip()) for mark in self.marks["row"]}
         self.has_notes = "footnote" in self.marks
         self.references = [mark for mark in self.marks["marker"] if not mark.level]
         """The raised markers that refer to notes. One with a level is the label that opens a note."""

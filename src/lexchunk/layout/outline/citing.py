@@ -11,8 +11,7 @@ from typing import NamedTuple
 from lexchunk.layout.conventions.numbering import Numbering
 from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, LETTER, NUMBER, ROMAN, SCHEDULE, SECTION
 from lexchunk.layout.outline.body import Body
-from lexchunk.layout.outline.entries import Node
-from lexchunk.layout.outline.labelled import runs
+from lexchunk.layout.outline.entries import Node, runs
 from lexchunk.model.rows import Section
 from lexchunk.text import prose
 
@@ -38,6 +37,12 @@ class Citer:
         self._runs = {node: run for run in self._counts for node in run}
         self._longest = {run[0].style: run for run in sorted(self._counts, key=len)}
         self._holds_articles = {above for node in nodes if node.style == "article" for above in _ancestors(node)}
+        self._holds_clauses = {
+            node.parent
+            for node in nodes
+            if node.style == "1." and node.entry.title and node.parent and _is_lettered(node.parent)
+        }
+        """`SECTION B` or `II.` above `8. Fees` is a part of the contract, and the clause is cited by its own number."""
         self._has_sections = self._share([node for node in nodes if node.tier == SECTION]) > _MAIN_SHARE / 3
         self._subdivided = {node.parent for node in nodes if node.style == "(1)"}
         self._signs: dict[Node, str | None] = {}
@@ -62,7 +67,12 @@ class Citer:
         assert label is not None
         name = label.name
         is_main = node.tier in (SECTION, DOTTED) or (node.tier == NUMBER and len(run) > _LONGEST_LIST)
-        if node.tier <= CONTAINER or node.tier == ARGUMENT or (above is _AMBIGUOUS and not is_main):
+        is_container = (
+            node.tier <= CONTAINER
+            or node.tier == ARGUMENT
+            or not self._holds_clauses.isdisjoint(run if _is_lettered(node) else ())
+        )
+        if is_container or (above is _AMBIGUOUS and not is_main):
             return None
         above = None if above is _AMBIGUOUS else above
         if node.entry.division_kind == "recital":
@@ -101,8 +111,8 @@ class Citer:
         for above in _ancestors(node):
             label = above.entry.label
             restarts = above.tier == SCHEDULE or (node.tier != DOTTED and self._restarts_in(node, above))
-            if label and above.tier <= ARGUMENT and above.tier != SECTION and restarts:
-                names.append(f"{above.style.title()} {label.name}, ")
+            if label and restarts and above.tier <= ROMAN and not self.citations[above]:
+                names.append(f"{above.style.title() if above.tier < ROMAN else 'Part'} {label.name}, ")
         return "".join(reversed(names))
 
     def _restarts_in(self, node: Node, container: Node) -> bool:
@@ -220,6 +230,11 @@ def _follows_subheading(node: Node) -> bool:
     if not heading or heading.entry.label or not heading.parent or heading.entry.division_end:
         return False
     return heading.entry.passage > heading.parent.entry.passage + 2
+
+
+def _is_lettered(node: Node) -> bool:
+    is_section = node.style == "section" and node.entry.label is not None and node.entry.label.name.isalpha()
+    return node.entry.is_heading and (is_section or node.tier == ROMAN)
 
 
 def _shape(node: Node) -> tuple[str, bool]:

@@ -38,6 +38,8 @@ _UNLIKE = -0.75
 _UNUSUAL = -1.0
 _MARGIN = 5.5
 _MOST_READINGS = 5
+_HIGHEST_EXCERPT = 60
+"""An excerpt may start at any clause, but `2021 SCC 17` and `386 Mass. 885` are none."""
 _DEEPEST = 12
 
 Interrupted = Mapping[tuple[str, bool], Node]
@@ -149,7 +151,7 @@ def _closing(node: Node | None, parent: Node | None, previous: Node | None = Non
         if (
             not node.previous
             and node.tier > ARGUMENT
-            and not (node.is_quoted or (node.tier < ITEM and _is_titled(node.entry)))
+            and not (node.is_quoted or (node.tier < ITEM and node.entry.has_title))
         ):
             score += _ALONE
         node = node.counted_under
@@ -183,10 +185,6 @@ def _step(last: Value, value: Value, is_named: bool) -> float:
     return _SKIP * (2 - missing) if missing <= _LONGEST_SKIP else _OUT_OF_ORDER + _SKIP
 
 
-def _is_titled(entry: Entry) -> bool:
-    return entry.title is not None and entry.title.evidence >= Evidence.WORDING
-
-
 def _likeness(first: Entry, second: Entry) -> float:
     assert first.label and second.label
     differences = (first.label.punctuation != second.label.punctuation) + (first.list_level != second.list_level)
@@ -216,7 +214,7 @@ def _choices(top: Node | None, interrupted: Interrupted, entry: Entry, reading: 
             if (step > _OUT_OF_ORDER or not is_first) and not has_left:
                 step += _likeness(node.entry, entry) - 0.5 * (entry.after_lead_in and node is top)
                 if is_quoted != node.is_quoted and (is_quoted or node.entry.in_quotation or node.entry.opens_quotation):
-                    step -= 2.5
+                    step -= 0 if node.entry.in_quotation and entry.in_quotation else 2.5
                 elif node.is_quoted and not is_quoted:
                     step -= 0.05 + 2 * entry.after_heading
                 yield step, node.counted_under, node, node.is_quoted
@@ -241,7 +239,12 @@ def _openings(
     style, tier, value = reading
     is_named = tier <= ARGUMENT
     score, previous = _FIRST + entry.after_lead_in if is_first else _UNUSUAL if is_named else _OUT_OF_ORDER, None
-    is_excerpt = tier < ITEM and _is_titled(entry) and not any(node.tier > SECTION for node in chain)
+    is_excerpt = (
+        tier < ITEM
+        and entry.has_title
+        and value[0] < _HIGHEST_EXCERPT
+        and not any(node.tier > SECTION for node in chain)
+    )
     if is_excerpt and (entry.is_heading or not entry.after_lead_in):
         score = max(score, _UNUSUAL)
     if value == (2,):
@@ -293,7 +296,7 @@ def _fit(
         is_outdented = entry.indent < parent.entry.indent - 1 and not parent.entry.is_heading
         is_cut_off = (entry.after_heading or resumes) and not parent.entry.is_heading
         is_same = parent.style == style and not resumes
-        is_inverted += 2 * (_is_titled(entry) and tier <= NUMBER and not parent.entry.title and parent.tier > SECTION)
+        is_inverted += 2 * (entry.has_title and tier <= NUMBER and not parent.entry.title and parent.tier > SECTION)
         return _UNUSUAL * (is_inverted + is_outdented + is_cut_off + is_same + (has_twin and not resumes))
     if closed.tier <= ARGUMENT:
         return None
@@ -325,7 +328,7 @@ def _dotted_openings(
     score = max(
         _FIRST if set(value) == {1} else _OUT_OF_ORDER + is_first, _step(last.value, value, False) - 0.5 if last else -2
     )
-    score = max(score, _UNUSUAL) if _is_titled(entry) and not last else score
+    score = max(score, _UNUSUAL) if entry.has_title and not last else score
     yield score, next((node for node in chain if node.tier < SECTION), None), None, False
     if set(value) == {1} and chain and chain[0].tier >= SECTION:
         yield _FIRST + _UNUSUAL * (not chain[0].entry.is_heading), chain[0], None, False

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
@@ -74,6 +75,11 @@ class Entry:
     division_kind: str = ""
 
     @property
+    def has_title(self) -> bool:
+        """A title that stands without its neighbours' help."""
+        return self.title is not None and self.title.evidence >= Evidence.WORDING
+
+    @property
     def is_heading(self) -> bool:
         """Its title has its lines to itself."""
         return self.title is not None and not self.title.runs_in
@@ -103,3 +109,13 @@ class Node:
     parent: Node | None = None
     end: int = 0
     has_text: bool = False
+
+
+def runs(nodes: Sequence[Node]) -> Iterator[list[Node]]:
+    """Each count, from its first label to its last."""
+    for node in nodes:
+        if not node.previous:
+            run = [node]
+            while (following := run[-1].following) is not None:
+                run.append(following)
+            yield run

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterator, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Container, Iterator
+from itertools import pairwise
 
 from lexchunk.layout.labels import (
-    ARGUMENT,
     CONTAINER,
     ITEM,
-    LETTER,
-    NUMBER,
     ROMAN,
     SCHEDULE,
     SECTION,
@@ -20,7 +17,7 @@ from lexchunk.layout.labels import (
     read_label,
 )
 from lexchunk.layout.outline.body import Body
-from lexchunk.layout.outline.entries import Entry, Evidence, Node
+from lexchunk.layout.outline.entries import Entry, Evidence
 from lexchunk.layout.outline.quotations import OPENING_MARKS, introduces_quotation
 from lexchunk.layout.outline.titles import read_title
 from lexchunk.text import prose
@@ -127,64 +124,3 @@ def _without_lists_of_schedules(body: Body, entries: list[Entry]) -> list[Entry]
             is_near_front = 2 * other.start < len(body.text)
             listed.update([one, other] if is_near_front else [one] if not between else [])
     return [entry for entry in entries if entry not in listed] if listed else entries
-
-
-def runs(nodes: Sequence[Node]) -> Iterator[list[Node]]:
-    """Each count, from its first label to its last."""
-    for node in nodes:
-        if not node.previous:
-            run = [node]
-            while (following := run[-1].following) is not None:
-                run.append(following)
-            yield run
-
-
-def settle_titles(body: Body, nodes: Sequence[Node]) -> None:
-    """The provisions of one count have titles or don't, so a doubtful title is decided by its neighbours'."""
-    starts = {node.entry.passage: node for node in reversed(nodes)}
-    for whole_run in runs(nodes):
-        for _, group in groupby(whole_run, lambda node: node.counted_under if node.tier > NUMBER else None):
-            run = list(group)
-            titles = [node.entry.title for node in run]
-            if not any(titles):
-                continue
-            likely = sum(title is not None and title.evidence >= Evidence.WORDING for title in titles) / len(run)
-            heading = [_has_text_below(body, node, starts) for node in run]
-            is_series = all(titles) and all(heading) and len(run) > 1 and (body.reports or likely > 0)
-            is_list = 2 * sum(heading) < len(run) and run[0].tier > ARGUMENT
-            for node, title, has_text in zip(run, titles, heading, strict=True):
-                if title and title.evidence < Evidence.DECLARED:
-                    is_item = is_list or (title.evidence == Evidence.POSSIBLE and not has_text)
-                    if (is_item and not title.runs_in) or not _stands(node, likely, is_series, body.reports):
-                        node.entry.title = None
-
-
-def _stands(node: Node, likely: float, is_series: bool, reports: bool) -> bool:
-    title = node.entry.title
-    assert title is not None
-    if node.style in ("¶", "[1]") or (likely < 0.15 and node.tier == NUMBER and not title.runs_in):
-        return False  # a short paragraph among long ones
-    if reports and node.tier == ITEM and title.evidence < Evidence.TYPE and not is_series:
-        return False
-    if title.evidence == Evidence.POSSIBLE:
-        return likely >= 0.3 + 0.2 * (not title.runs_in) or (
-            is_series and not title.runs_in and (node.tier <= LETTER or _is_under_heading(node))
-        )
-    return (
-        title.evidence == Evidence.TYPE
-        or likely >= 0.25
-        or node.tier <= LETTER
-        or (node.tier > NUMBER and title.runs_in)
-    )
-
-
-def _is_under_heading(node: Node) -> bool:
-    return node.counted_under is not None and node.counted_under.entry.is_heading
-
-
-def _has_text_below(body: Body, node: Node, starts: dict[int, Node]) -> bool:
-    title, below = node.entry.title, node.entry.passage + 1
-    if title is None or title.runs_in:
-        return True
-    below += title.end > body.ends[node.entry.passage]
-    return below < len(body.passages) and (below not in starts or starts[below].counted_under is node)

@@ -6,10 +6,12 @@ Where it is unsure how far a section runs, it ends it early, so that text gets a
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Sequence
-from itertools import pairwise
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import pairwise, takewhile
 
-from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, SCHEDULE, SECTION, next_labels
+from lexchunk.layout.draft import Draft
+from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, NUMBER, SCHEDULE, SECTION, next_labels
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import Evidence, Node
 from lexchunk.layout.outline.unnumbered import USUAL_TITLE
@@ -20,7 +22,8 @@ _PREAMBLE = re.compile(r"recitals?|whereas|w ?i ?t ?n ?e ?s ?s ?e ?t ?h|preamble
 class Tree:
     """`holders[i]` is the innermost section that the end of passage i lies in."""
 
-    def __init__(self, body: Body, nodes: Sequence[Node], parts: Container[int], closings: tuple[str, ...]) -> None:
+    def __init__(self, body: Body, nodes: Sequence[Node], draft: Draft) -> None:
+        parts, zones, closings = draft.parts, draft.caption_zones, draft.numbering.closings
         self.body = body
         self._open: list[Node] = []
         self._end = 0
@@ -29,16 +32,18 @@ class Tree:
         self.nodes: list[Node] = []
         self.holders: list[Node | None] = []
         self._cross_headings = sum(_is_cross_heading(node, after) for node, after in pairwise(nodes))
+        self._first_paragraph = next(filter(body.is_paragraph, range(len(body.passages))), 0)
         self._has_divisions = any(node.entry.division_end for node in nodes)
         upcoming = _next_numbered(nodes)
         initials = {letter for words in closings for letter in (words[0], words[0].upper())}
+        captions = {bisect_left(body.starts, zone.start_char) for zone in zones}
         stack, at, ends = self._open, 0, body.ends
         next_start = nodes[0].entry.passage if nodes else -1
         for index, text in enumerate(body.first_lines):
             if stack:
                 if self._has_divisions:
                     self._leave_divisions(body.starts[index])
-                if index in parts:
+                if index in parts or index in captions:
                     self._close(self._declared_depth())
                 elif text[0] in initials and text[:60].lower().startswith(closings):
                     self._leave_for_signatures(upcoming[at])
@@ -89,6 +94,8 @@ class Tree:
 
     def _floor(self, upcoming: Node | None) -> int:
         """The sections that the next numbered one lies in can't end before it."""
+        if upcoming and upcoming.tier == NUMBER and self.body.reports and not upcoming.entry.title:
+            return 0  # paragraphs are numbered on through any heading
         parent = upcoming.counted_under if upcoming else None
         if upcoming and parent and not upcoming.previous and upcoming.tier != DOTTED and not parent.entry.title:
             parent = parent.counted_under
@@ -109,6 +116,8 @@ class Tree:
         entry = node.entry
         if self._has_divisions:
             self._leave_divisions(entry.start)
+        if self._has_text and entry.passage <= self._first_paragraph:  # the lines of a cover hold nothing after it
+            self._close(sum(1 for _ in takewhile(_is_declared_or_numbered, self._open)))
         if entry.division_end:
             depth = self._depth_for_division(node)
         elif entry.label:
@@ -173,6 +182,8 @@ class Tree:
             return node.tier > SECTION
         is_first = heading is self.nodes[0] and not USUAL_TITLE.match(mine.title.words)
         is_outer = mine.prominence > theirs.prominence or (self.body.reports and node.style != "I.")
+        if node.style == "I." and not USUAL_TITLE.match(mine.title.words):
+            is_outer = False
         is_argument = self.body.reports and mine.title.words.lower().startswith("argument")
         return is_argument or (is_outer and node.tier > ARGUMENT and not is_first)
 
@@ -213,6 +224,11 @@ def _ends(section: Node, heading: Node, is_cross_heading: bool) -> bool:
     return mine > theirs or (
         mine == theirs and (mine.capitals or USUAL_TITLE.match(heading.entry.title.words) is not None)
     )
+
+
+def _is_declared_or_numbered(node: Node) -> bool:
+    entry = node.entry
+    return entry.label is not None or entry.title is None or entry.title.evidence == Evidence.DECLARED
 
 
 def _is_cross_heading(node: Node, after: Node) -> bool:

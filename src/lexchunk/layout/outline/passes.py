@@ -4,33 +4,33 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from lexchunk.layout.draft import Draft
-from lexchunk.layout.labels import DOTTED, ITEM, LETTER, NUMBER, SECTION, next_labels
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.citing import Citer
 from lexchunk.layout.outline.counting import count
 from lexchunk.layout.outline.divisions import find_divisions
-from lexchunk.layout.outline.entries import Entry, Evidence, Node
-from lexchunk.layout.outline.labelled import find_labelled, runs, settle_titles
+from lexchunk.layout.outline.entries import Entry, Node
+from lexchunk.layout.outline.labelled import find_labelled
 from lexchunk.layout.outline.nesting import Tree
+from lexchunk.layout.outline.strays import without_strays
 from lexchunk.layout.outline.unnumbered import find_unnumbered
+from lexchunk.layout.outline.votes import settle_titles
 from lexchunk.model.source import Mark
 from lexchunk.model.stages import Block, Cut, Place
 
 _HASHES = re.compile(r"#{1,6}(?= +[^#\s])")
 _LONGEST_HASHED = 400
 _LONGEST_QUOTED_PROVISION = 4
-_MAIN_SHARE = 0.25
 
 
 def take_markdown_marks(draft: Draft) -> list[Cut]:
     """A record's text is often Markdown, though nothing says so. Its `#` lines are taken for declared headings."""
     cuts = []
-    hashed = [passage for passage in draft.passages if passage.lines[0].text[0] == "#"] if "#" in draft.text else []
-    for passage in hashed if not draft.declared.has_blocks else ():
+    hashed = [passage for passage in draft.passages if passage.lines[0].text[0] == "#"] if "# " in draft.text else []
+    for passage in hashed if not draft.declared.has_blocks and not draft.source.looks else ():
         if (hashes := _HASHES.match(passage.lines[0].text)) and passage.end - passage.start < _LONGEST_HASHED:
             cuts.append(passage.lines[0].drop_prefix(hashes.end(), "heading"))
             draft.declared.marks["heading"].append(Mark("heading", passage.start, passage.end, level=hashes.end()))
@@ -45,12 +45,12 @@ def take_outline(draft: Draft) -> list[Cut]:
     firsts = {entry.passage: entry for entry in [*reversed(entries), *declared] if not entry.opens_quotation}
     headings = find_unnumbered(body, firsts, {at for entry in declared for at in body.passages_of(entry)})
     _note_surroundings(body, entries, headings, declared, draft)
-    counted = _without_strays(body, count(entries))
-    settle_titles(body, counted)
+    counted = without_strays(body, count(entries))
+    settle_titles(body, counted, headings)
     taken = {at for node in counted for at in body.passages_of(node.entry)} | _quoted(entries)
     nodes = [*divisions, *counted, *(Node(entry) for index, entry in headings.items() if index not in taken)]
     nodes.sort(key=lambda node: node.entry.start)
-    tree = Tree(body, nodes, draft.parts, draft.numbering.closings)
+    tree = Tree(body, nodes, draft)
     draft.sections, draft.citations = Citer(body, tree.nodes, draft.numbering, draft.parts).rows(draft.source.doc_id)
     return place_passages(draft, tree)
 
@@ -79,62 +79,6 @@ def _note_surroundings(
     for last, entry in pairwise(entries) if breaks or edges else ():
         entry.after_heading = bisect_right(breaks, entry.passage) > bisect_right(breaks, last.passage)
         entry.after_division = bisect_right(edges, entry.start) > bisect_right(edges, last.start)
-
-
-def _without_strays(body: Body, nodes: list[Node]) -> list[Node]:
-    """Less the counts that number something other than the document's parts."""
-    parents = {node.counted_under for node in nodes if node.tier in (LETTER, DOTTED)}
-    labelled = {node.entry.passage for node in nodes}
-    dropped: set[Node] = set()
-    unpunctuated: dict[str, list[list[Node]]] = {}
-    for run in runs(nodes):
-        first, label, title = run[0], run[0].entry.label, run[0].entry.title
-        assert label is not None
-        if len(run) == 1 and first not in parents and not (title and title.evidence == Evidence.DECLARED):
-            whole = body.text[first.entry.start : body.ends[first.entry.passage]]
-            dropped.update(run if first.tier == ITEM and any(other in whole for other in next_labels(label)) else ())
-            is_initial = (
-                first.tier == LETTER and first.value != (1,) and not (title and title.words.count(" ") > 2)
-            )  # `D. Lynne Watt`
-            dropped.update(
-                run
-                if is_initial
-                or (
-                    label.is_bare
-                    and not (title and (title.evidence == Evidence.TYPE or (not title.words and first.entry.passage)))
-                )
-                else ()
-            )
-        if (
-            first.tier == NUMBER
-            and not (title and not title.words)
-            and (label.is_bare or first.style == "[1]")
-            and not _are_titled(run)
-        ):
-            unpunctuated.setdefault(first.style, []).append(run)
-    for counts in unpunctuated.values():
-        is_main = sum(run[-1].entry.start - run[0].entry.start for run in counts) > _MAIN_SHARE * len(body.text)
-        for run in counts:
-            is_nested = run[0].counted_under is not None and run[0].counted_under.tier <= SECTION
-            if not (is_main or is_nested) or not _are_dense(body, run, labelled):
-                dropped.update(run)
-    return [node for node in nodes if node not in dropped] if dropped else nodes
-
-
-def _are_titled(run: Sequence[Node]) -> bool:
-    titles = [node.entry.title for node in run if node.style != "[1]"]
-    return 2 * sum(title is not None and title.evidence >= Evidence.WORDING for title in titles) > len(run)
-
-
-def _are_dense(body: Body, run: Sequence[Node], labelled: Container[int]) -> bool:
-    """Numbered paragraphs come one after another. Numbers that lie far apart in prose mark headnotes or footnotes."""
-    gaps = [range(one.entry.passage, other.entry.passage) for one, other in pairwise(run)]
-    far = sum(
-        sum(at not in labelled and body.starts_afresh(at) for at in gap) > 1 + 2 * (not body.reports) for gap in gaps
-    )
-    passages = body.passages
-    own = sum(passages[at].end - passages[at].start for gap in gaps for at in gap if at < gap[0] + 2 or at in labelled)
-    return 2 * far <= len(gaps) and own >= _MAIN_SHARE * (run[-1].entry.start - run[0].entry.start)
 
 
 def place_passages(draft: Draft, tree: Tree) -> list[Cut]:

@@ -23,7 +23,8 @@ _IN_A_PHRASE = re.compile(r"\b(?:[Ww]h(?:en|ere|ether|ich|o|at)|[Hh]ow|that|if)\
 _CITATION = re.compile(r"\d+ [A-Z][\w. ]{1,12}(?:\.|\dd) ?\d|\b(?:Id|at \d+)\.|(?:[\d.,] \(\d{4}\)|\(\d{4}\)\.)$")
 _SECOND_SENTENCE = re.compile(r"[a-z)]{3}[.?] +[A-Z]")
 _STOPPED = re.compile(
-    r"""(?P<title> [A-Z] (?: [^.:—?]{1,160}+ | \.(?=\w|\ \d) | \.(?<=\b[A-Z]\.) | \.(?<=tc\.)(?=[,.]) | \?(?!\ ) ){1,9}+ )
+    r"""(?P<title> [A-Z] (?: [^.:—?]{1,160}+ | \.(?=\w|\ \d) | \.(?<=\b[A-Z]\.)
+        | \.(?<=tc\.)(?=[,.]) | \?(?!\ ) ){1,9}+ )
     (?: (?P<dash> \.?— | \.-- | \.\ ?[–-]\ ) \s* | [.:?]\s+ ) (?=[A-Z(“‘`"\[]|\d+\.\d)""",
     re.VERBOSE,
 )
@@ -97,6 +98,8 @@ def _whole(body: Body, index: int, words: str, label: Label) -> Evidence:
     if index in body.headings:
         return Evidence.DECLARED
     last, count = words[-1], words.count(" ") + 1
+    if words.lower() == words.upper():
+        return Evidence.NONE  # no letters, as in `[***]`
     if count > _MOST_WORDS and not (body.reports or label.word):
         return Evidence.NONE
     if last in ",;" or words[0] in "“‘\"'(" or prose.ends_list_item(words):
@@ -108,7 +111,9 @@ def _whole(body: Body, index: int, words: str, label: Label) -> Evidence:
     is_plain = not words.isupper() and not prose.is_title(words)
     below = body.first_lines[index + 1] if index + 1 < len(body.passages) else "A"
     goes_on = below[0].islower() and not prose.LIST_LABEL.match(below)
-    is_lead_in = prose.ends_lead_in(words) and (last != ":" or is_plain or count > 6 or prose.has_verb(words))
+    is_lead_in = prose.ends_lead_in(words) and (
+        ":" not in words[-3:] or prose.has_verb(words) or ((is_plain or count > 6) and not body.stands_out(index))
+    )
     if goes_on or is_lead_in:
         return Evidence.NONE
     has_sentences = _SECOND_SENTENCE.search(words) is not None
@@ -120,6 +125,9 @@ def _whole(body: Body, index: int, words: str, label: Label) -> Evidence:
         and (is_argument or (count <= _MOST_WORDS and not has_sentences))
     ):
         return Evidence.TYPE
+    is_full = body.style.wrapped and body.passages[index].lines[-1].right > 0.9 * body.style.width
+    if is_full and last.isalpha() and prose.last_word(words) in prose.MINOR_WORDS:
+        return Evidence.NONE
     if _CITATION.search(words) or (tier > SECTION and _PERSON.search(words) and count < 8):
         return Evidence.NONE
     if not is_plain:
@@ -138,6 +146,8 @@ def _whole(body: Body, index: int, words: str, label: Label) -> Evidence:
         return Evidence.POSSIBLE if is_sentence or (tier > SECTION and count > 12) else Evidence.WORDING
     if not prose.ends_closed(words):
         is_phrase = not prose.has_verb(words) or _IN_A_PHRASE.search(words)
+        if not is_phrase and not is_argument:
+            return Evidence.NONE
         heads_text = tier != ITEM or not read_label(below) or below.startswith(("(1)", "(A)", "(a)", "(i)"))
         return Evidence.WORDING if count <= 16 and is_phrase and heads_text else Evidence.POSSIBLE
     return Evidence.POSSIBLE if is_argument or (count <= 8 and not prose.has_verb(words)) else Evidence.NONE

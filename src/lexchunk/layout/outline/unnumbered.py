@@ -24,14 +24,14 @@ USUAL_TITLE = re.compile(
 """What the main parts of an opinion or a brief are called."""
 # Lines set like headings that name a person, a party or a result, or belong to a signature or an address.
 _NO_HEADING = re.compile(
-    r"""\b(?: Judges?|JUDGES?|Justices?|JUSTICES?|Clerk|CLERK|Esq | P\.[AC]|PLLC
+    r"""\b(?: Judges?|JUDGES?|Justices?|JUSTICES?|Clerk|CLERK|Esq | P\.[AC]|PLLC | (?<=,\ )(?:[CP]\.\ ?)?JJ?
           | Inc|INC|LLC|LLP|Ltd|LTD|Corp|CORP|Corporation|CORPORATION|LIMITED|CURIAM|Curiam
           | AFFIRMED|REVERSED|REMANDED|VACATED|DISMISSED|DENIED|GRANTED|ORDERED ) \W* $
       | ^(?: By|BY|Name|Title|Date|Dated|Its|Attn|Attention|Signature|Re|RE|Tel|Fax|Email ) \ ?:
       | (?i: attorneys? | counsel ) \ (?i: for | to ) \s
-      | ^(?: IN\ WITNESS | NOW,?\ THEREFORE | WHEREAS | IT\ IS | Dear | [QA][.:]\  | Page\ \d | Table\ \d | Figure\ \d )
+      | ^(?: IN\ WITNESS | NOW,?\ THEREFORE | WHEREAS | Dear | [QA][.:]\  | Page\ \d | Table\ \d | Figure\ \d )
       | \d{5}$ | \b(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\ \d\d?,\ \d{4}$(?<!.{25})
-      | /s/ | https?: | @ | ___ | \b[A-Z]{2},?\ \d{5}\b | \*\*""",
+      | IT\ IS\ (?:HEREBY|SO|FURTHER|ORDERED) | /s/ | https?: | @ | ___ | \b[A-Z]{2},?\ \d{5}\b | \*\*""",
     re.VERBOSE,
 )
 _LIKE_A_SENTENCE = re.compile(r"^(?:It|He|She|We|They|This|That|In|On|As|But|See)\b|[a-z]{2}[.,:] ")
@@ -116,8 +116,12 @@ def _by_itself(body: Body, index: int) -> Evidence:
     ):
         return Evidence.TYPE
     if stands_out and len(text) <= _LONGEST_IN_TYPE and first[0] not in '“"‘([':
-        is_italic = body.passages[index].lines[0].look.italic and not body.passages[index].lines[0].look.bold
-        is_statement = (is_sentence or text[-1] == ":") and count > (3 if is_italic else 12 if body.reports else 8)
+        look = body.passages[index].lines[0].look
+        is_italic = look.italic and not look.bold
+        is_statement = (is_sentence or text[-1] == ":") and count > (
+            3 if is_italic and not prose.is_title(text) else 12 if body.reports else 8
+        )
+        is_statement |= count > 14 and not (look.bold or look.italic or look.underlined or prose.is_title(text))
         is_statement |= text[-1] == ":" and not text.isupper() and not prose.is_title(text)
         return Evidence.NONE if is_statement or count > 40 else Evidence.TYPE
     if text.isupper():
@@ -207,7 +211,7 @@ def _ends_sentence_above(body: Body, index: int, evidence: Evidence) -> bool:
     above, style = body.passages[index - 1].lines[-1], body.style
     last, word = above.text, prose.last_word(above.text)
     if prose.ends_closed(last):
-        return False
+        return word in ("v.", "vs.", "Mr.", "No.")
     if prose.ends_lead_in(last):
         return evidence < Evidence.TYPE and not body.first_lines[index].isupper()
     if last[-1] in ",;" or word in prose.DANGLING_WORDS or word in ("the", "a", "an", "this", "under", "for"):

@@ -27,6 +27,7 @@ _LABEL = re.compile(
 _CODE_AT_END = re.compile(r"\d +(?:[A-Z]\. ?){3,4}$")
 _LOWER = frozenset("abcdefghijklmnopqrstuvwxyz")
 _MID_SENTENCE = _LOWER | {",", "-", "\xad"}
+_UNFINISHED = prose.words("a an the of to in by with under from for that its pursuant")
 _DEEPEST_HANG = 20
 _INDENT, _RIGHT = attrgetter("indent"), attrgetter("right")
 
@@ -62,7 +63,7 @@ class _Grouper:
         above, index, is_typed = None, 0, page[0].look is not PLAIN
         for line in page:
             text, index = line.text, index + 1
-            if is_typed and "\t" in text and line.start in self._rows:
+            if is_typed and line.start in self._rows:
                 passages.append(Passage([line], "row"))
                 lines, above = None, line
                 continue
@@ -124,6 +125,9 @@ class _Grouper:
         if text[0].isdigit() and _CODE_AT_END.search(above.text[-20:]):
             return False  # `18 U.S.C.` above `922(g)`, which a lost section sign left indented
         shift, closed = line.indent - above.indent, prose.ends_closed(above.text)
+        is_unfinished = above.right > FULL * self._width and prose.last_word(above.text) in _UNFINISHED
+        if is_unfinished and line.gap <= self._style.spacing and text[0].isalpha():
+            return False
         if _is_first_line(lines, line, below, closed):
             return True
         if (verdict := self._after_heading(lines, line, closed)) is not None:
@@ -148,7 +152,12 @@ class _Grouper:
         above, text, shift = lines[-1], line.text, line.indent - lines[-1].indent
         if not closed and text.isupper() and self._wraps_in_capitals(lines, line):
             return False
-        if not closed and shift > 1 and len(lines) == 1 and self._hangs_under_title(above, line):
+        if (
+            not closed
+            and shift > 1
+            and len(lines) == 1
+            and self._hangs_under_title(above, line, is_full=above.right > 0.92 * self._width)
+        ):
             return False
         if len(lines) == 2 and text[0].isupper() and self._hangs_under_title(lines[0], above):
             return line.gap > 0 or abs(shift) > 1 or not prose.is_title(text)
@@ -160,14 +169,18 @@ class _Grouper:
         is_long = above.text.isupper() and len(above.text) > 0.55 * self._width
         return is_long and len(lines) < 3 and not line.gap and not _LABEL.match(line.text)
 
-    def _hangs_under_title(self, above: Line, line: Line) -> bool:
+    def _hangs_under_title(self, above: Line, line: Line, is_full: bool = False) -> bool:
         """The second line of a numbered heading starts under the first word of its title."""
-        label = _LABEL.match(above.text) if above.right > FULL * self._width and not line.gap else None
+        label = (
+            _LABEL.match(above.text)
+            if above.right > FULL * self._width and line.gap <= self._style.spacing * is_full
+            else None
+        )
         title = above.text[label.end() :].lstrip() if label else ""
         hang = len(above.text) - len(title)
         if not title or hang > _DEEPEST_HANG or abs(above.indent + hang - line.indent) > 2:
             return False
-        return not _LABEL.match(line.text) and prose.is_title(f"{title} {line.text}")
+        return not _LABEL.match(line.text) and (is_full or prose.is_title(f"{title} {line.text}"))
 
     def _labels_a_passage(self, text: str, lines: Sequence[Line]) -> bool:
         """A label at the margin may also be the end of a wrapped citation, unless it heads a title or a series."""
@@ -259,7 +272,7 @@ def _leaves_open_line(lines: Sequence[Line], line: Line, below: Line | None, lab
         return shift > 0 or not line.text[0].isupper() or _LABEL.match(lines[0].text) is not None
     if shift < -1:
         first = _LABEL.match(lines[0].text)
-        return first is not None and lines[0].text[0] not in "(-*" and _is_title(lines)
+        return first is not None and lines[0].text[0] not in "(-*" and _is_title(lines) and " is " not in lines[0].text
     return shift > 1 and _is_title(lines)
 
 

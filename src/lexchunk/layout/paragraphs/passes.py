@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Sequence
-from operator import attrgetter
 
 from lexchunk.layout.declared import Declared
 from lexchunk.layout.draft import Draft
@@ -13,7 +12,6 @@ from lexchunk.layout.paragraphs.grouping import find_passages
 from lexchunk.layout.paragraphs.siblings import divide_at_siblings
 from lexchunk.layout.passage import Passage
 from lexchunk.layout.style import Style, measure_style
-from lexchunk.model.source import Mark
 
 
 def find_style(draft: Draft) -> None:
@@ -45,19 +43,7 @@ def _line_at(passage: Passage, offset: int) -> int:
 def passages_of(pages: Sequence[Sequence[Line]], declared: Declared, style: Style) -> list[Passage]:
     if declared.has_blocks:
         return _declared_passages(declared, [line for page in pages for line in page])
-    return find_passages(pages, style, _Rows(declared.marks["row"]))
-
-
-class _Rows:
-    """The offsets that lie in a declared row."""
-
-    def __init__(self, marks: Sequence[Mark]) -> None:
-        self._marks = marks
-
-    def __contains__(self, offset: object) -> bool:
-        assert isinstance(offset, int)
-        index = bisect_right(self._marks, offset, key=attrgetter("start"))
-        return index > 0 and offset < self._marks[index - 1].end
+    return find_passages(pages, style, declared.row_starts)
 
 
 def _declared_passages(declared: Declared, lines: Sequence[Line]) -> list[Passage]:
