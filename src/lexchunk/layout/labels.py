@@ -37,7 +37,7 @@ _ROMANS = {
 _NAMED = "|".join(word for words in _WORDS.values() for word in words.split())
 _LABEL = re.compile(
     rf"""(?P<printed>
-        \( \ ? (?P<enclosed> (?: \d{{1,3}}[A-Za-z]{{0,3}} | [a-z]{{1,6}} | [A-Z]{{1,5}} ) (?:\.\d\d?)? ) \ ? \)
+        \( \ ? (?P<enclosed> (?: \d{{1,3}}[A-Za-z]{{0,3}} | [a-z]{{1,6}} | [A-Z]{{1,5}} ) (?:[.-]\d\d?)? ) \ ? \)
         (?:\.(?=\s))?
       | (?P<dotted> (?:[A-Z]\.?)?\d{{1,3}} (?:\.\d{{1,3}})++ [A-Za-z]?(?![A-Za-z]) | \d\d?(?:\.\d\d?)++ ) \.?+
       | [{{\[]? \ ? ¶ \ ? (?P<signed> \d{{1,4}} ) \ ? [}}\].]? | \{{ (?P<braced> \d{{1,3}} ) \}}

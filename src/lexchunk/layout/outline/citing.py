@@ -129,6 +129,8 @@ class Citer:
         is_titled = 2 * sum(node.entry.title is not None for node in run) > len(run)
         in_schedule = any(node.tier == SCHEDULE for node in _ancestors(first))
         sign = numbering.sign or ("§" if is_titled or first.tier == DOTTED else "¶")
+        if in_schedule and is_titled and first.tier in (NUMBER, DOTTED) and self._body.reports:
+            return "§"  # a contract that is an exhibit to a filing
         if sign == "¶":
             is_numbered = first.tier in (NUMBER, DOTTED) or (first.tier == LETTER and not is_titled)
             is_numbered &= not (

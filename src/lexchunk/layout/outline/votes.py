@@ -24,7 +24,7 @@ def settle_titles(body: Body, nodes: Sequence[Node], unnumbered: Container[int])
             is_list = 2 * sum(heading) < len(run) and run[0].tier > ARGUMENT
             for node, title, has_text in zip(run, titles, heading, strict=True):
                 if title and title.evidence < Evidence.DECLARED:
-                    is_item = is_list or (title.evidence == Evidence.POSSIBLE and not has_text)
+                    is_item = is_list or (not has_text and (title.evidence == Evidence.POSSIBLE or _is_question(node)))
                     if (is_item and not title.runs_in) or not _stands(node, likely, is_series, body.reports):
                         node.entry.title = None
 
@@ -48,6 +48,11 @@ def _stands(node: Node, likely: float, is_series: bool, reports: bool) -> bool:
     )
 
 
+def _is_question(node: Node) -> bool:
+    """`Issue Two: Whether the court erred.` is a heading only where its discussion follows."""
+    return node.tier == ARGUMENT and node.entry.title is not None and node.entry.title.printed[-1] in ".?"
+
+
 def _is_under_heading(node: Node) -> bool:
     return node.counted_under is not None and node.counted_under.entry.is_heading
 
@@ -57,6 +62,6 @@ def _has_text_below(body: Body, node: Node, starts: dict[int, Node], unnumbered:
     if title is None or title.runs_in:
         return True
     below += title.end > body.ends[node.entry.passage]
-    if title.evidence == Evidence.POSSIBLE and below in unnumbered:
+    if below in unnumbered and (title.evidence == Evidence.POSSIBLE or _is_question(node)):
         return False
     return below < len(body.passages) and (below not in starts or starts[below].counted_under is node)
