@@ -92,3 +92,5 @@ class SourceDocument:
     scanned_pages: int = 0
     """Pages that hold an image in place of text, and were not read."""
     ocr_pages: tuple[int, ...] = ()
+    translated_pages: tuple[int, ...] = ()
+    """The pages of a bilingual PDF whose second language is written after the last page, each as one more page."""

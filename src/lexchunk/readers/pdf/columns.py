@@ -21,7 +21,7 @@ _SAME_WIDTH = 0.8
 _FIELD = re.compile(r"\w[\w ]{1,12}:")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Region:
     lines: list[Line]
     edges: Edges | None = None

@@ -13,6 +13,7 @@ import pypdfium2.raw as raw
 
 from lexchunk.model.source import SourceDocument
 from lexchunk.readers.limits import document_limit
+from lexchunk.readers.pdf.bilingual import take_translation
 from lexchunk.readers.pdf.kinds import NEED_OCR, Kind
 from lexchunk.readers.pdf.layout import Layout, lay_out, lay_out_sideways
 from lexchunk.readers.pdf.margins import find_counts
@@ -41,9 +42,14 @@ def read_pdf(data: bytes, doc_id: str, config: Config) -> SourceDocument:
     kinds = Counter(page.kind for page in pages)
     _refuse_if_unreadable(kinds, "OCR could not read it either" if config.ocr else "run again with --ocr")
     recognised = tuple(page.number for page in pages if page.kind == "recognised")
-    text, marks, looks = write_pages(list(_layouts(pages)), kinds.total())
+    layouts = list(_layouts(pages))
+    translation = take_translation(layouts)
+    text, marks, looks = write_pages(layouts, translation)
+    translated = tuple(layout.view.page for layout in translation)
     unread = sum(kinds[kind] for kind in NEED_OCR)
-    return SourceDocument(doc_id, text, marks=marks, looks=looks, scanned_pages=unread, ocr_pages=recognised)
+    return SourceDocument(
+        doc_id, text, marks=marks, looks=looks, scanned_pages=unread, ocr_pages=recognised, translated_pages=translated
+    )
 
 
 def _pages_within_limit(data: bytes, doc_id: str, config: Config) -> deque[Page]:

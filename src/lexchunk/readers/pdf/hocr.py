@@ -44,7 +44,9 @@ def read_image(pixels: Array, dpi: int, segmentation: int) -> Reading:
     for line in root.iterfind(".//*[@class='ocr_par']/*"):
         properties = _properties(line)
         if words := [_word(word, properties) for word in line if "".join(word.itertext()).strip()]:
-            (reading.sideways if "textangle" in properties else reading.lines).append(words)
+            left, top, right, bottom = properties["bbox"]
+            is_sideways = "textangle" in properties or bottom - top > 3 * (right - left)
+            (reading.sideways if is_sideways else reading.lines).append(words)
     return reading
 
 

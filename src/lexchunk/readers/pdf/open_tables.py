@@ -121,7 +121,7 @@ def _with_wrapped_lines(rows: Sequence[Row], first: int, stop: int, columns: Seq
 
     def belongs(index: int, neighbour: int) -> bool:
         piece = rows[index][0]
-        is_close = abs(piece.baseline - baseline_of(rows[neighbour])) < 1.45 * piece.size
+        is_close = abs(piece.baseline - baseline_of(rows[neighbour])) < (1.7 if is_bold([piece]) else 1.45) * piece.size
         return is_close and sum(piece.left < x1 and x0 < piece.right for x0, x1 in columns) < 2
 
     while first and belongs(first - 1, first) and not rows[first - 1][0].text.endswith((".", ":")):

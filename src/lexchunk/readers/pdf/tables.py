@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 
-from lexchunk.readers.pdf.gutters import Row, close_pitch
+from lexchunk.readers.pdf.gutters import Row, close_pitch, strips
 from lexchunk.readers.pdf.lines import Line, line_of, shifted
 from lexchunk.readers.pdf.words import BOLD, UNDERLINED, Layer, Piece, baseline_of, rows_of, text_of
 from lexchunk.text import prose
@@ -18,14 +18,15 @@ Cells = list[list[Piece]]
 
 AMOUNT = re.compile(r"[(−–-]?(?:[A-Z]{0,3}[$£€¥₹]|[A-Z]{3}|Rs\.?)? ?\(?\d[\d,./ -]*[%)]{0,2}(?: ?[a-zA-Z]{1,8}\.?)?")
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_PAGES = re.compile(r"(?:(?:[A-Z]-)?\d{1,3}a?|[ivxl]{1,5}|passim)(?:(?:, ?|[-–])\d{1,3})*,?", re.IGNORECASE)
+_PAGES = re.compile(r"(?:(?:[A-Z]-)?\d{1,3}a?|[ivxl]{1,5}|passim)(?:(?:, |[-–])\d{1,3}|,\d\d?)*,?", re.IGNORECASE)
 _PAGE_HEADER = re.compile(r"(?:page|para|pg)", re.IGNORECASE)
 _CITATION = re.compile(r" v\.? |§")
 _PAGE_AND_LINE = re.compile(r"\d{1,4}[:/](?:[1-9]|[12]\d)(?:,\d\d?)*[,;]?")
 _LEADER = re.compile(r"(?:[.…] ?){4}")
 _VERSUS = re.compile(r"[-–— ]*(?:vs?\.?|versus|against|and)[-–— ]*", re.IGNORECASE)
 _PARTY_ROLE = re.compile(
-    r"(?:[\w-]+[ /-]){0,2}(?:plaintiff|defendant|appell(?:ant|ee)|respondent|claimant|petitioner|applicant|debtor)"
+    r"(?:[\w-]+[ /-]){0,2}(?:plaintiff|defendant|appell(?:ant|ee)|respondent|claimant|petitioner|applicant|debtor"
+    r"|complainant|interven[eo]r|relator|movant|accused|prosecutor)"
     r"(?:s|\(s\))?[.,;]?(?:\W{0,2}\d\W?)?",
     re.IGNORECASE,
 )
@@ -39,7 +40,8 @@ def is_caption(texts: Sequence[str]) -> bool:
     """The lines name the sides of a case: `Plaintiff,` and `v.`"""
     texts = [text.strip(" ):§") for text in texts if len(text) < 50]
     roles = [text for text in texts if _PARTY_ROLE.fullmatch(text)]
-    return bool(roles) and (any(map(_VERSUS.fullmatch, texts)) or any(role[-1] in ".," for role in roles))
+    versus = [text for text in texts if _VERSUS.fullmatch(text)]
+    return bool(roles and versus) or any(role[-1] in ".," for role in roles) or not {"v.", "vs."}.isdisjoint(versus)
 
 
 def is_contents(rows: Sequence[Row]) -> bool:
@@ -130,11 +132,20 @@ def holds_data(texts: Sequence[Sequence[str]]) -> bool:
 
 
 def table_lines(layer: Layer, grid: Sequence[Cells], columns: Sequence[float]) -> list[Line]:
-    cells = [[[line_of(layer, row) for row in rows_of(cell)] for cell in row] for row in grid]
+    cells = [[[line_of(layer, row) for row in _cell_rows(cell)] for cell in row] for row in grid]
     lines = [_row_line(row, columns) for row in cells]
     for line in lines[: _header_rows(lines)]:
         line.is_header = True
     return lines
+
+
+def _cell_rows(cell: Sequence[Piece]) -> list[Row]:
+    """A form's box may hold several wrapped captions side by side."""
+    rows = rows_of(cell)
+    blocks = [[p for p in cell if left <= p.left <= right] for left, right in strips(cell)] if len(rows) > 1 else []
+    if len(blocks) < 2 or not all(any(len(piece.text) > 5 for piece in block) for block in blocks):
+        return rows
+    return [row for block in blocks for row in rows_of(block)]
 
 
 def _row_line(cells: Sequence[Sequence[Line]], columns: Sequence[float]) -> Line:

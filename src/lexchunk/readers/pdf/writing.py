@@ -26,14 +26,19 @@ _TABLE_BREAK = (0.7, 0.3)
 """A table goes on overleaf if it ends below the first share of the page's height, and resumes above the second."""
 
 
-def write_pages(layouts: Sequence[Layout], page_count: int) -> tuple[str, tuple[Mark, ...], tuple[Look, ...]]:
+def write_pages(
+    layouts: Sequence[Layout], translation: Sequence[Layout]
+) -> tuple[str, tuple[Mark, ...], tuple[Look, ...]]:
     """The text, in which a form feed ends each page, with its marks and looks."""
-    measures.even_out_sizes(layouts)
-    writer = _Writer(layouts)
+    measures.even_out_sizes([*layouts, *translation])
+    writer, last = _Writer([*layouts, *translation]), layouts[-1].view.page
     for layout, edges in zip(layouts, measures.page_edges(layouts), strict=True):
         writer.turn_to(layout.view.page)
         writer.write(layout, edges)
-    writer.turn_to(page_count + 1)
+    for page, layout in enumerate(translation, last + 1):
+        writer.turn_to(page)
+        writer.write(layout, (0, layout.view.width))
+    writer.turn_to(last + len(translation) + 1)
     writer.end_table()
     marks = sorted(writer.marks, key=lambda mark: (mark.start, -mark.end))
     return writer.text.getvalue(), tuple(marks), tuple(writer.looks)
@@ -109,6 +114,8 @@ class _Writer:
 
     def _gap(self, above: Line, line: Line, right: float) -> int:
         """The blank lines between two lines. A sentence may run on from one column to the next."""
+        if line.columns and line.columns is above.columns:
+            return 0
         distance = measures.drop(above, line)
         if line.stands_apart or line.columns is not above.columns:
             distance = max(distance, 1.2 * self._usual)

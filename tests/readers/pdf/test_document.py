@@ -4,33 +4,8 @@ import pytest
 
 from lexchunk import Config
 from lexchunk.chunking import chunk_document
-from lexchunk.readers.pdf import read_pdf
 from lexchunk.readers.raw import UnreadableError
-
-SCAN = "q 612 0 0 792 0 0 cm BI /W 1 /H 1 /CS /G /BPC 8 /F /AHx ID 80> EI Q"
-
-
-def line(text, y, x=72, size=12, matrix="1 0 0 1"):
-    escaped = text.replace("\\", "\\\\").replace("(", r"\(").replace(")", r"\)")
-    return f"BT /F {size} Tf {matrix} {x} {y} Tm ({escaped}) Tj ET\n"
-
-
-def pdf(*pages, trailer=""):
-    """The smallest PDF with these content streams. pdfium rebuilds the missing table of offsets."""
-    font = "<< /Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >>"
-    kids = " ".join(f"{3 + 2 * n} 0 R" for n in range(len(pages)))
-    objects = ["<< /Type /Catalog /Pages 2 0 R >>", f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>"]
-    for n, content in enumerate(pages):
-        objects.append(
-            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources {font} /Contents {4 + 2 * n} 0 R >>"
-        )
-        objects.append(f"<< /Length {len(content)} >>\nstream\n{content}\nendstream")
-    body = "".join(f"{n} 0 obj\n{text}\nendobj\n" for n, text in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R {trailer} >>\n%%EOF".encode("latin-1")
-
-
-def read(data):
-    return read_pdf(data, "a.pdf", Config())
+from tests.readers.pdf.building import PROSE, SCAN, block, line, pdf, read, rule
 
 
 def test_position_and_type_size_rejoin_a_sentence_over_a_footnote():
@@ -56,15 +31,6 @@ def test_position_and_type_size_rejoin_a_sentence_over_a_footnote():
     assert ("watermark", "DRAFT COPY") in [(removal.reason, removal.text) for removal in document.removed]
 
 
-def test_two_columns_are_read_one_after_the_other():
-    rows = [(f"The left column has line {n} in it.", f"The right column has line {n} in it.") for n in range(8)]
-    content = "".join(line(left, 700 - 14 * n) for n, (left, _) in enumerate(rows))
-    content += "".join(line(right, 700 - 14 * n, x=330) for n, (_, right) in enumerate(rows))
-    assert read(pdf(content)).text.strip().split("\n") == [
-        text for column in zip(*rows, strict=True) for text in column
-    ]
-
-
 def test_a_scanned_page_in_a_good_pdf_is_counted():
     document = read(pdf(line("The judgment is affirmed.", 700), SCAN, ""))
     assert (document.scanned_pages, document.text.count("\f")) == (1, 3)
@@ -80,6 +46,7 @@ SOUP = "".join(line("!\"#$ %&'() *+,-. /0123 45;<= >?@[] ^`{|} ~!#&* " * 2, 700 
         (pdf(SCAN), "needs_ocr", "no text"),
         (pdf(""), "needs_ocr", "no text"),
         (pdf(SCAN + "\n" + line("Some Court 17-2218 | Entry 17 | Sheet 1", 770)), "needs_ocr", "only filing stamps"),
+        (pdf(SCAN + line("Filed " * 25, 770, size=6) + line("Entered " * 20, 20, size=6)), "needs_ocr", "--ocr"),
         (pdf(SOUP), "garbled", "fonts"),
         (pdf(line("Secret.", 700), trailer=ENCRYPT), "encrypted", "password"),
         (b"%PDF-1.4\nand nothing else", "corrupt", "damaged"),
@@ -105,6 +72,35 @@ def test_a_damaged_pdf_is_read_or_refused():
         except UnreadableError as error:
             outcomes.add(error.reason)
     assert {"read", "needs_ocr"} <= outcomes <= {"read", "needs_ocr", "corrupt", "garbled"}
+
+
+def test_any_scatter_of_words_and_rules_keeps_every_word_once():
+    dice = random.Random(1)
+    kinds = [
+        "1",
+        "2",
+        "3",
+        "12",
+        "(a)",
+        ")",
+        "$",
+        "4,500",
+        "v.",
+        "Q.",
+        "10:15",
+        "Plaintiff,",
+        "Page 2",
+        "A",
+        PROSE[:30],
+    ]
+    for _ in range(60):
+        places = dice.sample([(x, y) for x in range(40, 500, 90) for y in range(60, 740, 14)], dice.randint(1, 120))
+        texts = [dice.choice(kinds) for _ in places]
+        content = [line(text, y, x, size=5) for text, (x, y) in zip(texts, places, strict=True)]
+        content += [rule(30, y + 9, 590, y + 9) + rule(x - 4, 50, x - 4, 760) for x, y in places[: dice.choice((0, 4))]]
+        document = read(pdf(block(PROSE), content))
+        assert sorted(document.text.split("\f")[1].split()) == sorted(" ".join(texts).split())
+        assert all(before.end < after.start for before, after in zip(document.looks, document.looks[1:], strict=False))
 
 
 @pytest.mark.parametrize(

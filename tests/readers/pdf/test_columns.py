@@ -1,0 +1,95 @@
+import itertools
+import textwrap
+
+import pytest
+
+from tests.readers.pdf.building import PROSE, block, chunked, line, lines, marked, pdf, read, words
+
+FRENCH = (
+    "Le locataire doit garder les lieux en bon état et les rendre à la fin de la durée du bail dans un état égal à celui "
+    "de la remise. Le bailleur peut entrer dans les lieux sur un préavis de deux jours pour voir que cela est fait. Si le "
+    "locataire ne fait pas une réparation qui est due, le bailleur peut la faire et en recouvrer le coût. "
+)
+
+
+def in_columns(rows, count, y=700, stagger=0):
+    """For each column, the drawing of its lines."""
+    each, step = -(-len(rows) // count), 480 // count
+    return [
+        [line(row, y - 12 * n - stagger * c, 66 + step * c, 9) for n, row in enumerate(rows[c * each : (c + 1) * each])]
+        for c in range(count)
+    ]
+
+
+def across(columns):
+    return [drawn for row in itertools.zip_longest(*columns, fillvalue="") for drawn in row]
+
+
+@pytest.mark.parametrize("count", [2, 3, 4])
+@pytest.mark.parametrize("stagger", [0, 5])
+@pytest.mark.parametrize(
+    "order", [lambda c: sum(c, []), lambda c: sum(c[::-1], []), across], ids=["down", "back", "across"]
+)
+def test_columns_under_a_title_however_they_are_drawn(count, stagger, order):
+    title = "A TITLE THAT SPANS ALL THE COLUMNS OF THIS PAGE OF THE REPORT"
+    columns = in_columns(textwrap.wrap(PROSE * 3, 104 // count), count, stagger=stagger)
+    document = read(pdf([*order(columns), line(title, 725), *block(PROSE, y=300)]))
+    assert words(document) == f"{title} {PROSE * 4}".strip()
+    assert document.looks[-1].column == count + 1
+
+
+def test_a_running_head_with_a_part_over_each_column_stays_above_both():
+    head = line("Smith v. Jones", 750, size=9) + line("Page 12", 750, x=480, size=9)
+    document = read(pdf([head, *across(in_columns(textwrap.wrap(PROSE * 2, 52), 2))]))
+    assert words(document) == f"Smith v. Jones Page 12 {PROSE * 2}".strip()
+
+
+@pytest.mark.parametrize("sign", [")", "§", ""])
+def test_the_sides_of_a_caption_are_read_one_after_the_other(sign):
+    left = ["ADA QUILL,", "Plaintiff,", "v.", "MARROWBANK BAKERY,", "Defendant."]
+    right = ["Case No. 24-1001", "", "MOTION TO DISMISS", "THE COMPLAINT", ""]
+    rows = enumerate(zip(left, right, strict=True))
+    document = read(
+        pdf([line(a, 700 - 14 * n) + line(sign, 700 - 14 * n, 300) + line(b, 700 - 14 * n, 330) for n, (a, b) in rows])
+    )
+    assert lines(document) == left + [text for text in right if text]
+    assert (marked(document, "table"), "".join(marked(document, "removed", "rule")).split()) == (
+        [],
+        [sign] * 5 * bool(sign),
+    )
+
+
+def test_signature_blocks_side_by_side():
+    left, right = ["LANDLORD", "By: A. Quill", "Title: Owner"], ["TENANT", "By: B. Marrow", "Title: Director"]
+    rows = enumerate(zip(left, right, strict=True))
+    assert lines(read(pdf([line(a, 500 - 20 * n) + line(b, 500 - 20 * n, 330) for n, (a, b) in rows]))) == left + right
+
+
+@pytest.mark.parametrize(("note_x", "text_x"), [(40, 130), (480, 72)], ids=["left", "right"])
+def test_a_marginal_note_stands_before_its_paragraph(note_x, text_x):
+    notes = {700: "Duty of the tenant to repair", 600: "Entry by the landlord"}
+    parts = [block(note, y, note_x, 14, 8, 10) + block(PROSE, y, text_x, 72) for y, note in notes.items()]
+    assert words(read(pdf(sum(parts, [])))) == "".join(f"{note} {PROSE}" for note in notes.values()).strip()
+
+
+def test_a_paragraph_number_in_the_right_margin_opens_its_paragraph():
+    paragraphs = [[*block(PROSE, y, font="C", size=9), line(str(n), y, 540)] for n, y in ((41, 700), (42, 600))]
+    assert words(read(pdf(sum(paragraphs, [])))) == f"41 {PROSE}42 {PROSE}".strip()
+
+
+def test_each_language_of_a_bilingual_report_runs_on_overleaf():
+    english, french = (textwrap.wrap(text * 5, 50) for text in (PROSE, FRENCH))
+    pages = [
+        [
+            line(row, 700 - 12 * n, x, 9)
+            for x, rows in ((66, english), (316, french))
+            for n, row in enumerate(rows[part])
+        ]
+        + [line(label, 40, 300)]
+        for label, part in (("51", slice(20)), ("52", slice(20, None)))
+    ]
+    chunks = chunked(pdf(*pages), window=1, overlap=0).chunks
+    assert " ".join(chunk.text for chunk in chunks) == (PROSE * 5 + FRENCH * 5).strip()
+    seams = [chunk for chunk in chunks if chunk.page_start != chunk.page_end]
+    assert [(c.page_start, c.page_end, c.page_label_start, c.page_label_end) for c in seams] == [(1, 2, "51", "52")] * 2
+    assert [[box.page for box in chunk.boxes] for chunk in seams] == [[1, 2]] * 2

@@ -1,0 +1,73 @@
+import pytest
+
+from tests.readers.pdf.building import PROSE, block, chunked, line, marked, pdf, read, rule
+
+HEADER = ("Service", "Basis", "Fee")
+FEES = [
+    ("Filing a claim that is|worth over the limit", "For each claim", "$1,250"),
+    ("Copies", "For each page, or|part of a page", "$2"),
+    ("Search of the register", "For each name", "$40"),
+]
+ROWS = ["\t".join(row).replace("|", " ") for row in (HEADER, *FEES)]
+
+
+def table(rows, y=600, xs=(72, 250, 420), ruled=False, gap=8):
+    """`|` wraps a cell."""
+    content, borders = [], [y + 12]
+    for row in rows:
+        for x, cell in zip(xs, row, strict=False):
+            font = "B" if row == HEADER else "F"
+            content += [line(text, y - 13 * n, x, 11, font=font) for n, text in enumerate(cell.split("|"))]
+        y -= 13 * max(cell.count("|") + 1 for cell in row) + gap
+        borders.append(y + 12)
+    if ruled:
+        content += [rule(68, at, 540, at) for at in borders]
+        content += [rule(x - 4, borders[0], x - 4, borders[-1]) for x in (*xs, 544)]
+    return content
+
+
+@pytest.mark.parametrize(("ruled", "gap"), [(True, 4), (False, 8), (False, 0)])
+def test_wrapped_cells_stay_whole(ruled, gap):
+    document = read(pdf(block(PROSE) + table([HEADER, *FEES], ruled=ruled, gap=gap) + block(PROSE, y=450)))
+    assert (marked(document, "row"), marked(document, "row", "header")) == (ROWS, ROWS[:1])
+    assert len(marked(document, "table")) == 1
+
+
+@pytest.mark.parametrize("ruled", [True, False])
+@pytest.mark.parametrize("again", [[HEADER], []], ids=["header repeated", "header once"])
+def test_a_table_goes_on_overleaf(ruled, again):
+    later = [(f"Certificate of kind {letter}", "For each one", "$15") for letter in "ABC"]
+    first = block(PROSE) + table([HEADER, *FEES], y=180, ruled=ruled) + [line("1", 40, 300)]
+    data = pdf(first, table(again + later, y=700, ruled=ruled) + [line("2", 40, 300)])
+    assert len(marked(read(data), "table")) == 1
+    last = chunked(data, max_chars=120).chunks[-1]
+    assert (last.type, last.context, last.page_start) == ("table", ROWS[0], 2)
+    assert last.text.endswith("Certificate of kind C\tFor each one\t$15")
+
+
+def test_a_currency_sign_goes_with_the_amount_to_its_right():
+    rows = [("", "", "2023", "", "2022"), ("Sales", "$", "5,272", "$", "5,927"), ("Costs", "", "3,978", "", "4,555")]
+    document = read(pdf(table([*rows, ("Profit", "$", "1,294", "$", "1,372")], xs=(72, 300, 340, 372, 410), gap=2)))
+    assert marked(document, "row")[:3] == ["\t2023\t2022", "Sales\t$ 5,272\t$ 5,927", "Costs\t3,978\t4,555"]
+
+
+def test_a_sentence_between_two_tables_is_in_neither():
+    between = line("These fees are charged in the second year of the term:", 480, size=7)
+    document = read(pdf(table([HEADER, *FEES]) + [between] + table([HEADER, *FEES], y=455)))
+    assert (marked(document, "row"), len(marked(document, "table"))) == (ROWS * 2, 2)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        table([("I.", "Background", "1"), ("II.", "Argument", "4"), ("III.", "Conclusion", "12")], xs=(72, 110, 500)),
+        table([("Quill v. Marrow", "7, 9"), ("State v. Lamb", "3"), ("Ames v. Ross", "passim")], xs=(72, 480)),
+        table([(f"({letter})", "the rent that is due|under this lease;") for letter in "abcd"], xs=(72, 110)),
+        table([("DATE:", "May 1, 2024"), ("TIME:", "2:00"), ("ROOM:", "14")], xs=(72, 200)),
+        table([("ADA QUILL,|Plaintiff,", "No. 24-1001"), ("v.|BAKERY,|Defendant.", "ORDER")], xs=(72, 320), ruled=True),
+        table([("THE COURT:", "Go on."), ("MR. LAMB:", "Thank you."), ("THE COURT:", "Well?")], xs=(72, 200)),
+    ],
+    ids=["contents", "authorities", "hanging labels", "fields", "ruled caption", "speakers"],
+)
+def test_what_only_lines_up_is_no_table(content):
+    assert marked(read(pdf(content)), "row") == []

@@ -1,0 +1,128 @@
+import pytest
+
+from tests.readers.pdf.building import PROSE, SCAN, block, line, lines, marked, pdf, read, rule, runs, words
+
+
+def test_a_look_says_how_its_line_is_set():
+    content = [
+        line("ARTICLE ONE", 730, x=266, font="B"),
+        *block(PROSE),
+        line("in the margin", 600, x=108, size=9, font="I"),
+    ]
+    title, body, *_, aside = read(pdf(content)).looks
+    assert (title.size, title.bold, title.italic, title.centred) == (12, True, False, True)
+    assert (body.size, body.bold, body.centred, body.indent) == (11, False, False, 0)
+    assert (aside.size, aside.italic, aside.indent) == (9, True, pytest.approx(36, abs=1))
+
+
+@pytest.mark.parametrize(
+    ("content", "flag"),
+    [
+        (line("Repairs", 700, state="2 Tr"), "bold"),
+        (line("Repairs", 700) + line("Repairs", 700, x=72.4), "bold"),
+        (line("Repairs", 700, matrix="1 0 .25 1"), "italic"),
+        (line("Repairs", 700) + rule(72, 698.5, 113, 698.5), "underlined"),
+    ],
+    ids=["stroked", "printed twice", "slanted", "ruled"],
+)
+def test_emphasis_that_no_font_declares(content, flag):
+    document = read(pdf(content))
+    assert lines(document) == ["Repairs"]
+    assert [name for name in ("bold", "italic", "underlined") if getattr(document.looks[0], name)] == [flag]
+
+
+def test_only_a_run_that_opens_its_line_is_marked():
+    first = runs(700, ("4.2 ", "F", 12, 0), ("Repairs.", "B", 12, 0), (" The tenant shall keep the roof", "F", 12, 0))
+    second = runs(686, ("in ", "F", 12, 0), ("good", "B", 12, 0), (" repair.", "F", 12, 0))
+    document = read(pdf(first + second))
+    assert marked(document, "emphasis", "bold") == ["Repairs."]
+    assert not any(look.bold for look in document.looks)
+
+
+@pytest.mark.parametrize(
+    ("parts", "expected"),
+    [
+        ((("damages of $4,500", 0), ("1", 4), (" and costs", 0)), "damages of $4,500[1] and costs"),
+        ((("as held.", 0), ("2,3", 4), (" Next", 0)), "as held.[2][3] Next"),
+        ((("a risk of one in 10", 0), ("6", 4), (" a year", 0)), "a risk of one in 10⁶ a year"),
+        ((("pure H", 0), ("2", -2), ("O is supplied", 0)), "pure H₂O is supplied"),
+        ((("on the 1", 0), ("st", 4), (" of May", 0)), "on the 1st of May"),
+        ((("interest at 7", 0), ("1", 4), ("/", 0), ("2", -1), ("% a year", 0)), "interest at 7 1/2% a year"),
+        ((("12", 4), ("The note starts here.", 0)), "12 The note starts here."),
+    ],
+)
+def test_raised_and_lowered_text(parts, expected):
+    content = runs(700, *((text, "F", 8 if rise else 12, rise) for text, rise in parts))
+    assert lines(read(pdf(content))) == [expected]
+
+
+def test_a_marker_that_is_drawn_last_stands_after_its_word():
+    content = line("The claim failed.", 700) + line("So did the next.", 700, x=168) + line("Both are dismissed.", 686)
+    document = read(pdf(content + line("7", 704, x=160, size=8)))
+    assert lines(document)[0] == "The claim failed.[7] So did the next."
+    assert [(mark.label, mark.level) for mark in document.marks] == [("7", 0)]
+
+
+def test_a_rule_strikes_words_only_if_it_fits_them():
+    content = line("every two five years", 700, font="C") + rule(115, 703.5, 137, 703.5)
+    content += line("Signed by the clerk", 650) + rule(40, 653.5, 560, 653.5)
+    assert marked(read(pdf(content)), "removed", "struck") == ["two"]
+
+
+def test_the_line_under_the_notes_rule_is_known():
+    content = [*block(PROSE), rule(72, 110, 216, 110), line("which the parties do not dispute.", 96)]
+    assert [look.ruled for look in read(pdf(content)).looks][-2:] == [False, True]
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        line("Secret words", 600, state="3 Tr"),
+        line("Secret words", 600, state="1 g"),
+        line("Secret words", 600, size=0.4),
+        line("Secret words", 900),
+        line("Secret words", 600) + "70 595 100 16 re f\n",
+        "70 595 100 16 re f\n" + line("Secret words", 600),
+        line("Secret words", 600) + "q 1 g 70 595 100 16 re f Q\n",
+    ],
+    ids=["unpainted", "white", "tiny", "off the page", "blacked out", "black on black", "whited out"],
+)
+def test_what_no_one_sees_is_left_out(hidden):
+    assert words(read(pdf(line("The claim is dismissed.", 700) + hidden))) == "The claim is dismissed."
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "70 595 200 16 re f\n" + line("Plain words", 600, state="1 g"),
+        line("Plain words", 600) + "60 585 200 40 re 62 587 196 36 re f*\n",
+        SCAN + line("Plain words", 600, state="3 Tr"),
+        line("Wrong name", 600) + "q 1 g 70 595 100 16 re f Q\n" + line("Plain words", 600),
+    ],
+    ids=["white on black", "in a frame", "OCR layer", "correction"],
+)
+def test_what_shows_is_kept(content):
+    assert words(read(pdf(content))) == "Plain words"
+
+
+def test_fields_and_typed_annotations_are_read_where_they_stand():
+    font = "/DA (/Helv 12 Tf 0 g) /F 4"
+    field = f"<< /Subtype /Widget /FT /Tx /T (name) /V (Ada Quill) /Rect [130 696 300 712] {font} >>"
+    look = line("Granted in part.", 4, x=2)
+    note = "<< /Subtype /FreeText /Rect [72 640 272 660] /F 4 /AP << /N 9 0 R >> >>"
+    resources = "/Resources << /Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >>"
+    form = f"<< /Subtype /Form /BBox [0 0 200 20] {resources} /Length {len(look)} >>\nstream\n{look}\nendstream"
+    content = line("Claimant:", 700) + line("So ordered.", 600)
+    data = pdf(content, entries=f"/Annots [8 0 R {note}]", catalog=f"/AcroForm << /Fields [8 0 R] {font} >>")
+    data = data.replace(b"trailer", f"8 0 obj\n{field}\nendobj\n9 0 obj\n{form}\nendobj\ntrailer".encode())
+    assert words(read(data)) == "Claimant: Ada Quill Granted in part. So ordered."
+
+
+def test_a_drop_cap_that_is_a_word_keeps_its_space():
+    beside = block("tenant who holds over may be treated as a trespasser or as a periodic tenant. " * 3, x=104)
+    assert words(read(pdf([line("A", 672, size=44), *beside]))).startswith("A tenant who holds")
+
+
+def test_a_large_faint_word_is_a_watermark_even_when_level():
+    document = read(pdf([line("SPECIMEN", 660, size=70, state=".85 g"), *block(PROSE)]))
+    assert (words(document), marked(document, "removed", "watermark")) == (PROSE.strip(), ["SPECIMEN"])
