@@ -6,9 +6,9 @@ import pytest
 from tests.readers.pdf.building import PROSE, block, chunked, line, lines, marked, pdf, read, words
 
 FRENCH = (
-    "Le locataire doit garder les lieux en bon état et les rendre à la fin de la durée du bail dans un état égal à celui "
-    "de la remise. Le bailleur peut entrer dans les lieux sur un préavis de deux jours pour voir que cela est fait. Si le "
-    "locataire ne fait pas une réparation qui est due, le bailleur peut la faire et en recouvrer le coût. "
+    "Le locataire doit garder les lieux en bon état et les rendre à la fin de la durée du bail dans un état égal à "
+    "celui de la remise. Le bailleur peut entrer dans les lieux sur un préavis de deux jours pour voir que cela est "
+    "fait. Si le locataire ne fait pas une réparation qui est due, le bailleur peut la faire et en recouvrer le coût. "
 )
 
 
@@ -21,15 +21,17 @@ def in_columns(rows, count, y=700, stagger=0):
     ]
 
 
+def down(columns):
+    return [drawn for column in columns for drawn in column]
+
+
 def across(columns):
     return [drawn for row in itertools.zip_longest(*columns, fillvalue="") for drawn in row]
 
 
 @pytest.mark.parametrize("count", [2, 3, 4])
 @pytest.mark.parametrize("stagger", [0, 5])
-@pytest.mark.parametrize(
-    "order", [lambda c: sum(c, []), lambda c: sum(c[::-1], []), across], ids=["down", "back", "across"]
-)
+@pytest.mark.parametrize("order", [down, lambda columns: down(columns[::-1]), across], ids=["down", "back", "across"])
 def test_columns_under_a_title_however_they_are_drawn(count, stagger, order):
     title = "A TITLE THAT SPANS ALL THE COLUMNS OF THIS PAGE OF THE REPORT"
     columns = in_columns(textwrap.wrap(PROSE * 3, 104 // count), count, stagger=stagger)
@@ -69,12 +71,12 @@ def test_signature_blocks_side_by_side():
 def test_a_marginal_note_stands_before_its_paragraph(note_x, text_x):
     notes = {700: "Duty of the tenant to repair", 600: "Entry by the landlord"}
     parts = [block(note, y, note_x, 14, 8, 10) + block(PROSE, y, text_x, 72) for y, note in notes.items()]
-    assert words(read(pdf(sum(parts, [])))) == "".join(f"{note} {PROSE}" for note in notes.values()).strip()
+    assert words(read(pdf(down(parts)))) == "".join(f"{note} {PROSE}" for note in notes.values()).strip()
 
 
 def test_a_paragraph_number_in_the_right_margin_opens_its_paragraph():
     paragraphs = [[*block(PROSE, y, font="C", size=9), line(str(n), y, 540)] for n, y in ((41, 700), (42, 600))]
-    assert words(read(pdf(sum(paragraphs, [])))) == f"41 {PROSE}42 {PROSE}".strip()
+    assert words(read(pdf(down(paragraphs)))) == f"41 {PROSE}42 {PROSE}".strip()
 
 
 def test_each_language_of_a_bilingual_report_runs_on_overleaf():

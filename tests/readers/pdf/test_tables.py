@@ -38,7 +38,7 @@ def test_wrapped_cells_stay_whole(ruled, gap):
 def test_a_table_goes_on_overleaf(ruled, again):
     later = [(f"Certificate of kind {letter}", "For each one", "$15") for letter in "ABC"]
     first = block(PROSE) + table([HEADER, *FEES], y=180, ruled=ruled) + [line("1", 40, 300)]
-    data = pdf(first, table(again + later, y=700, ruled=ruled) + [line("2", 40, 300)])
+    data = pdf(first, [*table(again + later, y=700, ruled=ruled), line("2", 40, 300)])
     assert len(marked(read(data), "table")) == 1
     last = chunked(data, max_chars=120).chunks[-1]
     assert (last.type, last.context, last.page_start) == ("table", ROWS[0], 2)
@@ -53,7 +53,7 @@ def test_a_currency_sign_goes_with_the_amount_to_its_right():
 
 def test_a_sentence_between_two_tables_is_in_neither():
     between = line("These fees are charged in the second year of the term:", 480, size=7)
-    document = read(pdf(table([HEADER, *FEES]) + [between] + table([HEADER, *FEES], y=455)))
+    document = read(pdf([*table([HEADER, *FEES]), between, *table([HEADER, *FEES], y=455)]))
     assert (marked(document, "row"), len(marked(document, "table"))) == (ROWS * 2, 2)
 
 

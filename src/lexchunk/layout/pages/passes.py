@@ -115,6 +115,8 @@ def take_pages_in_lines(draft: Draft) -> list[Cut]:
     stars = {} if draft.declared.pages else dict(star_pages(draft.text))
     cuts = blank_out(draft.sheets, [*stars, *headers_in_lines(draft.text, draft.headers)])
     draft.pages = _page_table(draft.sheets, draft.declared.pages or [stars[cut] for cut in cuts if cut in stars])
+    if draft.source.translated_pages:
+        draft.pages = _with_translation(draft.pages, draft.source.translated_pages, draft.text.count("\f"))
     return cuts
 
 
@@ -156,3 +158,13 @@ def _page_table(sheets: Sequence[Sheet], cited: Sequence[Page]) -> tuple[Page, .
         number, label = (page.page, label) if page.page else (number, page.label)
         pages.append(Page(page.start_char, number, label))
     return tuple(pages)
+
+
+def _with_translation(pages: Sequence[Page], translated: Sequence[int], count: int) -> tuple[Page, ...]:
+    """The last of the text's `count` pages hold a second language, and stand for the pages that it is printed on."""
+    printed_on = dict(enumerate(translated, count - len(translated) + 1))
+    labels = {page.page: page.label for page in pages}
+    return tuple(
+        Page(page.start_char, number, labels.get(number)) if (number := printed_on.get(page.page or 0)) else page
+        for page in pages
+    )

@@ -137,6 +137,12 @@ def _width(rows: Sequence[Row]) -> float:
     return right - left
 
 
+def _column_width(rows: Sequence[Row]) -> float:
+    """The side's width, or if it is several long columns, that of the widest."""
+    widths = [right - left for left, right in strips(piece for row in rows for piece in row)]
+    return max(widths) if len(rows) > 12 and sorted([0, *widths])[-2] > _SAME_WIDTH * max(widths) else _width(rows)
+
+
 def _are_drawn_apart(band: Band) -> bool:
     """One side was drawn before the other, give or take a heading or the notes."""
     order = sorted((row[0].first, side is band.left) for side in (band.left, band.right) for row in side)
@@ -156,7 +162,7 @@ def _are_prose_columns(band: Band) -> bool:
     fewer, more = sorted((band.left, band.right), key=len)
     if len(more) < 3 or not _is_prose(more) or _ends_in_labels(band.left):
         return False
-    narrow, wide = sorted((_width(fewer), _width(more)))
+    narrow, wide = sorted((_column_width(fewer), _column_width(more)))
     if len(fewer) < 3:  # The last few words of a text in columns.
         is_level = abs(baseline_of(fewer[0]) - baseline_of(more[0])) < fewer[0][0].size
         return (
