@@ -7,14 +7,16 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lexchunk.layout.lines import Line, Sheet
+from lexchunk.layout.pages.fifth_lines import fifth_line_marks
 from lexchunk.model.source import Mark
 from lexchunk.text import prose
 
 _TIME = r"\d\d?:\d\d(?::\d\d)?(?:[AP]M|\ [AP]M(?=\ \ |$))?"
-_OPENS = rf"\n[\ \t·]*+(?=\d)(?:{_TIME}\ +)?+\d{{0,3}}"
-_A_FEW_LINES = r"(?![^\s·|]).*+(?:\n.*+){0,5}?"
-_COUNTS_LINES = re.compile(rf"{_OPENS}3{_A_FEW_LINES}{_OPENS}4{_A_FEW_LINES}{_OPENS}5(?![^\s·|])")
-"""Three lines close together that open with 3, 4 and 5. Few documents get past this scan."""
+_OPENS = rf"\n[\ \t·]*+(?=\d)(?:{_TIME}\ +)?+"
+_ENDS = r"(?![^\s·|])"
+_NEXT = rf"{_ENDS}.*+(?:\n.*+){{0,9}}?{_OPENS}"
+_COUNTS_LINES = re.compile(rf"{_OPENS}(?:\d{{0,3}}3{_NEXT}\d{{0,3}}4{_NEXT}\d{{0,3}}5|10{_NEXT}15{_NEXT}20){_ENDS}")
+"""Lines close together that open with 3, 4 and 5, or with 10, 15 and 20. Few documents get past this scan."""
 _MARGIN = re.compile(
     rf"""(?: (?P<before>{_TIME}) \ + )?
     (?P<margin> (?: \d{{4,5}}: )?                       # 00012:01 gives the page too
@@ -63,7 +65,7 @@ def margin_marks(sheets: Sequence[Sheet]) -> list[Mark]:
     runs = [(sheet, run, _numbers_lines(run)) for sheet in sheets for run in _runs(sheet.lines)]
     columns = [entry.column for _, run, convincing in runs if convincing for entry in run]
     if not columns:
-        return []
+        return [mark for sheet in sheets for mark in fifth_line_marks(sheet.lines)]
     margin, is_unpaged = max(columns), sheets[0].number is None
     marks: list[Mark] = []
     last: _Numbered | None = None

@@ -50,7 +50,7 @@ def number_lines(sheets: Sequence[Sheet], marks: Sequence[Mark], text: str) -> t
         for part, numbers in zip(parts, pages, strict=False):
             part.label = _label_in_margin(numbers, text)
         for numbers in pages:
-            lines += [MarginLine(mark.start, mark.level) for mark in numbers]
+            lines += [MarginLine(mark.start, mark.level or None) for mark in numbers]
             lines.append(MarginLine(_line_end(text, numbers[-1].end), None))
         divided += parts
     return divided, lines
@@ -72,13 +72,15 @@ def number_edges(sheets: Sequence[Sheet], margins: Sequence[MarginLine]) -> list
 
 def _numbered_pages(sheets: Sequence[Sheet], marks: Sequence[Mark]) -> Iterator[tuple[Sheet, list[list[Mark]]]]:
     """Each sheet, with the line numbers of each page that is printed on it."""
-    numbers = [mark for mark in marks if mark.label == "line_number" and mark.level]
+    numbers = [mark for mark in marks if mark.label == "line_number"]
     edges = [*(bisect_left(numbers, sheet.start, key=_START) for sheet in sheets), len(numbers)]
     for sheet, (first, stop) in zip(sheets, pairwise(edges), strict=True):
         pages: list[list[Mark]] = []
+        last = 0
         for mark in numbers[first:stop]:
-            if not pages or pages[-1][-1].level - mark.level >= _SHORTEST_PAGE:
+            if not pages or (mark.level and last - mark.level >= _SHORTEST_PAGE):
                 pages.append([])
+            last = mark.level or last
             pages[-1].append(mark)
         yield sheet, pages
 

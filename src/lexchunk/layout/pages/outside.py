@@ -13,6 +13,7 @@ from lexchunk.layout.pages import forms
 from lexchunk.layout.pages.margins import number_of
 from lexchunk.model.rows import Box
 from lexchunk.model.stages import MarginLine
+from lexchunk.text import prose
 
 _BAND = 0.22
 """Furniture lies within this share of the page from an edge."""
@@ -57,7 +58,7 @@ def outside_numbered_lines(sheets: Sequence[Sheet], margins: Sequence[MarginLine
     enough = min(_SURELY_RUNNING, max(2, len({index for index, _ in candidates})))
     running = {key for key, seen in pages.items() if len(seen) >= enough}
     commonest = sorted(running, key=lambda key: (-len(pages[key]), key))[:_MOST_AT_AN_EDGE]
-    return [
+    return _heads_on_line_one(sheets, margins) + [
         (index, line)
         for index, line in candidates
         if (forms.page_number(line.text) and line.indent > _CENTRED)
@@ -67,6 +68,28 @@ def outside_numbered_lines(sheets: Sequence[Sheet], margins: Sequence[MarginLine
             and not forms.NOTE_OR_ITEM.match(line.text)
         )
     ]
+
+
+def _heads_on_line_one(sheets: Sequence[Sheet], margins: Sequence[MarginLine]) -> list[tuple[int, Line]]:
+    """Some reporters print the witness's name on line 1 of every page. `BY MR. X:` is there only by chance."""
+    firsts: dict[bytes, list[tuple[int, Line]]] = defaultdict(list)
+    for index, sheet in enumerate(sheets):
+        for line in sheet.lines[:_MOST_AT_AN_EDGE]:
+            if number := number_of(line, margins):
+                firsts[forms.wording(line.text) if number == 1 else b""].append((index, line))
+                break
+    enough = max(_SURELY_RUNNING, sum(map(len, firsts.values())) // 3)
+    heads = (items for key, items in firsts.items() if key and len(items) >= enough)
+    return [item for items in heads if _is_name(items[0][1].text) for item in items]
+
+
+def _is_name(text: str) -> bool:
+    return (
+        prose.is_title(text)
+        and ":" not in text
+        and text[-1] != "?"
+        and not (text[0] in "QA" and prose.ends_closed(text))
+    )
 
 
 def outside_body(sheets: Sequence[Sheet], margins: Sequence[MarginLine]) -> list[tuple[int, Line]]:
@@ -170,11 +193,15 @@ class _Layout:
 
 
 def _body_box(items: Sequence[_Placed]) -> Box | None:
-    boxes = [item.box for item in items if len(item.line.text) >= _BODY_LINE and not forms.STAMP.match(item.line.text)]
+    boxes = [box for _, line, box in items if len(line.text) >= _BODY_LINE and not _may_be_head(line.text, box)]
     if not boxes:
         return None
     page, left, top, right, bottom = zip(*boxes, strict=True)
     return Box(page[0], min(left), min(top), max(right), max(bottom))
+
+
+def _may_be_head(text: str, box: Box) -> bool:
+    return is_in_margin(box) and (prose.is_title(text) or forms.STAMP.match(text) is not None)
 
 
 def _holds(body: Box, item: _Placed) -> bool:
