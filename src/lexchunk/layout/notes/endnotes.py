@@ -49,9 +49,11 @@ class _Entry(NamedTuple):
     label: Label
 
 
-def take_endnotes(sheets: Sequence[Sheet], text: str, raised: Sequence[Mark]) -> tuple[list[Note], list[Cut]]:
+def take_endnotes(sheets: Sequence[Sheet], text: str, marks: Sequence[Mark]) -> tuple[list[Note], list[Cut]]:
+    """`marks` are the markers and labels that the reader saw raised."""
+    raised = [mark for mark in marks if not mark.level]
     lines = list(chain.from_iterable(sheet.lines for sheet in sheets))
-    for runs, stop in islice(_candidates(lines, text), _MOST_CANDIDATES):
+    for runs, stop in islice(_candidates(lines, text, marks), _MOST_CANDIDATES):
         found: list[Reference] | None = None
         for skipped in range(len(runs)):
             entries = [entry for run in runs[skipped:] for entry in run]
@@ -71,14 +73,19 @@ def take_endnotes(sheets: Sequence[Sheet], text: str, raised: Sequence[Mark]) ->
     return [], []
 
 
-def _candidates(lines: Sequence[Line], text: str) -> Iterator[tuple[list[list[_Entry]], int]]:
-    """Runs of labels that end the text, or that stand under a title, with the position where the last note stops."""
+def _candidates(lines: Sequence[Line], text: str, marks: Sequence[Mark]) -> Iterator[tuple[list[list[_Entry]], int]]:
+    """Runs of labels that end the text, are raised, or stand under a title, and where the last note stops."""
     for entry in islice(_labelled(lines, len(lines) - 1, -1, _LONGEST_LAST_NOTE), _MOST_TRIES):
         if _is_footnote(entry, lines, text):
             break
         if runs := _runs_up_to(entry, lines):
             yield runs, len(lines)
             break
+    if marks and marks[-1].level and lines:  # a certificate or an appendix may follow the notes
+        position = max(0, bisect_right(lines, marks[-1].start, key=_START) - 1)
+        for entry in _labelled(lines, position, -1, 1):
+            if runs := _runs_up_to(entry, lines):
+                yield runs, _paragraph_end(lines, position)
     for match in chain.from_iterable(ending.finditer(text, len(text) // 2) for ending in _TITLE_ENDINGS):
         title = bisect_right(lines, match.start(), key=_START) - 1
         if 0 <= title < len(lines) - 1 and lines[title].text in _TITLES:
@@ -192,7 +199,7 @@ def _lead_to_footnotes(
     def has_footnote(marker: Reference) -> bool:
         below = _labelled(lines, bisect_right(lines, marker.start, key=_START), 1, _LONGEST_PAGE)
         labels = (entry.label for entry in below if entry.position < first and entry.label.name == marker.name)
-        return any(not label.form or (label.form == "." and len(sheets) > 1) for label in labels)
+        return any(label.form in ("", "i") or (label.form == "." and len(sheets) > 1) for label in labels)
 
     return has_footnote(found[0]) and has_footnote(found[-1])
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from lexchunk.layout.lines import Line, is_rule
 from lexchunk.sentences.splitter import splitter_for
 from lexchunk.text import prose
+from lexchunk.text.roman import ROMANS
 
 _SYMBOL_DIGITS = "".join(chr(0xF030 + digit) for digit in range(10))
 FIRST_CHARACTERS = frozenset("123456789*†‡∗\uf02a¹²³⁴⁵⁶⁷⁸⁹[Fl" + _SYMBOL_DIGITS[1:])
@@ -22,7 +23,8 @@ _LABEL = re.compile(
         )""",
     re.VERBOSE,
 )
-END_CHARACTERS = FIRST_CHARACTERS | {"(", "/", "\\"}
+END_CHARACTERS = FIRST_CHARACTERS | set("(/\\ivx")
+_LETTERS = re.compile(r"([a-z]{1,7}) *(?=[A-Z\d“\"§(\[]|http|$)")
 _END_LABEL = re.compile(r"(?:\( ?(?P<enclosed>\*?[1-9]\d{0,2}|\*) ?\)|[/\\](?P<slashed>[1-9]\d{0,2})[/\\]?)\s+")
 _LAST_IN_NOTES = prose.words("Id Ibid Inc Co Corp Ltd Jr Sr Const")
 _CONTINUED = re.compile(
@@ -51,7 +53,7 @@ class Label(NamedTuple):
     raised: bool
     """Alone on its line or touching the first word, as a raised label comes out."""
     form: str
-    """What is printed round the number: `[]`, `()`, `.`, or nothing."""
+    """What is printed round the number: `[]`, `()`, `.`, or nothing; `i` for letters."""
 
 
 def read_label(text: str) -> Label | None:
@@ -67,7 +69,9 @@ def read_label(text: str) -> Label | None:
 
 
 def read_end_label(text: str) -> Label | None:
-    """Also `(1)` and `/1`, which are too common at the foot of a page to be worth a look there."""
+    """Also `(1)`, `/1` and `iv`, which are too common at the foot of a page to be worth a look there."""
+    if (match := _LETTERS.match(text)) and match[1] in ROMANS:
+        return Label(match[1], ROMANS[match[1]], match[1], match.end(), False, True, "i")
     if not (match := _END_LABEL.match(text)):
         return read_label(text)
     name, form = match["enclosed"] or match["slashed"], "()" if match["enclosed"] else "/"
@@ -77,6 +81,12 @@ def read_end_label(text: str) -> Label | None:
 def continues_citation(rest: str) -> bool:
     """The number before this is a volume or page that wrapping left at the start of a line."""
     return _CITATION_GOES_ON.match(rest) is not None
+
+
+def read_letters(text: str) -> Label | None:
+    """`a See` and `ivSee`, which are labels only where a raised marker has those letters."""
+    match = _LETTERS.match(text)
+    return match and Label(match[1], 0, match[1], match.end(), False, match[0] == match[1], "i")
 
 
 def is_notice(text: str) -> bool:

@@ -10,7 +10,7 @@ from statistics import median_high
 
 from lexchunk.layout.lines import Line, Sheet, is_rule
 from lexchunk.layout.note import Note
-from lexchunk.layout.notes.labels import continues_citation, is_notice, read_end_label
+from lexchunk.layout.notes.labels import continues_citation, is_notice, read_end_label, read_letters
 from lexchunk.layout.notes.markers import SURE, last_marker
 from lexchunk.layout.notes.run_on import Open, is_smaller, run_on_start, step_between
 from lexchunk.model.source import Mark
@@ -96,10 +96,10 @@ class _Reader:
         text = line.text
         mark = self._raised.get(line.start + (text[0] == "("))
         if mark and mark.label:
-            name, length, is_bare = mark.label, mark.end - line.start, False
+            name, length, is_bare, is_glued = mark.label, mark.end - line.start, False, False
             length += text[length : length + 1] in (")", "/", ".")
-        elif label := read_end_label(text):
-            name, length, is_bare = label.name, label.length, not label.like_list
+        elif label := read_letters(text) or read_end_label(text):
+            name, length, is_bare, is_glued = label.name, label.length, not label.like_list, label.raised
         else:
             return None
         smaller = is_smaller(line.look.size, self._body_size)
@@ -110,7 +110,7 @@ class _Reader:
             marker = self._claim(name, since, page_start, line.start)
             is_next = self._is_next(name) and (in_notes or is_ruled or (smaller and is_apart))
             return (name, length, marker) if marker is not None or is_next else None
-        if above is None:
+        if above is None or (name.isalnum() and not self._unclaimed.get(name)):
             return None
         is_cited = not mark and continues_citation(text[length:])
         if in_notes:
@@ -118,13 +118,15 @@ class _Reader:
         elif is_cited:
             fits = is_ruled or (smaller and is_apart)
         else:
-            fits = is_ruled or smaller or (is_bare and is_apart)  # a numbered paragraph may share a marker's number
+            fits = (
+                is_ruled or smaller or (is_bare and is_apart) or (is_glued and length < len(text))
+            )  # a numbered paragraph may share a marker's number
         marker = self._claim(name, page_start, page_start, line.start) if fits else None
         return None if marker is None else (name, length, marker)
 
     def _is_next(self, name: str) -> bool:
         last = self.notes[-1].label or "" if self.notes else ""
-        return bool(last) and (not (name.isdecimal() and last.isdecimal()) or int(name) == int(last) + 1)
+        return bool(last) and (not (name.isdecimal() and last.isdecimal()) or int(name) in (1, int(last) + 1))
 
     def _claim(self, name: str, since: int, page_start: int, end: int) -> int | None:
         """The first marker with that label on this page, or failing that on the page before."""

@@ -40,6 +40,8 @@ def references(text: str, end: int, form: str, raised: Sequence[Mark]) -> list[R
         return [Reference(mark.start, mark.label or "") for mark in raised]
     if form == "()":
         return list(_enclosed(_IN_PARENTHESES, text, end))
+    if form == "i":
+        return []
     if form == "/":
         return [Reference(match.start(), match[1]) for match in _SLASHED.finditer(text, 0, end)]
     found = list(_enclosed(_IN_BRACKETS, text, end))

@@ -9,12 +9,11 @@ from typing import NamedTuple
 
 from lexchunk.layout.lines import Line, Sheet
 from lexchunk.layout.pages import forms
+from lexchunk.text.roman import ROMANS
 
 _NUMBER = re.compile(r"(?<![\w#:.])(?<!\w-)(?<!#\ )[1-9]\d{0,4}(?![\w:]|[.,]\d|-\w)")
 """It stands alone in `COMPLAINT - 3` and `L 119/15`, but not in a date, a docket number or `ACME-004512`."""
 _ROMAN_AT_END = re.compile(r"(?:\ \ |[-–|]\ ?|age\ )([ivx]{1,5})(?:\ ?[-–])?$")
-_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
-_ROMAN = ["x" * tens + units for tens in range(4) for units in _UNITS]
 _NEAR = (-2, -1, 1, 2)
 _MOST_UNPRINTED = 3
 """How many pages in a row may take their number from the count on both sides."""
@@ -87,7 +86,7 @@ def _readings(sheet: Sheet, lines: Sequence[Line]) -> Iterator[_Reading]:
 
 
 def _value(label: str) -> int:
-    return int(label) if label.isdecimal() else _ROMAN.index(label) if label in _ROMAN else 0
+    return int(label) if label.isdecimal() else ROMANS.get(label, 0)
 
 
 def _follow_count(sheets: Sequence[Sheet]) -> None:

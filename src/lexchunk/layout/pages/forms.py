@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from difflib import SequenceMatcher
 from functools import lru_cache
 
 _DASH = r"[-–—−‐~\uf02d]"
@@ -63,6 +64,8 @@ _ROMAN_WORD = re.compile(r"\b[ivx]{1,5}\b")
 _NO_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
 _TO_ZEROS = bytes.maketrans(b"123456789", b"000000000")
 _FEWEST_DIGITS = 6
+_ALIKE = 0.75
+"""OCR reads `Electronic Filing Agreement` as `Electronic FIiing Agreernent` on some pages."""
 _PAGE_IN_HEAD = re.compile(r"\b(?:Page|PAGE|page|Pg\.?)[: ] *[-–]? ?(\d{1,5})\b|\((\d{1,4}) of \d+\)")
 _NUMBER_AT_START = re.compile(rf"(?:{_DASH} ?)?(\d{{1,5}})(?: ?{_DASH})?(?:\s\s| [-–|] )")
 _NUMBER_AT_END = re.compile(rf"(?:\s\s|\| )(?:{_DASH} ?)?(\d{{1,5}})(?: ?{_DASH})?$")
@@ -118,6 +121,14 @@ def _shape(number: bytes) -> bytes:
     """A telephone or Bates number, with zeros for its digits."""
     shape = number.translate(_TO_ZEROS, b" ")
     return shape if shape.count(b"0") >= _FEWEST_DIGITS else b""
+
+
+def are_alike(key: bytes, other: bytes) -> bool:
+    """Two wordings are the same but for a few letters."""
+    if min(len(key), len(other)) < max(6, _ALIKE * max(len(key), len(other))):
+        return False
+    matcher = SequenceMatcher(None, key, other, autojunk=False)
+    return matcher.quick_ratio() >= _ALIKE and matcher.ratio() >= _ALIKE
 
 
 def is_prose(text: str) -> bool:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from difflib import SequenceMatcher
 from statistics import median
 from typing import NamedTuple, TypeVar
 
@@ -26,12 +25,9 @@ _NEAR = 3
 _SURELY_RUNNING = 3
 _BODY_LINE = 25
 """A shorter line, such as a Bates number, doesn't show how far the body reaches."""
-_ALIKE = 0.75
-"""OCR reads `Electronic Filing Agreement` as `Electronic FIiing Agreernent` on some pages."""
-_MOST_AT_AN_EDGE = 14
+_MOST_AT_EDGES = 60
+_FEWEST_LINES = 14
 _LARGER = 1.3
-_CENTRED = 20
-"""A bare number that stands further left may be a footnote's label."""
 _T = TypeVar("_T")
 
 
@@ -45,60 +41,13 @@ class _Placed(NamedTuple):
         return (self.box.top + self.box.bottom) / 2
 
 
-def outside_numbered_lines(sheets: Sequence[Sheet], margins: Sequence[MarginLine]) -> list[tuple[int, Line]]:
-    """On numbered paper, the lines that recur above the first number or below the last, with their sheets' indexes."""
-    candidates = []
-    for index, sheet in enumerate(sheets):
-        unnumbered = [line for line in sheet.lines if number_of(line, margins) is None]
-        if len(unnumbered) < len(sheet.lines) or len(unnumbered) <= _SURELY_RUNNING:
-            candidates += [(index, line) for line in unnumbered[: 2 * _MOST_AT_AN_EDGE]]
-    pages: dict[bytes, set[int]] = defaultdict(set)
-    for index, line in candidates:
-        pages[forms.wording(line.text)].add(index)
-    enough = min(_SURELY_RUNNING, max(2, len({index for index, _ in candidates})))
-    running = {key for key, seen in pages.items() if len(seen) >= enough}
-    commonest = sorted(running, key=lambda key: (-len(pages[key]), key))[:_MOST_AT_AN_EDGE]
-    return _heads_on_line_one(sheets, margins) + [
-        (index, line)
-        for index, line in candidates
-        if (forms.page_number(line.text) and line.indent > _CENTRED)
-        or (
-            (key := forms.wording(line.text))
-            and (key in running or any(_are_alike(key, other) for other in commonest))
-            and not forms.NOTE_OR_ITEM.match(line.text)
-        )
-    ]
-
-
-def _heads_on_line_one(sheets: Sequence[Sheet], margins: Sequence[MarginLine]) -> list[tuple[int, Line]]:
-    """Some reporters print the witness's name on line 1 of every page. `BY MR. X:` is there only by chance."""
-    firsts: dict[bytes, list[tuple[int, Line]]] = defaultdict(list)
-    for index, sheet in enumerate(sheets):
-        for line in sheet.lines[:_MOST_AT_AN_EDGE]:
-            if number := number_of(line, margins):
-                firsts[forms.wording(line.text) if number == 1 else b""].append((index, line))
-                break
-    enough = max(_SURELY_RUNNING, sum(map(len, firsts.values())) // 3)
-    heads = (items for key, items in firsts.items() if key and len(items) >= enough)
-    return [item for items in heads if _is_name(items[0][1].text) for item in items]
-
-
-def _is_name(text: str) -> bool:
-    return (
-        prose.is_title(text)
-        and ":" not in text
-        and text[-1] != "?"
-        and not (text[0] in "QA" and prose.ends_closed(text))
-    )
-
-
 def outside_body(sheets: Sequence[Sheet], margins: Sequence[MarginLine]) -> list[tuple[int, Line]]:
     """Where lines have boxes, those that are furniture, with their sheets' indexes."""
     placed = [
         [_Placed(index, line, box) for line in sheet.lines if (box := line.look.box)]
         for index, sheet in enumerate(sheets)
     ]
-    edges = [[item for item in page if _is_at_edge(item.box)] for page in placed]
+    edges = [_at_edges(page) for page in placed]
     series = list(_series((item for page in edges for item in page), sheets))
     recurring = {item.line for items in series for item in items}
     layout = _Layout(placed, recurring)
@@ -109,11 +58,10 @@ def outside_body(sheets: Sequence[Sheet], margins: Sequence[MarginLine]) -> list
     taken = {item.line for page in found for item in page}
     strays = [
         item
-        for page in edges
+        for index, page in enumerate(edges)
+        if (nearby := [other for near in _around(found, index) for other in near if other.page != index])
         for item in page
-        if item.line not in taken
-        and number_of(item.line, margins) is None
-        and _stands_in(item, [other for near in _around(found, item.page) for other in near], layout)
+        if item.line not in taken and _stands_in(item, nearby, layout) and number_of(item.line, margins) is None
     ]
     taken.update(item.line for item in strays)
     closing = _closing_notice([[item for item in page if item.line not in taken] for page in placed])
@@ -123,7 +71,7 @@ def outside_body(sheets: Sequence[Sheet], margins: Sequence[MarginLine]) -> list
 def _closing_notice(bodies: Sequence[Sequence[_Placed]]) -> list[_Placed]:
     """A website signs a printout off with a slogan: one sentence, alone under the end, in type larger than the text."""
     items = [item for page in [page for page in bodies if page][-2:] for item in page]
-    if len(items) < _MOST_AT_AN_EDGE:
+    if len(items) < _FEWEST_LINES:
         return []
     last, text = items[-1], items[-1].line.text
     is_larger = last.line.look.size >= _LARGER * median(item.line.look.size for item in items) > 0
@@ -136,13 +84,17 @@ def is_in_margin(box: Box) -> bool:
     return box.top < _MARGIN or box.bottom > 1 - _MARGIN
 
 
-def _is_at_edge(box: Box) -> bool:
-    return box.top < _BAND or box.bottom > 1 - _BAND or box.right < _BAND or box.left > 1 - _BAND
+def _at_edges(page: Sequence[_Placed]) -> list[_Placed]:
+    def depth(item: _Placed) -> float:
+        return min(item.box.top, 1 - item.box.bottom, item.box.right, 1 - item.box.left)
+
+    return sorted((item for item in page if depth(item) < _BAND), key=depth)[:_MOST_AT_EDGES]
 
 
 def _series(candidates: Iterable[_Placed], sheets: Sequence[Sheet]) -> Iterator[list[_Placed]]:
     """Lines with the same words at the same height. Two copies of one page are no evidence."""
     alike: dict[bytes, list[_Placed]] = defaultdict(list)
+    contents = [_content(sheet) for sheet in sheets]
     for item in candidates:
         if forms.page_number(item.line.text):
             alike[b""].append(item)
@@ -155,7 +107,7 @@ def _series(candidates: Iterable[_Placed], sheets: Sequence[Sheet]) -> Iterator[
                 groups.append([])
             groups[-1].append(item)
         for group in groups:
-            if len({_content(sheets[item.page]) for item in group}) > 1:
+            if len({contents[item.page] for item in group}) > 1:
                 yield sorted(group, key=lambda item: item.page)
 
 
@@ -178,6 +130,11 @@ class _Layout:
         """The body leaves that place free on most pages nearby."""
         bodies = [body for body in _around(self._bodies, item.page) if body]
         return 3 * sum(_holds(body, item) for body in bodies) <= len(bodies)
+
+    def is_clear(self, item: _Placed) -> bool:
+        """It leaves it free on all of them."""
+        bodies = [body for body in _around(self._bodies, item.page) if body]
+        return len(bodies) > _NEAR and is_in_margin(item.box) and not any(_holds(body, item) for body in bodies)
 
     def is_beyond_own_body(self, item: _Placed) -> bool:
         body = self._bodies[item.page]
@@ -213,6 +170,7 @@ def _running(items: Sequence[_Placed], layout: _Layout, margins: Sequence[Margin
     on_page = Counter(item.page for item in items)
     pages, text = list(on_page), items[0].line.text
     everywhere = len(pages) >= _SURELY_RUNNING and 3 * len(pages) >= 2 * layout.pages
+    is_often = len(pages) > _SURELY_RUNNING
     if forms.NUMBERED_HEADING.fullmatch(text) and len({item.line.text for item in items}) > 1:
         return
     reads_on = forms.is_prose(text) or forms.ends_sentence(text) or text[-1] == ":"
@@ -225,23 +183,22 @@ def _running(items: Sequence[_Placed], layout: _Layout, margins: Sequence[Margin
         if everywhere:
             if layout.is_outside(item) or layout.is_set_off(item):
                 yield item
-        elif layout.is_outside(item) and (len(pages) > _SURELY_RUNNING or layout.is_beyond_own_body(item)):
+        elif layout.is_outside(item) and (is_often or layout.is_beyond_own_body(item)):
             has_neighbour = any(item.page + step in on_page for step in (-2, -1, 1, 2))
             # `TABLE OF AUTHORITIES` is a title where it first stands, and a running head after that.
             is_title = item is items[0] and not is_number and layout.usual_top <= item.middle < _BAND
-            is_apart = layout.is_set_off(item) or (len(pages) > _SURELY_RUNNING and not reads_on)
-            is_often = len(pages) > _SURELY_RUNNING
+            is_apart = (not reads_on and (is_often or layout.is_clear(item))) or layout.is_set_off(item)
             if (is_often or (has_neighbour and is_in_margin(item.box))) and is_apart and not is_title:
                 yield item
 
 
 def _stands_in(item: _Placed, furniture: Sequence[_Placed], layout: _Layout) -> bool:
     """It is where the pages nearby have furniture, and is that misread, or a head that names this page's section."""
-    others = [other for other in furniture if other.page != item.page and abs(other.middle - item.middle) < _SAME_PLACE]
+    others = [other for other in furniture if abs(other.middle - item.middle) < _SAME_PLACE]
     if not others:
         return False
     key, look = forms.wording(item.line.text), item.line.look
-    if any(_are_alike(key, forms.wording(other.line.text)) for other in others):
+    if any(forms.are_alike(key, forms.wording(other.line.text)) for other in others):
         return True
     aligned = {
         other.page
@@ -250,20 +207,15 @@ def _stands_in(item: _Placed, furniture: Sequence[_Placed], layout: _Layout) -> 
         and abs(other.line.look.size - look.size) <= 0.5
         and other.line.look.bold == look.bold
     }
-    is_text = forms.is_prose(item.line.text) or forms.NOTE_OR_ITEM.match(item.line.text)
-    return len(aligned) > 1 and item.page > 0 and not is_text and layout.is_outside(item) and layout.is_set_off(item)
+    text = item.line.text
+    if len(aligned) < 2 or not item.page or forms.is_prose(text) or forms.NOTE_OR_ITEM.match(text):
+        return False
+    return (layout.is_clear(item) and prose.is_title(text)) or (layout.is_outside(item) and layout.is_set_off(item))
 
 
 def _are_aligned(box: Box, other: Box) -> bool:
     left, right = box.left - other.left, box.right - other.right
     return min(abs(left), abs(right), abs(left + right) / 2) < _SAME_SIDE
-
-
-def _are_alike(key: bytes, other: bytes) -> bool:
-    if min(len(key), len(other)) < max(6, _ALIKE * max(len(key), len(other))):
-        return False
-    matcher = SequenceMatcher(None, key, other, autojunk=False)
-    return matcher.quick_ratio() >= _ALIKE and matcher.ratio() >= _ALIKE
 
 
 def _around(pages: Sequence[_T], index: int) -> Sequence[_T]:

@@ -13,11 +13,12 @@ from lexchunk.layout.pages import forms, margins
 from lexchunk.layout.pages.furniture import strip_furniture
 from lexchunk.layout.pages.legends import exhibit_numbers, redaction_legends
 from lexchunk.layout.pages.line_numbers import margin_marks, may_have_line_numbers
-from lexchunk.layout.pages.outside import outside_body, outside_numbered_lines
+from lexchunk.layout.pages.numbered_paper import outside_numbered_lines
+from lexchunk.layout.pages.outside import outside_body
 from lexchunk.layout.pages.own_headers import headers_in_lines, own_headers
 from lexchunk.layout.pages.pagination import paginate
 from lexchunk.layout.pages.run_together import take_shared_closings, take_shared_openings, take_stray_repeats
-from lexchunk.layout.pages.star_pages import star_pages
+from lexchunk.layout.pages.star_pages import parallel_star_pages, star_pages
 from lexchunk.model.rows import Page
 from lexchunk.model.source import Mark
 from lexchunk.model.stages import Cut
@@ -113,7 +114,9 @@ def take_pages_in_lines(draft: Draft) -> list[Cut]:
     """Star pages, and running headers inside a line. With those known, the table of pages is complete."""
     draft.headers = own_headers(draft.sheets, draft.text)
     stars = {} if draft.declared.pages else dict(star_pages(draft.text))
-    cuts = blank_out(draft.sheets, [*stars, *headers_in_lines(draft.text, draft.headers)])
+    cuts = blank_out(
+        draft.sheets, [*stars, *parallel_star_pages(draft.text), *headers_in_lines(draft.text, draft.headers)]
+    )
     draft.pages = _page_table(draft.sheets, draft.declared.pages or [stars[cut] for cut in cuts if cut in stars])
     if draft.source.translated_pages:
         draft.pages = _with_translation(draft.pages, draft.source.translated_pages, draft.text.count("\f"))

@@ -8,6 +8,8 @@ from lexchunk.model.rows import Page
 from lexchunk.model.stages import Cut
 
 _STAR = re.compile(r"\*(?<![*\w)]\*)(\d{1,4})(?![-–*%\d]|[.,]\d)\]?")
+_PARALLEL = re.compile(r"(\*\*(?<![^\s\[]\*\*)\*?)(\d{1,4})(?:(\])|(?=\s)(?![^*\n]{0,200}\S\*\*))")
+"""It is not Markdown's `**2 Repairs**`."""
 _PIN_CITE = re.compile(r"(?:\bat|&|\*\d+(?:,| and| to|[-–]))\s*$|(?:WL|LEXIS)\s+\d+[\s,]*$|\d\s*[(x×=]\s*$")
 _LONGEST_STAR_PAGE = 14_000
 
@@ -38,6 +40,19 @@ def star_pages(text: str) -> list[tuple[Cut, Page]]:
         last = number
         stars.append((Cut(start, end, "star_page"), Page(start, None, match[1])))
     return _paging(stars, len(text))
+
+
+def parallel_star_pages(text: str) -> list[Cut]:
+    """`**426` and `[**12]` page a second reporter. They go too, if they count up, but the first one is cited."""
+    if "*" not in text:
+        return []
+    matches = [m for m in _PARALLEL.finditer(text) if not _PIN_CITE.search(text[max(0, m.start() - 30) : m.start()])]
+    pages = {(len(match[1]), int(match[2])) for match in matches}
+    return [
+        Cut(match.start() - (bool(match[3]) and text.endswith("[", 0, match.start())), match.end(), "star_page")
+        for match in matches
+        if pages & {(len(match[1]), int(match[2]) + step) for step in (-1, 1)}
+    ]
 
 
 def _paging(stars: list[tuple[Cut, Page]], length: int) -> list[tuple[Cut, Page]]:
