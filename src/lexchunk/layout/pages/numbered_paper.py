@@ -66,7 +66,9 @@ def _heads_on_line_one(sheets: Sequence[Sheet], numbers: Sequence[Sequence[int |
             yield from items
 
 
-def _footers(sheets: Sequence[Sheet], numbers: Sequence[Sequence[int | None]], margins: Sequence[MarginLine]) -> Iterator[tuple[int, Line]]:
+def _footers(
+    sheets: Sequence[Sheet], numbers: Sequence[Sequence[int | None]], margins: Sequence[MarginLine]
+) -> Iterator[tuple[int, Line]]:
     """A title that stands apart under the last number needs no second page to show that it is a footer."""
     for index, (sheet, own) in enumerate(zip(sheets, numbers, strict=True)):
         last = max((at for at, number in enumerate(own) if number), default=None)
@@ -77,5 +79,9 @@ def _footers(sheets: Sequence[Sheet], numbers: Sequence[Sequence[int | None]], m
         if (margins[bisect_right(margins, below[0].start, key=_START) - 2].number or 0) < _FULL_PAGE:
             continue
         text = " ".join(line.text for line in below)
-        if text[0].isupper() and prose.is_title(text) and not any(prose.ends_closed(line.text.rstrip("0123456789 ")) for line in below):
+        if (
+            text[0].isupper()
+            and prose.is_title(text)
+            and not any(prose.ends_closed(line.text.rstrip("0123456789 ")) for line in below)
+        ):
             yield from ((index, line) for line in below)

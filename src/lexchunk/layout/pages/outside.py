@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from statistics import median
+from itertools import pairwise
+from statistics import median, median_low
 from typing import NamedTuple, TypeVar
 
 from lexchunk.layout.lines import Line, Sheet
@@ -27,6 +28,7 @@ _BODY_LINE = 25
 """A shorter line, such as a Bates number, doesn't show how far the body reaches."""
 _MOST_AT_EDGES = 60
 _FEWEST_LINES = 14
+_WIDER = 1.3
 _LARGER = 1.3
 _T = TypeVar("_T")
 
@@ -146,7 +148,8 @@ class _Layout:
         body.sort(key=lambda other: abs(other.middle - item.middle))
         if len(body) < 2 or abs(body[0].line.look.size - item.line.look.size) > 1:
             return True
-        return abs(body[0].middle - item.middle) > 1.3 * max(abs(body[1].middle - body[0].middle), _SAME_PLACE)
+        pitch = median_low(abs(one.middle - other.middle) for one, other in pairwise(body[:5]))
+        return abs(body[0].middle - item.middle) > _WIDER * max(pitch, _SAME_PLACE)
 
 
 def _body_box(items: Sequence[_Placed]) -> Box | None:
