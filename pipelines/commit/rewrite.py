@@ -110,12 +110,16 @@ def _copy_errors(
 def _add_emptied(
     output: Storage, fate: GroupFate, sources: pa.Table, piece_numbers: NDArray[Any], writer: GroupWriter
 ) -> None:
-    places = [(piece, None, None) for piece in np.flatnonzero(fate.pieces == PieceFate.EMPTIED).tolist()]
+    places: list[tuple[Any, ...]] = [
+        (piece, None, None) for piece in np.flatnonzero(fate.pieces == PieceFate.EMPTIED).tolist()
+    ]
     if len(members := np.flatnonzero(fate.documents == DocumentFate.EMPTIED)):
         index = read_index(output, fate.group, ["piece", "record", "doc_id"])
         places += [tuple(row.values()) for row in index.take(members).to_pylist()]
     if places:
-        rows = [Failure(sources["url"][piece].as_py(), *place, "emptied", EMPTIED) for piece, *place in places]
+        rows = [
+            Failure(sources["url"][at].as_py(), record, doc_id, "emptied", EMPTIED) for at, record, doc_id in places
+        ]
         writer.add_errors(to_table("errors", rows), piece_numbers[[piece for piece, *_ in places]])
 
 

@@ -72,7 +72,7 @@ class FileTable:
         keys = _keys(urls)
         at = self._keys.searchsorted(keys).clip(max=len(self) - 1)
         rows = np.where(self._keys[at] == keys, self._rows[at], np.int32(len(self)))
-        for gone in np.flatnonzero(rows == len(self)) if self._broken_links else ():
+        for gone in np.flatnonzero(rows == len(self)).tolist() if self._broken_links else ():
             folder = urls[gone]
             while folder and folder not in self._broken_links:
                 folder = folder.rpartition("/")[0]

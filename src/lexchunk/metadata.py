@@ -140,7 +140,7 @@ def _with(document: SourceDocument, fields: dict[str, Any], others: dict[str, An
 
 def _rows(storage: Storage, name: str, config: Config) -> Iterator[tuple[str | None, str, str]]:
     """Each row's place, id and contents. The readers of documents read it, taking the id for the text."""
-    url, place, without_id = storage.url_of(name), None, []
+    url, place, without_id = storage.url_of(name), None, None
     named_as = f"{name}.csv" if name.lower().endswith(".txt") else name  # Excel saves "Unicode Text" so.
     reading = Config(text_field="doc_id", keep_fields=(EVERY_FIELD,), encoding=config.encoding)
     try:
@@ -154,14 +154,14 @@ def _rows(storage: Storage, name: str, config: Config) -> Iterator[tuple[str | N
                 fields, others = _split(parse_object(decode_record(raw.payload, raw.encoding)[0], reading))
                 if "doc_id" in fields:
                     yield place, fields.pop("doc_id"), storable(_ENCODER.encode([fields, others]))
-                elif (fields or others) and not without_id:
-                    without_id.append(place)
+                elif fields or others:
+                    without_id = without_id or place
                 place = None
     except UnreadableError as error:
         problem = re.sub(r"no field 'doc_id'.*?\. (?=The fields)", "it has no doc_id column. ", error.message)
         raise UsageError(f"the metadata file {', '.join(filter(None, (url, place)))}: {problem}") from None
     if without_id:
-        log.warning("%s: rows with no doc_id are passed over, the first at %s", url, without_id[0])
+        log.warning("%s: rows with no doc_id are passed over, the first at %s", url, without_id)
 
 
 def _split(row: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
