@@ -39,7 +39,7 @@ _EDGAR_LAYOUT_TAG = re.compile(r"</?(?:TABLE|CAPTION|S|C|FN|R)>", re.IGNORECASE)
 _WORD_CONDITIONAL = re.compile(r"<!\[(?:if [^\]<>]{0,40}|endif)\]>", re.IGNORECASE)
 
 
-class _NothingOutside(etree.Resolver):  # type: ignore[misc]
+class _NothingOutside(etree.Resolver):
     """Despite `load_dtd=False`, libxml2 opens a local DTD when it is told to skip ids."""
 
     def resolve(self, url: str, public_id: str, context: object) -> object:

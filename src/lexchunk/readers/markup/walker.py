@@ -72,7 +72,7 @@ class Walker:
         parent = frames[-1]
         if len(frames) > self._max_nesting:
             raise too_deep(self._max_nesting)
-        role = (self._planned and self._planned.pop(element, None)) or self._role_of(element)
+        role = self._planned.pop(element, None) or self._role_of(element)
         if role is None or role.kind not in _PLAIN_KINDS:
             role = self._in_context(element, role, parent)
         style = self._styles.of(element, parent.style, role.css, role.kind in _INLINE_KINDS)

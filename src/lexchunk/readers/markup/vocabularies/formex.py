@@ -46,7 +46,7 @@ def _prepare(root: Element) -> None:
 def _number_notes(root: Element) -> None:
     """Notes are numbered by their order, and one that is cited again refers to the first by its id."""
     counts: Counter[str] = Counter()
-    labels = {}
+    labels: dict[str, str] = {}
     notes = named(root, "NOTE")
     for note in (note for note in notes if not note.get("NOTE.REF")):
         style = note.get("NUMBERING", "ARAB")
