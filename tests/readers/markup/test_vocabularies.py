@@ -89,6 +89,7 @@ def test_pages(name, page):
         ("<d><x>Fees<para>One.</para><para>Two.</para></x></d>", "Fees|One.|Two."),
         ("<d><code>A1</code><time>noon</time><template>Sign here.</template></d>", "A1|noon|Sign here."),
         ("<d><p><s>One.</s><s>Two.</s></p></d>", "One. Two."),
+        ("<d><address><number>12</number><street>Quay Road</street></address></d>", "12|Quay Road"),
         ('<d><clause n="2">2. Pay.</clause></d>', "2. Pay."),
         (
             "<d><x>Pay 7<frac>1/2</frac>%.<fn><label>1</label>Yearly.</fn> Now.</x></d>",

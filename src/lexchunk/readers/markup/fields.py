@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
-from lexchunk.readers.markup.elements import Element, name_of, short_text
+from lexchunk.readers.markup.elements import DIVISION, Element, name_of, short_text
 from lexchunk.readers.markup.roles import Vocabulary
 from lexchunk.readers.values import as_date
 
@@ -44,7 +44,7 @@ def _values(root: Element, path: str) -> Iterator[str]:
     for element in root.iterfind(_STEP.sub("{*}", path)):
         if attribute:
             value = element.get(attribute, "")
-        elif short_text(element, _LONGEST_FIELD) is None:
+        elif element.get(DIVISION) or short_text(element, _LONGEST_FIELD) is None:
             continue
         else:
             is_lines = not (element.text or "").strip() and all(name_of(child) == "p" for child in element)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from itertools import islice
+from itertools import islice, takewhile
 
 from lexchunk.readers.markup import elements, roles
 from lexchunk.readers.markup.elements import Element, all_text, nest, rewrite, short_text, split_label, wrap
@@ -46,6 +46,9 @@ def _prepare(root: Element) -> None:
     declare_linked_notes(root)
     for element in root.xpath("//*[@class]"):
         element.set("class", elements.assignable(_classes(element)))
+    for paragraph in takewhile(lambda each: each.get("class") not in ("normal", "count"), root.iter("p")):
+        if paragraph.get("class") == "sum-title-1":  # A judgment's caption has the class of its headings.
+            paragraph.set("class", "caption")
     for paragraph in root.xpath("//p[starts-with(normalize-space(), '‘')]"):
         _declare_quotation(paragraph)
     for parent in dict.fromkeys(paragraph.getparent() for paragraph in root.iter("p") if _opens(paragraph)):
@@ -124,12 +127,6 @@ def _document_title(element: Element) -> Role:
     return roles.TITLE if previous is not None and previous.get("class") == "title-annex-1" else BLOCK
 
 
-def _court_heading(element: Element) -> Role:
-    """The lines of a judgment's caption have the class of its headings. They come before its first paragraph."""
-    is_caption = not element.xpath("boolean(preceding-sibling::*[@class='normal' or @kind or self::table][1])")
-    return BLOCK if is_caption else roles.heading(1)
-
-
 def _bold(element: Element) -> Role | None:
     if _AMENDMENT_SIGN.fullmatch(short_text(element, 5) or ""):
         return Role("removed_inline", "boilerplate")
@@ -155,7 +152,7 @@ EUR_LEX = Vocabulary(
         ".ti-section-1 .title-division-1": _unit_label,
         ".grid-list": roles.division("point"),
         ".doc-ti": _document_title,
-        ".sum-title-1": _court_heading,
+        ".sum-title-1": roles.heading(1),
         ".ti-grseq-1 .title-grseq-1 .title-gr-seq-level-1": roles.heading(1),
         **{f".title-grseq-{level} .title-gr-seq-level-{level}": roles.heading(level) for level in range(2, 7)},
         **{f".c{level + 3:02}titre{level}": roles.heading(level) for level in range(1, 6)},

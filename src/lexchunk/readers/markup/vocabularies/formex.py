@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import sys
 from collections import Counter
 from itertools import takewhile
 
@@ -33,9 +32,11 @@ _AS_MATHML = {"FORMULA": "math", "FRACTION": "mfrac", "ROOT": "msqrt", "EXPONENT
 
 def _prepare(root: Element) -> None:
     _number_notes(root)
-    for instruction in list(root.iter(etree.PI)):
+    instructions = list(root.iter(etree.PI))
+    ends = {each.get("ID"): each for each in instructions if each.target == "CLG.MDFC"}
+    for instruction in instructions:
         if instruction.target == "CLG.MDFO" and instruction.get("ACTION") == "DELETED":
-            _strike_repealed(instruction)
+            _strike_repealed(instruction, ends.pop(instruction.get("IDREF"), None))
         elif instruction.target == "PAGE":
             instruction.addprevious(root.makeelement("PAGE", NO=instruction.get("NO") or ""))
     for formula in named(root, "FORMULA"):
@@ -57,15 +58,10 @@ def _number_notes(root: Element) -> None:
         note.set("label", note.get("label") or labels.get(note.get("NOTE.REF"), ""))
 
 
-def _strike_repealed(start: Element) -> None:
-    """A consolidated act keeps repealed text between two processing instructions, and its viewer doesn't show it."""
-
-    def is_inside(node: Element) -> bool:
-        return not (node.tag is etree.PI and node.get("ID") == start.get("IDREF"))
-
-    inside = [start, *takewhile(is_inside, start.itersiblings())]
-    if inside[-1].getnext() is not None:
-        wrap(inside, STRUCK)
+def _strike_repealed(start: Element, end: Element | None) -> None:
+    """A consolidated act keeps repealed text between two processing instructions. It is no longer law."""
+    if end is not None and end.getparent() is start.getparent():
+        wrap([start, *takewhile(lambda node: node is not end, start.itersiblings())], STRUCK)
 
 
 def _as_mathml(element: Element) -> None:
@@ -106,9 +102,9 @@ def _subtitle(element: Element) -> Role:
 
 def _point(element: Element) -> Role:
     """An item holds one numbered paragraph, or else is set with a dash."""
-    if element.find("NP") is not None or element.getparent().get("TYPE") not in ("DASH", "NDASH"):
-        return division("point") if element.find("NP") is not None else BLOCK
-    return Role("block", before="— ")
+    if element.find("NP") is not None:
+        return division("point")
+    return Role("block", before="— ") if element.getparent().get("TYPE") in ("DASH", "NDASH") else BLOCK
 
 
 def _quotation_mark(element: Element) -> Role:
@@ -116,7 +112,7 @@ def _quotation_mark(element: Element) -> Role:
         code = int(element.get("CODE", ""), 16)
     except ValueError:
         return SKIP
-    mark = chr(code) if 0x20 < code < min(0xD800, sys.maxunicode) else ""
+    mark = chr(code) if 0x20 < code < 0xD800 else ""
     return Role("inline", before=mark) if element.tag == "QUOT.START" else Role("inline", after=mark)
 
 

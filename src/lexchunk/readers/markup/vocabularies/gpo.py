@@ -22,7 +22,7 @@ from lexchunk.readers.markup.vocabularies.html import HTML
 
 _KINDS = {"subchap": "subchapter", "subjgrp": "crossheading"}
 _HEADING_LABEL = re.compile(
-    r"\s*+(?:§§?\s*+\d[\w.()–-]*+|(?:(?:sub)?(?:title|chapter|part)\s++[\dA-Z][\w.–-]{0,9}+)\s?—?)", re.IGNORECASE
+    r"\s*+(?:§§?\s*+\d[\w.()–-]*+|(?i:(?:sub)?(?:title|chapter|part))\s++(?:\d[\w.–-]*+|[IVXLC]++|[A-Z]{1,4}+)\b\s?—?)"
 )
 _TYPEFACES = {
     "02": roles.BOLD,
@@ -104,6 +104,7 @@ CFR = Vocabulary(
         "head subject reserved": roles.TITLE,
         "hd hed hd1 hd2 hd3 hd4 hd5": _heading,
         "toc cfrtoc contents cntnts": roles.CONTENTS,
+        "fmtr bmtr": roles.FRONT_MATTER,
         "extract revtxt suptxt": roles.QUOTATION,
         "ftnt": roles.FOOTNOTE,
         "su": _raised,

@@ -19,9 +19,11 @@ _UNIT = re.compile(
 )
 _SHORT_NAMES = {"para": "paragraph", "subpara": "subparagraph", "sec": "section", "sect": "section", "art": "article"}
 _SHORT_NAMES |= {"exhibit": "annex", "provision": "section", "listitem": "item"}
+_WHOLE_DOCUMENT = re.compile(r"case|docket|decision|judge?ment|contract|agreement|filing|record|doc(?:ument)?")
 _LABEL_ATTRIBUTES = ("num", "number", "n", "no", "label", "prefix")
 _TITLE_ATTRIBUTES = ("heading", "title")
 _LONGEST_LABEL = 30
+_LONGEST_VALUE = 60
 _REACH = 4
 
 
@@ -38,8 +40,10 @@ def _prepare(root: Element) -> None:
 
 
 def _may_be_unit(element: Element) -> bool:
-    """The root's `<title>` is the document's, and a table's or a note's `<label>` opens no section."""
-    return element.getparent() is not None and UNKNOWN.role_of(element) in (None, BLOCK)
+    """A case's `<number>` opens no section, nor does a street's, a table's `<label>` or the root's `<title>`."""
+    if element.getparent() is None or _WHOLE_DOCUMENT.fullmatch(name_of(element)):
+        return False
+    return UNKNOWN.role_of(element) in (None, BLOCK) and short_text(element, _LONGEST_VALUE) is None
 
 
 def _declare_unit(element: Element, kind: str | None) -> None:
