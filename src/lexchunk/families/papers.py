@@ -23,7 +23,7 @@ FILING_TITLE = re.compile(
       | (?! ON\  | APPEAL\  | PETITIONS?\ FOR\ REVIEW | .*:$ ) (?:\S+\ +){0,5}?
         (?: COMPLAINT | (?<!ON\ )BRIEF(?!S|:) | FACTUM | MOTION | ANSWER | OPPOSITION | INDICTMENT | INTERROGATORIES
             | STIPULATION
-          | PETITION\ FOR\ (?:A\ )?WRIT | MEMORANDUM\ (?:OF\ (?:LAW|POINTS)|IN)
+          | ORIGINAL\ PETITION | PETITION\ FOR\ (?:A\ )?WRIT | MEMORANDUM\ (?:OF\ (?:LAW|POINTS)|IN)
               | (?:DECLARATION|AFFIDAVIT)\ OF\ (?!TRUST)
           | NOTICE\ OF\ (?:APPEAL|REMOVAL) | (?:STATEMENT|PARTICULARS)\ OF\ CLAIM | SKELETON
               | WITNESS\ STATEMENT ) \b""",

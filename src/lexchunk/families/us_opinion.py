@@ -40,6 +40,7 @@ _OPENING = re.compile(
             | ,?\ +(?P<court>delivered|announced|authored|filed)\ +the\ +(?i:opinion|judgment|decision)\ +(?:of
                 |for)\ +the
               \ +[Cc]ourt(?!,\ in\ which|:\ [A-Z].*concur) [.:]?
+            | ,?\ +(?P<vote>(?P<stance_3>(?:specially\ )?(?:dissents|concurs)(?:\ [a-z\ ]{{0,40}})?)) \.$
             | ,\ +(?P<court_2>(?:writing\ )?for\ the\ [Cc]ourt) [.:]
             | (?<=J\.)(?<!JJ\.)(?:\ *[:—–-]|$) | (?<![sS])(?<!J\.)(?:\d|\[\d\])?\*?\ *[.:](?=\ |$|\d) )
         | (?P<court_3> PER\ +CURIAM | Per\ +[Cc]uriam | BY\ THE\ COURT(?=\.\ \w) ) \ *(?:[.:*\d\[]|$)
@@ -68,6 +69,7 @@ US_OPINION = Family(
             2500,
         ),
         Sign(3, "circuit judges|on brief|on the brief|cite as|(slip opinion)|not for publication|unpublished", 1800),
+        Sign(2, "decided|argued", within=800),
         Sign(-6, "table of authorities|respectfully submit"),
         Sign(2, "appeal from|appeals from|certiorari to|before the court|order granting|order denying"),
         Sign(3, "we affirm|we reverse|we vacate|we hold|we conclude|we granted|court grants|court denies|ordered that"),

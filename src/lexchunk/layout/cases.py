@@ -12,7 +12,7 @@ CASE_NAME = re.compile(r"(?:[A-Z][^\s]*,? +)(?:[^\s]+ +){0,12}?(?:vs?|VS?)\. +[A
 """`Marsh v. Tidewater Supply Co.`"""
 
 _COURT = re.compile(
-    r"""(?!(?:an?\ )?appeals?\ (?:from|against)|on\ |from\ |certiorari|petition|clerk|judge|states\ |by\ |this\
+    r"""(?!(?:an?\ )?appeals?\ (?:from|against)|on\ |from\ |certiorari|petition|clerk|judge|states\ |\d+\ |by\ |this\
         |trial\ |to\ )
     (?! (?:[a-h]|[ivx]+)\.\ [a-z]{2} )                # `A. The District Court Erred` is a heading
     (?! .*\b(?:act|rules?|reporter|clerk|judges?|erred|lacks|case|cause|decision|opinion|judgment|order|no)\b )

@@ -18,7 +18,8 @@ _COURT_GOES_ON = re.compile(
     r"""(?: (?:in\ and\ )? (?:for|of)\ (?:the\ )? .{0,45} (?:circuit|district|state|county|commonwealth) .{0,45}
           | (?!state\ of|county\ of) [^\d]{0,40} (?: circuit | division | chamber | district (?:\ of\ [a-z\ ]+)? )
             (?: \ \([a-z\ ]+\) | \ ?[,–-]\ [a-z\ ]+\ division )?
-          | [a-z.\ ]{3,25} \ county, \ [a-z\ ]{4,20} | court\ of\ appeal\ \([a-z\ ]+\) ) \.?$""",
+          | [a-z.\ ]{3,25} \ county, \ [a-z\ ]{4,20} | county\ of\ [a-z.\ ]{3,25}
+              | court\ of\ appeal\ \([a-z\ ]+\) ) \.?$""",
     re.VERBOSE | re.IGNORECASE,
 )
 _OPEN_ENDS = prose.words("of the for and at in state")
@@ -30,7 +31,8 @@ _HISTORY = re.compile(
 _AFTER_CAPITALS = re.compile(r"(?<=[A-Z]{3}) (?:[A-Z][a-z]+ (?:No\b|[A-Z]\. )|No\b)")
 _IN_STAMP = re.compile(r"(?i)clerk|\bcourt$|\d:\d\d|\d ?:\d\d ?[ap]m|(?:19|20)\d\d\b(?![-:])")
 _SMALL_WORD = re.compile("[a-z]{2}")
-_LINKS = prose.words("of for to and in on the with an a & under pursuant amended supplemental verified")
+_LINKS = prose.words("of for to and in on with & under pursuant")
+_OPEN_WORDS = _LINKS | prose.words("the an a amended supplemental verified")
 _LABEL = re.compile(r"(?:[IVX]+|[A-Z]|\d+)\.\s")
 _STAMP_WITHIN = 30
 _STAMP_ROWS = 10
@@ -89,10 +91,13 @@ def _whole_court(rows: Sequence[Row], at: int, name: str) -> tuple[str, range]:
     for index, row in enumerate(rows[at + 1 : at + 6], at + 1):
         if not row.cells or "circuit" in name.lower().rpartition("court")[2]:
             break
+        if side and row.columns[-1] < column - _STAMP_WIDTH:  # the court is on the right, and this is a party
+            continue
         text = re.sub("(?i)^in the (?=court)", "", row.cells[side])
         is_open = name[-1] == "," or prose.last_word(name).lower() in _OPEN_ENDS
         goes_on = _COURT_GOES_ON.match(text) and not re.search(r"(?i)\bfrom\b|\bclerk\b|\bjudge\b", text)
-        if (is_open or goes_on) and prose.is_title(text.partition(" ")[2] or text):
+        is_party = text[:9].lower() == "county of" and row.line.gap and len(row.cells) > 1
+        if (is_open or goes_on) and not is_party and prose.is_title(text.partition(" ")[2] or text):
             name, stop = f"{name} {text}", index + 1 if stop == index else stop
         elif row.columns[0] < max(RIGHT_HALF, column + _STAMP_WIDTH):  # a stamp on the right may come between
             break
@@ -161,7 +166,7 @@ def _same_title(above: Row, below: Row, new: Row, among_parties: bool) -> bool:
     in_capitals = [not _SMALL_WORD.search(text) for text in (upper, lower)]
     if in_capitals[0] != in_capitals[1] or not _may_be_title(new.cells[-1]) or cases.is_court(new.cells[-1]):
         return False
-    if upper[-1] in ",;" or {prose.last_word(upper).lower(), lower.split()[0].lower()} & _LINKS:
+    if upper[-1] in ",;" or prose.last_word(upper).lower() in _OPEN_WORDS or lower.split()[0].lower() in _LINKS:
         return True
     is_full = len(upper) > (20 if above.columns[-1] > RIGHT_HALF - 10 else 35)
     return is_full and not below.line.gap and not _LABEL.match(lower) and not _COURT_GOES_ON.match(upper)

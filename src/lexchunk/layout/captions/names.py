@@ -48,7 +48,7 @@ _NOT_A_PARTY = re.compile(
     r"|\b[A-Z]\d[A-Z] \d|XXX|__"
 )
 _LETTERS = re.compile(r"[^\W\d_]+")
-_ABBREVIATED = re.compile(r"(?:\b(?i:inc|corp|ltd|co|jr|sr|al|bros|ass'n|etc)|\b[A-Za-z])\.$")
+_ABBREVIATED = re.compile(r"(?:\b(?i:inc|corp|ltd|co|jr|sr|al|bros|ors|anr|ass'n|etc)|\b[A-Za-z])\.$")
 
 
 def has_legal_form(name: str) -> bool:

@@ -26,6 +26,9 @@ class Opening(NamedTuple):
     rest: str
     """What follows in the same passage."""
 
+    is_vote: bool = False
+    """`Justice Cole dissents.` may be all that the judge says."""
+
     @property
     def runs_in(self) -> bool:
         return len(self.rest) > 3
@@ -42,7 +45,7 @@ def opening_of(text: str, courts: Courts) -> Opening | None:
     said = {name.rstrip("_0123456789"): words for name, words in match.groupdict().items() if words is not None}
     part = separate_part(said["stance"]) if "stance" in said else "majority" if "court" in said else None
     is_bare = part is None and "apart" not in said
-    return Opening(part, is_bare, name_words(said.get("judge", "")), text[match.end() :].strip())
+    return Opening(part, is_bare, name_words(said.get("judge", "")), text[match.end() :].strip(), "vote" in said)
 
 
 def separate_part(stance: str) -> str:

@@ -119,7 +119,7 @@ def _is_party(entry: re.Match[str], name: str, after: str, follows_name: bool) -
     is_joined, is_apart = "and" in lead or "&" in lead, lead[0] in f");{BREAK}"
     if is_joined and (follows_name or is_apart):
         is_last = after[:2].strip() in ("", ".", BREAK)
-        return is_described or (names.is_proper(name) and (is_last or names.is_body(name)))
+        return is_described or sum([names.is_proper(name), is_last, names.is_body(name)]) > 1
     return (is_joined or is_apart) and is_described and " " in name and names.is_proper(name)
 
 

@@ -25,6 +25,7 @@ _AFTER_HEADNOTE = re.compile(r"(?i:opinion|judgment|reasons for \w+)\W*$|(?:\[1\
 _STARTS_SPEECH = re.compile(r"\W{0,2}\d{1,3}\W|My Lords|I |We ")
 _MOST_BARE_NAMES = 3
 """In a document of no known kind, a judge who is named more often is speaking at a hearing."""
+_SPEAKS = re.compile(r"\bI [a-z]")
 _FIRST_WORDS = 600
 _HEADNOTE_WITHIN = 30
 _LEAST_OPINION = 1500
@@ -67,6 +68,8 @@ def _openings(passages: Sequence[Passage], courts: Courts) -> Iterator[tuple[int
         if passage.kind == "text" and hint(passage.lines[0].text, 0, 100):
             opening = opening_of(passage.head, courts)
             in_panel = index > 0 and prose.ends_in_names(passages[index - 1].lines[-1].text)
+            if opening and opening.is_vote and not any(_SPEAKS.search(p.head) for p in passages[index + 1 : index + 2]):
+                continue
             if opening and not (opening.is_bare and in_panel):
                 yield index, opening
 

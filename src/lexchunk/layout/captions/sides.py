@@ -51,6 +51,7 @@ _AFTER_NAME = re.compile(
     re.VERBOSE,
 )
 _AND_OTHERS = re.compile(r"(?i),? (?:et\.? al|(?:and|&) (?:anr|anor|ors|others|another))\b.*")
+_COUNSEL = re.compile(r"(?i)through ?:|through m[rs]|rep(?:resented|\.) by")
 _LEAST_DIVIDE = 24
 _MOST_ROWS = 70
 _LONGEST_NAME = 170
@@ -155,6 +156,9 @@ def _side_above(texts: Sequence[str | None], rows: Sequence[Row], at: int, half:
                 break
         elif text:
             label = _NAME_LABEL.match(text)
+            if _COUNSEL.match(text):  # what was under it named lawyers, and no party
+                side = []
+                continue
             if side and (_IN_RE.match(text) or text[-1] == ":") and not label:
                 break
             if label:
@@ -197,7 +201,7 @@ def _side_below(texts: Sequence[str | None], rows: Sequence[Row], at: int, half:
         text = texts[index]
         if side and (_FROM_ROLE.search(side[-1]) or any(map(is_role, rows[stop - 1].cells[1:]))):
             return stop, side
-        if text is None and side:
+        if side and (text is None or _COUNSEL.match(text)):
             break
         if not text or (not side and (is_role(text) or dockets.LABELLED.match(text))):
             continue

@@ -154,7 +154,9 @@ def _whole_title(phrases: Sequence[Phrase], at: int) -> str:
     while last + 1 < len(phrases) and last - at < 4 and _runs_on(phrases[last].text, phrases[last + 1].text):
         last += 1
     title = names.tidy(_AFTER_TITLE.sub("", " ".join(phrase.text for phrase in phrases[first : last + 1])))
-    return re.sub(r"^(.+) \1$", r"\1", title.rstrip(" /"))  # a cover's title and the first page's may meet
+    return re.sub(
+        r"^(.+) \1$", r"\1", title.rstrip(" /").removeprefix("Re: ").removeprefix("RE: ")
+    )  # a cover's title and the first page's may meet
 
 
 def _runs_on(above: str, below: str) -> bool:

@@ -16,7 +16,8 @@ _STANCE_BEFORE = re.compile(
     r"(?P<stance>DISSENTING|CONCURRING) REASONS[A-Z ]*: (?:\(paras?\.[^)]*\) )?(?P<judges>[^(:]{3,80}?JJ?\.)"
 )
 _AGREES = re.compile(
-    r"\b(?:I|[Ww]e)(?: too| also| entirely| fully| respectfully)?,? (?:agree|concur)\b|reasons s?he gives"
+    r"\b(?:I|[Ww]e)(?: too| also| entirely| fully| respectfully)?,? (?:agree|concur)\b"
+    r"|reasons s?he gives|\bI too would\b"
 )
 _DIFFERS = re.compile(
     r"\b(?:I|[Ww]e) (?:respectfully )?(?:disagree|differ|dissent)\b|\b(?:unable to|cannot|do not) (?:agree|concur)"

@@ -20,6 +20,8 @@ _FRONT = 6000
 _MOST_SHEETS = 3
 _MOST_LINES = 170
 _CORRECTION_WITHIN = 400
+_LEAST_SIGNS = 3
+"""An article or a letter may name a court and a case at its top. A caption gives more."""
 _EDGE_LINES = 4
 _CLOSING_LINES = 14
 _SIGN_OF_A_CASE = re.compile(r" v\.? |\nv\.|[Vv]ersus|In re|IN RE|\s[Vv][Ss]?\.\s")
@@ -103,7 +105,8 @@ def _read(draft: Draft, sheets: Sequence[Sheet], is_first: bool) -> Reading | No
     edges = _edge_lines(draft.text, sheets[0].start, rows[core.start].line.start)
     docket = fields.find_docket(rows, core)
     filed = fields.find_date(rows, courts, dates.stamp_date(edges))
-    if not (court or docket or filed or (sides and extent.has_roles(rows))):
+    signs = sum(map(bool, (court, docket, filed, sides, sides and extent.has_roles(rows))))
+    if not (court and docket) and signs < (1 if courts.decides else _LEAST_SIGNS):
         return None
     if is_first and courts.openings:
         filed = dates.corrected_date(draft.text[rows[-1].line.start : rows[-1].line.end + _CORRECTION_WITHIN]) or filed

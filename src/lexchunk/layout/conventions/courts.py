@@ -18,7 +18,7 @@ class Courts(NamedTuple):
     """The words that open an opinion; a family without them has no `opinion_part`. Each group may be left out, or be
     repeated with a number after its name:
     `judge` is the author, `stance` says `concurring` or `dissenting`, `court` says that it is the court's opinion,
-    `apart` that it is not, and `bare` matches if the name stands alone, as it does in a signature too."""
+    `apart` that it is not, and `vote` that the words may only record a vote. With only `judge`, the name is bare."""
     opening_hint: re.Pattern[str] | None = None
     """Found near the start of every such opening, and of few other lines."""
     parts_in_heads: tuple[tuple[re.Pattern[str], str], ...] = ()
