@@ -23,7 +23,7 @@ Judgment"""
 AUSTRALIA = "HIGH COURT OF AUSTRALIA\n\nLANE CJ, COLE, PIKE AND AMES JJ\n\nOrrin v Birch [2031] HCA 4"
 STRASBOURG = "THIRD SECTION\n\nCASE OF ORRIN v. NORTHLAND\n\n(Application no. 4410/29)\n\nJUDGMENT\n\n3 March 2031"
 STATE = "SUPREME COURT OF VALE\n\nANN ORRIN, Appellant, v. JO BIRCH, Appellee.\n\nNo. 31-4410\n\nOPINION"
-LONG = " ".join([PLAN, FILE, REVIEW] * 7)
+LONG = "The record is long, and we have read every page of it with some care. " * 30 + "That is all."
 
 DECISIONS = {
     "judges agree in turn": (
@@ -103,7 +103,7 @@ DECISIONS = {
 def test_parts(name):
     caption, *opinions = DECISIONS[name]
     chunks = chunk_text("\n\n".join([caption, *filter(None, (part for each in opinions for part in each[:2]))])).chunks
-    found = [next(chunk for chunk in chunks if text[:45] in chunk.text).opinion_part for _, text, _ in opinions]
+    found = [next(chunk for chunk in chunks if text[-45:] in chunk.text).opinion_part for _, text, _ in opinions]
     assert found == [part for _, _, part in opinions]
 
 

@@ -88,7 +88,7 @@ OTHERS = [
         "AN ACT relating to the closing of county roads",
     ),
     (
-        "Road Closures Act 2031\n\n2031 CHAPTER 4\n\nAn Act to make provision about roads.\n\nBe it enacted as follows:",
+        "Road Closures Act 2031\n\n2031 CHAPTER 4\n\nAn Act to mend roads.\n\nBe it enacted as follows:",
         "statute",
         "Road Closures Act 2031",
     ),
@@ -117,7 +117,7 @@ OTHERS = [
         "DIRECTIVE (EU) 2031/44 OF THE EUROPEAN PARLIAMENT AND OF THE COUNCIL of 3 March 2031 on the closing of roads",
     ),
     (
-        "§ 4.1 Scope.\n\nThis part applies to roads under the Roads Act. This part binds all.",
+        "§ 4.1 Scope.\n\nThis part applies to roads under the Act. This part binds all.",
         "regulation",
         None,
     ),

@@ -31,6 +31,9 @@ CONTRACT_NAMING = Naming(
         rf"""\b(?:This|THIS|These|THESE)\s+(?:is\s+an?\s+)?
              (?P<title> (?:{_TITLE_WORD}\s+){{1,14}} {_CONTRACT_KINDS} (?:\s+(?i:and\s+)?{_CONTRACT_KINDS})? )
              (?=\s*[(,]|\s+[a-z]|\s+(?:IS|MADE|DATED)\b)""",
+        r"""\b[Tt]his\s(?:letter\s)?agreement\s\((?:the|this)\s["“](?P<title>(?:[A-Z][\w-]+\s){1,5}Agreement)""",
+        # A title in capitals that lost its line's end.
+        rf"\A(?P<title>(?:[A-Z&,-]+\ ){{1,10}}?(?=[A-Z]{{3}}){_CONTRACT_KINDS})\b",
         # The subject of a letter agreement.
         rf"^(?:Re|RE|Subject):\s+(?P<title>[^\n]{{0,120}}\b{_CONTRACT_KINDS}\b[^\n]{{0,120}})$",
         r"\b[Tt]h(?:is|ese)\s(?P<title>(?i:privacy\s(?:policy|notice|statement)|terms\sof\s(?:service|use)))",

@@ -18,10 +18,11 @@ LEGAL_FORM = r"""(?: (?i: inc | corp | ltd | llc | l\.l\.c | llp | l\.l\.p | lll
                  ) (?![\w-])"""
 """What follows a company's name, often after a comma."""
 
-_WORD = r"(?: (?:[^\W\d_a-zß-ÿ] | \d+(?!st|nd|rd|th)[A-Za-z]{2} | \d[A-Z] | [a-z]{1,3}-?[A-Z]) [\w&'’.*+!/@-]* )"
+_WORD = r"""(?: (?:[^\W\d_a-zß-ÿ] | \d+(?!st|nd|rd|th)[A-Za-z]{2} | \d[A-Z] | [a-z]{1,3}-?[A-Z] | [a-z]{2,12}\.com\b)
+                [\w&'’.*+!/@-]* )"""
 _LINK = r"(?: of | for | the | de | del | la | du | van | von | der | at(?=\ [A-Z][a-z]+\ [A-Z]) | & | \+ | - | \d\d? )"
 NAME = rf"""(?: (?:[A-Z]\w+\ ){{0,4}} (?:Department|Ministry|Office|School|Board)\ of\ [A-Z]\w+\ and\ (?!The) )?
-    {_WORD} (?: \ ?,?\ ?(?<=[\ ,]){LEGAL_FORM}\.? | \ (?:{_LINK}\ ){{0,2}} {_WORD}
+    {_WORD} (?: \ ?,?\ ?(?<=[\ ,]){LEGAL_FORM}\.? | \ (?:{_LINK}\ ){{0,2}} {_WORD} | \ \d\d?(?=,?\ {LEGAL_FORM})
               | \ \([A-Z][\w.\ ]{{1,20}}\)(?=\ (?:{_WORD}\ ){{0,3}}{LEGAL_FORM}) ){{0,12}}+"""
 """`Bank of the West (Cayman) Co., Ltd.`, in text whose spaces are single. For a verbose pattern."""
 

@@ -38,16 +38,16 @@ _DESCRIPTION = re.compile(
        | here\ ?in\ ?after | d/?b/?a\b | (?:incorporated|organi[sz]ed|registered)\ (?:in|under|and) )""",
     re.VERBOSE,
 )
-_BODY = re.compile(r"WHEREAS|Whereas|as follows|THEREFORE")
+_BODY = re.compile(r"WHEREAS|Whereas|RECITALS:|as follows|THEREFORE")
 _ANY_NAME = re.compile(rf"(?<![\w&.’'-]) (?<!\ a\ ) (?<!\ an\ ) {names.NAME}", re.VERBOSE)
 # On a cover, an address may follow the name with no comma between.
 _UP_TO_FORM = re.compile(
-    rf".+? [\ ,] {names.LEGAL_FORM}\.? (?=\ ) (?! \ (?:&|(?i:of|and)\b) | .*{names.LEGAL_FORM} | \ \w+$ )", re.VERBOSE
+    rf".+? [\ ,] {names.LEGAL_FORM}\.? (?=\ ) (?! \ (?:&|(?i:of|and)\ \D) | .*{names.LEGAL_FORM} | \ \w+$ )", re.VERBOSE
 )
 _DEFINES = re.compile(r"""[^()]{0,160}\((?:the |hereinafter[^()“"]{0,30}|collectively,? (?:the )?)?[“"]""")
 _ASIDE = re.compile(r"\([^()]*(?:\([^()]*\)[^()]*)*\)|\[[^\[\]]*\]")
 # In capitals, the words that follow a name look like more of it.
-_AFTER_NAME = re.compile(r" (?:AND|And|A|AN|DATED|Dated|HAVING|WITH|AS|WHOSE|THIS|This|LOCATED|D/?B/?A)\b(?![.&-]).*")
+_AFTER_NAME = re.compile(r" (?:AND|And|A|AN|DATED|Dated|HAVING|WITH|AS|WHOSE|THIS|This|LOCATED|D/?B/?A)\b(?![.&/-]).*")
 _BEFORE_NAME = re.compile(r"(?:(?:WHEREAS|Whereas|BETWEEN|Between|AND|And|BY|By|THIS|This|At)\b,? )+")
 _SENTENCE_END = re.compile(r"(?<=[a-z]{3})(?<!Corp)(?<!Bros)\. (?!(?i:inc|llc|ltd)\b).*")
 
@@ -120,7 +120,7 @@ def _is_party(entry: re.Match[str], name: str, after: str, follows_name: bool) -
     if is_joined and (follows_name or is_apart):
         is_last = after[:2].strip() in ("", ".", BREAK)
         return is_described or sum([names.is_proper(name), is_last, names.is_body(name)]) > 1
-    return (is_joined or is_apart) and is_described and " " in name and names.is_proper(name)
+    return (is_joined or is_apart) and is_described and " " in name and (names.is_proper(name) or names.is_body(name))
 
 
 def _trimmed(name: str) -> str:
