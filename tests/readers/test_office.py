@@ -39,6 +39,13 @@ def test_files_are_converted_side_by_side():
 
 
 @needs_libreoffice
+def test_word_2003_xml():
+    body = "<w:body><w:p><w:r><w:t>So ordered.</w:t></w:r></w:p></w:body>"
+    root = f'<w:wordDocument xmlns:w="http://schemas.microsoft.com/office/word/2003/wordml">{body}</w:wordDocument>'
+    assert read_one("a.doc", f'<?xml version="1.0"?>{root}').text == "So ordered."
+
+
+@needs_libreoffice
 def test_a_damaged_file_is_not_taken_for_text():
     assert read_one("a.doc", DOC + b"Some words. " * 100).reason == "corrupt"
 

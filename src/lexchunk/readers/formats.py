@@ -28,6 +28,7 @@ class Format(NamedTuple):
 
 # A server's headers open a mail that has no extension, as in a Maildir. `From:` alone opens many a memorandum.
 _MAIL_HEADERS = rb"(?:Return-Path: <|Delivered-To: \S+@|Received: (?:from|by) \S+\.|Message-I[Dd]: <)"
+_WORD_XML = rb"(?:\xef\xbb\xbf)?(?:\s*+<\?[^>]*+>){0,3}\s*+"
 
 FORMATS = {
     "text": Format("txt text", document="texts:read_text"),
@@ -41,6 +42,8 @@ FORMATS = {
     "jsonl": Format("jsonl ndjson jsonlines", records="jsonl:read_json_file"),
     "json": Format("json", records="jsonl:read_json_file"),
     "csv": Format("csv tsv tab", records="delimited:read_delimited"),
+    "flat_docx": Format("", document="word.document:read_flat_docx", magic=_WORD_XML + rb"<pkg:package"),
+    "wordml": Format("", document="office:read_wordml", magic=_WORD_XML + rb"<w:wordDocument"),
     "rtf": Format("rtf", document="office:read_rtf", magic=rb"(?:\xef\xbb\xbf)?\s{0,64}\{\\rtf"),
     "doc": Format("doc dot", document="office:read_doc", magic=rb"\xd0\xcf\x11\xe0"),
     "wpd": Format("wpd wp wp5 wp6", document="office:read_wpd", magic=rb"\xffWPC"),
@@ -140,6 +143,8 @@ def identify(name: str, head: bytes) -> str:
     if named in ("rtf", "doc", "wpd"):
         if _STARTS_AS_HTML.match(head):
             return "html"
+        if b"MIME-Version:" in head[:1000]:
+            return "mhtml"
         message = (
             f"the file is named as .{extension} but is empty or in another format: open it, and {_SAVE_AS_DOCUMENT}"
         )

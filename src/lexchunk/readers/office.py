@@ -5,10 +5,13 @@ from __future__ import annotations
 import io
 import zipfile
 
+from lxml import etree
+
 from lexchunk.config import Config
 from lexchunk.model.source import SourceDocument
 from lexchunk.readers.libreoffice import has_libreoffice, to_docx
 from lexchunk.readers.limits import document_limit, too_large
+from lexchunk.readers.markup.parsers import parse_xml
 from lexchunk.readers.raw import UnreadableError
 from lexchunk.readers.streams import Watched
 from lexchunk.readers.word.document import read_docx
@@ -38,6 +41,12 @@ def read_wpd(data: bytes, doc_id: str, config: Config) -> SourceDocument:
     if any(data[12:14]):  # the header's key
         raise UnreadableError("encrypted", _PROTECTED)
     return _converted(data, doc_id, config, "a WordPerfect", "wpd", "WordPerfect")
+
+
+def read_wordml(data: bytes, doc_id: str, config: Config) -> SourceDocument:
+    # Parsing it here applies our limits, and leaves LibreOffice no entity to expand or fetch.
+    plain = etree.tostring(parse_xml(data, config), encoding="utf-8", xml_declaration=True)
+    return _converted(plain, doc_id, config, "a Word 2003 XML", "xml", "MS Word 2003 XML")
 
 
 def read_odt(data: bytes, doc_id: str, config: Config) -> SourceDocument:

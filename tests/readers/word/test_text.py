@@ -38,7 +38,7 @@ SHOWN = {
     "ordinal": (["the 21", run("st", UP)], "the 21st"),
     "typed marker": (["$4,500", run("1", UP), run("2", UP)], "$4,500[12]"),
     "marker raised by a distance": (["$4,500", run("1", "position=8")], "$4,500[1]"),
-    "shifted words": ([run("Whole line", "position=8")], "Whole line"),
+    "shifted words": ([run(words, "position=8") for words in ("Pay in ", "12", " days")], "Pay in 12 days"),
     "built fraction": (["7", run("1", UP), "/", run("2", DOWN), "%"], "7 1/2%"),
     "symbol": ([run('<w:sym w:font="Symbol" w:char="F0B3"/>'), " 5%"], "≥ 5%"),
     "symbol in a font of letters": ([run('<w:sym w:font="Arial" w:char="F0A7"/>'), " 5"], "§ 5"),
@@ -78,6 +78,7 @@ SHOWN = {
     "root as a power": ([math(term("sSup", e=term("d", e="1+r"), sup=term("f", num="1", den="12")))], "(1+r)^(1/12)"),
     "sum": ([math(term("nary", '<m:chr m:val="∑"/>', sub="i=1", sup="n", e="x"))], "∑ᵢ₌₁ⁿ x"),
     "root and function": ([math(term("rad", deg="3", e=term("func", fName="log", e="x")))], "³√(log(x))"),
+    "hidden in an equation": ([math(X.replace("<m:t>", f"<w:rPr>{tags('vanish')}</w:rPr><m:t>") + X)], "x"),
     "change in an equation": ([math(f"<w:del>{X}</w:del><w:ins>{X}</w:ins>")], "x"),
 }
 
@@ -121,6 +122,14 @@ def test_a_text_box_follows_its_paragraph_once():
     hidden = run(f'<w:pict><shape style="visibility:hidden">{box}</shape></w:pict>')
     anchor = run(f"<mc:AlternateContent>{both}</mc:AlternateContent>")
     assert lines(paragraph("Fees ", anchor, hidden, "follow.")) == ["Fees follow.", "Aside."]
+
+
+def test_the_words_of_a_diagram_follow_its_paragraph():
+    anchor = run(
+        '<w:drawing><relIds xmlns="http://schemas.openxmlformats.org/drawingml/2006/diagram" r:dm="0"/></w:drawing>'
+    )
+    data = "<model><t><p><r><t>Parent </t></r><r><t>Ltd</t></r></p></t><t><p/></t></model>"
+    assert lines(paragraph("Group:", anchor), files={"diagramData:d.xml": data}) == ["Group:", "Parent Ltd"]
 
 
 def test_a_drop_cap_joins_its_word():
@@ -210,6 +219,13 @@ def test_strict_documents_are_read():
     document = f"<w:document {strict}><w:body>{paragraph('One.', own='ind=start:0.5in')}</w:body></w:document>"
     read_back = read_one("a.docx", zipped({"word/document.xml": document}))
     assert (read_back.text, read_back.looks[0].indent) == ("One.", 36)
+
+
+def test_a_document_saved_as_one_xml_file_is_read():
+    document = f"<w:document {WORD}><w:body>{paragraph('One.', run('Two.', 'vanish'))}</w:body></w:document>"
+    part = f'<pkg:part pkg:name="/word/document.xml"><pkg:xmlData>{document}</pkg:xmlData></pkg:part>'
+    flat = f'<pkg:package xmlns:pkg="http://schemas.microsoft.com/office/2006/xmlPackage">{part}</pkg:package>'
+    assert read_one("a.xml", f'<?xml version="1.0"?>\n<?mso-application progid="Word.Document"?>{flat}').text == "One."
 
 
 def test_refusals():

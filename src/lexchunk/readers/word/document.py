@@ -10,12 +10,12 @@ from lexchunk.model.source import SourceDocument
 from lexchunk.readers.formats import FORMATS, HEAD_BYTES, identify, load
 from lexchunk.readers.markup.conventions import with_conventions
 from lexchunk.readers.raw import UnreadableError
-from lexchunk.readers.word.blocks import Block, Paragraph, Table
+from lexchunk.readers.word.blocks import Block, Paragraph, Span, Table
 from lexchunk.readers.word.controls import fill_bound_controls
-from lexchunk.readers.word.elements import RELATIONSHIP_ID, Element, W, children
+from lexchunk.readers.word.elements import RELATED, Element, W, children
 from lexchunk.readers.word.notes import Notes
 from lexchunk.readers.word.numbering import Lists
-from lexchunk.readers.word.package import Package
+from lexchunk.readers.word.package import Package, packed
 from lexchunk.readers.word.story import Story
 from lexchunk.readers.word.styles import Styles
 from lexchunk.readers.word.writer import Writer
@@ -46,6 +46,14 @@ def read_docx(data: bytes, doc_id: str, config: Config, outer: Package | None = 
     for line, reason in lines.items():
         if writer.layout.size and any(map(str.isalpha, line)):
             writer.write_removed(line, reason)
+    return _finished(writer, doc_id)
+
+
+def read_flat_docx(data: bytes, doc_id: str, config: Config) -> SourceDocument:
+    return read_docx(packed(data, config), doc_id, config)
+
+
+def _finished(writer: Writer, doc_id: str) -> SourceDocument:
     text, marks = writer.layout.finish()
     return SourceDocument(doc_id, text, marks=with_conventions(text, marks, []), looks=tuple(writer.layout.looks))
 
@@ -63,8 +71,13 @@ def _lines(blocks: list[Block]) -> Iterator[str]:
 
 
 def _embedded(package: Package, chunk: Element) -> SourceDocument:
-    """An `altChunk`: a file in another format, which Word sets into the text when it opens the document."""
-    _, path = package.related.get(chunk.get(RELATIONSHIP_ID), ("", ""))
+    """A SmartArt diagram's words, or an `altChunk`: a file that Word sets into the text when it opens the document."""
+    _, path = package.related.get(chunk.get(RELATED + "id") or chunk.get(RELATED + "dm"), ("", ""))
+    if chunk.tag != W + "altChunk":
+        diagram, writer = package.parse(path), Writer([])
+        for paragraph in () if diagram is None else diagram.iter("{*}p"):
+            writer.write_blocks([Paragraph([Span("".join(paragraph.itertext("{*}t", with_tail=False)))])])
+        return _finished(writer, path)
     data = package.read(path)
     if data is None:
         raise UnreadableError("corrupt", "a file that the DOCX embeds is missing from it: fetch it again")

@@ -11,7 +11,7 @@ Properties = dict[str, str]
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
-RELATIONSHIP_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
+RELATED = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}AlternateContent"
 VAL = W + "val"
 OFF = ("0", "false", "off", "none")
@@ -21,6 +21,27 @@ _WRAPPERS = frozenset(
 )
 _BY_ATTRIBUTE = frozenset({"ind", "rFonts", "framePr", "shd"})
 _SIDES = {"ind.start": "ind.left"}
+_RUN_PROPERTIES = {
+    W + name: [(name, VAL, "1")]
+    for name in (
+        "rStyle",
+        "b",
+        "i",
+        "u",
+        "caps",
+        "strike",
+        "dstrike",
+        "vanish",
+        "sz",
+        "position",
+        "vertAlign",
+        "color",
+        "highlight",
+    )
+} | {
+    W + name: [(f"{name}.{attribute}", W + attribute, "") for attribute in attributes]
+    for name, attributes in {"rFonts": ("ascii", "hAnsi"), "shd": ("fill", "val")}.items()
+}
 
 
 def child(element: Element | None, name: str) -> Element | None:
@@ -50,6 +71,16 @@ def properties_of(element: Element | None) -> Properties:
         elif item.tag.startswith(W):
             found[name] = item.get(VAL, "1")
     return found
+
+
+def run_properties(element: Element) -> tuple[tuple[str, str], ...]:
+    """Of a run's properties, only those that decide how it reads. Runs are many, and this is their cache's key."""
+    found: list[tuple[str, str]] = []
+    for item in element:
+        for name, attribute, default in _RUN_PROPERTIES.get(item.tag, ()):
+            if text := item.get(attribute, default):
+                found.append((name, text))
+    return tuple(found)
 
 
 def is_on(properties: Properties, name: str) -> bool:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from lexchunk.readers.markup.numerals import whole_number
 from lexchunk.readers.word.elements import OFF, VAL, Element, child, children, value
 from lexchunk.readers.word.equations import eq_field_text
-from lexchunk.readers.word.numbering import Counter, List, Lists
+from lexchunk.readers.word.numbering import BUILT_IN, Counter, List, Lists
 from lexchunk.text.symbols import is_symbol_font, symbol_text
 
 _GENERATED = {"TOC": "contents", "TOA": "index", "INDEX": "index"}
@@ -71,14 +71,14 @@ def computed_result(
             return rest.partition(" ")[2].strip()
         case "LISTNUM":
             # With no name it continues the latest list, one level below its own paragraph's number.
-            latest = counter.latest or (lists.by_name["numberdefault"], 0)
-            numbered = lists.by_name.get(first.lower(), latest[0])
+            latest = counter.latest or (BUILT_IN["numberdefault"], 0)
+            numbered = lists.named(first) or latest[0]
             usual = place[1] + 1 if place else latest[1] if numbered is latest[0] else 0
             depth = whole_number(switches.get("\\l"), usual + 1) - 1
             start = whole_number(switches["\\s"], 1) if "\\s" in switches else None
             return counter.next_label(numbered, depth, start) if depth in numbered.levels else ""
         case _ if name in _AUTONUM_LISTS:
-            numbered = lists.by_name[_AUTONUM_LISTS[name]]._replace(definition="autonum")
+            numbered = BUILT_IN[_AUTONUM_LISTS[name]]._replace(definition="autonum")
             label = counter.next_label(numbered, max(outline_level - 1, 0))
             label = f"{label.split('.')[-2]}." if name == "AUTONUM" else label
             return label.removesuffix(".") if "\\e" in arguments else label

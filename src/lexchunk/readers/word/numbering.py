@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from functools import cached_property
 from typing import NamedTuple
 
 from lexchunk.readers.markup.numerals import whole_number
@@ -18,7 +19,7 @@ _LONGEST_TEMPLATE = 100
 _TICKS = frozenset("☐☑☒✓✔✗✘")
 _FORMATS = {"1": "decimal", "a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 # The lists that a LISTNUM field may name though no document defines them.
-_BUILT_IN = {
+_BUILT_IN_LEVELS = {
     "numberdefault": "1) a) i) (1) (a) (i) 1. a. i.",
     "outlinedefault": "I. A. 1. a) (1) (a) (i) (a) (i)",
     "legaldefault": "1. 1. 1. 1. 1. 1. 1. 1. 1.",
@@ -52,26 +53,47 @@ class List(NamedTuple):
 
 
 class Lists:
+    """A document defines many more lists than it uses, so each is read when it is first needed."""
+
     def __init__(self, root: Element | None, styles: Styles) -> None:
-        abstracts = {item.get(W + "abstractNumId"): item for item in children(root, "abstractNum")}
-        instances = {item.get(W + "numId"): item for item in children(root, "num")}
-        by_style = {value(item, "styleLink"): key for key, item in abstracts.items()}
-        levels = {key: _levels(item) for key, item in abstracts.items()}
-        self._by_id: dict[str | None, List] = {}
-        self.by_name = {name: _built_in(name) for name in _BUILT_IN}
-        for list_id, instance in instances.items():
+        self._styles = styles
+        self._definitions = {item.get(W + "abstractNumId"): item for item in children(root, "abstractNum")}
+        self._instances = {item.get(W + "numId"): item for item in children(root, "num")}
+        self._by_id: dict[str | None, List | None] = {None: None, "0": None}
+
+    @cached_property
+    def _ids_by_name(self) -> dict[str, str]:
+        definitions = {
+            key: self._definitions.get(value(item, "abstractNumId")) for key, item in self._instances.items()
+        }
+        return {name.lower(): key for key, item in reversed(definitions.items()) if (name := value(item, "name"))}
+
+    @cached_property
+    def _keys_by_style(self) -> dict[str | None, str]:
+        return {value(item, "styleLink"): key for key, item in self._definitions.items()}
+
+    def named(self, name: str) -> List | None:
+        """The list that a LISTNUM field means."""
+        return BUILT_IN.get(name.lower()) or self._with_id(self._ids_by_name.get(name.lower()))
+
+    def _with_id(self, list_id: str | None) -> List | None:
+        if list_id not in self._by_id:
+            instance = self._instances.get(list_id)
             key = value(instance, "abstractNumId")
-            if link := value(abstracts.get(key), "numStyleLink"):
-                linked = instances.get(styles.named(link).paragraph.get("numId"))
-                key = by_style.get(link) or value(linked, "abstractNumId")
-            if key and key in levels and list_id not in (None, "0"):
-                self._by_id[list_id] = _overridden(list_id, key, levels[key], instance)
-                if name := value(abstracts[key], "name"):
-                    self.by_name.setdefault(name.lower(), self._by_id[list_id])
+            if link := value(self._definitions.get(key), "numStyleLink"):
+                linked = self._instances.get(self._styles.named(link).paragraph.get("numId"))
+                key = self._keys_by_style.get(link) or value(linked, "abstractNumId")
+            levels, starts = _levels(self._definitions.get(key)), {}
+            for override in children(instance, "lvlOverride"):
+                levels |= _levels(override)
+                if start := value(override, "startOverride"):
+                    starts[whole_number(override.get(W + "ilvl"), 0)] = whole_number(start, 1)
+            self._by_id[list_id] = List(list_id, key, levels, starts) if list_id and key else None
+        return self._by_id[list_id]
 
     def place_of(self, own: Properties, style_id: str | None, style: Properties) -> tuple[List, int] | None:
         """The list and the depth of a paragraph that has these properties of its own and of its style."""
-        found = self._by_id.get(own.get("numId", style.get("numId")))
+        found = self._with_id(own.get("numId", style.get("numId")))
         if found is None:
             return None
         linked = (depth for depth, level in found.levels.items() if style_id and level.style_id == style_id)
@@ -127,7 +149,7 @@ def _bullet(level: Level) -> str:
     return shown if not shown or shown in _TICKS or (len(shown) > 1 and "%" not in shown) else "•"
 
 
-def _levels(parent: Element) -> dict[int, Level]:
+def _levels(parent: Element | None) -> dict[int, Level]:
     return {
         depth: Level(
             start=whole_number(value(level, "start"), 0),
@@ -144,19 +166,13 @@ def _levels(parent: Element) -> dict[int, Level]:
     }
 
 
-def _overridden(list_id: str, definition: str, levels: dict[int, Level], instance: Element) -> List:
-    starts = {}
-    for override in children(instance, "lvlOverride"):
-        levels = levels | _levels(override)
-        if start := value(override, "startOverride"):
-            starts[whole_number(override.get(W + "ilvl"), 0)] = whole_number(start, 1)
-    return List(list_id, definition, levels, starts)
-
-
 def _built_in(name: str) -> List:
     levels = {}
-    for depth, example in enumerate(_BUILT_IN[name].split()):
+    for depth, example in enumerate(_BUILT_IN_LEVELS[name].split()):
         sign = example.strip("().")
         outer = "".join(f"%{other + 1}." for other in range(depth)) if name == "legaldefault" else ""
         levels[depth] = Level(1, _FORMATS[sign], outer + example.replace(sign, f"%{depth + 1}"), depth)
     return List(name, name, levels, {})
+
+
+BUILT_IN = {name: _built_in(name) for name in _BUILT_IN_LEVELS}

@@ -8,6 +8,8 @@ import re
 import zipfile
 from urllib.parse import unquote
 
+from lxml import etree
+
 from lexchunk.config import Config
 from lexchunk.readers.limits import document_limit, too_deep, too_large, too_many_layers
 from lexchunk.readers.markup.parsers import parse_xml
@@ -18,7 +20,9 @@ from lexchunk.readers.word.elements import Element, W
 # The reader recurses. A table in a table adds three levels, and a text box about twelve.
 _DEEPEST = 150
 _USUAL_MAIN_PART = re.compile(r"word/document\d*\.xml")
-_STRICT_NAMESPACE = re.compile(rb'"http://purl\.oclc\.org/ooxml/(wordprocessingml|officeDocument)/')
+_STRICT_NAMESPACE = re.compile(rb'"http://purl\.oclc\.org/ooxml/(wordprocessingml|officeDocument|drawingml)/')
+_FLAT = "{http://schemas.microsoft.com/office/2006/xmlPackage}"
+_LONGEST_NAME = 1000
 _BEHIND_TEXT = (b'behindDoc="1"', b"z-index:-", b":background ")
 
 
@@ -86,3 +90,16 @@ class Package:
         if root.xpath(f"boolean({'/*' * (limit + 1)})"):
             raise too_deep(limit)
         return root
+
+
+def packed(flat: bytes, config: Config) -> bytes:
+    """The zip for what Word saves as a "Word XML Document", in which each part is an element."""
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        parts = {part.get(_FLAT + "name", "").strip("/"): part for part in parse_xml(flat, config)}
+        for name, part in parts.items():
+            if (root := part.find(f"{_FLAT}xmlData/*")) is not None and 0 < len(name) < _LONGEST_NAME:
+                archive.writestr(name, etree.tostring(root, encoding="utf-8", with_tail=False))
+                if data.tell() > document_limit(config):
+                    raise too_large(config)
+    return data.getvalue()

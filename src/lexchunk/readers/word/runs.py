@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from lexchunk.readers.word.blocks import Span, SpanKind
-from lexchunk.readers.word.elements import MATH, OFF, Element, W, child, content_of, properties_of
+from lexchunk.readers.word.elements import MATH, OFF, Element, W, child, content_of, run_properties
 from lexchunk.readers.word.equations import equation_text
 from lexchunk.readers.word.fields import Field, computed_result, symbol
 from lexchunk.readers.word.notes import Notes
@@ -20,7 +21,7 @@ _REFERENCES = {W + "footnoteReference": "footnote", W + "endnoteReference": "end
 _EQUATIONS = (MATH + "oMath", MATH + "oMathPara")
 _DRAWINGS = (W + "drawing", W + "pict", W + "object")
 # A note's number or a power is short. Longer text that is shifted up or down was only being fitted to its line.
-_LONGEST_SHIFTED = 4
+_SHIFTED_SCRIPT = re.compile(r"\s*+(?:[\W\d]{1,4}|\w)\s*+")
 
 
 @dataclass(slots=True)
@@ -31,6 +32,8 @@ class Line:
     place: tuple[List, int] | None
     outline_level: int
     is_on_white: bool
+    is_fitted: bool = False
+    """The latest text is shifted up or down, but is no superscript or subscript."""
     spans: list[Span] = field(default_factory=list)
     boxes: list[Element] = field(default_factory=list)
 
@@ -55,15 +58,15 @@ class Runs:
                 self.read(element, line)
                 self._end_field(self._format(child(element, "r"), line), line)
             elif tag in _EQUATIONS:
-                text, format = equation_text(element), self._format(element.find(f".//{MATH}r"), line)
-                self._add_computed(text, format._replace(kind="text", in_capitals=False), line)
+                self._add_computed(equation_text(element), self._format(None, line)._replace(in_capitals=False), line)
 
     def _format(self, run: Element | None, line: Line) -> RunFormat:
-        return self._styles.run_format(line.style_id, properties_of(child(run, "rPr")))
+        first = None if run is None else next(iter(run), None)
+        own = run_properties(first) if first is not None and first.tag == _RUN_PROPERTIES else ()
+        return self._styles.run_format(line.style_id, own)
 
     def _read_run(self, run: Element, line: Line) -> None:
-        has_properties = len(run) and run[0].tag == _RUN_PROPERTIES
-        format = self._styles.run_format(line.style_id, properties_of(run[0]) if has_properties else {})
+        format = self._format(run, line)
         for element in content_of(run):
             tag = element.tag
             if tag == _TEXT:
@@ -117,8 +120,8 @@ class Runs:
             return
         if format.is_white and line.is_on_white:
             removed = "hidden"
-        is_fitted = format.is_shifted and (len(text.strip()) > _LONGEST_SHIFTED or text.strip().isalpha())
-        kind = kind or ("text" if is_fitted else format.kind)
+        line.is_fitted = format.is_shifted and (line.is_fitted or not line.spans or not _SHIFTED_SCRIPT.fullmatch(text))
+        kind = kind or ("text" if line.is_fitted else format.kind)
         line.spans.append(Span(text.upper() if format.in_capitals else text, format.font, kind, removed))
 
     def _add_computed(self, text: str, format: RunFormat, line: Line) -> None:
@@ -149,12 +152,12 @@ class Runs:
 
 
 def _text_boxes(drawing: Element) -> Iterator[Element]:
-    """Those that lie in no other, and in no shape that is hidden."""
+    """The boxes and SmartArt diagrams that lie in no other box, and in no shape that is hidden."""
     shapes = list(content_of(drawing))
     if any(shape.tag.endswith("}docPr") and shape.get("hidden", "0") not in OFF for shape in shapes):
         return
     for shape in shapes:
-        if shape.tag == _BOX:
+        if shape.tag == _BOX or shape.tag.endswith("/diagram}relIds"):
             yield shape
         elif "visibility:hidden" not in shape.get("style", ""):
             yield from _text_boxes(shape)

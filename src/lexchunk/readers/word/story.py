@@ -7,7 +7,18 @@ from collections.abc import Callable, Iterator
 from lexchunk.model.source import SourceDocument
 from lexchunk.readers.markup.numerals import whole_number
 from lexchunk.readers.word.blocks import Block, Cell, Label, Paragraph, Row, Span, Table
-from lexchunk.readers.word.elements import OFF, Element, Properties, W, child, content_of, is_on, properties_of, value
+from lexchunk.readers.word.elements import (
+    MATH,
+    OFF,
+    Element,
+    Properties,
+    W,
+    child,
+    content_of,
+    is_on,
+    properties_of,
+    value,
+)
 from lexchunk.readers.word.notes import Notes
 from lexchunk.readers.word.numbering import Counter, List, Lists
 from lexchunk.readers.word.runs import Line, Runs
@@ -54,7 +65,7 @@ class Story:
                     _run_in(unfinished, joint)
                 for box in boxes:
                     self._boxes = self._boxes or Story(self._styles, self._lists, self._notes, self._embed)
-                    blocks += self._boxes.read(box)
+                    blocks += self._boxes.read(box) if box.tag == W + "txbxContent" else [self._embed(box)]
                 continue
             unfinished = None
         return blocks
@@ -80,7 +91,7 @@ class Story:
             self._runs.open_fields.clear()
         if "sectPr" in own:
             self._notes.end_section()
-        is_hidden = self._styles.run_format(style_id, mark).is_hidden
+        is_hidden = self._styles.run_format(style_id, tuple(mark.items())).is_hidden
         if not any(span.text.strip() for span in line.spans):
             line.spans = [span for span in line.spans if span.kind == "note_label"]
             label = label if label and label.level and not is_hidden else None
@@ -90,7 +101,7 @@ class Story:
     def _label(self, numbered: List, depth: int, style_id: str | None, mark: Properties) -> Label | None:
         """A number is set like its paragraph's mark, and then as its level says."""
         text, level = self._counter.next_label(numbered, depth), numbered.levels[depth]
-        format = self._styles.run_format(style_id, mark | level.run)
+        format = self._styles.run_format(style_id, (*mark.items(), *level.run.items()))
         if not text or is_on(level.run, "vanish"):
             return None
         return Label(text.upper() if format.in_capitals else text, depth + 1 if level.counts else None, format.font)
@@ -123,7 +134,7 @@ def _joined_by_deletions(parent: Element) -> Iterator[list[Element]]:
     group: list[Element] = []
     for element in content_of(parent):
         tag = element.tag
-        if tag == W + "p":
+        if tag in (W + "p", MATH + "oMathPara"):
             group.append(element)
             mark = child(child(element, "pPr"), "rPr")
             if mark is None or next(mark.iterchildren(W + "del", W + "moveFrom"), None) is None:

@@ -71,9 +71,10 @@ class Styles:
             )
         return self._resolved[style_id]
 
-    def run_format(self, paragraph_style: str | None, own: Properties) -> RunFormat:
-        key = (paragraph_style, *own.items())
+    def run_format(self, paragraph_style: str | None, properties: tuple[tuple[str, str], ...]) -> RunFormat:
+        key = paragraph_style, properties
         if key not in self._formats:
+            own = dict(properties)
             outer, inner = self.named(paragraph_style).run, self.named(own.get("rStyle")).run
             toggled = {name: str(int(is_on(outer, name) != is_on(inner, name))) for name in _TOGGLES if name in inner}
             self._formats[key] = _run_format(self._run_defaults | outer | inner | toggled | own)

@@ -118,8 +118,10 @@ class Writer:
         for reason, stretch in groupby(spans, lambda span: span.removed):
             opened = layout.open("removed", reason) if reason else None
             for text, layout.font, kind, _ in _joined(stretch):
-                if kind == "text" or len(text) > _LONGEST_SCRIPT:
+                if kind == "text":
                     layout.write(text)
+                elif len(text) > _LONGEST_SCRIPT:
+                    layout.write(f" {text} ")
                 elif kind == "marker":
                     layout.write_marker(text)
                 elif kind == "raised":
