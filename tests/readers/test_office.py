@@ -115,8 +115,9 @@ def test_a_conversion_that_hangs_is_ended_with_its_children(monkeypatch, tmp_pat
         ("a.odt", odt("", large="a" * 1_100_000), "too_large"),
         ("a.docx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "encrypted"),
         ("a.wpd", b"\xffWPC" + bytes(8) + b"\1\2", "encrypted"),
+        ("a.wpd", b"\xffWPC" + bytes(6) + b"\2" + bytes(9) + b"\0\1\0\0", "truncated"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_refusals_that_need_no_conversion(name, data, reason):
     assert read_one(name, data, max_document_mb=1).reason == reason

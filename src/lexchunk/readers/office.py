@@ -40,6 +40,9 @@ def read_doc(data: bytes, doc_id: str, config: Config) -> SourceDocument:
 def read_wpd(data: bytes, doc_id: str, config: Config) -> SourceDocument:
     if any(data[12:14]):  # the header's key
         raise UnreadableError("encrypted", _PROTECTED)
+    # From version 6 on, the header gives the file's size.
+    if data[10:11] == b"\2" and len(data) < int.from_bytes(data[20:24], "little"):
+        raise UnreadableError("truncated", "the WordPerfect file is cut short: fetch it again")
     return _converted(data, doc_id, config, "a WordPerfect", "wpd", "WordPerfect")
 
 

@@ -163,7 +163,7 @@ class Watched(io.RawIOBase):
         """Lets the stream's own error through, and turns any other into an `UnreadableError`."""
         try:
             yield
-        except UnreadableError:
+        except (UnreadableError, MemoryError):
             raise
         except Exception as error:
             self.raise_error()

@@ -55,7 +55,8 @@ def read_flat_docx(data: bytes, doc_id: str, config: Config) -> SourceDocument:
 
 def _finished(writer: Writer, doc_id: str) -> SourceDocument:
     text, marks = writer.layout.finish()
-    return SourceDocument(doc_id, text, marks=with_conventions(text, marks, []), looks=tuple(writer.layout.looks))
+    looks = tuple(writer.layout.looks)
+    return SourceDocument(doc_id, text, marks=with_conventions(text, marks, [], looks), looks=looks)
 
 
 def _margin_parts(package: Package) -> list[tuple[str, str]]:

@@ -40,7 +40,7 @@ def as_blocks(table: Table) -> list[Block] | None:
 
 
 def header_rows(table: Table) -> int:
-    """How many rows at the top name the columns: as declared, or else the first, if it is set apart from the next."""
+    """How many rows at the top name the columns: as declared, or else the first, if a style or shading sets it apart."""
     declared = next((index for index, row in enumerate(table.rows) if not row.is_header), 0)
     if declared or len(table.rows) < 2:
         return declared
@@ -48,8 +48,7 @@ def header_rows(table: Table) -> int:
     if len(first) < 2:
         return 0
     is_shaded = all(cell.is_shaded for cell in first) and not all(cell.is_shaded for cell in second)
-    is_bold = all(_is_bold(cell.blocks) for cell in first) and not all(_is_bold(cell.blocks) for cell in second)
-    return int(table.styles_first_row or is_shaded or is_bold)
+    return int(table.styles_first_row or is_shaded)
 
 
 def divide_row(row: Row) -> tuple[list[Cell], list[Block]]:
