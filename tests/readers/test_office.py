@@ -15,7 +15,7 @@ RTF = rb"{\rtf1\ansi The caf\'e9 pays $4,500{\super\chftn{\footnote\chftn  By ch
 DOC = b"\xd0\xcf\x11\xe0" + "WordDocument".encode("utf-16-le")
 
 
-def odt(body, manifest="", **files):
+def odt(body, manifest="", styles="", **files):
     def spaces(*names):
         return " ".join(f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in names)
 
@@ -24,7 +24,9 @@ def odt(body, manifest="", **files):
         f'<manifest:file-entry manifest:full-path="{path}" manifest:media-type="{media}"/>'
         for path, media in (("/", kind), ("content.xml", "text/xml"))
     )
-    content = f"""<office:document-content {spaces("office", "text", "drawing")} xmlns:xlink="http://www.w3.org/1999/xlink">
+    content = f"""<office:document-content {spaces("office", "text", "drawing", "style")}
+        xmlns:xlink="http://www.w3.org/1999/xlink">
+        <office:automatic-styles>{styles}</office:automatic-styles>
         <office:body><office:text>{body}</office:text></office:body></office:document-content>"""
     listing = f"<manifest:manifest {spaces('manifest')}>{entries}{manifest}</manifest:manifest>"
     return zipped({"mimetype": kind, "META-INF/manifest.xml": listing, "content.xml": content, **files})
@@ -76,10 +78,12 @@ def test_nothing_that_a_file_links_to_is_fetched(tmp_path):
         )
         picture = f'<drawing:frame><drawing:image xlink:href="{url}"/></drawing:frame>'
         rich = rb'{\rtf1 Text.{\field{\*\fldinst INCLUDEPICTURE "%s" \\d}{\fldrslt}}\par}' % url.encode()
-        texts = [
-            read_one("a.odt", odt(f"<text:p>Text.{picture}</text:p>{sections}")).text,
-            read_one("a.rtf", rich).text,
-        ]
+        background = (
+            f'<style:paragraph-properties><style:background-image xlink:href="{url}"/></style:paragraph-properties>'
+        )
+        styles = f'<style:style style:name="P" style:family="paragraph">{background}</style:style>'
+        opened = odt(f'<text:p text:style-name="P">Text.{picture}</text:p>{sections}', styles=styles)
+        texts = [read_one("a.odt", opened).text, read_one("a.rtf", rich).text]
         server.shutdown()
     assert (texts, asked) == (["Text.", "Text."], [])
 

@@ -76,7 +76,7 @@ def _given(data: bytes, configured: str | None) -> tuple[str | None, int]:
 
 
 def _detected(sample: bytes, declared: str | None) -> str:
-    import chardet  # It is slow to import, and planning a run needs none of it.
+    import chardet  # It is slow to import, and PDF and DOCX need none of it.
 
     known = chardet.registry.lookup_encoding(declared) if declared and declared.isprintable() else None
     legacy = _USUAL if known is None or known in _UNRELIABLE_NAMES else known

@@ -24,8 +24,10 @@ _SETTINGS = {
     },
     "Writer/Content/Update": {"Link": "2", "Field": "false", "Chart": "false"},
 }
-_idle: dict[int, list[TemporaryDirectory[str]]] = {}
-"""By process, the profiles that no conversion is using. A new one takes seconds to set up, and two can't share one."""
+# A background picture is fetched in spite of those settings, so the handlers of network addresses are taken out too:
+# HTTP, HTTPS and WebDAV, then FTP, CMIS and GNOME's.
+_NETWORK_PROVIDERS = ("3", "12", "4", "4a", "12a", "12b", "6", "43", "999")
+_PROVIDERS = "/org.openoffice.ucb.Configuration/ContentProviders/Local/SecondaryKeys/Office/ProviderData"
 
 
 def has_libreoffice() -> bool:
@@ -34,44 +36,36 @@ def has_libreoffice() -> bool:
 
 def to_docx(data: bytes, extension: str, import_filter: str, config: Config) -> bytes | None:
     """None if LibreOffice can't read the file. With the filter named, it doesn't take a damaged file for plain text."""
-    idle = _idle.setdefault(os.getpid(), [])
-    try:
-        profile = idle.pop()
-    except IndexError:
-        profile = _new_profile()
     with TemporaryDirectory(prefix="lexchunk-", ignore_cleanup_errors=True) as folder:
-        source = Path(folder, f"document.{extension}")
+        source, converted = Path(folder, f"document.{extension}"), Path(folder, "document.docx")
         source.write_bytes(data)
-        options = [f"-env:UserInstallation={Path(profile.name).as_uri()}", "--headless", "--norestore"]
+        # Two conversions can't share a profile, and a new one adds only a tenth to the time.
+        options = [f"-env:UserInstallation={_new_profile(Path(folder, 'profile'))}", "--headless", "--norestore"]
         options += [f"--infilter={import_filter}", "--convert-to", "docx:MS Word 2007 XML", "--outdir", folder]
-        try:
-            status = _run([str(_program()), *options, str(source)], folder, config.document_timeout)
-        except BaseException:
-            profile.cleanup()
-            raise
-        idle.append(profile)
-        if status != 0 or not source.with_suffix(".docx").exists():
+        status = _run([str(_program()), *options, str(source)], folder, config.document_timeout)
+        if status != 0 or not converted.exists():
             return None
-        with source.with_suffix(".docx").open("rb") as converted:
-            return read_document(converted, config)
+        with converted.open("rb") as stream:
+            return read_document(stream, config)
 
 
 def _program() -> str | None:
     return shutil.which("soffice") or shutil.which("libreoffice")
 
 
-def _new_profile() -> TemporaryDirectory[str]:
-    profile = TemporaryDirectory(prefix="lexchunk-libreoffice-", ignore_cleanup_errors=True)
+def _new_profile(profile: Path) -> str:
     items = "".join(
         f'<item oor:path="/org.openoffice.Office.{path}"><prop oor:name="{name}"><value>{value}</value></prop></item>'
         for path, settings in _SETTINGS.items()
         for name, value in settings.items()
     )
-    Path(profile.name, "user").mkdir()
-    Path(profile.name, "user", "registrymodifications.xcu").write_text(
+    removals = "".join(f'<node oor:name="Provider{name}" oor:op="remove"/>' for name in _NETWORK_PROVIDERS)
+    items += f'<item oor:path="{_PROVIDERS}">{removals}</item>'
+    Path(profile, "user").mkdir(parents=True)
+    Path(profile, "user", "registrymodifications.xcu").write_text(
         f'<oor:items xmlns:oor="http://openoffice.org/2001/registry">{items}</oor:items>', encoding="utf-8"
     )
-    return profile
+    return profile.as_uri()
 
 
 def _run(command: list[str], folder: str, seconds: float) -> int:
