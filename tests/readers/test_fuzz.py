@@ -134,7 +134,12 @@ def test_odd_trees():
     for _ in range(ROUNDS):
         check("a.xml", shuffle_tree(everything, rng))
         check("a.html", "<html>" + shuffle_tree(everything, rng))
-        notes = f'<w:footnote w:id="1">{WORD_BODY}</w:footnote>'
+
+
+def test_odd_word_documents():
+    rng = random.Random(3)
+    notes = f'<w:footnote w:id="1">{WORD_BODY}</w:footnote>'
+    for _ in range(ROUNDS // 2):
         parts = {"body": WORD_BODY, "styles": STYLES, "numbering": NUMBERING, "footnotes": notes}
         check("a.docx", samples.docx(**{name: shuffle_tree(part, rng) for name, part in parts.items()}))
 

@@ -79,6 +79,11 @@ def test_each_attachment_is_a_document_and_fails_alone():
     assert (others[1].text, others[2].record, others[4].text.strip()) == ("Vacated.", "scan.png", "Sąd orzekł.")
 
 
+@pytest.mark.parametrize("name", ['="Pièce.txt"', '="=?iso-8859-1?q?Pi=E8ce.txt?="', "*=utf-8''Pi%C3%A8ce.txt"])
+def test_every_spelling_of_an_attachments_name(name):
+    assert outcomes(read("a.eml", f"Content-Disposition: attachment;\n filename{name}\n\nOne."))[1] == "a.eml/Pièce.txt"
+
+
 def test_quote_marks_and_soft_breaks_are_in_no_sentence():
     quoted = "You wrote:\n\n> The tenant must give notice in writing before the end of\n> the term of the lease.\n"
     chunks = chunk_document(read_one("a.eml", mail(quoted).as_bytes()), Config()).chunks

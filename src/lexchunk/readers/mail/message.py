@@ -12,7 +12,7 @@ from lexchunk.config import Config
 from lexchunk.model.source import Mark, SourceDocument
 from lexchunk.readers.content import Content
 from lexchunk.readers.decoding import decode_file
-from lexchunk.readers.mail.parts import Mail, content, decoded, file_name, header, parse_mail, raw_headers
+from lexchunk.readers.mail.parts import Mail, content, decoded, file_name, header, parse_mail
 from lexchunk.readers.markup import read_markup
 
 _PEOPLE = ("from", "to", "cc", "bcc")
@@ -67,7 +67,7 @@ def read_web_archive(data: bytes, doc_id: str, config: Config) -> SourceDocument
 
 def _people(message: Message, name: str) -> list[tuple[str, str]]:
     """Each name and `<address>`. Outlook's exports may have names alone, which are no valid addresses."""
-    values = raw_headers(message, name)
+    values = message.get_all(name, [])
     with suppress(RecursionError):
         found = getaddresses([value.replace(";", ",") for value in values])
         if all("@" in address for _, address in found if address) and any(address for _, address in found):

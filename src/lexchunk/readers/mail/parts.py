@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from email import errors
 from email.header import decode_header
 from email.message import Message
+from email.policy import Compat32
 from typing import NamedTuple, cast
 
 from lexchunk.config import Config
@@ -30,15 +31,22 @@ class Mail(NamedTuple):
     attachments: list[Message]
 
 
+class _Lenient(Compat32):
+    """The `email` package's newer policies fail on some malformed headers, and this older one loses their accents."""
+
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        return " ".join(_text(value.encode("utf-8", "surrogateescape"), None).split())
+
+
 def parse_mail(data: bytes, config: Config) -> Mail:
     limit = min(config.max_nesting, _DEEPEST)
     check_lines(data.count(b"\n"), config)
     try:
-        # The `email` package's newer policies fail on some malformed headers; this one leaves them as they are.
-        mail = Mail(email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip()), [], [])
+        message = email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip(), policy=_Lenient())
     except RecursionError:
         raise too_deep(limit) from None
-    for part in _leaves(mail.message, limit, limit):
+    mail = Mail(message, [], [])
+    for part in _leaves(message, limit, limit):
         is_attached = part.get_content_disposition() == "attachment"
         kind = part.get_content_type()
         if kind in _BODY_TYPES and not is_attached and not file_name(part):
@@ -81,13 +89,7 @@ def content(part: Message) -> bytes:
 
 
 def header(message: Message, name: str) -> str:
-    return ", ".join(filter(None, map(decoded, raw_headers(message, name))))
-
-
-def raw_headers(message: Message, name: str) -> list[str]:
-    """Each header of that name, on one line. Any bytes beyond ASCII are decoded, but not its encoded words."""
-    values = (value.encode("utf-8", "surrogateescape") for key, value in message.raw_items() if key.lower() == name)
-    return [" ".join(_text(value, None).split()) for value in values]
+    return ", ".join(filter(None, map(decoded, message.get_all(name, []))))
 
 
 def file_name(part: Message) -> str:

@@ -40,7 +40,7 @@ def as_blocks(table: Table) -> list[Block] | None:
 
 
 def header_rows(table: Table) -> int:
-    """How many rows at the top name the columns: as declared, or else the first, if a style or shading sets it apart."""
+    """How many rows at the top name the columns: as declared, or the first if a style or shading sets it apart."""
     declared = next((index for index, row in enumerate(table.rows) if not row.is_header), 0)
     if declared or len(table.rows) < 2:
         return declared
