@@ -139,3 +139,47 @@ def test_a_placeholder_or_a_term_about_redaction_stays(page_end):
 
 def test_a_notice_of_redaction_that_is_printed_once_stays():
     assert "omitted" in " ".join(texts(redacted(f"   {NOTICE}", pages=(4,))))
+
+
+def test_a_second_reporters_star_pages_go_and_are_not_cited():
+    document = chunk_text(f"*250 {FIRST} **425 {SECOND}\n\n*251 {REVIEW} **426 {PLAN}")
+    assert [(c.text, c.page_label_start) for c in document.chunks] == [(WHOLE, "250"), (f"{REVIEW} {PLAN}", "251")]
+
+
+def test_bold_numbers_are_no_star_pages():
+    assert removed(f"It is due in **2 days** or in **3 days** at most. {PLAN}") == []
+
+
+@pytest.mark.parametrize("stamp", ["Page 2 of\n30", "Page 2 of 30 Pageid#:\n12382", "Page 2 of 30 Page ID\n#:59"])
+@pytest.mark.parametrize("page_break", ["\n\n{}\n\f", "\n\f{}\n\n"])
+def test_a_stamp_that_wraps_goes_whole(stamp, page_break):
+    stamp = f"Case 3:17-cv-00072-NKM Document 823 Filed 08/07/20 {stamp}"
+    assert texts(wrap(FIRST) + page_break.format(stamp) + wrap(SECOND, first=0)) == [WHOLE]
+
+
+def test_pleading_paper_gives_lines_and_loses_a_footer_that_wraps():
+    sentences = [
+        f"Lot {name} was sold to the buyer who had bid the most for it at the sale." for name in "ABCDEFGH" * 5
+    ]
+    lines = wrap(" ".join(sentences), first=0, width=60).split("\n")
+    footer = "opposition to the motion of the sellers for an order that\nthe lots be returned, and for costs - {}"
+    text = "".join(
+        "".join(f"{n:2} | {line}\n" for n, line in enumerate(lines[at : at + 17], 1)) + f"\n{footer.format(page)}\n\f"
+        for page, at in enumerate(range(0, len(lines), 17), 7)
+    )
+    found = chunks(text, window=1, overlap=0)
+    assert [chunk.text for chunk in found] == sentences
+    assert [(c.page_label_start, c.line_start, c.page_label_end, c.line_end) for c in found[14:15]] == [
+        ("7", 17, "8", 1)
+    ]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [f"{year} {year - 1990} hundred units" for year in range(2001, 2020)],
+        [f"{days} days  {days // 5} percent" for days in range(5, 50, 5)],
+    ],
+)
+def test_a_table_that_counts_has_no_line_numbers(rows):
+    assert removed(f"{PLAN}\n\n" + "\n".join(rows)) == []

@@ -92,6 +92,8 @@ def _widest_gap(lines: Sequence[Line], top: int, last: Line, smaller: bool) -> i
         stands_out = step > _WIDER * above or 0 < below <= loose
         if step > max(loose, _WIDER * widest) and stands_out:
             best, widest = index, step
+            if lines[index].text[0].islower():
+                break  # no paragraph starts so
         if min(step, above) > loose and not smaller and max(step, above) < _WIDER * min(step, above):
             break
     return best

@@ -12,7 +12,7 @@ from lexchunk.model.source import Mark
 from lexchunk.text import prose
 
 _TIME = r"\d\d?:\d\d(?::\d\d)?(?:[AP]M|\ [AP]M(?=\ \ |$))?"
-_OPENS = rf"\n[\ \t·]*+(?=\d)(?:{_TIME}\ +)?+"
+_OPENS = rf"\n[\ \t·]*+(?=\d)(?:{_TIME}\ +|\d{{4,5}}:)?+"
 _ENDS = r"(?![^\s·|])"
 _NEXT = rf"{_ENDS}.*+(?:\n.*+){{0,9}}?{_OPENS}"
 _COUNTS_LINES = re.compile(rf"{_OPENS}(?:\d{{0,3}}3{_NEXT}\d{{0,3}}4{_NEXT}\d{{0,3}}5|10{_NEXT}15{_NEXT}20){_ENDS}")

@@ -102,7 +102,8 @@ def _names_speaker(match: re.Match[str], line: Line, above: Line | None, times: 
     if not _is_set_off(line, above) or match.end() == len(line.text):
         return False
     if match["title"]:
-        return times > 1 or speaker.isupper() or not (match["period"] or match["title"] == "The")
+        is_plain = line.indent > 1 if match["period"] else match["title"] != "The"
+        return times > 1 or speaker.isupper() or is_plain
     return times >= _FEWEST_TURNS and speaker.upper().split()[0] not in _NOT_SPEAKERS
 
 

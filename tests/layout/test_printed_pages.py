@@ -1,0 +1,152 @@
+"""Furniture, page labels and notes where the reader knows each line's place and type."""
+
+import pytest
+
+from tests.layout.printing import Printed, flow, printed
+from tests.samples import FILE, PLAN, REVIEW, wrap
+
+NAMES = ["Alder", "Birch", "Cedar", "Dogwood", "Elm", "Fir"]
+NOTE = "The plan was amended later, but the amendment does not apply to this claim, as the parties agree."
+
+
+def paragraph(name):
+    return f"{PLAN} {FILE} {REVIEW}".replace("The", f"{name} says the").replace("plan", name.lower())
+
+
+def page(name, above=(), below=()):
+    body = flow(wrap(paragraph(name)), 110, pitch=28) + flow(wrap(paragraph(name + "wood")), 520, pitch=28)
+    return [*above, *body, *below]
+
+
+def body_of(*pages):
+    return " ".join(chunk.text for chunk in printed(*pages).chunks)
+
+
+def labels(*pages):
+    return [page.label for page in printed(*pages).pages]
+
+
+CLEAN = body_of(*map(page, NAMES))
+
+
+@pytest.mark.parametrize(
+    "foot",
+    [
+        ["This copy is for the use of the subscriber only, and it may not be passed on."],
+        [f"line {word} of the firm's address" for word in ["one", "two", "three", "four", "five", "six", "seven"]],
+        ["(555) 010-2000"],
+        ["Id. Partners LLP"],
+    ],
+)
+def test_whatever_recurs_under_the_body_goes(foot):
+    assert body_of(*(page(name, below=flow("\n".join(foot), 715, pitch=9, size=8)) for name in NAMES)) == CLEAN
+
+
+def test_a_firms_block_in_the_side_margin_goes():
+    assert body_of(*(page(name, below=[Printed("Roe & Doe", 400, left=5, size=8)]) for name in NAMES)) == CLEAN
+
+
+@pytest.mark.parametrize("odd", ["Remedies", "Standarcl of Revlew"])
+def test_a_head_that_changes_or_is_misread_on_one_page_goes(odd):
+    heads = ["Standard of Review"] * 3 + [odd] + ["Conclusions"] * 2
+    assert body_of(*(page(name, [Printed(head, 40)]) for name, head in zip(NAMES, heads, strict=True))) == CLEAN
+
+
+def test_words_that_end_two_pages_inside_the_body_stay():
+    pages = [page(name) for name in NAMES]
+    for lines in pages[1:3]:
+        lines[-1] = lines[-1]._replace(text="Supreme Court of Ohio")
+    assert body_of(*pages).count("Supreme Court of Ohio") == 2
+
+
+def test_two_copies_of_a_page_both_stay():
+    assert body_of(page("Alder"), page("Alder")).count("Alder says the alder pays") == 2
+
+
+def stamp(n):
+    return flow(f"Case 1:20-cv-00613-CCE Document 62 Filed 08/14/20 Page {n + 7} of 16 Page ID\n#:{n + 264}", 10)
+
+
+@pytest.mark.parametrize("footer", ["COMPLAINT - {}", "{} - Opposition of 2021", "L 119/{}", "Roe, 12 Main St. | {}"])
+def test_the_number_that_counts_in_a_footer_is_cited_and_not_the_stamps(footer):
+    pages = [page(name, stamp(n), [Printed(footer.format(n + 3), 750)]) for n, name in enumerate(NAMES)]
+    assert (labels(*pages), body_of(*pages)) == (list("345678"), CLEAN)
+
+
+def test_a_stamps_page_is_cited_if_nothing_else_is_printed():
+    assert labels(*(page(name, stamp(n)) for n, name in enumerate(NAMES[:3]))) == ["7", "8", "9"]
+
+
+def test_the_documents_own_number_beats_an_exhibits():
+    def foot(n):
+        return [Printed(f"Page {10 * n + 12}", 725), Printed(f"Exhibit C - {n + 1}", 760)]
+
+    assert labels(*(page(name, below=foot(n)) for n, name in enumerate(NAMES[:4]))) == ["12", "22", "32", "42"]
+
+
+def test_the_count_gives_a_number_that_is_missing_or_misread():
+    numbers = ["", "2", "3", "9", "", "6"]
+    pages = [page(name, below=[Printed(n, 750, 300)] * bool(n)) for name, n in zip(NAMES, numbers, strict=True)]
+    assert labels(*pages) == list("123456")
+
+
+def test_bates_numbers_go_and_are_no_labels():
+    pages = [page(name, below=[Printed(f"ACME-00451{n}", 750, 450)]) for n, name in enumerate(NAMES)]
+    assert (labels(*pages), body_of(*pages)) == ([None] * 6, CLEAN)
+
+
+def notes(*pages):
+    return [(chunk.footnote_label, chunk.text) for chunk in printed(*pages).chunks if chunk.role == "footnote"]
+
+
+@pytest.mark.parametrize("label", ["^1 ", "1 ", "1", "1. ", "(1) "])
+def test_a_note_is_found_by_its_raised_marker(label):
+    lines = flow(wrap(f"{PLAN}^1 {FILE}"), 100) + flow(wrap(label + NOTE, first=0), 700, size=10)
+    assert notes(lines) == [("1", NOTE)]
+
+
+def test_a_note_may_be_a_bare_citation_or_have_a_letter():
+    foot = flow("1 (2004) 3 SCC 155\nb Ibid.", 700, size=10)
+    assert notes(flow(wrap(f"{PLAN}^1 {FILE}^b"), 100) + foot) == [("1", "(2004) 3 SCC 155"), ("b", "Ibid.")]
+
+
+def test_a_numbered_paragraph_under_a_marker_with_its_number_is_no_note():
+    lines = flow(wrap(f"1. {PLAN}^2"), 100) + flow(wrap(f"2. {FILE}"), 160) + flow(wrap(f"^2 {NOTE}"), 700, size=10)
+    assert notes(lines) == [("2", NOTE)]
+
+
+def test_raised_numbers_that_nothing_refers_to_open_no_notes():
+    assert notes(flow(wrap(f"^1 {PLAN}"), 100) + flow(wrap(f"^2 {FILE}^7"), 160)) == []
+
+
+@pytest.mark.parametrize(("size", "ruled"), [(10, False), (12, False), (12, True)])
+def test_a_note_runs_on_under_the_next_pages_body(size, ruled):
+    def foot(text):
+        first, *rest = flow(wrap(text, first=0), 690, size=size)
+        return [first._replace(ruled=ruled), *rest]
+
+    start, end = NOTE[:-1], f"that it does not. {REVIEW}"
+    pages = flow(wrap(f"{PLAN}^1 {FILE}"), 100, pitch=28) + foot(f"^1 {start}"), page("Birch")[:6] + foot(end)
+    assert notes(*pages) == [("1", f"{start} {end}")]
+
+
+def test_a_signature_under_its_rule_does_not_go_on_with_the_last_note():
+    first = [*flow(wrap(f"{PLAN}^1 {FILE}"), 100), Printed(f"^1 {NOTE}", 700, ruled=True)]
+    assert notes(first, [*flow(wrap(REVIEW), 100), Printed("Jane Roe, Judge", 200, 350, ruled=True)]) == [("1", NOTE)]
+
+
+def test_each_column_has_its_notes():
+    def column(number, left, text):
+        foot = Printed(f"^{number} See part {number}.", 700, left, 9, column=number)
+        return [*flow(wrap(text, width=40, first=0), 100, left=left, column=number), foot]
+
+    page = column(1, 72, f"{PLAN}^1 The insurer must pay within") + column(2, 320, f"thirty days.^2 {FILE}")
+    assert notes(page) == [("1", "See part 1."), ("2", "See part 2.")]
+    assert "must pay within thirty days" in body_of(page)
+
+
+@pytest.mark.parametrize("names", [("1", "2"), ("i", "ii")])
+def test_raised_endnotes_run_over_pages_and_stop_at_their_end(names):
+    first = flow(wrap(f"{PLAN}^{names[0]} {FILE}^{names[1]}"), 100)
+    last = flow(f"^{names[0]} {NOTE}\n^{names[1]} See above.", 100) + page("Cedar")[3:]
+    assert notes(first, page("Birch"), last, *map(page, NAMES)) == [(names[0], NOTE), (names[1], "See above.")]
