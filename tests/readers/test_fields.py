@@ -189,3 +189,7 @@ def test_any_field_may_be_mapped_and_inputs_with_other_names_share_the_settings(
 def test_an_impossible_mapping_is_a_usage_error(entry):
     with pytest.raises(ValueError, match="NAME=PATH"):
         read("a.jsonl", "", field_map=(entry,))
+
+
+def test_a_field_named_markdown_is_read_as_markdown():
+    assert read_one("a.jsonl", jsonl([{"Markdown": "# Rent\n\nIt is **due**."}])).text == "Rent\n\nIt is due."

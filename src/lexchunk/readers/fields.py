@@ -15,7 +15,7 @@ from lexchunk.config import Config
 from lexchunk.model.source import SourceDocument
 from lexchunk.readers import exports
 from lexchunk.readers.content import Content
-from lexchunk.readers.markup import read_field
+from lexchunk.readers.markup import read_field, read_markdown
 from lexchunk.readers.raw import RawRecord, UnreadableError, storable
 from lexchunk.readers.values import as_field, as_id, json_safe, warn_once
 
@@ -219,7 +219,9 @@ def _content(record: dict[str, Any], plan: _Plan, config: Config) -> Content:
         if not isinstance(value, str):
             other = value if other is ... else other
         elif value and not value.isspace():
-            return read_field(value, config)
+            return (
+                read_markdown(storable(value), config) if path[-1].lower() == "markdown" else read_field(value, config)
+            )
         elif blank is None:
             blank = value
     if blank is not None:
