@@ -7,16 +7,18 @@ import logging
 from collections.abc import Iterator
 from dataclasses import fields
 from datetime import date
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import apache_beam as beam
-from apache_beam.ml.rag.types import Content, EmbeddableItem
 from apache_beam.pvalue import PCollection
 
 from lexchunk.display.strings import printable
 from lexchunk.model.rows import Chunk, ChunkedDocument, Failure
 
 from .base import wrong_element
+
+if TYPE_CHECKING:
+    from apache_beam.ml.rag.types import EmbeddableItem
 
 log = logging.getLogger(__name__)
 
@@ -27,11 +29,11 @@ class ToRagChunks(beam.PTransform[Any, Any]):
     """Takes `ChunkedDocument`s or `Chunk`s, and gives an `EmbeddableItem` for each chunk. A `Failure` is logged."""
 
     def expand(self, documents: PCollection[Any]) -> PCollection[Any]:
-        items: PCollection[Any] = documents | beam.FlatMap(_items).with_output_types(EmbeddableItem)
+        items: PCollection[Any] = documents | beam.FlatMap(_items)
         return items
 
 
-def _items(element: Any) -> Iterator[EmbeddableItem]:
+def _items(element: Any) -> Iterator[Any]:
     if isinstance(element, ChunkedDocument):
         yield from map(_item, element.chunks, range(len(element.chunks)))
     elif isinstance(element, Chunk):
@@ -44,6 +46,8 @@ def _items(element: Any) -> Iterator[EmbeddableItem]:
 
 def _item(chunk: Chunk, index: int = 0) -> EmbeddableItem:
     """Every store takes JSON's types, and some refuse a null."""
+    from apache_beam.ml.rag.types import Content, EmbeddableItem  # It would slow the start of the job's workers.
+
     columns = {name: _plain(value) for name in _COLUMNS if (value := getattr(chunk, name)) is not None}
     if chunk.metadata is not None:
         columns["metadata"] = json.loads(chunk.metadata)

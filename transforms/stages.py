@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any
 
 from lexchunk.metadata import Metadata, open_metadata, with_fields
@@ -24,6 +23,9 @@ _PAIRS = "(doc_id, text) pairs or (doc_id, text, metadata) triples"
 
 
 class NormalizeTextFn(StageFn):
+    _metadata: Metadata | None = None
+    """Opened on first use. It can't be a property, as Beam reads a DoFn's properties before it pickles it."""
+
     def accept(self, element: Any) -> SourceDocument | Failure:
         match element:
             case SourceDocument() | Failure():
@@ -39,10 +41,6 @@ class NormalizeTextFn(StageFn):
     def apply(self, document: SourceDocument) -> Normalized:
         return normalize(document)
 
-    @cached_property
-    def _metadata(self) -> Metadata | None:
-        return open_metadata(self.config)
-
     def _document(self, doc_id: object, text: object, fields: object) -> SourceDocument | Failure:
         if not (isinstance(doc_id, str) and isinstance(text, str)):
             kinds = f"{type(doc_id).__name__} and {type(text).__name__}"
@@ -54,6 +52,7 @@ class NormalizeTextFn(StageFn):
             document = with_fields(document, fields) if fields else document
         except UnreadableError as error:
             return Failure(None, None, doc_id, error.reason, error.message)
+        self._metadata = self._metadata or open_metadata(self.config)
         return document if self._metadata is None else self._metadata.apply(document)
 
 

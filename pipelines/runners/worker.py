@@ -74,7 +74,9 @@ def _chunk_units(job: Job) -> None:
 
     from ..work.graph import ChunkUnits
 
-    options = PipelineOptions([], direct_running_mode="in_memory", direct_num_workers=1, save_main_session=False)
+    options = PipelineOptions(
+        [], direct_running_mode="in_memory", direct_num_workers=1, save_main_session=False, pipeline_type_check=False
+    )
     with beam.Pipeline(FnApiRunner(), options) as pipeline:
         _ = pipeline | beam.Impulse() | beam.FlatMap(_pull_units) | ChunkUnits(job, _report)
 

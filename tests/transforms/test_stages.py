@@ -76,6 +76,13 @@ def test_a_third_item_is_the_documents_metadata():
     gives(elements, transforms.ChunkDocuments(CONFIG) | beam.Map(summary), expected)
 
 
+def test_a_metadata_file_applies_to_texts_and_to_files(tmp_path):
+    (tmp_path / "fields.csv").write_text("doc_id,court\na.txt,Tax Court\n")
+    config, court = Config(metadata=str(tmp_path / "fields.csv")), lambda document: document.court
+    gives([("a.txt", TEXT), ("b.txt", TEXT)], transforms.ChunkDocuments(config) | beam.Map(court), ["Tax Court", None])
+    gives([("a.txt", TEXT.encode())], transforms.ChunkFiles(config) | beam.Map(court), ["Tax Court"])
+
+
 def test_files_give_what_the_library_gives(tmp_path):
     for name in ("a.txt", "b.html"):
         (tmp_path / name).write_text(f"<p>{TEXT}</p>" if name == "b.html" else TEXT)
