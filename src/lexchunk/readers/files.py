@@ -69,11 +69,9 @@ def read_file(path_or_url: str | os.PathLike[str], config: Config) -> Iterator[S
 
 def extractor_versions() -> dict[str, str]:
     """The versions of other people's code that decide what text a file gives."""
-    from importlib.metadata import version
+    from importlib.metadata import version  # It is slow to import.
 
-    from lexchunk.readers.pdf import EXTRACTOR_VERSION
-
-    return {"chardet": version("chardet"), "lxml": version("lxml"), "pdf": EXTRACTOR_VERSION}
+    return {name: version(name) for name in ("chardet", "lxml", "pypdfium2")}
 
 
 class _Layer(NamedTuple):
