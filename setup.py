@@ -21,10 +21,11 @@ EXTRAS = {
     "dataflow": ["apache-beam[gcp]"],
     "tokens": ["tokenizers>=0.20", "huggingface_hub"],
     "llm": ["openai>=2", "rapidfuzz>=3"],
-    "bench": ["chonkie", "langchain-text-splitters", "llama-index-core", "nupunkt>=0.8", "pysbd", "semchunk"],
     "ocr": [],  # Tesseract is a program, and needs no Python package
 }
-EXTRAS["test"] = ["pytest>=8", "duckdb", "hypothesis", "moto[server]"]
+EXTRAS["bench"] = ["chonkie", "langchain-text-splitters", "llama-index-core", "nupunkt>=0.8", "pysbd", "semchunk"]
+EXTRAS["bench"] += ["liteparse", "xberg", "onnxruntime", *EXTRAS["tokens"]]
+EXTRAS["test"] = ["pytest>=8", "pytest-xdist", "duckdb", "hypothesis", "moto[server]"]
 EXTRAS["test"] += [package for extra in ("s3", "dask", "tokens", "llm") for package in EXTRAS[extra]]
 
 setup(
@@ -41,14 +42,10 @@ setup(
     package_data={"": ["py.typed", "*.toml", "*.txt", "*.tsv", "*.html", "*.css", "*.js"]},
     install_requires=[
         "apache-beam>=2.78",
-        "chardet>=7",
-        "cssselect2",
-        "cssselect2>=0.7",
         "chardet>=7.7",
+        "cssselect2>=0.7",
         "fsspec>=2024.12",
         "lxml>=6",
-        "markdown-it-py>=3",
-        "mdit-py-plugins",
         "markdown-it-py>=3",
         "mdit-py-plugins>=0.4",
         "numpy",
@@ -56,7 +53,6 @@ setup(
         "pypdfium2>=5",
         "regex",
         "snowballstemmer",
-        "tinycss2",
         "tinycss2>=1.3",
         "tqdm",
     ],

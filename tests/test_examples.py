@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from lexchunk import chunk_text, read_table
+from lexchunk import read_table
 from lexchunk.tables.verify import verify_output
 
 
@@ -24,7 +24,7 @@ def output(examples, tmp_path_factory):
 def test_the_job_and_the_library_give_the_same_chunks(examples, output):
     rows = read_table(output, "chunks").to_pylist()
     for file in examples.iterdir():
-        chunks = chunk_text(file.read_bytes().decode(), doc_id=file.name).chunks
+        chunks = next(chunk_file(file)).chunks
         assert [row["chunk_id"] for row in rows if row["doc_id"] == file.name] == [chunk.chunk_id for chunk in chunks]
     assert verify_output(output).ok
 

@@ -135,6 +135,11 @@ def test_designations(doc_type, blocks, expected):
             "PART I | 1. Rent | ~ | 2. Repairs | ~ | PART II | 1. Notices | ~",
             ["Part I, § 1", "Part I, § 2", "Part II, § 1"],
         ),
+        (
+            "regulation",
+            "Article 1 | ~ | Article 2 | ~ | ANNEX | 1. ~ | 2. ~",
+            ["Art. 1", "Art. 2", "Annex, ¶ 1", "Annex, ¶ 2"],
+        ),
         # Text after a list's last item belongs to what holds the list.
         ("statute", "§ 7. Fees | (a) ~ | (b) ~ | ~", ["§ 7(a)", "§ 7(b)", "§ 7"]),
         # Where a number is missing, the text that may be its own gets no stale one.

@@ -29,6 +29,14 @@ CONTRACT = Family(
     numbering=Numbering(
         sign="§",
         cites_letters=True,
-        closings=("in witness whereof", "in witness thereof", "as witness", "executed as a deed", "[signature page"),
+        closings=(
+            "now, therefore",
+            "now therefore",
+            "in witness whereof",
+            "in witness thereof",
+            "as witness",
+            "executed as a deed",
+            "[signature page",
+        ),
     ),
 )

@@ -42,6 +42,7 @@ _LABEL = re.compile(
       | (?P<dotted> (?:[A-Z]\.?)?\d{{1,3}} (?:\.\d{{1,3}})++ [A-Za-z]?(?![A-Za-z]) | \d\d?(?:\.\d\d?)++ ) \.?+
       | [{{\[]? \ ? ¶ \ ? (?P<signed> \d{{1,4}} ) \ ? [}}\].]? | \{{ (?P<braced> \d{{1,3}} ) \}}
       | \[ (?P<bracketed> \d{{1,4}} ) \]
+      | (?=[A-Z]) (?i: (?:the\ )? (?:(?P<ordinal>[a-z]{{3,9}}(?:st|nd|rd|th))\ )? (?P<sole>schedule|annex|appendix) ) $
       | (?P<word> §§? | (?=[A-Z]) (?i: {_NAMED} | sec\.? | art\. ) ) \s*+ (?:-\ +(?=\d) | N[Oo]\.\ *)?
         (?<![^\W\d])
         (?P<name> ["“]?\d+[A-Za-z]{{0,3}} (?:[.\-–]\d+[A-Za-z]{{0,3}})* | [IVXL]+(?:-?[A-D])?
@@ -57,6 +58,7 @@ _LABEL = re.compile(
 _OPENINGS = {spelling[:3] for word in (*TIERS, *_ROMANS) for spelling in (word.upper(), word.title())} | {
     numeral[:3] for numeral in _ROMANS
 }
+_LONGEST_SOLE = len("THE FOURTEENTH SCHEDULE.")
 _PARTS = re.compile(r"\d+|[A-Za-z]+")
 
 
@@ -84,7 +86,7 @@ class Label(NamedTuple):
 def may_start_label(text: str) -> bool:
     """Most text starts with a word that no label does, which is quicker to see than to match."""
     opening = text[:3]
-    return not opening.isalpha() or opening in _OPENINGS or len(opening) < 3
+    return not opening.isalpha() or len(opening) < 3 or opening in _OPENINGS or len(text) < _LONGEST_SOLE
 
 
 def read_label(text: str, start: int = 0) -> tuple[Label, int] | None:
@@ -101,7 +103,10 @@ def parse_label(printed: str) -> Label | None:
     if not match:
         return None
     word, readings = "", []
-    if match["word"]:
+    if match["sole"]:  # `ANNEX`, where there is one, or `SECOND SCHEDULE`
+        word, punctuation, number = match["sole"].lower(), "", _SPELLED.get((match["ordinal"] or "first").lower())
+        name, readings = str(number) if match["ordinal"] else "", [Reading(word, SCHEDULE, (number,))] if number else []
+    elif match["word"]:
         word, name, punctuation = match["word"].lower(), match["name"].strip('"“”'), ""
         word = _SPELLINGS.get(word, word)
         if "." in name and name.replace(".", "").isdecimal() and TIERS[word] == SECTION and match["word"][0] != "§":
@@ -126,7 +131,7 @@ def parse_label(printed: str) -> Label | None:
 def next_labels(label: Label) -> tuple[str, ...]:
     """How the next label of its count would be printed: `(ii)` or `(j)` after `(i)`."""
     names = []
-    for style, _, value in label.readings:
+    for style, _, value in label.readings if label.name and label.name in label.printed else ():
         kind = style.strip("().")
         if label.name[-1].isdigit():
             names.append(label.name.rstrip("0123456789") + str(value[-1] + 1))
@@ -134,7 +139,7 @@ def next_labels(label: Label) -> tuple[str, ...]:
             names += [numeral for numeral, number in _ROMANS.items() if number == value[0] + 1]
         elif len(label.name) == 1 and label.name not in "zZ":
             names.append(chr(ord(label.name) + 1))
-    before, _, after = label.printed.rpartition(label.name)
+    before, _, after = label.printed.rpartition(label.name or " ")
     return tuple(f"{before}{name.upper() if label.name.isupper() else name}{after}" for name in names)
 
 

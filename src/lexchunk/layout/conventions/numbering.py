@@ -12,4 +12,4 @@ class Numbering(NamedTuple):
     cites_letters: bool = False
     """A clause may be numbered `IV.` or `A.`, where in other documents those only number headings."""
     closings: tuple[str, ...] = ()
-    """The words, in lower case, that start the signatures, which are no part of the last provision."""
+    """The words, in lower case, that end the recitals or start the signatures, and so every open section."""

@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 
+from lexchunk.layout.captions.openings import opening_of
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.lines import Line
 from lexchunk.layout.outline.entries import Entry, Prominence
@@ -21,7 +22,7 @@ _MOST_TITLE_LINES = 8
 _LONGEST_HEAD = 600
 _LONGEST_LABEL = 9
 _LONGEST_LINE = 150
-_LARGER = 1.12
+_LARGER = 1.15
 _BROKEN_WORD = re.compile(r"([A-Za-z]+)[-\xad] ([A-Za-z]+)")
 _NOTE_MARKER = re.compile(r"\[\d{1,3}\]$")
 _POINTS_A_STEP, _SPACES_A_STEP = 9, 3
@@ -45,6 +46,8 @@ class Body:
         self.set_out = declared_quotations(passages, marks["quotation"])
         """Markup declares these passages to be quoted."""
         self.quoted = marked_quotations(passages, self.first_lines, draft.text)
+        self.judges = {at for at in draft.parts if at < len(passages) and opening_of(passages[at].head, draft.courts)}
+        """These passages start with the name of the judge whose opinion they open."""
         self.headings = {index: found[0] for index, found in self._by_passage(marks["heading"]).items()}
         self.labels = self._by_passage(marks["label"])
         self.titles = self._by_passage(marks["title"])

@@ -112,7 +112,7 @@ class Citer:
             label = above.entry.label
             restarts = above.tier == SCHEDULE or (node.tier != DOTTED and self._restarts_in(node, above))
             if label and restarts and above.tier <= ROMAN and not self.citations[above]:
-                names.append(f"{above.style.title() if above.tier < ROMAN else 'Part'} {label.name}, ")
+                names.append(f"{above.style.title() if above.tier < ROMAN else 'Part'} {label.name}".rstrip() + ", ")
         return "".join(reversed(names))
 
     def _restarts_in(self, node: Node, container: Node) -> bool:

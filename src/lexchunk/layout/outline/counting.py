@@ -292,7 +292,10 @@ def _fit(
         return _UNUSUAL if is_unusual else -0.25 * bool(closed and SCHEDULE < closed.tier == tier)
     if closed is None:
         assert parent is not None
-        is_inverted: int = tier < parent.tier and (entry.is_heading or tier == NUMBER) and not entry.after_lead_in
+        is_inverted: int = (
+            tier < parent.tier and (entry.is_heading or tier == NUMBER) and not (entry.after_lead_in or resumes)
+        )
+        is_inverted += entry.has_title and entry.is_heading and not parent.entry.title and not entry.after_lead_in
         is_outdented = entry.indent < parent.entry.indent - 1 and not parent.entry.is_heading
         is_cut_off = (entry.after_heading or resumes) and not parent.entry.is_heading
         is_same = parent.style == style and not resumes

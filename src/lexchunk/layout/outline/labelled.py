@@ -61,7 +61,8 @@ def _entries(body: Body, index: int, first: int, declared: Container[int]) -> It
         is_testimony = label.name == "A" and above[-1] == "?" and index not in body.headings
         if is_testimony or (is_chained and (label.is_bare or label.word)):
             return
-        title, first = (None, start) if opens_quotation else read_title(body, index, head, label, first, start)
+        is_untitled = opens_quotation or index in body.judges
+        title, first = (None, start) if is_untitled else read_title(body, index, head, label, first, start)
         if offset in declared:
             continue
         if passage.kind == "line" and not (title and title.words and label.readings[0].tier <= ROMAN):

@@ -43,7 +43,9 @@ def _is_stray(body: Body, node: Node) -> bool:
     if node.tier == ITEM:
         own_text = body.text[node.entry.start : body.ends[node.entry.passage]]
         return (body.reports and not is_first) or any(other in own_text for other in next_labels(label))
-    return node.tier == LETTER and not is_first and not (title and title.words.count(" ") > 2)  # `D. Lynne Watt`
+    heads_text = node.entry.passage + 1 < len(body.passages) and body.is_paragraph(node.entry.passage + 1)
+    is_heading = title is not None and (title.words.count(" ") > 2 or (is_first and heads_text))
+    return node.tier == LETTER and not is_heading and not (is_first and title and title.runs_in)  # `D. Lynne Watt`
 
 
 def _may_be_markers(run: Sequence[Node]) -> bool:

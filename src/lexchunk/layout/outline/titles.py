@@ -117,7 +117,8 @@ def _whole(body: Body, index: int, words: str, label: Label) -> Evidence:
     if goes_on or is_lead_in:
         return Evidence.NONE
     has_sentences = _SECOND_SENTENCE.search(words) is not None
-    if body.stands_out(index) and (is_argument or (count <= _MOST_WORDS and not has_sentences)):
+    is_statement = is_plain and last == "." and count > _MOST_PLAIN_WORDS and not label.word
+    if body.stands_out(index) and (is_argument or (count <= _MOST_WORDS and not has_sentences and not is_statement)):
         return Evidence.TYPE
     if (
         body.listed
