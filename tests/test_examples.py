@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from lexchunk import read_table
+from lexchunk import chunk_file, read_table
 from lexchunk.tables.verify import verify_output
 
 
