@@ -12,7 +12,8 @@ from lexchunk.readers.pdf.grids import ruled_tables
 from lexchunk.readers.pdf.gutters import LABEL, Band, Edges, Row, blocks_of, close_pitch, extent, find_bands, strips
 from lexchunk.readers.pdf.lines import Line, line_of, shifted
 from lexchunk.readers.pdf.open_tables import open_table
-from lexchunk.readers.pdf.tables import is_caption, is_contents
+from lexchunk.readers.pdf.parties import is_caption, is_role
+from lexchunk.readers.pdf.tables import is_contents
 from lexchunk.readers.pdf.words import Layer, Piece, baseline_of, rows_of, text_of
 from lexchunk.text import prose
 
@@ -70,7 +71,7 @@ class _Reader:
                 [Region([line for row in band.rows for line in self._numbered(row, right)], edges)],
             )
         if not _are_prose_columns(band):
-            if is_contents(band.rows):
+            if is_contents(band.rows) or _parts_names_from_roles(band):
                 return None
             if not _are_facing_blocks(band):
                 has_ruled = any(piece in self.tables for row in band.rows for piece in row)
@@ -197,6 +198,11 @@ def _are_paragraph_numbers(band: Band) -> bool:
     return (
         are_full and not any(row[0].text[0].islower() for row in rows) and _is_prose(band.left) and len(band.left) > 7
     )
+
+
+def _parts_names_from_roles(band: Band) -> bool:
+    """The gutter lies inside a caption's list of parties, between a name and its `Respondent`."""
+    return is_caption([text_of(row) for row in band.left]) and any(is_role(row[0].text) for row in band.right)
 
 
 def _are_facing_blocks(band: Band) -> bool:

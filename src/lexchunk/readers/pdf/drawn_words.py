@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import closing
 from itertools import pairwise
 from typing import NamedTuple
@@ -19,6 +20,8 @@ from lexchunk.readers.pdf.words import BOLD, ITALIC
 # pdfium puts one of these in place of the hyphen that ends a line, and no line break after it.
 _LINE_END_HYPHENS = (0xFFFE, 2)
 _IS_INK = np.array([not chr(code).isspace() or 0x1C <= code <= 0x1F for code in range(0x3002)])
+_PRINTED_HYPHEN = re.compile(r"\xad(?:(?<![^\W\d_]\xad)|(?= ?\w))")
+"""Some fonts map their hyphen to the soft one. That is right only where it divides a word at the end of a line."""
 _LEAST_SLANT = 0.12
 _FURTHEST_OVERPRINT = 1.5
 
@@ -85,6 +88,8 @@ def read_words(page: pdfium.PdfPage, drawing: Drawing, fonts: Fonts) -> Drawn | 
     if len(drawing.texts) > len(firsts) and not (objects.style & BOLD).any():
         _mark_overprinted(objects, drawing)
     text = codes.tobytes().decode("utf-32-le", "surrogatepass").replace("\ufffe", "-").replace("\x02", "-")
+    if "\xad" in text:
+        text = _PRINTED_HYPHEN.sub("-", text)
     drawn = Drawn(start, end, box, owner, objects, codes, text, unmapped)
     if np.isfinite(box.sum() + objects.matrix.sum()):
         return drawn

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from lexchunk.readers.pdf.lines import Line
-from lexchunk.readers.pdf.tables import Cells, group_rows, holds_data, is_caption, is_contents, table_lines
+from lexchunk.readers.pdf.parties import is_caption
+from lexchunk.readers.pdf.tables import Cells, group_rows, holds_data, is_contents, table_lines
 from lexchunk.readers.pdf.words import Layer, Piece, Rule, rows_of, text_of
 
 _TOUCH = 3.0

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median_low
 
+from lexchunk.readers.pdf.parties import is_role
 from lexchunk.readers.pdf.words import PAGE_EDGE, Piece, baseline_of, rows_of
 
 Row = list[Piece]
@@ -97,7 +98,9 @@ def _trimmed(rows: Sequence[Row], first: int, stop: int, gutter: float, page_hei
 
     def is_stray(start: int, end: int, at_edge: bool, may_be_heading: bool) -> bool:
         sides = {piece.left < gutter for row in rows[start:end] for piece in row}
-        return end - start <= 3 and (at_edge or (may_be_heading and len(sides) == 1))
+        if end - start > 3 or not (at_edge or (may_be_heading and len(sides) == 1)):
+            return False
+        return at_edge or not any(is_role(row[0].text) for row in rows[start:end])
 
     while len(groups) > 1 and is_stray(*groups[0], heights[groups[0][1] - 1 - first] < PAGE_EDGE * page_height, True):
         del groups[0]

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from lexchunk.readers.pdf.gutters import Row, close_pitch, strips
 from lexchunk.readers.pdf.lines import Line, line_of, shifted
+from lexchunk.readers.pdf.parties import VERSUS, is_caption
 from lexchunk.readers.pdf.words import BOLD, UNDERLINED, Layer, Piece, baseline_of, rows_of, text_of
 from lexchunk.text import prose
 from lexchunk.text.dictionary import english
@@ -23,25 +24,10 @@ _PAGE_HEADER = re.compile(r"(?:page|para|pg)", re.IGNORECASE)
 _CITATION = re.compile(r" v\.? |§")
 _PAGE_AND_LINE = re.compile(r"\d{1,4}[:/](?:[1-9]|[12]\d)(?:,\d\d?)*[,;]?")
 _LEADER = re.compile(r"(?:[.…] ?){4}")
-_VERSUS = re.compile(r"[-–— ]*(?:vs?\.?|versus|against|and)[-–— ]*", re.IGNORECASE)
-_PARTY_ROLE = re.compile(
-    r"(?:[\w-]+[ /-]){0,2}(?:plaintiff|defendant|appell(?:ant|ee)|respondent|claimant|petitioner|applicant|debtor"
-    r"|complainant|interven[eo]r|relator|movant|accused|prosecutor)"
-    r"(?:s|\(s\))?[.,;]?(?:\W{0,2}\d\W?)?",
-    re.IGNORECASE,
-)
 _LONGEST_CELL = 1500
 """A table with a longer cell only lays a text out, and its clauses are read as paragraphs."""
 _LONGEST_HEADER = 60
 _MOST_HEADER_ROWS = 3
-
-
-def is_caption(texts: Sequence[str]) -> bool:
-    """The lines name the sides of a case: `Plaintiff,` and `v.`"""
-    texts = [text.strip(" ):§") for text in texts if len(text) < 50]
-    roles = [text for text in texts if _PARTY_ROLE.fullmatch(text)]
-    versus = [text for text in texts if _VERSUS.fullmatch(text)]
-    return bool(roles and versus) or any(role[-1] in ".," for role in roles) or not {"v.", "vs."}.isdisjoint(versus)
 
 
 def is_contents(rows: Sequence[Row]) -> bool:
@@ -127,7 +113,7 @@ def holds_data(texts: Sequence[Sequence[str]]) -> bool:
     if sum(_PAGE_AND_LINE.fullmatch(word) is not None for word in words) > max(30, len(words) / 4):
         return False
     return max(map(len, cells), default=0) < _LONGEST_CELL and not (
-        any(map(_VERSUS.fullmatch, cells)) and is_caption(cells)
+        any(map(VERSUS.fullmatch, cells)) and is_caption(cells)
     )
 
 
