@@ -35,7 +35,9 @@ _NOTED = (
 
 def _chunk_id(doc_id: bytes, text: str, repeats: int) -> str:
     """A UUID that depends on nothing but the document's id, the text, and how often that text came before."""
-    digits = sha256(doc_id + _prefixed(text) + (_prefixed(str(repeats)) if repeats else _FIRST)).hexdigest()
+    data = text.encode("utf-8", "surrogatepass")
+    parts = doc_id, len(data).to_bytes(8), data, _prefixed(str(repeats)) if repeats else _FIRST
+    digits = sha256(b"".join(parts)).hexdigest()
     return f"{digits[:8]}-{digits[8:12]}-{digits[12:16]}-{digits[16:20]}-{digits[20:32]}"
 
 
@@ -159,13 +161,10 @@ def _speakers(turns: Sequence[Turn], chunks: Columns) -> list[str | None]:
 
 def _citations(frame: Frame, chunks: Columns, places: Sequence[Place]) -> Columns:
     pinpointer = Pinpointer(frame)
-    found: list[tuple[str | None, str | None]] = []
-    for place, (start, end) in zip(places, _ranges(chunks), strict=True):
-        if place.role == "body":
-            found.append(pinpointer.locate(start, end) if frame.sections else (None, None))
-        else:
-            section_id = None if place.marker is None else pinpointer.section_id_at(place.marker)
-            found.append((section_id, f"n.{place.footnote_label}" if place.footnote_label else None))
+    found = [
+        pinpointer.locate(start, end) if place.role == "body" else pinpointer.locate_note(place)
+        for place, (start, end) in zip(places, _ranges(chunks), strict=True)
+    ]
     columns = _transposed(found, ("section_id", "pinpoint"))
     if frame.doc_type == "transcript" and frame.margin_lines and frame.pages:
         names = ("page_label_start", "line_start", "page_label_end", "line_end")

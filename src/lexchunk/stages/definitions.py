@@ -59,8 +59,6 @@ _NEAR = 3
 
 def later_definitions(text: str) -> list[int]:
     """Where a sentence after the first starts a definition, as when a list of them was run into one block."""
-    if " mean" not in text:
-        return []
     found = (match.start(1) for match in _LATER_DEFINITION.finditer(text))
     opening = _QUOTED_DEFINITION.match(text)
     starts: list[int] = []

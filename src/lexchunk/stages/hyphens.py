@@ -63,12 +63,17 @@ class Speller:
             return SPACE if before[-3:].rstrip(HYPHENS + DASHES)[-1:] in ("", " ") else GLUE
         return GLUE if last == SOFT_HYPHEN or (_is_unspaced(last) and _is_unspaced(first)) else SPACE
 
+    def are_two_words(self, left: str, right: str) -> bool:
+        """A quick answer for most line breaks: both are words, and together they make none."""
+        words = self._words
+        return left in words and right in words and left + right not in words
+
     def _is_broken_word(self, before: str, after: str) -> bool:
         """`sen⏎tence`, but not `a⏎part` or `5th⏎at`."""
         rest = before.rstrip(_LETTERS)
         left, right, words = before[len(rest) :].lower(), after[: len(after) - len(after.lstrip(_LETTERS))], self._words
         whole = left + right
-        if left in words and right in words and whole not in words:
+        if self.are_two_words(left, right):
             return False
         if len(left) < 2 or len(right) < 2 or (rest[-1:].isalnum() or rest[-1:] in ("'", "’")):
             return False

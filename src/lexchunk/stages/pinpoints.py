@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from lexchunk.model.stages import Frame
+from lexchunk.model.stages import Frame, Place
 from lexchunk.stages.sections import ROOT, SectionIndex
 
 # `sch. 2, ¶ 3(a)(i)` is the scope `sch. 2, `, the sign `¶`, the number `3`, and the subdivisions `(a)(i)`.
@@ -20,11 +20,15 @@ class Pinpointer:
         self._index = SectionIndex(frame)
         self._sections, self._citations = frame.sections, frame.citations
 
-    def section_id_at(self, offset: int) -> str | None:
-        return self._id(self._index.at(offset))
+    def locate_note(self, note: Place) -> tuple[str | None, str | None]:
+        """The `section_id` of the note's marker, and the note's own `pinpoint`."""
+        section = ROOT if note.marker is None else self._index.at(note.marker)
+        return self._id(section), f"n.{note.footnote_label}" if note.footnote_label else None
 
     def locate(self, start: int, end: int) -> tuple[str | None, str | None]:
         """The `section_id` and `pinpoint` of that range of the body."""
+        if not self._sections:
+            return None, None
         index = self._index
         touched = index.touched(start, end)
         if len(touched) == 1:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 from operator import attrgetter
 
@@ -34,7 +34,7 @@ def rescue_fragments(document: Stripped, config: Config) -> Rescued:
     frame, min_chars = document.frame, config.min_chars
     speller, splitter, index = Speller(document.text), splitter_for(config.abbreviations), SectionIndex(frame)
     defines_terms = frame.doc_type not in _QUOTE_DEFINITIONS
-    parts = list(_unwrap(document, speller, min_chars, defines_terms))
+    parts = _unwrap(document, speller, min_chars, defines_terms)
     if frame.sections:
         _mark_sections(parts, index)
     mark_definitions(parts if defines_terms else [part for part in parts if part.opens_section])
@@ -53,8 +53,8 @@ def rescue_fragments(document: Stripped, config: Config) -> Rescued:
         for group in _join_small(groups, min_chars, index) if len(groups) > 1 else groups:
             head = group.parts[0]
             paragraph = head.paragraph if len(group.parts) == 1 else _concatenate(group.parts, speller, doc_id)
-            paragraph.defined_term = head.term
-            paragraph.is_provision = head.term is not None or (head.opens_section and _is_cited(head, index))
+            if head.term or (head.opens_section and _is_cited(head, index)):
+                paragraph.defined_term, paragraph.is_provision = head.term, True
             contexts.add(paragraph)
             paragraphs.append(paragraph)
     if log.isEnabledFor(logging.DEBUG):
@@ -65,25 +65,23 @@ def rescue_fragments(document: Stripped, config: Config) -> Rescued:
     return Rescued(frame, paragraphs)
 
 
-def _unwrap(document: Stripped, speller: Speller, min_chars: int, defines_terms: bool) -> Iterator[Part]:
+def _unwrap(document: Stripped, speller: Speller, min_chars: int, defines_terms: bool) -> list[Part]:
     unwrap = Unwrapper(document, speller).unwrap
-    for block in document.blocks:
-        paragraphs = [whole := unwrap(block)]
-        if whole and defines_terms and block.kind == "text" and (starts := later_definitions(whole.text)):
-            edges = pairwise([0, *starts, len(whole.text)])
-            pieces = (source_spans(whole, start, end, document.text) for start, end in edges)
-            paragraphs = [unwrap(Block(spans[0].start_char, spans[-1].end_char, block.place)) for spans in pieces]
-        for paragraph in paragraphs:
-            if paragraph:
-                size = len(paragraph.text)
-                if size < 8 * min_chars and _may_shrink(paragraph.text, min_chars):
-                    size = len(final_text(paragraph.text))  # runs of spaces may hide how small it is
-                yield Part(paragraph, block.kind, size)
-
-
-def _may_shrink(text: str, min_chars: int) -> bool:
-    gaps = text.count("  ")
-    return len(text) - 2 * gaps < min_chars + _DOTS and (gaps > 0 or len(text) >= min_chars)
+    parts, blocks = [], list(reversed(document.blocks))
+    while blocks:
+        if not (paragraph := unwrap(block := blocks.pop())):
+            continue
+        text = paragraph.text
+        size = len(text)
+        if defines_terms and " mean" in text and block.kind == "text" and (starts := later_definitions(text)):
+            for start, end in reversed(list(pairwise([0, *starts, size]))):
+                spans = source_spans(paragraph, start, end, document.text)
+                blocks.append(Block(spans[0].start_char, spans[-1].end_char, block.place))
+            continue
+        if size < 8 * min_chars and size - text.count(" ") < min_chars + _DOTS:
+            size = len(final_text(text))  # runs of spaces may hide how small it is
+        parts.append(Part(paragraph, block.kind, size))
+    return parts
 
 
 def _mark_sections(parts: Iterable[Part], index: SectionIndex) -> None:
@@ -168,7 +166,7 @@ def _concatenate(parts: Sequence[Part], speller: Speller, doc_id: str) -> Paragr
         if piece.rows:
             rows.append(piece.rows[0]._replace(start_char=length, end_char=length + len(piece.text)))
         texts.append(piece.text)
-        anchors += [length + anchor for anchor in piece.anchors]
+        anchors += map(length.__add__, piece.anchors)
         origins += piece.origins
         spans += piece.spans
         length += len(piece.text)

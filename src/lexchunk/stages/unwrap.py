@@ -15,7 +15,7 @@ CONTEXT = 32
 # The line breaks that may stand for no space. Any other becomes a space without a look at the words round it.
 _AFTER_HYPHEN = r"(?<=[-‐‑—–\xad\u3001-\u9fff\uff01-\uff1f]\n) | (?<=[-‐‑—–\xad]\ \n)"
 _DOUBTFUL_BREAK = re.compile(rf"\n (?:{_AFTER_HYPHEN}) \s*", re.VERBOSE)
-_BETWEEN_LETTERS = r"(?<=[a-z]{2}\n) (?<!\ and\n) (?=\s*+(?!(?:the|and|that|of)\ )[a-z]{2})"
+_BETWEEN_LETTERS = r"(?<=[a-z]{2}\n) (?<!\ and\n) (?=\s*+(?!(?:the|and|that|of)\ )([a-z]{2,}+))"
 _DOUBTFUL_OR_IN_WORD = re.compile(rf"\n (?:{_AFTER_HYPHEN} | {_BETWEEN_LETTERS}) \s*", re.VERBOSE)
 
 
@@ -24,7 +24,7 @@ class Unwrapper:
         self._text = text = document.text
         self._with_tabs = text.replace("\n", " ").replace("\f", " ")
         self._flat = self._with_tabs.replace("\t", " ")
-        self._seam = speller.seam
+        self._seam, self._are_two_words = speller.seam, speller.are_two_words
         self._next_break = (_DOUBTFUL_OR_IN_WORD if speller.may_have_lost_hyphens else _DOUBTFUL_BREAK).search
         self._holes = {"body": _edges(document.body_holes), "footnote": _edges(document.note_holes)}
 
@@ -69,6 +69,8 @@ class Unwrapper:
                 stop, resume = match.span()
                 stop -= text[stop - 1] == " "
                 before = flat[stop - CONTEXT if stop - CONTEXT > start else start : stop]
+                if match.lastindex and self._are_two_words(before.rpartition(" ")[2], match[1]):
+                    continue
                 seam = self._seam(before, flat[resume : resume + CONTEXT]) if before else SPACE
                 if seam is not SPACE:
                     stop -= seam is MEND

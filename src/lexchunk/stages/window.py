@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 
 from lexchunk.config import Config
@@ -12,21 +12,16 @@ from lexchunk.stages.cap import Cap
 
 def window_sentences(document: Split, config: Config) -> Windowed:
     cap = Cap(document.frame, config)
-    paragraphs = [
-        _window_paragraph(paragraph, starts, split_by, cap, config)
-        for paragraph, starts, split_by in zip(document.paragraphs, document.starts, document.split_by, strict=True)
-    ]
+    paragraphs = []
+    for paragraph, starts, split_by in zip(document.paragraphs, document.starts, document.split_by, strict=True):
+        edges, count = [*starts, len(paragraph.text)], len(starts)
+        if count <= config.window and (whole := cap.window(paragraph, edges, 0, count)):
+            paragraphs.append(WindowedParagraph(paragraph, edges, range(count), (whole,), split_by))
+        else:
+            edges, sentences = _units(paragraph, edges, cap)
+            windows = list(_windows(paragraph, edges, cap, config))
+            paragraphs.append(WindowedParagraph(paragraph, edges, sentences, windows, split_by))
     return Windowed(document.frame, paragraphs)
-
-
-def _window_paragraph(
-    paragraph: Paragraph, starts: Sequence[int], split_by: str, cap: Cap, config: Config
-) -> WindowedParagraph:
-    edges = [*starts, len(paragraph.text)]
-    if len(starts) <= config.window and (whole := cap.window(paragraph, edges, 0, len(starts))):
-        return WindowedParagraph(paragraph, edges, range(len(starts)), (whole,), split_by)
-    edges, sentences = _units(paragraph, edges, cap)
-    return WindowedParagraph(paragraph, edges, sentences, list(_windows(paragraph, edges, cap, config)), split_by)
 
 
 def _units(paragraph: Paragraph, sentence_edges: list[int], cap: Cap) -> tuple[list[int], list[int]]:
