@@ -95,6 +95,12 @@ def test_a_subsection_does_not_join_the_list_of_the_one_before():
     assert [chunk.pinpoint for chunk in outlined((0, "§ 5", f"5. {FILE}"), *lines)] == ["§ 5", "§ 5(1)", "§ 5(2)"]
 
 
+def test_a_lead_in_does_not_cross_a_heading():
+    text, blocks = lines_of([f"{FILE} They have adopted this:", f"(a) t{PLAN[1:]}"])
+    blocks[1].place = Place(("Article 1",), 1)
+    assert chunks_of(text, blocks, {})[1].context is None
+
+
 def test_in_quoted_matter_a_lead_in_ends_with_its_list():
     texts = ["“(1) It applies if—", "“(A) the plan—", f"“(i) {DUTY}; and", f"“(B) {DUTY}.", f"“(2) {PLAN}"]
     found = chunks_of(*lines_of(texts), {"max_chars": 100, "min_chars": 0, "overlap": 0})

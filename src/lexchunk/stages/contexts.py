@@ -12,7 +12,7 @@ from lexchunk.model.stages import Context, Paragraph, Place, Row
 from lexchunk.sentences.splitter import Splitter
 from lexchunk.stages.parts import Part
 from lexchunk.stages.rows import chunk_text_of, rows_in
-from lexchunk.stages.sections import SectionIndex
+from lexchunk.stages.sections import ROOT, SectionIndex
 from lexchunk.stages.unwrap import origin
 from lexchunk.text import prose
 from lexchunk.text.characters import final_text
@@ -50,10 +50,8 @@ class ContextFinder:
 
     def add(self, paragraph: Paragraph) -> None:
         text, items = paragraph.text, paragraph.items
-        if paragraph.place is not self._place:
-            self._place = paragraph.place
-            if self._place.role != "body":
-                self._lead_ins, self._question = [], None
+        if paragraph.place != self._place:
+            self._enter(paragraph.place)
         is_plain = not (self._lead_ins or self._questions or paragraph.rows or _introduces(text))
         if is_plain and not any(_LABEL.match(text, item) for item in items):
             return
@@ -70,6 +68,15 @@ class ContextFinder:
                 contexts.append(Context(start, words or None))
         if len(contexts) > 1:
             paragraph.contexts = contexts
+
+    def _enter(self, place: Place) -> None:
+        """A lead-in outlasts a heading only within its own provision, whose items may have titles."""
+        self._place, self._question = place, None
+        is_body = place.role == "body"
+        self._lead_ins = [lead_in for lead_in in self._lead_ins if is_body and self._is_provision(lead_in)]
+
+    def _is_provision(self, lead_in: _LeadIn) -> bool:
+        return lead_in.section != ROOT and self._index.cited(lead_in.section) == lead_in.section
 
     def _header_of(self, paragraph: Paragraph, row: Row) -> str | None:
         """A table's header rows hold for all its later rows, also under a subheading that became a section."""
@@ -110,9 +117,8 @@ class ContextFinder:
         starts_low = text[label.end() if label else 0 :][:1].islower()
         if section != lead_in.section:
             # `Plaintiff alleges:` is no lead-in of every numbered paragraph and heading that follows.
-            is_provision = self._index.cited(lead_in.section) == lead_in.section >= 0
             is_item = starts_low or (label is not None and not prose.ends_closed(text))
-            return (is_provision or is_item) and self._index.holds(lead_in.section, section)
+            return (is_item or self._is_provision(lead_in)) and self._index.holds(lead_in.section, section)
         if label is None:
             return starts_low and lead_in.own_style is None
         style = _style(label[1])

@@ -17,7 +17,7 @@ from lexchunk.stages.hyphens import SPACE, Speller
 from lexchunk.stages.joints import is_citation, joint_between
 from lexchunk.stages.parts import BREAK, FLOW, ITEM, REPLY, Group, Part
 from lexchunk.stages.rows import mark_rows
-from lexchunk.stages.sections import SectionIndex
+from lexchunk.stages.sections import ROOT, SectionIndex
 from lexchunk.stages.turns import mark_turns
 from lexchunk.stages.unwrap import CONTEXT, Unwrapper, close, source_spans
 from lexchunk.text.characters import final_text
@@ -137,7 +137,8 @@ def _may_join(first: Group, second: Group, min_chars: int, index: SectionIndex) 
     if following.table is not None:
         return first.size < min_chars and not following.opens_section
     if index.holds(head.section, following.section):
-        return not following.opens_section or first.size < min_chars or index.cited(head.section) == head.section >= 0
+        is_in_provision = head.section != ROOT and index.cited(head.section) == head.section
+        return not following.opens_section or first.size < min_chars or is_in_provision
     are_siblings = head.opens_section and following.opens_section
     are_siblings = are_siblings and index.parents[head.section] == index.parents[following.section]
     return are_siblings and second.size < min_chars and all(part.size < min_chars for part in first.parts)
