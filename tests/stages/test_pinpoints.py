@@ -101,6 +101,11 @@ def test_a_lead_in_does_not_cross_a_heading():
     assert chunks_of(text, blocks, {})[1].context is None
 
 
+def test_a_bulleted_phrase_is_no_lead_in_of_the_next():
+    found = chunks_of(*lines_of(["The seller must:", *[f"• {DUTY}"] * 4]), {"max_chars": 90, "min_chars": 0})
+    assert [chunk.context for chunk in found] == [None] + ["The seller must:"] * 3
+
+
 def test_in_quoted_matter_a_lead_in_ends_with_its_list():
     texts = ["“(1) It applies if—", "“(A) the plan—", f"“(i) {DUTY}; and", f"“(B) {DUTY}.", f"“(2) {PLAN}"]
     found = chunks_of(*lines_of(texts), {"max_chars": 100, "min_chars": 0, "overlap": 0})

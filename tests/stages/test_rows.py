@@ -47,6 +47,11 @@ def test_the_header_holds_under_a_subheading_but_not_after_prose():
     assert [chunk.context for chunk in found] == [None, "Service\tHours\tRate", None, None]
 
 
+def test_each_row_of_a_table_of_definitions_is_a_chunk_with_no_header():
+    found = table(["“Fees”\tmeans the price", "“Term”\tone year"])
+    assert [(chunk.defined_term, chunk.context) for chunk in found] == [("Fees", None), ("Term", None)]
+
+
 def test_a_row_that_fits_the_cap_is_never_cut():
     row = f"{PLAN}\t$5"
     assert [chunk.text for chunk in table(["Term\tFee", row], 1, max_chars=len(row))] == ["Term\tFee", row]

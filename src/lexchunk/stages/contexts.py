@@ -17,13 +17,15 @@ from lexchunk.stages.unwrap import origin
 from lexchunk.text import prose
 from lexchunk.text.characters import final_text
 
-LONGEST_CONTEXT = 400
+_LONGEST_CONTEXT = 400
 """Of a longer lead-in or question, only the end is kept."""
 # An amendment opens each item that it sets out with a quotation mark.
 _LABEL = re.compile(rf"""[“"‘`]{{0,2}} ({prose.LIST_LABEL.pattern})""", re.VERBOSE)
 _ROMAN = re.compile(r"[ivx]+")
 _FIRST_INLINE_LABEL = re.compile(r"(?<= )\([aAi1]\) ")
 _LONGEST_INLINE_LIST = 20_000
+_DEEPEST_LIST = 8
+_LONGEST_HEADER = 1000
 
 
 @dataclass(slots=True)
@@ -87,7 +89,8 @@ class ContextFinder:
         self._was_header = row.is_header
         if not row.is_header:
             return self._header
-        self._header = "\n".join(filter(None, [self._header, chunk_text_of(paragraph, row.start_char, row.end_char)]))
+        lines = self._header, chunk_text_of(paragraph, row.start_char, row.end_char)
+        self._header = "\n".join(filter(None, lines))[:_LONGEST_HEADER]
         return None
 
     def _question_at(self, offset: int) -> str | None:
@@ -111,6 +114,7 @@ class ContextFinder:
         words = self._lead_in_words()
         if _introduces(text):
             lead_ins.append(_LeadIn(text, section, paragraph.defined_term, style))
+            del lead_ins[:-_DEEPEST_LIST]
         return words
 
     def _is_under(self, lead_in: _LeadIn, section: int, label: re.Match[str] | None, text: str) -> bool:
@@ -122,8 +126,10 @@ class ContextFinder:
         if label is None:
             return starts_low and lead_in.own_style is None
         style = _style(label[1])
-        opens_a_list = style == label[1].strip()
-        return opens_a_list or style == lead_in.item_style or (not lead_in.item_style and style != lead_in.own_style)
+        if style == lead_in.item_style:
+            return True
+        opens_a_list = not lead_in.item_style or style == label[1].strip()
+        return opens_a_list and style != lead_in.own_style
 
     def _lead_in_words(self) -> str | None:
         for lead_in in self._lead_ins:
@@ -167,11 +173,11 @@ def _style(label: str) -> str:
 
 
 def _last_sentence(text: str, splitter: Splitter) -> str:
-    text = final_text(text[-2 * LONGEST_CONTEXT :])
+    text = final_text(text[-2 * _LONGEST_CONTEXT :])
     return text[splitter.starts(text)[-1] :] if ". " in text else text
 
 
 def _tail(words: str) -> str:
-    if len(words) <= LONGEST_CONTEXT:
+    if len(words) <= _LONGEST_CONTEXT:
         return words
-    return "… " + words[-LONGEST_CONTEXT:].split(" ", 1)[-1]
+    return "… " + words[-_LONGEST_CONTEXT:].split(" ", 1)[-1]

@@ -27,7 +27,7 @@ _INCLUDES = r"""(?: (?:shall|will|do(?:es)?)\ +(?:not\ +)? )?
                 (?: includes? | refers?\ +to | denotes? | be\ +(?:construed|deemed|interpreted) )\b"""
 # `“Affiliate” of any Person means`, `“Dollars” or “$” means`, `‘employee’, in relation to a ship, includes`
 _QUALIFIER = r"""(?: ,?\ *+ (?: [(“"‘] | (?:or|and|of|in|as|for|with|when|where|used|on|at|to)\b )
-                     (?:[^.;:]|\.(?=\S)){0,140}? )? ,?\ *+"""
+                     (?:[^.;:]|\.(?=\S)){0,140}? )? ,?[\ \t]*+"""
 
 _QUOTED_DEFINITION = re.compile(
     rf"""{_LABELS} {_RUN_IN_TITLE} {_LABELS} {_SCOPE} (?:{_TERM_WORD}|(?:An?|The|an?|the)\ +)? (?P<term>{_QUOTED})

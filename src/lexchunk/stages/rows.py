@@ -35,7 +35,7 @@ def mark_rows(parts: Sequence[Part], source: SourceDocument) -> None:
         part.table = table.start if table else None
         is_header = mark is not None and mark.label == "header"
         opens_table = _is_first_row(parts, index)
-        if opens_table and not is_header and table not in labelled:
+        if opens_table and not is_header and not part.term and table not in labelled:
             if mark is None and index and _is_line_of_column_titles(above := parts[index - 1]):
                 above.kind = "row"
                 above.paragraph.rows = [Row(0, len(above.paragraph.text), is_header=True, opens_table=True)]
