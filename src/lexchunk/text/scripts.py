@@ -12,14 +12,16 @@ _FRACTION = re.compile(r"(\d{1,4}) ?[/⁄] ?(\d{1,4})")
 _ONE_LABEL = r"\d{1,4}[a-z]?|[*†‡§¶#]{1,4}|[a-z]|[ivx]{2,6}"
 _NOTE_LABEL = re.compile(rf"[\[(]? ?(?:fn\.? ?)?({_ONE_LABEL}) ?[\])/]?", re.IGNORECASE)
 _BETWEEN_LABELS = re.compile(r" ?, ?| |(?<=[)\]])(?=[(\[])")
-# `10⁶`, `2³²` and `1.05¹²` are powers. In `Rule 10`, `$10`, `May 10` and `at 10`, a note's marker follows the number.
+# `10⁶`, `2³²` and `1.05¹²` are powers. In `Rule 10`, `$10` and `May 10`, a note's marker follows the number.
 _BASE = re.compile(r"(?<![\w$£€§¶.,:/-])(?<![§¶] )(?:10|[2-9]|1\.0\d*+)\Z")
 _CITED_NUMBER = re.compile(
-    r"\b(?:at|and|nos?|pp?|page|para\w*+|(?:sub)?sec(?:tion)?|art(?:icle)?|clause|rule|part|chapter|title|note|item"
+    r"\b(?:nos?|pp?|page|para\w*+|(?:sub)?sec(?:tion)?|art(?:icle)?|clause|rule|part|chapter|title|note|item"
     r"|table|figure|exhibit|schedule|annex|appendix|form|count|claim|class|tier|level|phase|step|day|year"
     r"|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*+)s?\.? [\d.]++\Z",
     re.IGNORECASE,
 )
+# An editor may write the `¹²` of `10¹²` as two runs.
+_SPLIT_EXPONENT = re.compile(r"10[⁻¹²³]{1,2}\Z")
 _UNIT = re.compile(r"(?:(?<![^\W\d])(?:[kcdmµμn]?m|ft|yd|mi|sec)|\d ?in|/(?:in|s))\.?\Z")
 _VARIABLE = re.compile(r"(?:(?<![\w.'’(-])[b-z]|[α-ω]|[=+×*/^] ?\w|\([^()]*[+−×=][^()]*\))\Z")
 _LOOK_BACK = 40
@@ -79,7 +81,7 @@ def is_power(text: str, before: str) -> bool:
         return False
     if text.isalpha() and before[-1:].isdigit() and text in "nx":
         return True
-    if before[-1:] in _RAISED.values() and before[-1:] != " ":  # An editor split the exponent in two.
+    if _SPLIT_EXPONENT.search(before):
         return True
     if _BASE.search(before):
         return not _CITED_NUMBER.search(before)

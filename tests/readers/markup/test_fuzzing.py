@@ -59,3 +59,10 @@ def test_damaged_markup(name):
         check_structure(name, damage_bytes(SEEDS[name].encode(), rng))
         check_structure(name, move_elements(SEEDS[name], rng))
         check_structure(name, shuffle_tree(move_elements(SEEDS[name], rng), rng))
+
+
+@pytest.mark.parametrize("name", [name for name in SAMPLES if name.endswith(".xml")])
+def test_any_element_may_be_the_root(name):
+    root, attributes, inner = re.fullmatch(r"(?s)<([\w.]+)([^>]*)>(.*)</\1>", SAMPLES[name]).groups()
+    for tag in sorted({*re.findall(r"<([\w.]+)", inner), root, "li", "span", "blockquote", "tr", "sup", "ITEM"}):
+        check(name, f'<{tag}{attributes} class="num">{inner}</{tag}>')

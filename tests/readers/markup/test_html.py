@@ -13,6 +13,7 @@ SCRIPTS = {
     "some 10<sup>6</sup> litres": "some 10⁶ litres",
     "5 × 10<sup>-3</sup> g": "5 × 10⁻³ g",
     "of 10<sup>1</sup><sup>2</sup>": "of 10¹²",
+    "10<sup>4</sup> and 10<sup>6</sup>": "10⁴ and 10⁶",
     "of 2<sup>32</sup> keys": "of 2³² keys",
     "40 m<sup>2</sup>/s": "40 m²/s",
     "(1 + r)<sup>n</sup>": "(1 + r)ⁿ",

@@ -89,7 +89,8 @@ def _with_raised_notes(marks: list[Mark], blocks: list[Mark]) -> list[Mark]:
     paragraphs = {block.start: block for block in blocks if block.kind == "paragraph"}
     notes = sorted(mark for mark in marks if mark.kind == "footnote")
     starts = [note.start for note in notes]
-    cited, found = set(), {}
+    cited = set()
+    found: dict[Mark, Mark | None] = {}
     for marker in sorted(mark for mark in marks if mark.kind == "marker"):
         index = bisect_right(starts, marker.start)
         if marker.start not in paragraphs:

@@ -30,7 +30,7 @@ def local_name(tag: object) -> str:
 
 
 def classes_of(element: Element) -> list[str]:
-    return (element.get("class") or "").lower().split()
+    return [] if element is None else element.get("class", "").lower().split()
 
 
 def named(root: Element, *names: str) -> list[Element]:

@@ -98,7 +98,7 @@ def _label(link: Element) -> str | None:
 
 
 def _fragment(link: Element) -> str:
-    return link.get("href", "").partition("#")[2]
+    return str(link.get("href", "")).partition("#")[2]
 
 
 def _block_of(element: Element) -> Element | None:

@@ -58,7 +58,8 @@ def _built_up(name: str, element: Element, parts: list[str]) -> str | None:
         case "mroot", [base, index]:
             return f" {scripts.raised(index)}√{scripts.grouped(base)}"
         case "mfenced", _:
-            return element.get("open", "(") + element.get("separators", ",")[:1].join(parts) + element.get("close", ")")
+            inside = element.get("separators", ",")[:1].join(parts)
+            return f"{element.get('open', '(')}{inside}{element.get('close', ')')}"
         case "mtable" | "mtr" | "mlabeledtr", _:
             return ("; " if name == "mtable" else " ").join(parts)
         case "semantics" | "maction", [shown, *_]:

@@ -63,7 +63,7 @@ class Counters:
         if name_of(element) in _LISTS and "content" not in values and resets.get(_ITEM) is None:
             resets[_ITEM] = _before_first_item(element)
         if values.get("display") == _ITEM:
-            steps.setdefault(_ITEM, -1 if "reversed" in element.getparent().attrib else 1)
+            steps.setdefault(_ITEM, -1 if _is_reversed(element.getparent()) else 1)
             if (given := _integer(element.get("value"))) is not None:
                 settings.setdefault(_ITEM, given)
         for name, value in resets.items():
@@ -96,13 +96,13 @@ class Counters:
 
     def _piece(self, token: Any, element: Element | None) -> str:
         if token.type != "function":
-            return token.value if token.type == "string" else ""
+            return str(token.value) if token.type == "string" else ""
         name, *rest = [each.value for each in token.arguments if each.type in ("ident", "string")] or [""]
         levels = self._values[name][-_MOST_LEVELS:] or [0]
         if token.lower_name == "counter":
             return _spelled(levels[-1], "".join(rest))
         if token.lower_name == "counters" and rest:
-            return rest[0].join(_spelled(level, "".join(rest[1:])) for level in levels)
+            return str(rest[0]).join(_spelled(level, "".join(rest[1:])) for level in levels)
         return dict(element.attrib).get(name, "") if token.lower_name == "attr" and element is not None else ""
 
     def _reset(self, name: str, value: int, depth: int) -> None:
@@ -131,12 +131,16 @@ def _changes(value: str) -> tuple[tuple[str, int | None], ...]:
 
 @lru_cache(maxsize=256)
 def _tokens(content: str) -> list[Any]:
-    return tinycss2.parse_component_value_list(content)
+    return list(tinycss2.parse_component_value_list(content))
+
+
+def _is_reversed(holder: Element | None) -> bool:
+    return holder is not None and "reversed" in holder.attrib
 
 
 def _before_first_item(ordered_list: Element) -> int:
     start = _integer(ordered_list.get("start"))
-    if "reversed" in ordered_list.attrib:
+    if _is_reversed(ordered_list):
         return (sum(name_of(child) == "li" for child in ordered_list) if start is None else start) + 1
     return 0 if start is None else start - 1
 

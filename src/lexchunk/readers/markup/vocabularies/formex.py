@@ -104,7 +104,7 @@ def _point(element: Element) -> Role:
     """An item holds one numbered paragraph, or else is set with a dash."""
     if element.find("NP") is not None:
         return division("point")
-    return Role("block", before="— ") if element.getparent().get("TYPE") in ("DASH", "NDASH") else BLOCK
+    return Role("block", before="— ") if element.xpath("../@TYPE") in (["DASH"], ["NDASH"]) else BLOCK
 
 
 def _quotation_mark(element: Element) -> Role:
