@@ -17,6 +17,8 @@ from ..work.tasks import Job, Task, Unit, run_plain_task
 
 log = logging.getLogger(__name__)
 
+OPTIONS = {"direct_running_mode": "in_memory", "direct_num_workers": 1, "save_main_session": False}
+
 # Optional parts that Beam loads at import, and that can double or triple its time. We read and write through fsspec.
 _BEAM_CONNECTORS = (
     "apache_beam.io.aws.s3filesystem",
@@ -74,10 +76,7 @@ def _chunk_units(job: Job) -> None:
 
     from ..work.graph import ChunkUnits
 
-    options = PipelineOptions(
-        [], direct_running_mode="in_memory", direct_num_workers=1, save_main_session=False, pipeline_type_check=False
-    )
-    with beam.Pipeline(FnApiRunner(), options) as pipeline:
+    with beam.Pipeline(FnApiRunner(), PipelineOptions([], **OPTIONS)) as pipeline:
         _ = pipeline | beam.Impulse() | beam.FlatMap(_pull_units) | ChunkUnits(job, _report)
 
 

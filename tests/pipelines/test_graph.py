@@ -11,8 +11,10 @@ import pytest
 from apache_beam.metrics import MetricsFilter
 from apache_beam.options.pipeline_options import PipelineOptions
 
+from lexchunk.pipelines.runners import worker
 from lexchunk.pipelines.work import gathering, graph, units
 from lexchunk.pipelines.work.graph import ChunkUnits, Write, WriteScattered, chunking_steps
+from lexchunk.pipelines.work.rows import Rows
 from lexchunk.pipelines.work.tasks import Unit
 from lexchunk.transforms.base import Batch
 from tests.pipelines.support import InProcess, jsonl, records, rows, run, tables, text_on
@@ -50,7 +52,7 @@ def gives_the_local_rows(src, out, tmp_path, monkeypatch):
 
 
 def in_beam(pairs, build):
-    pipeline = beam.Pipeline("FnApiRunner", PipelineOptions([]))
+    pipeline = beam.Pipeline("FnApiRunner", PipelineOptions([], **worker.OPTIONS))
     build(pipeline | beam.Create(pairs))
     result = pipeline.run()
     result.wait_until_finish()
@@ -92,9 +94,11 @@ def test_in_any_bundles_of_which_some_run_twice(gives_the_local_rows, monkeypatc
     assert scattered or seed
 
 
-def test_a_runner_that_fuses_stages_no_batch_and_counts(src, out, monkeypatch):
+def test_a_runner_that_fuses_counts_and_neither_stages_nor_pickles_a_batch(src, out, monkeypatch):
     monkeypatch.setattr(units, "BATCH_BYTES", 2500)
     monkeypatch.setattr(graph, "issue_tickets", None)
+    for element in (Batch, Rows):
+        monkeypatch.setattr(element, "__reduce_ex__", None)
     (src / "a.jsonl").write_bytes(jsonl([*records("a", 9), ("cut", "and so it ends in the")]) + b"{broken\n")
     results = []
     run(src, out, runner=Running(lambda job, pairs: results.append(in_beam(pairs, lambda it: it | ChunkUnits(job)))))
