@@ -74,6 +74,10 @@ def test_definitions_that_were_run_together_are_taken_apart():
     ]
 
 
+def test_an_indented_line_in_mid_sentence_starts_no_definition():
+    assert len(chunked(f"{PLAN} It pays in full, where, as always,\n     “Pay” means wages.")) == 1
+
+
 def test_an_opinion_keeps_a_definition_that_it_quotes_with_its_lead_in():
     (chunk,) = chunked("The plan says:", "“Disability” means an illness.", doc_type="opinion")
     assert chunk.defined_term is None

@@ -42,8 +42,9 @@ _BARE_DEFINITION = re.compile(
          (?: {_MEANS} (?!\ +that\b) | (?P<weak>includes\b|refers\ ) )""",
     re.VERBOSE,
 )
+# After the end of a sentence or item, or after a wide gap that is not in mid-sentence
 _LATER_DEFINITION = re.compile(
-    rf"""(?: [.;:][”")]? (?:\ +(?:and|or))? \ ++ | \ {{3}} )
+    rf"""(?: [.;:][”")]? (?:\ +(?:and|or))? \ ++ | (?<![,a-z\ ]) \ {{3,}}+ )
          (?= ( (?:\(\w{{1,6}}\)\ *+ | \d\d?(?:\.\d{{1,3}}){{1,3}}\.?\ ++)? {_SCOPE} (?:{_TERM_WORD}|An?\ +)?
                {_QUOTED} {_QUALIFIER} {_MEANS} ) )""",
     re.VERBOSE,
