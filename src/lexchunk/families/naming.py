@@ -93,6 +93,7 @@ REGULATION_NAMING = Naming(
         _DIVISION,
         # The Federal Register prints a rule's subject between its numbers and its agency.
         r"^(?!RIN\ |\[|\d+\ CFR)(?P<title>[A-Z][^\n]+(?:\n(?!RIN\ |\[|AGENCY)[^\n]+){0,5})\n+AGENCY:",
+        r"^(?!The\ President)(?P<title>[A-Z][^\n]+(?:\n[^\n]+){0,2})\n+By\ the\ authority\ vested\ in\ me",
         r"""^(?P<title>(?:Executive\ Order|Proclamation)\ \d+\ of\ \w+\ \d\d?,\ \d{4})$""",
         _CITED_AS,
     ),

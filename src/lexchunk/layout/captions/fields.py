@@ -168,7 +168,7 @@ def _same_title(above: Row, below: Row, new: Row, among_parties: bool) -> bool:
         return False
     if upper[-1] in ",;" or prose.last_word(upper).lower() in _OPEN_WORDS or lower.split()[0].lower() in _LINKS:
         return True
-    is_full = len(upper) > (20 if above.columns[-1] > RIGHT_HALF - 10 else 35)
+    is_full = len(upper) > (16 if above.columns[-1] > RIGHT_HALF - 10 else 35)
     return is_full and not below.line.gap and not _LABEL.match(lower) and not _COURT_GOES_ON.match(upper)
 
 
