@@ -353,3 +353,9 @@ def test_other_documents_have_no_case(front):
     document = chunk_text(front + BODY)
     assert (document.court, document.docket_number, document.case_name, document.date_filed) == (None,) * 4
     assert {chunk.opinion_part for chunk in document.chunks} == {None}
+
+
+def test_a_caption_ends_above_a_paragraph_whose_first_lines_are_full_of_names():
+    first = "Pro se Plaintiff Ann B. Orrin brings this action\nalleging generally that Defendant Birch Towers\n"
+    text = f"{CAPTIONS['criminal case'][0]}\n\n{first}did not pay her for the work that she did there.\n"
+    assert chunk_text(text).chunks[-1].text.startswith("Pro se Plaintiff")

@@ -81,6 +81,7 @@ DECISIONS = {
         ("Justice Jo Cole, dissenting.", REVIEW, "dissent"),
     ),
     "a dissent that is published alone": (STATE, ("COLE, J., dissenting.", LONG, "dissent")),
+    "a dissent with no heading": (STATE, ("", f"I respectfully dissent. {PLAN}", None)),
     "a judge dissents in a sentence": (
         STATE,
         ("LANE, J.", LONG, "majority"),

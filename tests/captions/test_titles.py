@@ -121,7 +121,11 @@ OTHERS = [
         "regulation",
         None,
     ),
-    ("March 3, 2031\n\nRe: Notice of road closure\n\nDear Ms. Orrin:", "correspondence", "Notice of road closure"),
+    (
+        "March 3, 2031\n\nRe: Notice of road closure\n\nDear Ms. Orrin:\n\nWe act for the county.",
+        "correspondence",
+        "Notice of road closure",
+    ),
     ("We met on Monday.\n\nThe Agreement Was Discussed At Length By All Who Came, and nobody signed it.", None, None),
 ]
 

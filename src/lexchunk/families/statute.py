@@ -10,7 +10,11 @@ STATUTE = Family(
     doc_type="statute",
     signs=(
         Sign(8, "be it enacted|be it resolved|be it ordained|enacts as follows|do enact"),
-        Sign(5, re.compile(r" (?:act|bill) (?:to|respecting|relating|concerning|providing|making|for) "), within=400),
+        Sign(
+            5,
+            re.compile(r"\b(?:an act|a bill) (?:to|respecting|relating|concerning|providing|making|for) "),
+            within=400,
+        ),
         Sign(4, "this act", times=2),
         Sign(6, "act may be cited", within=2000),
         Sign(5, "public law |th congress", within=300),

@@ -24,6 +24,7 @@ TRANSCRIPT = Family(
         Sign(4, _NUMBERED_QUESTION, times=3),
         Sign(2, "transcript of |deposition of |p r o c e e d i n g s|a p p e a r a n c e s|came on for", within=2500),
         Sign(1, "court reporter|shorthand reporter|reported by|official reporter|reporting company|stenograph"),
+        Sign(-30, "we affirm|we reverse|¶1. |¶ 1 |{¶ 1}|{¶1}"),  # an opinion that quotes a long exchange
     ),
     shape=spoken_weight,
     courts=Courts(PAPERS),

@@ -34,7 +34,7 @@ _STANCE = r"(?P<stance>(?i:(?:specially\ +)?(?:concurring|dissenting)\b[^.:]{0,1
 _JOINED = r"(?:\ *\(?(?:with\ +whom|joined\ +by)\b.{0,220}?[,)])?"
 _OPENING = re.compile(
     rf"""(?! Per\ (?![Cc]uriam) | By\  | Before | BEFORE | See\  | Present | PRESENT | Hon | The\ Hon
-        | (?:{_KIND_OF_JUDGE}\ +)+ (?:Judge|JUDGE)[.:] )
+        | (?:{_KIND_OF_JUDGE}\ +)* (?:Judge|JUDGE)[.:] )
       (?: (?: {_TITLED}(?:\ +{_NAME})??(?:\ *[A-Z][\w’'-]+)? | {_NAME}{_OFFICE} )
           (?: \ *[,.]?{_JOINED}\ *[(\[]?{_STANCE} (?:[.:]|$)
             | ,?\ +(?P<court>delivered|announced|authored|filed)\ +the\ +(?i:opinion|judgment|decision)\ +(?:of
@@ -46,7 +46,9 @@ _OPENING = re.compile(
         | (?P<court_3> PER\ +CURIAM | Per\ +[Cc]uriam | BY\ THE\ COURT(?=\.\ \w) ) \ *(?:[.:*\d\[]|$)
         | (?P<court_4> The\ opinion\ of\ the\ court\ was\ delivered\ by )
         | (?P<apart> Statement\ of\ {_TITLED}\ .{{3,160}}?\ respecting\ the\ denial )
-        | (?P<stance_2> (?:CONCURRING\ +(?:AND|&)\ +)?DISSENT(?:ING\ +OPINION)? | CONCURR(?:ENCE|ING\ +OPINION)
+        | (?P<stance_2> (?:CONCURRING\ +(?:AND|&)\ +)?(?:DISSENTING|CONCURRING)(?:\ +MEMORANDUM)?
+                        (?:\ +(?:OPINION|STATEMENT|MEMORANDUM|O\ P\ I\ N\ I\ O\ N))
+                      | (?:CONCURRENCE\ +(?:AND|&)\ +)?DISSENT | CONCURRENCE
                       | (?:Dissenting|Concurring)\ +Opinion | CONCURRING\ IN\ PART(?:,|\ AND)\ DISSENTING\ IN\ PART
           ) (?:$|\ (?:BY|by)\ ) )
     """,

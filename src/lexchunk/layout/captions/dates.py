@@ -27,7 +27,8 @@ _GIVEN = (
 )
 _DECISION = r"(?:judge?ment|decision|opinion|orders?)"
 _FILING_LABEL = re.compile(
-    rf"""(?: (?: (?:date|{_DECISION}|memorandum|electronically|e-?|and|\w+ed\ and)\ ?){{0,3}} {_GIVEN}
+    rf"""(?: (?: (?:date|{_DECISION}|memorandum|concurring|dissenting|electronically|e-?|and|\w+ed\ and)\ ?){{0,3}}
+        {_GIVEN}
            | date\ of\ (?:{_DECISION}|issu\w+|filing|entry) | (?:{_DECISION}|filing|release)(?:\ date)? )
          (?:\ on)?(?:\ the|\ this)?""",
     re.VERBOSE | re.IGNORECASE,

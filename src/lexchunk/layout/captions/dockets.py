@@ -46,6 +46,7 @@ _OF_ANOTHER = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _ENDS_IN_LABEL = re.compile(r"(?i)\b(?:no\.|number):?$")
+_NEAR = 12
 _DIGIT = re.compile(r"\d")
 
 
@@ -82,3 +83,20 @@ def dockets(rows: Sequence[Row]) -> Iterator[Docket]:
 
 def stamp_docket(edge_lines: Sequence[str]) -> str | None:
     return next((match["docket"] for line in edge_lines if (match := _STAMPED.search(line))), None)
+
+
+def own_dockets(rows: Sequence[Row], core: range) -> list[Docket]:
+    """Each place where the case's own number is printed, the fullest first: a corner may give it without its suffix.
+
+    `core` is the rows of the court and the parties. Near those, a number that is called the case's beats any other.
+    """
+
+    def rank(docket: Docket) -> tuple[bool, bool, int]:
+        distance = max(0, core.start - docket.row, docket.row - core.stop)
+        return distance > _NEAR, not docket.printed.lower().startswith("case"), distance
+
+    if not (found := list(dockets(rows))):
+        return []
+    best = min(found, key=rank).number
+    own = (docket for docket in found if docket.number.startswith(best) or best.startswith(docket.number))
+    return sorted(own, key=lambda docket: -len(docket.number))

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from string import ascii_lowercase
 
+from lexchunk.layout import cases
 from lexchunk.layout.captions import dates
 from lexchunk.layout.captions.openings import opening_of
-from lexchunk.layout.captions.rows import ROLE_WORD, Row, is_role
+from lexchunk.layout.captions.rows import ROLE_WORD, Row
 from lexchunk.layout.conventions.courts import Courts
-from lexchunk.layout.lines import Line
+from lexchunk.layout.lines import LONG_LINE, Line
 from lexchunk.text import prose
 
 _FIRST_PARAGRAPH = re.compile(r"(?:[{\[]?¶ ?[12]\b[}\].]?|\[[12]\]|[12]\.?) +(?=[A-Z“\"‘])|[12]\.(?=[A-Z][a-z])")
@@ -41,13 +43,20 @@ _OF_A_CAPTION = re.compile(
        | @ | \d{{3}}\W{{1,2}}\d{{4}} | \b\d{{5}}\b | ^[a-z\ ()]{{3,40}}:\ +\S | \bnos?\.""",
     re.VERBOSE | re.IGNORECASE,
 )
+_LABELLED_FIELD = re.compile(r"[A-Z][A-Za-z ()]{2,30}: ?(?:$|[A-Z\d][^:]{0,60}$)")
+_LABELLED_HEADING = re.compile(r"(?:[IVX]+|[A-D]|\d)\. +[^,]*$")
 _BARE_TITLE = re.compile(r"(?i)(?:approved|memorandum|reasonsfor|corrected)?(?:opinion|judgment|decision|order)\W*\d?")
 _MOST_PROSE_ABOVE = 1100
 _MOST_PROSE_AMONG = 2000
 _MOST_PROSE_BETWEEN_SIDES = 100
 _ROWS_OF_TWO_SIDES = 3
+_LONGEST_NOTICE = 4
+"""Under the first lines of a caption, more rows of prose together are the body."""
 _MOST_ROWS_ABOVE = 75
 _MOST_COUNSEL_ROWS = 12
+_VERSUS = prose.words("v v. vs. V. versus -against-")
+_AUTHOR_WITHIN = 3
+_LONGEST_AUTHOR = 55
 _SHORT_ASIDE = 200
 _PANEL_OR_DATE = re.compile(r"\(?(?i:before|present|sitting|argued|submitted|decided|filed)\b:? +[A-Z\d]")
 
@@ -55,11 +64,15 @@ _PANEL_OR_DATE = re.compile(r"\(?(?i:before|present|sitting|argued|submitted|dec
 def front_rows(lines: Sequence[Line], courts: Courts) -> list[Row]:
     """Down to what can only be the body, or until there has been more prose than any caption holds."""
     rows: list[Row] = []
-    words = 0
+    words = run = 0
+    in_side = False
     for at, line in enumerate(lines):
         row = Row(line)
-        words += len(line.text) * row.is_prose
-        if words > _MOST_PROSE_AMONG or (at > 1 and (_starts_body(row) or _opens_opinion(row, lines, at, courts))):
+        words, run = (words + len(line.text), run + 1) if row.is_prose else (words, 0)
+        in_side = row.text in _VERSUS or (in_side and not row.has_role)
+        if words > _MOST_PROSE_AMONG or (run > _LONGEST_NOTICE and at > 2 * run and not in_side):
+            break
+        if at > 1 and (_starts_body(row) or _opens_opinion(row, lines, at, courts)):
             break
         rows.append(row)
     return rows
@@ -78,12 +91,19 @@ def _opens_opinion(row: Row, lines: Sequence[Line], at: int, courts: Courts) -> 
         return False
     below = [line.text for line in lines[at + 1 : at + 4]]
     if opening := opening_of(row.text, courts):
+        if opening.is_bare and not row.line.gap and _is_cut_short(lines[at - 1].text):
+            return False
         if opening.runs_in:
             return len(row.cells) <= 1 + row.is_prose
         is_in_caption = len(row.cells) > 1 or any(_PANEL_OR_DATE.match(text) for text in below[:1])
         return not is_in_caption and (not opening.is_bare or row.text[-1] in ":—–")
     opening = opening_of(" ".join([row.text, *below]), courts)
     return opening is not None and not opening.is_bare
+
+
+def _is_cut_short(text: str) -> bool:
+    """`… at Roanoke. James Cole, Senior`, with `Judge.` on the next line."""
+    return _LONGEST_AUTHOR < len(text) < LONG_LINE // 2 and text[-1].isalpha() and ", " in text[-20:]
 
 
 def is_near_top(rows: Sequence[Row], at: int) -> bool:
@@ -99,9 +119,9 @@ def parties_limit(rows: Sequence[Row], start: int) -> int:
     last, seen, words = start - 1, 0, 0
     for at, row in enumerate(rows[start:], start):
         words += len(row.text) * row.is_prose
-        if seen >= _ROWS_OF_TWO_SIDES and words > _MOST_PROSE_BETWEEN_SIDES:
+        if seen >= _ROWS_OF_TWO_SIDES and (words > _MOST_PROSE_BETWEEN_SIDES or (words and cases.is_court(row.text))):
             break
-        if row.cells[:1] in (["v"], ["v."]) or any(not cell.islower() and is_role(cell) for cell in row.cells):
+        if not _VERSUS.isdisjoint(row.cells[:1]) or row.has_role:
             last, seen, words = at, seen + 1, 0
     return prose_start(rows, last + 1)
 
@@ -117,7 +137,9 @@ def prose_start(rows: Sequence[Row], start: int) -> int:
         if rows[at].is_prose:
             end = _aside_end(rows, at)
             if end is None:
-                return at - (at > start and _begins_above(rows[at - 1].line, rows[at].line))
+                while at > start and rows[at].text[:1].islower() and not prose.ends_closed(rows[at - 1].text):
+                    at -= 1
+                return at - (at > start and rows[at].is_prose and _begins_above(rows[at - 1].line, rows[at].line))
             at = end
         at += 1
     return len(rows)
@@ -143,9 +165,6 @@ def _aside_end(rows: Sequence[Row], at: int) -> int | None:
     return fields[0] if len(fields) > 1 else None
 
 
-_LABELLED_FIELD = re.compile(r"[A-Z][A-Za-z ()]{2,30}: ?(?:$|[A-Z\d][^:]{0,60}$)")
-
-
 def _begins_above(above: Line, line: Line) -> bool:
     """The first line of a paragraph may be too full of names to pass for prose."""
     is_full = len(above.text) > 0.75 * len(line.text) and not prose.ends_closed(above.text)
@@ -165,23 +184,20 @@ def _ends_paragraph(text: str) -> bool:
 
 def stop(rows: Sequence[Row], known: int, courts: Courts) -> int:
     """After the last row that speaks of the case. Whatever stands between that and the prose is a heading."""
-    last = known
-    for at in range(known, len(rows)):
+    end = len(rows)
+    for at in range(max(known, end - _AUTHOR_WITHIN), end):
         text = rows[at].text
-        opening = opening_of(text, courts)
-        if opening and not prose.ends_in_names(rows[at - 1].text) and at >= len(rows) - 3 and len(text) < 55:
+        if len(text) < _LONGEST_AUTHOR and not prose.ends_in_names(rows[at - 1].text) and opening_of(text, courts):
+            end = at
             break
-        goes_on = at == last and (text[:1].islower() or not text or prose.ends_in_names(rows[at - 1].text))
-        if goes_on or _speaks_of_case(rows[at]):
-            last = at + 1
+    last = next((at + 1 for at in reversed(range(known, end)) if _speaks_of_case(rows[at])), known)
+    while last < end and (not rows[last].text[:1].strip(ascii_lowercase) or prose.ends_in_names(rows[last - 1].text)):
+        last += 1
     return last
 
 
 def _speaks_of_case(row: Row) -> bool:
     text = row.text
-    if _BARE_TITLE.fullmatch(text.replace(" ", "")) or is_role(text) or dates.DATE.search(text):
+    if row.has_role or _BARE_TITLE.fullmatch(text.replace(" ", "")) or dates.DATE.search(text):
         return True
     return _OF_A_CAPTION.search(text) is not None and not _LABELLED_HEADING.match(text)
-
-
-_LABELLED_HEADING = re.compile(r"(?:[IVX]+|[A-D]|\d)\. +[^,]*$")

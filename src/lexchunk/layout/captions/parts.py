@@ -25,6 +25,7 @@ _AFTER_HEADNOTE = re.compile(r"(?i:opinion|judgment|reasons for \w+)\W*$|(?:\[1\
 _STARTS_SPEECH = re.compile(r"\W{0,2}\d{1,3}\W|My Lords|I |We ")
 _MOST_BARE_NAMES = 3
 """In a document of no known kind, a judge who is named more often is speaking at a hearing."""
+_SPEAKS_APART = re.compile(r"\bI (?:respectfully |must |fully )?(?:dissent|concur|join|write separately)\b")
 _SPEAKS = re.compile(r"\bI [a-z]")
 _FIRST_WORDS = 600
 _HEADNOTE_WITHIN = 30
@@ -190,11 +191,12 @@ def _with_lead(draft: Draft, parts: Parts) -> Parts:
 
 
 def _body_start(draft: Draft, stop: int) -> int | None:
-    """The first passage under the caption, if any prose follows."""
+    """The first passage under the caption, if prose follows that is not a judge's own: `I respectfully dissent.`"""
     passages = draft.passages
     under = draft.caption_zones[0].end_char if draft.caption_zones else 0
     start = bisect_left(passages, under, key=lambda passage: passage.start)
-    return start if any(passage.is_prose for passage in passages[start:stop]) else None
+    first = next((passage for passage in passages[start:stop] if passage.is_prose), None)
+    return start if first and not _SPEAKS_APART.search(first.head) else None
 
 
 def _header_changes(sheets: Sequence[Sheet], captions: Sequence[Span], courts: Courts) -> Parts:

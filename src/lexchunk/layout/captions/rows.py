@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 from lexchunk.layout import cases
 from lexchunk.layout.lines import Line, is_rule
@@ -39,25 +38,31 @@ _ROLE = re.compile(
 
 
 class Row:
-    __slots__ = ("cells", "columns", "is_prose", "line", "text")
+    __slots__ = ("cells", "columns", "gutters", "has_role", "is_prose", "line", "text")
 
     def __init__(self, line: Line) -> None:
         self.line = line
-        text = line.text[:_LONGEST_ROW].replace("\xad", "-")
-        text = "" if is_rule(text) else _GUTTER.sub(lambda glyph: "\t" * len(glyph[0]), text)
+        text = "" if is_rule(line.text) else line.text[:_LONGEST_ROW].replace("\xad", "-")
+        left = round(_PAGE_COLUMNS * line.look.box.left) if line.look.box else line.indent
+        self.gutters: list[Cut] = []
+        self.cells = [text] if text else []
+        """Empty for a rule."""
+        self.columns = [left] if text else []
+        if "  " in text or "\t" in text or not (text[:2].isalpha() and text[-2:-1].isalnum()) or "," in text[:13]:
+            self._divide(text, left)
+        self.text = " ".join(self.cells)
+        self.has_role = any(not cell.islower() and is_role(cell) for cell in self.cells)
+        self.is_prose = not self.has_role and cases.is_prose(self.text)
+
+    def _divide(self, text: str, left: int) -> None:
+        for glyph in _GUTTER.finditer(text):
+            self.gutters.append(Cut(self.line.start + glyph.start(), self.line.start + glyph.end(), "rule"))
+            text = text[: glyph.start()] + "\t" * len(glyph[0]) + text[glyph.end() :]
         if stamped := _DATE_IN_CORNER.match(text):
             text = f"{stamped[0][:-1]}\t{text[stamped.end() :]}"
         found = list(_CELL.finditer(text))
         self.cells = [prose.squeeze(cell[0]) for cell in found]
-        """Empty for a rule."""
-        left = round(_PAGE_COLUMNS * line.look.box.left) if line.look.box else line.indent
         self.columns = [left + cell.start() for cell in found]
-        self.text = " ".join(self.cells)
-        self.is_prose = cases.is_prose(self.text)
-
-    def gutters(self) -> Iterator[Cut]:
-        start = self.line.start
-        return (Cut(start + glyph.start(), start + glyph.end(), "rule") for glyph in _GUTTER.finditer(self.line.text))
 
     def __repr__(self) -> str:
         return f"Row({self.cells})"

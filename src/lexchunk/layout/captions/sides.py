@@ -39,6 +39,7 @@ _NO_PARTY = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _NOT_IN_A_NAME = re.compile(r"\d+ [A-Z][\w. ]{0,12} \d|\(\d{4}\)|Cite as")
+_NUMBER_ONLY = re.compile(r"^\W*(?:[A-Z]{1,4}\W?)?\d\S*(?: \S{1,4})?$")
 _REMARK = re.compile(
     r""" ?\((?:\d+|[^()]*[“"][^()]*|(?i:formerly|in |a |an |the )[^()]*)\)|\[\w{1,3}\]|(?<=[A-Za-z.,])[*†]+|l{6,}"""
 )
@@ -105,7 +106,7 @@ def _left(row: Row) -> str:
 def _joins_sides(text: str, above: Sequence[Row]) -> bool:
     """Where there is no `v.`, an `and` under a party's role divides the sides."""
     is_and = text[:4] == "AND:" or (len(text) < 12 and _AND.fullmatch(text))
-    return bool(is_and) and any(is_role(cell) for row in above for cell in row.cells)
+    return bool(is_and) and any(row.has_role for row in above)
 
 
 def _left_column(rows: Sequence[Row], firsts: Sequence[str], at: int, court: range) -> list[str | None]:
@@ -130,9 +131,6 @@ def _bounds(text: str) -> bool:
         return True
     has_digit = any(map(str.isdigit, text))
     return has_digit and any(form.search(text) for form in (dockets.LABELLED, dates.DATE, _NOT_IN_A_NAME, _NUMBER_ONLY))
-
-
-_NUMBER_ONLY = re.compile(r"^\W*(?:[A-Z]{1,4}\W?)?\d\S*(?: \S{1,4})?$")
 
 
 def _two_sides(texts: Sequence[str | None], rows: Sequence[Row], at: int, halves: tuple[str, str]) -> Sides | None:
@@ -160,7 +158,9 @@ def _side_above(texts: Sequence[str | None], rows: Sequence[Row], at: int, half:
                 side = []
                 continue
             if side and (_IN_RE.match(text) or text[-1] == ":") and not label:
-                break
+                if text[-1] != "," or rows[index + 1].line.gap:
+                    break
+                label = _IN_RE.match(text)
             if label:
                 return index, [text[label.end() :], *side]
             if is_role(text) and not side:
