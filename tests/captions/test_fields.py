@@ -121,6 +121,22 @@ JOHN ORRIN,                                  OPINION AND ORDER
         ("UNITED STATES DISTRICT COURT SOUTHERN DISTRICT OF VALE", "31 Cr. 441"),
         ("UNITED STATES OF AMERICA v. JOHN ORRIN", None),
     ),
+    "a dispute in a bankruptcy": (
+        """\
+UNITED STATES BANKRUPTCY COURT
+FOR THE
+DISTRICT OF VALE
+
+IN RE ORRIN MILLS, INC.,
+     Debtor,
+ANN LANE, Trustee,
+     Plaintiff,
+v.                                Case No. 31-04410
+BIRCH TOWERS CORP.,
+     Defendant.""",
+        ("UNITED STATES BANKRUPTCY COURT FOR THE DISTRICT OF VALE", "31-04410"),
+        ("ANN LANE v. BIRCH TOWERS CORP.", None),
+    ),
     "agency": (
         """\
 UNITED STATES OF AMERICA

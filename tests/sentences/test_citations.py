@@ -8,6 +8,7 @@ STATES = [
     "The rule is settled. |(Orrin v. Vale (2031) 40 Cal. 4th 33, 41, fn. 4 [51 Cal.Rptr.3d 55].) |The threat is real.",
     "It must alarm. |720 ILCS 5/12-9.9 (West 2030). |See N. Y. Pen. Law § 17. |We affirm.",
     "It is so. |(Pen. Code, § 187, subd. (a); Veh. Code, § 23152; Welf. & Inst. Code, § 300.) |He appealed.",
+    "It is so. |(Zool. Code, § 187.) |It is in the Act. |Code § 8 says so.",
     "It is so. |(Gov. Code, § 12940; Code Civ. Proc., § 437c; Health & Saf. Code, § 11350.) |He appealed.",
     "See Tex. Occ. Code Ann. § 164.051; Tex. Alco. Bev. Code § 2.02; Tex. Nat. Res. Code § 91. |We agree.",
     "See Lane v. Cole, 12 S.W.3d 4 (Tex. App.—Houston [14th Dist.] 2030, pet. ref'd). |We agree.",

@@ -16,7 +16,7 @@ GOES_ON = re.compile(
           | (?!state\ of|county\ of) [^\d]{0,40} (?: circuit | division | chamber | district (?:\ of\ [a-z\ ]+)? )
             (?: \ \([a-z\ ]+\) | \ ?[,–-]\ [a-z\ ]+\ division )?
           | [a-z.\ ]{3,25} \ county, \ [a-z\ ]{4,20} | county\ of\ [a-z.\ ]{3,25}
-          | court\ of\ appeal\ \([a-z\ ]+\) ) \.?$""",
+          | for\ the | court\ of\ appeal\ \([a-z\ ]+\) ) \.?$""",
     re.VERBOSE | re.IGNORECASE,
 )
 _OPEN_ENDS = prose.words("of the for and at in state")

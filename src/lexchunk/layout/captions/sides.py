@@ -165,6 +165,8 @@ def _side_above(texts: Sequence[str | None], rows: Sequence[Row], at: int, half:
                 return index, [text[label.end() :], *side]
             if is_role(text) and not side:
                 continue
+            if is_role(text) and "debtor" in text.lower():  # the bankruptcy, in which this is one dispute
+                break
             if side and (_bounds(text) or not _belongs_above(text, side[0], rows[index : first + 1], bool(half))):
                 break
             if not side and dates.DATE.search(text):
