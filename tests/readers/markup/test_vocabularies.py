@@ -61,7 +61,7 @@ def test_structure(name):
         ("act.xml", "regulation", "The Ferry Order"),
         ("clml.xml", "statute", "Ferry Act"),
         ("canada.xml", "statute", "Ferry Act"),
-        ("formex.xml", "statute", "Regulation 1/2020 on ferries"),
+        ("formex.xml", "regulation", "Regulation 1/2020 on ferries"),
         ("unknown.xml", None, "Lease"),
     ],
 )

@@ -31,7 +31,7 @@ def unit_of(label: str) -> tuple[str, int]:
 
 
 def act_type(root: Element) -> str | None:
-    return "statute" if root.xpath("boolean(//ARTICLE | //*[@kind='article'])") else None
+    return "regulation" if root.xpath("boolean(//ARTICLE | //*[@kind='article'])") else None
 
 
 def _classes(element: Element) -> str:
