@@ -6,7 +6,7 @@ import json
 import logging
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -47,17 +47,16 @@ def next_version(
     digest = Digest.merge(output.each(lambda group: _read_digest(output, group), staged.groups))
     _check_errors(digest, staged, job.config)
     manifest = _manifest(job, base, staged, commit)
-    counts = staged.counts + Counter(
-        skipped_files=skipped, scanned_pages=sum(group.scanned_pages for group in staged.groups)
-    )
+    scanned_pages = sum(group.scanned_pages for group in staged.groups)
+    counts = staged.counts + Counter(skipped_files=skipped, scanned_pages=scanned_pages)
+    stray_files = {"stray_files": {"count": len(strays), "first": strays[:MOST_NAMED]}} if strays else {}
     changed = manifest.changes[-1].counts if manifest.changes else {}
     facts = {
         "run": manifest.run,
         "processed_documents": counts.pop("processed_documents", 0),
         "changes": {kind: changed.get(kind, 0) for kind in CHANGES},
         "counts": {"skipped_files": 0, "scanned_pages": 0, **dict(sorted(counts.items()))},
-        "warnings": staged.findings
-        | ({"stray_files": {"count": len(strays), "first": strays[:MOST_NAMED]}} if strays else {}),
+        "warnings": staged.findings | stray_files,
     }
     report = build_report(digest, manifest.settings, facts)
     page = render_html(digest, report, output.url)
@@ -77,7 +76,9 @@ def _read_digest(output: Storage, group: Group) -> Digest:
 
 
 def _manifest(job: Job, base: Manifest, staged: Staged, commit: Commit) -> Manifest:
-    run, is_current = base.run + 1, base.revision == REVISION
+    run = base.run + 1
+    if base.revision != REVISION:  # Its empty files lack columns.
+        base = replace(base, files={}, blanks={})
     groups = [commit.add_group(group) for group in staged.groups]
     changed = [receipt for receipt in staged.comparisons if receipt["counts"]]
     counts = sum((Counter(receipt["counts"]) for receipt in changed), Counter[str]())
@@ -90,7 +91,7 @@ def _manifest(job: Job, base: Manifest, staged: Staged, commit: Commit) -> Manif
     for table, names in files.items():
         if not names:
             was_empty = [name for name in base.files.get(table, []) if name.endswith("-empty.parquet")]
-            files[table] = (was_empty if is_current else []) or [commit.add_blank(table, in_table=True)]
+            files[table] = was_empty or [commit.add_blank(table, in_table=True)]
     settings = public_settings(job.config)
     return Manifest(
         run=run,
@@ -108,8 +109,7 @@ def _manifest(job: Job, base: Manifest, staged: Staged, commit: Commit) -> Manif
             for name, value in settings.items()
         },
         files=files,
-        blanks=(base.blanks if is_current else {})
-        or {table: commit.add_blank(table, in_table=False) for table in GROUP_TABLES},
+        blanks=base.blanks or {table: commit.add_blank(table, in_table=False) for table in GROUP_TABLES},
         groups=groups,
         changes_since=changes_since,
         changes=history,

@@ -32,16 +32,17 @@ SHOW_IMPORTS = {"PYTHONPROFILEIMPORTTIME": "1"}
 def test_run_verify_and_changes(src, out, tmp_path):
     (src / "a.jsonl").write_bytes(jsonl(records("a", 20)) + b"{broken\n")
     (src / "b.txt").write_text("Short one.\n\n" + text_on("costs") + "\n- 1 -\n\f" + text_on("fees") + "\n- 2 -\n")
-    first = lexchunk("run", src, "--output", out, "--workers", 2, "--unit-mb", 0.004, "--verbose")
+    (sheet := tmp_path / "sheet.csv").write_text("doc_id,client\nb.txt,Acme\n")
+    first = lexchunk("run", src, "--output", out, "--metadata", sheet, "--workers", 2, "--unit-mb", 0.004, "--verbose")
     assert "from 21 documents" in first.stdout
     assert "1 error" in first.stdout
     assert "debug: b.txt" in first.stderr
-    run(src, tmp_path / "in-process")
+    run(src, tmp_path / "in-process", metadata=str(sheet))
     assert tables(out) == tables(tmp_path / "in-process")
     assert duckdb.sql(f"select count(*) from '{out}/chunks/*.parquet'").fetchall() == [(len(rows(out, "chunks")),)]
     lexchunk("verify", out)
 
-    second = lexchunk("run", src, "--output", out, env=SHOW_IMPORTS)
+    second = lexchunk("run", src, "--output", out, "--metadata", sheet, env=SHOW_IMPORTS)
     assert "0 chunked by this run" in second.stdout
     assert "apache_beam" not in second.stderr
     assert "pyarrow" not in second.stderr
