@@ -12,7 +12,7 @@ from lexchunk.pipelines.driver import survey
 from lexchunk.pipelines.work import units
 from lexchunk.tables.verify import verify_output
 from tests.pipelines.support import doc_ids, jsonl, paragraph, reasons, records, rows, run, tables, text_on, zipped
-from tests.readers.test_pdf import line, pdf
+from tests.readers.pdf.building import line, pdf
 
 GOOD = {
     "a.txt": text_on("text"),
