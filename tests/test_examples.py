@@ -29,8 +29,8 @@ def test_the_job_and_the_library_give_the_same_chunks(examples, output):
     assert verify_output(output).ok
 
 
-def test_the_opinion_comes_out_as_the_readme_shows(output):
-    (row,) = [row for row in read_table(output, "chunks").to_pylist() if "engineer" in row["text"]]
+def test_the_opinions_sentence_is_rejoined_over_its_footnote(output):
+    (row,) = [row for row in read_table(output, "chunks").to_pylist() if "own engineer" in row["text"]]
     assert "had warned that it would not last the season." in row["text"]
     assert (row["page_start"], row["page_end"], row["section_path"]) == (1, 2, ["I. BACKGROUND"])
 
@@ -59,3 +59,16 @@ def test_verify_finds_damage(output, tmp_path, name, damage, fault):
     verdict = verify_output(copy)
     assert not verdict.ok
     assert fault in str(verdict)
+
+
+@pytest.mark.parametrize(
+    ("words", "doc_type", "pinpoint"),
+    [
+        ("A limit is void", "statute", "§ 1202(b)(2)"),
+        ("The compressor failed on October 30. Defendant", "filing", "¶ 5"),
+        ("What did he say?", "transcript", "39:10–40:5"),
+    ],
+)
+def test_the_pinpoints_that_the_readme_shows(output, words, doc_type, pinpoint):
+    rows = [row for row in read_table(output, "chunks").to_pylist() if words in row["text"]]
+    assert [(row["doc_type"], row["pinpoint"]) for row in rows] == [(doc_type, pinpoint)]
