@@ -74,6 +74,8 @@ def by_type(lines: Sequence[Line], line: Line, is_labelled: bool, is_close: bool
     goes_on = is_close and not is_labelled and not prose.ends_closed(above.text)
     is_open = above.text[-1] in ",-" or prose.last_word(above.text).lower() in prose.MINOR_WORDS
     if type_of(line) != type_of(above):
+        if type_of(line)[:2] == type_of(above)[:2] and min(line.right, above.right) > FULL * width and not is_labelled:
+            return None  # an underlined citation that fills a line
         ends_bold_heading = above.look.bold and not line.look.bold and not is_open
         is_emphasis = goes_on and above.right > FULL * width and not ends_bold_heading
         return None if is_emphasis or (text[0].islower() and not is_labelled) else True
