@@ -133,6 +133,7 @@ class Citer:
             return "§"  # a contract that is an exhibit to a filing
         if sign == "¶":
             is_numbered = first.tier in (NUMBER, DOTTED) or (first.tier == LETTER and not is_titled)
+            is_numbered |= first.style == "(1)" and self._share(run) > 2 * _MAIN_SHARE
             is_numbered &= not (
                 is_titled and first.counted_under is not None and first.counted_under.tier in (ROMAN, LETTER)
             )
@@ -141,7 +142,8 @@ class Citer:
         if first.tier in (ROMAN, LETTER):
             return sign if numbering.cites_letters and (is_titled or self._share(run) > _MAIN_SHARE) else None
         if first.tier == ITEM:
-            return sign if is_titled and self._share(run) > _MAIN_SHARE and numbering.cites_letters else None
+            is_clause = numbering.cites_letters and (is_titled or first.style == "(1)")
+            return sign if is_clause and self._share(run) > _MAIN_SHARE else None
         if not first.parent and not is_titled and self._is_outnumbered(run):
             return None
         if numbering.cites_letters or above or first.entry.division_end:

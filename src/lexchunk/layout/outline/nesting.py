@@ -16,6 +16,7 @@ from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import Evidence, Node
 from lexchunk.layout.outline.unnumbered import USUAL_TITLE
 
+_SIGNING = ("dated this ", "respectfully submitted")
 _PREAMBLE = re.compile(r"recitals?|whereas|w ?i ?t ?n ?e ?s ?s ?e ?t ?h|preamble|background|parties", re.IGNORECASE)
 
 
@@ -23,7 +24,7 @@ class Tree:
     """`holders[i]` is the innermost section that the end of passage i lies in."""
 
     def __init__(self, body: Body, nodes: Sequence[Node], draft: Draft) -> None:
-        parts, zones, closings = draft.parts, draft.caption_zones, draft.numbering.closings
+        parts, zones, closings = draft.parts, draft.caption_zones, draft.numbering.closings + _SIGNING
         self.body = body
         self._open: list[Node] = []
         self._end = 0
@@ -174,8 +175,10 @@ class Tree:
             return True
         if node.tier == SCHEDULE:
             return False
-        if not heading.has_text or node.previous:
-            return not heading.has_text or node.tier != DOTTED or mine.title.evidence >= Evidence.TYPE
+        if not heading.has_text or (node.previous and not self._has_text):
+            return True
+        if node.previous:
+            return not theirs.title and (node.tier != DOTTED or mine.title.evidence >= Evidence.TYPE)
         if _PREAMBLE.fullmatch(mine.title.words) and not self.body.reports:
             return node.tier > SECTION and not theirs.title and node.style != "1." and node.tier != DOTTED
         if not theirs.title or node.tier == ITEM:

@@ -9,6 +9,7 @@ from lexchunk.layout.labels import DOTTED, ITEM, LETTER, NUMBER, SECTION, next_l
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import Evidence, Node, runs
 
+_HIGHEST_CLAUSE = 20
 _MAIN_SHARE = 0.25
 """Numbers with no period after them are paragraphs' only if they run through this much of the text."""
 
@@ -40,6 +41,9 @@ def _is_stray(body: Body, node: Node) -> bool:
         return False
     if label.is_bare:
         return not (title and is_first and (title.evidence >= Evidence.TYPE or not title.words) and node.entry.passage)
+    if node.tier == DOTTED and not label.word:  # `104.1` in a list of exhibits, or an amount
+        is_under_its_number = node.counted_under is not None and node.counted_under.value == node.value[:-1]
+        return not is_under_its_number and not (node.entry.has_title and node.value[0] < _HIGHEST_CLAUSE)
     if node.tier == ITEM:
         own_text = body.text[node.entry.start : body.ends[node.entry.passage]]
         return (body.reports and not is_first) or any(other in own_text for other in next_labels(label))

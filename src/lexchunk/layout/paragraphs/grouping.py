@@ -112,7 +112,11 @@ class _Grouper:
         if is_heading_line(lines[-1].text, line.text, self._width):
             return True
         is_close = starts_page or line.gap <= self._style.spacing
-        return by_type(lines, line, found is not None and not found[0].is_bare, is_close, self._width) if is_typed else None
+        return (
+            by_type(lines, line, found is not None and not found[0].is_bare, is_close, self._width)
+            if is_typed
+            else None
+        )
 
     def _is_amid_prose(self, above: Line, below: Line | None) -> bool:
         """A justified line may end in a gap and a number, as a row does. But a table has more rows than one."""
