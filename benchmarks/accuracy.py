@@ -28,6 +28,7 @@ from pathlib import Path
 import lexchunk
 from benchmarks import retrieval, scoring
 from benchmarks.files import Row, print_table, read_rows
+from benchmarks.pdf_peers import bare_text
 from benchmarks.peers import PEERS, Chunker, Splitter, add_peers_option, versions
 
 OF_SPLITTERS = {"sentences": scoring.sentences, "cases": scoring.cases}
@@ -57,15 +58,11 @@ def peer_job(chunk: Chunker, inputs: Sequence[Path]) -> dict[str, list[Row]]:
 
 
 def _texts(path: Path) -> Iterator[tuple[str, str]]:
-    """No peer reads PDF, so each gets the plain text of the library that lexchunk uses."""
-    if path.suffix != ".pdf":
+    """These peers don't read PDF, so each gets the bare text. `benchmarks.pdfs` has those that do."""
+    if path.suffix == ".pdf":
+        yield path.name, bare_text(path)
+    else:
         yield from ((row["id"], row["text"]) for row in read_rows(path))
-        return
-    import pypdfium2
-
-    with pypdfium2.PdfDocument(path) as pdf:
-        text = "\n\f".join(page.get_textpage().get_text_range() for page in pdf)
-    yield path.name, text.replace("\r\n", "\n").replace("\ufffe", "-\n")
 
 
 def score(what: str, data: Path, peers: dict[str, str]) -> dict[str, scoring.Figures]:

@@ -6,9 +6,11 @@ Each is imported only when asked for, and none downloads anything: sizes are cou
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from importlib import metadata
 from typing import NamedTuple
+
+from benchmarks.pdf_peers import PdfPeer
 
 SIZE, OVERLAP = 1200, 240
 
@@ -29,7 +31,7 @@ def _langchain(size: int = SIZE) -> Chunker:
     return lambda text: _located(splitter.split_text(text), text, size // 5)
 
 
-def _chonkie() -> Chunker:
+def chonkie_chunker() -> Chunker:
     from chonkie import SentenceChunker
 
     chunker = SentenceChunker(tokenizer="character", chunk_size=SIZE, chunk_overlap=OVERLAP)
@@ -100,7 +102,7 @@ class Peer(NamedTuple):
 
 
 PEERS = {
-    "chonkie": Peer("chonkie", _chonkie),
+    "chonkie": Peer("chonkie", chonkie_chunker),
     "langchain": Peer("langchain-text-splitters", _langchain),
     "langchain-500": Peer("langchain-text-splitters", lambda: _langchain(500)),
     "semchunk": Peer("semchunk", _semchunk),
@@ -139,12 +141,14 @@ def add_peers_option(parser: argparse.ArgumentParser, names: list[str]) -> None:
     )
 
 
-def versions(parser: argparse.ArgumentParser, names: Iterable[str]) -> dict[str, str]:
+def versions(
+    parser: argparse.ArgumentParser, names: Iterable[str], peers: Mapping[str, Peer | PdfPeer] = PEERS
+) -> dict[str, str]:
     """Each peer's name with its version, for a table. A missing one stops the benchmark before any work."""
     labels = {}
     for name in names:
         try:
-            labels[name] = f"{name} {metadata.version(PEERS[name].package)}"
+            labels[name] = f"{name} {metadata.version(peers[name].package)}"
         except metadata.PackageNotFoundError:
-            parser.error(f'{PEERS[name].package} is not installed: pip install ".[bench]", or choose with --peers')
+            parser.error(f'{peers[name].package} is not installed: pip install ".[bench]", or choose with --peers')
     return labels

@@ -1,8 +1,10 @@
 """Time the whole lexchunk job beside its peers, on a folder of documents. Linux and macOS.
 
     python -m benchmarks.speed FOLDER [--repeat N] [--peers NAME...] [--workers N...] [--rounds N]
+    python -m benchmarks.speed FOLDER --pdfs [--repeat N] [--rounds N]
 
 Each job is a process of its own, start-up included, that reads the same gzipped JSON lines and writes Parquet.
+With --pdfs, the job reads the PDFs themselves with one worker, beside pdfium's bare text extraction.
 """
 
 from __future__ import annotations
@@ -10,6 +12,7 @@ from __future__ import annotations
 import argparse
 import os
 import platform
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -20,7 +23,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from benchmarks import probes
+from benchmarks import timing
 from benchmarks.files import print_table
 from benchmarks.peers import PEERS, add_peers_option, versions
 from lexchunk import __version__
@@ -49,7 +52,7 @@ def measure(command: Sequence[str]) -> Cost:
         if process.returncode:
             log.seek(0)
             sys.exit(f"{' '.join(command)} failed:\n{log.read()}")
-        chunks = apart(probes.count_chunks, output)
+        chunks = apart(timing.count_chunks, output)
     return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss * RSS_UNIT / 1e6, chunks)
 
 
@@ -87,21 +90,39 @@ def compare_jobs(corpus: Path, peers: dict[str, str], workers: Sequence[int], ro
 
 
 def show_stages(corpus: Path, whole: Cost) -> None:
-    seconds = apart(probes.time_stages, corpus)
+    seconds = apart(timing.time_stages, corpus)
     seconds["the rest: start-up, Beam, planning, commit"] = max(whole.cpu - sum(seconds.values()), 0)
     rows = [[name, f"{cpu:.2f}", f"{cpu / sum(seconds.values()):.0%}"] for name, cpu in seconds.items()]
     print_table("lexchunk by stage, timed in a separate pass", ["Stage", "CPU s", "Share"], rows)
 
 
-def compare_sentences(corpus: Path, size: probes.CorpusSize, repeat: int, peers: dict[str, str]) -> None:
+def compare_sentences(corpus: Path, size: timing.CorpusSize, repeat: int, peers: dict[str, str]) -> None:
     labels = {"lexchunk": "lexchunk get_boundaries"}
     if "nupunkt" in peers:
         labels["nupunkt"] = f"{peers['nupunkt']} sentence_spans"
     rows = []
     for name, label in labels.items():
-        chars, cpu, median, worst = apart(probes.time_sentences, corpus, size, repeat, name)
+        chars, cpu, median, worst = apart(timing.time_sentences, corpus, size, repeat, name)
         rows.append([label, f"{chars:,}", f"{cpu:.2f}", f"{median:.1f}", f"{worst:.1f}"])
     print_table("Sentences alone", ["Splitter", "Characters", "CPU s", "10 KB, median ms", "10 KB, worst ms"], rows)
+
+
+def compare_pdfs(pdfs: Sequence[Path], rounds: int) -> None:
+    """Each round times both, one after the other, so that a busy spell of the machine affects them alike."""
+    with tempfile.TemporaryDirectory() as corpus:
+        for number, path in enumerate(pdfs):
+            shutil.copyfile(path, Path(corpus, f"{number}.pdf"))
+        runs = []
+        for _ in range(rounds):
+            pages, bare = apart(timing.time_bare_text, pdfs)
+            if not pages:
+                sys.exit(f"pdfium can open none of the PDFs, such as {pdfs[0]}")
+            job = measure(["lexchunk", "run", corpus, "--workers", "1", "--output"])
+            runs.append((job.cpu / bare, bare, job))
+    _, bare, job = sorted(runs)[(rounds - 1) // 2]
+    costs = [("pdfium, text alone", bare, ""), (f"lexchunk {__version__}, 1 worker", job.cpu, f"{job.megabytes:.0f}")]
+    rows = [[label, f"{cpu:.2f}", f"{cpu / bare:.2f}", f"{1000 * cpu / pages:.1f}", peak] for label, cpu, peak in costs]
+    print_table(f"{len(pdfs):,} PDFs, {pages:,} pages", ["Job", "CPU s", "CPU / pdfium", "ms a page", "Peak MB"], rows)
 
 
 def positive(text: str) -> int:
@@ -117,12 +138,18 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--workers", type=positive, nargs="+", default=[1, 2], metavar="N", help="default: 1 2")
     parser.add_argument("--rounds", type=positive, default=1, metavar="N", help="run each job N times; show the median")
     add_peers_option(parser, [name for name, peer in PEERS.items() if peer.chunker])
+    parser.add_argument("--pdfs", action="store_true", help="time only the folder's PDFs, beside pdfium")
     args = parser.parse_args(arguments)
+    if args.pdfs:
+        if not (pdfs := sorted(path for path in args.folder.rglob("*.[pP][dD][fF]") if path.is_file())):
+            parser.error(f"{args.folder} is not a folder that holds PDFs")
+        compare_pdfs(pdfs * args.repeat, args.rounds)
+        return
     peers, workers = versions(parser, args.peers), sorted(set(args.workers))
 
     with tempfile.TemporaryDirectory() as scratch:
         corpus = Path(scratch, "corpus")
-        size = apart(probes.copy_corpus, args.folder, corpus, args.repeat)
+        size = apart(timing.copy_corpus, args.folder, corpus, args.repeat)
         if not size.documents:
             parser.error(f"{args.folder} is not a folder that holds readable documents")
         print(f"{size.documents:,} documents, {size.chars:,} characters; {size.unreadable} unreadable and left out.")

@@ -1,20 +1,8 @@
-import gzip
-import json
-from importlib.util import find_spec
-
 import pytest
 
 from benchmarks import accuracy, retrieval, scoring
 from benchmarks.peers import OVERLAP, PEERS, SIZE, pack
-
-SEAM = "The tenant paid the rent on the first day of every month for two years and then stopped without notice."
-OTHER = "A jury heard the evidence over three days in March, and it found for the landlord on every count."
-
-
-def write(path, rows):
-    path.parent.mkdir(exist_ok=True)
-    with (gzip.open if path.suffix == ".gz" else open)(path, "wt", encoding="utf-8") as file:
-        file.writelines(json.dumps(row) + "\n" for row in rows)
+from tests.benchmarks.labelled import OTHER, SEAM, write
 
 
 @pytest.fixture
@@ -101,8 +89,7 @@ def test_packed_sentences_fit_and_overlap():
 
 @pytest.mark.parametrize("name", [name for name, peer in PEERS.items() if peer.chunker])
 def test_a_peers_offsets_point_at_its_chunks(name):
-    if not find_spec({"langchain": "langchain_text_splitters", "llamaindex": "llama_index"}.get(name, name)):
-        pytest.skip("the bench extra is not installed")
+    pytest.importorskip(PEERS[name].package.replace("-core", "").replace("-", "_"))
     text = " ".join(f"Witness {number} said that the rent was paid." for number in range(100))
     pieces = PEERS[name].chunker()(text)
     assert len(pieces) > 3

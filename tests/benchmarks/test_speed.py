@@ -3,8 +3,7 @@ import subprocess
 import sys
 
 from benchmarks.speed import ROOT
-
-TEXT = "The tenant paid the rent on the first day of every month for two years and then stopped without notice."
+from tests.benchmarks.labelled import SEAM, table_rows
 
 
 def speed(*arguments):
@@ -13,12 +12,12 @@ def speed(*arguments):
 
 
 def test_every_job_gets_every_copy(tmp_path):
-    (tmp_path / "a.txt").write_text(TEXT)
-    (tmp_path / "b.jsonl").write_text(json.dumps({"id": "b", "text": TEXT}) + "\n{broken\n")
+    (tmp_path / "a.txt").write_text(SEAM)
+    (tmp_path / "b.jsonl").write_text(json.dumps({"id": "b", "text": SEAM}) + "\n{broken\n")
     done = speed(tmp_path, "--repeat", 3, "--workers", 1, "--peers")
     assert done.returncode == 0, done.stderr
-    assert f"6 documents, {6 * len(TEXT)} characters; 1 unreadable" in done.stdout
-    rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in done.stdout.splitlines() if "|" in line]
+    assert f"6 documents, {6 * len(SEAM)} characters; 1 unreadable" in done.stdout
+    rows = table_rows(done.stdout)
     jobs = [row for row in rows if row[0].endswith(("1 worker", "no chunking"))]
     assert [row[-1] for row in jobs] == ["6", "6"]
     assert all(float(cell) > 0 for row in jobs for cell in row[1:])

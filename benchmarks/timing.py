@@ -1,4 +1,4 @@
-"""The parts of `benchmarks.speed` that run lexchunk's code directly. Each is called in a process of its own."""
+"""The parts of `benchmarks.speed` that call the timed code directly. Each is called in a process of its own."""
 
 from __future__ import annotations
 
@@ -9,12 +9,13 @@ import statistics
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks.files import read_rows
+from benchmarks.pdf_peers import bare_text
 
 SAMPLE_CHARS = 10_000_000
 SLICE_CHARS = 10_000
@@ -52,6 +53,17 @@ def copy_corpus(folder: Path, corpus: Path, repeat: int) -> CorpusSize:
         chars += sum(map(len, texts)) * repeat
         unreadable += len(items) - len(texts)
     return CorpusSize(documents, chars, unreadable)
+
+
+def time_bare_text(pdfs: Sequence[Path]) -> tuple[int, float]:
+    """The number of pages, and the CPU seconds that pdfium takes for their text alone, without start-up."""
+    import pypdfium2
+
+    pages, start = 0, time.process_time()
+    for path in pdfs:
+        with suppress(pypdfium2.PdfiumError):  # The job reports such a file, and goes on too.
+            pages += bare_text(path).count("\n\f") + 1
+    return pages, time.process_time() - start
 
 
 def count_chunks(output: Path) -> int:
