@@ -13,7 +13,6 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict
 from itertools import chain, islice
 from pathlib import Path
 from statistics import fmean, variance
@@ -114,7 +113,8 @@ def difference(ours: Recalls, theirs: Recalls) -> tuple[float, float]:
 
 def _ours(text: str, config: lexchunk.Config) -> list[Row]:
     return [
-        asdict(chunk) | {"spans": [span._asdict() for span in chunk.spans]}
+        {name: getattr(chunk, name) for name in ("text", "embed_text", "section_path")}
+        | {"spans": [span._asdict() for span in chunk.spans]}
         for chunk in lexchunk.chunk_text(text, config).chunks
     ]
 

@@ -105,7 +105,7 @@ def _count(stems: Sequence[str], texts: pa.Array) -> NDArray[np.int32]:
         for word in WORD.findall(fold(run)):
             if word.startswith(starts) and stem(word) in stems:
                 in_run[number, stems.index(stem(word))] += 1
-    matches = np.flatnonzero(in_run.any(axis=1)[numbers])
+    matches = np.flatnonzero(in_run.sum(axis=1)[numbers])
     owners = places.to_numpy()[pc.list_parent_indices(runs).to_numpy()[matches]]
     counts = np.zeros((len(texts), len(stems)), np.int32)
     np.add.at(counts, owners, in_run[numbers[matches]])

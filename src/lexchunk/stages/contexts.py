@@ -96,7 +96,7 @@ class ContextFinder:
     def _question_at(self, offset: int) -> str | None:
         if offset in self._questions:
             question = self._questions[offset]
-            self._question = question and _tail(final_text(question.paragraph.text))
+            self._question = _tail(final_text(question.paragraph.text)) if question else None
         return self._question
 
     def _lead_in_of(self, paragraph: Paragraph, start: int, end: int) -> str | None:

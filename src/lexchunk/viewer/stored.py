@@ -65,13 +65,17 @@ def _assemble(storage: Storage, group: Group, row: Row) -> ChunkedDocument:
     del row["chunk_count"]
     row["pages"] = tuple(Page(**page) for page in row["pages"] or ())
     row["parties"], row["ocr_pages"] = tuple(row["parties"] or ()), tuple(row["ocr_pages"] or ())
-    sections = _rows(storage, group, "sections", row["doc_id"])
     return ChunkedDocument(
         **row,
         chunks=tuple(map(_chunk, _rows(storage, group, "chunks", row["doc_id"]))),
         removed=tuple(Removal(**removal) for removal in _rows(storage, group, "removed", row["doc_id"])),
-        sections=tuple(Section(**section | {"designation": tuple(section["designation"])}) for section in sections),
+        sections=tuple(map(_section, _rows(storage, group, "sections", row["doc_id"]))),
     )
+
+
+def _section(row: Row) -> Section:
+    row["designation"] = tuple(row["designation"])
+    return Section(**row)
 
 
 def _chunk(row: Row) -> Chunk:
