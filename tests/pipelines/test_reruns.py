@@ -79,11 +79,11 @@ def test_records_added_to_a_split_file_are_all_that_is_chunked(src, out):
 
 
 def test_moved_and_updated(src, out):
-    (src / "a.md").write_text("# Costs\n\n" + text_on("one"))
+    (src / "a.txt").write_text("BACKGROUND\n\n" + text_on("one"))
     run(src, out, embed_context=True)
-    (src / "a.md").write_text("\n# Costs\n\n" + text_on("one"))
+    (src / "a.txt").write_text("\nBACKGROUND\n\n" + text_on("one"))
     assert run(src, out, embed_context=True)["changes"] == {"added": 0, "updated": 0, "moved": 1, "removed": 0}
-    (src / "a.md").write_text("\n# Fines\n\n" + text_on("one"))
+    (src / "a.txt").write_text("\nDISCUSSION\n\n" + text_on("one"))
     assert run(src, out, embed_context=True)["changes"] == {"added": 0, "updated": 1, "moved": 0, "removed": 0}
     assert [(row["change"], row["run"]) for row in net(out, 1)] == [("updated", 3)]
 
