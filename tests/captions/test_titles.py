@@ -126,6 +126,7 @@ OTHERS = [
         "correspondence",
         "Notice of road closure",
     ),
+    ("Minutes of the Board\n\nMOTION\n\nThe chair moved it.\n\nDECISION", None, None),
     ("We met on Monday.\n\nThe Agreement Was Discussed At Length By All Who Came, and nobody signed it.", None, None),
 ]
 

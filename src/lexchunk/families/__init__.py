@@ -40,6 +40,8 @@ _ENOUGH = 4
 _DECISIVE = 13
 """No other family is weighed once one has this much, which saves most of the work."""
 _TITLE_WEIGHT = 6
+_LEAST_BESIDE_TITLE = 2
+"""A title alone proves nothing: minutes have a `MOTION` too."""
 _LEAST = 100
 """A shorter text shows too little to judge by."""
 _FRONT = 5000
@@ -63,7 +65,7 @@ def family_of(text: str, doc_type: str | None = None) -> Family:
         if at not in titled and at not in shapes and max(weights.values(), default=0) >= _DECISIVE:
             break
         signs = sum(sign.weight for sign in families[at].signs if _shows(sign, sample))
-        weights[at] = signs + shapes.get(at, 0) + _TITLE_WEIGHT * (at in titled)
+        weights[at] = signs + shapes.get(at, 0) + _TITLE_WEIGHT * (at in titled and signs >= _LEAST_BESIDE_TITLE)
     best = max(weights, key=weights.__getitem__)
     return families[best] if doc_type or weights[best] >= _ENOUGH else GENERAL
 

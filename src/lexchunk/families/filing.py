@@ -9,7 +9,6 @@ FILING = Family(
     doc_type="filing",
     signs=(
         Sign(2, "court", within=1500),
-        Sign(1, " v. | vs. | vs | v |versus|in re |between:", within=3000),
         Sign(1, "attorney for|attorneys for|counsel for|solicitors for", within=2500),
         Sign(3, "brief of |factum|’s brief|'s brief|opening brief|reply brief|skeleton argument", within=800),
         Sign(4, "jury trial demanded|demand for jury|points and authorities", 1500),

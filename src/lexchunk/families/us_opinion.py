@@ -63,7 +63,6 @@ US_OPINION = Family(
     doc_type="opinion",
     signs=(
         Sign(2, "court", within=1500),
-        Sign(1, " v. | vs. | vs | v |versus|in re ", within=3000),
         Sign(3, "circuit judge|district judge|chief judge|magistrate judge|presiding judge|per curiam|, j.|, c.j."),
         Sign(
             3,
@@ -75,7 +74,7 @@ US_OPINION = Family(
         Sign(-6, "table of authorities|respectfully submit"),
         Sign(2, "appeal from|appeals from|certiorari to|before the court|order granting|order denying"),
         Sign(3, "we affirm|we reverse|we vacate|we hold|we conclude|we granted|court grants|court denies|ordered that"),
-        Sign(2, " f.2d | f.3d | f.4th | u.s. | u. s. | f. supp|.2d |.3d ", times=3),
+        Sign(1, " f.2d | f.3d | f.4th | u.s. | u. s. | f. supp|.2d |.3d ", times=3),
     ),
     title=DECISION_TITLE,
     numbering=Numbering(sign="¶", closings=("it is so ordered", "so ordered")),

@@ -77,8 +77,8 @@ def dockets(rows: Sequence[Row]) -> Iterator[Docket]:
         if at:
             continue
         for cell in row.cells:
-            if len(cell) < 40 and (match := _BARE.fullmatch(cell)) and not DATE.match(cell):
-                yield Docket(index, match["docket"], cell)
+            if len(cell) < 40 and (bare := _BARE.fullmatch(cell)) and not DATE.match(cell):
+                yield Docket(index, bare["docket"], cell)
 
 
 def stamp_docket(edge_lines: Sequence[str]) -> str | None:

@@ -46,7 +46,7 @@ def read_caption(draft: Draft, sheets: Sequence[Sheet], first: Caption | None) -
     if court and not extent.is_near_top(rows, court_rows.start):
         court, court_rows = None, range(0)
     limit = extent.parties_limit(rows, court_rows.stop)
-    if first and court and first.docket_number in (docket.number for docket in dockets.dockets(rows[:limit])):
+    if first and court and any(docket.number == first.docket_number for docket in dockets.dockets(rows[:limit])):
         rows = rows[extent.top(rows, court_rows.start) : extent.stop(rows[:limit], court_rows.stop, courts)]
         return Reading(first, rows, dict.fromkeys(rows, "caption"))  # it says nothing new
 

@@ -26,7 +26,7 @@ _LIST_END = re.compile(
 _NUMBER = r"(?: \(?(?:\d|[a-h]|[ivx]{1,4})\) | \d\. ) \ ?"
 # A name, with the punctuation or word before it that may divide it from the party above.
 _ENTRY = re.compile(
-    rf"""(?P<lead> ^[\ :{BREAK}-]* | (?:[,;){BREAK}]\ ?)+ (?:(?i:and|&)\b[:;,]?[\ {BREAK}]+)?
+    rf"""(?P<lead> ^[\ :{BREAK}-]* | (?:[,;){BREAK}]\ ?){{1,6}} (?:(?i:and|&)\b[:;,]?[\ {BREAK}]+)?
         | \ (?i:and)\b:?[\ {BREAK}]+ )
          (?P<number>{_NUMBER})? (?:the\ )? (?=(?P<name>{names.NAME}))""",
     re.VERBOSE,

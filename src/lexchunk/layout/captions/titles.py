@@ -21,6 +21,7 @@ _LEAST = 60
 _FRONT = 9000
 _LONGEST_PHRASE = 2500
 """The rest of a longer one is not read: it is a table of contents that lost its lines."""
+_LEAST_PHRASE = 12
 _LONGEST_TITLE = 400
 _LONGEST_TITLE_LINE = 170
 _MOST_PROSE_ABOVE = 700
@@ -105,7 +106,7 @@ def _phrases(lines: Iterable[Line]) -> Iterator[Phrase]:
                 part = part[exhibit.end() :]
             if text := prose.squeeze(part.replace("\xad", "")):
                 yield Phrase(text, bool(number or line.gap))
-                left -= len(text)
+                left -= max(len(text), _LEAST_PHRASE)
         if left <= 0:
             return
 
