@@ -156,7 +156,7 @@ def _ends_in_labels(rows: Sequence[Row]) -> bool:
     pieces = [piece for row in rows for piece in row]
     edge = strips(pieces)[-1][0]
     last = [piece for piece in pieces if piece.left >= edge]
-    return len(last) < len(pieces) and all(LABEL.fullmatch(piece.text) for piece in last)
+    return len(last) < len(pieces) and 2 * sum(bool(LABEL.fullmatch(piece.text)) for piece in last) > len(last)
 
 
 def _are_prose_columns(band: Band) -> bool:

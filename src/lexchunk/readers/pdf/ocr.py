@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from typing import NamedTuple
@@ -23,6 +24,13 @@ _FEWEST_TO_JUDGE = 12
 """With fewer words than this, a poor reading is that of a photograph, and not of a page that is upside down."""
 _SHORT = 3
 """Tesseract's page analysis drops or mangles things of so few characters that stand alone."""
+_MISREADINGS = (
+    (re.compile(r"\| [a-z]{2}"), "I"),  # `| would have`
+    (re.compile(r"/d\. "), "Id."),
+    (re.compile(r"Vv\. "), "v."),
+    (re.compile(r"[{\[§4q][|\]] \d"), "¶"),  # `{| 20`. Tesseract's English has no pilcrow.
+)
+"""Each pattern is matched against a word, a space and the next word."""
 
 
 class Scan(NamedTuple):
@@ -48,9 +56,10 @@ def read_scan(scan: Scan, stamps: Layer | None) -> tuple[Layer, list[Removed]]:
     dpi, scale = max(70, round(scan.dpi)), 72 / scan.dpi
     turns, pixels, reading = _upright_reading(scan.pixels, dpi)
     lines = [line for line in reading.lines if sum(len(word.text) for word in line) > _SHORT and _is_text(line)]
-    sideways = [line for line in reading.sideways if _sure_letters([line]) > 2 * _SHORT]
-    missed = _missed_lines(pixels, dpi, [*lines, *sideways], reading.rules)
-    found = [word for line in with_markers(pixels, dpi, lines) + missed for word in line]
+    sideways = [line for line in reading.sideways if _is_phrase(line)]
+    size = float(np.median([line[0].size for line in lines])) if lines else dpi / 6
+    missed = _missed_lines(_without(pixels, [*lines, *sideways], reading.rules), dpi, size)
+    found = [word for line in with_markers(pixels, dpi, lines) + missed for word in _mended(line)]
 
     view = View(scan.page, pixels.shape[1] * scale, pixels.shape[0] * scale, turns)
     words = np.zeros(len(found), WORD)
@@ -87,27 +96,51 @@ def _is_text(line: Sequence[Word]) -> bool:
     return any(word.confidence > _CONFIDENT / 2 for word in line) or max(len(word.text) for word in line) > 12
 
 
-def _missed_lines(
-    pixels: Array, dpi: int, lines: Sequence[Sequence[Word]], rules: Sequence[Sequence[float]]
-) -> list[list[Word]]:
-    """Reads again what is left when the words are rubbed out: page numbers, line numbers, labels and short cells."""
+def _is_phrase(line: Sequence[Word]) -> bool:
+    """Tesseract may read a column of line numbers as one sideways line: `wo NY NO KF`."""
+    in_words = _sure_letters([[word for word in line if len(word.text) > _SHORT]])
+    return 2 * in_words > max(2 * _SHORT, sum(len(word.text) for word in line))
+
+
+def _without(pixels: Array, lines: Sequence[Sequence[Word]], rules: Sequence[Sequence[float]]) -> Array:
     rest = pixels.copy()
     for line in lines:
-        pad = round(line[0].size / 8)
+        size, pad = line[0].size, round(line[0].size / 6)
         top, bottom = min(word.top for word in line), max(word.bottom for word in line)
-        for word in line:
-            rest[max(0, top - pad) : bottom + pad, max(0, word.left - pad) : word.right + pad] = 255
+        for word, after in zip(line, [*line[1:], line[-1]], strict=True):
+            right = max(word.right, after.left) if after.left < word.right + 1.5 * size else word.right
+            rest[max(0, top - pad) : bottom + pad, max(0, word.left - pad) : right + pad] = 255
     for left, top, right, bottom in np.array(rules, int).reshape(-1, 4).clip(0).tolist():
         rest[top : bottom + 1, left : right + 1] = 255
+    return rest
+
+
+def _missed_lines(rest: Array, dpi: int, size: float) -> list[list[Word]]:
+    """Reads what is left when the words are rubbed out: page and line numbers, short cells, underlined lines."""
     if np.count_nonzero(rest < INK) < (dpi / 35) ** 2:
         return []
-    found = [word for line in read_image(rest, dpi, ONE_BLOCK).lines for word in line]
-    found = [word for word in found if word.confidence > _CONFIDENT and any(map(str.isalnum, word.text))]
-    size = np.median([line[0].size for line in lines]) if lines else dpi / 6
-    # Their lines are only scattered words, so each one's own box says more than its line's measures.
-    found = [word for word in found if 0.35 * size < word.bottom - word.top < 2 * size]
+    missed = []
+    for line in read_image(rest, dpi, ONE_BLOCK).lines:
+        if len(line) > _SHORT and _is_phrase(line):
+            missed.append(line)
+            continue
+        # The line is only scattered words, so each one's own box says more than the line's measures.
+        for word in line:
+            is_sure = word.confidence > _CONFIDENT and any(map(str.isalnum, word.text))
+            if is_sure and 0.4 * size < word.bottom - word.top < 2 * size:
+                missed.append(
+                    [word._replace(size=size, baseline=word.bottom if word.text.isdigit() else word.baseline)]
+                )
+    return missed
+
+
+def _mended(line: Sequence[Word]) -> list[Word]:
+    """Without the misreadings that no legal text could mean."""
     return [
-        [word._replace(size=size, baseline=word.bottom if word.text.isdigit() else word.baseline)] for word in found
+        word._replace(
+            text=next((right for wrong, right in _MISREADINGS if wrong.match(f"{word.text} {after}")), word.text)
+        )
+        for word, after in zip(line, [*(word.text for word in line[1:]), ""], strict=True)
     ]
 
 
