@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.readers.pdf.building import PROSE, SCAN, block, line, lines, marked, pdf, read, rule, runs, words
@@ -126,3 +128,13 @@ def test_a_drop_cap_that_is_a_word_keeps_its_space():
 def test_a_large_faint_word_is_a_watermark_even_when_level():
     document = read(pdf([line("SPECIMEN", 660, size=70, state=".85 g"), *block(PROSE)]))
     assert (words(document), marked(document, "removed", "watermark")) == (PROSE.strip(), ["SPECIMEN"])
+
+
+def test_an_annotated_page_keeps_what_it_inherits():
+    note = "/Annots [<< /Subtype /StrikeOut /F 4 /Rect [70 798 100 812] /QuadPoints [70 811 100 811 70 797 100 797] >>]"
+    data = pdf(line("Void words stand at the top.", 800, font="C"), entries=note)
+    inherited = re.search(rb"/Resources .*>> (?=/Contents)", data)[0]
+    data = data.replace(inherited, b"").replace(b"/MediaBox [0 0 612 792]", b"")
+    document = read(data.replace(b"/Count 1", b"/Count 1 /MediaBox [0 0 595 842] " + inherited))
+    assert (words(document), marked(document, "removed", "struck")) == ("Void words stand at the top.", ["Void"])
+    assert document.looks[0].box.right == pytest.approx((72 + 28 * 7.2) / 595, abs=0.002)

@@ -16,6 +16,8 @@ def open_page(document: pdfium.PdfDocument, index: int) -> pdfium.PdfPage:
     if not any(_kind(page, number) in _SHOWN for number in range(raw.FPDFPage_GetAnnotCount(page))):
         return page
     with closing(page):
+        page.render(scale=0.01).close()  # This makes an appearance for each annotation that was saved without one.
+        page.set_mediabox(*page.get_bbox())  # Flattening would put US Letter in place of an inherited size.
         raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
     return document[index]
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from contextlib import closing
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -60,22 +59,17 @@ class Drawn(NamedTuple):
         )
 
 
-def read_words(page: pdfium.PdfPage, drawing: Drawing, fonts: Fonts) -> Drawn | None:
-    if not drawing.texts:
+def read_words(opened: pdfium.PdfTextPage, drawing: Drawing, fonts: Fonts) -> Drawn | None:
+    text_page, codes = native.handle_of(opened.raw), _characters(opened)
+    start, end, addresses = _word_ranges(text_page, codes)
+    if not len(start):
         return None
-    with closing(page.get_textpage()) as opened:
-        text_page, codes = native.handle_of(opened.raw), _characters(opened)
-        start, end, addresses = _word_ranges(text_page, codes)
-        if not len(start):
-            return None
-        box = _boxes(text_page, start, end)
-        is_new = np.concatenate(([True], addresses[1:] != addresses[:-1]))
-        firsts, owner = start[is_new].tolist(), is_new.cumsum() - 1
-        objects = _objects(text_page, addresses[is_new], firsts)
-        samples = dict(zip(objects.font.tolist(), firsts, strict=True))
-        unmapped = [
-            font for font, at in samples.items() if native.function("FPDFText_HasUnicodeMapError")(text_page, at)
-        ]
+    box = _boxes(text_page, start, end)
+    is_new = np.concatenate(([True], addresses[1:] != addresses[:-1]))
+    firsts, owner = start[is_new].tolist(), is_new.cumsum() - 1
+    objects = _objects(text_page, addresses[is_new], firsts)
+    samples = dict(zip(objects.font.tolist(), firsts, strict=True))
+    unmapped = [font for font, at in samples.items() if native.function("FPDFText_HasUnicodeMapError")(text_page, at)]
     for address in samples:
         font = fonts.at(address)
         if font.style:

@@ -121,10 +121,9 @@ def _attach(tags: Sequence[Tag], regions: Sequence[Region]) -> None:
     """Put each tag at the start of the line beside it. A number beside no text gets a line of its own."""
     numbers = sorted(tag.baseline for tag in tags if tag.value)
     reach = 0.5 * min((below - above for above, below in pairwise(numbers) if below > above + 3), default=12)
-    lines = [line for region in regions for line in region.lines if not line.is_aside]
     by_height: dict[int, list[Line]] = {}
-    for line in lines:
-        by_height.setdefault(int(line.baseline // reach), []).append(line)
+    for each in (line for region in regions for line in region.lines if not line.is_aside):
+        by_height.setdefault(int(each.baseline // reach), []).append(each)
     for tag in sorted(tags, key=lambda tag: not tag.value):
         near = [line for step in (-1, 0, 1) for line in by_height.get(int(tag.baseline // reach) + step, ())]
         line = min(near, key=lambda line: round(abs(line.baseline - tag.baseline) / 3), default=None)

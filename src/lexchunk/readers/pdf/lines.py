@@ -123,7 +123,7 @@ def _is_justified(row: Sequence[Piece]) -> bool:
 
 def _words(layer: Layer, piece: Piece) -> list[_Word]:
     text, words = layer.text, layer.words[piece.first : piece.stop].tolist()
-    return [_Word(*word[:5], text[word[5] : word[6]]) for word in words]
+    return [_Word._make((*setting, text[start:end])) for *setting, start, end in words]
 
 
 def _runs(layer: Layer, piece: Piece) -> list[_Word]:
@@ -131,9 +131,9 @@ def _runs(layer: Layer, piece: Piece) -> list[_Word]:
     if piece.style != MIXED:
         return [_Word(piece.left, piece.right, piece.baseline, piece.size, piece.style, piece.text)]
     runs = []
-    for kind, group in groupby(layer.words[piece.first : piece.stop].tolist(), _SETTING):
+    for (baseline, size, style), group in groupby(layer.words[piece.first : piece.stop].tolist(), _SETTING):
         words = list(group)
-        runs.append(_Word(words[0][0], words[-1][1], *kind, layer.text[words[0][5] : words[-1][6]]))
+        runs.append(_Word(words[0][0], words[-1][1], baseline, size, style, layer.text[words[0][5] : words[-1][6]]))
     return runs
 
 

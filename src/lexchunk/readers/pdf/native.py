@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import repeat
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pypdfium2.raw as raw
@@ -25,7 +25,7 @@ Items = Sequence[int] | Sequence[Handle]
 
 _BATCH, _WIDEST_ROW = 1024, 6
 _BUFFER = (ctypes.c_float * (_BATCH * _WIDEST_ROW))()
-_ROWS = np.frombuffer(_BUFFER, np.float32).reshape(_BATCH, _WIDEST_ROW)
+_ROWS = np.frombuffer(memoryview(_BUFFER), np.float32).reshape(_BATCH, _WIDEST_ROW)
 
 
 def handle_of(pointer: Any) -> Handle:
@@ -41,9 +41,9 @@ def function(name: str) -> Callable[..., Any]:
     """The pdfium function of that name, with unchecked arguments. It gives an address in place of a pointer."""
     declared = getattr(raw, name)
     result = declared.restype if isinstance(declared.restype._type_, str) else ctypes.c_size_t
-    bare = ctypes.PYFUNCTYPE(result)(handle_of(declared).value)
+    bare: Any = ctypes.PYFUNCTYPE(result)(handle_of(declared).value or 0)
     bare.argtypes = None
-    return bare
+    return cast("Callable[..., Any]", bare)
 
 
 def results(name: str, items: Items, owner: Handle | None = None) -> Array:

@@ -6,7 +6,7 @@ import logging
 import subprocess
 import threading
 from collections.abc import Generator, Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
@@ -15,7 +15,7 @@ import pypdfium2.raw as raw
 from lexchunk.readers import tesseract
 from lexchunk.readers.pdf import ocr
 from lexchunk.readers.pdf.annotations import open_page
-from lexchunk.readers.pdf.drawing import read_drawing
+from lexchunk.readers.pdf.drawing import Drawing, read_drawing
 from lexchunk.readers.pdf.drawn_words import read_words
 from lexchunk.readers.pdf.fonts import Fonts
 from lexchunk.readers.pdf.kinds import NEED_OCR, Kind, kind_of_page
@@ -27,6 +27,8 @@ log = logging.getLogger(__name__)
 
 _PDFIUM = threading.Lock()
 """pdfium may be used by one thread at a time, even on different documents."""
+_BATCH = 16
+"""Each step is taken for this many pages in turn, which keeps its code in the processor's cache."""
 
 
 class Page(NamedTuple):
@@ -48,22 +50,33 @@ def read_pages(data: bytes, doc_id: str, with_ocr: bool) -> Generator[Page]:
             count = len(document)
         fonts = Fonts()
         verdicts: Verdicts = {}
-        for index in range(count):
-            with _PDFIUM, closing(open_page(document, index)) as opened:
-                page = _read_page(opened, index + 1, fonts, verdicts)
-                scan = ocr.render(opened, page.number) if with_ocr and page.kind in NEED_OCR else None
-            yield _recognised(page, scan, doc_id) if scan else page
+        for first in range(0, count, _BATCH):
+            with _PDFIUM:
+                pages = _read_batch(document, range(first, min(count, first + _BATCH)), fonts, verdicts)
+            yield from (_recognised(document, p, doc_id) if with_ocr and p.kind in NEED_OCR else p for p in pages)
     finally:
         with _PDFIUM:
             document.close()
 
 
-def _read_page(page: pdfium.PdfPage, number: int, fonts: Fonts, verdicts: Verdicts) -> Page:
-    drawing = read_drawing(page)
-    drawn = read_words(page, drawing, fonts)
-    layers, removed = (
-        layers_of(page, number, visible_words(page, drawn, drawing, verdicts), drawing) if drawn else ([], [])
-    )
+def _read_batch(document: pdfium.PdfDocument, indexes: range, fonts: Fonts, verdicts: Verdicts) -> list[Page]:
+    with ExitStack() as stack:
+        pages = [stack.enter_context(closing(open_page(document, index))) for index in indexes]
+        text_pages = [stack.enter_context(closing(page.get_textpage())) for page in pages]
+        drawings = list(map(read_drawing, pages))
+        drawn = [read_words(*each, fonts) for each in zip(text_pages, drawings, strict=True)]
+        shown = [
+            words and visible_words(page, words, drawing, verdicts)
+            for page, words, drawing in zip(pages, drawn, drawings, strict=True)
+        ]
+        layers = [
+            layers_of(page, index + 1, words, drawing) if words else ([], [])
+            for index, page, words, drawing in zip(indexes, pages, shown, drawings, strict=True)
+        ]
+    return [_page(index + 1, *found, drawing) for index, found, drawing in zip(indexes, layers, drawings, strict=True)]
+
+
+def _page(number: int, layers: list[Layer], removed: list[Removed], drawing: Drawing) -> Page:
     pieces = layers[0].pieces() if layers else []
     kind = kind_of_page(layers[0] if layers else None, pieces, removed, drawing)
     if kind == "garbled":
@@ -72,9 +85,11 @@ def _read_page(page: pdfium.PdfPage, number: int, fonts: Fonts, verdicts: Verdic
     return Page(number, kind, layers, pieces, removed)
 
 
-def _recognised(page: Page, scan: ocr.Scan, doc_id: str) -> Page:
+def _recognised(document: pdfium.PdfDocument, page: Page, doc_id: str) -> Page:
     """The page as OCR reads it, or as it was if OCR finds nothing more."""
     tesseract.ocr_version()
+    with _PDFIUM, closing(open_page(document, page.number - 1)) as opened:
+        scan = ocr.render(opened, page.number)
     stamps = page.layers[0] if page.layers else None
     try:
         layer, removed = ocr.read_scan(scan, stamps)

@@ -65,7 +65,7 @@ def _layer(page: pdfium.PdfPage, number: int, quarter: int, drawn: Drawn, drawin
     words["size"] = _plausible_sizes(objects.size[owner], 2 * (edges[1] - edges[0]) / (drawn.end - drawn.start))
     words["style"] = objects.style[owner]
 
-    is_rough = 2 * np.count_nonzero(objects.is_unpainted[owner]) > len(words)
+    is_rough = 2 * int(np.count_nonzero(objects.is_unpainted[owner])) > len(words)
     text, ranges = (
         drawn.text,
         zip(drawn.start.tolist(), drawn.end.tolist(), _spaces(words, drawn, is_rough), strict=True),
@@ -73,7 +73,7 @@ def _layer(page: pdfium.PdfPage, number: int, quarter: int, drawn: Drawn, drawin
     texts = [" " + text[start:end] if is_spaced else text[start:end] for start, end, is_spaced in ranges]
     if not text.isascii() and _SURROGATE.search(text):
         texts = list(map(storable, texts))
-    layer = layer_of(view, texts, words, bool(is_rough))
+    layer = layer_of(view, texts, words, is_rough)
     if drawing.rules:
         level, layer.upright_rules = rules_of(transformed(np.concatenate(drawing.rules), turn))
         layer.level_rules = mark_ruled_words(words, level, layer.upright_rules)

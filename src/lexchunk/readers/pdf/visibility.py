@@ -31,16 +31,16 @@ def visible_words(page: pdfium.PdfPage, drawn: Drawn, drawing: Drawing, verdicts
     blends_in = is_unpainted | (drawn.objects.shade >= WHITE)[drawn.owner]
     if drawing.fills and len(fills := np.concatenate(drawing.fills)[-_MOST_SHAPES:]):
         holds = _inside(x, y, fills)
-        if len(filled := holds.any(axis=0).nonzero()[0]):
+        if len(filled := np.flatnonzero(holds.any(axis=0))):
             topmost = fills[len(fills) - 1 - holds[::-1, filled].argmax(axis=0)]
             shows[filled] &= _show_on_shapes(page, drawn, drawing, filled, topmost, verdicts)
             blends_in[filled] = is_unpainted[filled]
     if blends_in.any():
         if drawing.images:
             blends_in &= ~_inside(x, y, np.concatenate(drawing.images)[:_MOST_SHAPES]).any(axis=0)
-        # Letters that were drawn as outlines have unpainted text over them too.
-        if not 2 * drawing.path_count > blends_in.sum() > 0.9 * len(x):
-            shows &= ~blends_in
+        if 2 * blends_in.sum() > len(x):  # Letters that are drawn as outlines may have unpainted text over them too.
+            blends_in[blends_in] = np.logical_not(_have_ink(page, drawing, drawn.box[blends_in]))
+        shows &= ~blends_in
     return drawn.only(shows)
 
 

@@ -187,7 +187,7 @@ def rows_of(pieces: Iterable[Piece]) -> list[list[Piece]]:
     rows: list[list[Piece]] = []
     main = None
     for piece in sorted(pieces, key=lambda piece: piece.baseline):
-        if main and piece.baseline - main.baseline <= _reach(main, piece):
+        if main and (below := piece.baseline - main.baseline) < piece.size and below <= _reach(main, piece):
             rows[-1].append(piece)
             if (piece.size > 1.1 * main.size and len(piece.text) > 1) or len(main.text) <= 3 < len(piece.text):
                 main = piece
