@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
@@ -10,16 +11,21 @@ import pypdfium2.raw as raw
 _SHOWN = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_STRIKEOUT)
 
 
-def open_page(document: pdfium.PdfDocument, index: int) -> pdfium.PdfPage:
-    """The page, with those annotations made part of its content. Only the copy in memory changes."""
-    page = document[index]
-    if not any(_kind(page, number) in _SHOWN for number in range(raw.FPDFPage_GetAnnotCount(page))):
-        return page
-    with closing(page):
+@contextmanager
+def open_page(document: pdfium.PdfDocument, index: int) -> Iterator[pdfium.PdfPage]:
+    """The page, or if it has such annotations, a copy in which they are part of its content."""
+    with closing(document[index]) as page:
+        if not any(_kind(page, number) in _SHOWN for number in range(raw.FPDFPage_GetAnnotCount(page))):
+            yield page
+            return
         page.render(scale=0.01).close()  # This makes an appearance for each annotation that was saved without one.
-        page.set_mediabox(*page.get_bbox())  # Flattening would put US Letter in place of an inherited size.
-        raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
-    return document[index]
+    # Flattening loses the fonts and size that a page inherits, and an imported page has its own.
+    with closing(pdfium.PdfDocument.new()) as scratch:
+        scratch.import_pages(document, [index])
+        with closing(scratch[0]) as page:
+            raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+        with closing(scratch[0]) as page:
+            yield page
 
 
 def _kind(page: pdfium.PdfPage, number: int) -> int:

@@ -153,10 +153,11 @@ def _are_drawn_apart(band: Band) -> bool:
 
 def _ends_in_labels(rows: Sequence[Row]) -> bool:
     """The gutter is only the space after the labels that hang in the next column."""
-    pieces = [piece for row in rows for piece in row]
-    edge = strips(pieces)[-1][0]
-    last = [piece for piece in pieces if piece.left >= edge]
-    return len(last) < len(pieces) and 2 * sum(bool(LABEL.fullmatch(piece.text)) for piece in last) > len(last)
+    left, right = extent(rows)
+    last = [row[-1] for row in rows]
+    labels = [piece for piece in last if piece.left > max(left, right - 4 * piece.size) and LABEL.fullmatch(piece.text)]
+    edge = min((label.left for label in labels), default=right)
+    return 2 * sum(piece.right > edge for piece in last if piece not in labels) < len(labels)
 
 
 def _are_prose_columns(band: Band) -> bool:

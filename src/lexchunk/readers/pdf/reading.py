@@ -61,7 +61,7 @@ def read_pages(data: bytes, doc_id: str, with_ocr: bool) -> Generator[Page]:
 
 def _read_batch(document: pdfium.PdfDocument, indexes: range, fonts: Fonts, verdicts: Verdicts) -> list[Page]:
     with ExitStack() as stack:
-        pages = [stack.enter_context(closing(open_page(document, index))) for index in indexes]
+        pages = [stack.enter_context(open_page(document, index)) for index in indexes]
         text_pages = [stack.enter_context(closing(page.get_textpage())) for page in pages]
         drawings = list(map(read_drawing, pages))
         drawn = [read_words(*each, fonts) for each in zip(text_pages, drawings, strict=True)]
@@ -88,7 +88,7 @@ def _page(number: int, layers: list[Layer], removed: list[Removed], drawing: Dra
 def _recognised(document: pdfium.PdfDocument, page: Page, doc_id: str) -> Page:
     """The page as OCR reads it, or as it was if OCR finds nothing more."""
     tesseract.ocr_version()
-    with _PDFIUM, closing(open_page(document, page.number - 1)) as opened:
+    with _PDFIUM, open_page(document, page.number - 1) as opened:
         scan = ocr.render(opened, page.number)
     stamps = page.layers[0] if page.layers else None
     try:
