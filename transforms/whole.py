@@ -32,7 +32,7 @@ class ChunkDocuments(StageTransform):
 
 
 def first_five_stages(config: Config, **llm_shared: Any) -> list[StageFn]:
-    stages = [fn(config) for fn in (NormalizeTextFn, StripHeadersFn, RescueFragmentsFn, DetectSentencesFn)]
+    stages = [NormalizeTextFn(config), StripHeadersFn(config), RescueFragmentsFn(config), DetectSentencesFn(config)]
     if config.llm_url is not None:
         stages.append(ReviseSentencesFn(config, **llm_shared))
     return [*stages, WindowSentencesFn(config)]

@@ -6,6 +6,7 @@ import logging
 import os
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import apache_beam as beam
 from apache_beam.options.pipeline_options import GoogleCloudOptions
@@ -59,7 +60,7 @@ class DataflowRunner(ClusterRunner):
         output, cloud = job.open_output(), pipeline.options.view_as(GoogleCloudOptions)
         cloud.job_name = cloud.job_name or f"lexchunk-{os.urandom(6).hex()}"
         note_job(output, cloud.project, cloud.region, cloud.job_name)
-        result = None
+        result: Any = None
         try:
             result = pipeline.run()
             url = f"https://console.cloud.google.com/dataflow/jobs/{cloud.region}/{result.job_id()}"

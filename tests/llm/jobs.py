@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import lexchunk
+from tests.pipelines.support import run
 
 
 def cli(*arguments, key=""):
@@ -16,6 +17,11 @@ def cli(*arguments, key=""):
 def run_job(folder, url, *flags, key=""):
     """Chunk `folder`/in into `folder`/out."""
     return cli("run", folder / "in", "--output", folder / "out", "--llm-url", url, "--llm-model", "m", *flags, key=key)
+
+
+def run_here(folder, url, **settings):
+    """As `run_job`, in this process, which is much quicker."""
+    return run(folder / "in", folder / "out", llm_url=url, llm_model="m", **settings)
 
 
 def write_documents(folder, texts):

@@ -60,6 +60,7 @@ class ScriptedServer(ThreadingHTTPServer):
     """Gives the script's answers in turn, and the last one from then on. An answer may be a function of the request."""
 
     request_queue_size = 64
+    block_on_close = False
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)

@@ -63,13 +63,17 @@ def test_an_option_that_the_server_refuses_is_sent_no_more(server, option, compl
         error(429, Retry_After="soon"),
         HANG_UP,
         Response(body=b"{", headers={"Content-Length": 500}),
-        replace(reply([TEXT]), delay=2),
     ],
 )
 def test_a_passing_fault_is_retried(server, fault):
     server.script(fault, split_at_periods)
-    assert revise(server.config(llm_timeout=0.5), TEXT).split_by == ["llm"]
+    assert revise(server.config(), TEXT).split_by == ["llm"]
     assert len(server.requests) == 2
+
+
+def test_a_request_that_times_out_is_retried(server):
+    server.script(replace(reply([TEXT]), delay=600), split_at_periods)
+    assert revise(server.config(llm_timeout=1), TEXT).split_by == ["llm"]
 
 
 @pytest.mark.parametrize("header", [lambda: "0.3", lambda: formatdate(time.time() + 1.5, usegmt=True)])

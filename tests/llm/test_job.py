@@ -1,6 +1,6 @@
 import pytest
 
-from tests.llm.jobs import chunks, cli, report, run_job, write_documents
+from tests.llm.jobs import chunks, cli, report, run_here, run_job, write_documents
 from tests.llm.scripted import HANG_UP, error, reply, split_at_periods
 
 KEY = "sk-not-a-real-key"
@@ -39,7 +39,7 @@ def test_a_run_and_a_rerun_that_pays_nothing(server, folder):
 
     # Another window makes the job chunk everything again, and the model would now answer otherwise.
     server.script(reply("no"))
-    assert run_job(folder, server.url, "--window", "5").returncode == 0
+    run_here(folder, server.url, window=5)
     assert (paid_for(server), report(folder)["processed_documents"]) == ([], 4)
     assert splits(folder) == [("llm", 2)] * 3 + [("rules", 2)]
 
@@ -63,7 +63,7 @@ def test_paragraphs_that_a_dead_server_missed_are_tried_again_next_run(server, f
     assert report(folder)["counts"]["llm_failed"] == 2
 
     server.script(split_at_periods)
-    assert run_job(folder, server.url, "--workers", "1").returncode == 0
+    run_here(folder, server.url)
     assert paid_for(server) == UNSURE[1:]
     assert splits(folder) == [("llm", 2)] * 3 + [("rules", 2)]
     assert not report(folder)["counts"].get("llm_failed")
@@ -72,7 +72,7 @@ def test_paragraphs_that_a_dead_server_missed_are_tried_again_next_run(server, f
 def test_each_run_spends_its_budget_and_the_next_carries_on(server, folder):
     server.script(lambda request: reply(request.text.replace(". ", ".\n").split("\n"), usage=(250, 50)))
     for done in (2, 3):
-        assert run_job(folder, server.url, "--workers", "1", "--llm-budget", "700").returncode == 0
+        run_here(folder, server.url, llm_budget=700)
         assert len(paid_for(server)) == splits(folder).count(("llm", 2)) == done
 
 
