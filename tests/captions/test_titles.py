@@ -44,6 +44,11 @@ CONTRACTS = [
         ("City of Vale",),
     ),
     (
+        "Catering Contract\n\nThis Agreement is between Orrin Foods LLC dba Zentle, a Utah company, and Birch Corp.",
+        "Catering Contract",
+        ("Orrin Foods LLC d/b/a Zentle", "Birch Corp."),
+    ),
+    (
         "Mutual Non-Disclosure Agreement\n\nThis Agreement is between [Company Name] and the Receiving Party.",
         "Mutual Non-Disclosure Agreement",
         (),

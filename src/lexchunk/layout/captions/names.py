@@ -41,7 +41,8 @@ _NO_NAME = prose.words(
     member members holder holders investor investors guarantor guarantors owner participant individual entity name
     insert full legal address date effective agreement b x y xxx xxxx xxxxx first second part whereas recitals inc llc
     ltd limited subsidiaries affiliates exhibit schedule section services service site website app policy privacy terms
-    organization organisation institution university firm partner sponsor here confidential information co shipping"""
+    organization organisation institution university firm partner sponsor here confidential information co head
+        department"""
 )
 # An address, a description, a document or an officer.
 _NOT_A_PARTY = re.compile(

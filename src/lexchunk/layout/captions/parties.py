@@ -38,6 +38,7 @@ _DESCRIPTION = re.compile(
        | here\ ?in\ ?after | d/?b/?a\b | (?:incorporated|organi[sz]ed|registered)\ (?:in|under|and) )""",
     re.VERBOSE,
 )
+_TRADING_AS = re.compile(rf",?\ (?i:d/?b/?a|doing\ business\ as|trading\ as)\ (?P<name>{names.NAME})", re.VERBOSE)
 _BODY = re.compile(r"WHEREAS|Whereas|RECITALS:|as follows|THEREFORE")
 _ANY_NAME = re.compile(rf"(?<![\w&.’'-]) (?<!\ a\ ) (?<!\ an\ ) {names.NAME}", re.VERBOSE)
 # On a cover, an address may follow the name with no comma between.
@@ -104,8 +105,9 @@ def _listed(text: str) -> Iterator[str]:
         name = _trimmed(entry["name"])
         stop = start + max(0, entry["name"].find(name)) + len(name)
         if _is_party(entry, name, text[stop : stop + 80], follows_name=entry.start() <= taken + 1):
-            taken = stop
-            yield name
+            trading = _TRADING_AS.match(text, stop)
+            taken = trading.end() if trading else stop
+            yield f"{name} d/b/a {_trimmed(trading['name'])}" if trading else name
 
 
 def _is_party(entry: re.Match[str], name: str, after: str, follows_name: bool) -> bool:
