@@ -224,7 +224,8 @@ _AMBIGUOUS = Citation((), "")
 def _ancestors(node: Node) -> list[Node]:
     above = []
     while node.parent:
-        above.append(node := node.parent)
+        node = node.parent
+        above.append(node)
     return above
 
 

@@ -141,7 +141,9 @@ class _Finder:
 
     def _end(self, first: int, fewest: int) -> int:
         """After the last entry that has a page number; where they have none, where the first is met again."""
-        passages, paged, seen = self._passages, [], {}
+        passages = self._passages
+        paged: list[int] = []
+        seen: dict[str, int] = {}
         stop = len(passages)
         for index in range(first, len(passages)):
             passage = passages[index]

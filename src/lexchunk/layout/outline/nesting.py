@@ -151,7 +151,7 @@ class Tree:
         stack, entry = self._open, node.entry
         depth = max(self._depth_of(node.counted_under), self._declared_depth())
         if node.previous in stack[depth:]:
-            return stack.index(node.previous)  # type: ignore[arg-type]
+            return stack.index(node.previous)
         for other in stack[depth:]:
             if other.entry.label or not self._stays_above(other, node):
                 break

@@ -143,7 +143,9 @@ def _whole(body: Body, index: int, words: str, label: Label) -> Evidence:
     if has_sentences or count > _MOST_WORDS + 20 * (is_argument or bool(label.word)):
         return Evidence.NONE
     if label.word:
-        is_sentence = last == "." and (_LOWER_CASE_VERB.search(words) or (count > 8 and _STARTS_SENTENCE.match(words)))
+        is_sentence = last == "." and bool(
+            _LOWER_CASE_VERB.search(words) or (count > 8 and _STARTS_SENTENCE.match(words))
+        )
         return Evidence.POSSIBLE if is_sentence or (tier > SECTION and count > 12) else Evidence.WORDING
     if not prose.ends_closed(words):
         is_phrase = not prose.has_verb(words) or _IN_A_PHRASE.search(words)
