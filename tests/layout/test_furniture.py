@@ -178,6 +178,7 @@ def test_pleading_paper_gives_lines_and_loses_a_footer_that_wraps():
     "rows",
     [
         [f"{year} {year - 1990} hundred units" for year in range(2001, 2020)],
+        [f"{clause} Notices and other papers" for clause in range(1, 22)],
         [f"{days} days  {days // 5} percent" for days in range(5, 50, 5)],
     ],
 )

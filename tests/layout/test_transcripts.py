@@ -138,6 +138,9 @@ def test_a_margin_that_numbers_every_fifth_line():
     assert (found[2].line_start, found[2].line_end) == (9, 12)
 
 
-def test_an_opinion_that_quotes_testimony_is_no_transcript():
-    prose = f"{PLAN} {FILE} {REVIEW}\n\n" * 25
-    assert chunk_text(prose + "\n".join(spoken(turns=TURNS[:10])) + "\n\n" + prose).doc_type != "transcript"
+@pytest.mark.parametrize("paragraphs", [5, 25])
+def test_an_opinion_that_quotes_testimony_is_no_transcript(paragraphs):
+    prose = f"{PLAN} {FILE} {REVIEW}\n\n" * paragraphs
+    quoted = "\n".join(spoken(turns=TURNS[:20]))
+    text = f"SUPREME COURT OF OHIO\n\nRoe v. Doe\n\nLANE, Justice.\n\n{prose}{quoted}\n\n{prose}We affirm."
+    assert chunk_text(text).doc_type != "transcript"

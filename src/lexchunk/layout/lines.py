@@ -24,19 +24,18 @@ PLAIN = Look(0, 0)
 
 
 class Line:
-    """A line that isn't blank."""
+    """A line that isn't blank. It has no `__init__`, whose call would add a third to the cost of reading a text."""
 
     __slots__ = ("gap", "indent", "look", "right", "start", "text")
 
-    def __init__(self, start: int, text: str, indent: int, gap: int, look: Look = PLAIN) -> None:
-        self.start = start
-        self.text = text
-        """Without white space at either end."""
-        self.indent = indent
-        self.right = indent + len(text)
-        self.gap = gap
-        """Blank lines above."""
-        self.look = look
+    start: int
+    text: str
+    """Without white space at either end."""
+    indent: int
+    right: int
+    gap: int
+    """Blank lines above."""
+    look: Look
 
     @property
     def end(self) -> int:
@@ -47,9 +46,11 @@ class Line:
 
     def piece(self, start: int, end: int) -> Line:
         """Some of the text as a line of its own. It must not start with a space."""
-        text = self.text[start:end].rstrip()
-        indent, gap = (0, 1) if start else (self.indent, self.gap)
-        return Line(self.start + start, text, indent, gap, self.look)
+        line = Line()
+        line.start, line.text, line.look = self.start + start, self.text[start:end].rstrip(), self.look
+        line.indent, line.gap = (0, 1) if start else (self.indent, self.gap)
+        line.right = line.indent + len(line.text)
+        return line
 
     def drop_prefix(self, length: int, reason: str) -> Cut:
         """Cut off the first characters. What is left keeps its column."""
@@ -136,9 +137,15 @@ def _same_column(above: Line, line: Line) -> bool:
 def _read_lines(page: str, position: int, underlines: bool) -> list[Line]:
     lines, gap = [], 0
     for raw in page.split("\n"):
+        if not raw:
+            gap, position = gap + 1, position + 1
+            continue
         if text := raw.strip():
-            indent = raw.find(text[0])
-            lines.append(Line(position + indent, text, indent, gap))
+            line = Line()
+            line.indent = indent = 0 if text is raw else raw.find(text[0])
+            line.start, line.text, line.look = position + indent, text, PLAIN
+            line.right, line.gap = indent + len(text), gap
+            lines.append(line)
             gap = 0
         elif not underlines or gap or len(raw) < 3:
             gap += 1

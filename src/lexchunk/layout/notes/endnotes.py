@@ -27,7 +27,6 @@ _TITLES = frozenset(
     for spelling in (title.upper(), title.capitalize(), title.title())
     for colon in ("", ":")
 )
-_TITLE_ENDINGS = (re.compile(r"otes:? *\n"), re.compile(r"OTES:? *\n"))
 _BINDS = re.compile(r" (?:shall|must|agrees) ")
 _LONGEST_NOTE = 6000
 _LONGEST_LAST_NOTE = 2500
@@ -86,13 +85,18 @@ def _candidates(lines: Sequence[Line], text: str, marks: Sequence[Mark]) -> Iter
         for entry in _labelled(lines, position, -1, 1):
             if runs := _runs_up_to(entry, lines):
                 yield runs, _paragraph_end(lines, position)
-    for match in chain.from_iterable(ending.finditer(text, len(text) // 2) for ending in _TITLE_ENDINGS):
-        title = bisect_right(lines, match.start(), key=_START) - 1
+    for at in (at for ending in ("otes", "OTES") for at in _found(ending, text, len(text) // 2)):
+        title = bisect_right(lines, at, key=_START) - 1
         if 0 <= title < len(lines) - 1 and lines[title].text in _TITLES:
             label = read_end_label(lines[title + 1].text)
             if label and label.number == 1:
                 run = _count(_Entry(title + 1, label), lines, 1)
                 yield [run], _paragraph_end(lines, run[-1].position)
+
+
+def _found(word: str, text: str, start: int) -> Iterator[int]:
+    while (start := text.find(word, start + 1)) > 0:
+        yield start
 
 
 def _is_footnote(entry: _Entry, lines: Sequence[Line], text: str) -> bool:

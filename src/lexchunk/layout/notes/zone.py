@@ -29,6 +29,7 @@ _DRAWN_RULE = re.compile(r"\n *\n {20,}\n(?: *\n)? *$")
 _SMALLER = 0.96
 _UPPER_PAGE = 0.45
 _ENOUGH = 5
+_MOST_FOR_SPACING = 3
 _LONGEST_SKIP = 3
 _MOST_LOOKS = 60
 """How many labels on one page are worth a search for their marker."""
@@ -96,8 +97,6 @@ class NoteZone:
             return False
         if lines[index].indent > 0.35 * style.width + lines[opening].indent * (opening > index):
             return False  # centred: a heading or a page number
-        if any("....." in line.text for line in lines[opening : opening + 2]):
-            return False  # an entry in a table of contents
         first, above = lines[top], lines[top - 1]
         after_rule = first.look.ruled or (is_rule(above.text) and above.indent <= first.indent + 6)
         smaller = style.size(lines[opening]) < _SMALLER
@@ -107,9 +106,13 @@ class NoteZone:
         score += opening > index and label.number == self._history.last_number + 1 and not lines[opening].gap
         score -= 3 * continues_citation(lines[opening].text[label.length if opening == index else 0 :])
         score += 3 if after_rule else 2 * (under_rule or (first.gap > 0 and self._after_drawn_rule(first)))
+        if score + _MOST_FOR_SPACING + SURE < _ENOUGH:
+            return False
         score += self._for_spacing(top, label, marked=after_rule or smaller) + self._for_list(top, label, after_rule)
         if score + SURE < _ENOUGH or not self._looks_left:
             return False
+        if any("....." in line.text for line in lines[opening : opening + 2]):
+            return False  # an entry in a table of contents
         self._looks_left -= 1
         if not self._sheet.number:
             if not self._ends_soon(index):

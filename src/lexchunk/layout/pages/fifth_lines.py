@@ -17,8 +17,9 @@ _FEWEST = 3
 def fifth_line_marks(lines: Sequence[Line]) -> Iterator[Mark]:
     """A mark for each line of a numbered stretch. It is empty where no number is printed, and 0 if that is unknown."""
     for run in _runs(lines):
-        # The rows of a table may count by fives too, but they have no lines between them.
-        if len(run) < _FEWEST or 2 * len(run) > run[-1][0] - run[0][0]:
+        # The rows of a table may count by fives too, and every fifth clause does. But the lines between have numbers.
+        stretch = lines[run[0][0] : run[-1][0] + 1]
+        if len(run) < _FEWEST or 2 * sum(line.text[0].isdecimal() for line in stretch) > len(stretch):
             continue
         for (first, number), (stop, _) in pairwise([*run, (min(len(lines), run[-1][0] + 1), 0)]):
             line = lines[first]

@@ -20,7 +20,7 @@ PAGE_NUMBER = re.compile(
 )
 """`3`, `- 3 -`, `[3]`, `iii`, `A-3`, `Page 3 of 9`"""
 
-_LONGEST_PAGE_NUMBER = 40
+_LONGEST_PAGE_NUMBER = 60
 
 _STAMP_TAIL = r"""(?i: [\d\ \#:/.,()-] | of | filed? | date | entry | id | page | pg | entered | desc | main
                     | document | exhibit | docket | on | [a-z]sd )*+"""

@@ -25,6 +25,7 @@ _SURELY_RUNNING = 4
 _NEAR = 2
 """Headers alternate between left and right pages, and change with the part: a repeat counts within this many pages."""
 _TWO_LETTERS = re.compile(r"[^\W\d_].*[^\W\d_]")
+_RECURRING = ("running_header", "running_footer", "filing_stamp")
 _TOP, _BOTTOM = 0, -1
 
 
@@ -111,17 +112,10 @@ class _Peeler:
                     reason = self._by_form(index, lines[edge], edge)
                 if not reason and len(self._seen[key]) > 1:
                     reason = self._by_repetition(index, lines[edge], key, edge)
-                if not reason or (
-                    self._is_body and self._is_body(lines[edge]) and not _is_beyond_doubt(lines[edge].text)
-                ):
+                if not reason or (self._is_body and self._must_stay(lines[edge])):
                     stuck.append(index)
                     continue
-                if (
-                    reason != "page_number"
-                    and len(self._seen[key]) >= _SURELY_RUNNING
-                    and len(key) > 4
-                    and reason != "rule"
-                ):
+                if reason in _RECURRING and len(self._seen[key]) >= _SURELY_RUNNING and len(key) > 4:
                     self._running[key] = reason
                 self._take(index, lines.pop(edge), reason)
                 if lines:
@@ -129,6 +123,12 @@ class _Peeler:
             active, waiting = peeled, stuck
             if not active:
                 break
+
+    def _must_stay(self, line: Line) -> bool:
+        """On pleading paper, only a stamp or `- 3 -` is ever printed beside a line number."""
+        number = forms.page_number(line.text)
+        is_certain = forms.STAMP.match(line.text) is not None or (number is not None and number[1])
+        return self._is_body is not None and self._is_body(line) and not is_certain
 
     def _take(self, index: int, line: Line, reason: str) -> None:
         sheet = self._sheets[index]
@@ -266,9 +266,3 @@ def _is_scrambled_head(line: Line, above: Line, pattern: re.Pattern[str] | None)
         return True
     is_piece = len(line.text.strip("IVX")) > 1 and line.text.lower() not in english()
     return is_piece and not line.gap and pattern.match(above.text) is not None
-
-
-def _is_beyond_doubt(text: str) -> bool:
-    """On pleading paper, a stamp or `- 3 -` may be printed beside a line number."""
-    number = forms.page_number(text)
-    return forms.STAMP.match(text) is not None or (number is not None and number[1])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from lexchunk.layout.lines import Line, Sheet
@@ -76,7 +77,7 @@ def margin_marks(sheets: Sequence[Sheet]) -> list[Mark]:
         if convincing or (run[0].column <= margin and _is_numbered_too(run, sheet, follows)):
             marks += _marks(run, sheet)
             last = run[-1]
-    return sorted(marks, key=lambda mark: mark.start)
+    return sorted(marks, key=attrgetter("start"))
 
 
 def _runs(lines: Sequence[Line]) -> list[list[_Numbered]]:
@@ -115,11 +116,12 @@ def _numbers_lines(run: Sequence[_Numbered]) -> bool:
     if len(run) < (_CONVINCING_RUN if run[0].number <= 1 + _MOST_MISSED else _CONVINCING_WITHOUT_ONE):
         return False
     rests = [entry.rest for entry in run]
-    telling = sum(not rest or rest[0].islower() or _is_spoken(rest) for rest in rests)
     if run[0].number > 1 + _MOST_MISSED or all(map(str.isupper, filter(None, rests))):
         # Years and the rows of a table count up too, and text in capitals has no line that starts in lower case.
         telling = sum(rest.count(" ") > 4 and rest[-1].isalpha() and "   " not in rest for rest in rests)
         telling += sum(map(_is_spoken, rests)) + rests.count("") * (run[0].number == 1)
+    else:
+        telling = sum(not rest or rest[0].islower() or _is_spoken(rest) for rest in rests)
     in_one_stretch = run[-1].line.start - run[0].line.start < _LONGEST_LINE * len(run)
     return 5 * telling >= len(run) and in_one_stretch and (any(rests[1:]) or len(run) > 20)
 
@@ -145,9 +147,12 @@ def _is_numbered_too(run: Sequence[_Numbered], sheet: Sheet, follows: bool) -> b
 
 def _marks(run: Sequence[_Numbered], sheet: Sheet) -> Iterator[Mark]:
     for line, _, number, _, match in run:
-        for group, label in (("before", "time_stamp"), ("margin", "line_number"), ("after", "time_stamp")):
-            if match[group]:
-                yield Mark("removed", line.start + match.start(group), line.start + match.end(group), label, number)
+        start, end = match.span("margin")
+        if start:
+            yield Mark("removed", line.start, line.start + match.end("before"), "time_stamp")
+        yield Mark("removed", line.start + start, line.start + end, "line_number", number)
+        if end < match.end():
+            yield Mark("removed", line.start + match.start("after"), line.start + match.end(), "time_stamp")
     numbered = {entry.line: entry.match.end() for entry in run}
     times = [
         Mark("removed", line.start + time.start(), line.start + time.end(), "time_stamp")

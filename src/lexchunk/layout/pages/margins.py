@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from operator import attrgetter
 
-from lexchunk.layout.lines import Line, Sheet, blank_out
+from lexchunk.layout.lines import Line, Sheet, blank_out, without
 from lexchunk.layout.pages import forms
 from lexchunk.model.source import Mark
 from lexchunk.model.stages import Cut, MarginLine
@@ -31,11 +31,16 @@ def strip_spacing_dots(sheets: Sequence[Sheet], text: str) -> list[Cut]:
 
 
 def cut_margins(sheets: Sequence[Sheet], marks: Sequence[Mark]) -> list[Cut]:
-    return blank_out(
-        sheets,
-        [Cut(mark.start, mark.end, mark.label or "") for mark in marks if mark.start < mark.end],
-        keep_columns=True,
-    )
+    """A mark is empty where a line's number is known but not printed."""
+    cuts = [Cut(mark.start, mark.end, mark.label or "") for mark in marks if mark.start < mark.end]
+    opening = {cut.start: cut for cut in cuts}
+    taken = []
+    for sheet in sheets if cuts else ():
+        for line in sheet.lines:
+            while line.text and (cut := opening.pop(line.start, None)):
+                taken.append(line.drop_prefix(cut.end - cut.start, cut.reason))
+        sheet.lines = without(sheet.lines, set())
+    return taken + blank_out(sheets, list(opening.values()), keep_columns=True)
 
 
 def number_lines(sheets: Sequence[Sheet], marks: Sequence[Mark], text: str) -> tuple[list[Sheet], list[MarginLine]]:
@@ -62,7 +67,7 @@ def number_edges(sheets: Sequence[Sheet], margins: Sequence[MarginLine]) -> list
     for sheet in sheets:
         if len(lines := sheet.lines) < 2:
             continue
-        if number_of(lines[0], margins) is None and number_of(lines[1], margins) in (1, 2):
+        if number_of(lines[0], margins) is None and number_of(lines[1], margins) in ((2,) if lines[1].gap else (1, 2)):
             numbers[lines[0].start] = 1
         last = number_of(lines[-2], margins)
         if last and not lines[-1].gap and number_of(lines[-1], margins) is None:

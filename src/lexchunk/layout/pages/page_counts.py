@@ -15,7 +15,7 @@ _SHORTEST_PAGE = 150
 _LONGEST_PAGE = 12_000
 _DRESSED = r"(?:Page|PAGE) (\d{1,3})(?: of \d+)?|[-–] ?(\d{1,3}) ?[-–]|(\d{1,3})"
 _TRAILING_NUMBER = re.compile(rf"(?<=\s)(?:{_DRESSED})$")
-_INNER_NUMBER = re.compile(rf"  (?:{_DRESSED})(?=  )")
+_INNER_NUMBER = re.compile(rf"  (?=[P\d–-])(?:{_DRESSED})(?=  )")
 _LEADING_NUMBER = re.compile(r"[-–] ?(\d{1,3}) ?[-–](?: {3,}\d{1,4})?(?= |$)")
 """With the converter's own count beside it, if there is one."""
 _BARE_LEADING_NUMBER = re.compile(r"(\d{1,3})(?= +(?:[a-z(]|\d+\.\d|ARTICLE))")

@@ -44,7 +44,7 @@ def star_pages(text: str) -> list[tuple[Cut, Page]]:
 
 def parallel_star_pages(text: str) -> list[Cut]:
     """`**426` and `[**12]` page a second reporter. They go too, if they count up, but the first one is cited."""
-    if "*" not in text:
+    if "*" not in text or "**" not in text:
         return []
     matches = [m for m in _PARALLEL.finditer(text) if not _PIN_CITE.search(text[max(0, m.start() - 30) : m.start()])]
     pages = {(len(match[1]), int(match[2])) for match in matches}

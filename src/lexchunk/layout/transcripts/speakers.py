@@ -33,12 +33,16 @@ _NOT_SPEAKERS = prose.words(
 _OPENS_TURN = re.compile(
     rf"""\n [\ \t\d:·|]*+ (?=[A-Z])
     (?: Q (?: [.:] (?!\w\.) | [\ \t·]+[A-Z] ) | QUESTION:
-      | (?: THE\ [A-Z]+ | (?:{_TITLE})\b\.? ) (?:\ [A-Z][\w'’.-]*+){{0,3}} \ ?: [\ \t·]+ [A-Z]
+      | (?: THE\ [A-Z]+ | (?:{_TITLE})\b\.? ) (?!\ FOR) (?:\ [A-Z][\w'’.-]*+){{0,3}} \ ?: [\ \t·]+ [A-Z]
       | (?<=\ \ ) (?: (?:Mr|Mr?s)\. | Senator | Chairman | The(?=\ C[Hh]) ) \ [A-Z][A-Za-z'’-]++ \. \ [A-Z] )""",
     re.VERBOSE,
 )
+_PROSE = re.compile(r"(?: [a-z]+){3}")
+"""In a short text, only titles stand above the first turn."""
 _DECISIVE = 30
 _SLICES = 10
+_MOST_SLICES = 8
+"""Half are enough on numbered paper, where a cover and a word index take up much of the text."""
 _SHORTEST_SLICE = 400
 _LONGEST_SLICE = 1500
 _FEWEST_TURNS = 3
@@ -49,10 +53,15 @@ def spoken_weight(text: str) -> int:
     """The weight of the evidence for a transcript: people speak all through one, while a brief only quotes them."""
     step = len(text) // _SLICES
     if step < _SHORTEST_SLICE:
-        return 0
+        turns = [match.start() for match in _OPENS_TURN.finditer(f"\n{text}")]
+        is_quoted = len(turns) < _FEWEST_TURNS or _PROSE.search(text, 0, turns[0])
+        return 0 if is_quoted else min(_DECISIVE, 2 * len(turns))
     starts = range(0, step * _SLICES, step)
-    spoken = sum(_OPENS_TURN.search(text, start, start + min(step, _LONGEST_SLICE)) is not None for start in starts)
-    return _DECISIVE if 2 * spoken >= _SLICES else 2 * spoken if spoken >= _FEWEST_TURNS else 0
+    found = [
+        turn[0] for start in starts if (turn := _OPENS_TURN.search(text, start, start + min(step, _LONGEST_SLICE)))
+    ]
+    numbered = sum(any(map(str.isdecimal, turn)) for turn in found)
+    return _DECISIVE if len(found) >= _MOST_SLICES or 2 * numbered >= _SLICES else len(found) * (len(found) > 1)
 
 
 def find_speakers(lines: Sequence[Line]) -> dict[int, str]:
@@ -97,6 +106,8 @@ def _asks_or_answers(match: re.Match[str], line: Line, above: Line | None, is_as
 def _names_speaker(match: re.Match[str], line: Line, above: Line | None, times: int) -> bool:
     """`MR. LONG:` does, but not `the Court:` at the end of `may it please the Court:`, nor `APPEARANCES:`."""
     speaker = match["speaker"]
+    if " FOR " in speaker:
+        return False  # ATTORNEY FOR APPELLANT:
     if match["title"] and speaker.split()[-1][-1].isupper() and not match["period"]:
         return speaker not in ("THE FOLLOWING", "THE RECORD") and (times > 1 or _is_set_off(line, above))
     if not _is_set_off(line, above) or match.end() == len(line.text):
