@@ -99,9 +99,9 @@ def notes(*pages):
     return [(chunk.footnote_label, chunk.text) for chunk in printed(*pages).chunks if chunk.role == "footnote"]
 
 
-@pytest.mark.parametrize("label", ["^1 ", "1 ", "1", "1. ", "(1) "])
+@pytest.mark.parametrize("label", ["^1 ", "^1\n", "1 ", "1", "1. ", "(1) "])
 def test_a_note_is_found_by_its_raised_marker(label):
-    lines = flow(wrap(f"{PLAN}^1 {FILE}"), 100) + flow(wrap(label + NOTE, first=0), 700, size=10)
+    lines = flow(wrap(f"{PLAN}^1 {FILE}"), 100) + flow(label + wrap(NOTE, first=0), 700, size=10)
     assert notes(lines) == [("1", NOTE)]
 
 

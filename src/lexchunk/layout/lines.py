@@ -159,7 +159,7 @@ def _read_lines(page: str, position: int, underlines: bool) -> list[Line]:
 
 
 def is_rule(text: str) -> bool:
-    return text[0] in RULE_CHARACTERS and RULE.match(text) is not None
+    return text[:1] in RULE_CHARACTERS and RULE.match(text) is not None
 
 
 def strip_rules(sheets: Sequence[Sheet], text: str) -> list[Cut]:

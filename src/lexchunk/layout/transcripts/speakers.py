@@ -40,6 +40,8 @@ _OPENS_TURN = re.compile(
 _PROSE = re.compile(r"(?: [a-z]+){3}")
 """In a short text, only titles stand above the first turn."""
 _DECISIVE = 30
+_DOUBTFUL = 3
+"""Too little without a title that says so: half of an opinion may be quoted testimony."""
 _SLICES = 10
 _MOST_SLICES = 8
 """Half are enough on numbered paper, where a cover and a word index take up much of the text."""
@@ -61,7 +63,7 @@ def spoken_weight(text: str) -> int:
         turn[0] for start in starts if (turn := _OPENS_TURN.search(text, start, start + min(step, _LONGEST_SLICE)))
     ]
     numbered = sum(any(map(str.isdecimal, turn)) for turn in found)
-    return _DECISIVE if len(found) >= _MOST_SLICES or 2 * numbered >= _SLICES else len(found) * (len(found) > 1)
+    return _DECISIVE if len(found) >= _MOST_SLICES or 2 * numbered >= _SLICES else min(len(found), _DOUBTFUL + numbered)
 
 
 def find_speakers(lines: Sequence[Line]) -> dict[int, str]:
