@@ -138,3 +138,7 @@ def test_an_annotated_page_keeps_what_it_inherits():
     document = read(data.replace(b"/Count 1", b"/Count 1 /MediaBox [0 0 595 842] " + inherited))
     assert (words(document), marked(document, "removed", "struck")) == ("Void words stand at the top.", ["Void"])
     assert document.looks[0].box.right == pytest.approx((72 + 28 * 7.2) / 595, abs=0.002)
+
+
+def test_a_number_that_fills_its_tab_stop_is_parted_from_its_text():
+    assert lines(read(pdf(line("34.", 700) + line("Defendants deny it.", 700, x=89)))) == ["34. Defendants deny it."]

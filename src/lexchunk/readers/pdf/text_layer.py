@@ -19,6 +19,8 @@ _MOST_TILT = 10 / 90
 _FAINT, _WATERMARK_SIZE = 0.55, 30
 """Type that is brighter and larger than this is a watermark at any angle."""
 _WATERMARK = 4
+_CROWDED_LABEL = re.compile(r"\n\d{1,3}\.(?=[A-Z][a-z ])")
+"""`34.Defendants`: a paragraph's number, drawn apart from its text, fills the whole tab stop."""
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -97,6 +99,8 @@ def _spaces(words: Array, drawn: Drawn, is_rough: bool) -> list[bool]:
     has_space = between > 0
     if not is_rough:
         has_space &= (drawn.codes[drawn.start[1:] - 1] != ord("\n")) | ((between > 2) & (gap > 0.05))
+    for label in _CROWDED_LABEL.finditer("\n" + drawn.text):
+        has_space |= drawn.start[1:] == label.end() - 1
     return [False, *(has_space | (gap > WORD_SPACE)).tolist()]
 
 
