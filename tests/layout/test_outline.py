@@ -1,5 +1,6 @@
 """The outline: which labels count, how they nest, and what a lawyer would cite for each."""
 
+import random
 import re
 
 import pytest
@@ -234,3 +235,22 @@ def test_type_alone_makes_a_heading_and_says_how_deep_it_lies():
         ("What we collect", "From your phone"),
         ("How we use it",),
     ]
+
+
+SOUP = [
+    *("1. ~", "2. ~", "3. Fees. ~", "4", "[1] ~", "[2] ~", "[3]", "(a) ~", "(b) the fee;", "(i) ~", "(ii) ~", "(1) ~"),
+    *("1.1 ~", "2.1 Term", "I.", "II. FACTS", "A. Notice", "B. ~", "ARTICLE I", "Section 2. Rent", "EXHIBIT A"),
+    *("TABLE OF CONTENTS", "NOTES", "It reads:", "“5. ~”", "x.[1] y.[2]", "LEE, J., dissenting.", "I agree.", "~"),
+]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_order_of_labels_gives_sections_that_nest(seed):
+    draw = random.Random(seed)
+    for doc_type in (None, "opinion", "contract", "statute", "filing"):
+        sections = document(" | ".join(draw.choices(SOUP, k=30)), doc_type).sections
+        by_id = {section.section_id: section for section in sections}
+        assert len(by_id) == len(sections)
+        for section in sections:
+            parent = by_id[section.parent_id] if section.parent_id else section
+            assert parent.start_char <= section.start_char < section.end_char <= parent.end_char

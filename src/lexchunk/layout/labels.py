@@ -6,6 +6,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from lexchunk.text.roman import ROMANS
+
 Value = tuple[int, ...]
 """`4` is (4,). `4.2`, and an inserted `4b`, are (4, 2)."""
 
@@ -28,12 +30,6 @@ _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth 
     fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""".split()  # noqa: SIM905
 _SPELLED = {word: value for words in (_CARDINALS, _ORDINALS) for value, word in enumerate(words, 1)}
 _SPELLED |= {f"twenty-{word}": 20 + value for word, value in _SPELLED.items() if value < 10}
-_ROMANS = {
-    tens + units: 10 * ten + unit
-    for ten, tens in enumerate(["", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc"])
-    for unit, units in enumerate(["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"])
-    if ten or unit
-}
 _NAMED = "|".join(word for words in _WORDS.values() for word in words.split())
 _LABEL = re.compile(
     rf"""(?P<printed>
@@ -55,8 +51,8 @@ _LABEL = re.compile(
       | (?<=\.)(?=\(\w{{1,4}}\)) | (?<=[\d.])(?=[A-Z][A-Za-z]{{2}}) | (?<=\d\.)(?=[A-Z][a-z]|[AI]\ [a-z]|“) )""",
     re.VERBOSE,
 )
-_OPENINGS = {spelling[:3] for word in (*TIERS, *_ROMANS) for spelling in (word.upper(), word.title())} | {
-    numeral[:3] for numeral in _ROMANS
+_OPENINGS = {spelling[:3] for word in (*TIERS, *ROMANS) for spelling in (word.upper(), word.title())} | {
+    numeral[:3] for numeral in ROMANS
 }
 _LONGEST_SOLE = len("THE FOURTEENTH SCHEDULE.")
 _PARTS = re.compile(r"\d+|[A-Za-z]+")
@@ -136,7 +132,7 @@ def next_labels(label: Label) -> tuple[str, ...]:
         if label.name[-1].isdigit():
             names.append(label.name.rstrip("0123456789") + str(value[-1] + 1))
         elif len(value) == 1 and kind.lower() == "i":
-            names += [numeral for numeral, number in _ROMANS.items() if number == value[0] + 1]
+            names += [numeral for numeral, number in ROMANS.items() if number == value[0] + 1]
         elif len(label.name) == 1 and label.name not in "zZ":
             names.append(chr(ord(label.name) + 1))
     before, _, after = label.printed.rpartition(label.name or " ")
@@ -166,12 +162,12 @@ def _values(name: str, spelled: bool) -> list[tuple[str, Value]]:
     head = _PARTS.findall(name)[0]
     lower, inserted = head.lower(), _numbers(name[len(head) :])
     found: list[tuple[str, Value]] = []
-    if lower in _ROMANS:
-        found.append(("i", (_ROMANS[lower], *inserted)))
+    if lower in ROMANS:
+        found.append(("i", (ROMANS[lower], *inserted)))
     elif spelled and name.lower() in _SPELLED:
         return [("1", (_SPELLED[name.lower()],))]
-    elif lower[:-1] in _ROMANS and lower[-1] in "abcd":  # (iia), PART IVB
-        found.append(("i", (_ROMANS[lower[:-1]], *_numbers(lower[-1]))))
+    elif lower[:-1] in ROMANS and lower[-1] in "abcd":  # (iia), PART IVB
+        found.append(("i", (ROMANS[lower[:-1]], *_numbers(lower[-1]))))
     letter = _numbers(lower[0])[0]
     if len(set(lower)) == 1 and len(lower) < 4:  # (aa) comes after (z), or is the first of a level of its own
         found.append(("a", (letter + 26 * (len(lower) - 1), *inserted)))

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from lexchunk.layout.captions.openings import opening_of
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.lines import Line
-from lexchunk.layout.outline.entries import Entry, Prominence
+from lexchunk.layout.outline.entries import UNDECLARED, Entry, Prominence
 from lexchunk.layout.outline.quotations import declared_quotations, marked_quotations
 from lexchunk.layout.passage import Passage
 from lexchunk.model.source import Look, Mark
@@ -131,7 +131,7 @@ class Body:
     def prominence(self, index: int, words: str) -> Prominence:
         look, mark = self.passages[index].lines[-1].look, self.headings.get(index)
         size = round(10 * look.size / self._usual.size) if self._usual and self._usual.size and look.size else 10
-        outerness = -mark.level if mark and mark.level else -99
+        outerness = -mark.level if mark and mark.level else UNDECLARED
         return Prominence(outerness, max(10, size), words.isupper(), look.bold, look.underlined, not look.italic)
 
 

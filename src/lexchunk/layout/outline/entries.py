@@ -9,6 +9,9 @@ from typing import NamedTuple
 
 from lexchunk.layout.labels import ITEM, Label, Value
 
+UNDECLARED = -99
+"""The outerness of a heading to which markup gives no level: less than that of any that has one."""
+
 
 class Evidence(IntEnum):
     """How much speaks for some words being a title."""
@@ -25,7 +28,7 @@ class Evidence(IntEnum):
 class Prominence(NamedTuple):
     """How a heading is set. The greater of two lies further out."""
 
-    outerness: int = -99
+    outerness: int = UNDECLARED
     """The negative of a level that markup declares."""
     size: int = 0
     capitals: bool = False

@@ -13,7 +13,7 @@ from itertools import pairwise, takewhile
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, NUMBER, SCHEDULE, SECTION, next_labels
 from lexchunk.layout.outline.body import Body
-from lexchunk.layout.outline.entries import Evidence, Node
+from lexchunk.layout.outline.entries import UNDECLARED, Evidence, Node
 from lexchunk.layout.outline.unnumbered import USUAL_TITLE
 
 _SIGNING = ("dated this ", "respectfully submitted")
@@ -156,11 +156,11 @@ class Tree:
             if other.entry.label or not self._stays_above(other, node):
                 break
             depth += 1
-        if entry.prominence.outerness > -99:
+        if entry.prominence.outerness > UNDECLARED:
             inner = (
                 at
                 for at, other in enumerate(stack)
-                if -99 < other.entry.prominence.outerness <= entry.prominence.outerness
+                if UNDECLARED < other.entry.prominence.outerness <= entry.prominence.outerness
             )
             depth = max(self._declared_depth(), min(depth, next(inner, depth)))
         return depth
@@ -170,7 +170,7 @@ class Tree:
         mine, theirs = heading.entry, node.entry
         assert mine.title is not None
         if mine.prominence.outerness > theirs.prominence.outerness and (
-            theirs.prominence.outerness > -99 or node.tier > CONTAINER
+            theirs.prominence.outerness > UNDECLARED or node.tier > CONTAINER
         ):
             return True
         if node.tier == SCHEDULE:
@@ -203,7 +203,7 @@ class Tree:
         if not self._has_text and (
             not stack or entry.prominence <= stack[-1].entry.prominence or stack[-1].entry.label
         ):
-            is_peer = stack and entry.prominence.outerness == stack[-1].entry.prominence.outerness > -99
+            is_peer = stack and entry.prominence.outerness == stack[-1].entry.prominence.outerness > UNDECLARED
             return max(floor, len(stack) - bool(is_peer))
         for depth in range(floor, len(stack)):
             if _ends(
@@ -219,8 +219,8 @@ def _ends(section: Node, heading: Node, is_cross_heading: bool) -> bool:
     assert heading.entry.title is not None
     if not section.entry.is_heading or is_cross_heading:
         return True
-    if not section.entry.label or min(theirs.outerness, mine.outerness) > -99:
-        return mine >= theirs or (mine.outerness == theirs.outerness > -99)
+    if not section.entry.label or min(theirs.outerness, mine.outerness) > UNDECLARED:
+        return mine >= theirs or (mine.outerness == theirs.outerness > UNDECLARED)
     if (section.following and not section.following.resumes) or section.tier <= CONTAINER:
         return False
     mine = mine._replace(outerness=theirs.outerness)

@@ -1,0 +1,114 @@
+"""Tells the counts that a lawyer cites, such as clauses and paragraphs, from those that number headings or a list."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+
+from lexchunk.layout.conventions.numbering import Numbering
+from lexchunk.layout.labels import DOTTED, ITEM, LETTER, NUMBER, ROMAN, SCHEDULE, SECTION
+from lexchunk.layout.outline.body import Body
+from lexchunk.layout.outline.entries import Node, runs
+from lexchunk.text import prose
+
+_RECITALS = re.compile(r"whereas|recitals?|w ?i ?t ?n ?e ?s ?s ?e ?t ?h|background|preamble", re.IGNORECASE)
+FEWEST_PARAGRAPHS, LONGEST_LIST = 3, 12
+_MAIN_SHARE = 0.3
+"""A count that takes this much of the text is the document's own, whatever its paragraphs look like."""
+
+
+class Counts:
+    def __init__(
+        self, body: Body, nodes: Sequence[Node], numbering: Numbering, parts: Mapping[int, str | None]
+    ) -> None:
+        self._body, self._numbering, self._parts = body, numbering, parts
+        self.runs = list(runs(nodes))
+        self._longest = {run[0].style: run for run in sorted(self.runs, key=len)}
+        self._has_sections = self._share([node for node in nodes if node.tier == SECTION]) > _MAIN_SHARE / 3
+        self._subdivided = {node.parent for node in nodes if node.style == "(1)"}
+
+    def sign(self, run: Sequence[Node], in_provision: bool) -> str | None:
+        """The sign for a count that is cited by its own numbers; None if it only numbers headings or a list."""
+        first, numbering = run[0], self._numbering
+        if first.tier in (LETTER, ITEM, NUMBER) and not self._body.reports and self._are_recitals(run):
+            return "recital"
+        is_titled = 2 * sum(node.entry.title is not None for node in run) > len(run)
+        in_schedule = any(node.tier == SCHEDULE for node in ancestors(first))
+        sign = numbering.sign or ("§" if is_titled or first.tier == DOTTED else "¶")
+        if in_schedule and is_titled and first.tier in (NUMBER, DOTTED) and self._body.reports:
+            return "§"  # a contract that is an exhibit to a filing
+        if sign == "¶":
+            return sign if self._may_be_paragraphs(run, is_titled) and self._are_paragraphs(run) else None
+        if first.tier in (ROMAN, LETTER):
+            return sign if numbering.cites_letters and (is_titled or self._share(run) > _MAIN_SHARE) else None
+        if first.tier == ITEM:
+            is_clause = numbering.cites_letters and (is_titled or first.style == "(1)")
+            return sign if is_clause and self._share(run) > _MAIN_SHARE else None
+        if not first.parent and not is_titled and self._is_outnumbered(run):
+            return None
+        if numbering.cites_letters or in_provision or first.entry.division_end:
+            return sign if numbering.cites_letters or not in_schedule else "¶"
+        if in_schedule:
+            return "¶"
+        under_headings = any(node.tier in (ROMAN, LETTER) for node in ancestors(first))
+        is_main = (
+            is_titled
+            or not self._subdivided.isdisjoint(run)
+            or first.tier == DOTTED
+            or self._share(run) > _MAIN_SHARE
+            or len(run) > LONGEST_LIST
+        )
+        return sign if is_main and not under_headings and not self._has_sections else None
+
+    def _is_outnumbered(self, run: Sequence[Node]) -> bool:
+        """Its numbers would pass for those of the document's main count."""
+        main = self._longest[run[0].style]
+        return main is not run and (len(main) > 3 * len(run) or self._share(main) > 5 * self._share(run))
+
+    def _share(self, run: Sequence[Node]) -> float:
+        return sum(node.end - node.entry.start for node in run) / max(1, len(self._body.text))
+
+    def _part_at(self, node: Node) -> str | None:
+        starts = [index for index in self._parts if index <= node.entry.passage]
+        return self._parts[max(starts)] if starts else None
+
+    def _are_recitals(self, run: Sequence[Node]) -> bool:
+        index = run[0].entry.passage
+        is_announced = index > 0 and len(above := self._body.last_lines[index - 1]) < 40 and _RECITALS.search(above)
+        is_first = not any(node.tier == SECTION and node.entry.label for node in ancestors(run[0]))
+        return bool(is_announced) and is_first and not run[0].entry.title and run[-1].end < 0.8 * len(self._body.text)
+
+    def _may_be_paragraphs(self, run: Sequence[Node], is_titled: bool) -> bool:
+        first, outer = run[0], run[0].counted_under
+        are_subheadings = is_titled and outer is not None and outer.tier in (ROMAN, LETTER)
+        if are_subheadings or are_headings(run) or self._part_at(first) == "syllabus":
+            return False
+        if first.tier in (NUMBER, DOTTED) or (first.tier == LETTER and not is_titled):
+            return True
+        return first.style == "(1)" and self._share(run) > 2 * _MAIN_SHARE
+
+    def _are_paragraphs(self, run: Sequence[Node]) -> bool:
+        """They are numbered paragraphs, and not a list of questions or of names within one."""
+        if run[0].style == "¶" or run[0].entry.division_end or self._share(run) > _MAIN_SHARE:
+            return True
+        if self._is_outnumbered(run):
+            return False
+        ends = [self._body.last_lines[node.entry.passage] for node in run]
+        sentences = sum(
+            end[-1] != "?" and (prose.ends_closed(end) or prose.ends_lead_in(end) or prose.ends_list_item(end))
+            for end in ends
+        )
+        is_long = sum(node.end - node.entry.start for node in run) > 100 * len(run)
+        return len(run) >= FEWEST_PARAGRAPHS and is_long and 3 * sentences >= 2 * len(run)
+
+
+def ancestors(node: Node) -> list[Node]:
+    above = []
+    while node.parent:
+        node = node.parent
+        above.append(node)
+    return above
+
+
+def are_headings(run: Sequence[Node]) -> bool:
+    return 2 * sum(node.entry.is_heading for node in run) > len(run)
