@@ -5,6 +5,7 @@ The settings are those that passed the most probes, of those tried. Each parser 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,8 @@ Parser = Callable[[Path], str]
 
 XBERG_TOP, XBERG_FOOT = 0.09, 0.05
 """The shares of each page that xberg cuts off. Without them, running headers stay in the text."""
+_TAG = re.compile(r"</?(?:br|mark|su[bp]|u)>|<!--[\w -]*-->")
+"""pymupdf4llm's Markdown holds some HTML, as in `<u>Id.</u>`, whose letters would count against it."""
 
 
 def bare_text(path: Path) -> str:
@@ -64,7 +67,7 @@ def _xberg() -> Parser:
 def _pymupdf4llm() -> Parser:
     import pymupdf4llm
 
-    return lambda path: pymupdf4llm.to_markdown(str(path), header=False, footer=False, use_ocr=False)
+    return lambda path: _TAG.sub(" ", pymupdf4llm.to_markdown(str(path), header=False, footer=False, use_ocr=False))
 
 
 class PdfPeer(NamedTuple):

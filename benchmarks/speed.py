@@ -1,6 +1,6 @@
 """Time the whole lexchunk job beside its peers, on a folder of documents. Linux and macOS.
 
-    python -m benchmarks.speed FOLDER [--repeat N] [--peers NAME...] [--workers N...] [--rounds N]
+    python -m benchmarks.speed FOLDER [--repeat N] [--peers NAME...] [--workers N...] [--rounds N] [--jobs-only]
     python -m benchmarks.speed FOLDER --pdfs [--repeat N] [--rounds N]
 
 Each job is a process of its own, start-up included, that reads the same gzipped JSON lines and writes Parquet.
@@ -138,6 +138,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser.add_argument("--workers", type=positive, nargs="+", default=[1, 2], metavar="N", help="default: 1 2")
     parser.add_argument("--rounds", type=positive, default=1, metavar="N", help="run each job N times; show the median")
     add_peers_option(parser, [name for name, peer in PEERS.items() if peer.chunker])
+    parser.add_argument("--jobs-only", action="store_true", help="don't time the stages and the sentences alone")
     parser.add_argument("--pdfs", action="store_true", help="time only the folder's PDFs, beside pdfium")
     args = parser.parse_args(arguments)
     if args.pdfs:
@@ -158,8 +159,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         fewest = ours[workers[0]]
         for count in workers[1:]:
             print(f"\n{count} workers are {fewest.wall / ours[count].wall:.2f} times as fast as {workers[0]}.")
-        show_stages(corpus, fewest)
-        compare_sentences(corpus, size, args.repeat, peers)
+        if not args.jobs_only:
+            show_stages(corpus, fewest)
+            compare_sentences(corpus, size, args.repeat, peers)
 
 
 if __name__ == "__main__":
