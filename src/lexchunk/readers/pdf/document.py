@@ -25,7 +25,6 @@ from lexchunk.readers.raw import UnreadableError
 if TYPE_CHECKING:
     from lexchunk.config import Config
 
-EXTRACTOR_VERSION = f"pdfium {pdfium.PDFIUM_INFO}"
 
 _NEAR_PAGES = 3
 """A page that is surely numbered speaks for this many on each side of it."""
