@@ -254,3 +254,23 @@ def test_any_order_of_labels_gives_sections_that_nest(seed):
         for section in sections:
             parent = by_id[section.parent_id] if section.parent_id else section
             assert parent.start_char <= section.start_char < section.end_char <= parent.end_char
+
+
+@pytest.mark.parametrize(
+    "signatures",
+    [
+        "Signed on the day first written above. | HALE STORAGE | By: /s/ Ann Hale",
+        "By signing below, the parties accept these terms. | Hale Storage By: ________ Name: Ann Hale",
+        "HALE STORAGE | BY: Ann Hale, President",
+    ],
+)
+def test_a_signature_block_is_no_part_of_the_last_clause(signatures):
+    chunks = document(f"1. Fees. ~ | 2. Term. ~ | 3. Notices. ~ | ~ | {signatures}", "contract").chunks
+    assert {chunk.pinpoint for chunk in chunks if "Hale" in chunk.text or "ign" in chunk.text[:8]} == {None}
+    assert [chunk.pinpoint for chunk in chunks if PLAN in chunk.text] == ["§ 1", "§ 2", "§ 3", "§ 3"]
+
+
+def test_a_list_under_one_heading_of_a_notice_is_not_cited_as_its_sections():
+    uses = " | ".join(f"{number}. {PLAN}" for number in range(1, 15))
+    blocks = f"PURPOSE | ~ | ~ | ~ | ROUTINE USES | {uses} | RETENTION | ~ | ~ | ~"
+    assert set(pinpoints(blocks, "regulation")) == {None}

@@ -14,9 +14,9 @@ from lexchunk.layout.draft import Draft
 from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, NUMBER, SCHEDULE, SECTION, next_labels
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import UNDECLARED, Evidence, Node
+from lexchunk.layout.outline.signatures import OPENINGS, signature_blocks
 from lexchunk.layout.outline.unnumbered import USUAL_TITLE
 
-_SIGNING = ("dated this ", "respectfully submitted")
 _PREAMBLE = re.compile(r"recitals?|whereas|w ?i ?t ?n ?e ?s ?s ?e ?t ?h|preamble|background|parties", re.IGNORECASE)
 
 
@@ -24,7 +24,7 @@ class Tree:
     """`holders[i]` is the innermost section that the end of passage i lies in."""
 
     def __init__(self, body: Body, nodes: Sequence[Node], draft: Draft) -> None:
-        parts, zones, closings = draft.parts, draft.caption_zones, draft.numbering.closings + _SIGNING
+        parts, zones, closings = draft.parts, draft.caption_zones, draft.numbering.closings + OPENINGS
         self.body = body
         self._open: list[Node] = []
         self._end = 0
@@ -38,6 +38,7 @@ class Tree:
         upcoming = _next_numbered(nodes)
         initials = {letter for words in closings for letter in (words[0], words[0].upper())}
         captions = {bisect_left(body.starts, zone.start_char) for zone in zones}
+        signatures = signature_blocks(body) if upcoming[0] else set()
         stack, at, ends = self._open, 0, body.ends
         next_start = nodes[0].entry.passage if nodes else -1
         for index, text in enumerate(body.first_lines):
@@ -48,6 +49,8 @@ class Tree:
                     self._close(self._declared_depth())
                 elif text[0] in initials and text[:60].lower().startswith(closings):
                     self._leave_for_signatures(upcoming[at])
+                elif index in signatures and index != next_start and self._is_in_last_provision(upcoming[at]):
+                    self._leave_for_signatures(None)
                 elif index != next_start:
                     self._leave_lists(index, upcoming[at])
             while index == next_start:
@@ -61,6 +64,12 @@ class Tree:
                 while holder and not holder.has_text:
                     holder.has_text, holder = True, holder.parent
         self._close(0)
+
+    def _is_in_last_provision(self, upcoming: Node | None) -> bool:
+        """No count goes on from here, and the innermost section is numbered and has had text of its own."""
+        top = self._open[-1]
+        is_provision = top.entry.label is not None and top.tier > CONTAINER
+        return is_provision and self._has_text and not (upcoming and upcoming.previous)
 
     def _leave_for_signatures(self, upcoming: Node | None) -> None:
         floor = self._floor(upcoming) if upcoming and upcoming.previous else 0

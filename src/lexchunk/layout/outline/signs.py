@@ -51,12 +51,13 @@ class Counts:
         if in_schedule:
             return "¶"
         under_headings = any(node.tier in (ROMAN, LETTER) for node in ancestors(first))
+        is_under_one_heading = first.parent is not None and first.parent is run[-1].parent
         is_main = (
             is_titled
             or not self._subdivided.isdisjoint(run)
             or first.tier == DOTTED
-            or self._share(run) > _MAIN_SHARE
-            or len(run) > LONGEST_LIST
+            or self._share(run) > _MAIN_SHARE * (1 + is_under_one_heading)
+            or (len(run) > LONGEST_LIST and not is_under_one_heading)
         )
         return sign if is_main and not under_headings and not self._has_sections else None
 

@@ -30,7 +30,7 @@ _NO_HEADING = re.compile(
       | ^(?: By|BY|Name|Title|Date|Dated|Its|Attn|Attention|Signature|Re|RE|Tel|Fax|Email ) \ ?:
       | (?i: attorneys? | counsel ) \ (?i: for | to ) \s
       | ^(?: IN\ WITNESS | NOW,?\ THEREFORE | WHEREAS | Dear | BY\ (?:M[RS]|THE)
-           | [QA][.:]\  | Page\ \d | Table\ \d | Figure\ \d )
+           | [QA][.:]\  | (?i:case|docket)\ No\. | Page\ \d | Table\ \d | Figure\ \d )
       | \d{5}$ | \b(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\ \d\d?,\ \d{4}$(?<!.{25})
       | IT\ IS\ (?:HEREBY|SO|FURTHER|ORDERED) | /s/ | https?: | @ | ___ | \b[A-Z]{2},?\ \d{5}\b | \*\*""",
     re.VERBOSE,

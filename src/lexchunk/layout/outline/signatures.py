@@ -1,0 +1,39 @@
+"""Finds where signature blocks start, since they are no part of the provision above them."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+
+from lexchunk.layout.outline.body import Body
+from lexchunk.text import prose
+
+OPENINGS = ("dated this ", "respectfully submitted")
+"""In lower case. They start the signatures of any kind of document."""
+_MARKS = (re.compile("/s/"), re.compile("B[yY]:"))  # apart, since a literal start is much quicker to find
+_ATTESTS = re.compile(r"\b(?:sign(?:ed|ing|atures?)|executed|witness)\b", re.IGNORECASE)
+_LONGEST_ATTESTATION = 300
+_MOST_NAMES = 3
+
+
+def signature_blocks(body: Body) -> set[int]:
+    """Their passages, from the signer's name or from the sentence above it that says who signs."""
+    passages = set()
+    for at in [match.start() for mark in _MARKS for match in mark.finditer(body.text)]:
+        index = bisect_right(body.starts, at) - 1
+        if index > 0 and at < min(body.ends[index], body.starts[index] + _LONGEST_ATTESTATION):
+            passages.update(_above(body, index))
+    return passages
+
+
+def _above(body: Body, index: int) -> range:
+    first = index
+    while first > max(1, index - _MOST_NAMES) and _is_name(body, first - 1):
+        first -= 1
+    start, end = body.starts[first - 1], body.ends[first - 1]
+    attests = end - start < _LONGEST_ATTESTATION and _ATTESTS.search(body.text, start, end) is not None
+    return range(first - attests, index + 1)
+
+
+def _is_name(body: Body, index: int) -> bool:
+    return len(body.passages[index].lines) == 1 and body.is_short(index) and prose.is_title(body.first_lines[index])
