@@ -37,13 +37,14 @@ class SentenceSpeed(NamedTuple):
 def copy_corpus(folder: Path, corpus: Path, repeat: int) -> CorpusSize:
     """Write the documents `repeat` times as gzipped JSON lines under fresh ids, so that all read the same bytes."""
     from lexchunk import Config, Failure
-    from lexchunk.readers import read_file, skip_reason
+    from lexchunk.documents import read_documents
+    from lexchunk.readers import skip_reason
 
     names = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
     documents = chars = unreadable = 0
     corpus.mkdir()
     for number, name in enumerate(name for name in names if not skip_reason(name)):
-        items = list(read_file(folder / name, Config()))
+        items = list(read_documents(folder / name, Config()))
         texts = [item.text for item in items if not isinstance(item, Failure)]
         for copy in range(repeat if texts else 0):
             with gzip.open(corpus / f"{copy}-{number}.jsonl.gz", "wt", compresslevel=6, encoding="utf-8") as file:
@@ -75,7 +76,7 @@ def count_chunks(output: Path) -> int:
 def time_stages(corpus: Path) -> dict[str, float]:
     """CPU seconds in each of the functions that the job's DoFns call."""
     from lexchunk import Config, Failure
-    from lexchunk.readers import read_file
+    from lexchunk.documents import read_documents
     from lexchunk.stages.detect import detect_sentences
     from lexchunk.stages.normalize import normalize
     from lexchunk.stages.rescue import rescue_fragments
@@ -108,7 +109,7 @@ def time_stages(corpus: Path) -> dict[str, float]:
 
     for path in sorted(corpus.iterdir()):
         with clock("read"):
-            batch: list[Any] = [item for item in read_file(path, config) if not isinstance(item, Failure)]
+            batch: list[Any] = [item for item in read_documents(path, config) if not isinstance(item, Failure)]
         for at in range(len(batch)):
             for name, stage in stages.items():
                 with clock(name):

@@ -7,7 +7,7 @@ import pytest
 
 from lexchunk import Config
 from lexchunk.chunking import chunk_document
-from lexchunk.readers import read_file
+from lexchunk.documents import read_documents
 
 FOLDER = Path(__file__).parent / "cases"
 EXPECTED = {case["file"]: case for case in map(json.loads, (FOLDER / "expected.jsonl").read_bytes().splitlines())}
@@ -16,7 +16,9 @@ EXPECTED = {case["file"]: case for case in map(json.loads, (FOLDER / "expected.j
 @pytest.mark.parametrize("name", sorted(path.name for path in FOLDER.glob("*-*")))
 def test_case(name):
     case, config = EXPECTED[name], Config()
-    chunks = [chunk for source in read_file(FOLDER / name, config) for chunk in chunk_document(source, config).chunks]
+    chunks = [
+        chunk for source in read_documents(FOLDER / name, config) for chunk in chunk_document(source, config).chunks
+    ]
     texts = [" ".join(chunk.text.split()) for chunk in chunks]
     titles = "\n".join(title for chunk in chunks for title in chunk.section_path)
     assert chunks

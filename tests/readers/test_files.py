@@ -10,7 +10,8 @@ import zipfile
 import pytest
 
 from lexchunk import Config, Failure
-from lexchunk.readers import UnreadableError, archives, is_whole_file, read_file, read_records, skip_reason, split_file
+from lexchunk.documents import read_documents
+from lexchunk.readers import UnreadableError, archives, is_whole_file, read_records, skip_reason, split_file
 from lexchunk.readers import jsonl as jsonl_reader
 from lexchunk.readers.formats import FORMATS, load
 from tests.readers.samples import (
@@ -262,16 +263,16 @@ def test_layers_are_bounded():
     assert read_one("a.txt.gz", data, max_archive_depth=6).text == "Deep."
 
 
-def test_read_file_takes_awkward_paths_and_urls(tmp_path):
+def test_reading_takes_awkward_paths_and_urls(tmp_path):
     path = tmp_path / "Peña [v2] *.TXT"
     path.write_bytes(b"One.\r\nTwo.")
     for given in (path, f"file://{path}"):
-        (document,) = read_file(given, Config())
+        (document,) = read_documents(given, Config())
         assert (document.doc_id, document.text, document.encoding) == (path.name, "One.\r\nTwo.", "utf-8")
 
 
-def test_read_file_ends_with_a_failure_if_the_file_is_bad(tmp_path):
+def test_reading_ends_with_a_failure_if_the_file_is_bad(tmp_path):
     (tmp_path / "a.txt.gz").write_bytes(b"")
-    (failure,) = read_file(tmp_path / "a.txt.gz", Config())
+    (failure,) = read_documents(tmp_path / "a.txt.gz", Config())
     assert isinstance(failure, Failure)
     assert (failure.record, failure.reason) == (None, "truncated")

@@ -7,7 +7,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from lexchunk import Config
-from lexchunk.readers import has_libreoffice, read_file
+from lexchunk.documents import read_documents
+from lexchunk.readers import has_libreoffice
 from tests.readers.samples import marked, read_one, zipped
 
 needs_libreoffice = pytest.mark.skipif(not has_libreoffice(), reason="LibreOffice is not installed")
@@ -55,7 +56,7 @@ def test_a_damaged_file_is_not_taken_for_text():
 @needs_libreoffice
 @pytest.mark.parametrize(("name", "words"), [("opinion_doc.doc", "Dickson"), ("opinion_wpd.wpd", "SHEPARD")])
 def test_real_opinions(shared, name, words):
-    (document,) = read_file(shared / "data/formats" / name, Config())
+    (document,) = read_documents(shared / "data/formats" / name, Config())
     assert words in document.text
 
 

@@ -1,6 +1,6 @@
 """Files in, `SourceDocument`s out: `read_records` cuts a file into raw records, and `parse_record` reads each."""
 
-from lexchunk.readers.files import extractor_versions, read_file, read_records, split_file
+from lexchunk.readers.files import extractor_versions, read_records, split_file
 from lexchunk.readers.formats import is_whole_file, skip_reason
 from lexchunk.readers.libreoffice import has_libreoffice
 from lexchunk.readers.parsing import parse_record
@@ -14,7 +14,6 @@ __all__ = [
     "has_libreoffice",
     "is_whole_file",
     "parse_record",
-    "read_file",
     "read_records",
     "skip_reason",
     "split_file",

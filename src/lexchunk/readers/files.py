@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from typing import BinaryIO, NamedTuple
 
 from lexchunk.config import Config
 from lexchunk.model.rows import Failure
-from lexchunk.model.source import SourceDocument
 from lexchunk.readers import archives, formats, jsonl
 from lexchunk.readers.formats import COMPRESSIONS, FORMATS, HEAD_BYTES, identify, load, named_compression
 from lexchunk.readers.limits import Expansion, too_many_layers
-from lexchunk.readers.parsing import parse_record
 from lexchunk.readers.raw import Origin, Part, Records, UnreadableError, storable
 from lexchunk.readers.streams import OpenFile, blocks_of, decompressed, read_up_to, size_of, stream_of
-from lexchunk.storage import local_path, open_storage
 
 
 def read_records(stream: BinaryIO, source: str, name: str, config: Config, part: Part | None = None) -> Records:
@@ -50,21 +46,6 @@ def split_file(
             return None  # Reading it whole will say what is wrong.
     count = max(-(-size // target_bytes), 1)
     return [Part(size * index // count, size * (index + 1) // count) for index in range(count)]
-
-
-def read_file(path_or_url: str | os.PathLike[str], config: Config) -> Iterator[SourceDocument | Failure]:
-    """Each document of one file. If the file turns out bad as a whole, the last item is a failure with no `record`."""
-    location = os.fspath(path_or_url)
-    path = local_path(location)
-    folder, name = os.path.split(path) if path else location.rsplit("/", 1)
-    storage = open_storage(folder, config.storage_options)
-    source = storage.url_of(name)
-    with storage.open(name) as stream:
-        try:
-            for raw in read_records(stream, source, name, config):
-                yield raw if isinstance(raw, Failure) else parse_record(raw, config)
-        except UnreadableError as error:
-            yield Origin(storable(source), name).failure(None, error)
 
 
 def extractor_versions() -> dict[str, str]:
