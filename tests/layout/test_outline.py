@@ -274,3 +274,13 @@ def test_a_list_under_one_heading_of_a_notice_is_not_cited_as_its_sections():
     uses = " | ".join(f"{number}. {PLAN}" for number in range(1, 15))
     blocks = f"PURPOSE | ~ | ~ | ~ | ROUTINE USES | {uses} | RETENTION | ~ | ~ | ~"
     assert set(pinpoints(blocks, "regulation")) == {None}
+
+
+def test_a_masthead_heads_nothing_below_the_title():
+    blocks = "COMMERCIAL FORMS | Warehouse Storage Agreement | ~ | ~ | 1. Fees. ~ | 2. Term. ~"
+    assert not any("COMMERCIAL FORMS" in chunk.section_path for chunk in document(blocks, "contract").chunks)
+
+
+def test_a_case_name_after_its_initials_is_no_heading():
+    blocks = f"~ | {PLAN} It was followed in A.B. | Hale Storage v Lee Foods | ~ | ~"
+    assert {chunk.section_path for chunk in document(blocks, "opinion").chunks} == {()}

@@ -19,6 +19,7 @@ STATUTE = Family(
         Sign(6, "act may be cited", within=2000),
         Sign(5, "public law |th congress", within=300),
         Sign(3, "this chapter|this subchapter|this title|this subsection", times=2),
+        Sign(2, "in this chapter|in this subchapter|in this title|in this act"),
         Sign(-4, "securities and exchange commission", within=200),
         Sign(3, re.compile(r"^(?:title|chapter) \d|^§ ?\d+[a-z]?(?:[-–]\d+[\w.]*)?\. "), within=20),
         Sign(2, "(pub. l. |; pub. l. ", times=2),

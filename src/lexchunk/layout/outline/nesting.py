@@ -16,7 +16,9 @@ from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import UNDECLARED, Evidence, Node
 from lexchunk.layout.outline.signatures import OPENINGS, signature_blocks
 from lexchunk.layout.outline.unnumbered import USUAL_TITLE
+from lexchunk.text import prose
 
+_TITLE_START = 20
 _PREAMBLE = re.compile(r"recitals?|whereas|w ?i ?t ?n ?e ?s ?s ?e ?t ?h|preamble|background|parties", re.IGNORECASE)
 
 
@@ -37,7 +39,7 @@ class Tree:
         self._has_divisions = any(node.entry.division_end for node in nodes)
         upcoming = _next_numbered(nodes)
         initials = {letter for words in closings for letter in (words[0], words[0].upper())}
-        captions = {bisect_left(body.starts, zone.start_char) for zone in zones}
+        captions = {bisect_left(body.starts, zone.start_char) for zone in zones} | self._title_passages(draft)
         signatures = signature_blocks(body) if upcoming[0] else set()
         stack, at, ends = self._open, 0, body.ends
         next_start = nodes[0].entry.passage if nodes else -1
@@ -64,6 +66,13 @@ class Tree:
                 while holder and not holder.has_text:
                     holder.has_text, holder = True, holder.parent
         self._close(0)
+
+    def _title_passages(self, draft: Draft) -> set[int]:
+        """Where the document's title stands. A heading above it is a masthead, and heads nothing below."""
+        title = "" if draft.declared.has_blocks else prose.squeeze(draft.caption.title or "")
+        front = enumerate(self.body.first_lines[: self._first_paragraph + 1])
+        least = min(len(title), _TITLE_START)
+        return {at for at, line in front if len(line) >= least and title.startswith(prose.squeeze(line))}
 
     def _is_in_last_provision(self, upcoming: Node | None) -> bool:
         """No count goes on from here, and the innermost section is numbered and has had text of its own."""

@@ -28,7 +28,7 @@ _NO_HEADING = re.compile(
           | Inc|INC|LLC|LLP|Ltd|LTD|Corp|CORP|Corporation|CORPORATION|LIMITED|CURIAM|Curiam
           | AFFIRMED|REVERSED|REMANDED|VACATED|DISMISSED|DENIED|GRANTED|ORDERED ) \W* $
       | ^(?: By|BY|Name|Title|Date|Dated|Its|Attn|Attention|Signature|Re|RE|Tel|Fax|Email ) \ ?:
-      | (?i: attorneys? | counsel ) \ (?i: for | to ) \s
+      | (?i: attorneys? | counsel | solicitors? | advocates? ) \ (?i: for | to ) \s
       | ^(?: IN\ WITNESS | NOW,?\ THEREFORE | WHEREAS | Dear | BY\ (?:M[RS]|THE)
            | [QA][.:]\  | (?i:case|docket)\ No\. | Page\ \d | Table\ \d | Figure\ \d )
       | \d{5}$ | \b(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\ \d\d?,\ \d{4}$(?<!.{25})
@@ -37,6 +37,7 @@ _NO_HEADING = re.compile(
 )
 _LIKE_A_SENTENCE = re.compile(r"^(?:It|He|She|We|They|This|That|In|On|As|But|See)\b|[a-z]{2}[.,:] ")
 _OBLIGES = re.compile(r" (?:shall|will|agrees?|hereby|means) ")
+_INITIALS, _VERSUS = re.compile(r"(?:[A-Z]\.)+"), re.compile(r" vs?\.? ")
 _NO_TITLE_END = ",;-—–"
 _LONGEST, _LONGEST_STOPPED, _LONGEST_IN_TYPE = 130, 40, 400
 _MOST_STACKED = 3
@@ -212,7 +213,8 @@ def _ends_sentence_above(body: Body, index: int, evidence: Evidence) -> bool:
     above, style = body.passages[index - 1].lines[-1], body.style
     last, word = above.text, prose.last_word(above.text)
     if prose.ends_closed(last):
-        return word in ("v.", "vs.", "Mr.", "No.")
+        is_case_name = _INITIALS.fullmatch(word) is not None and _VERSUS.search(body.first_lines[index]) is not None
+        return is_case_name or word in ("v.", "vs.", "Mr.", "No.")
     if prose.ends_lead_in(last):
         return evidence < Evidence.TYPE and not body.first_lines[index].isupper()
     if last[-1] in ",;" or word in prose.DANGLING_WORDS or word in ("the", "a", "an", "this", "under", "for"):
