@@ -240,11 +240,12 @@ def test_type_alone_makes_a_heading_and_says_how_deep_it_lies():
 SOUP = [
     *("1. ~", "2. ~", "3. Fees. ~", "4", "[1] ~", "[2] ~", "[3]", "(a) ~", "(b) the fee;", "(i) ~", "(ii) ~", "(1) ~"),
     *("1.1 ~", "2.1 Term", "I.", "II. FACTS", "A. Notice", "B. ~", "ARTICLE I", "Section 2. Rent", "EXHIBIT A"),
+    *("1. Terms In this Agreement: (a) ~", "2. Rent. (a) ~", "3. (a) (i) ~", "Schedules: Prices", "ARTICLE II (b) ~"),
     *("TABLE OF CONTENTS", "NOTES", "It reads:", "“5. ~”", "x.[1] y.[2]", "LEE, J., dissenting.", "I agree.", "~"),
 ]
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(60))
 def test_any_order_of_labels_gives_sections_that_nest(seed):
     draw = random.Random(seed)
     for doc_type in (None, "opinion", "contract", "statute", "filing"):

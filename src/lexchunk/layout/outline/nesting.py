@@ -87,7 +87,7 @@ class Tree:
 
     def _close(self, depth: int) -> None:
         for node in self._open[depth:]:
-            node.end = max(self._end, node.entry.start + 1)
+            node.end = self._end
         del self._open[depth:]
 
     def _leave_divisions(self, offset: int) -> None:
@@ -149,6 +149,7 @@ class Tree:
         node.parent = self._open[-1] if self._open else None
         self._open.append(node)
         self.nodes.append(node)
+        self._end = max(self._end, entry.start + 1)  # a further label in this passage may close it
         self._has_text = not entry.is_heading
 
     def _depth_for_division(self, node: Node) -> int:
