@@ -18,7 +18,7 @@ _MOST_NAMES = 3
 
 def signature_blocks(body: Body) -> set[int]:
     """Their passages, from the signer's name or from the sentence above it that says who signs."""
-    passages = set()
+    passages: set[int] = set()
     for at in [match.start() for mark in _MARKS for match in mark.finditer(body.text)]:
         index = bisect_right(body.starts, at) - 1
         if index > 0 and at < min(body.ends[index], body.starts[index] + _LONGEST_ATTESTATION):
