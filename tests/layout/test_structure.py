@@ -121,7 +121,7 @@ def test_a_table_of_contents_is_in_no_chunk_and_a_signature_block_is_one():
         "ACME HOLDINGS\n\nBy: /s/ A. Signer\n\nName: A. Signer\n\nTitle: President\n\nBIRCH SUPPLY\n\nBy: /s/ B. Signer"
     )
     found = chunks(f"TABLE OF CONTENTS\n\n{contents}\n\nARTICLE 1\n\n{PARAGRAPHS[0]}\n\n{signature}")
-    assert [chunk.section_path for chunk in found] == [("ARTICLE 1",), ("ARTICLE 1",)]
+    assert [chunk.section_path for chunk in found] == [("ARTICLE 1",), ()]
     assert found[1].text == " ".join(signature.split())
 
 
