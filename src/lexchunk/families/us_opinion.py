@@ -59,6 +59,10 @@ _OPENING_HINT = re.compile(
     r"|Per c|The opinion of the c"
 )
 
+_CORRECTS = re.compile(
+    r"The\s+(?:opinion|order|judgment)\s+of\s+th(?:is|e)\s+[Cc]ourt,?\s+(?:issued|filed)\s+(?:on\s+)?"
+)
+
 US_OPINION = Family(
     doc_type="opinion",
     signs=(
@@ -82,6 +86,7 @@ US_OPINION = Family(
     courts=Courts(
         papers=PAPERS,
         day_first=False,
+        corrects=_CORRECTS,
         decides=True,
         openings=(_OPENING,),
         opening_hint=_OPENING_HINT,

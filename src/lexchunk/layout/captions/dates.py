@@ -43,9 +43,6 @@ _DATED = re.compile(
     r"(?i)\W*(?:(?:dated?|released?|signed|entered|done|so ordered)\b[\w ,]{0,50}?:?(?: this| on| the)*)?\W*"
 )
 _JUDGE = re.compile(r"\b(?:Judge|JUDGE|Justice|JUSTICE)\b|J\.\]?$", re.MULTILINE)
-_CORRECTED = re.compile(
-    r"The\s+(?:opinion|order|judgment)\s+of\s+th(?:is|e)\s+[Cc]ourt,?\s+(?:issued|filed)\s+(?:on\s+)?"
-)
 _STAMP_ROWS = 6
 
 
@@ -131,9 +128,9 @@ def stamp_date(edge_lines: Sequence[str]) -> date | None:
     return None
 
 
-def corrected_date(first_words: str) -> date | None:
+def corrected_date(first_words: str, corrects: re.Pattern[str] | None) -> date | None:
     """A sheet of corrections has a date of its own, but says that of the decision."""
-    decision = _CORRECTED.search(first_words)
+    decision = corrects and corrects.search(first_words)
     match = decision and DATE.match(first_words, decision.end())
     return _date(match, None) if match else None
 

@@ -93,7 +93,8 @@ def _date_filed(draft: Draft, rows: Sequence[Row], stamps: Sequence[str]) -> dat
     found, stamped = dates.caption_dates(rows, day_first), dates.stamp_date(stamps)
     if not courts.openings:
         return stamped or found.get(Standing.STATED)
-    corrected = dates.corrected_date(draft.text[rows[-1].line.start : rows[-1].line.end + _CORRECTION_WITHIN])
+    first_words = draft.text[rows[-1].line.start : rows[-1].line.end + _CORRECTION_WITHIN]
+    corrected = dates.corrected_date(first_words, courts.corrects)
     filed = corrected or found.get(Standing.STATED) or stamped or found.get(Standing.DATED) or found.get(Standing.BARE)
     if filed or not courts.decides:
         return filed
