@@ -76,7 +76,7 @@ def count_chunks(output: Path) -> int:
 def time_stages(corpus: Path) -> dict[str, float]:
     """CPU seconds in each of the functions that the job's DoFns call."""
     from lexchunk import Config, Failure
-    from lexchunk.documents import read_documents
+    from lexchunk.readers import parse_record, read_records
     from lexchunk.stages.detect import detect_sentences
     from lexchunk.stages.normalize import normalize
     from lexchunk.stages.rescue import rescue_fragments
@@ -108,8 +108,9 @@ def time_stages(corpus: Path) -> dict[str, float]:
         seconds[name] += time.process_time() - start
 
     for path in sorted(corpus.iterdir()):
-        with clock("read"):
-            batch: list[Any] = [item for item in read_documents(path, config) if not isinstance(item, Failure)]
+        with clock("read"), path.open("rb") as stream:
+            records = read_records(stream, str(path), path.name, config)
+            batch: list[Any] = [parse_record(raw, config) for raw in records if not isinstance(raw, Failure)]
         for at in range(len(batch)):
             for name, stage in stages.items():
                 with clock(name):
