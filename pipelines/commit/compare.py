@@ -16,7 +16,7 @@ from lexchunk.tables.groups import read_documents
 from lexchunk.tables.parquet import ParquetSink
 from lexchunk.tables.schemas import SCHEMAS
 
-from ..work.tasks import Job, task_name
+from ..work.tasks import Job, packs, task_name
 from .fates import Pair, Side
 
 TASK_COST = 200_000
@@ -29,15 +29,8 @@ _ALL_BUT_TEXT = pa.schema([field for field in SCHEMAS["chunks"] if field.name !=
 
 
 def plan_comparisons(job: Job, pairs: Iterable[Pair], run: int) -> list[Compare]:
-    packs: list[list[Pair]] = []
-    cost = TASK_COST
-    for pair in pairs:
-        if cost >= TASK_COST:
-            packs.append([])
-            cost = 0
-        packs[-1].append(pair)
-        cost += _cost(pair)
-    return [Compare(task_name("c", job.token, number), run, tuple(pack)) for number, pack in enumerate(packs)]
+    packed = enumerate(packs(pairs, _cost, TASK_COST))
+    return [Compare(task_name("c", job.token, number), run, tuple(pack)) for number, pack in packed]
 
 
 def _cost(pair: Pair) -> int:

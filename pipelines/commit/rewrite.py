@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,7 +21,7 @@ from lexchunk.tables.parquet import read_parquet
 from lexchunk.tables.writing import GroupWriter
 
 from ..plan.planner import unit_size
-from ..work.tasks import Job, task_name
+from ..work.tasks import Job, packs, task_name
 from .fates import DocumentFate, GroupFate, PieceFate
 
 EMPTIED = "the file had chunks and now gives none, so its earlier rows are kept: restore it, or delete it to drop them"
@@ -38,8 +38,8 @@ def plan_rewrites(job: Job, groups: Sequence[GroupFate]) -> tuple[list[Group], l
         small = [fate for fate in small if not fate.is_intact]
     merged = {fate.group.name for fate in small}
     others = [fate for fate in alive if fate.group.name not in merged]
-    packs = [[fate] for fate in others if not fate.is_intact] + list(_packs(small, target))
-    rewrites = [Rewrite(task_name("r", job.token, number), tuple(pack)) for number, pack in enumerate(packs)]
+    together = [[fate] for fate in others if not fate.is_intact] + list(packs(small, _size_after, target))
+    rewrites = [Rewrite(task_name("r", job.token, number), tuple(pack)) for number, pack in enumerate(together)]
     return [fate.group for fate in others if fate.is_intact], rewrites
 
 
@@ -47,18 +47,6 @@ def _size_after(fate: GroupFate) -> int:
     """Groups of little but errors count for something, or they would be merged again and again."""
     share = np.count_nonzero(fate.documents) / max(len(fate.documents), 1)
     return int(fate.group.size * share) + 200 * (fate.group.errors + len(fate.pieces))
-
-
-def _packs(groups: Sequence[GroupFate], target: int) -> Iterator[list[GroupFate]]:
-    pack, size = [], 0
-    for fate in groups:
-        pack.append(fate)
-        size += _size_after(fate)
-        if size >= target:
-            yield pack
-            pack, size = [], 0
-    if pack:
-        yield pack
 
 
 @dataclass(frozen=True)

@@ -48,8 +48,12 @@ class FileTable:
             self._ranges.add(table, np.array([bisect_right(range_starts, url) for url in urls]))
         keys, versions, stamps, end = np.empty(most, "S16"), np.empty(most, np.int64), np.empty(most, np.uint32), 0
         self._broken_links: dict[str, int] = {}
-        for first, table in self._sorted_ranges():
-            end = first + len(table)
+        self._spans: list[tuple[int, int, int]] = []
+        """Each range's number, and its first and end rows."""
+        for number in self._ranges.numbers():
+            table = self._sorted(number)
+            first, end = end, end + len(table)
+            self._spans.append((number, first, end))
             keys[first:end], versions[first:end] = _keys(table["url"].to_pylist()), numbers(table, "version")
             stamps[first:end] = list(map(stamp_hash, table["stamp"].to_pylist()))
             for at in np.flatnonzero(pc.equal(table["stamp"], BROKEN_LINK)).tolist():
@@ -62,10 +66,10 @@ class FileTable:
         return len(self.version)
 
     def select(self, chosen: NDArray[np.bool_]) -> Iterator[ListedFile]:
-        for first, table in self._sorted_ranges():
-            rows = np.flatnonzero(chosen[first : first + len(table)])
-            columns = (column.to_pylist() for column in table.take(rows).columns)
-            yield from map(ListedFile, (first + rows).tolist(), *columns)
+        for number, first, end in self._spans:
+            if (rows := np.flatnonzero(chosen[first:end])).size:
+                columns = (column.to_pylist() for column in self._sorted(number).take(rows).columns)
+                yield from map(ListedFile, (first + rows).tolist(), *columns)
 
     def rows_of(self, urls: Sequence[str]) -> NDArray[np.int32]:
         """`len(self)` for a file that is gone. One below a link whose target has vanished is taken for that link."""
@@ -82,7 +86,7 @@ class FileTable:
     def check_ids(self) -> None:
         """Files of two inputs may have one name, and so one id."""
         names = Buckets(pa.schema({"name": _TEXT, "url": _TEXT}))
-        for _, table in self._sorted_ranges():
+        for table in map(self._sorted, self._ranges.numbers()):
             whole = table.select(["name", "url"]).filter(list(map(is_whole_file, table["name"].to_pylist())))
             names.add(whole, _keys(whole["name"].to_pylist()).view(np.int64)[::2] % len(self._ranges.numbers()))
         for whole in (names.read(number).sort_by("name") for number in names.numbers()):
@@ -93,14 +97,10 @@ class FileTable:
                     "name a folder above both as the input"
                 )
 
-    def _sorted_ranges(self) -> Iterator[tuple[int, pa.Table]]:
-        """Each with its first row's number. A file that two inputs name is given once."""
-        first = 0
-        for number in self._ranges.numbers():
-            table = self._ranges.read(number).combine_chunks().sort_by([("url", "ascending"), ("name", "ascending")])
-            table = table.filter(~_repeats(table["url"]))
-            yield first, table
-            first += len(table)
+    def _sorted(self, number: int) -> pa.Table:
+        """A file that two inputs name is given once."""
+        table = self._ranges.read(number).combine_chunks().sort_by([("url", "ascending"), ("name", "ascending")])
+        return table.filter(~_repeats(table["url"]))
 
 
 def _keys(texts: Sequence[str]) -> NDArray[Any]:

@@ -58,7 +58,7 @@ class Sandbox:
 
     def parse(self, raw: RawRecord) -> SourceDocument | Failure:
         """The document, if it also gets through the stages."""
-        doc_id, timeout = None if raw.format == "record" else raw.name, self._job.config.document_timeout
+        doc_id, timeout = raw.known_id, self._job.config.document_timeout
         try:
             document = self.call(_parse, raw, timeout=timeout)
             if isinstance(document, SourceDocument):

@@ -6,10 +6,10 @@ import hashlib
 import json
 import pickle
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from lexchunk.config import Config
 from lexchunk.storage import Storage, open_storage
@@ -17,6 +17,7 @@ from lexchunk.tables.manifest import STATE, Group
 
 LLM_STATE = f"{STATE}/llm"
 SMALLEST_UNIT, LARGEST_UNIT = 2 << 20, 64 << 20
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -136,6 +137,19 @@ class PlainTask(Protocol):
 
 
 Task = Unit | PlainTask
+
+
+def packs(items: Iterable[_T], size_of: Callable[[_T], int], target: int) -> Iterator[list[_T]]:
+    """The items in order, each pack ending once it has reached the target."""
+    pack, size = [], 0
+    for item in items:
+        pack.append(item)
+        size += size_of(item)
+        if size >= target:
+            yield pack
+            pack, size = [], 0
+    if pack:
+        yield pack
 
 
 def task_name(kind: str, *identity: object) -> str:

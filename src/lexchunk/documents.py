@@ -44,7 +44,7 @@ def parse_safely(raw: RawRecord, config: Config) -> SourceDocument | Failure:
     except LexchunkError:
         raise  # It is about the settings or a missing program, so the next record would fare no better.
     except Exception as error:
-        doc_id = None if raw.format == "record" else raw.name
+        doc_id = raw.known_id
         return Failure(raw.source, raw.locator, doc_id, *unforeseen(error, "record"))
 
 

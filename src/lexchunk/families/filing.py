@@ -25,5 +25,5 @@ FILING = Family(
     ),
     title=FILING_TITLE,
     courts=Courts(PAPERS),
-    numbering=Numbering(sign="¶", closings=("respectfully submitted", "dated:", "all of which is respectfully")),
+    numbering=Numbering(sign="¶", closings=("dated:", "all of which is respectfully")),
 )

@@ -20,8 +20,6 @@ class Declared:
         self.has_notes = "footnote" in self.marks
         self.references = [mark for mark in self.marks["marker"] if not mark.level]
         """The raised markers that refer to notes. One with a level is the label that opens a note."""
-        self.has_outline = len(self.marks["heading"]) > 1
-        """A single heading is only the document's title."""
         self.pages = [Page(mark.start, None, mark.label) for mark in self.marks["page"]]
         first_note = min((mark.start for mark in self.marks["footnote"]), default=len(text))
         self.pages_its_notes = "\f" in text or any(page.start_char > first_note for page in self.pages)

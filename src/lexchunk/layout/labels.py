@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from lexchunk.text.prose import squeeze
 from lexchunk.text.roman import ROMANS
 
 Value = tuple[int, ...]
@@ -120,7 +121,7 @@ def parse_label(printed: str) -> Label | None:
         for first, value in _values(name, spelled=False):
             style = f"({first})" if punctuation[-1:] == ")" else f"{first}."
             readings.append(Reading(style, TIERS.get(style, ITEM), value))
-    return Label(" ".join(printed.split()), name, word, punctuation, tuple(readings)) if readings else None
+    return Label(squeeze(printed), name, word, punctuation, tuple(readings)) if readings else None
 
 
 @lru_cache(maxsize=1024)

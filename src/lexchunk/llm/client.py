@@ -19,6 +19,7 @@ from lexchunk.llm.prompt import RESPONSE_FORMAT, Messages, messages_for
 from lexchunk.llm.sizing import Sizer
 from lexchunk.settings.llm import DEFAULT_KEY_VARIABLE
 from lexchunk.storage import open_parent
+from lexchunk.text.prose import squeeze
 
 try:
     import openai
@@ -164,7 +165,7 @@ class Client:
 
     def _describe(self, said: str, status: int = 0) -> str:
         said = said.replace(self._key, "***") if self._key else said
-        said = "".join(filter(str.isprintable, " ".join(said.split())))[:300]
+        said = "".join(filter(str.isprintable, squeeze(said)))[:300]
         advice = _ADVICE.get(status, "").format(place=_key_place(self._config))
         return f"model {self._config.llm_model!r} at {self._config.llm_url}: {said}" + (advice and f" ({advice})")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
@@ -33,6 +34,12 @@ class Box(NamedTuple):
     top: float
     right: float
     bottom: float
+
+
+def box_around(boxes: Iterable[Box]) -> Box:
+    """They must be on one page."""
+    pages, lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return Box(pages[0], min(lefts), min(tops), max(rights), max(bottoms))
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ A document is one text. `marks` say what its markup declares of a range, and `lo
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal, NamedTuple
@@ -45,6 +46,10 @@ class Mark(NamedTuple):
     end: int
     label: str | None = None
     level: int = 0
+
+
+def shifted(marks: Iterable[Mark], by: int) -> list[Mark]:
+    return [Mark(kind, start + by, end + by, label, level) for kind, start, end, label, level in marks]
 
 
 class Look(NamedTuple):
@@ -94,3 +99,8 @@ class SourceDocument:
     ocr_pages: tuple[int, ...] = ()
     translated_pages: tuple[int, ...] = ()
     """The pages of a bilingual PDF whose second language is written after the last page, each as one more page."""
+
+    @property
+    def has_boxes(self) -> bool:
+        """Its lines have places on printed pages, as a PDF's do."""
+        return bool(self.looks) and self.looks[0].box is not None

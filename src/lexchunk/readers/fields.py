@@ -219,9 +219,7 @@ def _content(record: dict[str, Any], plan: _Plan, config: Config) -> Content:
         if not isinstance(value, str):
             other = value if other is ... else other
         elif value and not value.isspace():
-            return (
-                read_markdown(storable(value), config) if path[-1].lower() == "markdown" else read_field(value, config)
-            )
+            return read_markdown(value, config) if path[-1].lower() == "markdown" else read_field(value, config)
         elif blank is None:
             blank = value
     if blank is not None:

@@ -36,7 +36,7 @@ def parse_record(raw: RawRecord, config: Config) -> SourceDocument | Failure:
         check_text(document.text, config)
         return document
     except UnreadableError as error:
-        doc_id = None if raw.format == "record" else raw.name
+        doc_id = raw.known_id
         with suppress(UnreadableError):
             doc_id = record_id(record, config) if record else doc_id
         return Failure(raw.source, raw.locator, doc_id, error.reason, error.message)

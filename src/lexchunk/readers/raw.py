@@ -48,6 +48,11 @@ class RawRecord:
     """Set if the reader has already turned `payload` from this encoding into UTF-8."""
     payload: bytes
 
+    @property
+    def known_id(self) -> str | None:
+        """A whole file has its `doc_id` before it is parsed."""
+        return None if self.format == "record" else self.name
+
 
 Records = Iterator[RawRecord | Failure]
 

@@ -13,6 +13,7 @@ from typing import IO, Any, BinaryIO, NamedTuple, cast
 from lexchunk.config import Config
 from lexchunk.readers.limits import Expansion, document_limit, too_large
 from lexchunk.readers.raw import Origin, Part, UnreadableError
+from lexchunk.text.prose import squeeze
 
 BLOCK = 1 << 18
 
@@ -171,7 +172,7 @@ class Watched(io.RawIOBase):
 
 
 def _damaged(kind: str, error: Exception) -> UnreadableError:
-    detail = " ".join(str(error).split())[:200]
+    detail = squeeze(str(error))[:200]
     signs_of_cut = ("truncated", "unexpected end", "magic bytes not found", "not a zip file", "file size is")
     if isinstance(error, EOFError) or any(sign in detail.lower() for sign in signs_of_cut):
         return UnreadableError("truncated", f"the {kind} file is cut short or is not {kind} ({detail}): fetch it again")

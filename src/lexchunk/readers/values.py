@@ -11,6 +11,7 @@ from typing import Any
 
 from lexchunk.readers.raw import UnreadableError, storable
 from lexchunk.settings.chunking import DOC_TYPES
+from lexchunk.text.prose import squeeze
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +53,7 @@ def as_name(value: Any) -> str | None:
         value = value.get("name") or value.get("full_name")
     if isinstance(value, bool) or not isinstance(value, (str, int)):
         return None
-    return storable(" ".join(str(value).split())) or None
+    return storable(squeeze(str(value))) or None
 
 
 def as_date(value: Any, source: str | None = None) -> date | None:

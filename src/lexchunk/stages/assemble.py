@@ -101,7 +101,7 @@ class Assembler:
             chunks |= _lines(frame, chunks)
         if frame.turns:
             chunks["speaker"] = _speakers(frame.turns, chunks)
-        if source.looks:
+        if source.has_boxes:
             chunks["boxes"] = [boxes_of(source.looks, spans) for spans in chunks["spans"]]
         chunks |= _citations(frame, chunks, places)
 

@@ -6,16 +6,14 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 
-from lexchunk.model.rows import Box
+from lexchunk.model.rows import Box, box_around
 from lexchunk.model.source import Look
 
 _END = attrgetter("end")
 
 
-def boxes_of(looks: Sequence[Look], spans: Iterable[tuple[int, int]]) -> tuple[Box, ...] | None:
-    """One box for each page and column, round the printed lines that the spans touch. None if there are no pages."""
-    if not looks or looks[0].box is None:
-        return None
+def boxes_of(looks: Sequence[Look], spans: Iterable[tuple[int, int]]) -> tuple[Box, ...]:
+    """One box for each page and column, round the printed lines that the spans touch."""
     lines: dict[tuple[int, int], list[Box]] = {}
     for start, end in spans:
         for index in range(bisect_right(looks, start, key=_END), len(looks)):
@@ -24,9 +22,4 @@ def boxes_of(looks: Sequence[Look], spans: Iterable[tuple[int, int]]) -> tuple[B
                 break
             if look.box:
                 lines.setdefault((look.box.page, look.column), []).append(look.box)
-    return tuple(map(_around, lines.values()))
-
-
-def _around(boxes: Sequence[Box]) -> Box:
-    pages, lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return Box(pages[0], min(lefts), min(tops), max(rights), max(bottoms))
+    return tuple(map(box_around, lines.values()))

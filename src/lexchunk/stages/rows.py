@@ -24,8 +24,7 @@ def mark_rows(parts: Sequence[Part], source: SourceDocument) -> None:
     """Make each row's paragraph say that it is one, and whether it is a header."""
     declared = [mark for mark in source.marks if mark.kind == "row"]
     # A PDF's tables are guessed from the page, and a subheading or a ragged row may have cut one in two.
-    is_printed = bool(source.looks and source.looks[0].box)
-    tables = [] if is_printed else [mark for mark in source.marks if mark.kind == "table"]
+    tables = [] if source.has_boxes else [mark for mark in source.marks if mark.kind == "table"]
     labelled = {_holder(tables, mark.start) for mark in declared if mark.label == "header"} - {None}
     for index, part in enumerate(parts):
         if part.kind != "row":

@@ -25,13 +25,14 @@ def validate_chunks(document: Windowed, config: Config) -> ChunkedDocument:
 def validate_columns(document: Windowed, config: Config) -> Validated:
     """As `validate_chunks`, for the job, which needs no record for each row."""
     frame = document.frame
-    assembler, cap = Assembler(frame, config), Cap(frame, config)
+    assembler = Assembler(frame, config)
+    strict_cap = Cap(frame, config) if config.strict else None
     cuts = list(frame.cuts)
     for number, paragraph in enumerate(document.paragraphs):
         windows = paragraph.windows
         issues = [_issues(paragraph, window, frame.headers, config.min_chars) for window in windows]
-        if config.strict and any(set(found) - {"sentence_cut"} for found in issues):
-            windows, reasons = _fix(paragraph, frame.headers, cap, config.min_chars)
+        if strict_cap and any(set(found) - {"sentence_cut"} for found in issues):
+            windows, reasons = _fix(paragraph, frame.headers, strict_cap, config.min_chars)
             issues = [_issues(paragraph, window, frame.headers, config.min_chars) for window in windows]
             for cut in _dropped(paragraph, windows, reasons, frame.source.text):
                 log.debug("%s: strict removed %d-%d (%s)", frame.source.doc_id, *cut)

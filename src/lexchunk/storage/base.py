@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, BinaryIO, NamedTuple, TypeVar
+from typing import BinaryIO, NamedTuple, TypeVar
 
 from lexchunk.errors import LexchunkError
 
@@ -39,11 +39,6 @@ class Storage(ABC):
 
     def url_of(self, name: str) -> str:
         return f"{self.url.rstrip('/')}/{name}"
-
-    @property
-    @abstractmethod
-    def fs(self) -> Any:
-        """The fsspec file system that `path` is meant for."""
 
     @abstractmethod
     def path(self, name: str) -> str: ...

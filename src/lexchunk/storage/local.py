@@ -8,7 +8,7 @@ import shutil
 import stat
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from lexchunk.storage.base import FileInfo, Storage, StorageError
 
@@ -23,12 +23,6 @@ class LocalStorage(Storage):
     def __init__(self, root: str) -> None:
         self._root = root
         self.url = printable(root)
-
-    @property
-    def fs(self) -> Any:
-        from fsspec.implementations.local import LocalFileSystem
-
-        return LocalFileSystem()
 
     def path(self, name: str) -> str:
         path = os.path.join(self._root, name)

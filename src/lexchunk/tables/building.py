@@ -10,13 +10,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from lexchunk.model.rows import Failure
 from lexchunk.model.stages import Validated
 from lexchunk.tables.schemas import SCHEMAS
 
 
-def to_tables(documents: Iterable[Validated], failures: Iterable[Failure] = ()) -> dict[str, pa.Table]:
-    """`chunks`, `documents`, `removed`, `sections` and `errors`, with rows in the order given."""
+def to_tables(documents: Iterable[Validated]) -> dict[str, pa.Table]:
+    """`chunks`, `documents`, `removed` and `sections`, with rows in the order given."""
     documents = list(documents)
     schema = SCHEMAS["documents"]
     columns = [_array([document.document[field.name] for document in documents], field.type) for field in schema]
@@ -26,7 +25,6 @@ def to_tables(documents: Iterable[Validated], failures: Iterable[Failure] = ()) 
         "documents": table,
         "removed": _stacked("removed", [document.removed for document in documents], table),
         "sections": to_table("sections", [section for document in documents for section in document.sections]),
-        "errors": to_table("errors", list(failures)),
     }
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from lexchunk.text.prose import squeeze
+
 _RAISED = dict(zip("0123456789+-−–=()ni ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿⁱ ", strict=True))
 _LOWERED = dict(zip("0123456789+-−–=()aehijklmnoprstuvx ", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ ", strict=True))
 _ORDINAL_ENDINGS = frozenset({"st", "nd", "rd", "th", "d", "e", "er", "re", "ère", "ème", "o", "bis", "ter"})
@@ -37,7 +39,7 @@ def raised(text: str, before: str = "") -> str:
 
     What reads the same on the line stays as it is: the `st` of `1st`, the `c` of `McCoy`, `®`.
     """
-    text = " ".join(text.split())
+    text = squeeze(text)
     if match := _FRACTION.fullmatch(text):
         return fraction(match[1], match[2], before)
     if _stays_on_the_line(text, before):
@@ -47,7 +49,7 @@ def raised(text: str, before: str = "") -> str:
 
 def lowered(text: str, before: str = "") -> str:
     """Lowered text: `₂` or `_(big)`. After `1/` it is a denominator, and stays as it is."""
-    text = " ".join(text.split())
+    text = squeeze(text)
     if not any(map(str.isalnum, text)) or (before.endswith(("/", "⁄")) and before[-2:-1].isdigit()):
         return text
     return _in_script(text, _LOWERED, "_")
@@ -66,7 +68,7 @@ def grouped(term: str) -> str:
 
 def note_labels(text: str, before: str = "") -> list[str]:
     """The notes that raised text refers to, judging by its form: `["1", "2"]` for `1, 2`; none for the `6` of `10⁶`."""
-    text = " ".join(text.split())
+    text = squeeze(text)
     if len(text) > _LOOK_BACK or (_stays_on_the_line(text, before) and text.isalpha()) or is_power(text, before):
         return []
     matches = [_NOTE_LABEL.fullmatch(piece) for piece in _BETWEEN_LABELS.split(text.strip(", "))]

@@ -64,9 +64,6 @@ class Row:
         self.cells = [prose.squeeze(cell[0]) for cell in found]
         self.columns = [left + cell.start() for cell in found]
 
-    def __repr__(self) -> str:
-        return f"Row({self.cells})"
-
 
 def is_role(text: str) -> bool:
     """`Defendants - Appellees.`"""

@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+RECITAL_TITLES = r"recitals?|whereas|w ?i ?t ?n ?e ?s ?s ?e ?t ?h|preamble|background"
+CLOSINGS = ("dated this ", "respectfully submitted")
+"""Those of `Numbering.closings` that every family has."""
+
 
 class Numbering(NamedTuple):
     sign: str | None = None

@@ -5,22 +5,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
-from lexchunk.layout.lines import RULE_CHARACTERS, Line, Sheet, is_rule
+from lexchunk.layout.lines import Line, Sheet, is_rule
 from lexchunk.layout.note import Note
 from lexchunk.layout.notes.labels import (
-    FIRST_CHARACTERS,
     Label,
     continues_citation,
     is_below_its_text,
     is_notice,
     read_label,
 )
-from lexchunk.layout.notes.zone import History, NoteZone, marked_lines
+from lexchunk.layout.notes.zone import SPECIAL_STARTS, History, NoteZone, marked_lines
 from lexchunk.layout.style import Style
 from lexchunk.model.stages import Cut
 from lexchunk.text import prose
 
-_SPECIAL_STARTS = FIRST_CHARACTERS | RULE_CHARACTERS | {"("}
 _MOST_PAGES_A_SHEET = 8
 
 
@@ -69,7 +67,7 @@ class _Collector:
                 history.separator = lines[zone.top].text
             for index in range(zone.top, zone.stop):
                 text = lines[index].text
-                if text[0] in _SPECIAL_STARTS and (not text[1:2].islower() or text[-1] in ")]"):
+                if text[0] in SPECIAL_STARTS and (not text[1:2].islower() or text[-1] in ")]"):
                     self._read(lines, index, zone)
                 else:
                     self.notes[-1].pages[-1].append(lines[index])

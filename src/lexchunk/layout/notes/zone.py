@@ -18,15 +18,16 @@ from lexchunk.layout.notes.labels import (
     read_label,
 )
 from lexchunk.layout.notes.markers import SURE, last_marker
+from lexchunk.layout.notes.run_on import is_smaller
 from lexchunk.layout.style import Style
 from lexchunk.text import prose
 
-_WORTH_A_LOOK = FIRST_CHARACTERS | RULE_CHARACTERS | {"("}
+SPECIAL_STARTS = FIRST_CHARACTERS | RULE_CHARACTERS | {"("}
+"""What a note's label, a rule or a continuation notice can start with."""
 _GOES_ON = frozenset("abdeghijklmopqrstuvwyz")
 """`For`, `law` and `(a)` start no note, but `(continued)` is worth a look."""
 _DRAWN_RULE = re.compile(r"\n *\n {20,}\n(?: *\n)? *$")
 """A separator that was drawn, not typed, often leaves a line of spaces."""
-_SMALLER = 0.96
 _UPPER_PAGE = 0.45
 _ENOUGH = 5
 _MOST_FOR_SPACING = 3
@@ -51,7 +52,7 @@ class History:
 
 def marked_lines(lines: Sequence[Line]) -> list[int]:
     """The few lines that could be a label, a rule or a notice."""
-    return [at for at, line in enumerate(lines) if line.text[0] in _WORTH_A_LOOK and line.text[1:2] not in _GOES_ON]
+    return [at for at, line in enumerate(lines) if line.text[0] in SPECIAL_STARTS and line.text[1:2] not in _GOES_ON]
 
 
 class NoteZone:
@@ -99,7 +100,7 @@ class NoteZone:
             return False  # centred: a heading or a page number
         first, above = lines[top], lines[top - 1]
         after_rule = first.look.ruled or (is_rule(above.text) and above.indent <= first.indent + 6)
-        smaller = style.size(lines[opening]) < _SMALLER
+        smaller = is_smaller(style.size(lines[opening]), 1)
         if (box := first.look.box) and box.top < _UPPER_PAGE and not (after_rule or smaller):
             return False  # `*Note: …` in the middle of a policy
         score = self._for_number(label) + label.raised + 2 * smaller
@@ -222,7 +223,7 @@ class NoteZone:
         if history.separator and not is_open:
             return first
         size = self._style.size(history.last_line)
-        return self._run_on_by_size(size, is_open) if size < _SMALLER else self._run_on_by_spacing(is_open)
+        return self._run_on_by_size(size, is_open) if is_smaller(size, 1) else self._run_on_by_spacing(is_open)
 
     def _run_on_by_size(self, size: float, is_open: bool) -> int:
         lines, style, top = self._lines, self._style, self.first

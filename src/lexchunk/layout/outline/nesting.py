@@ -10,23 +10,24 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
+from lexchunk.layout.conventions.numbering import CLOSINGS, RECITAL_TITLES
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, NUMBER, SCHEDULE, SECTION, next_labels
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import UNDECLARED, Evidence, Node
-from lexchunk.layout.outline.signatures import OPENINGS, signature_blocks
+from lexchunk.layout.outline.signatures import signature_blocks
 from lexchunk.layout.outline.unnumbered import USUAL_TITLE
 from lexchunk.text import prose
 
 _TITLE_START = 20
-_PREAMBLE = re.compile(r"recitals?|whereas|w ?i ?t ?n ?e ?s ?s ?e ?t ?h|preamble|background|parties", re.IGNORECASE)
+_PREAMBLE = re.compile(f"{RECITAL_TITLES}|parties", re.IGNORECASE)
 
 
 class Tree:
     """`holders[i]` is the innermost section that the end of passage i lies in."""
 
     def __init__(self, body: Body, nodes: Sequence[Node], draft: Draft) -> None:
-        parts, zones, closings = draft.parts, draft.caption_zones, draft.numbering.closings + OPENINGS
+        parts, zones, closings = draft.parts, draft.caption_zones, draft.numbering.closings + CLOSINGS
         self.body = body
         self._open: list[Node] = []
         self._end = 0

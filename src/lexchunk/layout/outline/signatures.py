@@ -8,8 +8,6 @@ from bisect import bisect_right
 from lexchunk.layout.outline.body import Body
 from lexchunk.text import prose
 
-OPENINGS = ("dated this ", "respectfully submitted")
-"""In lower case. They start the signatures of any kind of document."""
 _MARKS = (re.compile("/s/"), re.compile("B[yY]:"))  # apart, since a literal start is much quicker to find
 _ATTESTS = re.compile(r"\b(?:sign(?:ed|ing|atures?)|executed|witness)\b", re.IGNORECASE)
 _LONGEST_ATTESTATION = 300

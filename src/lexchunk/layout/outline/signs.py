@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
-from lexchunk.layout.conventions.numbering import Numbering
+from lexchunk.layout.conventions.numbering import RECITAL_TITLES, Numbering
 from lexchunk.layout.labels import DOTTED, ITEM, LETTER, NUMBER, ROMAN, SCHEDULE, SECTION
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import Node, runs
 from lexchunk.text import prose
 
-_RECITALS = re.compile(r"whereas|recitals?|w ?i ?t ?n ?e ?s ?s ?e ?t ?h|background|preamble", re.IGNORECASE)
+_RECITALS = re.compile(RECITAL_TITLES, re.IGNORECASE)
 FEWEST_PARAGRAPHS, LONGEST_LIST = 3, 12
 _MAIN_SHARE = 0.3
 """A count that takes this much of the text is the document's own, whatever its paragraphs look like."""

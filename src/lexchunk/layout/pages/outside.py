@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from lexchunk.layout.lines import Line, Sheet
 from lexchunk.layout.pages import forms
 from lexchunk.layout.pages.margins import number_of
-from lexchunk.model.rows import Box
+from lexchunk.model.rows import Box, box_around
 from lexchunk.model.stages import MarginLine
 from lexchunk.text import prose
 
@@ -154,10 +154,7 @@ class _Layout:
 
 def _body_box(items: Sequence[_Placed]) -> Box | None:
     boxes = [box for _, line, box in items if len(line.text) >= _BODY_LINE and not _may_be_head(line.text, box)]
-    if not boxes:
-        return None
-    page, left, top, right, bottom = zip(*boxes, strict=True)
-    return Box(page[0], min(left), min(top), max(right), max(bottom))
+    return box_around(boxes) if boxes else None
 
 
 def _may_be_head(text: str, box: Box) -> bool:

@@ -80,7 +80,7 @@ def take_furniture(draft: Draft) -> list[Cut]:
         return []
     numbers, content = draft.margin_lines, _declared_content(draft)
     outside = outside_numbered_lines(sheets, numbers) if numbers else []
-    if draft.source.looks and draft.source.looks[0].box:
+    if draft.source.has_boxes:
         outside += outside_body(sheets, numbers)
 
     def is_body(line: Line) -> bool:

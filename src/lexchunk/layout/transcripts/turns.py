@@ -55,10 +55,11 @@ def find_stretches(sheets: Sequence[Sheet], margins: Sequence[MarginLine]) -> li
 
 def _after_gaps(sheets: Sequence[Sheet], margins: Sequence[MarginLine]) -> Iterator[Line]:
     """The first line of each page that doesn't follow from the one before: by its number, or by the paper."""
-    for before, sheet in pairwise(sheet for sheet in sheets if sheet.lines):
+    pages = [(sheet, _is_numbered(sheet, margins)) for sheet in sheets if sheet.lines]
+    for (before, was_numbered), (sheet, is_numbered) in pairwise(pages):
         first, second = before.label or "", sheet.label or ""
         skips = first.isdecimal() and second.isdecimal() and not 0 <= int(second) - int(first) <= 1
-        if skips or _is_numbered(before, margins) != _is_numbered(sheet, margins):
+        if skips or was_numbered != is_numbered:
             yield sheet.lines[0]
 
 

@@ -9,7 +9,7 @@ from email.message import Message
 from email.utils import getaddresses, parsedate_to_datetime
 
 from lexchunk.config import Config
-from lexchunk.model.source import Mark, SourceDocument
+from lexchunk.model.source import Mark, SourceDocument, shifted
 from lexchunk.readers.content import Content
 from lexchunk.readers.decoding import decode_file
 from lexchunk.readers.mail.parts import Mail, content, decoded, file_name, header, parse_mail
@@ -103,7 +103,7 @@ def _joined(pieces: list[Content]) -> Content:
             own += [Mark("paragraph", *match.span()) for match in _PARAGRAPH.finditer(piece.text)]
             own.sort(key=lambda mark: mark.start)
         if piece.text:
-            marks += [mark._replace(start=mark.start + at, end=mark.end + at) for mark in own]
+            marks += shifted(own, at)
             looks += [look._replace(start=look.start + at, end=look.end + at) for look in piece.looks]
             texts.append(piece.text)
             at += len(piece.text) + 2

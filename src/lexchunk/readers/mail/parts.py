@@ -15,6 +15,7 @@ from lexchunk.config import Config
 from lexchunk.readers.decoding import decode_file
 from lexchunk.readers.limits import check_lines, too_deep
 from lexchunk.readers.raw import UnreadableError, storable
+from lexchunk.text.prose import squeeze
 
 # The parser recurses, and compares each line with the boundary of every part that is open.
 _DEEPEST = 50
@@ -35,7 +36,7 @@ class _Lenient(Compat32):
     """The `email` package's newer policies fail on some malformed headers, and this older one loses their accents."""
 
     def header_fetch_parse(self, name: str, value: str) -> str:
-        return " ".join(_text(value.encode("utf-8", "surrogateescape"), None).split())
+        return squeeze(_text(value.encode("utf-8", "surrogateescape"), None))
 
 
 def parse_mail(data: bytes, config: Config) -> Mail:
@@ -102,7 +103,7 @@ def decoded(value: str) -> str:
         words = decode_header(value) if value.isascii() and len(value) < _LONGEST_ENCODED_HEADER else [(value, None)]
     except errors.HeaderParseError:
         return value
-    return " ".join("".join(word if isinstance(word, str) else _text(word, charset) for word, charset in words).split())
+    return squeeze("".join(word if isinstance(word, str) else _text(word, charset) for word, charset in words))
 
 
 def _text(data: bytes, charset: str | None) -> str:

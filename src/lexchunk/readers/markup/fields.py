@@ -10,6 +10,7 @@ from typing import Any
 from lexchunk.readers.markup.elements import DIVISION, Element, name_of, short_text
 from lexchunk.readers.markup.roles import Vocabulary
 from lexchunk.readers.values import as_date
+from lexchunk.text.prose import squeeze
 
 _DATE = re.compile(r"[A-Z][a-z]{2,8}\.? \d\d?,? \d{4}|\d\d? [A-Z][a-z]{2,8},? \d{4}|\d{4}-\d\d-\d\d")
 _DECIDED = re.compile(r"\b(?:decided|filed)\b", re.IGNORECASE)
@@ -49,7 +50,7 @@ def _values(root: Element, path: str) -> Iterator[str]:
         else:
             is_lines = not (element.text or "").strip() and all(name_of(child) == "p" for child in element)
             value = " ".join(map(_own_words, element)) if is_lines else _own_words(element)
-        if value := " ".join(value.split()):
+        if value := squeeze(value):
             yield value[1:-1] if value[0] + value[-1] == "“”" else value
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from lexchunk.model.source import Look, Mark, MarkKind
+from lexchunk.model.source import Look, Mark, MarkKind, shifted
 from lexchunk.readers.markup.fonts import FLUSH, PLAIN, Font, Setting, describe_block
 from lexchunk.text import scripts
 
@@ -175,7 +175,7 @@ class Layout:
         self._append(text)
         self._start, self.is_open, self._runs = None, False, []
         shift = self.size - len(text)
-        self._marks += [mark._replace(start=mark.start + shift, end=mark.end + shift) for mark in marks]
+        self._marks += shifted(marks, shift)
         self.looks += [look._replace(start=look.start + shift, end=look.end + shift) for look in looks]
 
     def hold_block(self) -> None:

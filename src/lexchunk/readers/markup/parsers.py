@@ -14,6 +14,7 @@ from lexchunk.readers.limits import too_deep
 from lexchunk.readers.markup.elements import Element
 from lexchunk.readers.markup.trees import lay_out_tree
 from lexchunk.readers.raw import UnreadableError
+from lexchunk.text.prose import squeeze
 
 # A tree costs some 250 bytes an element, so the size limit alone would not bound memory.
 _TAGS_PER_MB = 20_000
@@ -89,7 +90,7 @@ def parse_xml(data: bytes, config: Config, *, keeps_instructions: bool = False) 
     try:
         return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
-        problem = " ".join(str(error.msg).split())[:200]
+        problem = squeeze(str(error.msg))[:200]
         if "amplification" in problem or "entity reference loop" in problem:
             raise UnreadableError("too_large", "the XML's entities expand without bound") from None
         if "Excessive depth" in problem:

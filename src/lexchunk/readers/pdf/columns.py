@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median_low
 
+from lexchunk.model.source import shifted
 from lexchunk.readers.pdf.grids import ruled_tables
 from lexchunk.readers.pdf.gutters import LABEL, Band, Edges, Row, blocks_of, close_pitch, extent, find_bands, strips
-from lexchunk.readers.pdf.lines import Line, line_of, shifted
+from lexchunk.readers.pdf.lines import Line, line_of
 from lexchunk.readers.pdf.open_tables import open_table
 from lexchunk.readers.pdf.parties import is_caption, is_role
 from lexchunk.readers.pdf.tables import is_contents

@@ -104,17 +104,16 @@ def _edges(pieces: Sequence[Piece]) -> Edges | None:
 
 
 def _regions(layer: Layer, panel: Panel, open_columns: Sequence[float], removed: list[Removed]) -> list[Region]:
-    edges = _edges(panel.pieces) if panel.is_small_page else None
     if panel.is_small_page:
-        return [Region([line_of(layer, row) for row in rows_of(panel.pieces)], edges)]
+        return [Region([line_of(layer, row) for row in rows_of(panel.pieces)], _edges(panel.pieces))]
     regions, rest = [], panel.pieces
     while divided := divide_at_signs(layer, rest):
-        regions += read_regions(layer, divided.above, edges, ())
+        regions += read_regions(layer, divided.above, None, ())
         for side in (divided.left, divided.right):
             regions += [Region([line_of(layer, row) for row in rows_of(side)], _edges(side))] if side else []
         removed.append(Removed(text_of(divided.signs), "rule"))
         rest = divided.below
-    return regions + read_regions(layer, rest, edges, open_columns)
+    return regions + read_regions(layer, rest, None, open_columns)
 
 
 def _attach(tags: Sequence[Tag], regions: Sequence[Region]) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from operator import itemgetter
@@ -86,10 +86,6 @@ def line_of(layer: Layer, row: Sequence[Piece]) -> Line:
     if style >= STRUCK or any(word.style != style for word in words):
         style = _mark_styles(words, ends, text, marks)
     return Line(text, first.left, max([piece.right for piece in row]), baseline, baseline, size, style, marks)
-
-
-def shifted(marks: Iterable[Mark], by: int) -> list[Mark]:
-    return [Mark(kind, start + by, end + by, label, level) for kind, start, end, label, level in marks]
 
 
 def _words_in_order(layer: Layer, row: Sequence[Piece]) -> list[_Word]:

@@ -13,7 +13,6 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from lexchunk.readers import tesseract
-from lexchunk.readers.pdf import ocr
 from lexchunk.readers.pdf.annotations import open_page
 from lexchunk.readers.pdf.drawing import Drawing, read_drawing
 from lexchunk.readers.pdf.drawn_words import read_words
@@ -87,6 +86,8 @@ def _page(number: int, layers: list[Layer], removed: list[Removed], drawing: Dra
 
 def _recognised(document: pdfium.PdfDocument, page: Page, doc_id: str) -> Page:
     """The page as OCR reads it, or as it was if OCR finds nothing more."""
+    from lexchunk.readers.pdf import ocr  # It loads lxml, which other PDFs don't need.
+
     tesseract.ocr_version()
     with _PDFIUM, open_page(document, page.number - 1) as opened:
         scan = ocr.render(opened, page.number)

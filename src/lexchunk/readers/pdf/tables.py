@@ -7,12 +7,14 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 
+from lexchunk.model.source import shifted
 from lexchunk.readers.pdf.gutters import Row, close_pitch, strips
-from lexchunk.readers.pdf.lines import Line, line_of, shifted
+from lexchunk.readers.pdf.lines import Line, line_of
 from lexchunk.readers.pdf.parties import VERSUS, is_caption
 from lexchunk.readers.pdf.words import BOLD, UNDERLINED, Layer, Piece, baseline_of, rows_of, text_of
 from lexchunk.text import prose
 from lexchunk.text.dictionary import english
+from lexchunk.text.prose import squeeze
 
 Cells = list[list[Piece]]
 """The pieces in each column of one row."""
@@ -141,7 +143,7 @@ def _row_line(cells: Sequence[Sequence[Line]], columns: Sequence[float]) -> Line
             text = _ready_for(text, line.text) if index else text
             own = [mark for mark in line.marks if mark.kind != "emphasis" and not mark.level]
             marks += shifted(own, len(text))
-            text += line.text if own else " ".join(line.text.split())
+            text += line.text if own else squeeze(line.text)
         text += "\t"
     lines = [line for cell in cells for line in cell]
     style = BOLD * all(line.style & (BOLD | UNDERLINED) for line in lines)

@@ -6,13 +6,13 @@ import io
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from lexchunk.model.source import Look, Mark
+from lexchunk.model.source import Look, Mark, shifted
 from lexchunk.readers.pdf import measures
 from lexchunk.readers.pdf.columns import Region
 from lexchunk.readers.pdf.grids import are_same_columns
 from lexchunk.readers.pdf.gutters import Edges
 from lexchunk.readers.pdf.layout import Layout
-from lexchunk.readers.pdf.lines import WIDEST, Line, shifted
+from lexchunk.readers.pdf.lines import WIDEST, Line
 from lexchunk.readers.pdf.words import ASCENT, BOLD, DESCENT, ITALIC, UNDERLINED
 
 _OFF_CENTRE = 0.6
