@@ -137,4 +137,5 @@ class ChunkUnits(beam.PTransform[Any, Any]):
 
     def expand(self, units: PCollection[Any]) -> PCollection[Any]:
         scattered = reduce(apply_fn, [*chunking_steps(self._job, self._report), Write(self._job)], units)
-        return apply_fn(scattered | beam.GroupByKey(), WriteScattered(self._job))
+        written: PCollection[Any] = apply_fn(scattered | beam.GroupByKey(), WriteScattered(self._job))
+        return written
