@@ -130,7 +130,7 @@ def test_the_url_names_the_selected_chunk_by_its_id(opened):
     with opened(render_document(document, start_at=9), f"#{document.chunks[39].chunk_id}") as page:
         assert selected(page) == "chunk-40"
         page.keyboard.press("k")
-        assert page.url.endswith(f"#{document.chunks[38].chunk_id}")
+        assert page.evaluate("location.href").endswith(f"#{document.chunks[38].chunk_id}")
         page.reload()
         assert selected(page) == "chunk-39"
     with opened(render_document(document, start_at=9)) as page:
