@@ -5,8 +5,11 @@ A box is (left, bottom, right, top) in PDF space.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import pairwise, repeat
+from typing import TypeVar
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -25,15 +28,19 @@ _MOST_SEGMENTS = 2000
 """A page with more than this is a map or a drawing, and the rest of its outlines are not read."""
 _MOST_RULES = 1500
 _DEEPEST_FORM = 12
-_IDENTITY = np.array([1.0, 0, 0, 1, 0, 0])
+_IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
+
+Floats = Sequence[float]
+"""A box, or the six numbers of a matrix."""
+_Shade = TypeVar("_Shade", float, Array)
 
 
 @dataclass(slots=True)
 class Drawing:
-    crop_box: tuple[float, float, float, float]
-    rules: list[Array] = field(default_factory=list)
-    images: list[Array] = field(default_factory=list)
-    fills: list[Array] = field(default_factory=list)
+    crop_box: Floats
+    rules: list[Floats] = field(default_factory=list)
+    images: list[Floats] = field(default_factory=list)
+    fills: list[Floats] = field(default_factory=list)
     """Each is a box, then its brightness, then how many text objects were drawn before it."""
     texts: list[int] = field(default_factory=list)
     """The addresses of the text objects, in the order of drawing."""
@@ -41,94 +48,89 @@ class Drawing:
     segment_count: int = 0
 
 
-def read_drawing(opened: pdfium.PdfPage) -> Drawing:
-    drawing, page = Drawing(opened.get_bbox()), native.handle_of(opened.raw)
-    count = native.function("FPDFPage_CountObjects")(page)
-    _read_objects(drawing, native.results("FPDFPage_GetObject", range(count), page), _IDENTITY, 0)
+def read_drawing(opened: pdfium.PdfPage, texts: Container[int]) -> Drawing:
+    """`texts` are the addresses of objects that are known to be text."""
+    drawing, page = Drawing(opened.get_bbox()), native.handle(native.address_of(opened.raw))
+    _read_objects(drawing, _parts(page, "FPDFPage_CountObjects", "FPDFPage_GetObject"), texts, _IDENTITY, 0)
     return drawing
 
 
-def brightness(colours: Array) -> Array:
-    """From 0 to 1, for rows of red, green, blue and opacity as they show on white paper."""
-    return np.asarray(1 - (1 - colours[:, :3] @ (0.3 / 255, 0.59 / 255, 0.11 / 255)) * colours[:, 3] / 255)
+def brightness(red: _Shade, green: _Shade, blue: _Shade, opacity: _Shade) -> _Shade:
+    """From 0 to 1, as the colour shows on white paper."""
+    return 1 - (1 - (0.3 * red + 0.59 * green + 0.11 * blue) / 255) * opacity / 255
 
 
-def _read_objects(drawing: Drawing, objects: Array, matrix: Array, depth: int) -> None:
-    kinds = native.results("FPDFPageObj_GetType", native.handles(objects))
-    start = 0
-    for stop in [*(kinds == raw.FPDF_PAGEOBJ_FORM).nonzero()[0].tolist(), len(objects)]:
-        _read_plain_objects(drawing, objects[start:stop], kinds[start:stop], matrix)
-        if stop < len(objects) and depth < _DEEPEST_FORM:
-            form = Handle(int(objects[stop]))
-            count = native.function("FPDFFormObj_CountObjects")(form)
-            inner = _product(native.structures("FPDFPageObj_GetMatrix", 6, [form])[0], matrix)
-            _read_objects(drawing, native.results("FPDFFormObj_GetObject", range(count), form), inner, depth + 1)
-        start = stop + 1
+def _parts(whole: Handle, count: str, get: str) -> Iterator[int]:
+    return map(native.function(get), repeat(whole), range(native.function(count)(whole)))
 
 
-def _read_plain_objects(drawing: Drawing, objects: Array, kinds: Array, matrix: Array) -> None:
-    if (is_text := kinds == raw.FPDF_PAGEOBJ_TEXT).all():
-        drawing.texts += objects.tolist()
+def _read_objects(drawing: Drawing, objects: Iterable[int], texts: Container[int], matrix: Floats, depth: int) -> None:
+    kind_of = native.function("FPDFPageObj_GetType")
+    for address in objects:
+        if address in texts or (kind := kind_of(item := native.handle(address))) == raw.FPDF_PAGEOBJ_TEXT:
+            drawing.texts.append(address)
+        elif kind == raw.FPDF_PAGEOBJ_PATH:
+            _read_path(drawing, item, matrix)
+        elif kind != raw.FPDF_PAGEOBJ_FORM:
+            drawing.images.append(transformed(native.floats("FPDFPageObj_GetBounds", 4, item), matrix))
+        elif depth < _DEEPEST_FORM:
+            inner = _parts(item, "FPDFFormObj_CountObjects", "FPDFFormObj_GetObject")
+            _read_objects(drawing, inner, texts, _own_matrix(item, matrix), depth + 1)
+
+
+def _read_path(drawing: Drawing, path: Handle, matrix: Floats) -> None:
+    drawing.path_count += 1
+    left, bottom, right, top = box = transformed(native.floats("FPDFPageObj_GetBounds", 4, path), matrix)
+    length = max(right - left, top - bottom)
+    if not length > _THICKEST_RULE:
         return
-    is_path = kinds == raw.FPDF_PAGEOBJ_PATH
-    if is_path.any():
-        _read_paths(drawing, objects[is_path], len(drawing.texts) + is_text.cumsum()[is_path], matrix)
-    if images := native.handles(objects[~is_text & ~is_path]):
-        drawing.images.append(_moved(native.outputs("FPDFPageObj_GetBounds", 4, images), matrix))
-    drawing.texts += objects[is_text].tolist()
-
-
-def _read_paths(drawing: Drawing, paths: Array, texts_before: Array, matrix: Array) -> None:
-    drawing.path_count += len(paths)
-    boxes = _moved(native.outputs("FPDFPageObj_GetBounds", 4, native.handles(paths)), matrix)
-    sides = boxes[:, 2:] - boxes[:, :2]
-    large = sides.max(axis=1) > _THICKEST_RULE
-    paths, boxes, texts_before, sides = paths[large], boxes[large], texts_before[large], sides[large]
-    is_filled, is_stroked = native.outputs("FPDFPath_GetDrawMode", 2, native.handles(paths), np.int32).T > 0
-    shade = brightness(native.outputs("FPDFPageObj_GetFillColor", 4, native.handles(paths), np.uint32))
-    shows = is_stroked | (is_filled & (shade < WHITE))
-    is_thin = sides.min(axis=1) <= _THICKEST_RULE
-    drawing.rules.append(boxes[is_thin & shows])
-    if is_thin.all():
+    is_filled, is_stroked = native.integers("FPDFPath_GetDrawMode", 2, path)
+    shade = brightness(*native.integers("FPDFPageObj_GetFillColor", 4, path))
+    shows = is_stroked or (is_filled and shade < WHITE)
+    if min(right - left, top - bottom) <= _THICKEST_RULE:
+        drawing.rules += [box] if shows else []
         return
-    drawing.fills.append(np.column_stack((boxes, shade, texts_before))[is_filled & ~is_thin])
-    for index in np.flatnonzero(shows & ~is_thin & (sides.max(axis=1) > _SMALLEST_FRAME)).tolist():
-        count = native.function("FPDFPath_CountSegments")(path := Handle(int(paths[index])))
+    if is_filled:
+        drawing.fills.append((*box, shade, len(drawing.texts)))
+    if shows and length > _SMALLEST_FRAME:
+        count = native.function("FPDFPath_CountSegments")(path)
         # One filled path may hold all of a table's rules, as thin rectangles.
-        if (is_stroked[index] or count > 7) and drawing.segment_count + count <= _MOST_SEGMENTS:
+        if (is_stroked or count > 7) and drawing.segment_count + count <= _MOST_SEGMENTS:
             drawing.segment_count += count
-            drawing.rules.append(_straight_edges(path, count, matrix))
+            drawing.rules += _straight_edges(path, _own_matrix(path, matrix))
 
 
-def _straight_edges(path: Handle, count: int, matrix: Array) -> Array:
-    segments = native.handles(native.results("FPDFPath_GetPathSegment", range(count), path))
-    points = native.outputs("FPDFPathSegment_GetPoint", 2, segments)
-    is_line = native.results("FPDFPathSegment_GetType", segments) == raw.FPDF_SEGMENT_LINETO
-    own = native.structures("FPDFPageObj_GetMatrix", 6, [path])[0]
-    edges = _moved(np.hstack((points[:-1], points[1:]))[is_line[1:]], _product(own, matrix))
-    sides = edges[:, 2:] - edges[:, :2]
-    return np.asarray(edges[(sides.min(axis=1) < 1) & (sides.max(axis=1) > _THICKEST_RULE)])
+def _straight_edges(path: Handle, matrix: Floats) -> Iterator[Floats]:
+    segments = map(native.handle, _parts(path, "FPDFPath_CountSegments", "FPDFPath_GetPathSegment"))
+    kind_of, point_of = (
+        native.function("FPDFPathSegment_GetType"),
+        partial(native.floats, "FPDFPathSegment_GetPoint", 2),
+    )
+    for before, segment in pairwise(segments):
+        if kind_of(segment) == raw.FPDF_SEGMENT_LINETO:
+            left, bottom, right, top = edge = transformed(point_of(before) + point_of(segment), matrix)
+            if min(right - left, top - bottom) < 1 and max(right - left, top - bottom) > _THICKEST_RULE:
+                yield edge
 
 
-def _product(first: Array, then: Array) -> Array:
-    moved = first.reshape(3, 2) @ then[:4].reshape(2, 2)
-    moved[2] += then[4:]
-    return np.asarray(moved.ravel())
+def _own_matrix(item: Handle, outer: Floats) -> Floats:
+    a, b, c, d, x, y = native.floats("FPDFPageObj_GetMatrix", 6, item, pointers=1)
+    p, q, r, s, t, u = outer
+    return a * p + b * r, a * q + b * s, c * p + d * r, c * q + d * s, x * p + y * r + t, x * q + y * s + u
 
 
-def _moved(boxes: Array, matrix: Array) -> Array:
-    return boxes if matrix is _IDENTITY else transformed(boxes, matrix)
+def transformed(box: Floats, matrix: Floats) -> Floats:
+    """The box under a matrix that turns by quarters, again with its lesser corner first."""
+    if matrix is _IDENTITY:
+        return box
+    (x0, y0, x1, y1), (a, b, c, d, x, y) = box, matrix
+    x0, y0, x1, y1 = x0 * a + y0 * c + x, x0 * b + y0 * d + y, x1 * a + y1 * c + x, x1 * b + y1 * d + y
+    return min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
 
 
-def transformed(boxes: Array, matrix: Array) -> Array:
-    """The boxes under a matrix that turns by quarters, each again with its lesser corner first."""
-    corners = boxes.reshape(-1, 2) @ matrix[:4].reshape(2, 2) + matrix[4:]
-    return np.concatenate((np.minimum(corners[::2], corners[1::2]), np.maximum(corners[::2], corners[1::2])), axis=1)
-
-
-def rules_of(boxes: Array) -> tuple[list[Rule], list[Rule]]:
+def rules_of(boxes: Sequence[Floats], matrix: Floats) -> tuple[list[Rule], list[Rule]]:
     """The level and the upright rules among thin boxes, with those that continue one another joined."""
-    thin = boxes[:_MOST_RULES].tolist()
+    thin = [transformed(box, matrix) for box in boxes[:_MOST_RULES]]
     level = (Rule((y0 + y1) / 2, x0, x1) for x0, y0, x1, y1 in thin if x1 - x0 >= y1 - y0)
     upright = (Rule((x0 + x1) / 2, y0, y1) for x0, y0, x1, y1 in thin if x1 - x0 < y1 - y0)
     return list(_joined(level)), list(_joined(upright))

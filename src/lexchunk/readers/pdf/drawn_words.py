@@ -1,8 +1,9 @@
-"""Gets a page's words from pdfium, with their boxes and type in PDF space, in three or four calls a word."""
+"""Gets the words of several pages from pdfium, with their boxes and type in PDF space, in about three calls a word."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,14 +12,12 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from lexchunk.readers.pdf import native
+from lexchunk.readers.pdf.characters import Characters, text_of_codes
 from lexchunk.readers.pdf.drawing import Drawing, brightness
 from lexchunk.readers.pdf.fonts import Fonts
-from lexchunk.readers.pdf.native import Array, Handle
+from lexchunk.readers.pdf.native import Array
 from lexchunk.readers.pdf.words import BOLD, ITALIC
 
-# pdfium puts one of these in place of the hyphen that ends a line, and no line break after it.
-_LINE_END_HYPHENS = (0xFFFE, 2)
-_IS_INK = np.array([not chr(code).isspace() or 0x1C <= code <= 0x1F for code in range(0x3002)])
 _PRINTED_HYPHEN = re.compile(r"\xad(?:(?<![^\W\d_]\xad)|(?= ?\w))")
 """Some fonts map their hyphen to the soft one. That is right only where it divides a word at the end of a line."""
 _LEAST_SLANT = 0.12
@@ -26,9 +25,11 @@ _FURTHEST_OVERPRINT = 1.5
 
 
 class Objects(NamedTuple):
-    """The page's text objects: an array for each thing that is known of them."""
+    """The text objects: an array for each thing that is known of them."""
 
     address: Array
+    page: Array
+    """Its index among the pages that are read together."""
     matrix: Array
     size: Array
     style: Array
@@ -47,118 +48,93 @@ class Drawn(NamedTuple):
     objects: Objects
     codes: Array
     text: str
-    """It has pdfium's character at each of pdfium's indexes, as do `codes`."""
-    unmapped_fonts: list[int]
-    """Those that don't say which characters they draw."""
+    """It has the same characters as `codes`."""
+    unmapped_fonts: list[tuple[int, int]]
+    """Those that don't say which characters they draw, each with a page that uses it."""
+
+    @property
+    def page(self) -> Array:
+        return np.asarray(self.objects.page[self.owner])
 
     def only(self, chosen: Array) -> Drawn:
-        if chosen.all():
-            return self
-        return self._replace(
-            start=self.start[chosen], end=self.end[chosen], box=self.box[chosen], owner=self.owner[chosen]
-        )
+        return self if chosen.all() else self.take(chosen)
+
+    def take(self, which: Array | slice) -> Drawn:
+        return self._replace(start=self.start[which], end=self.end[which], box=self.box[which], owner=self.owner[which])
 
 
-def read_words(opened: pdfium.PdfTextPage, drawing: Drawing, fonts: Fonts) -> Drawn | None:
-    text_page, codes = native.handle_of(opened.raw), _characters(opened)
-    start, end, addresses = _word_ranges(text_page, codes)
-    if not len(start):
-        return None
-    box = _boxes(text_page, start, end)
-    is_new = np.concatenate(([True], addresses[1:] != addresses[:-1]))
-    firsts, owner = start[is_new].tolist(), is_new.cumsum() - 1
-    objects = _objects(text_page, addresses[is_new], firsts)
-    samples = dict(zip(objects.font.tolist(), firsts, strict=True))
-    unmapped = [font for font, at in samples.items() if native.function("FPDFText_HasUnicodeMapError")(text_page, at)]
-    for address in samples:
-        font = fonts.at(address)
-        if font.style:
-            objects.style[objects.font == address] |= font.style
+def read_words(text_pages: Sequence[pdfium.PdfTextPage], fonts: Fonts) -> Drawn:
+    characters = Characters(text_pages)
+    start, end, addresses = characters.words()
+    box, codes = _boxes(characters, start, end), characters.codes
+    is_new = np.diff(addresses, prepend=0) != 0
+    firsts, owner = start[is_new], is_new.cumsum() - 1
+    objects = _objects(characters, addresses[is_new], firsts)
+    unmapped = []
+    for address in dict.fromkeys(objects.font.tolist()):
+        font, is_own = fonts.at(address), objects.font == address
+        objects.style[is_own] |= font.style
         if font.has_symbols:
-            unmapped = [other for other in unmapped if other != address]
-            for index in (objects.font == address)[owner].nonzero()[0].tolist():
+            for index in is_own[owner].nonzero()[0].tolist():
                 word = codes[start[index] : end[index]]
                 word[:] = [ord(font.shown(chr(code))[0]) for code in word.tolist()]
-    if len(drawing.texts) > len(firsts) and not (objects.style & BOLD).any():
-        _mark_overprinted(objects, drawing)
-    text = codes.tobytes().decode("utf-32-le", "surrogatepass").replace("\ufffe", "-").replace("\x02", "-")
+            continue
+        pages = objects.page[is_own]
+        is_sample = np.append(pages[1:] != pages[:-1], True)
+        has_error = native.results("FPDFText_HasUnicodeMapError", *characters.at(firsts[is_own][is_sample])) != 0
+        unmapped += [(address, page) for page in pages[is_sample][has_error].tolist()]
+    text = text_of_codes(codes)
     if "\xad" in text:
-        text = _PRINTED_HYPHEN.sub("-", text)
+        codes[[hyphen.start() for hyphen in _PRINTED_HYPHEN.finditer(text)]] = ord("-")
+        text = text_of_codes(codes)
     drawn = Drawn(start, end, box, owner, objects, codes, text, unmapped)
-    if np.isfinite(box.sum() + objects.matrix.sum()):
-        return drawn
     return drawn.only(np.isfinite(box.sum(axis=1) + objects.matrix.sum(axis=1)[owner]))
 
 
-def _characters(text_page: pdfium.PdfTextPage) -> Array:
-    count = text_page.count_chars()
-    text: str = text_page.get_text_range(errors="replace") if count > 0 else ""
-    if len(text) == count:
-        return np.frombuffer(bytearray(text.encode("utf-32-le", "surrogatepass")), np.uint32)
-    codes = native.results("FPDFText_GetUnicode", range(count), native.handle_of(text_page.raw))
-    return np.asarray(codes.clip(0, 0x10FFFF), np.uint32)
-
-
-def _word_ranges(text_page: Handle, codes: Array) -> tuple[Array, Array, Array]:
-    """Where each word starts and ends, and its text object. A word that several objects draw is divided among them."""
-    is_ink = _IS_INK.take(codes, mode="clip")
-    continues = is_ink[1:] & is_ink[:-1] & (codes[:-1] != _LINE_END_HYPHENS[0]) & (codes[:-1] != _LINE_END_HYPHENS[1])
-    opens, closes = is_ink.copy(), is_ink.copy()
-    opens[1:] ^= continues
-    closes[:-1] ^= continues
-    start, last = opens.nonzero()[0], closes.nonzero()[0]
-    objects = np.zeros(len(codes), np.int64)
-    objects[start] = objects[last] = own = native.results("FPDFText_GetTextObject", start.tolist(), text_page)
-    doubtful = last[(own != np.concatenate((own[1:], [0]))) & (start < last)]  # An object's characters are consecutive.
-    objects[doubtful] = native.results("FPDFText_GetTextObject", doubtful.tolist(), text_page)
-    is_divided = own != objects[last]
-    if is_divided.any():
-        in_divided = is_ink & is_divided[opens.cumsum() - 1]
-        inner = (in_divided & ~(opens | closes)).nonzero()[0]
-        objects[inner] = native.results("FPDFText_GetTextObject", inner.tolist(), text_page)
-        changes = continues & in_divided[1:] & (objects[1:] != objects[:-1])
-        opens[1:] |= changes
-        closes[:-1] |= changes
-        start, last = opens.nonzero()[0], closes.nonzero()[0]
-        own = objects[start]
-    is_drawn = own != 0
-    return start[is_drawn], last[is_drawn] + 1, own[is_drawn]
-
-
-def _boxes(text_page: Handle, start: Array, end: Array) -> Array:
+def _boxes(characters: Characters, start: Array, end: Array) -> Array:
     """Round each word's first and last characters."""
     is_long = end - start > 1
-    indexes = start.tolist() + (end[is_long] - 1).tolist()
-    found = native.structures("FPDFText_GetLooseCharBox", 4, indexes, text_page)
-    first = found[: len(start)].T
-    last = found.take(np.where(is_long, is_long.cumsum() + (len(start) - 1), np.arange(len(start))), axis=0).T
+    places = np.concatenate((start, end[is_long] - 1))
+    found = native.structures("FPDFText_GetLooseCharBox", 4, *characters.at(places)).T
+    first = found[:, : len(start)]
+    last = found.take(np.where(is_long, is_long.cumsum() + (len(start) - 1), np.arange(len(start))), axis=1)
     lesser, greater = np.minimum(first, last), np.maximum(first, last)
     return np.array((lesser[0], lesser[3], greater[2], greater[1])).T
 
 
-def _objects(text_page: Handle, addresses: Array, firsts: list[int]) -> Objects:
+def _objects(characters: Characters, addresses: Array, firsts: Array) -> Objects:
     handles = native.handles(addresses)
-    matrix = native.structures("FPDFText_GetMatrix", 6, firsts, text_page)
+    matrix = native.structures("FPDFText_GetMatrix", 6, *characters.at(firsts))
     matrix[:, :4] *= native.outputs("FPDFTextObj_GetFontSize", 1, handles)
     a, b, c, d, _, _ = matrix.T
     area = np.abs(a * d - b * c)
     mode = native.results("FPDFTextObj_GetTextRenderMode", handles)
-    shade = brightness(native.outputs("FPDFPageObj_GetFillColor", 4, handles, np.uint32))
-    style = ITALIC * (a * c + b * d > _LEAST_SLANT * area)
-    if mode.any():
-        shade[mode == raw.FPDF_TEXTRENDERMODE_STROKE] = 0
-        style[mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE] |= BOLD
+    shade = brightness(*native.outputs("FPDFPageObj_GetFillColor", 4, handles, np.uint32).T)
+    shade[mode == raw.FPDF_TEXTRENDERMODE_STROKE] = 0
+    style = ITALIC * (a * c + b * d > _LEAST_SLANT * area) | BOLD * (mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE)
     is_unpainted = (mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE) | (mode == raw.FPDF_TEXTRENDERMODE_CLIP)
-    font = native.results("FPDFTextObj_GetFont", handles)
-    return Objects(addresses, matrix, area / (np.hypot(a, b) + 1e-9), style, shade, is_unpainted, font)
+    size, font = area / (np.hypot(a, b) + 1e-9), native.results("FPDFTextObj_GetFont", handles)
+    return Objects(addresses, characters.pages_at(firsts), matrix, size, style, shade, is_unpainted, font)
 
 
-def _mark_overprinted(objects: Objects, drawing: Drawing) -> None:
-    """pdfium leaves out text that is printed again just beside itself, which is how some printers make bold."""
-    read = {address: index for index, address in enumerate(objects.address.tolist())}
-    pairs = [pair for pair in pairwise(drawing.texts) if pair[1] not in read and pair[0] in read]
-    again = native.outputs("FPDFPageObj_GetBounds", 4, [Handle(pair[1]) for pair in pairs])
-    for index in (again[:, 3] - again[:, 1] > 0.5).nonzero()[0].tolist():  # Most are only spaces.
-        shown = native.outputs("FPDFPageObj_GetBounds", 4, [Handle(pairs[index][0])])[0]
-        if 0.01 < np.abs(shown - again[index]).max() < _FURTHEST_OVERPRINT:
-            objects.style[read[pairs[index][0]]] |= BOLD
+def mark_overprinted(objects: Objects, read: dict[int, int], drawings: Sequence[Drawing]) -> None:
+    """pdfium leaves out text that is printed again just beside itself, which is how some printers make bold.
+
+    `read` has the index of each object by its address.
+    """
+    counts = np.bincount(objects.page, minlength=len(drawings)).tolist()
+    with_bold = set(objects.page[objects.style & BOLD > 0].tolist())
+    for page, drawing in enumerate(drawings):
+        if len(drawing.texts) <= counts[page] or page in with_bold:
+            continue
+        for shown, left_out in pairwise(drawing.texts):
+            if left_out not in read and shown in read and _is_overprint(left_out, shown):
+                objects.style[read[shown]] |= BOLD
+
+
+def _is_overprint(address: int, shown: int) -> bool:
+    again = native.floats("FPDFPageObj_GetBounds", 4, native.handle(address))
+    if again[3] - again[1] <= 0.5:  # Most are only spaces.
+        return False
+    first = native.floats("FPDFPageObj_GetBounds", 4, native.handle(shown))
+    return 0.01 < max(abs(one - other) for one, other in zip(first, again, strict=True)) < _FURTHEST_OVERPRINT

@@ -11,7 +11,6 @@ from typing import NamedTuple
 import pypdfium2.raw as raw
 
 from lexchunk.readers.pdf import native
-from lexchunk.readers.pdf.native import Handle
 from lexchunk.readers.pdf.words import BOLD, ITALIC
 from lexchunk.text.symbols import is_symbol_font, symbol_text
 
@@ -41,7 +40,7 @@ class Fonts:
         self._known: dict[tuple[str, int], Font] = {}
 
     def at(self, address: int) -> Font:
-        font, name, length = Handle(address), ctypes.create_string_buffer(128), ctypes.c_size_t()
+        font, name, length = ctypes.c_void_p(address), ctypes.create_string_buffer(128), ctypes.c_size_t()
         native.function("FPDFFont_GetBaseFontName")(font, name, ctypes.c_size_t(len(name)))
         native.function("FPDFFont_GetFontData")(font, None, ctypes.c_size_t(), ctypes.byref(length))
         key = name.value.decode("latin-1"), length.value  # An address may be used again on a later page.

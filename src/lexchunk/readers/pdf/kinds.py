@@ -7,8 +7,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
 
-import numpy as np
-
 from lexchunk.layout.pages import forms
 from lexchunk.readers.pdf.drawing import Drawing
 from lexchunk.readers.pdf.words import PAGE_EDGE, Layer, Piece, Removed, rows_of, text_of
@@ -60,7 +58,7 @@ def is_misencoded(text: str) -> bool:
 
 def _image_share(drawing: Drawing) -> float:
     left, bottom, right, top = drawing.crop_box
-    area = sum(float(np.prod(boxes[:, 2:] - boxes[:, :2], axis=1).sum()) for boxes in drawing.images)
+    area = sum((x1 - x0) * (y1 - y0) for x0, y0, x1, y1 in drawing.images)
     return area / max(1, (right - left) * (top - bottom))
 
 

@@ -69,7 +69,7 @@ def read_scan(scan: Scan, stamps: Layer | None) -> tuple[Layer, list[Removed]]:
     if stamps and stamps.view.turns == turns:
         texts, words = _with_stamps(texts, words, stamps)
     layer = layer_of(view, texts, words, is_rough=True)
-    layer.level_rules, layer.upright_rules = rules_of(np.array(reading.rules) * scale)
+    layer.level_rules, layer.upright_rules = rules_of(reading.rules, (scale, 0, 0, scale, 0, 0))
     straighten(layer)
     return layer, [Removed(" ".join(word.text for word in line), "margin") for line in sideways]
 
@@ -150,6 +150,5 @@ def _with_stamps(texts: Sequence[str], words: Array, stamps: Layer) -> tuple[lis
     for piece in stamps.pieces():
         is_level = np.abs(words["baseline"] - piece.baseline) < 0.4 * piece.size
         keep &= ~(is_level & (words["left"] < piece.right) & (words["right"] > piece.left))
-    own = [stamps.text[start:end] for start, end in stamps.words[["start", "end"]].tolist()]
     kept = [text for text, is_kept in zip(texts, keep.tolist(), strict=True) if is_kept]
-    return own + kept, np.concatenate((stamps.words, words[keep]))
+    return stamps.texts() + kept, np.concatenate((stamps.words, words[keep]))

@@ -15,19 +15,19 @@ import pypdfium2.raw as raw
 from lexchunk.readers import tesseract
 from lexchunk.readers.pdf.annotations import open_page
 from lexchunk.readers.pdf.drawing import Drawing, read_drawing
-from lexchunk.readers.pdf.drawn_words import read_words
+from lexchunk.readers.pdf.drawn_words import mark_overprinted, read_words
 from lexchunk.readers.pdf.fonts import Fonts
 from lexchunk.readers.pdf.kinds import NEED_OCR, Kind, kind_of_page
 from lexchunk.readers.pdf.text_layer import layers_of
 from lexchunk.readers.pdf.visibility import Verdicts, visible_words
-from lexchunk.readers.pdf.words import Layer, Piece, Removed, rows_of, text_of
+from lexchunk.readers.pdf.words import Layer, Piece, Removed, pieces_of, rows_of, text_of
 
 log = logging.getLogger(__name__)
 
 _PDFIUM = threading.Lock()
 """pdfium may be used by one thread at a time, even on different documents."""
 _BATCH = 16
-"""Each step is taken for this many pages in turn, which keeps its code in the processor's cache."""
+"""The words of this many pages share their arrays, since one page's are too few to repay a call to NumPy."""
 
 
 class Page(NamedTuple):
@@ -62,21 +62,19 @@ def _read_batch(document: pdfium.PdfDocument, indexes: range, fonts: Fonts, verd
     with ExitStack() as stack:
         pages = [stack.enter_context(open_page(document, index)) for index in indexes]
         text_pages = [stack.enter_context(closing(page.get_textpage())) for page in pages]
-        drawings = list(map(read_drawing, pages))
-        drawn = [read_words(*each, fonts) for each in zip(text_pages, drawings, strict=True)]
-        shown = [
-            words and visible_words(page, words, drawing, verdicts)
-            for page, words, drawing in zip(pages, drawn, drawings, strict=True)
-        ]
-        layers = [
-            layers_of(page, index + 1, words, drawing) if words else ([], [])
-            for index, page, words, drawing in zip(indexes, pages, shown, drawings, strict=True)
-        ]
-    return [_page(index + 1, *found, drawing) for index, found, drawing in zip(indexes, layers, drawings, strict=True)]
+        drawn = read_words(text_pages, fonts)
+        objects = {address: index for index, address in enumerate(drawn.objects.address.tolist())}
+        drawings = [read_drawing(page, objects) for page in pages]
+        mark_overprinted(drawn.objects, objects, drawings)
+        layers, removed = layers_of(pages, indexes[0] + 1, visible_words(pages, drawn, drawings, verdicts), drawings)
+    pieces = iter(pieces_of(fullest) if (fullest := [own[0] for own in layers if own]) else ())
+    return [
+        _page(index + 1, own, next(pieces) if own else [], gone, drawing)
+        for index, own, gone, drawing in zip(indexes, layers, removed, drawings, strict=True)
+    ]
 
 
-def _page(number: int, layers: list[Layer], removed: list[Removed], drawing: Drawing) -> Page:
-    pieces = layers[0].pieces() if layers else []
+def _page(number: int, layers: list[Layer], pieces: list[Piece], removed: list[Removed], drawing: Drawing) -> Page:
     kind = kind_of_page(layers[0] if layers else None, pieces, removed, drawing)
     if kind == "garbled":
         rows = [row for layer in layers for row in rows_of(layer.pieces())]

@@ -1,13 +1,16 @@
-"""Turns the words that a page visibly draws into layers: one for each way that its text runs."""
+"""Turns the words that pages visibly draw into layers: one for each way that a page's text runs."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pypdfium2 as pdfium
 
-from lexchunk.readers.pdf.drawing import Drawing, mark_ruled_words, rules_of, transformed
+from lexchunk.readers.pdf.characters import ranges, text_of_codes
+from lexchunk.readers.pdf.drawing import Drawing, Floats, mark_ruled_words, rules_of, transformed
 from lexchunk.readers.pdf.drawn_words import Drawn
 from lexchunk.readers.pdf.kinds import is_misencoded
 from lexchunk.readers.pdf.native import Array
@@ -18,92 +21,133 @@ _MOST_TILT = 10 / 90
 """In quarter turns. Text that is further from level or upright is a watermark."""
 _FAINT, _WATERMARK_SIZE = 0.55, 30
 """Type that is brighter and larger than this is a watermark at any angle."""
-_WATERMARK = 4
 _CROWDED_LABEL = re.compile(r"\n\d{1,3}\.(?=[A-Z][a-z ])")
 """`34.Defendants`: a paragraph's number, drawn apart from its text, fills the whole tab stop."""
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def layers_of(page: pdfium.PdfPage, number: int, drawn: Drawn, drawing: Drawing) -> tuple[list[Layer], list[Removed]]:
-    """The layers, the fullest first; and the text that is not content."""
-    removed, objects = [], drawn.objects
-    for font in drawn.unmapped_fonts:
-        is_own = objects.font[drawn.owner] == font
+class _Frame(NamedTuple):
+    """How a layer lies: its view, and the matrix that takes PDF space to it."""
+
+    view: View
+    turn: Floats
+
+
+def layers_of(
+    pages: Sequence[pdfium.PdfPage], first_number: int, drawn: Drawn, drawings: Sequence[Drawing]
+) -> tuple[list[list[Layer]], list[list[Removed]]]:
+    """Each page's layers, the fullest first; and its text that is not content."""
+    removed: list[list[Removed]] = [[] for _ in pages]
+    objects = drawn.objects
+    for font, page in drawn.unmapped_fonts:
+        is_own = ((objects.font == font) & (objects.page == page))[drawn.owner]
         if is_misencoded(own := _plain_text(drawn.only(is_own))):
-            removed.append(Removed(own, "garbled"))
+            removed[page].append(Removed(own, "garbled"))
             drawn = drawn.only(~is_own)
     angle = np.arctan2(objects.matrix[:, 1], objects.matrix[:, 0]) * (2 / np.pi)
-    if len(drawn.start) and not angle.any() and objects.size.max() <= _WATERMARK_SIZE:
-        return [_layer(page, number, 0, drawn, drawing)], removed
     is_watermark = np.abs(angle - angle.round()) > _MOST_TILT
     is_watermark |= (objects.shade > _FAINT) & (objects.size > _WATERMARK_SIZE) & ~objects.is_unpainted
-    quarters = np.where(is_watermark, _WATERMARK, angle.round().astype(int) % 4)[drawn.owner]
-    amounts = np.bincount(quarters, drawn.end - drawn.start, 5).tolist()
-    if amounts[_WATERMARK]:
-        removed.append(Removed(_plain_text(drawn.only(quarters == _WATERMARK)), "watermark"))
-    order = sorted((quarter for quarter in range(4) if amounts[quarter]), key=lambda quarter: -amounts[quarter])
-    return [_layer(page, number, quarter, drawn.only(quarters == quarter), drawing) for quarter in order], removed
+    watermarks, drawn = drawn.only(is_watermark[drawn.owner]), drawn.only(~is_watermark[drawn.owner])
+    for page in set(watermarks.page.tolist()):
+        removed[page].append(Removed(_plain_text(watermarks.only(watermarks.page == page)), "watermark"))
+
+    layers: list[list[Layer]] = [[] for _ in pages]
+    if not len(drawn.start):
+        return layers, removed
+    groups = (4 * objects.page + angle.round().astype(int) % 4)[drawn.owner]
+    if (groups[1:] < groups[:-1]).any():
+        order = groups.argsort(kind="stable")
+        drawn, groups = drawn.take(order), groups[order]
+    firsts = np.diff(groups, prepend=-1).nonzero()[0]
+    places = [divmod(group, 4) for group in groups[firsts].tolist()]
+    frames = [_frame(pages[page], first_number + page, quarter, drawings[page]) for page, quarter in places]
+    found = _layers(drawn, firsts, frames, [drawings[page] for page, _ in places])
+    amounts = np.add.reduceat(drawn.end - drawn.start, firsts)
+    for index in (-amounts).argsort(kind="stable").tolist():
+        layers[places[index][0]].append(found[index])
+    return layers, removed
 
 
-def _layer(page: pdfium.PdfPage, number: int, quarter: int, drawn: Drawn, drawing: Drawing) -> Layer:
+def _frame(page: pdfium.PdfPage, number: int, quarter: int, drawing: Drawing) -> _Frame:
     """`quarter` is how many quarter turns to the left the text runs at, in PDF space."""
     cos, sin = ((1, 0), (0, 1), (-1, 0), (0, -1))[quarter]
-    x0, y0, x1, y1 = drawing.crop_box
-    (left, right), (top, bottom) = (
-        sorted((x0 * cos + y0 * sin, x1 * cos + y1 * sin)),
-        sorted((x0 * sin - y0 * cos, x1 * sin - y1 * cos)),
-    )
-    turn = np.array([cos, sin, sin, -cos, -left, -top], float)
+    left, top, right, bottom = transformed(drawing.crop_box, (cos, sin, sin, -cos, 0, 0))
     view = View(number, max(1, right - left), max(1, bottom - top), (quarter - page.get_rotation() // 90) % 4)
-
-    objects, owner = drawn.objects, drawn.owner
-    words = np.zeros(len(owner), WORD)
-    edges = drawn.box[:, quarter % 2 :: 2].T * (cos + sin) - left
-    words["left"], words["right"] = edges = edges if quarter < 2 else edges[::-1]
-    a, b, _, _, x, y = objects.matrix.T
-    words["baseline"] = (x * sin - y * cos - top)[owner]
-    if is_tilted := (rise := a * sin - b * cos).any():
-        words["baseline"] += (rise / (a * cos + b * sin))[owner] * (edges[0] - (x * cos + y * sin - left)[owner])
-    words["size"] = _plausible_sizes(objects.size[owner], 2 * (edges[1] - edges[0]) / (drawn.end - drawn.start))
-    words["style"] = objects.style[owner]
-
-    is_rough = 2 * int(np.count_nonzero(objects.is_unpainted[owner])) > len(words)
-    text, ranges = (
-        drawn.text,
-        zip(drawn.start.tolist(), drawn.end.tolist(), _spaces(words, drawn, is_rough), strict=True),
-    )
-    texts = [" " + text[start:end] if is_spaced else text[start:end] for start, end, is_spaced in ranges]
-    if not text.isascii() and _SURROGATE.search(text):
-        texts = list(map(storable, texts))
-    layer = layer_of(view, texts, words, is_rough)
-    if drawing.rules:
-        level, layer.upright_rules = rules_of(transformed(np.concatenate(drawing.rules), turn))
-        layer.level_rules = mark_ruled_words(words, level, layer.upright_rules)
-    if is_rough or is_tilted:
-        straighten(layer)
-    return layer
+    return _Frame(view, (cos, sin, sin, -cos, -left, -top))
 
 
-def _plausible_sizes(size: Array, by_width: Array) -> Array:
+def _layers(drawn: Drawn, firsts: Array, frames: Sequence[_Frame], drawings: Sequence[Drawing]) -> list[Layer]:
+    """A layer starts at each of the words in `firsts`."""
+    counts = np.diff(firsts, append=len(drawn.start))
+    words, is_tilted = _placed(drawn, np.array([frame.turn for frame in frames]).T.repeat(counts, axis=1))
+    words["size"] = _plausible_sizes(drawn, words, firsts, counts)
+    are_rough = 2 * np.add.reduceat(drawn.objects.is_unpainted[drawn.owner], firsts) > counts
+    is_spaced = _spaces(words, drawn, are_rough.repeat(counts))
+    is_spaced[firsts] = False
+    text, ends = _spelt(drawn, is_spaced)
+    starts = np.append(0, ends[:-1])
+    words["start"], words["end"] = starts - (offsets := starts[firsts].repeat(counts)), ends - offsets
+    has_halves = _SURROGATE.search(text) is not None
+    layers = []
+    facts = (firsts, firsts + counts, are_rough, are_rough | np.logical_or.reduceat(is_tilted, firsts))
+    for (view, turn), drawing, first, stop, is_rough, is_crooked in zip(
+        frames, drawings, *(fact.tolist() for fact in facts), strict=True
+    ):
+        layer = Layer(view, text[starts[first] : ends[stop - 1]], words[first:stop], is_rough=is_rough)
+        if has_halves:
+            layer = layer_of(view, list(map(storable, layer.texts())), layer.words, is_rough)
+        if drawing.rules:
+            level, layer.upright_rules = rules_of(drawing.rules, turn)
+            layer.level_rules = mark_ruled_words(layer.words, level, layer.upright_rules)
+        if is_crooked:
+            straighten(layer)
+        layers.append(layer)
+    return layers
+
+
+def _placed(drawn: Drawn, turns: Array) -> tuple[Array, Array]:
+    """The words with their places and styles, and which of them are tilted. `turns` has a column for each."""
+    cos, sin, _, _, across, down = turns
+    words, (left, bottom, right, top) = np.zeros(len(cos), WORD), drawn.box.T
+    edges = left * cos + bottom * sin + across, right * cos + top * sin + across
+    words["left"], words["right"] = (start := np.minimum(*edges)), np.maximum(*edges)
+    a, b, _, _, x, y = drawn.objects.matrix.T.take(drawn.owner, axis=1)
+    words["baseline"] = x * sin - y * cos + down
+    if (is_tilted := (rise := a * sin - b * cos) != 0).any():
+        run = start - (x * cos + y * sin + across)
+        words["baseline"] += np.where(is_tilted, rise / (a * cos + b * sin) * run, 0)
+    words["style"] = drawn.objects.style[drawn.owner]
+    return words, is_tilted
+
+
+def _plausible_sizes(drawn: Drawn, words: Array, firsts: Array, counts: Array) -> Array:
     """A Type 3 font may declare any size. If the letters are far wider or narrower than that, their width tells it."""
+    size, by_width = drawn.objects.size[drawn.owner], 2 * (words["right"] - words["left"]) / (drawn.end - drawn.start)
     is_odd = (by_width > 4 * size) | (6 * by_width < size)
-    if 2 * np.count_nonzero(is_odd) > len(size):
-        size = size * np.median(by_width[is_odd] / np.maximum(size[is_odd], 1e-3))
+    for layer in (2 * np.add.reduceat(is_odd, firsts) > counts).nonzero()[0].tolist():
+        own = slice(firsts[layer], firsts[layer] + counts[layer])
+        size[own] *= np.median((by_width[own] / np.maximum(size[own], 1e-3))[is_odd[own]])
     return np.asarray(np.minimum(np.maximum(size, 1), 500))
 
 
-def _spaces(words: Array, drawn: Drawn, is_rough: bool) -> list[bool]:
+def _spaces(words: Array, drawn: Drawn, is_rough: Array) -> Array:
     """Which words follow a space. pdfium breaks the line after a raised marker, so there the gap decides."""
     gap = (words["left"][1:] - words["right"][:-1]) / np.maximum(words["size"][1:], words["size"][:-1])
     between = drawn.start[1:] - drawn.end[:-1]
-    has_space = between > 0
-    if not is_rough:
-        has_space &= (drawn.codes[drawn.start[1:] - 1] != ord("\n")) | ((between > 2) & (gap > 0.05))
-    for label in _CROWDED_LABEL.finditer("\n" + drawn.text):
-        has_space |= drawn.start[1:] == label.end() - 1
-    return [False, *(has_space | (gap > WORD_SPACE)).tolist()]
+    has_space = (drawn.codes[drawn.start[1:] - 1] != ord("\n")) | ((between > 2) & (gap > 0.05)) | is_rough[1:]
+    has_space &= between > 0
+    for label in _CROWDED_LABEL.finditer(drawn.text):
+        has_space |= drawn.start[1:] == label.end()
+    return np.append(False, has_space | (gap > WORD_SPACE))
+
+
+def _spelt(drawn: Drawn, is_spaced: Array) -> tuple[str, Array]:
+    """The words as one text, and where each ends in it."""
+    start = drawn.start - is_spaced
+    codes, ends = drawn.codes[ranges(start, drawn.end)], (drawn.end - start).cumsum()
+    codes[(ends - drawn.end + start)[is_spaced]] = ord(" ")
+    return text_of_codes(codes), ends
 
 
 def _plain_text(drawn: Drawn) -> str:
-    ranges = zip(drawn.start.tolist(), drawn.end.tolist(), [None, *drawn.end.tolist()], strict=False)
-    return storable("".join(" " * (start != last) + drawn.text[start:end] for start, end, last in ranges)[1:])
+    return storable(_spelt(drawn, drawn.start != np.append(drawn.start[:1], drawn.end[:-1]))[0])

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import closing
+from itertools import pairwise
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -21,27 +23,37 @@ _PIXELS_A_POINT = 1.5
 _MOST_PIXELS_A_SIDE = 2000
 
 
-def visible_words(page: pdfium.PdfPage, drawn: Drawn, drawing: Drawing, verdicts: Verdicts) -> Drawn:
-    """The unpainted words that OCR lays over a scan count as visible."""
-    left, bottom, right, top = drawn.box.T
+def visible_words(
+    pages: Sequence[pdfium.PdfPage], drawn: Drawn, drawings: Sequence[Drawing], verdicts: Verdicts
+) -> Drawn:
+    (left, bottom, right, top), page, objects = drawn.box.T, drawn.page, drawn.objects
     x, y = (left + right) / 2, (bottom + top) / 2
-    x0, y0, x1, y1 = drawing.crop_box
+    x0, y0, x1, y1 = np.array([drawing.crop_box for drawing in drawings]).T.take(page, axis=1)
     shows = (x0 <= x) & (x <= x1) & (y0 <= y) & (y <= y1) & (np.maximum(right - left, top - bottom) >= _SMALLEST_TYPE)
+    with_faint_text = set(objects.page[objects.is_unpainted | (objects.shade >= WHITE)].tolist())
+    for index, (first, stop) in enumerate(pairwise(page.searchsorted(range(len(pages) + 1)).tolist())):
+        if first < stop and (drawings[index].fills or index in with_faint_text):
+            own = slice(first, stop)
+            shows[own] &= _stand_out(pages[index], drawn.take(own), x[own], y[own], drawings[index], verdicts)
+    return drawn.only(shows)
+
+
+def _stand_out(page: pdfium.PdfPage, drawn: Drawn, x: Array, y: Array, drawing: Drawing, verdicts: Verdicts) -> Array:
+    """Which words differ from what is round them. The unpainted words that OCR lays over a scan count as visible."""
+    shows = np.ones(len(x), bool)
     is_unpainted = drawn.objects.is_unpainted[drawn.owner]
-    blends_in = is_unpainted | (drawn.objects.shade >= WHITE)[drawn.owner]
-    if drawing.fills and len(fills := np.concatenate(drawing.fills)[-_MOST_SHAPES:]):
+    blends_in = is_unpainted | (drawn.objects.shade[drawn.owner] >= WHITE)
+    if len(fills := np.array(drawing.fills[-_MOST_SHAPES:])):
         holds = _inside(x, y, fills)
         if len(filled := np.flatnonzero(holds.any(axis=0))):
             topmost = fills[len(fills) - 1 - holds[::-1, filled].argmax(axis=0)]
-            shows[filled] &= _show_on_shapes(page, drawn, drawing, filled, topmost, verdicts)
+            shows[filled] = _show_on_shapes(page, drawn, drawing, filled, topmost, verdicts)
             blends_in[filled] = is_unpainted[filled]
-    if blends_in.any():
-        if drawing.images:
-            blends_in &= ~_inside(x, y, np.concatenate(drawing.images)[:_MOST_SHAPES]).any(axis=0)
-        if 2 * blends_in.sum() > len(x):  # Letters that are drawn as outlines may have unpainted text over them too.
-            blends_in[blends_in] = np.logical_not(_have_ink(page, drawing, drawn.box[blends_in]))
-        shows &= ~blends_in
-    return drawn.only(shows)
+    if drawing.images and blends_in.any():
+        blends_in &= ~_inside(x, y, np.array(drawing.images[:_MOST_SHAPES])).any(axis=0)
+    if 2 * blends_in.sum() > len(x):  # Letters that are drawn as outlines may have unpainted text over them too.
+        blends_in[blends_in] = np.logical_not(_have_ink(page, drawing, drawn.box[blends_in]))
+    return np.asarray(shows & ~blends_in)
 
 
 def _inside(x: Array, y: Array, boxes: Array) -> Array:
@@ -54,7 +66,8 @@ def _show_on_shapes(
 ) -> Array:
     """A shape that is drawn over a word, or in its colour, may be a redaction, or only a highlight or a frame."""
     ranks = {address: rank for rank, address in enumerate(drawing.texts)}
-    order = np.array([ranks.get(address, 0) for address in drawn.objects.address.tolist()])[drawn.owner]
+    addresses = drawn.objects.address[drawn.owner[0] : drawn.owner[-1] + 1].tolist()
+    order = np.array([ranks.get(address, 0) for address in addresses])[drawn.owner - drawn.owner[0]]
     is_covered = shapes[:, 5] > order[words]
     doubtful = is_covered | (np.abs(shapes[:, 4] - drawn.objects.shade[drawn.owner[words]]) < _LEAST_CONTRAST)
     shows = ~doubtful

@@ -102,34 +102,10 @@ class Layer:
     """OCR found the words, so their sizes and baselines are only estimates."""
 
     def pieces(self) -> list[Piece]:
-        words = self.words
-        if not len(words):
-            return []
-        left, right, baseline, size = words["left"], words["right"], words["baseline"], words["size"]
-        larger, smaller = np.maximum(size[1:], size[:-1]), np.minimum(size[1:], size[:-1])
-        gap, step = left[1:] - right[:-1], np.abs(baseline[1:] - baseline[:-1])
-        apart = (
-            (gap > WIDE_GAP * larger)
-            | (left[1:] < left[:-1] + 0.08 * larger)
-            | (gap < -0.5 * larger)
-            | (step > 0.55 * larger)
-        )
-        apart |= (step > 0.3 * larger) & (smaller > 0.9 * larger)
-        if not self.is_rough:
-            apart |= (size[:-1] > DROP_CAP * size[1:]) & (step > 0.2 * larger)
-        firsts = np.concatenate(([True], apart)).nonzero()[0]
-        stops = np.concatenate((firsts[1:], [len(words)]))
-        differs = (words["style"][1:] != words["style"][:-1]) | (step > 0.1 * larger) | (smaller < 0.95 * larger)
-        is_mixed = np.logical_or.reduceat(np.concatenate(([False], differs & ~apart)), firsts)
-        # The word that speaks for a piece is its largest, or on a scan its longest. A bullet may be larger still.
-        length = words["end"] - words["start"]
-        rank = length if self.is_rough else size * np.where(length > 2, 10, 8)
-        main = np.maximum.reduceat(rank.astype(np.int64) * len(words) + np.arange(len(words)), firsts) % len(words)
-        spans = zip(words["start"][firsts].tolist(), words["end"][stops - 1].tolist(), strict=True)
-        columns = (left[firsts], right[stops - 1], baseline[main], size[main])
-        styles = np.where(is_mixed, MIXED, words["style"][firsts])
-        texts = [self.text[start:end].lstrip(" ") for start, end in spans]
-        return list(map(Piece, *(column.tolist() for column in (*columns, styles, firsts, stops)), texts))
+        return pieces_of([self])[0] if len(self.words) else []
+
+    def texts(self) -> list[str]:
+        return [self.text[start:end] for start, end in self.words[["start", "end"]].tolist()]
 
     def edges(self, piece: Piece, start: int, end: int) -> tuple[float, float]:
         """The left and right of the words that hold that range of the piece's text."""
@@ -150,6 +126,35 @@ class Layer:
             edges, indexes = (words[first][0], words[stop - 1][1]), (piece.first + first, piece.first + stop)
             parts.append(Piece(*edges, baseline, size, piece.style, *indexes, text))
         return parts
+
+
+def pieces_of(layers: Sequence[Layer]) -> list[list[Piece]]:
+    """Each layer's pieces. No layer may be empty."""
+    counts = np.array([len(layer.words) for layer in layers], int)
+    openings, is_rough = counts.cumsum() - counts, np.array([layer.is_rough for layer in layers], bool).repeat(counts)
+    words = np.frombuffer(b"".join([layer.words.data for layer in layers]), WORD)
+    left, right, baseline, size, style = (words[name].copy() for name in ("left", "right", "baseline", "size", "style"))
+    larger, smaller = np.maximum(size[1:], size[:-1]), np.minimum(size[1:], size[:-1])
+    gap, step = left[1:] - right[:-1], np.abs(baseline[1:] - baseline[:-1])
+    apart = (gap > WIDE_GAP * larger) | (left[1:] < left[:-1] + 0.08 * larger) | (gap < -0.5 * larger)
+    apart |= (step > 0.55 * larger) | ((step > 0.3 * larger) & (smaller > 0.9 * larger))
+    apart |= (size[:-1] > DROP_CAP * size[1:]) & (step > 0.2 * larger) & ~is_rough[1:]
+    apart[openings[1:] - 1] = True
+    firsts = np.append(True, apart).nonzero()[0]
+    stops = np.append(firsts[1:], len(words))
+    differs = (style[1:] != style[:-1]) | (step > 0.1 * larger) | (smaller < 0.95 * larger)
+    styles = np.where(np.logical_or.reduceat(np.append(False, differs & ~apart), firsts), MIXED, style[firsts])
+    # The word that speaks for a piece is its largest, or on a scan its longest. A bullet may be larger still.
+    length = words["end"] - words["start"]
+    rank = np.where(is_rough, length, size * np.where(length > 2, 10, 8))
+    main = np.maximum.reduceat(rank.astype(np.int64) * len(words) + np.arange(len(words)), firsts) % len(words)
+    owners = openings.searchsorted(firsts, "right") - 1
+    spans = zip(owners.tolist(), words["start"][firsts].tolist(), words["end"][stops - 1].tolist(), strict=True)
+    texts = [layers[owner].text[start:end].lstrip(" ") for owner, start, end in spans]
+    places = (left[firsts], right[stops - 1], baseline[main], size[main])
+    columns = (*places, styles, firsts - openings[owners], stops - openings[owners])
+    pieces = list(map(Piece, *(column.tolist() for column in columns), texts))
+    return [pieces[first:stop] for first, stop in pairwise([*firsts.searchsorted(openings).tolist(), None])]
 
 
 def layer_of(view: View, texts: Sequence[str], words: Array, is_rough: bool) -> Layer:

@@ -1,0 +1,99 @@
+"""The characters of several pages as one sequence, and where its words start and end."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Sequence
+
+import numpy as np
+import pypdfium2 as pdfium
+
+from lexchunk.readers.pdf import native
+from lexchunk.readers.pdf.native import Array, Handle
+
+_LINE_BREAK = np.array([ord("\n")], np.uint32)
+_IS_INK = np.array([not chr(code).isspace() or 0x1C <= code <= 0x1F for code in range(0x3002)])
+_STRIDES = (8, 4, 2, 1)
+
+
+class Characters:
+    """`codes` has a line break before each page, and then pdfium's character at each of pdfium's indexes."""
+
+    def __init__(self, text_pages: Sequence[pdfium.PdfTextPage]) -> None:
+        handles = [native.handle(native.address_of(text_page.raw)) for text_page in text_pages]
+        pages = list(map(_codes, handles))
+        self.codes = np.concatenate([part for page in pages for part in (_LINE_BREAK, page)])
+        lengths = np.array([len(page) for page in pages])
+        self.page_starts = (lengths + 1).cumsum() - lengths
+        self._handles = np.fromiter(handles, object)
+        self._pages = np.arange(len(pages)).repeat(lengths + 1)
+        # pdfium puts one of these in place of the hyphen that ends a line, and no line break after it.
+        self._ends_line = (self.codes == 0xFFFE) | (self.codes == 2)
+        self.codes[self._ends_line] = ord("-")
+
+    def pages_at(self, places: Array) -> Array:
+        return np.asarray(self._pages[places])
+
+    def at(self, places: Array) -> tuple[list[Handle], list[int]]:
+        """The text page and the index by which pdfium knows each of those characters."""
+        pages = self._pages[places]
+        return self._handles[pages].tolist(), (places - self.page_starts[pages]).tolist()
+
+    def words(self) -> tuple[Array, Array, Array]:
+        """Where each word starts and ends, and its text object. A word that several objects draw is divided."""
+        is_ink = _IS_INK.take(self.codes, mode="clip")
+        continues = is_ink[1:] & is_ink[:-1] & ~self._ends_line[:-1]
+        opens, closes = is_ink.copy(), is_ink.copy()
+        opens[1:] ^= continues
+        closes[:-1] ^= continues
+        start, last = opens.nonzero()[0], closes.nonzero()[0]
+        objects = np.zeros(len(is_ink), np.int64)
+        objects[start] = objects[last] = own = self._objects_along(start)
+        doubtful = last[(own != np.append(own[1:], 0)) & (start < last)]
+        objects[doubtful] = self._objects_at(doubtful)
+        is_divided = own != objects[last]
+        if is_divided.any():
+            inner = ranges(start[is_divided] + 1, last[is_divided])
+            objects[inner] = self._objects_at(inner)
+            later = np.concatenate((inner, last[is_divided]))
+            changes = later[objects[later] != objects[later - 1]]
+            opens[changes] = closes[changes - 1] = True
+            start, last = opens.nonzero()[0], closes.nonzero()[0]
+            own = objects[start]
+        is_drawn = own != 0
+        return start[is_drawn], last[is_drawn] + 1, own[is_drawn]
+
+    def _objects_at(self, places: Array) -> Array:
+        return native.results("FPDFText_GetTextObject", *self.at(places))
+
+    def _objects_along(self, places: Array) -> Array:
+        """An object's characters are consecutive, so pdfium is not asked about those between two that share one."""
+        objects = np.zeros(len(places) + 2 * _STRIDES[0], np.int64)
+        objects[: len(places) : 2 * _STRIDES[0]] = self._objects_at(places[:: 2 * _STRIDES[0]])
+        for stride in _STRIDES:
+            middle = np.arange(stride, len(places), 2 * stride)
+            objects[middle] = before = objects[middle - stride]
+            unknown = middle[(before != objects[middle + stride]) | (before == 0)]
+            objects[unknown] = self._objects_at(places[unknown])
+        return objects[: len(places)]
+
+
+def ranges(starts: Array, stops: Array) -> Array:
+    """The integers from each start up to its stop, one range after another."""
+    lengths = stops - starts
+    return np.asarray((stops - lengths.cumsum()).repeat(lengths) + np.arange(lengths.sum()))
+
+
+def text_of_codes(codes: Array) -> str:
+    return codes.tobytes().decode("utf-32-le", "surrogatepass")
+
+
+def _codes(text_page: Handle) -> Array:
+    """pdfium's text leaves out some control characters, and spells some others in two halves."""
+    count = max(0, native.function("FPDFText_CountChars")(text_page))
+    buffer = (ctypes.c_uint16 * (2 * count + 1))()
+    if native.function("FPDFText_GetText")(text_page, 0, count, buffer) == count + 1:
+        codes = np.frombuffer(memoryview(buffer), np.uint16, count)
+        if not (codes >> 11 == 0xD800 >> 11).any():
+            return codes
+    return native.results("FPDFText_GetUnicode", [text_page] * count, range(count)).clip(0, 0x10FFFF).astype(np.uint32)
