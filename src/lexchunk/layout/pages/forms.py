@@ -60,7 +60,7 @@ NUMBERED_HEADING = re.compile(
 )
 """`ARTICLE 4` and `ARTICLE 5` look alike once their digits are gone."""
 
-_ROMAN_WORD = re.compile(r"\b[ivx]{1,5}\b")
+_ROMAN_WORD = re.compile(r"[ivx](?<!\w.)[ivx]{0,4}\b")
 _NO_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
 _TO_ZEROS = bytes.maketrans(b"123456789", b"000000000")
 _FEWEST_DIGITS = 6

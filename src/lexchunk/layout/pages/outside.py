@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice, pairwise
+from operator import attrgetter
 from statistics import median, median_low
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from lexchunk.layout.lines import Line, Sheet
 from lexchunk.layout.pages import forms
@@ -30,23 +34,24 @@ _MOST_AT_EDGES = 60
 _FEWEST_LINES = 14
 _WIDER = 1.3
 _LARGER = 1.3
+_MIDDLE = attrgetter("middle")
 _T = TypeVar("_T")
 
 
-class _Placed(NamedTuple):
+@dataclass(slots=True)
+class _Placed:
     page: int
     line: Line
     box: Box
-
-    @property
-    def middle(self) -> float:
-        return (self.box.top + self.box.bottom) / 2
+    middle: float
+    wording: bytes = b""
+    """Known only for the lines near an edge."""
 
 
 def outside_body(sheets: Sequence[Sheet], margins: Sequence[MarginLine]) -> list[tuple[int, Line]]:
     """Where lines have boxes, those that are furniture, with their sheets' indexes."""
     placed = [
-        [_Placed(index, line, box) for line in sheet.lines if (box := line.look.box)]
+        [_Placed(index, line, box, (box.top + box.bottom) / 2) for line in sheet.lines if (box := line.look.box)]
         for index, sheet in enumerate(sheets)
     ]
     edges = [_at_edges(page) for page in placed]
@@ -61,18 +66,19 @@ def outside_body(sheets: Sequence[Sheet], margins: Sequence[MarginLine]) -> list
     strays = [
         item
         for index, page in enumerate(edges)
-        if (nearby := [other for near in _around(found, index) for other in near if other.page != index])
-        for item in page
-        if item.line not in taken and _stands_in(item, nearby, layout) and number_of(item.line, margins) is None
+        for item, others in _level_with(
+            page, [other for near in _around(found, index) for other in near if other.page != index]
+        )
+        if item.line not in taken and number_of(item.line, margins) is None and _stands_in(item, others, layout)
     ]
     taken.update(item.line for item in strays)
-    closing = _closing_notice([[item for item in page if item.line not in taken] for page in placed])
+    closing = _closing_notice([item for item in page if item.line not in taken] for page in reversed(placed))
     return [(item.page, item.line) for page in (*found, strays, closing) for item in page]
 
 
-def _closing_notice(bodies: Sequence[Sequence[_Placed]]) -> list[_Placed]:
+def _closing_notice(last_pages: Iterable[Sequence[_Placed]]) -> list[_Placed]:
     """A website signs a printout off with a slogan: one sentence, alone under the end, in type larger than the text."""
-    items = [item for page in [page for page in bodies if page][-2:] for item in page]
+    items = [item for page in [*islice(filter(None, last_pages), 2)][::-1] for item in page]
     if len(items) < _FEWEST_LINES:
         return []
     last, text = items[-1], items[-1].line.text
@@ -90,26 +96,35 @@ def _at_edges(page: Sequence[_Placed]) -> list[_Placed]:
     def depth(item: _Placed) -> float:
         return min(item.box.top, 1 - item.box.bottom, item.box.right, 1 - item.box.left)
 
-    return sorted((item for item in page if depth(item) < _BAND), key=depth)[:_MOST_AT_EDGES]
+    far = 1 - _BAND
+    near = [
+        item
+        for item in page
+        if (box := item.box).top < _BAND or box.bottom > far or box.right < _BAND or box.left > far
+    ]
+    near = near if len(near) <= _MOST_AT_EDGES else sorted(near, key=depth)[:_MOST_AT_EDGES]
+    for item in near:
+        item.wording = forms.wording(item.line.text)
+    return near
 
 
 def _series(candidates: Iterable[_Placed], sheets: Sequence[Sheet]) -> Iterator[list[_Placed]]:
     """Lines with the same words at the same height. Two copies of one page are no evidence."""
     alike: dict[bytes, list[_Placed]] = defaultdict(list)
-    contents = [_content(sheet) for sheet in sheets]
+    content = cache(lambda page: _content(sheets[page]))
     for item in candidates:
         if forms.page_number(item.line.text):
             alike[b""].append(item)
-        elif key := forms.wording(item.line.text):
-            alike[key].append(item)
-    for items in alike.values():
+        elif item.wording:
+            alike[item.wording].append(item)
+    for items in [items for items in alike.values() if len(items) > 1]:
         groups: list[list[_Placed]] = []
-        for item in sorted(items, key=lambda item: item.middle) if len(items) > 1 else ():
+        for item in sorted(items, key=_MIDDLE):
             if not groups or item.middle - groups[-1][-1].middle > _SAME_PLACE:
                 groups.append([])
             groups[-1].append(item)
         for group in groups:
-            if len({contents[item.page] for item in group}) > 1:
+            if any(content(item.page) != content(group[0].page) for item in group[1:]):
                 yield sorted(group, key=lambda item: item.page)
 
 
@@ -153,12 +168,12 @@ class _Layout:
 
 
 def _body_box(items: Sequence[_Placed]) -> Box | None:
-    boxes = [box for _, line, box in items if len(line.text) >= _BODY_LINE and not _may_be_head(line.text, box)]
+    boxes = [item.box for item in items if len(item.line.text) >= _BODY_LINE and not _may_be_head(item)]
     return box_around(boxes) if boxes else None
 
 
-def _may_be_head(text: str, box: Box) -> bool:
-    return is_in_margin(box) and (prose.is_title(text) or forms.STAMP.match(text) is not None)
+def _may_be_head(item: _Placed) -> bool:
+    return is_in_margin(item.box) and (prose.is_title(item.line.text) or forms.STAMP.match(item.line.text) is not None)
 
 
 def _holds(body: Box, item: _Placed) -> bool:
@@ -192,13 +207,20 @@ def _running(items: Sequence[_Placed], layout: _Layout, margins: Sequence[Margin
                 yield item
 
 
-def _stands_in(item: _Placed, furniture: Sequence[_Placed], layout: _Layout) -> bool:
+def _level_with(items: Sequence[_Placed], furniture: list[_Placed]) -> Iterator[tuple[_Placed, list[_Placed]]]:
+    """The items that are at the height of some of that furniture, each with it."""
+    furniture.sort(key=_MIDDLE)
+    heights = [other.middle for other in furniture]
+    for item in items:
+        first, stop = bisect_right(heights, item.middle - _SAME_PLACE), bisect_left(heights, item.middle + _SAME_PLACE)
+        if first < stop:
+            yield item, furniture[first:stop]
+
+
+def _stands_in(item: _Placed, others: Sequence[_Placed], layout: _Layout) -> bool:
     """It is where the pages nearby have furniture, and is that misread, or a head that names this page's section."""
-    others = [other for other in furniture if abs(other.middle - item.middle) < _SAME_PLACE]
-    if not others:
-        return False
-    key, look = forms.wording(item.line.text), item.line.look
-    if any(forms.are_alike(key, forms.wording(other.line.text)) for other in others):
+    look = item.line.look
+    if any(forms.are_alike(item.wording, wording) for wording in {other.wording for other in others}):
         return True
     aligned = {
         other.page

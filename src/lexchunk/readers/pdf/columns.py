@@ -49,10 +49,10 @@ class _Reader:
     """Each ruled table has been replaced by one piece."""
 
     def regions(self, rows: Sequence[Row], edges: Edges | None, depth: int) -> Iterator[Region]:
-        bands = list(find_bands(rows, self.layer.view.height)) if depth < _DEEPEST else []
+        bands = list(find_bands(rows, self.layer.view.height)) if depth < _DEEPEST and len(rows) > 1 else []
         columns = [band for band in bands if 2 * len(band.rows) > len(bands[0].rows) and _are_prose_columns(band)]
         for band in columns or bands:
-            if found := self._read_band(band, edges, depth + 1):
+            if found := self._read_band(band, bool(columns), edges, depth + 1):
                 first, stop, regions = found
                 yield from self.regions(rows[: band.first + first], edges, depth + 1)
                 yield from regions
@@ -60,7 +60,9 @@ class _Reader:
                 return
         yield Region(self._lines(rows), edges)
 
-    def _read_band(self, band: Band, edges: Edges | None, depth: int) -> tuple[int, int, list[Region]] | None:
+    def _read_band(
+        self, band: Band, is_columns: bool, edges: Edges | None, depth: int
+    ) -> tuple[int, int, list[Region]] | None:
         """Which of the band's rows are not to be read straight across, and how they are read."""
         left, right = band.left, band.right
         if all(len(row) == 1 and LABEL.fullmatch(row[0].text) for row in left):
@@ -71,7 +73,7 @@ class _Reader:
                 len(band.rows),
                 [Region([line for row in band.rows for line in self._numbered(row, right)], edges)],
             )
-        if not _are_prose_columns(band):
+        if not (is_columns or _are_prose_columns(band)):
             if is_contents(band.rows) or _parts_names_from_roles(band):
                 return None
             if not _are_facing_blocks(band):
@@ -128,10 +130,11 @@ def _ends_paragraph(above: Line, line: Line) -> bool:
 
 def _is_prose(rows: Sequence[Row]) -> bool:
     """Most lines have several words, and some start in the middle of a sentence."""
-    texts = [text_of(row) for row in rows]
-    full = sum(len(text) > 17 and (text.count(" ") > 1 or not text.isascii()) for text in texts)
-    running_on = sum(text[0].isalpha() and not text[0].isupper() for text in texts)
-    return 2 * full > len(texts) and 6 * running_on >= len(texts)
+    running_on = [letter for row in rows if (letter := row[0].text[0]).isalpha() and not letter.isupper()]
+    if 6 * len(running_on) < len(rows):
+        return False
+    full = [text for text in map(text_of, rows) if len(text) > 17 and (text.count(" ") > 1 or not text.isascii())]
+    return 2 * len(full) > len(rows)
 
 
 def _width(rows: Sequence[Row]) -> float:

@@ -9,7 +9,7 @@ from itertools import pairwise
 from statistics import median_low
 
 from lexchunk.readers.pdf.parties import is_role
-from lexchunk.readers.pdf.words import PAGE_EDGE, Piece, baseline_of, rows_of
+from lexchunk.readers.pdf.words import LEFT, PAGE_EDGE, Piece, baseline_of, rows_of
 
 Row = list[Piece]
 Edges = tuple[float, float]
@@ -57,18 +57,22 @@ def find_bands(rows: Sequence[Row], page_height: float) -> Iterator[Band]:
     for first, stop, left, right in sorted(gutters, key=lambda gutter: (gutter[0] - gutter[1], gutter[2])):
         first, stop = _trimmed(rows, first, stop, left, page_height)
         pieces = [piece for row in rows[first:stop] for piece in row]
-        sides = rows_of(p for p in pieces if p.left < left), rows_of(p for p in pieces if p.left >= left)
-        if all(sides) and stop - first > 1:
+        on_left, on_right = [p for p in pieces if p.left < left], [p for p in pieces if p.left >= left]
+        if on_left and on_right and stop - first > 1:
+            sides = rows_of(on_left), rows_of(on_right)
             yield Band(first, stop, rows[first:stop], *sides, (right - left) / sides[1][0][0].size)
 
 
 def _gaps(rows: Sequence[Row]) -> Iterator[tuple[int, Piece, Piece]]:
     """Pieces that stand side by side. The lines of two columns need not be level with each other."""
     for index, row in enumerate(rows):
-        pairs = list(pairwise(row)) if len(row) > 1 else []
+        overlaps = index and row[0].baseline - rows[index - 1][0].baseline < 1.05 * row[0].size
+        if len(row) == 1 and not overlaps:
+            continue
+        pairs = list(pairwise(row))
         if pairs and LABEL.fullmatch(row[0].text):
             del pairs[0]
-        if index and row[0].baseline - rows[index - 1][0].baseline < 1.05 * row[0].size:
+        if overlaps:
             pairs += [(rows[index - 1][-1], row[0]), (row[-1], rows[index - 1][0])]
         for before, after in pairs:
             if after.left - before.right > _NARROWEST * after.size:
@@ -115,7 +119,7 @@ def _trimmed(rows: Sequence[Row], first: int, stop: int, gutter: float, page_hei
 def strips(pieces: Iterable[Piece], narrowest: float = _NARROWEST) -> list[Edges]:
     """The left and right of each column that the pieces form."""
     found: list[Edges] = []
-    for piece in sorted(pieces, key=lambda piece: piece.left):
+    for piece in sorted(pieces, key=LEFT):
         if found and piece.left < found[-1][1] + narrowest * piece.size:
             found[-1] = found[-1][0], max(found[-1][1], piece.right)
         else:

@@ -6,7 +6,6 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from operator import attrgetter
 
 from lexchunk.model.source import Mark
 from lexchunk.readers.pdf.columns import Region, read_regions
@@ -15,11 +14,10 @@ from lexchunk.readers.pdf.gutters import Edges
 from lexchunk.readers.pdf.lines import Line, join_drop_caps, line_of
 from lexchunk.readers.pdf.margins import Count, Tag
 from lexchunk.readers.pdf.panels import Panel, find_panels
-from lexchunk.readers.pdf.words import Layer, Piece, Removed, Rule, View, rows_of, text_of
+from lexchunk.readers.pdf.words import BASELINE, Layer, Piece, Removed, Rule, View, rows_of, text_of
 
 _SHORTEST_SEPARATOR, _SEPARATOR_OFFSET = 36, 40
 """In points: the rule above a page's notes, and how far from its left end they may start."""
-_BASELINE = attrgetter("baseline")
 _MOST_SIDEWAYS_LINES = 8
 """More lines than this at another angle are a table turned on its side."""
 
@@ -52,9 +50,9 @@ def lay_out(layer: Layer, pieces: list[Piece], counts: Sequence[Count], open_col
 
 
 def _mark_ruled_lines(rules: Sequence[Rule], regions: Sequence[Region]) -> None:
-    lines = sorted((line for region in regions for line in region.lines if line.text), key=_BASELINE)
+    lines = sorted((line for region in regions for line in region.lines if line.text), key=BASELINE)
     for rule in (rule for rule in rules if rule.end - rule.start > _SHORTEST_SEPARATOR):
-        index = bisect_left(lines, rule.at, key=_BASELINE)
+        index = bisect_left(lines, rule.at, key=BASELINE)
         below = next((line for line in lines[index:] if line.left < rule.end and rule.start < line.right), None)
         if below and not below.columns and not (index and lines[index - 1].columns):
             below.is_ruled |= -_SEPARATOR_OFFSET < below.left - rule.start < 2 * _SEPARATOR_OFFSET

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -80,23 +80,31 @@ def line_of(layer: Layer, row: Sequence[Piece]) -> Line:
     if len(row) == 1 and first.style != MIXED and first.style < STRUCK:
         return Line(first.text, first.left, first.right, first.baseline, first.baseline, first.size, first.style)
     words = _words_in_order(layer, row)
-    size, baseline = _main_type(words, layer.is_rough)
-    text, marks, ends = _spell(words, size, baseline, layer.is_rough)
-    style = words[0].style
-    if style >= STRUCK or any(word.style != style for word in words):
+    _, _, baselines, sizes, styles, texts = zip(*words, strict=True)
+    baseline, size, style = baselines[0], sizes[0], styles[0]
+    marks: list[Mark] = []
+    if sizes.count(size) == baselines.count(baseline) == len(words):  # Nothing is raised or lowered.
+        texts = (texts[0].lstrip(), *texts[1:])
+        text, ends = "".join(texts), list(accumulate(map(len, texts)))
+    else:
+        size, baseline = _main_type(words, layer.is_rough)
+        text, marks, ends = _spell(words, size, baseline, layer.is_rough)
+    if style >= STRUCK or styles.count(style) < len(words):
         style = _mark_styles(words, ends, text, marks)
     return Line(text, first.left, max([piece.right for piece in row]), baseline, baseline, size, style, marks)
 
 
 def _words_in_order(layer: Layer, row: Sequence[Piece]) -> list[_Word]:
-    if len(row) > 1 and _RIGHT_TO_LEFT.search(row[len(row) // 2].text):
+    split = _words if layer.is_rough else _runs
+    if len(row) == 1:
+        return split(layer, row[0])
+    if _RIGHT_TO_LEFT.search(row[len(row) // 2].text):
         words = [word for piece in sorted(row, key=lambda piece: piece.first) for word in _words(layer, piece)]
         return [word._replace(text=" " + word.text.lstrip()) for word in words]
     if any(_overlap(before, piece) for before, piece in pairwise(row)) and (
         interleaved := _interleaved([word for piece in row for word in _words(layer, piece)])
     ):
         return interleaved
-    split = _words if layer.is_rough else _runs
     words, is_justified = split(layer, row[0]), len(row) > 2 and _is_justified(row)
     for before, piece in pairwise(row):
         first, *rest = split(layer, piece)

@@ -21,15 +21,15 @@ _SAME_ROUGH_SIZE = 0.13
 
 def drop(above: Line, line: Line) -> float:
     """The distance between two lines, in multiples of the type size."""
-    return (line.baseline - above.last_baseline) / max(line.size, above.size)
+    return (line.baseline - above.last_baseline) / (line.size if line.size > above.size else above.size)
 
 
 def usual_drop(layouts: Iterable[Layout]) -> float:
     """The body's line spacing: the widest that is common, since notes and quotations are set closer."""
     columns = ([line for line in region.lines if line.text] for layout in layouts for region in layout.regions)
-    found = (drop(above, line) for lines in columns for above, line in pairwise(lines) if line.text[0].islower())
-    drops = Counter(round(distance, 1) for distance in found if distance >= 0.9)
-    common = [each for each in drops if 4 * (drops[each] + drops[round(each - 0.1, 1)]) >= drops.total() > 2]
+    found = [drop(above, line) for lines in columns for above, line in pairwise(lines) if line.text[0].islower()]
+    tenths = Counter([round(10 * distance) for distance in found if distance >= 0.9])
+    common = [each / 10 for each in tenths if 4 * (tenths[each] + tenths[each - 1]) >= tenths.total() > 2]
     return max(common, default=_SINGLE_SPACING)
 
 

@@ -7,6 +7,7 @@ import subprocess
 import threading
 from collections.abc import Generator, Sequence
 from contextlib import ExitStack, closing
+from itertools import count
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
@@ -46,12 +47,12 @@ def read_pages(data: bytes, doc_id: str, with_ocr: bool) -> Generator[Page]:
         with _PDFIUM:
             if document.get_formtype() == raw.FORMTYPE_ACRO_FORM:
                 document.init_forms()
-            count = len(document)
+            total = len(document)
         fonts = Fonts()
         verdicts: Verdicts = {}
-        for first in range(0, count, _BATCH):
+        for first in range(0, total, _BATCH):
             with _PDFIUM:
-                pages = _read_batch(document, range(first, min(count, first + _BATCH)), fonts, verdicts)
+                pages = _read_batch(document, range(first, min(total, first + _BATCH)), fonts, verdicts)
             yield from (_recognised(document, p, doc_id) if with_ocr and p.kind in NEED_OCR else p for p in pages)
     finally:
         with _PDFIUM:
@@ -63,7 +64,7 @@ def _read_batch(document: pdfium.PdfDocument, indexes: range, fonts: Fonts, verd
         pages = [stack.enter_context(open_page(document, index)) for index in indexes]
         text_pages = [stack.enter_context(closing(page.get_textpage())) for page in pages]
         drawn = read_words(text_pages, fonts)
-        objects = {address: index for index, address in enumerate(drawn.objects.address.tolist())}
+        objects = dict(zip(drawn.objects.address.tolist(), count()))
         drawings = [read_drawing(page, objects) for page in pages]
         mark_overprinted(drawn.objects, objects, drawings)
         layers, removed = layers_of(pages, indexes[0] + 1, visible_words(pages, drawn, drawings, verdicts), drawings)

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,9 @@ PAGE_EDGE = 0.105
 """The share of the page's height in which a running head or foot stands."""
 DROP_CAP = 1.7
 """Type that is this many times larger than the next word's is no part of the same line."""
+_LEVEL = 0.4
+"""In points. Baselines that are closer than this are one, in type of any size."""
+BASELINE, LEFT = attrgetter("baseline"), attrgetter("left")
 
 WORD = np.dtype(
     [*((name, "f4") for name in ("left", "right", "baseline", "size")), ("style", "i4"), ("start", "i4"), ("end", "i4")]
@@ -68,8 +72,8 @@ class View(NamedTuple):
         left, top, right, bottom = left / width, top / height, right / width, bottom / height
         if left < 0 or top < 0 or right > 1 or bottom > 1:
             left, top, right, bottom = (min(1.0, max(0.0, share)) for share in (left, top, right, bottom))
-        for _ in range(turns):
-            left, top, right, bottom = top, 1 - right, bottom, 1 - left
+        while turns:
+            left, top, right, bottom, turns = top, 1 - right, bottom, 1 - left, turns - 1
         return Box(page, left, top, right, bottom)
 
 
@@ -191,8 +195,12 @@ def rows_of(pieces: Iterable[Piece]) -> list[list[Piece]]:
     """The pieces that share a line, from top to bottom and left to right. A raised marker shares its word's line."""
     rows: list[list[Piece]] = []
     main = None
-    for piece in sorted(pieces, key=lambda piece: piece.baseline):
-        if main and (below := piece.baseline - main.baseline) < piece.size and below <= _reach(main, piece):
+    for piece in sorted(pieces, key=BASELINE):
+        if (
+            main
+            and (below := piece.baseline - main.baseline) < piece.size
+            and (below < _LEVEL or below <= _reach(main, piece))
+        ):
             rows[-1].append(piece)
             if (piece.size > 1.1 * main.size and len(piece.text) > 1) or len(main.text) <= 3 < len(piece.text):
                 main = piece
@@ -200,7 +208,7 @@ def rows_of(pieces: Iterable[Piece]) -> list[list[Piece]]:
             rows.append([main := piece])
     for row in rows:
         if len(row) > 1:
-            row.sort(key=lambda piece: piece.left)
+            row.sort(key=LEFT)
     return rows
 
 
@@ -212,8 +220,12 @@ def _reach(above: Piece, piece: Piece) -> float:
 
 
 def baseline_of(row: Sequence[Piece]) -> float:
-    return row[0].baseline if len(row) == 1 else max(row, key=lambda piece: len(piece.text)).baseline
+    longest = row[0]
+    for piece in row:
+        if len(piece.text) > len(longest.text):
+            longest = piece
+    return longest.baseline
 
 
-def text_of(row: Iterable[Piece]) -> str:
-    return " ".join([piece.text for piece in row])
+def text_of(row: Sequence[Piece]) -> str:
+    return row[0].text if len(row) == 1 else " ".join([piece.text for piece in row])

@@ -13,8 +13,9 @@ from lexchunk.readers.pdf.grids import are_same_columns
 from lexchunk.readers.pdf.gutters import Edges
 from lexchunk.readers.pdf.layout import Layout
 from lexchunk.readers.pdf.lines import WIDEST, Line
-from lexchunk.readers.pdf.words import ASCENT, BOLD, DESCENT, ITALIC, UNDERLINED
+from lexchunk.readers.pdf.words import ASCENT, BOLD, DESCENT, ITALIC, STRUCK, UNDERLINED
 
+_FLAGS = [(bool(style & BOLD), bool(style & ITALIC), bool(style & UNDERLINED)) for style in range(STRUCK)]
 _OFF_CENTRE = 0.6
 _LEAST_INSET = 1.8
 """Both are in type sizes. A full line with a first-line indent of one is nearly centred too."""
@@ -89,23 +90,24 @@ class _Writer:
                 numbered += 1
                 continue
             indent = 0 if line.is_aside else line.left - left
-            if above:
-                text.write("\n" * (self._gap(above, line, right) - numbered))
+            if above and (gap := self._gap(above, line, right)) > numbered:
+                text.write("\n" * (gap - numbered))
             if line.prefix:
                 self.marks += shifted(line.prefix, text.tell())
-            spaces = 0 if line.columns else max(0, min(WIDEST, round(indent / unit)))
-            text.write(line.prefix_text.ljust(self._gutter + spaces))
-            start, size, style = text.tell(), line.size, line.style
-            end = start + text.write(line.text + "\n") - 1
+            spaces = 0 if line.columns or 2 * indent <= unit else min(WIDEST, round(indent / unit))
+            text.write(f"{line.prefix_text.ljust(self._gutter + spaces)}{line.text}\n")
+            end, size = text.tell() - 1, line.size
+            start = end - len(line.text)
             if line.marks:
                 self.marks += shifted(line.marks, start)
             is_centred = indent > _LEAST_INSET * size and starts[round(line.left)] < 3 and _is_centred(line, centres)
             box = layout.view.box(
                 line.left, line.baseline - ASCENT * size, line.right, line.last_baseline + DESCENT * size
             )
-            flags = bool(style & BOLD), bool(style & ITALIC), bool(style & UNDERLINED), is_centred
+            bold, italic, underlined = _FLAGS[line.style]
+            size, indent = round(2 * size) / 2, round(10 * indent) / 10
             self.looks.append(
-                Look(start, end, round(size * 2) / 2, *flags, round(indent, 1), box, self._column, line.is_ruled)
+                Look(start, end, size, bold, italic, underlined, is_centred, indent, box, self._column, line.is_ruled)
             )
             if line.columns:
                 self._add_row(line)
