@@ -9,10 +9,11 @@ from string import ascii_lowercase
 from lexchunk.layout import cases
 from lexchunk.layout.captions import dates
 from lexchunk.layout.captions.openings import opening_of
-from lexchunk.layout.captions.rows import ROLE_WORD, Row
+from lexchunk.layout.captions.rows import Row
 from lexchunk.layout.conventions.courts import Courts
 from lexchunk.layout.lines import LONG_LINE, Line
 from lexchunk.text import prose
+from lexchunk.text.roles import ROLE_WORD
 
 _FIRST_PARAGRAPH = re.compile(r"(?:[{\[]?¶ ?[12]\b[}\].]?|\[[12]\]|[12]\.?) +(?=[A-Z“\"‘])|[12]\.(?=[A-Z][a-z])")
 _FIRST_HEADING = re.compile(

@@ -11,11 +11,12 @@ from lexchunk.layout.captions import dates, dockets, extent
 from lexchunk.layout.captions.court import STAMP_WIDTH, find_court, stamp_rows
 from lexchunk.layout.captions.dates import Standing
 from lexchunk.layout.captions.paper import find_paper
-from lexchunk.layout.captions.rows import ROLE_WORD, Row
+from lexchunk.layout.captions.rows import Row
 from lexchunk.layout.captions.sides import Sides, find_sides
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.lines import Sheet
 from lexchunk.model.stages import Caption
+from lexchunk.text.roles import ROLE_WORD
 
 _MOST_LINES = 170
 _UNPRINTED_WITHIN = 2500

@@ -8,6 +8,7 @@ from lexchunk.layout import cases
 from lexchunk.layout.lines import Line, is_rule
 from lexchunk.model.stages import Cut
 from lexchunk.text import prose
+from lexchunk.text.roles import ROLE_WORD
 
 # The brackets, colons or box-drawing glyphs that run down the middle of a caption, and rules that share a line.
 _GUTTER = re.compile(
@@ -24,10 +25,6 @@ _PAGE_COLUMNS = 100
 RIGHT_HALF = 45
 """The column from which a line stands on the right of its page."""
 
-ROLE_WORD = r"""(?: plaintiff | defendant | appellant | appellee | petitioner | respondent | interven[eo]r | debtor
-    | claimant | complainant | applicant | movant | relator | pursuer | defender
-        | cross(?=[-–\ ]+(?:app|pet|res|cl|def)) )"""
-"""What a party is to a case. For a verbose pattern that ignores case."""
 _ROLE = re.compile(
     rf"""[\W\d]* (?:(?:first|second|third|st|nd|rd|th|the|lead|counter|party|joint)\W+){{0,3}}
          (?: {ROLE_WORD} | employe[er] | accused | prosecution )

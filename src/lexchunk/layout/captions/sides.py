@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from lexchunk.layout import cases
 from lexchunk.layout.captions import dates, dockets, names
-from lexchunk.layout.captions.rows import RIGHT_HALF, ROLE_WORD, Row, is_role
+from lexchunk.layout.captions.rows import RIGHT_HALF, Row, is_role
 from lexchunk.text import prose
+from lexchunk.text.roles import ROLE_WORD
 
 _VERSUS = re.compile(r"[-–—.\ ]* (?:v|vs|v/s|versus|against|v\ e\ r\ s\ u\ s) \.? [-–—\ ]*", re.VERBOSE | re.IGNORECASE)
 _AND = re.compile(r"[-–— ]*and[-–—: ]*", re.IGNORECASE)

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from lexchunk.text.roles import ROLE_WORD
+
 VERSUS = re.compile(r"[-–— ]*(?:vs?\.?|versus|against|and)[-–— ]*", re.IGNORECASE)
 _PARTY_ROLE = re.compile(
-    r"(?:[\w-]+[ /-]){0,2}(?:plaintiff|defendant|appell(?:ant|ee)|respondent|claimant|petitioner|applicant|debtor"
-    r"|complainant|interven[eo]r|relator|movant|accused|prosecutor)"
-    r"(?:s|\(s\))?[.,;]?(?:\W{0,2}\d\W?)?",
-    re.IGNORECASE,
+    rf"""(?:[\w-]+[\ /-]){{0,2}} (?: {ROLE_WORD} | accused | prosecutor ) (?:s|\(s\))? [.,;]? (?:\W{{0,2}}\d\W?)?""",
+    re.VERBOSE | re.IGNORECASE,
 )
 _LONGEST_ROLE = 50
 
