@@ -15,7 +15,7 @@ from lexchunk.model.stages import Cut
 LONG_LINE = 200
 """No page is this wide: a longer line is a paragraph."""
 RULE = re.compile(r"(?:[-_=—–―─━⎯~+|:] ?){3,}[xX]?$|[xX][-—– ]{5,}[xX]$")
-_UNDERLINING = re.compile(r"\n(?<=\S\n) {4,}\n")
+_UNDERLINING = re.compile(r"\n    (?<=\S\n    ) *+\n")
 _DASHES = re.compile(r"------+(?![-|:])")
 RULE_CHARACTERS = frozenset("-_=—–―─━⎯~+|:xX")
 _START = attrgetter("start")
@@ -42,7 +42,7 @@ class Line:
         return self.start + len(self.text)
 
     def cut(self, reason: str) -> Cut:
-        return Cut(self.start, self.end, reason)
+        return Cut(self.start, self.start + len(self.text), reason)
 
     def piece(self, start: int, end: int) -> Line:
         """Some of the text as a line of its own. It must not start with a space."""
@@ -108,7 +108,7 @@ def _is_print_file(text: str) -> bool:
     That leaves a line of spaces for each underlining. Among really empty lines, those are no gap.
     """
     start = text[:20_000]
-    return 5 * start.count("\n\n") > start.count("\n") and _UNDERLINING.search(start) is not None
+    return _UNDERLINING.search(start) is not None and 5 * start.count("\n\n") > start.count("\n")
 
 
 def strip_overprints(sheets: Sequence[Sheet], text: str) -> list[Cut]:

@@ -40,14 +40,15 @@ def measure_style(sheets: Sequence[Sheet], looks: Sequence[Look]) -> Style:
     pairs = list(zip(lines[::step], lines[1::step], strict=False))
     # A line that starts in lower case under a full one is surely in the same paragraph.
     continuing = [(above, line) for above, line in pairs if line.text[0].islower() and 25 < len(above.text) < LONG_LINE]
-    in_long_lines = sum(len(line.text) for line, _ in pairs if len(line.text) >= LONG_LINE)
-    gaps = Counter(line.gap for _, line in continuing)
+    lengths = [len(line.text) for line, _ in pairs]
+    in_long_lines = sum([length for length in lengths if length >= LONG_LINE])
+    gaps = Counter([line.gap for _, line in continuing])
     # Footnotes and quotations are single-spaced in any case, so the widest common spacing is the body's.
     spacing = max((gap for gap, count in gaps.items() if count >= 3 and 4 * count >= len(continuing)), default=0)
     continues_often = 10 * sum(count for gap, count in gaps.items() if gap <= spacing) > len(pairs)
-    if not continues_often or 3 * in_long_lines >= sum(len(line.text) for line, _ in pairs):
+    if not continues_often or 3 * in_long_lines >= sum(lengths):
         return Style(bool(looks), 0, 80, looks, _body_size(looks))
-    return Style(True, spacing, median_low(above.right for above, _ in continuing), looks, _body_size(looks))
+    return Style(True, spacing, median_low([above.right for above, _ in continuing]), looks, _body_size(looks))
 
 
 def _body_size(looks: Sequence[Look]) -> float:

@@ -11,11 +11,15 @@ from lexchunk.text import prose
 
 _OPENERS = re.compile(rf"[{prose.OPENERS}\s]*")
 _BAD_FIRST = ".!?,;:-"
-# "it involved Under the terms". Words that start sentences but no names, between two lower-case words.
-_SPLICE = re.compile(r"[TUHABMFWISOP](?<=[a-z]{2} .)[a-z]{1,10}+,? +(?!re\b)[a-z]")
 _OPENING_WORDS = prose.words(
     """The This These Those That There Under However Although Because Accordingly Therefore Moreover Thus
     Furthermore When While After Before If It We He She They In On For As At But Pursuant Since"""
+)
+# "it involved Under the terms". Words that start sentences but no names, between two lower-case words.
+_SPLICE = re.compile(
+    rf"""[{"".join({word[0] for word in _OPENING_WORDS})}] (?<=[a-z]{{2}}\ .)
+    (?: {"|".join(f"(?<={word[0]}){word[1:]}" for word in _OPENING_WORDS)} ) ,? \ + (?!re\b) [a-z]""",
+    re.VERBOSE,
 )
 
 
@@ -50,9 +54,6 @@ def has_splice(text: str, start: int, end: int) -> bool:
     """Another sentence begins inside this one. Not after a capitalised word: `Judging Under the Act` is a title."""
     while match := _SPLICE.search(text, start, end):
         at, start = match.span()
-        if (
-            match[0].partition(" ")[0].rstrip(",") in _OPENING_WORDS
-            and prose.last_word(text[max(0, at - 30) : at - 1]).islower()
-        ):
+        if prose.last_word(text[max(0, at - 30) : at - 1]).islower():
             return True
     return False

@@ -108,9 +108,11 @@ class Speller:
     def _uses(self, word: str) -> bool:
         self._searches += 1
         wanted = word.encode("ascii", "replace").translate(_TO_WORDS)
-        if self._searches <= _MOST_SEARCHES:
-            return b" %s " % wanted in self._spaced_words
-        return wanted in self._own_words
+        if self._searches > _MOST_SEARCHES:
+            return wanted in self._own_words
+        # Spaces are so common that they slow a search down, so the word is looked for without them first.
+        at = self._spaced_words.find(wanted, 1)
+        return at > 0 and self._spaced_words.find(b" %s " % wanted, at - 1) >= 0
 
     @cached_property
     def _after_hyphens(self) -> frozenset[str]:

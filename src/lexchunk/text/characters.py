@@ -14,7 +14,7 @@ LINE_ENDS = "\r\v\x85\u2028\u2029"
 ODD_SPACES = "\x1c-\x1f\xa0\u1680\u2000-\u200a\u202f\u205f\u3000"
 LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
 
-_GAP = re.compile("   *")  # the two literal spaces let the engine skip to each run
+_GAP = re.compile("   *+")  # the two literal spaces let the engine skip to each run
 _SPACED_DOTS = re.compile(r"\. \. \.(?: \.)*")
 
 
@@ -25,7 +25,7 @@ def final_text(text: str) -> str:
         for ligature in LIGATURES:
             if ligature in text:
                 text = text.replace(ligature, LIGATURES[ligature])
-    text = " ".join(_GAP.split(text)).strip() if "  " in text else text.strip()
+    text = _GAP.sub(" ", text).strip()
     if ". . ." in text:
         text = _SPACED_DOTS.sub(_close_up, text.replace(" . . .", ". . ."))
     return text

@@ -49,7 +49,7 @@ MINOR_WORDS = DANGLING_WORDS | words(
 _ARTICLES = words("the a an under for")
 _REFERRING_WORDS = words("see section paragraph clause article rule part exhibit page")
 _VERBS = words("shall will may must means agree agrees hereby is are has have was were")
-_WORD = re.compile(r"[^\W\d_][\w'’]+")
+_WORD = re.compile(r"[^\W\d_][a-zA-Z\w'’]++")  # the ranges are quicker to test than `\w`
 _USUAL_CLOSES = frozenset(['."', ".”", ".)"])
 _TAIL = 24
 
@@ -59,12 +59,16 @@ def ends_closed(text: str) -> bool:
     last = text[-1:]
     if last == "." or text[-2:] in _USUAL_CLOSES:
         return True
-    return not last.isalpha() and last != "," and _CLOSED.search(text[-_TAIL:]) is not None
+    if last.isalpha() or last in ",:;-":
+        return False
+    return _CLOSED.search(text[-_TAIL:]) is not None
 
 
 def ends_lead_in(text: str) -> bool:
     """`as follows:`"""
     tail = text[-_TAIL:]
+    if tail[-1:] == ":":
+        return True
     return (":" in tail or "：" in tail or tail[-1:] in ("—", "-")) and _LEAD_IN.search(tail) is not None
 
 

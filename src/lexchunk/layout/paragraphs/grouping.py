@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterable, Sequence
-from operator import attrgetter
 
 from lexchunk.layout.labels import may_start_label, read_label
 from lexchunk.layout.lines import LONG_LINE, PLAIN, Line
@@ -27,9 +26,8 @@ _LABEL = re.compile(
 _CODE_AT_END = re.compile(r"\d +(?:[A-Z]\. ?){3,4}$")
 _LOWER = frozenset("abcdefghijklmnopqrstuvwxyz")
 _MID_SENTENCE = _LOWER | {",", "-", "\xad"}
-_UNFINISHED = prose.words("a an the of to in by with under from for that its pursuant")
+_UNFINISHED = tuple(f" {word}" for word in prose.words("a an the of to in by with under from for that its pursuant"))
 _DEEPEST_HANG = 20
-_INDENT, _RIGHT = attrgetter("indent"), attrgetter("right")
 
 
 def find_passages(pages: Iterable[Sequence[Line]], style: Style, rows: Container[int] = ()) -> list[Passage]:
@@ -55,8 +53,8 @@ class _Grouper:
         """Indents and widths are measured page by page, since extractors scale each page on its own."""
         passages, spacing, count = self.passages, self._style.spacing, len(page)
         last_margin, last_width = self._margin, self._width
-        self._margin = sorted(map(_INDENT, page))[count // 8]
-        width = sorted(map(_RIGHT, page))[count * 2 // 3] if count > 5 else self._style.width
+        self._margin = sorted([line.indent for line in page])[count // 8]
+        width = sorted([line.right for line in page])[count * 2 // 3] if count > 5 else self._style.width
         self._width = max(width, int(0.8 * self._style.width))
         full, fuller = FULL * self._width, 0.82 * self._width
         lines = passages[-1].lines if passages and passages[-1].kind == "text" else None
@@ -88,6 +86,8 @@ class _Grouper:
             looks_like_row = is_row(text)
             if not lines or (looks_like_row and not (above and self._is_amid_prose(above, below))):
                 starts = True
+            elif above and not is_typed and line.indent > above.indent + 1 and _follows_paragraph(lines, text):
+                starts = True  # as most paragraphs do
             elif (verdict := self._is_settled(lines, line, is_typed, above is None)) is not None:
                 starts = verdict
             elif above:
@@ -106,17 +106,16 @@ class _Grouper:
             above = line
 
     def _is_settled(self, lines: Sequence[Line], line: Line, is_typed: bool, starts_page: bool) -> bool | None:
-        found = read_label(line.text) if may_start_label(line.text) else None
-        if found and self._labels.opens_provision(lines, line.text, *found):
+        text = line.text
+        found = read_label(text) if may_start_label(text) else None
+        if found and self._labels.opens_provision(lines, text, *found):
             return True
-        if is_heading_line(lines[-1].text, line.text, self._width):
+        if text[0].isupper() and is_heading_line(lines[-1].text, text, self._width):
             return True
+        if not is_typed:
+            return None
         is_close = starts_page or line.gap <= self._style.spacing
-        return (
-            by_type(lines, line, found is not None and not found[0].is_bare, is_close, self._width)
-            if is_typed
-            else None
-        )
+        return by_type(lines, line, found is not None and not found[0].is_bare, is_close, self._width)
 
     def _is_amid_prose(self, above: Line, below: Line | None) -> bool:
         """A justified line may end in a gap and a number, as a row does. But a table has more rows than one."""
@@ -129,12 +128,12 @@ class _Grouper:
         if text[0].isdigit() and _CODE_AT_END.search(above.text[-20:]):
             return False  # `18 U.S.C.` above `922(g)`, which a lost section sign left indented
         shift, closed = line.indent - above.indent, prose.ends_closed(above.text)
-        is_unfinished = above.right > FULL * self._width and prose.last_word(above.text) in _UNFINISHED
+        is_unfinished = above.right > FULL * self._width and above.text.endswith(_UNFINISHED)
         if is_unfinished and line.gap <= self._style.spacing and text[0].isalpha():
             return False
         if _is_first_line(lines, line, below, closed):
             return True
-        if (verdict := self._after_heading(lines, line, closed)) is not None:
+        if len(lines) < 3 and (verdict := self._after_heading(lines, line, closed)) is not None:
             return verdict
         # A quotation in a double-spaced opinion is single-spaced, and there one blank line is a break.
         spacing = self._style.spacing if len(lines) == 1 or above.gap else 0
@@ -142,7 +141,7 @@ class _Grouper:
         apart = spaced or self._is_short(lines, line)
         if not apart and -2 < shift < 2 and above.text[-1] in _LOWER:
             return False
-        label = _LABEL.match(text)
+        label = _label(text)
         if not closed and not prose.ends_lead_in(above.text):
             return _interrupts_sentence(lines, line, below, label, apart)
         if apart:
@@ -171,7 +170,7 @@ class _Grouper:
         """The lines of a long centred heading each have an indent of their own."""
         above = lines[-1]
         is_long = above.text.isupper() and len(above.text) > 0.55 * self._width
-        return is_long and len(lines) < 3 and not line.gap and not _LABEL.match(line.text)
+        return is_long and not line.gap and not _LABEL.match(line.text)
 
     def _hangs_under_title(self, above: Line, line: Line, is_full: bool = False) -> bool:
         """The second line of a numbered heading starts under the first word of its title."""
@@ -220,7 +219,7 @@ class _Grouper:
     def _starts_page_anew(self, lines: Sequence[Line], line: Line, below: Line | None, margin: int, width: int) -> bool:
         """The page's first line starts a passage. The page before had that margin and width."""
         above, text = lines[-1], line.text
-        labelled = _LABEL.match(text) is not None
+        labelled = _label(text) is not None
         if text[0].islower() and not labelled:
             return False
         if len(lines) > 1:
@@ -239,6 +238,10 @@ class _Grouper:
         return below is not None and below.gap > self._style.spacing and prose.is_title(text)
 
 
+def _label(text: str) -> re.Match[str] | None:
+    return None if text[1:2] in _LOWER and text[0].isupper() and text[:3] != "Sec" else _LABEL.match(text)
+
+
 def _is_plain_continuation(above: Line, text: str) -> bool:
     if text[0].isupper() and text[1:2] in _LOWER:
         return len(text) < LONG_LINE and not text.startswith(("Sec", "Art"))
@@ -248,6 +251,10 @@ def _is_plain_continuation(above: Line, text: str) -> bool:
         and not (text[0] == "(" and above.text.endswith(("and", "or")))
         and not (text[0].isdigit() and "." in text[1:4])
     )
+
+
+def _follows_paragraph(lines: Sequence[Line], text: str) -> bool:
+    return len(lines) > 1 and lines[-1].text[-1] == "." and text[0].isupper()
 
 
 def _is_first_line(lines: Sequence[Line], line: Line, below: Line | None, closed: bool) -> bool:
