@@ -39,7 +39,7 @@ CONTRACT_NAMING = Naming(
         r"\b[Tt]h(?:is|ese)\s(?P<title>(?i:privacy\s(?:policy|notice|statement)|terms\sof\s(?:service|use)))",
     ),
     party_lists=re.compile(
-        r"""(?i: \b (?: by\ and\ (?:between|among(?:st)?) | (?<!by\ and\ )(?:between|among(?:st)?)
+        r"""(?=[BbAaMmEeGgPp]) (?i: \b (?: by\ and\ (?:between|among(?:st)?) | (?<!by\ and\ )(?:between|among(?:st)?)
                       | (?:made|entered\ into|executed|given)\ by(?!\ and) | parties\ (?:to\ this\ \w+\ |hereto\ )?are
                       | parties(?=:|¦\ \(?1) ) \b )""",
         re.VERBOSE,

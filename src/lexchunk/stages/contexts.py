@@ -55,7 +55,7 @@ class ContextFinder:
         if paragraph.place != self._place:
             self._enter(paragraph.place)
         is_plain = not (self._lead_ins or self._questions or paragraph.rows or _introduces(text))
-        if is_plain and not any(_LABEL.match(text, item) for item in items):
+        if is_plain and not (items and any(_LABEL.match(text, item) for item in items)):
             return
         contexts = [Context(0, None)]
         is_in_table = False

@@ -49,8 +49,7 @@ _LATER_DEFINITION = re.compile(
                {_QUOTED} {_QUALIFIER} {_MEANS} ) )""",
     re.VERBOSE,
 )
-_OPENING_QUOTE = re.compile("[“\"‘'`„«]")
-_BARE_VERB = re.compile(r"mean|includes|refers")
+_OPENING_QUOTES = "“\"'‘`„«"
 _DEFINITIONS_TITLE = re.compile(r"defin|interpret|glossary|meaning", re.IGNORECASE)
 _HEAD = 200
 """A definition names its term within this many characters."""
@@ -77,9 +76,10 @@ def mark_definitions(parts: Sequence[Part]) -> None:
     found: dict[int, bool] = {}
     for index, part in enumerate(parts):
         text = part.paragraph.text
-        if _OPENING_QUOTE.search(text, 0, _HEAD) and (match := _QUOTED_DEFINITION.match(text)):
+        head = text[:_HEAD]
+        if any(map(head.__contains__, _OPENING_QUOTES)) and (match := _QUOTED_DEFINITION.match(text)):
             term, is_sure = match["term"].strip("“”\"„«»‘’'` "), not match["weak"]
-        elif _BARE_VERB.search(text, 0, _HEAD) and (match := _BARE_DEFINITION.match(text)):
+        elif ("mean" in head or "includes" in head or "refers" in head) and (match := _BARE_DEFINITION.match(text)):
             term, is_sure = match["term"], False
         else:
             continue

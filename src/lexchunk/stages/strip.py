@@ -6,6 +6,7 @@ import logging
 from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import pairwise
+from operator import attrgetter
 
 from lexchunk.config import Config
 from lexchunk.families import family_of
@@ -61,13 +62,12 @@ def _note_blocks(draft: Draft) -> list[Block]:
     blocks, body, declared, style = [], draft.blocks, draft.declared, draft.style
     single_spaced = style._replace(spacing=0)
     for number, note in enumerate(draft.notes):
-        index = bisect_right(body, note.marker or note.pages[0][0].start, key=lambda block: block.start)
+        index = bisect_right(body, note.marker or note.pages[0][0].start, key=attrgetter("start"))
         home = body[max(0, index - 1)].place if body else Place()
         is_unplaced = note.is_endnote and note.marker is None
-        place = Place(() if is_unplaced else home.section_path, number, home.opinion_part, "footnote", note.label)
-        place = place._replace(marker=note.marker)
-        if declared.has_notes and not declared.pages_its_notes:
-            place = place._replace(cited_at=note.marker or -1)
+        path = () if is_unplaced else home.section_path
+        cited_at = (note.marker or -1) if declared.has_notes and not declared.pages_its_notes else None
+        place = Place(path, number, home.opinion_part, "footnote", note.label, cited_at, note.marker)
         spaced = style.spacing and all(line.gap for page in note.pages for line in page[1:])
         passages = passages_of(note.pages, declared, style if spaced else single_spaced)
         blocks += [Block(passage.start, passage.end, place, passage.kind) for passage in passages]
@@ -77,7 +77,7 @@ def _note_blocks(draft: Draft) -> list[Block]:
 def _disjoint(cuts: Iterable[Cut], text: str) -> list[Cut]:
     """The cuts in order. A heading with a star page inside it is divided round the star."""
     cuts = sorted(cuts)
-    if all(cut.end <= after.start for cut, after in pairwise(cuts)):
+    if not [cut for cut, after in pairwise(cuts) if cut.end > after.start]:
         return cuts
     result: list[Cut] = []
     outer: list[Cut] = []

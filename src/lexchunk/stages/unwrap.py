@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import chain
 
 from lexchunk.model.rows import Span
 from lexchunk.model.stages import Block, Paragraph, Stripped
@@ -104,7 +105,7 @@ def close(parts: list[str], seam: str) -> int:
 
 def _edges(holes: Sequence[tuple[int, int]]) -> list[int]:
     """Starts and ends in turn, so that an odd index into them means inside a hole."""
-    return [edge for hole in holes for edge in hole]
+    return list(chain.from_iterable(holes))
 
 
 def source_spans(paragraph: Paragraph, start: int, end: int, source: str) -> tuple[Span, ...]:

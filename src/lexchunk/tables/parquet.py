@@ -12,9 +12,10 @@ import pyarrow.parquet as pq
 from lexchunk.errors import LexchunkError
 from lexchunk.storage import Storage
 
-# Dictionaries and statistics cost time, and gain nothing, on long or unique values.
+# Statistics cost time, and gain nothing, on long values.
 _LONG = frozenset({"text", "embed_text", "metadata", "message"})
-_UNIQUE = frozenset({"text", "embed_text", "chunk_id", "overlap_with", "key", "content", "position", "version"})
+# Compression does a dictionary's work sooner and better, unless a value is long and is repeated on every chunk.
+_REPEATED = ["metadata"]
 
 
 class ParquetSink:
@@ -29,7 +30,7 @@ class ParquetSink:
             schema,
             compression="zstd",
             compression_level=1,
-            use_dictionary=[column for column in schema.names if column not in _UNIQUE],
+            use_dictionary=_REPEATED,
             write_statistics=[column for column in schema.names if column not in _LONG],
         )
 

@@ -14,14 +14,14 @@ _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _MONTH = r"(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]{0,6}\b\.?"
 _YEAR = r"(?:1[6-9]|20)\d\d"
 DATE = re.compile(
-    rf"""\b (?: (?P<month>{_MONTH}) \s+ (?P<day>\d\d?)(?:st|nd|rd|th)? ,?\s+ (?P<year>{_YEAR})
+    rf"""(?=[\dADFJMNOS]) \b (?: (?P<month>{_MONTH}) \s+ (?P<day>\d\d?)(?:st|nd|rd|th)? ,?\s+ (?P<year>{_YEAR})
               | (?P<day2>\d\d?)(?:\ ?(?:st|nd|rd|th))? (?:\s+day)?(?:\s+of)? [\s-]+ (?P<month2>{_MONTH}) ,?[\s-]+
                   (?P<year2>{_YEAR})
               | (?P<first>\d\d?) (?P<mark>[/.-]) (?P<second>\d\d?) (?P=mark) (?P<year3>{_YEAR}|(?<=/)\d\d)
               | (?P<iso> {_YEAR} (?: -[01]\d-[0-3]\d | (?<=:\ \d{{4}}) [01]\d[0-3]\d ) ) ) (?![\d/-])""",
     re.VERBOSE | re.IGNORECASE,
 )
-HAS_YEAR = re.compile(r"(?:1[6-9]|20)\d\d|\d/\d\d\b")
+HAS_YEAR = re.compile(r"[0-9](?:(?<=1)[6-9]\d\d|(?<=2)0\d\d|/\d\d\b)")
 _GIVEN = (
     r"(?:filed|f\ i\ l\ e\ d|decided|entered|issued|rendered|released|delivered|signed|pronounced|handed\ down|given)"
 )

@@ -14,7 +14,7 @@ _NUMBER = rf"""(?:[A-Z]{{1,5}}(?:[\ /{_DASH}]?[A-Z]{{1,3}})?[\ /{_DASH}]?)? \d (
     (?:,\d{{3}}(?![\d{_DASH}]))?
     (?: \ (?:[A-Z]{{1,3}}|Civ\.?|Cr\.?|Folio)\ \d+ | ,\ Orig\.? | \ (?:of|OF)\ \d{{4}} | \ ?\(\d?[A-Z]{{1,4}}\) )?"""
 LABELLED = re.compile(
-    rf"""(?P<label> (?i: (?: (?:civil|criminal|appellate)\ )?
+    rf"""(?=[ACDFIJNRacdfinr]) (?P<label> (?i: (?: (?:civil|criminal|appellate)\ )?
                         (?: (?:case|docket|action|civil|criminal|appeal|cause|record|c\.a\.|claim|index|file
                             |application)\ )? )
             \b (?: N[Oo][Ss]?\b(?:\ ?\.)? | (?<=[a-z]\ )nos?\.? | (?i:numbers?) ) (?:\(s\)\.?)? \ ?:?

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import filterfalse
 
 from lexchunk.layout import cases
 from lexchunk.layout.lines import Line, is_rule
@@ -48,7 +49,7 @@ class Row:
         if "  " in text or "\t" in text or not (text[:2].isalpha() and text[-2:-1].isalnum()) or "," in text[:13]:
             self._divide(text, left)
         self.text = " ".join(self.cells)
-        self.has_role = any(not cell.islower() and is_role(cell) for cell in self.cells)
+        self.has_role = any(map(is_role, filterfalse(str.islower, self.cells)))
         self.is_prose = not self.has_role and cases.is_prose(self.text)
 
     def _divide(self, text: str, left: int) -> None:

@@ -17,6 +17,7 @@ _AND = re.compile(r"[-–— ]*and[-–—: ]*", re.IGNORECASE)
 _WRITTEN_VERSUS = re.compile(r"(?<=[\w.,)]) (?:v\.?|[vV][sS]\.?|versus)(?: |$)|^v\. (?=[A-Z])")
 _IN_RE = re.compile(r"(?i:in re|in the (?:matter|interest|estate) of|matter of|ex parte)\b:? ?|Re (?=[A-Z])")
 _NEUTRAL_CITATION = re.compile(r",? (?:\[\d{4}\] [A-Z][A-Za-z]{1,7}(?: [A-Z][a-z]+)? \d|\d{4} [A-Z]{3,6}(?: \d|$))")
+_FOUR_DIGITS = re.compile(r"[0-9][0-9]{3}")
 _NAME_LABEL = re.compile(
     r"(?i:between|b e t w e e n|case of|case name|re|(?:\w+ ){0,2}citation(?= ?:)|and(?=:))\b ?:? ?"
 )
@@ -100,8 +101,8 @@ def _left(row: Row) -> str:
     text = row.cells[0]
     if len(row.cells) > 1 and _NAME_LABEL.fullmatch(text):
         text = f"{text} {row.cells[1]}"
-    docket = dockets.LABELLED.search(text) if "No" in text or "NO" in text else None
-    return text[: docket.start()].rstrip() if docket and docket.start() and text[0] in "vV" else text
+    docket = dockets.LABELLED.search(text) if text[0] in "vV" and ("No" in text or "NO" in text) else None
+    return text[: docket.start()].rstrip() if docket and docket.start() else text
 
 
 def _joins_sides(text: str, above: Sequence[Row]) -> bool:
@@ -239,7 +240,7 @@ def _parties(lines: Sequence[str]) -> list[str]:
 def _cited_name(rows: Sequence[Row]) -> Sides | None:
     """`R. v. Lane, 2031 SCC 17`. The first neutral citation is the decision's own; later ones are its authorities."""
     for index, row in enumerate(rows):
-        for text in (_left(row), row.text):
+        for text in (_left(row), row.text) if _FOUR_DIGITS.search(row.text) else ():
             if citation := _NEUTRAL_CITATION.search(" " + text):
                 label = _NAME_LABEL.match(text)
                 name = names.tidy(text[label.end() if label else 0 : citation.start()])
