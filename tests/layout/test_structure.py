@@ -25,6 +25,11 @@ def test_paragraphs_that_are_one_line_each_or_run_together(between):
     assert texts(between.join(PARAGRAPHS)) == PARAGRAPHS
 
 
+def test_a_wide_gap_does_not_part_a_run_in_label_from_its_title():
+    text = f"ARTICLE 1 Terms   Section 1.01.    Benefits. {PLAN} {FILE}   Section 1.02.    Review. {REVIEW} {FILE}"
+    assert [chunk.pinpoint for chunk in chunks(text, doc_type="contract")] == ["§ 1.01", "§ 1.02"]
+
+
 def test_a_block_quotation_stays_with_its_lead_in_and_its_source():
     lead_in, source = f"{PLAN} {FILE} The policy says this:", "Id. at 276."
     text = "\n\n".join(

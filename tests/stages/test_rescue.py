@@ -27,6 +27,9 @@ LOST = "The convic\ntion stood. "  # shows that the extraction dropped its hyphe
         ("at 12-\n14", "at 12-14"),
         ("one thing—\nand another", "thing—and"),
         ("one thing —\nand another", "thing — and"),
+        ("at https://\nwww.example.gov/\nforms/12", "https://www.example.gov/forms/12"),
+        ("at www.example.gov/\nwhich lists them", "www.example.gov/ which"),
+        ("to clerk@\nexample.gov", "clerk@example.gov"),
         ("see 123 F.5th\nat 462", "F.5th at 462"),
         ("just a\npart", "a part"),
         (LOST + "It was an\nother matter", "another matter"),
@@ -55,6 +58,10 @@ def test_a_fragment_is_rejoined_into_one_sentence(first, second):
     (chunk,) = chunks(f"{PLAN} {first}\n\n{second} {FILE}")
     assert chunk.text == f"{PLAN} {first} {second} {FILE}"
     assert (chunk.sentence_count, chunk.is_buffered, chunk.issues) == (3, True, ())
+
+
+def test_a_number_that_a_blank_line_cut_at_its_dash_is_whole():
+    assert texts("Docket No. FAA–\n\n2031–0686") == ["Docket No. FAA–2031–0686"]
 
 
 def test_merging_goes_on_until_the_sentence_is_whole():

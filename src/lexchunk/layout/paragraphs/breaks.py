@@ -57,7 +57,7 @@ def _may_end(text: str) -> bool:
 
 
 def is_heading_line(above: str, text: str, width: int) -> bool:
-    """A short, capitalised line with no stop, after a sentence that ends at the margin: `herein.` above `FACTUAL ALLEGATIONS`."""
+    """The capitalised line is short and has no stop, and a sentence ends above it: `herein.` above `THE FACTS`."""
     is_short = 3 < len(text) < FULL * width - 10 and (text[-1].isalpha() or text[-1] == "?")
     return is_short and not above.isupper() and _ends_sentence(above) and (text[-1] != "?" or text.isupper())
 

@@ -21,7 +21,7 @@ _RUN_TOGETHER = re.compile(
     )""",
     re.VERBOSE,
 )
-_LABEL_AT_END = re.compile(r" ((?:\d\d?\.\d\d?\.? +)?\(\w{1,4}\))$")
+_LABEL_AT_END = re.compile(r" ((?:\d\d?\.\d\d?\.? +)?\(\w{1,4}\)|(?<=  )(?:(?i:section) +)?\d\d?\.\d\d?\.)$")
 ROW_ENDINGS = frozenset("0123456789%)ivxm")
 _ROW_END = re.compile(
     r"""[\ \t.] (?: (?<=\ )\s\s | (?<=\t) | (?<=\.)\ ?\.\ ?\.\ ?\.[.\ ]*+ ) \s*+       # a wide gap or a leader
@@ -63,7 +63,7 @@ def divide(line: Line) -> list[Passage]:
         return [Passage([line], "row" if is_row(text) else "text")]
     edges = [0]
     for match in _RUN_TOGETHER.finditer(text):
-        label = _LABEL_AT_END.search(text, max(edges[-1], match.start() - 16), match.start())
+        label = _LABEL_AT_END.search(text, max(edges[-1], match.start() - 20), match.start())
         if (label or match).start() - edges[-1] > 12:  # not between a label and its text
             edges.append(label.start(1) if label else match.end())
     pieces = [line] if len(edges) == 1 else [line.piece(start, end) for start, end in pairwise([*edges, len(text)])]
