@@ -1,3 +1,5 @@
+import compileall
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -7,6 +9,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, suppress_he
 settings.load_profile("seeded")
 
 ROOT = Path(__file__).parent.parent
+
+
+def pytest_configure(config):
+    """Many tests start the job. Where Python writes no bytecode, each process would compile the source again."""
+    if not hasattr(config, "workerinput"):
+        for package in ("lexchunk", "lexchunk.pipelines", "lexchunk.transforms"):
+            compileall.compile_dir(Path(find_spec(package).origin).parent, quiet=2)
 
 
 @pytest.fixture(scope="session")

@@ -2,11 +2,16 @@
 
 from textwrap import fill
 
+from hypothesis import strategies as st
+
 from lexchunk import Config, chunk_text
 
 PLAN = "The plan pays benefits to any employee who cannot work for at least twenty-six weeks in a row."
 FILE = "The administrator reviewed the medical file twice and denied the claim on both occasions."
 REVIEW = "We review that decision afresh because the plan grants the administrator no discretion at all."
+
+CHARACTERS = st.characters(exclude_categories=["Cs"])
+"""Those of `st.text()`, which takes seconds to list them its own way."""
 
 
 def chunks(text, **settings):

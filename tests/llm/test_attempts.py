@@ -10,6 +10,7 @@ import lexchunk
 from lexchunk.model.rows import Span
 from tests.llm.revising import paragraph, revise
 from tests.llm.scripted import reply
+from tests.samples import CHARACTERS
 
 SENTENCES = ["The lease ended in May and the tenant stayed on", "rent is owed for June.", "The owner may recover it."]
 TEXT = " ".join(SENTENCES)
@@ -192,7 +193,7 @@ WORDS = [
     words=st.lists(st.sampled_from(WORDS), min_size=1, max_size=60),
     cuts=st.lists(st.floats(0, 1), max_size=6),
     damage=st.lists(st.sampled_from([str, str, str, str.upper, lambda s: s[1:], lambda s: s + "!", lambda s: ""])),
-    junk=st.none() | st.none() | st.text() | st.lists(st.text()),
+    junk=st.none() | st.none() | st.text(CHARACTERS) | st.lists(st.text(CHARACTERS)),
 )
 def test_whatever_the_reply_nothing_is_lost_or_invented(server, words, cuts, damage, junk):
     def model(request):

@@ -103,7 +103,9 @@ def tables(output, **options):
 
 def globbed(output, name):
     """The table as a reader who ignores the manifest sees it."""
-    return sorted((row for file in (output / name).iterdir() for row in pq.read_table(file).to_pylist()), key=repr)
+    return sorted(
+        (row for file in (output / name).iterdir() for row in pq.ParquetFile(file).read().to_pylist()), key=repr
+    )
 
 
 def apply_changes(store, changes):

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexchunk import highest_density_position, snippet
+from tests.samples import CHARACTERS
 
 OPINION = (
     "The parties signed the lease in March. The tenant paid on time for two years. "
@@ -111,7 +112,9 @@ def test_a_phrase_matches_across_a_line_break_and_merges_with_terms():
 
 
 @given(
-    st.lists(st.sampled_from(["lease", "Lease. ", " ", "\n\n", "The ", "x" * 30, "é"]) | st.text(max_size=4)),
+    st.lists(
+        st.sampled_from(["lease", "Lease. ", " ", "\n\n", "The ", "x" * 30, "é"]) | st.text(CHARACTERS, max_size=4)
+    ),
     st.integers(1, 60),
 )
 def test_a_snippet_is_a_marked_slice_that_fits(parts, max_chars):

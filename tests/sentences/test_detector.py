@@ -8,11 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexchunk import SentenceBoundary, SentenceBoundaryDetector
+from tests.samples import CHARACTERS
 
 detector = SentenceBoundaryDetector()
 BASIC = [json.loads(line) for line in Path(__file__).with_name("basic.jsonl").read_text(encoding="utf-8").splitlines()]
 PIECES = [*'.?!…。()[]“”"*1 \n\t\r\xa0\u2028', "\n\n", ". ", "The", "v.", "1) ", "2) ", "Date: ", " :) ", "end", "A"]
-texts = st.text() | st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
+texts = st.text(CHARACTERS) | st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
 
 
 def sentences(text, detector=detector):

@@ -10,6 +10,7 @@ from lexchunk import Config, chunk_text
 from lexchunk.chunking import chunk_document
 from lexchunk.model.source import Mark, SourceDocument
 from lexchunk.rules import ChunkRow, RemovedRow, SectionRow, broken_rules
+from tests.samples import CHARACTERS
 
 LINES = [
     "The court held that the plan pays benefits to any employee who cannot work for",
@@ -77,10 +78,10 @@ BREAKS = [
     "",
 ]
 
-pieces = st.one_of(st.sampled_from(LINES), st.sampled_from(LINES), st.text(max_size=12))
+pieces = st.one_of(st.sampled_from(LINES), st.sampled_from(LINES), st.text(CHARACTERS, max_size=12))
 legal_text = st.lists(st.tuples(pieces, st.sampled_from(BREAKS)), max_size=50).map(lambda ps: "".join(map("".join, ps)))
 awkward_text = st.text(st.sampled_from("aA1. .\n\f\r\t-*\xad\u200b\u200d\u0301\x00ﬃ“(é。😀"), max_size=120)
-texts = st.one_of(legal_text, legal_text, awkward_text, st.text(max_size=200))
+texts = st.one_of(legal_text, legal_text, awkward_text, st.text(CHARACTERS, max_size=200))
 configs = st.builds(
     lambda window, overlap, **rest: Config(window=window, overlap=overlap % window, **rest),
     window=st.integers(1, 8),

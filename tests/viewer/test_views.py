@@ -15,6 +15,7 @@ from lexchunk.viewer.browser import render_document
 from lexchunk.viewer.joins import find_joins
 from lexchunk.viewer.terminal import Terminal, document_lines, write_lines
 from tests.report.rows import tables
+from tests.samples import CHARACTERS
 from tests.viewer.samples import HOSTILE, MARKUP, SOURCE, hostile, opinion
 
 CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202e]")
@@ -53,7 +54,7 @@ def test_the_page_marks_removals_footnotes_overlaps_seams_and_pages():
 @given(
     st.lists(
         st.sampled_from(["It ran on. ", "the ﬁrm", "\n", "\n\n", "\f", "\r\n", "- 2 -\n", "<b>", "I. FACTS"])
-        | st.text()
+        | st.text(CHARACTERS)
     )
 )
 def test_the_page_shows_the_whole_source_and_every_chunk(parts):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import ssl
 import threading
 import time
 from contextlib import closing
@@ -100,6 +101,8 @@ class Client:
             max_retries=RETRIES,
             http_client=openai.DefaultHttpxClient(
                 follow_redirects=False,
+                # Loading the certificates takes longer than chunking a document, and plain HTTP needs none.
+                verify=url.scheme == "https" or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
                 trust_env=url.hostname not in ("localhost", "127.0.0.1", "::1"),
                 event_hooks={"request": [self._wait_for_turn], "response": [_forbid_useless_retry]},
             ),
