@@ -29,6 +29,8 @@ LOST = "The convic\ntion stood. "  # shows that the extraction dropped its hyphe
         ("one thing —\nand another", "thing — and"),
         ("at https://\nwww.example.gov/\nforms/12", "https://www.example.gov/forms/12"),
         ("at www.example.gov/\nwhich lists them", "www.example.gov/ which"),
+        ("at www.\nexample.gov/forms/\n2031", "www.example.gov/forms/2031"),
+        ("at www.example.gov/forms.\nThe clerk agrees", "forms. The clerk"),
         ("to clerk@\nexample.gov", "clerk@example.gov"),
         ("see 123 F.5th\nat 462", "F.5th at 462"),
         ("just a\npart", "a part"),

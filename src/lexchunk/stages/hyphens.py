@@ -27,7 +27,7 @@ _COMMONEST = prose.DANGLING_WORDS | prose.words(
     """the a an is was were are be been had has have not for on its his her their this would could may did does also any
     such no but under if when it he she they we than court case"""
 )
-_ADDRESS = re.compile(r"(?:://|www\.|\.[a-z]{2,3}/)\S*$|\w@$")
+_ADDRESS = re.compile(r"(?:://|www\.|\.[a-z]{2,3}/|/[\w-]++/)\S*$|\w@$")
 _ALWAYS_CHECKED_LENGTH = 5000
 _SAMPLE = 40_000
 _AFTER_HYPHEN = re.compile(r"-([a-z]+)")
@@ -58,8 +58,8 @@ class Speller:
         if last.islower():
             broken = first.islower() and self.may_have_lost_hyphens and self._is_broken_word(before, after)
             return GLUE if broken else SPACE
-        if last in "/@":
-            return GLUE if _ADDRESS.search(before) and self._goes_on_with_address(after) else SPACE
+        if last in "/@._":
+            return GLUE if _ADDRESS.search(before) and self._goes_on_with_address(last, after) else SPACE
         if last in HYPHENS and first.isalpha() and before[-2:-1].isalpha():
             return self._hyphen(before[:-1], after)
         if last in HYPHENS or last in DASHES:
@@ -71,10 +71,12 @@ class Speller:
         words = self._words
         return left in words and right in words and left + right not in words
 
-    def _goes_on_with_address(self, after: str) -> bool:
-        """`example.gov/forms` does, and `The` or `which` follows an address that ended in a slash."""
+    def _goes_on_with_address(self, last: str, after: str) -> bool:
+        """`example.gov/forms` does. `The` or `which` follows an address that has ended."""
         word = after.partition(" ")[0].rstrip(".,;:)")
-        is_no_word = any(sign in word for sign in "./-_") or (word.islower() and word not in self._words)
+        if last == ".":
+            return word[:1].islower() and "/" in word
+        is_no_word = not word.isalpha() or (word.islower() and word not in self._words)
         return word[:1].isalnum() and is_no_word
 
     def _is_broken_word(self, before: str, after: str) -> bool:

@@ -97,7 +97,7 @@ def _joint_after_open_end(group: Group, part: Part) -> str | None:
     has_no_case = text[0].isalpha() and not text[0].isupper()  # as in Chinese or Arabic, which gives no other sign
     if has_no_case or word in prose.DANGLING_WORDS or word in ("the", "a", "an") or word[-1] in "-([\xad":
         return FLOW
-    if word[-1] == "–" and word[-2:-1].isalnum():
+    if word[-1] in "–/@" and word[-2:-1].isalnum():
         return FLOW  # `FAA–` above `2031–0686`
     if _ends_in_item(group) and len(before) < 2 * _LINE:
         return None  # a bulleted phrase needs no terminator

@@ -14,10 +14,11 @@ from lexchunk.stages.hyphens import GLUE, MEND, SPACE, Speller
 CONTEXT = 32
 """How much text on each side of a seam decides it."""
 # The line breaks that may stand for no space. Any other becomes a space without a look at the words round it.
-_AFTER_HYPHEN = r"(?<=[-‐‑—–/@\xad\u3001-\u9fff\uff01-\uff1f]\n) | (?<=[-‐‑—–/@\xad]\ \n)"
-_DOUBTFUL_BREAK = re.compile(rf"\n (?:{_AFTER_HYPHEN}) \s*", re.VERBOSE)
+_AFTER_SIGN = r"""(?<=[-‐‑—–/@_\xad\u3001-\u9fff\uff01-\uff1f]\n) | (?<=[-‐‑—–/@_\xad]\ \n)
+    | (?<=[a-z]\.\n) (?=\ *+[a-z][\w.]{0,30}+/)"""
+_DOUBTFUL_BREAK = re.compile(rf"\n (?:{_AFTER_SIGN}) \s*", re.VERBOSE)
 _BETWEEN_LETTERS = r"(?<=[a-z]{2}\n) (?<!\ and\n) (?=\s*+(?!(?:the|and|that|of)\ )([a-z]{2,}+))"
-_DOUBTFUL_OR_IN_WORD = re.compile(rf"\n (?:{_AFTER_HYPHEN} | {_BETWEEN_LETTERS}) \s*", re.VERBOSE)
+_DOUBTFUL_OR_IN_WORD = re.compile(rf"\n (?:{_AFTER_SIGN} | {_BETWEEN_LETTERS}) \s*", re.VERBOSE)
 
 
 class Unwrapper:
