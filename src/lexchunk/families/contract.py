@@ -29,6 +29,7 @@ CONTRACT = Family(
     numbering=Numbering(
         sign="§",
         cites_letters=True,
+        opening=re.compile(r"T(?:his|HIS) .{3,200}?(?i: is (?:made|entered into|dated)).{0,150}?(?i: between| among)"),
         closings=(
             "now, therefore",
             "now therefore",
@@ -37,6 +38,9 @@ CONTRACT = Family(
             "as witness",
             "executed as a deed",
             "[signature page",
+            "done at ",
+            "passed and adopted",
+            "what is claimed",
         ),
     ),
 )

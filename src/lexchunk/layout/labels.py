@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from lexchunk.text.prose import squeeze
@@ -15,8 +16,11 @@ Value = tuple[int, ...]
 # How far out a style of label usually lies. Within a tier, only the document's own order tells.
 SCHEDULE, CONTAINER, SECTION, ARGUMENT, ROMAN, LETTER, NUMBER, DOTTED, ITEM = range(9)
 
+ORDINAL = "FIRST"
+"""The style of `FIRST:` and `SECOND:`."""
+
 _WORDS = {
-    SCHEDULE: "exhibit schedule appendix annex annexure attachment addendum supplement",
+    SCHEDULE: "exhibit schedule appendix annex annexure attachment addendum supplement protocol",
     CONTAINER: "book title subtitle division subdivision chapter subchapter part subpart",
     SECTION: "article section clause rule regulation item",
     ARGUMENT: "count point ground issue claim",
@@ -31,31 +35,37 @@ _ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth 
     fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""".split()  # noqa: SIM905
 _SPELLED = {word: value for words in (_CARDINALS, _ORDINALS) for value, word in enumerate(words, 1)}
 _SPELLED |= {f"twenty-{word}": 20 + value for word, value in _SPELLED.items() if value < 10}
+_INSERTIONS = {"bis": 1, "ter": 2, "quater": 3}
 _NAMED = "|".join(word for words in _WORDS.values() for word in words.split())
 _LABEL = re.compile(
     rf"""(?P<printed>
         \( \ ? (?P<enclosed> (?: \d{{1,3}}[A-Za-z]{{0,3}} | [a-z]{{1,6}} | [A-Z]{{1,5}} ) (?:[.-]\d\d?)? ) \ ? \)
-        (?:\.(?=\s))?
+        (?:\.(?!\S))?
       | (?P<dotted> (?:[A-Z]\.?)?\d{{1,3}} (?:\.\d{{1,3}})++ [A-Za-z]?(?![A-Za-z]) | \d\d?(?:\.\d\d?)++ ) \.?+
       | [{{\[]? \ ? ¶ \ ? (?P<signed> \d{{1,4}} ) \ ? [}}\].]? | \{{ (?P<braced> \d{{1,3}} ) \}}
       | \[ (?P<bracketed> \d{{1,4}} ) \]
       | (?=[A-Z]) (?i: (?:the\ )? (?:(?P<ordinal>[a-z]{{3,9}}(?:st|nd|rd|th))\ )? (?P<sole>schedule|annex|appendix) ) $
       | (?P<word> §§? | (?=[A-Z]) (?i: {_NAMED} | sec\.? | art\. ) ) \s*+ (?:-\ +(?=\d) | N[Oo]\.\ *)?
         (?<![^\W\d])
-        (?P<name> ["“]?\d+[A-Za-z]{{0,3}} (?:[.\-–]\d+[A-Za-z]{{0,3}})* | [IVXL]+(?:-?[A-D])?
+        (?P<name> \d+\ ?(?P<inserted>{"|".join(_INSERTIONS)})
+                | ["“]?\d+[A-Za-z]{{0,3}} (?:[.\-–]\d+[A-Za-z]{{0,3}})* | [IVXL]+(?:-?[A-D])?
                 | ["“]?[A-Z]{{1,2}}(?:[-.]?\d+)? | (?i:[a-z]{{3,11}}(?:-[a-z]{{3,7}})?) ) \b ["”]?+ [.:)]?+
+      | (?P<spelled> {"|".join(_ORDINALS).upper()} ) [.:]
       | (?P<plain> \d{{1,4}}[A-Za-z]{{0,2}}? | [IVXL]{{1,6}} | [ivxl]{{1,6}} | (?P<letter>[A-Za-z])(?P=letter)? )
-        (?P<stop> \.?\) | \. | (?:(?<=\d)|(?<=\d[A-Z]))(?=\ +[A-Z“"‘'(\[])
+        (?P<stop> \.?\) | \.\.? | (?:(?<=\d)|(?<=\d[A-Z]))(?=\ +[A-Z“"‘'(\[])
                 | (?<=[IVX])(?=\ +[-–—]\ [A-Z]) | (?<!o)(?=\ \ |\t) | $ )
     )
     (?: \s*+ [-–—:]++ \s*+ | \s++ | $ | (?<=\))(?=[A-Z("“])
-      | (?<=\.)(?=\(\w{{1,4}}\)) | (?<=[\d.])(?=[A-Z][A-Za-z]{{2}}) | (?<=\d\.)(?=[A-Z][a-z]|[AI]\ [a-z]|“) )""",
+      | (?<=\.)(?=\(\w{{1,4}}\)) | (?<=[\d.])(?=[A-Z][A-Za-z]{{2}}) | (?<=\d\.)(?=[A-Z][a-z]|[AI]\ [a-z]|“)
+      | (?: (?<=\d\.\d) | (?<=\d\.\d\d) ) (?=[A-Z][a-z]|["“][A-Z]|\[\*) )""",
     re.VERBOSE,
 )
 _OPENINGS = {spelling[:3] for word in (*TIERS, *ROMANS) for spelling in (word.upper(), word.title())} | {
-    numeral[:3] for numeral in ROMANS
+    numeral[:3] for numeral in (*ROMANS, *map(str.upper, _ORDINALS))
 }
 _LONGEST_SOLE = len("THE FOURTEENTH SCHEDULE.")
+_NUMERALS = {number: numeral for numeral, number in ROMANS.items()}
+_LAST_NUMBER = re.compile(r"(\d{1,9})((?:\.00?)?)$")
 _PARTS = re.compile(r"\d+|[A-Za-z]+")
 
 
@@ -106,10 +116,15 @@ def parse_label(printed: str) -> Label | None:
     elif match["word"]:
         word, name, punctuation = match["word"].lower(), match["name"].strip('"“”'), ""
         word = _SPELLINGS.get(word, word)
-        if "." in name and name.replace(".", "").isdecimal() and TIERS[word] == SECTION and match["word"][0] != "§":
+        is_flat = match["word"][0] == "§" or word == "rule"  # Rule 4.1 comes after Rule 4, and is no part of it
+        if inserted := match["inserted"]:
+            readings = [Reading(word, TIERS[word], (int(name.removesuffix(inserted)[:9]), _INSERTIONS[inserted]))]
+        elif "." in name and name.replace(".", "").isdecimal() and TIERS[word] == SECTION and not is_flat:
             readings = [_dotted(name, word)]
         else:
             readings = [Reading(word, TIERS[word], value) for _, value in _values(name, spelled=True)]
+    elif name := match["spelled"]:  # the articles of a will or a charter
+        punctuation, readings = ":", [Reading(ORDINAL, SECTION, (_SPELLED[name.lower()],))]
     elif name := match["dotted"]:
         punctuation, readings = ".", [_dotted(name, "1.")]
     elif name := match["signed"] or match["braced"] or match["bracketed"]:
@@ -125,19 +140,21 @@ def parse_label(printed: str) -> Label | None:
 
 
 @lru_cache(maxsize=1024)
-def next_labels(label: Label) -> tuple[str, ...]:
-    """How the next label of its count would be printed: `(ii)` or `(j)` after `(i)`."""
-    names = []
-    for style, _, value in label.readings if label.name and label.name in label.printed else ():
-        kind = style.strip("().")
-        if label.name[-1].isdigit():
-            names.append(label.name.rstrip("0123456789") + str(value[-1] + 1))
-        elif len(value) == 1 and kind.lower() == "i":
-            names += [numeral for numeral, number in ROMANS.items() if number == value[0] + 1]
-        elif len(label.name) == 1 and label.name not in "zZ":
-            names.append(chr(ord(label.name) + 1))
-    before, _, after = label.printed.rpartition(label.name or " ")
+def next_labels(label: Label, step: int = 1) -> tuple[str, ...]:
+    """How the next label of its count would be printed: `(ii)` or `(j)` after `(i)`. A step of -1 gives the last."""
+    before, found, after = label.printed.rpartition(label.name or " ")
+    names = [name for _, _, value in label.readings if found and (name := _renamed(label.name, value, step))]
     return tuple(f"{before}{name.upper() if label.name.isupper() else name}{after}" for name in names)
+
+
+def _renamed(name: str, value: Value, step: int) -> str | None:
+    if not value or (number := value[-1] + step) < 1:
+        return None
+    if digits := _LAST_NUMBER.search(name):
+        return name[: digits.start()] + str(number).zfill(2 if digits[1][0] == "0" else 1) + digits[2]
+    if (ROMANS.get(name.lower()),) == value:
+        return _NUMERALS.get(number)
+    return chr(ord(name) + step) if len(name) == 1 and number <= len(ascii_lowercase) else None
 
 
 def comes_after(last: Value, number: Value) -> bool:
@@ -170,7 +187,7 @@ def _values(name: str, spelled: bool) -> list[tuple[str, Value]]:
     elif lower[:-1] in ROMANS and lower[-1] in "abcd":  # (iia), PART IVB
         found.append(("i", (ROMANS[lower[:-1]], *_numbers(lower[-1]))))
     letter = _numbers(lower[0])[0]
-    if len(set(lower)) == 1 and len(lower) < 4:  # (aa) comes after (z), or is the first of a level of its own
+    if len(set(lower)) == 1 and len(lower) < 5:  # (aa) comes after (z), or is the first of a level of its own
         found.append(("a", (letter + 26 * (len(lower) - 1), *inserted)))
         found += [("aa", (letter,))] * (len(lower) == 2 and not spelled)
     if len(lower) == 2 and lower[1] in "abcdef" and (head.islower() or not spelled):  # (ba) was put in after (b)

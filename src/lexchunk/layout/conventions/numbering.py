@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 RECITAL_TITLES = r"recitals?|whereas|w ?i ?t ?n ?e ?s ?s ?e ?t ?h|preamble|background"
@@ -17,3 +18,5 @@ class Numbering(NamedTuple):
     """A clause may be numbered `IV.` or `A.`, where in other documents those only number headings."""
     closings: tuple[str, ...] = ()
     """The words, in lower case, that end the recitals or start the signatures, and so every open section."""
+    opening: re.Pattern[str] | None = None
+    """How the first sentence of such a document starts. It ends the sections of one that is bound in before it."""

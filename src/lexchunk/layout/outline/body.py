@@ -36,6 +36,7 @@ class Body:
         """The document discusses others, whose sections it quotes and names."""
         self.is_typed = bool(draft.source.looks)
         self.may_report = draft.numbering.sign != "§"
+        self.has_clauses = draft.numbering.cites_letters
         lasts = [passage.lines[-1] for passage in passages]
         self.starts = [passage.lines[0].start for passage in passages]
         self.ends = [line.start + len(line.text) for line in lasts]

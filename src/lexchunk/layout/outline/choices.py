@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from lexchunk.layout.labels import (
     ARGUMENT,
+    CONTAINER,
     DOTTED,
     ITEM,
     LETTER,
@@ -92,8 +93,8 @@ def choices(top: Node | None, interrupted: Interrupted, entry: Entry, reading: R
         yield (_FIRST if is_first or is_quoted else 0) + 1.5 * bool(top and entry.is_introduced), top, None, True
     if is_quoted:
         return
-    if top and top.is_quoted and is_first and not entry.after_heading:
-        is_its_list = entry.after_lead_in and top.entry.passage == entry.passage - 1
+    if top and top.is_quoted and is_first and not entry.after_heading and not (entry.is_heading and tier < top.tier):
+        is_its_list = (entry.after_lead_in or top.entry.is_heading) and top.entry.passage + 1 == entry.passage
         has_ended = top.entry.in_quotation or top.entry.opens_quotation
         yield _FIRST + (2.5 if is_its_list else -2 * has_ended), top, None, True
     own = [node for node in chain if not node.is_quoted]
@@ -168,12 +169,19 @@ def _fit(
 ) -> float | None:
     """How well a new level lies under `parent`, where `closed` is the outermost one that it ends. None if it can't."""
     has_twin = any(node.style == reading.style for node in above)
+    is_first_part = reading.tier == CONTAINER and reading.value == (1,) and not (closed or has_twin)
+    if is_first_part and parent and parent.tier == SECTION and _is_right_above(parent.entry, entry):
+        return -_AWKWARD  # `SECTION C` right above `PART A` can only be the outer one
     if reading.tier <= ARGUMENT:
         return None if has_twin else _named_fit(parent, closed, reading)
     if closed:
         return _closing_fit(parent, closed, entry, reading, resumes)
     assert parent is not None
     return _UNUSUAL * (_oddities(parent, entry, reading, resumes) + (has_twin and not resumes))
+
+
+def _is_right_above(heading: Entry, entry: Entry) -> bool:
+    return heading.is_heading and heading.passage + 1 == entry.passage
 
 
 def _named_fit(parent: Node | None, closed: Node | None, reading: Reading) -> float | None:

@@ -8,13 +8,16 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from lexchunk.layout.conventions.numbering import Numbering
-from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, NUMBER, ROMAN, SCHEDULE, SECTION
+from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, LETTER, NUMBER, ORDINAL, ROMAN, SCHEDULE, SECTION
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import Node
 from lexchunk.layout.outline.signs import FEWEST_PARAGRAPHS, LONGEST_LIST, Counts, ancestors, are_headings
 from lexchunk.model.rows import Section
 
-_SIGNS = {"article": "Art.", "rule": "Rule", "regulation": "reg.", "item": "Item"}
+_SIGNS = {"article": "Art.", ORDINAL: "Art.", "rule": "Rule", "regulation": "reg.", "item": "Item"}
+_LONGEST_SCOPE = 60
+_FRONT = 0.01
+"""An exhibit that starts within this share of the text is the document itself."""
 
 
 class Citation(NamedTuple):
@@ -34,12 +37,16 @@ class Citer:
         self._counts = Counts(body, nodes, numbering, parts)
         self._runs = {node: run for run in self._counts.runs for node in run}
         self._holds_articles = {above for node in nodes if node.style == "article" for above in ancestors(node)}
-        self._holds_clauses = {
-            node.parent
-            for node in nodes
-            if node.style == "1." and node.entry.title and node.parent and _is_lettered(node.parent)
-        }
+        clauses = [node for node in nodes if node.style == "1." and node.parent]
+        self._holds_clauses = {node.parent for node in clauses if node.entry.title and _is_lettered(node.parent)}
         """`SECTION B` or `II.` above `8. Fees` is a part of the contract, and the clause is cited by its own number."""
+        self._holds_clauses.update(
+            above
+            for node in clauses
+            if self._runs_on(node)
+            for above in ancestors(node)
+            if above.tier in (ROMAN, LETTER)
+        )
         self._signs: dict[Node, str | None] = {}
         self._firsts = Counter(
             (self._cited_parent(run[0]), _shape(run[0])) for run in self._counts.runs if run[0].value == (1,)
@@ -53,6 +60,30 @@ class Citer:
             is_item = node.tier >= NUMBER and not node.entry.is_heading
             is_ambiguous = own is None and node.entry.label is not None and (above is not None or is_item)
             inherited[node] = own or (_AMBIGUOUS if is_ambiguous else above)
+        self._tell_apart()
+
+    def _tell_apart(self) -> None:
+        """A rider or a form may number its own sections. They are cited through its heading, or else not at all."""
+        alike: dict[str, list[Sequence[Node]]] = {}
+        for run in self._counts.runs:
+            first, citation = run[0], self.citations[run[0]]
+            is_own_number = citation is not None and len(citation.designation) == 1 and "¶" not in citation.text
+            if citation and is_own_number and first.tier < ITEM and not first.entry.division_end:
+                alike.setdefault(citation.text, []).append(run)
+        scopes: dict[Node | None, str | None] = {}
+        for counts in [counts for counts in alike.values() if len(counts) > 1]:
+            lengths = [run[-1].end - run[0].entry.start for run in counts]
+            main = next(run for run, length in zip(counts, lengths, strict=True) if 4 * length >= max(lengths))
+            for run in counts:
+                if run is not main and not self._cited_parent(run[0]):
+                    scopes.update(dict.fromkeys(run, _own_heading(run[0], main[0])))
+        for node in self._nodes if scopes else ():
+            if node.parent in scopes:
+                scopes[node] = scopes[node.parent]
+            if node in scopes and (citation := self.citations[node]):
+                self.citations[node] = (
+                    citation._replace(text=f"{scopes[node]}, {citation.text}") if scopes[node] else None
+                )
 
     def _cited_parent(self, node: Node) -> Node | None:
         return next((above for above in ancestors(node) if above.entry.label), None)
@@ -61,13 +92,15 @@ class Citer:
         label, run = node.entry.label, self._runs.get(node, [node])
         assert label is not None
         name = label.name
-        is_main = node.tier in (SECTION, DOTTED) or (node.tier == NUMBER and len(run) > LONGEST_LIST)
+        is_main = node.tier in (SECTION, DOTTED) or (
+            node.tier == NUMBER and (len(run) > LONGEST_LIST or self._runs_on(node))
+        )
         is_container = (
             node.tier <= CONTAINER
             or node.tier == ARGUMENT
-            or not self._holds_clauses.isdisjoint(run if _is_lettered(node) else ())
+            or not self._holds_clauses.isdisjoint(run if node.tier <= LETTER and node.entry.is_heading else ())
         )
-        if is_container or (above is _AMBIGUOUS and not is_main):
+        if is_container or node.is_adrift or (above is _AMBIGUOUS and not is_main):
             return None
         above = None if above is _AMBIGUOUS else above
         if node.entry.division_kind == "recital":
@@ -75,7 +108,8 @@ class Citer:
         if node.tier == SECTION or (node.tier == DOTTED and label.word):
             if node in self._holds_articles and node.style != "article":
                 return None
-            if self._body.reports and len(run) < FEWEST_PARAGRAPHS and (run[0].value != (1,) or len(run) < 2):
+            is_short = len(run) < FEWEST_PARAGRAPHS and (run[0].value != (1,) or len(run) < 2)
+            if self._body.reports and (is_short or node.style == ORDINAL):
                 return None
             text = f"{_SIGNS.get(label.word or node.style, '§')} {name}"
             if above and node.tier == SECTION and len(node.value) == 1 and not self._runs_on(node):
@@ -105,7 +139,8 @@ class Citer:
         names = []
         for above in ancestors(node):
             label = above.entry.label
-            restarts = above.tier == SCHEDULE or (node.tier != DOTTED and self._restarts_in(node, above))
+            is_schedule = above.tier == SCHEDULE and above.entry.start > _FRONT * len(self._body.text)
+            restarts = is_schedule or (node.tier != DOTTED and self._restarts_in(node, above))
             if label and restarts and above.tier <= ROMAN and not self.citations[above]:
                 names.append(f"{above.style.title() if above.tier < ROMAN else 'Part'} {label.name}".rstrip() + ", ")
         return "".join(reversed(names))
@@ -142,6 +177,12 @@ class Citer:
         return sections, citations
 
 
+def _own_heading(node: Node, other: Node) -> str | None:
+    """The nearest heading above the node, if it is short enough to cite and is not above the other too."""
+    title = node.parent.entry.title if node.parent and node.parent not in ancestors(other) else None
+    return title.printed.rstrip(".:") if title and len(title.printed) <= _LONGEST_SCOPE else None
+
+
 def _follows_subheading(node: Node) -> bool:
     """An unnumbered heading in the middle of a section starts something else, such as a note or a form."""
     heading = node.parent
@@ -150,7 +191,8 @@ def _follows_subheading(node: Node) -> bool:
     return heading.entry.passage > heading.parent.entry.passage + 2
 
 
-def _is_lettered(node: Node) -> bool:
+def _is_lettered(node: Node | None) -> bool:
+    assert node is not None
     is_section = node.style == "section" and node.entry.label is not None and node.entry.label.name.isalpha()
     return node.entry.is_heading and (is_section or node.tier == ROMAN)
 

@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
 from lexchunk.layout.draft import Draft
-from lexchunk.layout.labels import read_label
+from lexchunk.layout.labels import SCHEDULE, TIERS, read_label
 from lexchunk.layout.passage import Passage
 from lexchunk.model.stages import Cut
 from lexchunk.text import prose
 
 _TITLE = re.compile(
     r"""(?:\W*part\ \w+\W+)?
-    (?: (?:table|index|list)\ +of\ +(?:cited\ +)?(?:contents?|authorities|citations|cases|provisions|points\ and\ \w+)
+    (?: (?:table|index|list)\ +of\ +(?:cited\ +)?(?:contents?|authorities|citations|cases|provisions|points\ and\ \w+
+                                                     |defined\ terms)
       | contents | (?:subject\ )?index | arrangement\ of\ (?:sections|clauses|regulations|rules|articles) )
     (?:\ +cited)? (?:\W*cont(?:inued|['’]?d)?\W*)? [.:]? (?:\s+(?:pages?|para\w*)(?:\(s\))?)? $""",
     re.VERBOSE | re.IGNORECASE,
 )
+_TITLES_IN_LINE = re.compile("TABLE OF CONTENTS?"), re.compile("Table of Contents?")
+_PAGE_IN_LINE = re.compile(r"\b([A-Za-z]++)[)\].]*+ ++\d{1,3}(?= |$)")
+"""`Term 4 2.2 Fees 5`, where a converter ran the entries together."""
 _TITLE_STARTS = frozenset("TILCSAP")
 _PAGES = r"(?:\d{1,4}|[ivx]{1,5}|passim|[A-Z]{1,2}-\d{1,3})"
 _ENDS_IN_PAGE = re.compile(rf"(?:^|[\s.…_]){_PAGES}(?: ?[,–-] ?{_PAGES})*,?$")
@@ -33,6 +37,8 @@ _KEY_LETTERS = 24
 _LONGEST_ENTRY = 200
 _LONGEST_SILENCE = 700
 """How much text may lie between two lines that end in a page number: an argument's heading, or a long citation."""
+_SCHEDULES = re.compile(r"^(?:\w+ ){0,2}?(?:exhibits|schedules|annexes|appendices)\W+", re.IGNORECASE)
+_MOST_SCHEDULES = 60
 _FEWEST_ENTRIES, _FEWEST_LEADERS, _FEWEST_UNTITLED = 3, 5, 8
 
 
@@ -43,6 +49,7 @@ def title_key(words: str) -> str:
 
 def take_contents(draft: Draft) -> list[Cut]:
     passages = draft.passages
+    _set_titles_apart(passages, draft.text)
     tables = list(_Finder(passages).tables())
     if not tables:
         return []
@@ -50,6 +57,24 @@ def take_contents(draft: Draft) -> list[Cut]:
     draft.listed = frozenset(key for index in gone if len(key := _entry_key(passages[index])) > 2)
     draft.passages = [passage for index, passage in enumerate(passages) if index not in gone]
     return [line.cut("contents") for index in gone for line in passages[index].lines]
+
+
+def _set_titles_apart(passages: list[Passage], text: str) -> None:
+    """A title in one line with the cover above it, or with its entries, becomes a passage of its own."""
+    for title in [match for pattern in _TITLES_IN_LINE for match in pattern.finditer(text)]:
+        if len(_PAGE_IN_LINE.findall(" ".join(text[title.end() : title.end() + 400].split()))) >= _FEWEST_ENTRIES:
+            after = text[title.end() : title.end() + 40]
+            for at in (title.start(), title.end() + len(after) - len(after.lstrip())):
+                index = bisect_right(passages, at, key=lambda passage: passage.start)
+                if index and len(passages[index - 1].lines) == 1 and (rest := passages[index - 1].cut_off(at)):
+                    passages.insert(index, rest)
+
+
+def _pages_within(passage: Passage) -> int:
+    """How many entries a line holds, if it holds nothing else."""
+    text = passage.lines[0].text
+    pages = sum(word.lower() not in TIERS for word in _PAGE_IN_LINE.findall(text)) if len(passage.lines) == 1 else 0
+    return pages if pages * _LONGEST_ENTRY > len(text) and (len(text) < 20 or prose.is_title(text)) else 0
 
 
 def _entry_key(passage: Passage) -> str:
@@ -95,8 +120,9 @@ class _Finder:
                 continue
             text = passage.lines[0].text
             if len(text) < _LONGEST_ENTRY // 2 and text[0] in _TITLE_STARTS and _TITLE.match(text):
-                if (stop := self._end(index + 1, _FEWEST_ENTRIES)) > index + 1 or _is_paged(passage, True):
-                    yield index, stop
+                stop = self._end(index + 1, _FEWEST_ENTRIES, is_titled=True)
+                if stop > index + 1 or _is_paged(passage, True):
+                    yield index, (stop := self._after_schedules(stop))
                     run, reached = 0, stop
             elif passage.kind == "row" and _is_paged(passage, True) and (found := self._by_leaders(index, reached)):
                 yield found
@@ -139,7 +165,7 @@ class _Finder:
         marked += [bool(read_label(p.lines[0].text)) or _is_paged(p, needs_leader=True) for p in passages[1:]]
         return 3 * sum(marked) > len(passages) and not any(map(_is_text, passages))
 
-    def _end(self, first: int, fewest: int) -> int:
+    def _end(self, first: int, fewest: int, is_titled: bool = False) -> int:
         """After the last entry that has a page number; where they have none, where the first is met again."""
         passages = self._passages
         paged: list[int] = []
@@ -151,13 +177,13 @@ class _Finder:
             if is_silent and not _is_paged(passage, True):
                 stop = index
                 break
-            if _is_paged(passage):
-                paged.append(index)
+            if pages := (is_titled and _pages_within(passage)) or _is_paged(passage):
+                paged += [index] * pages
             elif _is_text(passage) and not any(_is_paged(p, True) for p in passages[index + 1 : index + 4]):
                 stop = index
                 break
         if len(paged) >= _FEWEST_ENTRIES and 5 * len(paged) >= paged[-1] - first:
-            return paged[-1] + 1 if paged[-1] + 1 - first >= fewest else first
+            return paged[-1] + 1 if is_titled or paged[-1] + 1 - first >= fewest else first
         for index in range(first, stop):
             key = _entry_key(passages[index])
             is_met_again = len(key) > 3 and seen.setdefault(key, index) < min(index - 1, first + _FEWEST_UNTITLED)
@@ -166,6 +192,17 @@ class _Finder:
                 break
         listed = [index for index in range(first, stop) if self._recurs(index, stop)]
         return listed[-1] + 1 if len(listed) >= _FEWEST_ENTRIES and listed[-1] + 1 - first >= fewest else first
+
+    def _after_schedules(self, stop: int) -> int:
+        """The contents end with a list of the schedules, which has no page numbers."""
+        for index, passage in enumerate(self._passages[stop : stop + _MOST_SCHEDULES], stop):
+            head = passage.head
+            found = read_label(_SCHEDULES.sub("", head))
+            if index > stop + 1 or _is_text(passage):
+                break
+            if found and found[0].readings[0].tier == SCHEDULE and head != found[0].printed:
+                stop = index + 1
+        return stop
 
     def _lists_headings(self, first: int, stop: int) -> bool:
         keys = {key: index for index in range(first, stop) if len(key := _entry_key(self._passages[index])) > 3}

@@ -112,6 +112,8 @@ class Node:
     parent: Node | None = None
     end: int = 0
     has_text: bool = False
+    is_adrift: bool = False
+    """It is an item of something other than the section that it lies in, so it can't be cited through that."""
 
 
 def runs(nodes: Sequence[Node]) -> Iterator[list[Node]]:

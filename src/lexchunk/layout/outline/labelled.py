@@ -8,11 +8,14 @@ from itertools import pairwise
 
 from lexchunk.layout.labels import (
     CONTAINER,
+    DOTTED,
     ITEM,
+    NUMBER,
     ROMAN,
     SCHEDULE,
     SECTION,
     Label,
+    Value,
     may_start_label,
     read_label,
 )
@@ -30,7 +33,12 @@ _BARE = -2.0
 _ANOTHERS_SECTION = -3.0
 """An opinion's heading `Section 1983 Claims` names a section of a statute."""
 _CITATION_GOES_ON = re.compile(r"[A-Z]\. ?[A-Z\d]|(?:Rep|Ct|Ed|Stat|Supp|App)\.|[,;.)]")
-_HEADNOTE_MARKERS = re.compile(r"(?:\[\d+\]\s+){2,}|\[\d+\]\s+(?=¶)")
+_MARKERS = re.compile(r"(?:\[\d+\]\s+){2,}|\[\d+\]\s+(?=¶)|\d\d?\[(?=[\d(])")
+"""Those of headnotes, and the `2[` that opens what an amendment put into an act."""
+_PROSE_ABOVE_PAGE_NUMBER = re.compile(r"\S+ +(?:[^\s|]+ ){15,}+ +\d{1,3}$")
+"""A converter left the page's number at the end of a clause's line, where it looks like a cell."""
+_CELLS = re.compile(r"(?:[^.]{3,60}+\.\d\S*+ ){3}|\D{3,40}+(?:[\d,.%-]++ ++){4}")
+"""A table that lost its grid: `2.4 Closing Date 3.1 Code 2.2(b) Company 9.3`, or `327 Dover 169 48 114 21`."""
 _MOST_CHAINED = 4
 _LONGEST_CROSS_HEADING = 80
 
@@ -40,9 +48,10 @@ def find_labelled(body: Body, declared: Container[int]) -> list[Entry]:
     entries: list[Entry] = []
     for index, text in [(at, text) for at, text in enumerate(body.first_lines) if may_start_label(text)]:
         first = 0 if text[0] not in OPENING_MARKS else len(text) - len(text.lstrip(OPENING_MARKS))
-        if text[0] == "[" and (markers := _HEADNOTE_MARKERS.match(text)):
+        if "[" in text[:3] and (markers := _MARKERS.match(text)):
             first = markers.end()
-        if read_label(text, first) and body.passages[index].kind != "row" and index not in body.set_out:
+        is_row = body.passages[index].kind == "row" and not _PROSE_ABOVE_PAGE_NUMBER.match(text)
+        if not is_row and read_label(text, first) and index not in body.set_out:
             entries += _entries(body, index, first, declared)
     return _without_lists_of_schedules(body, entries)
 
@@ -58,7 +67,10 @@ def _entries(body: Body, index: int, first: int, declared: Container[int]) -> It
         rest = head[start : start + 12]
         if (label.word or label.is_bare) and index not in body.headings and (rest[:1].islower() or rest[:1] == ","):
             return  # `Section 63 must be read`
-        is_testimony = label.name == "A" and above[-1] == "?" and index not in body.headings
+        if label.readings[0].tier in (NUMBER, DOTTED) and _CELLS.match(head, start) and prose.is_title(head):
+            return
+        is_answer = label.name == "A" and (above[-1] == "?" or body.first_lines[index - 1].startswith("Q."))
+        is_testimony = is_answer and index not in body.headings
         if is_testimony or (is_chained and (label.is_bare or label.word)):
             return
         is_untitled = opens_quotation or index in body.judges
@@ -68,7 +80,8 @@ def _entries(body: Body, index: int, first: int, declared: Container[int]) -> It
         if passage.kind == "line" and not (title and title.words and label.readings[0].tier <= ROMAN):
             return
         entry = Entry(index, offset, label, title, indent=body.indent(passage.lines[0]), is_chained=is_chained)
-        entry.opens_quotation, entry.in_quotation = opens_quotation, index in body.quoted
+        is_numeral = title is not None and not title.words and not label.word  # after a mark that nothing closed
+        entry.opens_quotation, entry.in_quotation = opens_quotation, index in body.quoted and not is_numeral
         if title:
             entry.prominence = body.prominence(index, title.words or title.printed)
         if not is_chained:
@@ -118,10 +131,35 @@ def _strength(body: Body, entry: Entry, label: Label, rest: str, above: str) -> 
 def _without_lists_of_schedules(body: Body, entries: list[Entry]) -> list[Entry]:
     """`Exhibit A` and `Exhibit B` with no text between them are a list, and the last would head all that follows."""
     schedules = [e for e in entries if e.label and e.label.readings[0].tier == SCHEDULE]
-    listed = {entry for entry in schedules if not entry.is_heading and entry.passage not in body.headings}
+    listed = {entry for entry in schedules if not _opens_schedule(body, entry)}
     for one, other in pairwise(schedules):
         between = range(one.passage + 1, other.passage)
-        if len(between) <= 2 and not any(body.passages[index].is_prose for index in between):
+        has_text = not one.is_heading and not prose.is_title(body.head(one.passage))
+        if len(between) <= 2 and not has_text and not any(body.passages[index].is_prose for index in between):
             is_near_front = 2 * other.start < len(body.text)
             listed.update([one, other] if is_near_front else [one] if not between else [])
+    for at, entry in enumerate(schedules):  # the rest of a list in the contents
+        if entry in listed or not entry.label:
+            continue
+        if 10 * entry.start > len(body.text) or not entry.passage or entry.passage in body.headings:
+            break
+        may_be_first = _values(entry) <= (1,) or body.first_lines[entry.passage] == entry.label.printed
+        if may_be_first and all(_values(later) != _values(entry) for later in schedules[at + 1 :]):
+            break
+        listed.add(entry)
     return [entry for entry in entries if entry not in listed] if listed else entries
+
+
+def _values(entry: Entry) -> Value:
+    assert entry.label is not None
+    return min(reading.value for reading in entry.label.readings)
+
+
+def _opens_schedule(body: Body, entry: Entry) -> bool:
+    """It is no mention of one, and no page number such as `Exhibit A-7`."""
+    assert entry.label is not None
+    if entry.passage in body.headings:
+        return True
+    if entry.is_heading and entry.title:
+        return bool(entry.title.words) or "-" not in entry.label.name
+    return entry.label.printed.isupper() and not body.reports and entry.strength > 0

@@ -7,35 +7,48 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise, takewhile
 
 from lexchunk.layout.conventions.numbering import CLOSINGS, RECITAL_TITLES
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, NUMBER, SCHEDULE, SECTION, next_labels
 from lexchunk.layout.outline.body import Body
-from lexchunk.layout.outline.entries import UNDECLARED, Evidence, Node
+from lexchunk.layout.outline.endings import Endings
+from lexchunk.layout.outline.entries import UNDECLARED, Entry, Evidence, Node
 from lexchunk.layout.outline.signatures import signature_blocks
 from lexchunk.layout.outline.unnumbered import USUAL_TITLE
 from lexchunk.text import prose
 
-_TITLE_START = 20
+_FURTHEST_COVER, _MOST_LEGENDS = 60, 5
+"""The cover of a form that is an exhibit has no more paragraphs than its legends."""
+_TITLE_START, _MASTHEAD_PASSAGES = 20, 10
+_BACK_MATTER = re.compile(r"CONCLUSION$|PRAYER\b|CERTIFICATE OF (?:SERVICE|COMPLIANCE)")
 _PREAMBLE = re.compile(f"{RECITAL_TITLES}|parties", re.IGNORECASE)
 
 
 class Tree:
     """`holders[i]` is the innermost section that the end of passage i lies in."""
 
-    def __init__(self, body: Body, nodes: Sequence[Node], draft: Draft) -> None:
+    def __init__(self, body: Body, nodes: Sequence[Node], passed_over: Mapping[int, Entry], draft: Draft) -> None:
         parts, zones, closings = draft.parts, draft.caption_zones, draft.numbering.closings + CLOSINGS
         self.body = body
         self._open: list[Node] = []
         self._end = 0
+        self._endings = Endings(body, passed_over)
+        self._lists: set[tuple[Node | None, str]] = set()
+        """The section that each count so far started in, with its style."""
         self._has_text = True
         """Some text has come since the last heading."""
         self.nodes: list[Node] = []
         self.holders: list[Node | None] = []
-        self._cross_headings = sum(_is_cross_heading(node, after) for node, after in pairwise(nodes))
+        self._cross_headings = len(
+            {
+                node.entry.title.words
+                for node, after in pairwise(nodes)
+                if node.entry.title and _is_cross_heading(node, after)
+            }
+        )
         self._first_paragraph = next(filter(body.is_paragraph, range(len(body.passages))), 0)
         self._has_divisions = any(node.entry.division_end for node in nodes)
         upcoming = _next_numbered(nodes)
@@ -45,17 +58,19 @@ class Tree:
         stack, at, ends = self._open, 0, body.ends
         next_start = nodes[0].entry.passage if nodes else -1
         for index, text in enumerate(body.first_lines):
+            if self._has_divisions:
+                self._leave_divisions(body.starts[index])
             if stack:
-                if self._has_divisions:
-                    self._leave_divisions(body.starts[index])
                 if index in parts or index in captions:
                     self._close(self._declared_depth())
                 elif text[0] in initials and text[:60].lower().startswith(closings):
                     self._leave_for_signatures(upcoming[at])
+                elif text[0] == "T" and self._opens_instrument(index, upcoming[at], draft.numbering.opening):
+                    self._close(self._declared_depth())
                 elif index in signatures and index != next_start and self._is_in_last_provision(upcoming[at]):
                     self._leave_for_signatures(None)
-                elif index != next_start:
-                    self._leave_lists(index, upcoming[at])
+                elif index != next_start and self._has_text:
+                    self._close(self._endings.kept(stack, index, self._floor(upcoming[at])))
             while index == next_start:
                 self._enter(nodes[at], upcoming[at + 1])
                 at += 1
@@ -71,9 +86,18 @@ class Tree:
     def _title_passages(self, draft: Draft) -> set[int]:
         """Where the document's title stands. A heading above it is a masthead, and heads nothing below."""
         title = "" if draft.declared.has_blocks else prose.squeeze(draft.caption.title or "")
-        front = enumerate(self.body.first_lines[: self._first_paragraph + 1])
+        front = enumerate(self.body.first_lines[: self._first_paragraph + _MASTHEAD_PASSAGES] if title else ())
         least = min(len(title), _TITLE_START)
-        return {at for at, line in front if len(line) >= least and title.startswith(prose.squeeze(line))}
+        found = [at for at, line in front if len(line) >= least and title.startswith(prose.squeeze(line))]
+        return {at for at in found if at <= self._first_paragraph or at == found[0]}
+
+    def _opens_instrument(self, index: int, upcoming: Node | None, opening: re.Pattern[str] | None) -> bool:
+        """A further instrument is bound in after the text of the numbered section that is open."""
+        outer, body = self._open[0].entry, self.body
+        goes_on = upcoming is not None and upcoming.previous is not None and upcoming.tier != SCHEDULE
+        if goes_on or not outer.label or not opening or not opening.match(body.head(index)):
+            return False
+        return sum(map(body.is_paragraph, range(outer.passage, index)[-_FURTHEST_COVER:])) > _MOST_LEGENDS
 
     def _is_in_last_provision(self, upcoming: Node | None) -> bool:
         """No count goes on from here, and the innermost section is numbered and has had text of its own."""
@@ -117,20 +141,11 @@ class Tree:
         if upcoming and upcoming.tier == NUMBER and self.body.reports and not upcoming.entry.title:
             return 0  # paragraphs are numbered on through any heading
         parent = upcoming.counted_under if upcoming else None
-        if upcoming and parent and not upcoming.previous and upcoming.tier != DOTTED and not parent.entry.title:
-            parent = parent.counted_under
+        if upcoming and parent and not upcoming.previous and upcoming.tier != DOTTED:
+            has_gap = parent.following is not None and parent.following.skips and parent.tier > SECTION
+            is_left = not parent.following and (parent.tier == ITEM or upcoming.tier == parent.tier == SECTION)
+            parent = parent.counted_under if not parent.entry.title or has_gap or is_left else parent
         return self._depth_of(parent)
-
-    def _leave_lists(self, index: int, upcoming: Node | None) -> None:
-        """A new paragraph after a list's last item belongs to what holds the list. So it may if a number is missing."""
-        stack = self._open
-        while stack and _may_have_ended(top := stack[-1]) and self._has_text:
-            if top.following and top.entry.title:
-                if not _holds_missing_label(self.body, index, top):
-                    return
-            elif not self.body.starts_afresh(index) or len(stack) <= self._floor(upcoming):
-                return
-            self._close(len(stack) - 1)
 
     def _enter(self, node: Node, upcoming: Node | None) -> None:
         entry = node.entry
@@ -148,10 +163,27 @@ class Tree:
             depth = found
         self._close(depth)
         node.parent = self._open[-1] if self._open else None
+        node.is_adrift = self._endings.is_in_definition(node) or self._is_adrift(node)
         self._open.append(node)
         self.nodes.append(node)
         self._end = max(self._end, entry.start + 1)  # a further label in this passage may close it
         self._has_text = not entry.is_heading
+
+    def _is_adrift(self, node: Node) -> bool:
+        """It is an item, and what it is an item of has ended or was missed."""
+        if node.tier != ITEM or node.entry.division_end:
+            return False
+        above = node.counted_under
+        has_lost_parent = above is not None and above not in self._open and (above.tier == ITEM or above.end > 0)
+        if has_lost_parent or node.previous:
+            return has_lost_parent or (node.previous is not None and node.previous.is_adrift)
+        parent = node.parent
+        if not parent or not parent.entry.label or node.value[:1] <= (1,):
+            return False
+        # The list starts late. Its first item must at least be seen in the text of what seems to hold it.
+        text = self.body.text[parent.entry.start + 1 : node.entry.start]
+        is_seen = node.entry.label is not None and any(map(text.__contains__, next_labels(node.entry.label, -1)))
+        return parent.tier == ITEM and not is_seen
 
     def _depth_for_division(self, node: Node) -> int:
         """Headings that markup didn't make divisions may stand above those that it did."""
@@ -172,6 +204,10 @@ class Tree:
         depth = max(self._depth_of(node.counted_under), self._declared_depth())
         if node.previous in stack[depth:]:
             return stack.index(node.previous)
+        if not node.previous and (parent := node.counted_under) in stack[self._declared_depth() :]:
+            if (parent, node.style) in self._lists and parent.following and parent.following.skips:
+                return stack.index(parent)  # the second list is that of the section that is missing
+            self._lists.add((parent, node.style))
         for other in stack[depth:]:
             if other.entry.label or not self._stays_above(other, node):
                 break
@@ -199,16 +235,26 @@ class Tree:
             return True
         if node.previous:
             return not theirs.title and (node.tier != DOTTED or mine.title.evidence >= Evidence.TYPE)
+        if node.value[-1:] > (1,) and theirs.is_heading and not USUAL_TITLE.match(mine.title.words):
+            return False  # the heading is one of that count, with its number lost or garbled
         if _PREAMBLE.fullmatch(mine.title.words) and not self.body.reports:
             return node.tier > SECTION and not theirs.title and node.style != "1." and node.tier != DOTTED
         if not theirs.title or node.tier == ITEM:
-            return node.tier > SECTION
+            is_weak = mine.title.evidence < Evidence.TYPE and heading is not self.nodes[0] and not self.body.reports
+            return node.tier > SECTION and not (is_weak and node.tier != ITEM and self._is_main(node))
         is_first = heading is self.nodes[0] and not USUAL_TITLE.match(mine.title.words)
         is_outer = mine.prominence > theirs.prominence or (self.body.reports and node.style != "I.")
         if node.style == "I." and not USUAL_TITLE.match(mine.title.words):
             is_outer = False
         is_argument = self.body.reports and mine.title.words.lower().startswith("argument")
         return is_argument or (is_outer and node.tier > ARGUMENT and not is_first)
+
+    def _is_main(self, first: Node) -> bool:
+        """The count that it starts takes most of the document."""
+        last = first
+        while last.following:
+            last = last.following
+        return 2 * (last.entry.start - first.entry.start) > len(self.body.text)
 
     def _depth_for_unnumbered(self, node: Node, upcoming: Node | None) -> int | None:
         """None if its place shows that it is no heading."""
@@ -227,25 +273,38 @@ class Tree:
             return max(floor, len(stack) - bool(is_peer))
         for depth in range(floor, len(stack)):
             if _ends(
-                stack[depth], node, is_cross_heading and upcoming is not None and upcoming.previous is stack[depth]
+                self.body,
+                stack[depth],
+                node,
+                is_cross_heading and upcoming is not None and upcoming.previous is stack[depth],
             ):
                 return depth
         return len(stack)
 
 
-def _ends(section: Node, heading: Node, is_cross_heading: bool) -> bool:
+def _ends(body: Body, section: Node, heading: Node, is_cross_heading: bool) -> bool:
     """The unnumbered heading ends that open section, and doesn't lie in it."""
     theirs, mine = section.entry.prominence, heading.entry.prominence
     assert heading.entry.title is not None
     if not section.entry.is_heading or is_cross_heading:
         return True
+    assert section.entry.title is not None
+    if mine.outerness == UNDECLARED and not section.following:
+        is_label = section.entry.title.printed[-1] == ":" and not theirs.capitals
+        is_caption = body.passages[section.entry.passage + 1].kind == "row"
+        if not section.entry.label and (is_label or is_caption):
+            return True
+        if mine.capitals and _BACK_MATTER.match(heading.entry.title.words) and section.tier > SCHEDULE:
+            return True
     if not section.entry.label or min(theirs.outerness, mine.outerness) > UNDECLARED:
         return mine >= theirs or (mine.outerness == theirs.outerness > UNDECLARED)
-    if (section.following and not section.following.resumes) or section.tier <= CONTAINER:
+    following = section.following
+    if (following and not following.resumes and not following.skips) or section.tier <= CONTAINER:
         return False
     mine = mine._replace(outerness=theirs.outerness)
     return mine > theirs or (
-        mine == theirs and (mine.capitals or USUAL_TITLE.match(heading.entry.title.words) is not None)
+        mine == theirs
+        and (mine.capitals or section.tier == ITEM or USUAL_TITLE.match(heading.entry.title.words) is not None)
     )
 
 
@@ -257,25 +316,7 @@ def _is_declared_or_numbered(node: Node) -> bool:
 def _is_cross_heading(node: Node, after: Node) -> bool:
     """It stands right above a titled section whose count is under way."""
     is_above = not node.entry.label and after.entry.passage == node.entry.passage + 1
-    return is_above and after.previous is not None and after.entry.is_heading
-
-
-def _may_have_ended(node: Node) -> bool:
-    entry = node.entry
-    if entry.division_end or not entry.label:
-        return False
-    if node.following:
-        return node.following.skips and node.tier > ARGUMENT
-    return not entry.title and node.tier > ARGUMENT
-
-
-def _holds_missing_label(body: Body, index: int, node: Node) -> bool:
-    """The number that the count skips stands in this passage, where it was taken for text."""
-    label, passage = node.entry.label, body.passages[index]
-    assert label is not None
-    missing = "|".join(map(re.escape, next_labels(label)))
-    text = body.text[passage.start : passage.end]
-    return bool(missing) and re.search(rf"(?:^|[.:;] +|\s\s)(?:{missing})\s+[A-Z]", text) is not None
+    return is_above and after.previous is not None and after.entry.title is not None
 
 
 def _next_numbered(nodes: Sequence[Node]) -> list[Node | None]:

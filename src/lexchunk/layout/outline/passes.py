@@ -15,7 +15,7 @@ from lexchunk.layout.outline.divisions import find_divisions
 from lexchunk.layout.outline.entries import Entry, Node
 from lexchunk.layout.outline.labelled import find_labelled
 from lexchunk.layout.outline.nesting import Tree
-from lexchunk.layout.outline.strays import without_strays
+from lexchunk.layout.outline.strays import lift_main_counts, without_strays
 from lexchunk.layout.outline.unnumbered import find_unnumbered
 from lexchunk.layout.outline.votes import settle_titles
 from lexchunk.model.source import Mark
@@ -47,10 +47,14 @@ def take_outline(draft: Draft) -> list[Cut]:
     _note_surroundings(body, entries, headings, declared, draft)
     counted = without_strays(body, count(entries))
     settle_titles(body, counted, headings)
+    lift_main_counts(counted)
     taken = {at for node in counted for at in body.passages_of(node.entry)} | _quoted(entries)
     nodes = [*divisions, *counted, *(Node(entry) for index, entry in headings.items() if index not in taken)]
     nodes.sort(key=lambda node: node.entry.start)
-    tree = Tree(body, nodes, draft)
+    passed_over = {
+        at: e for at, e in firsts.items() if at not in taken and e.label and e.strength > 0 and not e.in_quotation
+    }
+    tree = Tree(body, nodes, passed_over, draft)
     draft.sections, draft.citations = Citer(body, tree.nodes, draft.numbering, draft.parts).rows(draft.source.doc_id)
     return place_passages(draft, tree)
 

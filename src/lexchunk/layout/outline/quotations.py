@@ -14,12 +14,14 @@ _CLOSING_MARKS = {"“": "”", "«": "»"}
 _OPENS_SINGLE = re.compile(r"‘+|`+|(?<![^\s(\[])'+(?=\S)")
 _CLOSES_SINGLE = re.compile(r"(?<=\S)(?:’+|'+)(?!\w)(?!(?<=s.) [\w])")
 """Neither `party's` nor `parties' rights` closes anything."""
+_QUOTED_WORDS = re.compile(r'["“][^"“”]{1,90}(?<! )["”](?!\w)')
+"""A term that is being defined. Whatever marks the rest of the passage has, this one opens no long quotation."""
 _LONGEST_QUOTATION = 60
 """In passages. A mark that nothing closes sooner was left open by mistake."""
 _AMENDS = r"to\ read | insert(?:ing|ed)? | substitut(?:e|ed|ing) | replaced\ (?:by|with) | add(?:ing|ed) | restated"
 _REPORTS = r"""provid(?:es|ed|ing) | stat(?:es|ed|ing) | reads? | says | said | held | observed | explained | wrote
     | worded | these\ terms | following\ terms | (?:relevant|pertinent|material)\ part | so\ far\ as"""
-_AMENDING = re.compile(rf"\b(?:{_AMENDS})\b[^.:;]{{0,70}}[:—–-]+$", re.VERBOSE)
+_AMENDING = re.compile(rf"\b(?:{_AMENDS})\b[^.:;]{{0,70}}[:—–-]+$", re.VERBOSE | re.IGNORECASE)
 _QUOTING = re.compile(rf"\b(?:{_AMENDS}|{_REPORTS})\b[^.:;]{{0,70}}[:—–-]+$", re.VERBOSE)
 
 
@@ -32,7 +34,9 @@ def marked_quotations(passages: Sequence[Passage], heads: Sequence[str], text: s
     """The passages from one that starts with a quotation mark to the one that closes it."""
     quoted: set[int] = set()
     for first in [index for index, head in enumerate(heads) if head[0] in OPENING_MARKS]:
-        if first in quoted or _balance(text[passages[first].start : passages[first].end], heads[first][0]) < 1:
+        if first in quoted or _QUOTED_WORDS.match(heads[first]):
+            continue
+        if _balance(text[passages[first].start : passages[first].end], heads[first][0]) < 1:
             continue
         mark = heads[first][0]
         for last in range(first + 1, min(len(passages), first + _LONGEST_QUOTATION)):

@@ -17,12 +17,12 @@ MOST_WORDS, MOST_PLAIN_WORDS = 28, 8
 PERSON = re.compile(r"\b(?:Judge|Justice|JUDGE|Esq|Jr|Clerk|LLC|Inc|Attorney(?=,))\b")
 STARTS_SENTENCE = re.compile(r"(?:The|This|If|In|Each|Mr|Ms|Mrs|Dr|See|Id|I|We|It|He|She|On|An?)\b")
 LOWER_CASE_VERB = re.compile(r" (?:shall|will|may|must|means|agrees?|hereby|has|have|was|were)\b")
-IN_A_PHRASE = re.compile(r"\b(?:[Ww]h(?:en|ere|ether|ich|o|at)|[Hh]ow|that|if)\b")
-"""`When a contract may be extended` has a verb, but is no sentence."""
+IN_A_PHRASE = re.compile(r"^(?:(?! shall | will | must ).)*?\b(?:[Ww]h(?:en|ere|ether|ich|o|at)|[Hh]ow|that|if)\b")
+"""`When a contract may be extended` has a verb, but is no sentence. `The buyer shall pay what is due` is one."""
 _STOPPED = re.compile(
     r"""(?P<title> [A-Z] (?: [^.:—?]{1,160}+ | \.(?=\w|\ \d) | \.(?<=\b[A-Z]\.)
         | \.(?<=tc\.)(?=[,.]) | \?(?!\ ) ){1,9}+ )
-    (?: (?P<dash> \.?— | \.-- | \.\ ?[–-]\ ) \s* | [.:?]\s+ ) (?=[A-Z(“‘`"\[]|\d+\.\d)""",
+    (?: (?P<dash> \.?— | \.-- | \.\ ?[–-]\ ) \s* | [.:?]\s+ ) (?=[A-Z(“‘`"\[]|\d+\.\d|a\.\ +[A-Z])""",
     re.VERBOSE,
 )
 # Titles that only bold type or a line of their own set apart, before a converter lost it.
@@ -38,6 +38,8 @@ _UNSTOPPED = re.compile(
       | (?:\([a1i]\)|a\.) \ +[A-Z] )""",
     re.VERBOSE,
 )
+_CAPITALS = re.compile(r"(?P<title>[A-Z][A-Z'’&/-]++(?:[,;]? [A-Z&][A-Z'’&/-]*+){0,11}?)(?:  +| (?=\(?[A-Z]?[a-z]))")
+"""`EXHIBIT C SERVICE LEVELS The vendor…`"""
 _AFTER_TITLE = re.compile(r"[ .:—–-]*")
 
 
@@ -49,6 +51,10 @@ def read_run_in(body: Body, index: int, head: str, label: Label, start: int) -> 
             end = _AFTER_TITLE.match(head, stop).end()  # type: ignore[union-attr]
             if end < len(head) and (mark.kind == "title" or _is_set_apart(head[start:stop], head[stop:end], head[end])):
                 return (Evidence.DECLARED if mark.kind == "title" else Evidence.TYPE), stop, end
+    if label.word and label.printed.isupper() and not body.reports:
+        capitals = _CAPITALS.match(head, start)
+        if capitals and head[capitals.end() :].lstrip("(")[:1].isupper() and _names_a_clause(capitals["title"]):
+            return Evidence.WORDING, capitals.end("title"), capitals.end()
     is_clause = bool(body.passages[index].clause) or (not body.reports and label.readings[0].tier < ITEM)
     if is_clause and (spaced := _SPACED.match(head, start)) and _names_a_clause(spaced["title"]):
         return Evidence.WORDING, spaced.end("title"), spaced.end()

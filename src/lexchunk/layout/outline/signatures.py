@@ -8,7 +8,11 @@ from bisect import bisect_right
 from lexchunk.layout.outline.body import Body
 from lexchunk.text import prose
 
-_MARKS = (re.compile("/s/"), re.compile("B[yY]:"))  # apart, since a literal start is much quicker to find
+_MARKS = (
+    re.compile("/s/"),
+    re.compile("B[yY]:"),
+    re.compile("Date:? ?___"),
+)  # apart, since a literal start is much quicker to find
 _ATTESTS = re.compile(r"\b(?:sign(?:ed|ing|atures?)|executed|witness)\b", re.IGNORECASE)
 _LONGEST_ATTESTATION = 300
 _MOST_NAMES = 3
@@ -19,8 +23,9 @@ def signature_blocks(body: Body) -> set[int]:
     passages: set[int] = set()
     for at in [match.start() for mark in _MARKS for match in mark.finditer(body.text)]:
         index = bisect_right(body.starts, at) - 1
-        if index > 0 and at < min(body.ends[index], body.starts[index] + _LONGEST_ATTESTATION):
-            passages.update(_above(body, index))
+        if index > 0 and at < body.ends[index]:
+            is_at_start = at < body.starts[index] + _LONGEST_ATTESTATION
+            passages.update(_above(body, index) if is_at_start else [index + 1])
     return passages
 
 

@@ -64,7 +64,8 @@ class Counts:
     def _is_outnumbered(self, run: Sequence[Node]) -> bool:
         """Its numbers would pass for those of the document's main count."""
         main = self._longest[run[0].style]
-        return main is not run and (len(main) > 3 * len(run) or self._share(main) > 5 * self._share(run))
+        overlaps = run[0].tier != DOTTED or any(node.value == run[0].value for node in main)
+        return main is not run and overlaps and (len(main) > 3 * len(run) or self._share(main) > 5 * self._share(run))
 
     def _share(self, run: Sequence[Node]) -> float:
         return sum(node.end - node.entry.start for node in run) / max(1, len(self._body.text))

@@ -9,17 +9,22 @@ from lexchunk.layout.labels import DOTTED, ITEM, LETTER, NUMBER, SECTION, next_l
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import Evidence, Node, runs
 
-_HIGHEST_CLAUSE = 20
+_HIGHEST_CLAUSE, _LONGEST_LABEL = 20, 10
+_FEWEST_CLAUSES, _DWARFS = 3, 3
 _MAIN_SHARE = 0.25
 """Numbers with no period after them are paragraphs' only if they run through this much of the text."""
 
 
 def without_strays(body: Body, nodes: list[Node]) -> list[Node]:
+    if _have_lost_their_text(body, nodes):
+        return [node for node in nodes if node.tier <= SECTION]
     parents = {node.counted_under for node in nodes if node.tier == DOTTED}
     dropped: set[Node] = set()
     unpunctuated: dict[str, list[list[Node]]] = {}
     for run in runs(nodes):
-        if len(run) == 1 and run[0] not in parents and _is_stray(body, run[0]):
+        never_counts = len(run) == 1 or (run[0].tier in (NUMBER, DOTTED) and all(node.skips for node in run[1:]))
+        is_stray = never_counts and all(node not in parents and _is_stray(body, node) for node in run)
+        if is_stray or (body.reports and _is_quoted_rule(run)):
             dropped.update(run)
         elif _may_be_markers(run):
             unpunctuated.setdefault(run[0].style, []).append(run)
@@ -31,6 +36,33 @@ def without_strays(body: Body, nodes: list[Node]) -> list[Node]:
             if not (is_main or is_nested) or not _are_dense(body, run, labelled):
                 dropped.update(run)
     return [node for node in nodes if node not in dropped] if dropped else nodes
+
+
+def _have_lost_their_text(body: Body, nodes: Sequence[Node]) -> bool:
+    """A converter may give a page's numbers one after another, and then its paragraphs."""
+    alone = [
+        node
+        for node, after in pairwise(nodes)
+        if after.counted_under is not node
+        and after.entry.passage == node.entry.passage + 1
+        and body.ends[node.entry.passage] - node.entry.start < _LONGEST_LABEL
+    ]
+    return len(alone) > max(_FEWEST_CLAUSES, len(nodes) / 4)
+
+
+def lift_main_counts(nodes: Sequence[Node]) -> None:
+    """A count that dwarfs the list that it follows is no part of that list's last item, as clauses after recitals."""
+    for run in runs([node for node in nodes if node.tier in (NUMBER, DOTTED) and node.counted_under]):
+        item = first = run[0].counted_under
+        if len(run) < _FEWEST_CLAUSES or not item or item.tier not in (LETTER, ITEM) or item.following:
+            continue
+        while first and first.previous:
+            first = first.previous
+        assert first is not None
+        before, own = run[0].entry.start - first.entry.start, run[-1].entry.start - run[0].entry.start
+        if own > _DWARFS * before and not item.entry.is_heading and run[0].entry.passage > item.entry.passage:
+            for node in run:
+                node.counted_under = item.counted_under if node.counted_under is item else node.counted_under
 
 
 def _is_stray(body: Body, node: Node) -> bool:
@@ -50,6 +82,14 @@ def _is_stray(body: Body, node: Node) -> bool:
     heads_text = node.entry.passage + 1 < len(body.passages) and body.is_paragraph(node.entry.passage + 1)
     is_heading = title is not None and (title.words.count(" ") > 2 or (is_first and heads_text))
     return node.tier == LETTER and not is_heading and not (is_first and title and title.runs_in)  # `D. Lynne Watt`
+
+
+def _is_quoted_rule(run: Sequence[Node]) -> bool:
+    """`(a) Filing Requirements. A lawyer shall…` within a numbered paragraph is worded as only a rule is."""
+    paragraph = run[0].counted_under
+    if run[0].tier != ITEM or not paragraph or paragraph.tier != NUMBER or paragraph.entry.has_title:
+        return False
+    return all(node.entry.has_title and not node.entry.is_heading for node in run)
 
 
 def _may_be_markers(run: Sequence[Node]) -> bool:

@@ -62,7 +62,12 @@ def _title_below(body: Body, index: int, printed: str, label: Label) -> Title | 
         evidence = Evidence.NONE if read_label(words) or not words[0].isupper() else _whole(body, below, words, label)
         if words[0].islower() and not prose.LIST_LABEL.match(words) and label.word and index not in body.headings:
             return None  # `attached as` above `Exhibit 2`, and `and is binding` below it
-        if evidence >= Evidence.WORDING and not _is_subheading(body, index, words):
+        is_text = evidence < Evidence.TYPE and words[-1] == "." and prose.has_verb(words) and not words.isupper()
+        if (
+            evidence >= Evidence.WORDING
+            and not (is_text and not body.reports)
+            and not _is_subheading(body, index, words)
+        ):
             return Title(evidence, _bare(words), as_title(f"{printed} {words}"), body.ends[below])
     evidence = Evidence.DECLARED if index in body.headings else Evidence.TYPE if label.word else Evidence.WORDING
     return Title(evidence, "", as_title(printed), body.ends[index]) if is_outer else None
@@ -129,6 +134,8 @@ def _in_sentence_case(words: str, label: Label, is_argument: bool, below: str) -
         is_sentence = last == "." and bool(
             LOWER_CASE_VERB.search(words) or (count > 8 and STARTS_SENTENCE.match(words))
         )
+        if is_sentence and count > MOST_PLAIN_WORDS and not is_argument and not IN_A_PHRASE.search(words):
+            return Evidence.NONE
         return Evidence.POSSIBLE if is_sentence or (tier > SECTION and count > 12) else Evidence.WORDING
     if not prose.ends_closed(words):
         is_phrase = not prose.has_verb(words) or IN_A_PHRASE.search(words)

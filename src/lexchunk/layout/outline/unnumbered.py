@@ -10,6 +10,7 @@ from lexchunk.layout.labels import ITEM
 from lexchunk.layout.outline.body import Body, as_title
 from lexchunk.layout.outline.contents import title_key
 from lexchunk.layout.outline.entries import Entry, Evidence, Title
+from lexchunk.sentences.splitter import splitter_for
 from lexchunk.text import prose
 
 USUAL_TITLE = re.compile(
@@ -30,14 +31,18 @@ _NO_HEADING = re.compile(
       | ^(?: By|BY|Name|Title|Date|Dated|Its|Attn|Attention|Signature|Re|RE|Tel|Fax|Email ) \ ?:
       | (?i: attorneys? | counsel | solicitors? | advocates? ) \ (?i: for | to ) \s
       | ^(?: IN\ WITNESS | NOW,?\ THEREFORE | WHEREAS | Dear | BY\ (?:M[RS]|THE)
-           | [QA][.:]\  | (?i:case|docket)\ No\. | Page\ \d | Table\ \d | Figure\ \d )
+           | [QA][.:]\  | (?i:case|docket)\ No\. | Table\ \d | Figure\ \d | (?i:dated|between|total)\b )
+      | Page\ \d | ^\w+\ [A-Z]-\d+$ | [☐☒] | \(\d{5,}\)$
+      | ^(?:[A-Z]+\ ){0,2} (?:[A-Z]*[-–])? \d{3,}[-–][A-Z\d–-]+\.?$                     # RIN 2120–AA64
+      | [$€£] | ^(?i: (?:(?:confidential|execution|copy|version|draft|treatment|requested)\W*)+ ) $
       | \d{5}$ | \b(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\ \d\d?,\ \d{4}$(?<!.{25})
       | IT\ IS\ (?:HEREBY|SO|FURTHER|ORDERED) | /s/ | https?: | @ | ___ | \b[A-Z]{2},?\ \d{5}\b | \*\*""",
     re.VERBOSE,
 )
 _LIKE_A_SENTENCE = re.compile(r"^(?:It|He|She|We|They|This|That|In|On|As|But|See)\b|[a-z]{2}[.,:] ")
 _OBLIGES = re.compile(r" (?:shall|will|agrees?|hereby|means) ")
-_INITIALS, _VERSUS = re.compile(r"(?:[A-Z]\.)+"), re.compile(r" vs?\.? ")
+_SECOND_SENTENCE = re.compile(r"[a-z]{3}\. [A-Z]\w* [a-z]+ [a-z]")
+_BEFORE_NAMES, _VERSUS = prose.words("v. vs. Mr. No."), re.compile(r" vs?\.? ")
 _NO_TITLE_END = ",;-—–"
 _LONGEST, _LONGEST_STOPPED, _LONGEST_IN_TYPE = 130, 40, 400
 _MOST_STACKED = 3
@@ -65,7 +70,7 @@ def find_unnumbered(body: Body, labelled: Mapping[int, Entry], taken: set[int]) 
                 words, end = as_title(f"{words} {rest.printed}"), rest.end
             title = Title(evidence, words.rstrip(".:") or words, words, end)
             found[index] = Entry(index, body.starts[index], None, title, body.prominence(index, words))
-    return _without_cells(found, labelled)
+    return _without_cells(body, found, labelled)
 
 
 def _candidates(body: Body) -> list[int]:
@@ -117,6 +122,8 @@ def _by_itself(body: Body, index: int) -> Evidence:
         and (stands_out or not is_sentence)
     ):
         return Evidence.TYPE
+    if text[-1] == ":" and prose.has_verb(text[:-1]) and not (stands_out and text.isupper()):
+        return Evidence.NONE  # a lead-in
     if stands_out and len(text) <= _LONGEST_IN_TYPE and first[0] not in '“"‘([':
         look = body.passages[index].lines[0].look
         is_italic = look.italic and not look.bold
@@ -126,6 +133,8 @@ def _by_itself(body: Body, index: int) -> Evidence:
         is_statement |= count > 14 and not (look.bold or look.italic or look.underlined or prose.is_title(text))
         is_statement |= text[-1] == ":" and not text.isupper() and not prose.is_title(text)
         return Evidence.NONE if is_statement or count > 40 else Evidence.TYPE
+    if _SECOND_SENTENCE.search(text):
+        return Evidence.NONE
     if text.isupper():
         most_words = 3 if text[-1] == ":" or is_sentence else 6 if prose.has_verb(text) and not body.reports else 18
         return Evidence.WORDING if count <= most_words and letters > 3 else Evidence.NONE
@@ -133,7 +142,8 @@ def _by_itself(body: Body, index: int) -> Evidence:
         return Evidence.NONE
     if prose.is_title(text) and count <= 12 and ":" not in text and text[-1] not in ')]”"':
         return Evidence.WORDING
-    return Evidence.NONE if _OBLIGES.search(text) else Evidence.POSSIBLE
+    is_cell = not body.may_report and (count > 12 or (count > 6 and body.text.count(text) >= _REPEATS_OF_A_CELL))
+    return Evidence.NONE if is_cell or _OBLIGES.search(text) else Evidence.POSSIBLE
 
 
 def _in_its_place(
@@ -213,8 +223,8 @@ def _ends_sentence_above(body: Body, index: int, evidence: Evidence) -> bool:
     above, style = body.passages[index - 1].lines[-1], body.style
     last, word = above.text, prose.last_word(above.text)
     if prose.ends_closed(last):
-        is_case_name = _INITIALS.fullmatch(word) is not None and _VERSUS.search(body.first_lines[index]) is not None
-        return is_case_name or word in ("v.", "vs.", "Mr.", "No.")
+        is_name = word in _BEFORE_NAMES or _VERSUS.search(body.first_lines[index]) is not None
+        return is_name and splitter_for(()).ends_in_abbreviation(last[-30:])
     if prose.ends_lead_in(last):
         return evidence < Evidence.TYPE and not body.first_lines[index].isupper()
     if last[-1] in ",;" or word in prose.DANGLING_WORDS or word in ("the", "a", "an", "this", "under", "for"):
@@ -234,10 +244,13 @@ def _is_loose(body: Body, index: int, labelled: Mapping[int, Entry]) -> bool:
     return not text.isupper() and not USUAL_TITLE.match(text) and index not in body.headings
 
 
-def _without_cells(found: dict[int, Entry], labelled: Mapping[int, Entry]) -> dict[int, Entry]:
+def _without_cells(body: Body, found: dict[int, Entry], labelled: Mapping[int, Entry]) -> dict[int, Entry]:
     """A title that comes again and again is a cell of a table that lost its grid, or a legend on each page."""
     counts = Counter(e.title.words for e in found.values() if e.title and e.title.evidence < Evidence.TYPE)
     headings = sum(entry.is_heading for entry in labelled.values())
     cells = {words for words, count in counts.items() if count >= max(_REPEATS_OF_A_CELL, headings + 1)}
-    cells |= {words for words, count in counts.items() if count >= _REPEATS_OF_A_LEGEND and words.isupper()}
+    is_contract = body.has_clauses and not body.may_report
+    cells |= {
+        words for words, count in counts.items() if count >= _REPEATS_OF_A_LEGEND and (is_contract or words.isupper())
+    }
     return {index: e for index, e in found.items() if e.title and e.title.words not in cells} if cells else found

@@ -8,6 +8,7 @@ from itertools import groupby
 from lexchunk.layout.labels import ARGUMENT, ITEM, LETTER, NUMBER
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import Evidence, Node, runs
+from lexchunk.text import prose
 
 
 def settle_titles(body: Body, nodes: Sequence[Node], unnumbered: Container[int]) -> None:
@@ -42,7 +43,8 @@ def _stands(node: Node, likely: float, is_series: bool, reports: bool) -> bool:
         )
     return (
         title.evidence == Evidence.TYPE
-        or likely >= 0.25
+        or likely >= 0.5
+        or (likely >= 0.25 and (not title.runs_in or prose.is_title(title.words)))
         or node.tier <= LETTER
         or (node.tier > NUMBER and title.runs_in)
     )

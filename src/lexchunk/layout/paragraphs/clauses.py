@@ -15,7 +15,8 @@ from lexchunk.text import prose
 
 _NUMBER = re.compile(
     r"""([1-9] (?<![^ \t].) \d? (?:\.\d{1,3}){0,3}+ ) (\.?+)
-    (?= \s*+(?:[-–—:]+\s*+)? (?<![\d.]) [A-Z"“(\[] | (?<=\.)[A-Z][A-Za-z]{2} | $ )""",
+    (?= \s*+(?:[-–—:]+\s*+)? (?<![\d.]) [A-Z"“(\[] | (?:(?<=\.\d\d)|(?<=\.\d))[A-Z][a-z]
+      | (?<=\.)[A-Z][A-Za-z]{2} | $ )""",
     re.VERBOSE,
 )
 _WORD_BEFORE = re.compile(r"\b(ARTICLE|Article|SECTION|Section|CLAUSE|Clause)[ -]+$")
@@ -26,6 +27,7 @@ _TITLE_AHEAD = re.compile(
 _MONTHS = prose.words("January February March April May June July August September October November December")
 _CAPITALS_AHEAD = re.compile(r" +[A-Z]{4}")
 _LONGEST_TITLE = 130
+_LOOK_BACK = 30
 
 # What stands before a number.
 _NOTHING, _SENTENCE, _TITLE, _WORD = range(4)
@@ -73,17 +75,28 @@ def _numbers(passages: Sequence[Passage]) -> Iterator[_Number]:
             start, end = match.span()
             word = _WORD_BEFORE.search(text, max(0, start - 14), start) if start else None
             start = word.start() if word else start
-            after = _kind_of_end(text[max(0, start - 30) : start]) if start else _NOTHING
+            after = _kind_of_end(text[max(0, start - _LOOK_BACK) : start]) if start else _NOTHING
             if after is not None and (after != _WORD or match[1].endswith(".1")):
                 parts = tuple(map(int, match[1].removesuffix(".0").split(".")))
                 is_bare = not word and "." not in match[0]
                 yield _Number(index, text, start, end, parts, word[1].lower() if word else "", is_bare, after)
 
 
+def is_referred_to(text: str, at: int) -> bool:
+    """The label at that offset stands after a word such as `under`, `Exhibit` or `No.`, or in a series."""
+    word = "".join(text[max(0, at - _LOOK_BACK) : at].split()[-1:])
+    is_minor = word.lower() in prose.MINOR_WORDS and word != "A"
+    return is_minor or word[-1:] in (",", "§", "$", "¶") or _refers(word) or prose.ends_in_reference(word)
+
+
+def _refers(word: str) -> bool:
+    return word.removesuffix("s") in REFERRERS or word in _MONTHS or (word[:-1] in NUMBERED and not word.islower())
+
+
 def _kind_of_end(before: str) -> int | None:
-    """None after `under`, `Exhibit` or `No.`, where a number is being referred to."""
+    """None where a number is being referred to."""
     word = prose.last_word(before.rstrip())
-    if word.removesuffix("s") in REFERRERS or word in _MONTHS or (word[:-1] in NUMBERED and not word.islower()):
+    if _refers(word):
         return None
     if _ENDS_CLAUSE.search(before):
         return _SENTENCE

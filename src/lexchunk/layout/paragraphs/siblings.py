@@ -1,55 +1,161 @@
-"""Divides a passage that starts with a label where the next label of its count follows in the same line."""
+"""Divides passages where a label stands in mid-line, if the labels round it show that it belongs to their count."""
 
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 
-from lexchunk.layout.labels import next_labels, parse_label, read_label
+from lexchunk.layout.labels import (
+    DOTTED,
+    ITEM,
+    LETTER,
+    ROMAN,
+    Label,
+    Reading,
+    Value,
+    next_labels,
+    parse_label,
+    read_label,
+)
+from lexchunk.layout.lines import LONG_LINE
+from lexchunk.layout.paragraphs.clauses import is_referred_to
 from lexchunk.layout.passage import Passage
 
 _LABEL_STARTS = frozenset("(0123456789")
+_LABEL_WORDS = frozenset(["Sec", "SEC", "Art", "ART"])
 _ENDS_ITEM = re.compile(
     r"""(?: [a-z)\]”"]{2} \. ["”)]* | ; (?:\s+(?:and|or|and/or))? | ,\s+(?:and|or) ) \s+ \Z""", re.VERBOSE
 )
-_FIRST_ITEM = re.compile(r"(?:[^.:]{3,100}+\.\s+)?(\([ai1A]\))\s")
+_ENDS_SENTENCE = re.compile(r"""(?: [a-z)\]”"]{2} | [A-Z]{4} ) [.:] ["”)]* \s+ \Z""", re.VERBOSE)
+_OPENS_SENTENCE = re.compile(r"""\.?\s*+ (?: [A-Z][A-Za-z\ ] | ["“\[] | \([a1i]\) )""", re.VERBOSE)
+_FIRST_ITEM = re.compile(r"(?:[^.:]{3,100}+\.\s+)?(\([ai1A]\)|a\.)\s")
 """The `(a)` of `4.2 Fees. (a) The buyer pays.`"""
+# One pattern for each word, since a literal start is much quicker to find.
+_DIVISIONS = [
+    re.compile(rf"{word} +[\dA-Z\"“][\w.\"”-]* [ :–—-]*(?!OF |AND |OR |ABOVE|BELOW|HERE|SHALL|ATTACHED)[A-Z]{{2}}")
+    for word in ("ARTICLE", "EXHIBIT", "SCHEDULE", "APPENDIX", "ANNEX")
+] + [re.compile("IN WITNESS (?:WH|TH)EREOF"), re.compile("Respectfully submitted")]
 _SHORTEST_ITEM = 20
+_FURTHEST_BACK = 40
+"""In passages, how far back a missing label is looked for."""
 
 
 def divide_at_siblings(passages: list[Passage], text: str) -> list[Passage]:
     """`(a) The fee is due. (b) Interest runs.` would otherwise be cited as (a) throughout."""
-    divided: list[Passage] = []
-    for passage in passages:
+    divider = _Divider(text)
+    for passage in _with_divisions_apart(passages, text):
         first = passage.lines[0].text
-        if passage.kind == "text" and (
-            first[0] in _LABEL_STARTS or first[1:2] in (".", ")") or first[:3] in ("Sec", "SEC")
-        ):
-            divided += _items(passage, text)
+        may_have_label = first[0] in _LABEL_STARTS or first[1:2] in (".", ")") or first[:3] in _LABEL_WORDS
+        if passage.kind == "text" and (may_have_label or (divider.items and len(first) >= LONG_LINE)):
+            divider.divide(passage)
         else:
-            divided.append(passage)
-    return divided
+            divider.passages.append(passage)
+    return divider.passages
 
 
-def _items(passage: Passage, text: str) -> Iterator[Passage]:
-    while (found := read_label(passage.lines[0].text)) and not found[0].is_bare:
-        inner = _FIRST_ITEM.match(passage.lines[0].text, found[1])
-        labels = [found[0], *filter(None, [inner and parse_label(inner[1])])]
-        starts = [at for label in labels for printed in next_labels(label) if (at := _find(printed, passage, text))]
-        if not starts or not (rest := passage.cut_off(min(starts))):
-            break
-        yield passage
-        passage = rest
-    yield passage
+def _with_divisions_apart(passages: list[Passage], text: str) -> list[Passage]:
+    """`Title: President EXHIBIT A PRICES`, where a converter ran a page into one line."""
+    passages = passages.copy()
+    for at in [match.start() for pattern in _DIVISIONS for match in pattern.finditer(text)]:
+        if text[at - 1].isspace() and not is_referred_to(text, at):
+            index = bisect_right(passages, at, key=lambda passage: passage.start)
+            lines = passages[index - 1].lines if index and passages[index - 1].kind == "text" else []
+            is_apart = any(line.start == at or len(line.text) >= LONG_LINE for line in lines)
+            if is_apart and (rest := passages[index - 1].cut_off(at)):
+                passages.insert(index, rest)
+    return passages
 
 
-def _find(printed: str, passage: Passage, text: str) -> int | None:
-    at, end = passage.start + _SHORTEST_ITEM, passage.end
-    while (at := text.find(printed, at + 1, end)) > 0:
-        after = text[at + len(printed) : at + len(printed) + 8]
-        is_item = after[:1].isspace() and (printed[-1] == ")" or after.lstrip()[:1].isupper())
-        if is_item and not after.lstrip().startswith(("of ", "above", "below", "here")):
-            before = _ENDS_ITEM.search(text, at - _SHORTEST_ITEM, at)
-            if before and (printed[-1] == ")" or "." in before[0]) and text[before.start() - 1] != ")":
-                return at
-    return None
+class _Divider:
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self.passages: list[Passage] = []
+        self.items: dict[str, Label] = {}
+        """The last item of each list that is open, outermost first."""
+        self._lasts: dict[str, tuple[Value, int]] = {}
+        """The last value of each style, and where its label stands."""
+
+    def divide(self, passage: Passage) -> None:
+        while True:
+            head, own = passage.lines[0].text, []
+            if (found := read_label(head)) and not found[0].is_bare:
+                self._recover(found[0], passage.start)
+                inner = _FIRST_ITEM.match(head, found[1])
+                own = [found[0], *filter(None, [inner and parse_label(inner[1])])]
+                for label in own:
+                    self._note(label, passage.start)
+            self.passages.append(passage)
+            labels = self.items.values() if len(head) >= LONG_LINE else ()
+            starts = [at for label in {*own, *labels} for at in self._next(label, passage, label in own)]
+            if not starts or not (rest := passage.cut_off(min(starts))):
+                return
+            passage = rest
+
+    def _note(self, label: Label, start: int) -> None:
+        style, tier, value = next(filter(self._is_next, label.readings), label.readings[0])
+        self._lasts[style] = value, start
+        while self.items and (tier < ITEM or style in self.items):
+            self.items.popitem()
+        if tier == ITEM:
+            self.items[style] = label
+
+    def _is_next(self, reading: Reading) -> bool:
+        style, _, value = reading
+        return style in self._lasts and self._lasts[style][0] == (*value[:-1], value[-1] - 1)
+
+    def _next(self, label: Label, passage: Passage, is_own: bool) -> Iterator[int]:
+        """Where the label after it stands in the passage. That of an earlier passage's label must start a sentence."""
+        text, end = self._text, passage.end
+        for printed in next_labels(label):
+            at = passage.start + _SHORTEST_ITEM
+            while (at := text.find(printed, at + 1, end)) > 0:
+                if _is_next_item(text, at, printed) if is_own else _starts_sentence(text, at, printed):
+                    yield at
+                    break
+
+    def _recover(self, label: Label, start: int) -> None:
+        """Before `13.5` there is a `13.4`. If no passage started with it, it may stand inside one."""
+        if any(reading.value[-1] <= 1 or self._is_next(reading) for reading in label.readings):
+            return
+        floor = max(self._lasts.get(reading.style, ((), 0))[1] for reading in label.readings) + _SHORTEST_ITEM
+        passages = self.passages
+        index, stop = len(passages) - 1, max(0, len(passages) - _FURTHEST_BACK)
+        while index >= stop and (earlier := next_labels(label, -1)) and passages[index].end > floor:
+            passage = passages[index]
+            found = ((at, printed) for printed in earlier for at in self._before(label, printed, passage, floor))
+            at, printed = max(found, default=(0, ""))
+            if at and (rest := passage.cut_off(at)):
+                passages.insert(index + 1, rest)
+                label = parse_label(printed) or label
+            else:
+                index -= 1
+
+    def _before(self, label: Label, printed: str, passage: Passage, floor: int) -> Iterator[int]:
+        text, at, tier = self._text, passage.end, label.readings[0].tier
+        is_distinct = tier == DOTTED or bool(label.word)
+        printed = printed.rstrip(".") if is_distinct else printed
+        while passage.kind == "text" and (at := text.rfind(printed, max(floor, passage.start + 1), at)) > 0:
+            if tier in (ROMAN, LETTER, ITEM):
+                is_set_off = text.startswith("  ", at + len(printed)) and any(ln.start == at for ln in passage.lines)
+                opens = is_set_off or _starts_sentence(text, at, printed)
+            else:
+                opens = text[at - 1].isspace() and _OPENS_SENTENCE.match(text, at + len(printed)) is not None
+                opens = opens and not is_referred_to(text, at)
+            if opens:
+                yield at
+                return
+
+
+def _is_next_item(text: str, at: int, printed: str) -> bool:
+    after = text[at + len(printed) : at + len(printed) + 8]
+    is_item = after[:1].isspace() and (printed[-1] == ")" or after.lstrip()[:1].isupper())
+    if not is_item or after.lstrip().startswith(("of ", "above", "below", "here")):
+        return False
+    before = _ENDS_ITEM.search(text, at - _SHORTEST_ITEM, at)
+    return before is not None and (printed[-1] == ")" or "." in before[0]) and text[before.start() - 1] != ")"
+
+
+def _starts_sentence(text: str, at: int, printed: str) -> bool:
+    opens = _OPENS_SENTENCE.match(text, at + len(printed))
+    return opens is not None and _ENDS_SENTENCE.search(text, max(0, at - _SHORTEST_ITEM), at) is not None
