@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, pairwise
 from statistics import median_low
 from typing import NamedTuple
 
-from lexchunk.layout.lines import LONG_LINE, Line, Sheet
+from lexchunk.layout.lines import LONG_LINE, Sheet
 from lexchunk.model.source import Look
 
 _SAMPLE = 120
@@ -21,14 +20,7 @@ class Style(NamedTuple):
     spacing: int
     """Blank lines between the lines of a paragraph."""
     width: int
-    looks: Sequence[Look] = ()
     body_size: float = 0
-
-    def size(self, line: Line) -> float:
-        """The line's type size as a share of the body's; 1 where sizes are unknown."""
-        if not self.body_size:
-            return 1
-        return self.looks[max(0, bisect_right(self.looks, (line.start, 1e99)) - 1)].size / self.body_size
 
 
 UNWRAPPED = Style(False, 0, 80)
@@ -47,8 +39,8 @@ def measure_style(sheets: Sequence[Sheet], looks: Sequence[Look]) -> Style:
     spacing = max((gap for gap, count in gaps.items() if count >= 3 and 4 * count >= len(continuing)), default=0)
     continues_often = 10 * sum(count for gap, count in gaps.items() if gap <= spacing) > len(pairs)
     if not continues_often or 3 * in_long_lines >= sum(lengths):
-        return Style(bool(looks), 0, 80, looks, _body_size(looks))
-    return Style(True, spacing, median_low([above.right for above, _ in continuing]), looks, _body_size(looks))
+        return Style(bool(looks), 0, 80, _body_size(looks))
+    return Style(True, spacing, median_low([above.right for above, _ in continuing]), _body_size(looks))
 
 
 def _body_size(looks: Sequence[Look]) -> float:

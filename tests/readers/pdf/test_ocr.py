@@ -2,12 +2,15 @@ import shutil
 import subprocess
 import textwrap
 
+import numpy as np
 import pytest
 
 from lexchunk.errors import UsageError
 from lexchunk.readers import tesseract
+from lexchunk.readers.pdf.hocr import Word
+from lexchunk.readers.pdf.ocr_mending import mended
 from lexchunk.readers.raw import UnreadableError
-from tests.readers.pdf.building import PROSE, SCAN, block, chunked, line, marked, pdf, read, runs, scanned, words
+from tests.readers.pdf.building import PROSE, SCAN, block, chunked, line, marked, pdf, read, rule, runs, scanned, words
 
 needs_tesseract = pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
 SMALL = "/CropBox [20 430 500 760]"
@@ -63,3 +66,31 @@ def test_without_tesseract_the_error_says_how_to_install_it(monkeypatch, tmp_pat
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(UsageError, match="apt-get install tesseract-ocr"):
         tesseract.ocr_version.__wrapped__()
+
+
+@needs_tesseract
+def test_the_type_and_signs_of_a_scan():
+    content = [line("III.", 730, font="B"), line("Standard of Review", 730, 108, font="B"), *block(PROSE, width=70)]
+    content += [line("Damages Claimed", 590), rule(72, 588, 170, 588), line("See Compl. ¶¶ 4-9 and (¶ 7) for it.", 560)]
+    document = read(scanned(pdf(content, entries="/CropBox [50 540 500 750]")), ocr=True)
+    assert words(document) == f"III. Standard of Review {PROSE}Damages Claimed See Compl. ¶¶ 4-9 and (¶ 7) for it."
+    looks = document.looks
+    assert ([look for look in looks if look.bold], [look for look in looks if look.underlined]) == (
+        [looks[0]],
+        [looks[-2]],
+    )
+
+
+@pytest.mark.parametrize(
+    ("misread", "expected"),
+    [
+        ("and | would go", "and I would go"),
+        ("see /d. at 4", "see Id. at 4"),
+        ("Alder Vv. Birch", "Alder v. Birch"),
+        ("e Rent is due", "• Rent is due"),
+        ("x | Y and 3/d", "x | Y and 3/d"),
+    ],
+)
+def test_common_misreadings_are_mended(misread, expected):
+    found = [Word(text, 50 * n, 0, 50 * n + 40, 20, 20, 28, 90) for n, text in enumerate(misread.split())]
+    assert " ".join(word.text for word in mended(np.full((30, 300), 255), found)) == expected

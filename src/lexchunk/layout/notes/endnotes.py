@@ -48,8 +48,10 @@ class _Entry(NamedTuple):
     label: Label
 
 
-def take_endnotes(sheets: Sequence[Sheet], text: str, marks: Sequence[Mark]) -> tuple[list[Note], list[Cut]]:
-    """`marks` are the markers and labels that the reader saw raised."""
+def take_endnotes(
+    sheets: Sequence[Sheet], text: str, marks: Sequence[Mark], is_scan: bool
+) -> tuple[list[Note], list[Cut]]:
+    """`marks` are the markers and labels that the reader saw raised. On a scan it sees only some of them."""
     raised = [mark for mark in marks if not mark.level]
     lines = list(chain.from_iterable(sheet.lines for sheet in sheets))
     for runs, stop in islice(_candidates(lines, text, marks), _MOST_CANDIDATES):
@@ -61,10 +63,13 @@ def take_endnotes(sheets: Sequence[Sheet], text: str, marks: Sequence[Mark]) -> 
             if not first or not (is_titled or _may_be_notes(entries, lines, stop)):
                 continue
             if found is None:
-                found = references(text, lines[entries[-1].position].start, entries[-1].label.form, raised)
+                end, form = lines[entries[-1].position].start, entries[-1].label.form
+                found = sorted(
+                    {*references(text, end, form, raised), *(references(text, end, form, ()) if is_scan else ())}
+                )
             above = [reference for reference in found if reference.start < lines[first].start]
             markers = match_references([entry.label.name for entry in entries], above)
-            if _are_cited(markers, above, is_titled):
+            if _are_cited(markers, above, is_titled or (is_scan and bool(raised))):
                 if is_titled or not _lead_to_footnotes(markers, lines, first, sheets):
                     return _take(sheets, lines, entries, markers, stop)
             elif _follow_the_text(entries, lines):
@@ -165,10 +170,10 @@ def _may_be_notes(entries: Sequence[_Entry], lines: Sequence[Line], stop: int) -
     return any(entry.label.number or entry.label.form for entry in entries)
 
 
-def _are_cited(markers: Sequence[Reference | None], above: Sequence[Reference], is_titled: bool) -> bool:
+def _are_cited(markers: Sequence[Reference | None], above: Sequence[Reference], half_will_do: bool) -> bool:
     """Most notes have a marker, and most markers a note: `Issue (1)` is mentioned again and again."""
     found = [marker for marker in markers if marker]
-    if is_titled:
+    if half_will_do:
         return 2 * len(found) >= len(markers)
     sure = sum(marker.is_sure for marker in found)
     spare = len({other.name for other in above if other.is_sure} - {marker.name for marker in found})

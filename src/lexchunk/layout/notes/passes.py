@@ -27,7 +27,7 @@ def take_notes(draft: Draft) -> list[Cut]:
     declared = draft.declared
     if declared.has_notes:
         return take_declared_notes(draft)
-    endnotes, cuts = take_endnotes(draft.sheets, draft.text, declared.marks["marker"])
+    endnotes, cuts = take_endnotes(draft.sheets, draft.text, declared.marks["marker"], bool(draft.source.ocr_pages))
     if endnotes:
         draft.pages = _citing_endnotes(draft.pages, draft.sheets, endnotes)
     if declared.has_blocks:

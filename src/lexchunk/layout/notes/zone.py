@@ -74,6 +74,10 @@ class NoteZone:
         start = max(self._history.page_start, before - 12_000)
         return last_marker(self._text, label.printed, start, self._sheet.start, before)
 
+    def _size(self, line: Line) -> float:
+        """As a share of the body's; 1 where sizes are unknown."""
+        return line.look.size / self._style.body_size if self._style.body_size and line.look.size else 1
+
     def _first_new_note(self) -> int:
         lines, under_rule = self._lines, False
         for index in self._marked:
@@ -100,7 +104,7 @@ class NoteZone:
             return False  # centred: a heading or a page number
         first, above = lines[top], lines[top - 1]
         after_rule = first.look.ruled or (is_rule(above.text) and above.indent <= first.indent + 6)
-        smaller = is_smaller(style.size(lines[opening]), 1)
+        smaller = is_smaller(self._size(lines[opening]), 1)
         if (box := first.look.box) and box.top < _UPPER_PAGE and not (after_rule or smaller):
             return False  # `*Note: …` in the middle of a policy
         score = self._for_number(label) + label.raised + 2 * smaller
@@ -222,12 +226,12 @@ class NoteZone:
         is_open = history.promised or is_unfinished(history.last_line.text)
         if history.separator and not is_open:
             return first
-        size = self._style.size(history.last_line)
+        size = self._size(history.last_line)
         return self._run_on_by_size(size, is_open) if is_smaller(size, 1) else self._run_on_by_spacing(is_open)
 
     def _run_on_by_size(self, size: float, is_open: bool) -> int:
-        lines, style, top = self._lines, self._style, self.first
-        while top and abs(style.size(lines[top - 1]) - size) < 0.02:
+        lines, top = self._lines, self.first
+        while top and abs(self._size(lines[top - 1]) - size) < 0.02:
             top -= 1
         if top == self.first or is_open:
             return top

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+import numpy as np
 from lxml import etree
 
 from lexchunk.readers import tesseract
@@ -11,6 +12,8 @@ from lexchunk.readers.pdf.native import Array
 
 WHOLE_PAGE, ONE_BLOCK = 3, 6
 """Tesseract's page segmentation modes."""
+INK = 140
+"""A pixel darker than this is printed."""
 _LINE_HEIGHT = 0.9
 """From the top of `b` to the foot of `p`, as a share of the type size."""
 
@@ -27,6 +30,7 @@ class Word(NamedTuple):
     """Out of 100."""
     is_attached: bool = False
     """No space parts it from the word before."""
+    style: int = 0
 
 
 class Reading(NamedTuple):
@@ -48,6 +52,12 @@ def read_image(pixels: Array, dpi: int, segmentation: int) -> Reading:
             is_sideways = "textangle" in properties or bottom - top > 3 * (right - left)
             (reading.sideways if is_sideways else reading.lines).append(words)
     return reading
+
+
+def stretches(is_ink: Array) -> list[list[int]]:
+    """The start and end of each run of ink along a row."""
+    edges: list[list[int]] = np.flatnonzero(np.diff(is_ink, prepend=False, append=False)).reshape(-1, 2).tolist()
+    return edges
 
 
 def _properties(element: etree._Element) -> dict[str, list[float]]:

@@ -79,6 +79,9 @@ def even_out_sizes(layouts: Iterable[Layout]) -> None:
     lines = [line for layout in layouts if layout.is_rough for region in layout.regions for line in region.lines]
     if sizes := [line.size for line in lines if len(line.text) > 30]:
         body = median_low(sizes)
-        for line in lines:
-            if line.text and abs(line.size / body - 1) < _SAME_ROUGH_SIZE * (1 if len(line.text) > 30 else 2):
-                line.size = body
+        for above, line in pairwise([lines[0], *lines]):
+            slack = _SAME_ROUGH_SIZE * (1 if len(line.text) > 30 else 2)
+            # A line that starts in mid-sentence is set as the one above it, which may be a note's.
+            size = above.size if line.text[:1].islower() and above.text and 0 < drop(above, line) < 1.5 else body
+            if line.text and abs(line.size / size - 1) < slack:
+                line.size = size

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from typing import NamedTuple
@@ -12,9 +11,11 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from lexchunk.readers.pdf.drawing import rules_of
-from lexchunk.readers.pdf.hocr import ONE_BLOCK, WHOLE_PAGE, Reading, Word, read_image
+from lexchunk.readers.pdf.hocr import INK, ONE_BLOCK, WHOLE_PAGE, Reading, Word, read_image
 from lexchunk.readers.pdf.native import Array
-from lexchunk.readers.pdf.ocr_markers import INK, with_markers
+from lexchunk.readers.pdf.ocr_markers import with_markers
+from lexchunk.readers.pdf.ocr_mending import mended
+from lexchunk.readers.pdf.ocr_type import sized, styled
 from lexchunk.readers.pdf.words import WORD, Layer, Removed, View, layer_of, straighten
 
 _LEAST_DPI, _MOST_DPI = 200, 300
@@ -24,13 +25,6 @@ _FEWEST_TO_JUDGE = 12
 """With fewer words than this, a poor reading is that of a photograph, and not of a page that is upside down."""
 _SHORT = 3
 """Tesseract's page analysis drops or mangles things of so few characters that stand alone."""
-_MISREADINGS = (
-    (re.compile(r"\| [a-z]{2}"), "I"),  # `| would have`
-    (re.compile(r"/d\. "), "Id."),
-    (re.compile(r"Vv\. "), "v."),
-    (re.compile(r"[{\[§4q][|\]] \d"), "¶"),  # `{| 20`. Tesseract's English has no pilcrow.
-)
-"""Each pattern is matched against a word, a space and the next word."""
 
 
 class Scan(NamedTuple):
@@ -58,13 +52,15 @@ def read_scan(scan: Scan, stamps: Layer | None) -> tuple[Layer, list[Removed]]:
     lines = [line for line in reading.lines if sum(len(word.text) for word in line) > _SHORT and _is_text(line)]
     sideways = [line for line in reading.sideways if _is_phrase(line)]
     size = float(np.median([line[0].size for line in lines])) if lines else dpi / 6
-    missed = _missed_lines(_without(pixels, [*lines, *sideways], reading.rules), dpi, size)
-    found = [word for line in with_markers(pixels, dpi, lines) + missed for word in _mended(line)]
+    lines = with_markers(pixels, dpi, list(map(sized, lines)))
+    lines += map(sized, _missed_lines(_without(pixels, [*lines, *sideways], reading.rules), dpi, size))
+    found = [word for line in styled(pixels, lines) for word in mended(pixels, line)]
 
     view = View(scan.page, pixels.shape[1] * scale, pixels.shape[0] * scale, turns)
     words = np.zeros(len(found), WORD)
     for name in ("left", "right", "baseline", "size"):
         words[name] = [getattr(word, name) * scale for word in found]
+    words["style"] = [word.style for word in found]
     texts = [" " * (not word.is_attached) + word.text for word in found]
     if stamps and stamps.view.turns == turns:
         texts, words = _with_stamps(texts, words, stamps)
@@ -132,16 +128,6 @@ def _missed_lines(rest: Array, dpi: int, size: float) -> list[list[Word]]:
                     [word._replace(size=size, baseline=word.bottom if word.text.isdigit() else word.baseline)]
                 )
     return missed
-
-
-def _mended(line: Sequence[Word]) -> list[Word]:
-    """Without the misreadings that no legal text could mean."""
-    return [
-        word._replace(
-            text=next((right for wrong, right in _MISREADINGS if wrong.match(f"{word.text} {after}")), word.text)
-        )
-        for word, after in zip(line, [*(word.text for word in line[1:]), ""], strict=True)
-    ]
 
 
 def _with_stamps(texts: Sequence[str], words: Array, stamps: Layer) -> tuple[list[str], Array]:
