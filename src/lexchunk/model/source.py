@@ -70,6 +70,8 @@ class Look(NamedTuple):
     """Counts the columns, or other regions, of its page in reading order."""
     ruled: bool = False
     """It is the first line under a drawn rule, such as the one above a page's notes."""
+    continues: bool = False
+    """It carries on a sentence that the margin broke off at the end of the line above."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -65,6 +65,9 @@ class _Grouper:
                 passages.append(Passage([line], "row"))
                 lines, above = None, line
                 continue
+            if is_typed and line.look.continues and lines and above:
+                lines.append(above := line)
+                continue
             # Nearly all lines end here: under a full line, in mid-sentence or set just like it, and with no label.
             if lines and above and above.right > full and not (is_typed and type_of(line) != type_of(above)):
                 if text[0] in _LOWER:

@@ -29,8 +29,13 @@ def group_passages(draft: Draft) -> None:
 
 
 def _divide_at(passages: list[Passage], offset: int) -> int:
-    """The index of the first passage from that offset on. One that runs over it is divided there."""
+    """The index of the first passage from that offset on. One that runs over it is divided there.
+
+    If that would cut a sentence that the page shows to run on, the whole passage counts as coming after.
+    """
     index = bisect_left(passages, offset, key=lambda passage: passage.start)
+    if index and next((line.look.continues for line in passages[index - 1].lines if line.start >= offset), False):
+        return index - 1
     if index and (rest := passages[index - 1].cut_off(_line_at(passages[index - 1], offset))):
         passages.insert(index, rest)
     return index

@@ -14,13 +14,12 @@ from lexchunk.readers.pdf.gutters import Edges
 from lexchunk.readers.pdf.layout import Layout
 from lexchunk.readers.pdf.lines import WIDEST, Line
 from lexchunk.readers.pdf.words import ASCENT, BOLD, DESCENT, ITALIC, STRUCK, UNDERLINED
+from lexchunk.readers.pdf.wrapping import continues
 
 _FLAGS = [(bool(style & BOLD), bool(style & ITALIC), bool(style & UNDERLINED)) for style in range(STRUCK)]
 _OFF_CENTRE = 0.6
 _LEAST_INSET = 1.8
 """Both are in type sizes. A full line with a first-line indent of one is nearly centred too."""
-_STRETCHED = 1.75
-"""An icon or a raised marker may push a line down by up to this share of the usual spacing."""
 _FURNITURE = 0.13
 """The share of the page's height, at each end, for the heads and feet between two pages of one table."""
 _TABLE_BREAK = (0.7, 0.3)
@@ -82,7 +81,7 @@ class _Writer:
         text, (left, right) = self.text, edges
         starts = Counter([round(line.left) for line in region.lines])
         centres = (left + right, left + right if region.edges else layout.view.width)
-        numbered = 0
+        numbered, goes_on = 0, False
         for line in region.lines:
             if not line.text:
                 self.marks += shifted(line.prefix, text.tell())
@@ -90,8 +89,11 @@ class _Writer:
                 numbered += 1
                 continue
             indent = 0 if line.is_aside else line.left - left
-            if above and (gap := self._gap(above, line, right)) > numbered:
-                text.write("\n" * (gap - numbered))
+            if above:
+                drop = measures.drop(above, line)
+                goes_on = continues(above, line, edges, drop, self._usual, goes_on)
+                if (gap := self._gap(above, line, min(drop, self._usual) if goes_on else drop)) > numbered:
+                    text.write("\n" * (gap - numbered))
             if line.prefix:
                 self.marks += shifted(line.prefix, text.tell())
             spaces = 0 if line.columns or 2 * indent <= unit else min(WIDEST, round(indent / unit))
@@ -107,24 +109,34 @@ class _Writer:
             bold, italic, underlined = _FLAGS[line.style]
             size, indent = round(2 * size) / 2, round(10 * indent) / 10
             self.looks.append(
-                Look(start, end, size, bold, italic, underlined, is_centred, indent, box, self._column, line.is_ruled)
+                Look(
+                    start,
+                    end,
+                    size,
+                    bold,
+                    italic,
+                    underlined,
+                    is_centred,
+                    indent,
+                    box,
+                    self._column,
+                    line.is_ruled,
+                    goes_on,
+                )
             )
             if line.columns:
                 self._add_row(line)
             above, numbered = line, 0
         return above
 
-    def _gap(self, above: Line, line: Line, right: float) -> int:
+    def _gap(self, above: Line, line: Line, distance: float) -> int:
         """The blank lines between two lines. A sentence may run on from one column to the next."""
         if line.columns and line.columns is above.columns:
             return 0
-        distance = measures.drop(above, line)
         if line.stands_apart or line.columns is not above.columns:
             distance = max(distance, 1.2 * self._usual)
         elif distance < 0:
             distance = self._usual * (1 if distance < -8 or line.text[0].islower() else 1.2)
-        elif self._usual < distance < _STRETCHED * self._usual and _runs_on(above, line, right):
-            distance = self._usual
         return measures.blank_lines(distance, self._usual)
 
     def _add_row(self, line: Line) -> None:
@@ -160,12 +172,6 @@ class _Writer:
 
 def _is_outside_body(look: Look, size: float) -> bool:
     return look.size < 0.95 * size or not look.box or look.box.top < _FURNITURE or look.box.bottom > 1 - _FURNITURE
-
-
-def _runs_on(above: Line, line: Line, right: float) -> bool:
-    """A full line that stops in mid-sentence, above one that carries it on."""
-    is_open = above.text[-1].islower() and line.text[:2].isalpha() and line.text[0].islower()
-    return is_open and above.right > right - 4 * above.size and not line.columns
 
 
 def _is_centred(line: Line, doubled_centres: Iterable[float]) -> bool:

@@ -1,0 +1,32 @@
+import pytest
+
+from tests.readers.pdf.building import PROSE, block, chunked, line, pdf, read
+
+FULL = "As a result of what was done on that day and on those that followed it, Defendants ALDER,"
+
+
+def under_prose(*rows):
+    """Each row is a text and its left edge."""
+    return pdf(block(PROSE, width=90) + [line(text, 600 - 14 * n, x, 11) for n, (text, x) in enumerate(rows)])
+
+
+@pytest.mark.parametrize("x", [72, 108])
+def test_a_sentence_runs_on_through_a_line_of_capitals(x):
+    rest = "BIRCH, CEDAR, DOGWOOD and ELM"
+    data = under_prose((FULL, 72), (rest, x), ("are liable to the plaintiff.", x))
+    assert any(f"{FULL} {rest} are liable" in chunk.text for chunk in chunked(data).chunks)
+    assert read(data).looks[-2].continues
+
+
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        ("Defendants ALDER and", "BIRCH are liable."),
+        (FULL[:-1] + ".", "Birch is liable too."),
+        (FULL, "(b)  Birch, who drove the van"),
+        (FULL, "Section 4 Remedies"),
+    ],
+    ids=["short line", "closed sentence", "item", "heading"],
+)
+def test_a_line_that_its_writer_ended_does_not_run_on(above, below):
+    assert not read(under_prose((above, 72), (below, 72))).looks[-1].continues
