@@ -150,3 +150,11 @@ def test_raised_endnotes_run_over_pages_and_stop_at_their_end(names):
     first = flow(wrap(f"{PLAN}^{names[0]} {FILE}^{names[1]}"), 100)
     last = flow(f"^{names[0]} {NOTE}\n^{names[1]} See above.", 100) + page("Cedar")[3:]
     assert notes(first, page("Birch"), last, *map(page, NAMES)) == [(names[0], NOTE), (names[1], "See above.")]
+
+
+def test_double_spaced_text_under_a_captions_rule_does_not_go_on_with_the_last_note():
+    first = flow(wrap(f"{PLAN}^1 {FILE}"), 110, pitch=28) + flow(wrap(f"^1 {NOTE} {NOTE}"), 680)
+    second = [Printed("Alder, Plaintiff", 80), *flow(wrap(paragraph("Birch")), 140, pitch=28)]
+    second[1] = second[1]._replace(ruled=True)
+    notes = [chunk.text for chunk in printed(first, second).chunks if chunk.role == "footnote"]
+    assert notes == [f"{NOTE} {NOTE}"]

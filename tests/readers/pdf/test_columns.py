@@ -95,3 +95,10 @@ def test_each_language_of_a_bilingual_report_runs_on_overleaf():
     seams = [chunk for chunk in chunks if chunk.page_start != chunk.page_end]
     assert [(c.page_start, c.page_end, c.page_label_start, c.page_label_end) for c in seams] == [(1, 2, "51", "52")] * 2
     assert [[box.page for box in chunk.boxes] for chunk in seams] == [[1, 2]] * 2
+
+
+def test_the_end_of_a_caption_overleaf_loses_its_signs():
+    rows = ["Date: June 3, 2031", "Time: 11:15 a.m.", "Place: Courtroom 4"]
+    content = [line(text, 720 - 14 * n, x) for n, row in enumerate(rows) for text, x in ((")", 300), (row, 330))]
+    document = read(pdf(content + block(PROSE, y=640)))
+    assert (lines(document)[:3], marked(document, "removed", "rule")) == (rows, [") ) )"])

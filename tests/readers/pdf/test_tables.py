@@ -71,3 +71,16 @@ def test_a_sentence_between_two_tables_is_in_neither():
 )
 def test_what_only_lines_up_is_no_table(content):
     assert marked(read(pdf(content)), "row") == []
+
+
+def test_the_dots_that_lead_from_a_cell_are_in_no_chunk():
+    rows = [HEADER, ("Copies ..............", "Each page", "$2"), ("Search ..............", "Each name", "$40")]
+    (chunk,) = chunked(pdf(table(rows, ruled=True))).chunks
+    assert chunk.text.split("\n")[1:] == ["Copies\tEach page\t$2", "Search\tEach name\t$40"]
+
+
+def test_the_numbers_of_rows_are_no_line_numbers():
+    rows = [(f"{n} repair of the roof", "For each one", "$15") for n in range(1, 13)]
+    chunks = chunked(pdf(block(PROSE) + table([HEADER, *rows], ruled=True))).chunks
+    assert any("\n7 repair of the roof" in chunk.text for chunk in chunks)
+    assert {chunk.line_start for chunk in chunks} == {None}

@@ -142,3 +142,13 @@ def test_an_annotated_page_keeps_what_it_inherits():
 
 def test_a_number_that_fills_its_tab_stop_is_parted_from_its_text():
     assert lines(read(pdf(line("34.", 700) + line("Defendants deny it.", 700, x=89)))) == ["34. Defendants deny it."]
+
+
+def test_an_accent_that_is_printed_over_its_letter_joins_it():
+    assert lines(read(pdf("BT /F 12 Tf 72 700 Td [(the Age) 445 (ˆ) -112 (ncia)] TJ ET"))) == ["the Agência"]
+    assert lines(read(pdf(line("the `Agency'", 700)))) == ["the `Agency'"]
+
+
+def test_what_is_typed_onto_a_blank_stands_in_its_sentence():
+    content = line("Entered this ______ day of July.", 700) + line("9th", 701, x=143)
+    assert words(read(pdf(content))) == "Entered this ______ 9th day of July."

@@ -86,7 +86,8 @@ class _Reader:
             last = self.notes[-1].pages[-1][-1]
             is_ruled = top.look.ruled or (len(body) < len(lines) and is_rule(lines[len(body)].text))
             body_size = median_high([line.look.size for line in body] or [self._body_size])
-            self._open = Open(last, self._promised, is_ruled, is_smaller(last.look.size, body_size))
+            step = step_between(self.notes[-1].pages[-1][-2:][0], last)
+            self._open = Open(last, self._promised, is_ruled, is_smaller(last.look.size, body_size), step)
         return body
 
     def _opening(

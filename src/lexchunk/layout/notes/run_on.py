@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import median_low
 from typing import NamedTuple
 
 from lexchunk.layout.lines import Line, is_rule
@@ -38,6 +39,8 @@ class Open(NamedTuple):
     """They had a rule above them, so a column without one has no notes."""
     is_smaller: bool
     """Than the body of their page: a syllabus is in the notes' size throughout."""
+    step: float
+    """From the line before the last to it; 0 if there is none."""
 
 
 def run_on_start(body: Sequence[Line], first_note: Line | None, note: Open) -> int:
@@ -47,7 +50,7 @@ def run_on_start(body: Sequence[Line], first_note: Line | None, note: Open) -> i
     if first_note and (first_note.look.ruled or (body and is_rule(body[-1].text))):
         return stop
     if (separator := _separator(body, last)) is not None:
-        is_signature = not is_open and _is_heading(body[separator:])
+        is_signature = not is_open and (_is_heading(body[separator:]) or _is_spaced_wider(body[separator:], note))
         return stop if is_signature and not is_notice(body[separator].text) else separator
     smaller, top = note.is_smaller, stop
     while top and (is_open or not note.ruled) and abs(body[top - 1].look.size - last.look.size) <= _SAME_SIZE:
@@ -79,6 +82,12 @@ def _separator(body: Sequence[Line], last: Line) -> int | None:
         if (line.look.ruled or is_rule(body[index - 1].text)) and _left(line) <= margin + _FIRST_LINE_INDENT:
             return index
     return None
+
+
+def _is_spaced_wider(lines: Sequence[Line], note: Open) -> bool:
+    """The text under a caption's rule is double-spaced, where the notes were not."""
+    steps = [step_between(above, line) for above, line in pairwise(lines)]
+    return len(steps) > 1 and median_low(steps) > _LOOSE * note.step > 0
 
 
 def _widest_gap(lines: Sequence[Line], top: int, last: Line, smaller: bool) -> int:

@@ -6,6 +6,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from lexchunk.layout.draft import Draft, Pass
 from lexchunk.layout.lines import Line, Sheet, attach_looks, blank_out, strip_overprints, strip_rules
@@ -49,10 +50,18 @@ def take_line_numbers(draft: Draft) -> list[Cut]:
     marks = [mark for mark in draft.declared.marks["removed"] if mark.label in margins.MARGIN_REASONS]
     if marks or (not draft.declared.has_blocks and may_have_line_numbers(text)):
         cuts = margins.cut_margins(draft.sheets, marks) + margins.strip_spacing_dots(draft.sheets, text)
-        found = [] if any(mark.label == "line_number" for mark in marks) else margin_marks(draft.sheets)
+        found = [] if any(mark.label == "line_number" for mark in marks) else margin_marks(_without_rows(draft))
         cuts += margins.cut_margins(draft.sheets, found)
         draft.sheets, draft.margin_lines = margins.number_lines(draft.sheets, found or marks, text)
     return cuts
+
+
+def _without_rows(draft: Draft) -> list[Sheet]:
+    """The rows of a table may be numbered too."""
+    rows = {mark.start for mark in draft.declared.marks["row"]}
+    if not rows:
+        return draft.sheets
+    return [replace(sheet, lines=[line for line in sheet.lines if line.start not in rows]) for sheet in draft.sheets]
 
 
 def take_unwanted_lines(draft: Draft) -> list[Cut]:

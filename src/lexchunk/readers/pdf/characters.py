@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,20 +14,28 @@ from lexchunk.readers.pdf.native import Array, Handle
 
 _LINE_BREAK = np.array([ord("\n")], np.uint32)
 _IS_INK = np.array([not chr(code).isspace() or 0x1C <= code <= 0x1F for code in range(0x3002)])
+_ACCENTS = dict(
+    zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
+)
+_IS_ACCENT = np.array([chr(code) in _ACCENTS for code in range(0x300)])
 _STRIDES = (8, 4, 2, 1)
 
 
 class Characters:
-    """`codes` has a line break before each page, and then pdfium's character at each of pdfium's indexes."""
+    """`codes` has a line break before each page, and then its characters in pdfium's order."""
 
     def __init__(self, text_pages: Sequence[pdfium.PdfTextPage]) -> None:
         handles = [native.handle(native.address_of(text_page.raw)) for text_page in text_pages]
         pages = list(map(_codes, handles))
         self.codes = np.concatenate([part for page in pages for part in (_LINE_BREAK, page)])
         lengths = np.array([len(page) for page in pages])
-        self.page_starts = (lengths + 1).cumsum() - lengths
+        self._indexes = ranges(np.full(len(pages), -1), lengths)
         self._handles = np.fromiter(handles, object)
         self._pages = np.arange(len(pages)).repeat(lengths + 1)
+        if accents := self._set_accents():
+            self.codes, self._pages, self._indexes = (
+                np.delete(array, accents) for array in (self.codes, self._pages, self._indexes)
+            )
         # pdfium puts one of these in place of the hyphen that ends a line, and no line break after it.
         self._ends_line = (self.codes == 0xFFFE) | (self.codes == 2)
         self.codes[self._ends_line] = ord("-")
@@ -36,8 +45,22 @@ class Characters:
 
     def at(self, places: Array) -> tuple[list[Handle], list[int]]:
         """The text page and the index by which pdfium knows each of those characters."""
-        pages = self._pages[places]
-        return self._handles[pages].tolist(), (places - self.page_starts[pages]).tolist()
+        return self._handles[self._pages[places]].tolist(), self._indexes[places].tolist()
+
+    def _set_accents(self) -> list[int]:
+        """Typesetters print `ê` as an `e` and a `ˆ` in one place. The letter gets the accent, whose place is given."""
+        places = _IS_ACCENT.take(self.codes[:-1], mode="clip").nonzero()[0]
+        if not len(places):
+            return []
+        around = np.concatenate((places, places - 1, places + 1))
+        own, *neighbours = np.split(native.structures("FPDFText_GetLooseCharBox", 4, *self.at(around)), 3)
+        middles, gone = (own[:, 0] + own[:, 2]) / 2, {}
+        for step, boxes in zip((-1, 1), neighbours, strict=True):
+            for place in places[(boxes[:, 0] < middles) & (middles < boxes[:, 2])].tolist():
+                letter, accent = chr(self.codes[place + step]).replace("ı", "i"), _ACCENTS[chr(self.codes[place])]
+                if place not in gone and len(whole := unicodedata.normalize("NFC", letter + accent)) == 1:
+                    self.codes[place + step] = gone[place] = ord(whole)
+        return list(gone)
 
     def words(self) -> tuple[Array, Array, Array]:
         """Where each word starts and ends, and its text object. A word that several objects draw is divided."""

@@ -39,7 +39,8 @@ def divide_at_signs(layer: Layer, pieces: Sequence[Piece]) -> Divided | None:
     right = [piece for piece in beside if piece.left >= model.left]
     # In a list of `Name : value`, every sign has text to its right.
     bare = sum(all(abs(piece.baseline - sign.baseline) > 3 for piece in right) for sign in signs)
-    if len(signs) < _FEWEST or 4 * bare < len(signs) or not left:
+    ends_caption = model.text == ")" and len(signs) > 1 and not left and signs[0].baseline < layer.view.height / 5
+    if not ends_caption and (len(signs) < _FEWEST or 4 * bare < len(signs) or not left):
         return None
     above, below = [p for p in pieces if p.baseline <= top], [p for p in pieces if p.baseline >= bottom]
     return Divided(above, left, signs, right, below)

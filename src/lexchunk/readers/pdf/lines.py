@@ -156,6 +156,8 @@ def _interleaved(words: Sequence[_Word]) -> list[_Word] | None:
             ordered.append(word)
         elif word.left > (ordered[-1].left + ordered[-1].right) / 2:
             ordered.append(_spaced(ordered[-1].right, word, word.size, word.text[0] == " "))
+        elif "___" in word.text or "___" in ordered[-1].text:  # Something was typed onto a blank.
+            ordered.append(word._replace(text=" " + word.text.lstrip()))
         elif word.text.strip() == ordered[-1].text.strip():
             ordered[-1] = ordered[-1]._replace(style=word.style | BOLD * (word.left > ordered[-1].left + 0.01))
         else:

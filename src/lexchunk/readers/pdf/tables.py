@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 
-from lexchunk.model.source import shifted
+from lexchunk.model.source import Mark, shifted
 from lexchunk.readers.pdf.gutters import Row, close_pitch, strips
 from lexchunk.readers.pdf.lines import Line, line_of
 from lexchunk.readers.pdf.parties import VERSUS, is_caption
@@ -144,6 +144,8 @@ def _row_line(cells: Sequence[Sequence[Line]], columns: Sequence[float]) -> Line
             own = [mark for mark in line.marks if mark.kind != "emphasis" and not mark.level]
             marks += shifted(own, len(text))
             text += line.text if own else squeeze(line.text)
+            if text.endswith("..") and (dots := len(text) - len(text.rstrip("."))) > 3 and not own:  # A leader.
+                marks.append(Mark("removed", len(text) - dots, len(text), "rule"))
         text += "\t"
     lines = [line for cell in cells for line in cell]
     style = BOLD * all(line.style & (BOLD | UNDERLINED) for line in lines)
