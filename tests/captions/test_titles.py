@@ -69,6 +69,25 @@ CONTRACTS = [
         "Terms of Service",
         ("Zentle Labs Ltd",),
     ),
+    (
+        "ORRIN MILLS IS NOT A LAW FIRM AND DOES NOT GIVE ANY PERSON ANY\n"
+        "LEGAL ADVICE. DISTRIBUTION OF THIS LICENSE DOES NOT CREATE AN\nENGAGEMENT.\n\nORRIN SEED LICENSE\n\n"
+        "This License is yours. This License is free. IN CASE OF CONFLICT BETWEEN THE WELSH AND ENGLISH TEXTS, "
+        "THIS LICENSE IS READ IN WELSH.",
+        "ORRIN SEED LICENSE",
+        (),
+    ),
+    (
+        "Orrin Seed Sharing Agreement for Growers and Dealers, International\n\n"
+        "Orrin Mills, Inc. (“Orrin”) hereby agrees that this Agreement sets out the terms of the agreement.",
+        "Orrin Seed Sharing Agreement for Growers and Dealers, International",
+        ("Orrin Mills, Inc.",),
+    ),
+    (
+        "Visiting Agreement\n\nThis Agreement covers the wards of Alder and Birch Hospital, Inc. (“Hospital”).",
+        "Visiting Agreement",
+        (),
+    ),
 ]
 
 
@@ -131,6 +150,8 @@ OTHERS = [
         "correspondence",
         "Notice of road closure",
     ),
+    ("Constitution of the Vale Rowing Club", None, "Constitution of the Vale Rowing Club"),
+    ("Rules of Procedure", None, "Rules of Procedure"),
     ("Minutes of the Board\n\nMOTION\n\nThe chair moved it.\n\nDECISION", None, None),
     ("We met on Monday.\n\nThe Agreement Was Discussed At Length By All Who Came, and nobody signed it.", None, None),
 ]

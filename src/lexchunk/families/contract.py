@@ -1,4 +1,4 @@
-"""Contracts, policies and terms of use."""
+"""Contracts, deeds, licences, policies and terms of use."""
 
 import re
 
@@ -6,14 +6,18 @@ from lexchunk.families.family import Family, Sign
 from lexchunk.families.naming import CONTRACT_NAMING
 from lexchunk.layout.conventions.numbering import Numbering
 
+_NAMES_ITSELF = (
+    "this agreement|the agreement|this contract|this lease|this licen|this deed|this guarant|this indenture"
+    "|these terms|this policy|privacy policy"
+)
+
 CONTRACT = Family(
     doc_type="contract",
     signs=(
         Sign(2, re.compile(r"this (?:[\w&,/-]+ ){0,7}?(?:agreement|contract|lease|amendment|addendum|deed)\b"), 2500),
         Sign(2, "agreement", within=300),
-        Sign(
-            3, "this agreement|the agreement|this contract|this lease|these terms|this policy|privacy policy", times=3
-        ),
+        Sign(3, _NAMES_ITSELF, times=3),
+        Sign(2, "hereby grant|licensor|guarantor|lessor|grantor", times=2),
         Sign(2, "confidential information|personal information|personal data", times=3),
         Sign(3, "offer letter|non-disclosure|non disclosure|nondisclosure", within=150),
         Sign(-6, "form 8-k|form 10-", within=600),
@@ -24,7 +28,9 @@ CONTRACT = Family(
         Sign(2, "terms and conditions", within=1500),
         Sign(1, " shall | will ", times=5),
     ),
-    title=re.compile(r"(?:\S+ +){0,9}?(?:AGREEMENT|CONTRACT|LEASE|DEED|INDENTURE|TERMS OF (?:USE|SERVICE))\b"),
+    title=re.compile(
+        r"(?:\S+ +){0,9}?(?:AGREEMENT|CONTRACT|LEASE|LICEN[CS]E|DEED|GUARANTY|INDENTURE|TERMS OF (?:USE|SERVICE))\b"
+    ),
     naming=CONTRACT_NAMING,
     numbering=Numbering(
         sign="§",

@@ -21,7 +21,7 @@ _CONTRACT_KINDS = r"""(?i: agreement | contract | lease | sublease | licen[cs]e 
     | (?:articles|certificate)\s+of\s+(?:incorporation|association|organization) | will\s+and\s+testament
     | (?:incentive|option|stock|compensation|savings|retirement|severance|bonus)\s+plan | plan\s+of\s+\w+
     | declaration\s+of\s+trust | (?:offer|side|engagement|commitment)\s+letter )"""
-_TITLE_WORD = r"(?: [A-Z\d][\w&/’'.-]*,? | and | of | to | for | the | & | - )"
+_TITLE_WORD = r"(?: (?!This\s|THIS\s) [A-Z\d][\w&/’'.-]*+ (?<![A-Za-z]{5}\.) ,? | and | of | to | for | the | & | - )"
 _SPEAKER = r"((?:[A-Z]|\d+[a-z]*[A-Z]|[a-z][A-Z])[\w&-]+(?:\ [A-Z][\w&-]+){0,2}?(?:,?\ (?:Inc|LLC|Ltd|Limited|GmbH))?)"
 
 CONTRACT_NAMING = Naming(
@@ -65,13 +65,17 @@ _DIVISION = r"""\A(?P<title> (?i:title|chapter|subchapter|part|subpart)\ [\dA-Z]
                              (?:\n[A-Z][A-Z ,;’'-]+$)? )"""
 # Lines up to the next blank one, or to a period that ends a line.
 _SENTENCE = r"(?:[^\n]|(?<!\.)\n(?!\n)){10,390}?(?:\.$|(?=\n\n))"
+_STATUTE_KINDS = (
+    r"(?<!^An)(?<!^AN)(?<!^A) (?i:act|bill|ordinance|code|measure)(?:,? (?i:of )?\d{4}\b| \([^()]+\)|$)"
+    r"|^(?:THE |The )?(?i:constitution (?:of|for)) "
+)
+_REGULATION_KINDS = (
+    r"(?<=\w|\)) (?i:regulations|rules|order)(?:,? \d{4}\b|$)|^(?i:(?:\w+ )?(?:rules|regulations) (?:of|for)) "
+)
 
 STATUTE_NAMING = Naming(
     stated=_forms(_DIVISION, _CITED_AS),
-    kinds=re.compile(
-        r"(?<!^An)(?<!^AN)(?<!^A) (?i:act|bill|ordinance|code|measure)(?:,? (?i:of )?\d{4}\b| \([^()]+\)|$)"
-        r"|^(?:THE |The )?(?i:constitution of) "
-    ),
+    kinds=re.compile(_STATUTE_KINDS),
     fallbacks=_forms(
         rf"^(?P<title>(?i:an\ act|a\ bill|joint\ resolution|an\ ordinance)\s+(?i:to|for|[a-z]+ing)\b{_SENTENCE})"
     ),
@@ -97,9 +101,7 @@ REGULATION_NAMING = Naming(
         r"""^(?P<title>(?:Executive\ Order|Proclamation)\ \d+\ of\ \w+\ \d\d?,\ \d{4})$""",
         _CITED_AS,
     ),
-    kinds=re.compile(
-        r"(?<=\w|\)) (?i:regulations|rules|order)(?:,? \d{4}\b|$)|^(?i:(?:\w+ )?(?:rules|regulations) (?:of|for)) "
-    ),
+    kinds=re.compile(_REGULATION_KINDS),
 )
 
 CORRESPONDENCE_NAMING = Naming(
@@ -108,6 +110,7 @@ CORRESPONDENCE_NAMING = Naming(
 )
 
 ANY_NAMING = CONTRACT_NAMING._replace(
+    kinds=re.compile(rf"\b(?x:{_CONTRACT_KINDS})\b|{_STATUTE_KINDS}|{_REGULATION_KINDS}"),
     stated=(*EU_NAMING.stated, *REGULATION_NAMING.stated),
     fallbacks=CONTRACT_NAMING.fallbacks + STATUTE_NAMING.fallbacks + CORRESPONDENCE_NAMING.stated,
     needs_title=True,

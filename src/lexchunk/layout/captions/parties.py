@@ -13,6 +13,7 @@ BREAK = "¦"
 """Stands for the end of a paragraph, or of a line of a cover, in text that is otherwise one line."""
 
 _LONGEST_LIST = 1800
+_LONGEST_LEAD = 400
 _MOST_LISTS = 4
 _MOST_PARTIES = 12
 _LEAST_MENTIONS = 3
@@ -23,6 +24,8 @@ _LIST_END = re.compile(
        | (?: [)”"] | \b[a-z]{{4,20}} | \d{{4}} ) \. (?:\ {BREAK})? \ (?! (?i:and)\b | \(?\d\)) [A-Z\d(]""",
     re.VERBOSE,
 )
+_STOP = re.compile(r"(?<=[A-Za-z]{5})\. ")
+_IS_MADE = re.compile(r"(?i)\b(?:made|entered|dated|effective|executed|agreed|concluded)\b|\bis$")
 _NUMBER = r"(?: \(?(?:\d|[a-h]|[ivx]{1,4})\) | \d\. ) \ ?"
 # A name, with the punctuation or word before it that may divide it from the party above.
 _ENTRY = re.compile(
@@ -46,6 +49,8 @@ _UP_TO_FORM = re.compile(
     rf".+? [\ ,] {names.LEGAL_FORM}\.? (?=\ ) (?! \ (?:&|(?i:of|and)\ \D) | .*{names.LEGAL_FORM} | \ \w+$ )", re.VERBOSE
 )
 _DEFINES = re.compile(r"""[^()]{0,160}\((?:the |hereinafter[^()“"]{0,30}|collectively,? (?:the )?)?[“"]""")
+# `Alder and Birch Hospital, Inc.` may be one name or two.
+_FIRST_HALF = re.compile(r" [A-Z][a-z]{3,} and $")
 _ASIDE = re.compile(r"\([^()]*(?:\([^()]*\)[^()]*)*\)|\[[^\[\]]*\]")
 # In capitals, the words that follow a name look like more of it.
 _AFTER_NAME = re.compile(r" (?:AND|And|A|AN|DATED|Dated|HAVING|WITH|AS|WHOSE|THIS|This|LOCATED|D/?B/?A)\b(?![.&/-]).*")
@@ -53,16 +58,26 @@ _BEFORE_NAME = re.compile(r"(?:(?:WHEREAS|Whereas|BETWEEN|Between|AND|And|BY|By|
 _SENTENCE_END = re.compile(r"(?<=[a-z]{3})(?<!Corp)(?<!Bros)\. (?!(?i:inc|llc|ltd)\b).*")
 
 
-def listed_parties(front: str, openings: re.Pattern[str]) -> tuple[str, ...]:
+def listed_parties(front: str, openings: re.Pattern[str], kinds: re.Pattern[str] | None) -> tuple[str, ...]:
     """`front` is the start of the document as one line. A cover may list fewer parties than the preamble does."""
     best: tuple[str, ...] = ()
-    for opening in islice(openings.finditer(front), _MOST_LISTS):
+    lists = (opening for opening in openings.finditer(front) if _is_of_document(opening, kinds))
+    for opening in islice(lists, _MOST_LISTS):
         if best and _BODY.search(front, 0, opening.start()):
             break
         found = _distinct(_listed(front[opening.end() : opening.end() + _LONGEST_LIST]))
         if len(best := max(best, found, key=len)) > 1:
             break
     return best
+
+
+def _is_of_document(opening: re.Match[str], kinds: re.Pattern[str] | None) -> bool:
+    """`This Lease is made between`, but not `In case of a conflict between`."""
+    before = opening.string[max(0, opening.start() - _LONGEST_LEAD) : opening.start()]
+    sentence = _STOP.split(before)[-1].rstrip()
+    if " " in opening[0] or not sentence[-1:].isalpha() or _IS_MADE.search(sentence):
+        return True
+    return kinds is not None and kinds.search(sentence) is not None
 
 
 def labelled_parties(front: str, form: re.Pattern[str]) -> tuple[str, ...]:
@@ -77,7 +92,9 @@ def defined_bodies(preamble: str) -> tuple[str, ...]:
     found = [
         match
         for match in _ANY_NAME.finditer(preamble)
-        if names.has_legal_form(match[0]) and _DEFINES.match(preamble, match.end())
+        if names.has_legal_form(match[0])
+        and _DEFINES.match(preamble, match.end())
+        and not _FIRST_HALF.search(preamble, max(0, match.start() - 30), match.start())
     ]
     described = (match for match in found[1:] if preamble.startswith((", a ", ", an "), match.end()))
     return _distinct(_trimmed(match[0]) for match in (*found[:1], *described))

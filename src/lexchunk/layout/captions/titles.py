@@ -26,6 +26,8 @@ _LONGEST_TITLE = 400
 _LONGEST_TITLE_LINE = 170
 _MOST_PROSE_ABOVE = 700
 _PREAMBLE = 2500
+_WRAPS = 55
+"""A longer line may have been ended by the margin."""
 
 # Where a cover was run into one line, wide gaps are left, or at least the change from `AGREEMENT` to `This`.
 _PHRASE_END = re.compile(r"\s(?:\s\s+|(?<=\t)|(?<=[A-Za-z]{3}\s)\s?(?=This [A-Z]|THIS [A-Z -]{5,80}(?:\(|,? [a-z])))")
@@ -41,7 +43,7 @@ _NO_TITLE = re.compile(
         | dear )\b
       | ^\W*\d+[.)]\s | ^\(?[a-zA-Z][.)]\s | ^[(\[]
           | (?i:\b(?:is|are|shall|has|have|hereby|will\ be|must|you|please)\b) | [@$=] | ://
-      | (?i: (?<!amendment)(?<!addendum)\ (?:no|number|id|date|\#|ref)\.?\ ?(?::|$|\d) ) | :$ | \.\.\.""",
+      | (?i: (?<!amendment)(?<!addendum)\ (?:no|number|id|date|\#|ref)\.?\ ?(?::|$|\d) ) | [:;；。]$ | \.\.\.""",
     re.VERBOSE,
 )
 _AFTER_TITLE = re.compile(
@@ -89,7 +91,7 @@ def _parties(phrases: Sequence[Phrase], title_line: int | None, naming: Naming, 
     found = parties.labelled_parties(front, naming.party_label) if naming.party_label else ()
     if naming.party_lists and not found:
         found = (
-            parties.listed_parties(front, naming.party_lists)
+            parties.listed_parties(front, naming.party_lists, naming.kinds)
             or parties.defined_bodies(front[:_PREAMBLE])
             or _letterhead(phrases, title_line)
         )
@@ -113,9 +115,13 @@ def _phrases(lines: Iterable[Line]) -> Iterator[Phrase]:
 
 def _as_one_line(phrases: Sequence[Phrase]) -> str:
     """A short line, or one with a gap under it, ends where it does by design; any other only wraps."""
-    parts = []
+    parts, wraps = [], False
     for phrase, below in zip(phrases, [*phrases[1:], Phrase("", True)], strict=True):
-        wraps = len(phrase.text) > 55 and (not below.apart or phrase.text[-1].isalpha() or below.text[:1].islower())
+        text = phrase.text
+        if len(text) <= _WRAPS or not below.apart or below.text[:1].islower():
+            wraps = len(text) > _WRAPS
+        else:  # Text may be double-spaced, but a long title still ends with its line.
+            wraps = text[-1].isalpha() and (wraps or not prose.is_title(text))
         parts.append(phrase.text if wraps else f"{phrase.text} {BREAK}")
     return " ".join(parts).replace(f" {BREAK}", BREAK)
 
@@ -127,15 +133,19 @@ def _stated(front: str, forms: Iterable[re.Pattern[str]]) -> str:
 
 def _title_line(phrases: Sequence[Phrase], kinds: re.Pattern[str]) -> int | None:
     """The first line above the body that names a kind of document."""
-    prose_above = 0
-    for index, (text, _) in enumerate(phrases):
+    prose_above, is_open = 0, False
+    for index, (text, apart) in enumerate(phrases):
         if _BODY_STARTS.match(text) or prose_above > _MOST_PROSE_ABOVE:
             break
         title = _AFTER_TITLE.sub("", text[: 2 * _LONGEST_TITLE_LINE])
-        goes_on = index and cases.is_prose(phrases[index - 1].text) and phrases[index - 1].text[-1].isalpha()
-        if _may_be_title(title) and kinds.search(title) and not (goes_on and not phrases[index].apart):
+        goes_on = is_open and not apart
+        if not goes_on and _may_be_title(title) and kinds.search(title):
             return index
-        if cases.is_prose(text) and not _LEGEND.search(text):
+        is_prose = cases.is_prose(text)
+        # A disclaimer in capitals shows that it is prose only by a verb, on this line or one above.
+        in_capitals = len(text) > _WRAPS and text.isupper() and (goes_on or prose.has_verb(text))
+        is_open = (is_prose or in_capitals) and (text[-1].isalpha() or text[-1] == ",")
+        if is_prose and not _LEGEND.search(text):
             prose_above += len(text)
     return None
 
