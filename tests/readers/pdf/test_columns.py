@@ -102,3 +102,13 @@ def test_the_end_of_a_caption_overleaf_loses_its_signs():
     content = [line(text, 720 - 14 * n, x) for n, row in enumerate(rows) for text, x in ((")", 300), (row, 330))]
     document = read(pdf(content + block(PROSE, y=640)))
     assert (lines(document)[:3], marked(document, "removed", "rule")) == (rows, [") ) )"])
+
+
+def test_two_spaces_after_a_stop_are_no_gutter():
+    rows = [
+        "The court denied the motion.  The",
+        "jury then convicted Mr. Roe.  The",
+        "appeal was heard in the new year.",
+    ]
+    content = [line(row, 700 - 14 * n, size=10, font="C") for n, row in enumerate(rows)]
+    assert [look.column for look in read(pdf(content)).looks] == [0, 0, 0]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from lexchunk.layout.lines import Line, is_rule
@@ -58,14 +59,17 @@ class Label(NamedTuple):
 
 def read_label(text: str) -> Label | None:
     match = _LABEL.match(text) if text[:1] in FIRST_CHARACTERS else None
-    if not match:
-        return None
-    printed = match["number"] or match["named"] or match[0].strip(" \t:/")
-    name = (match["bracketed"] or printed).translate(TO_DIGITS)
-    like_list = bool(match["dot"] or match["bracket"] == "[" or (match["sign"] == "*" and match[0][-1].isspace()))
-    raised = not like_list and (text == match[0] or not match[0][-1].isspace() or not match["number"])
-    form = "[]" if match["bracket"] else match["dot"] or ""
-    return Label(name, 0 if match["sign"] else int(name), printed, match.end(), like_list, raised, form)
+    return match and _label(match[0], len(text) == match.end(), match.groups())
+
+
+@lru_cache(maxsize=1024)
+def _label(whole: str, is_alone: bool, groups: tuple[str | None, ...]) -> Label:
+    number, dot, sign, _, bracket, bracketed, named, _ = groups
+    printed = number or named or whole.strip(" \t:/")
+    name = (bracketed or printed).translate(TO_DIGITS)
+    like_list = bool(dot or bracket == "[" or (sign == "*" and whole[-1].isspace()))
+    raised = not like_list and (is_alone or not whole[-1].isspace() or not number)
+    return Label(name, 0 if sign else int(name), printed, len(whole), like_list, raised, "[]" if bracket else dot or "")
 
 
 def read_end_label(text: str) -> Label | None:

@@ -54,6 +54,8 @@ class _Reader:
         for mark in marks:
             if not mark.level:
                 self._unclaimed[mark.label].append(mark.start)
+        self._initials = {label[0] for label in self._unclaimed if label} | {"F", "l"}
+        """The letters that can open a note: those of its marker, of `FN1`, and of a `1` that OCR misread."""
         self._open: Open | None = None
         self._promised = False
 
@@ -96,6 +98,8 @@ class _Reader:
         """The label with which the line opens a note, its printed length, and the note's marker."""
         text = line.text
         mark = self._raised.get(line.start + (text[0] == "("))
+        if not mark and text[:2].isalpha() and text[0] not in self._initials:
+            return None
         if mark and mark.label:
             name, length, is_bare, is_glued = mark.label, mark.end - line.start, False, False
             length += text[length : length + 1] in (")", "/", ".")

@@ -168,7 +168,9 @@ class _Layout:
 
 
 def _body_box(items: Sequence[_Placed]) -> Box | None:
-    boxes = [item.box for item in items if len(item.line.text) >= _BODY_LINE and not _may_be_head(item)]
+    boxes = [
+        item.box for item in items if len(item.line.text) >= _BODY_LINE and not (item.wording and _may_be_head(item))
+    ]
     return box_around(boxes) if boxes else None
 
 

@@ -24,6 +24,8 @@ _ANY_DOCUMENTS = {
     ),
     "running_footer": re.compile(r"Source: [A-Z][^\n]{2,80}?, [\w/ .()-]{1,20}, \d{1,2}/\d{1,2}/\d{4}"),
 }
+_DATE = re.compile(r"/(?<=\d/)\d\d?/\d")
+"""Each of those has one, and this search is far quicker."""
 # A docket number after one of these words, or before one of those, is being cited.
 _CITED_AFTER = prose.words("in of to and or as see at for with under from on by case appeal docket action cause is was")
 _CITED_BEFORE = prose.words("is was are were and or has had in on at to for as we the that which with from by of")
@@ -54,7 +56,7 @@ def _case_name(sheets: Sequence[Sheet]) -> list[str]:
 
 
 def headers_in_lines(text: str, headers: Iterable[OwnHeader]) -> Iterator[Cut]:
-    for reason, pattern in _ANY_DOCUMENTS.items() if "/" in text else ():  # each has a date
+    for reason, pattern in _ANY_DOCUMENTS.items() if _DATE.search(text) else ():
         yield from (Cut(*match.span(), reason) for match in pattern.finditer(text))
     if "<" in text:
         yield from (Cut(*match.span(), "running_footer") for match in re.finditer("<PAGE>", text))

@@ -15,7 +15,7 @@ _SHOWN = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_STAMP, 
 def open_page(document: pdfium.PdfDocument, index: int) -> Iterator[pdfium.PdfPage]:
     """The page, or if it has such annotations, a copy in which they are part of its content."""
     with closing(document[index]) as page:
-        if not any(_kind(page, number) in _SHOWN for number in range(raw.FPDFPage_GetAnnotCount(page))):
+        if not any(_kind(page, number) in _SHOWN for number in range(raw.FPDFPage_GetAnnotCount(page.raw))):
             yield page
             return
         page.render(scale=0.01).close()  # This makes an appearance for each annotation that was saved without one.
@@ -29,7 +29,7 @@ def open_page(document: pdfium.PdfDocument, index: int) -> Iterator[pdfium.PdfPa
 
 
 def _kind(page: pdfium.PdfPage, number: int) -> int:
-    annotation = raw.FPDFPage_GetAnnot(page, number)
+    annotation = raw.FPDFPage_GetAnnot(page.raw, number)
     kind: int = raw.FPDFAnnot_GetSubtype(annotation)
     raw.FPDFPage_CloseAnnot(annotation)
     return kind

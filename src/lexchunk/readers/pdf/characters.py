@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import unicodedata
 from collections.abc import Sequence
 
@@ -114,9 +113,9 @@ def text_of_codes(codes: Array) -> str:
 def _codes(text_page: Handle) -> Array:
     """pdfium's text leaves out some control characters, and spells some others in two halves."""
     count = max(0, native.function("FPDFText_CountChars")(text_page))
-    buffer = (ctypes.c_uint16 * (2 * count + 1))()
-    if native.function("FPDFText_GetText")(text_page, 0, count, buffer) == count + 1:
-        codes = np.frombuffer(memoryview(buffer), np.uint16, count)
+    buffer = np.empty(2 * count + 1, np.uint16)
+    if native.function("FPDFText_GetText")(text_page, 0, count, native.handle(buffer.ctypes.data)) == count + 1:
+        codes = buffer[:count]
         if not (codes >> 11 == 0xD800 >> 11).any():
             return codes
     return native.results("FPDFText_GetUnicode", [text_page] * count, range(count)).clip(0, 0x10FFFF).astype(np.uint32)

@@ -11,7 +11,6 @@ from functools import partial
 from itertools import pairwise, repeat
 from typing import TypeVar
 
-import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
@@ -156,23 +155,28 @@ def mark_ruled_words(words: Array, rules: Iterable[Rule], upright: Sequence[Rule
     """Set the style of the words that are underlined or struck. Returns the rules that do neither."""
     others = []
     left, right, baseline, size = (words[name].astype(float) for name in ("left", "right", "baseline", "size"))
-    highest, lowest = baseline - 0.48 * size, baseline + 0.3 * size
+    highest, lowest, styles = baseline - 0.48 * size, baseline + 0.3 * size, words["style"]
     for rule in rules:
-        if any(abs(at - rule.start) < 2 and top - 2 < rule.at < bottom + 2 for at, top, bottom in upright):
+        at, start, end = rule
+        if any(abs(side - start) < 2 and top - 2 < at < bottom + 2 for side, top, bottom in upright):
             others.append(rule)
             continue
-        near = ((highest < rule.at) & (rule.at < lowest)).nonzero()[0]
-        if len(near):
-            overlap = np.minimum(right[near], rule.end) - np.maximum(left[near], rule.start)
-            near = near[overlap > 0.55 * (right[near] - left[near])]
-        # The line under a table's row, or one that a form is filled in on, reaches well beyond the words.
-        if len(near) and _fits(rule, left[near], right[near], size[near[0]]):
-            words["style"][near] |= np.where(rule.at < baseline[near] - 0.14 * size[near], STRUCK, UNDERLINED)
+        level = ((highest < at) & (at < lowest) & (left < end) & (start < right)).nonzero()[0]
+        near = [
+            (index, word)
+            for index, word in zip(level.tolist(), words[level].tolist(), strict=True)
+            if min(word[1], end) - max(word[0], start) > 0.55 * (word[1] - word[0])
+        ]
+        if near and _fits(rule, [word for _, word in near]):
+            for index, word in near:
+                styles[index] |= STRUCK if at < word[2] - 0.14 * word[3] else UNDERLINED
         else:
             others.append(rule)
     return others
 
 
-def _fits(rule: Rule, lefts: Array, rights: Array, size: float) -> bool:
-    length = rule.end - rule.start - 1.5 * size
-    return bool(length < rights.max() - lefts.min() and length < 1.5 * (rights - lefts).sum())
+def _fits(rule: Rule, words: Sequence[Floats]) -> bool:
+    """The line under a table's row, or one that a form is filled in on, reaches well beyond the words."""
+    lefts, rights, _, sizes, *_ = zip(*words, strict=True)
+    length = rule.end - rule.start - 1.5 * sizes[0]
+    return bool(length < max(rights) - min(lefts) and length < 1.5 * (sum(rights) - sum(lefts)))

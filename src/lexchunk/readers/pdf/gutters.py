@@ -21,7 +21,7 @@ LABEL = re.compile(
     re.VERBOSE,
 )
 """A number or bullet that hangs to the left of its paragraph."""
-_NARROWEST = 0.7
+_NARROWEST, _TWO_SPACES = 0.7, 1.4
 """In type sizes."""
 _MOST_GUTTERS = 60
 
@@ -45,7 +45,7 @@ def find_bands(rows: Sequence[Row], page_height: float) -> Iterator[Band]:
     gutters: list[tuple[int, int, float, float]] = []
     for index, before, after in _gaps(rows):
         left, right = before.right, after.left
-        if any(a <= index < b and left <= x0 and x1 <= right for a, b, x0, x1 in gutters):
+        if gutters and any(a <= index < b and left <= x0 and x1 <= right for a, b, x0, x1 in gutters):
             continue
         least = _NARROWEST * min(before.size, after.size)
         stop, left, right = _follow(rows, range(index + 1, len(rows)), left, right, least)
@@ -69,14 +69,20 @@ def _gaps(rows: Sequence[Row]) -> Iterator[tuple[int, Piece, Piece]]:
         overlaps = index and row[0].baseline - rows[index - 1][0].baseline < 1.05 * row[0].size
         if len(row) == 1 and not overlaps:
             continue
-        pairs = list(pairwise(row))
-        if pairs and LABEL.fullmatch(row[0].text):
+        pairs = [pair for pair in pairwise(row) if not _is_sentence_space(*pair)]
+        if pairs and pairs[0][0] is row[0] and LABEL.fullmatch(row[0].text):
             del pairs[0]
         if overlaps:
             pairs += [(rows[index - 1][-1], row[0]), (row[-1], rows[index - 1][0])]
         for before, after in pairs:
             if after.left - before.right > _NARROWEST * after.size:
                 yield index, before, after
+
+
+def _is_sentence_space(before: Piece, after: Piece) -> bool:
+    """A typist's two spaces after a stop. A gutter as narrow as that shows on other lines too."""
+    is_narrow = after.left - before.right < _TWO_SPACES * after.size
+    return is_narrow and before.stop == after.first and before.text[-1] in '.?:”"'
 
 
 def _follow(rows: Sequence[Row], indexes: range, left: float, right: float, least: float) -> tuple[int, float, float]:

@@ -77,8 +77,8 @@ class _Word(NamedTuple):
 
 def line_of(layer: Layer, row: Sequence[Piece]) -> Line:
     first = row[0]
-    if len(row) == 1 and first.style != MIXED and first.style < STRUCK:
-        return Line(first.text, first.left, first.right, first.baseline, first.baseline, first.size, first.style)
+    if MIXED < first.style < STRUCK and (text := first.text if len(row) == 1 else _plain_text(row)):
+        return Line(text, first.left, row[-1].right, first.baseline, first.baseline, first.size, first.style)
     words = _words_in_order(layer, row)
     _, _, baselines, sizes, styles, texts = zip(*words, strict=True)
     baseline, size, style = baselines[0], sizes[0], styles[0]
@@ -92,6 +92,17 @@ def line_of(layer: Layer, row: Sequence[Piece]) -> Line:
     if style >= STRUCK or styles.count(style) < len(words):
         style = _mark_styles(words, ends, text, marks)
     return Line(text, first.left, max([piece.right for piece in row]), baseline, baseline, size, style, marks)
+
+
+def _plain_text(row: Sequence[Piece]) -> str:
+    """The text of pieces that are set alike, and parted only by wide gaps. Empty for any other row."""
+    first, text = row[0], row[0].text
+    for before, piece in pairwise(row):
+        gap = (piece.left - before.right) / piece.size
+        if gap <= WIDE_GAP or (piece.baseline, piece.size, piece.style) != (first.baseline, first.size, first.style):
+            return ""
+        text += " " * min(WIDEST, round(gap / CHARACTER)) + piece.text
+    return "" if _RIGHT_TO_LEFT.search(text) or (len(row) > 2 and _is_justified(row)) else text
 
 
 def _words_in_order(layer: Layer, row: Sequence[Piece]) -> list[_Word]:

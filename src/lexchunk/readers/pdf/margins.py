@@ -15,6 +15,7 @@ _TIME = r"(?:\d\d?:\d\d(?::\d\d)?(?: ?[AaPp]\.?[Mm]\.?)?)"
 TIME = re.compile(_TIME)
 _TIME_AT_EDGE = re.compile(rf"^{_TIME}(?= )|(?<= ){_TIME}$")
 _NUMBER = re.compile(rf"(?:{_TIME} )?·* ?([1-9]\d{{0,2}})(?:·+| |$)|([A-H])$")
+_NUMBER_STARTS = frozenset("0123456789·")
 _RUNS_ON = re.compile(r"[a-z]|[QA][.:]?(?: |$)")
 """How numbered lines start, and numbered clauses, notes or entries don't."""
 _SURE_COUNT = 8
@@ -63,7 +64,8 @@ class Count:
 
 def find_counts(layer: Layer, pieces: Sequence[Piece]) -> list[Count]:
     """The counts that have a clear strip of the page to themselves. Those that aren't sure need other pages' word."""
-    numbers = [_number(layer, piece, match) for piece in pieces if (match := _NUMBER.match(piece.text))]
+    openers = [piece for piece in pieces if piece.text[0] in _NUMBER_STARTS or len(piece.text) == 1]
+    numbers = [_number(layer, piece, match) for piece in openers if (match := _NUMBER.match(piece.text))]
     columns: list[list[Number]] = []
     last = 0.0
     for number in sorted(numbers, key=lambda number: number.left + number.right):
@@ -182,7 +184,8 @@ def take_numbers(layer: Layer, pieces: Sequence[Piece], count: Count) -> tuple[l
                 tags.append(Tag(part.baseline, part.text, "line_number", number.value))
     copies = _copies(rest, count)
     tags += [Tag(piece.baseline, piece.text, "margin") for piece in copies]
-    return [piece for piece in rest if piece not in copies], tags + (_unread(tags, count) if layer.is_rough else [])
+    rest = [piece for piece in rest if piece not in copies] if copies else rest
+    return rest, tags + (_unread(tags, count) if layer.is_rough else [])
 
 
 def _copies(pieces: Sequence[Piece], count: Count) -> list[Piece]:

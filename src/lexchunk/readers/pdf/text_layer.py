@@ -23,7 +23,6 @@ _FAINT, _WATERMARK_SIZE = 0.55, 30
 """Type that is brighter and larger than this is a watermark at any angle."""
 _CROWDED_LABEL = re.compile(r"\n\d{1,3}\.(?=[A-Z][a-z ])")
 """`34.Defendants`: a paragraph's number, drawn apart from its text, fills the whole tab stop."""
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class _Frame(NamedTuple):
@@ -87,7 +86,7 @@ def _layers(drawn: Drawn, firsts: Array, frames: Sequence[_Frame], drawings: Seq
     text, ends = _spelt(drawn, is_spaced)
     starts = np.append(0, ends[:-1])
     words["start"], words["end"] = starts - (offsets := starts[firsts].repeat(counts)), ends - offsets
-    has_halves = _SURROGATE.search(text) is not None
+    has_halves = bool((drawn.codes >> 11 == 0xD800 >> 11).any())
     layers = []
     facts = (firsts, firsts + counts, are_rough, are_rough | np.logical_or.reduceat(is_tilted, firsts))
     for (view, turn), drawing, first, stop, is_rough, is_crooked in zip(
@@ -98,7 +97,7 @@ def _layers(drawn: Drawn, firsts: Array, frames: Sequence[_Frame], drawings: Seq
             layer = layer_of(view, list(map(storable, layer.texts())), layer.words, is_rough)
         if drawing.rules:
             level, layer.upright_rules = rules_of(drawing.rules, turn)
-            layer.level_rules = mark_ruled_words(layer.words, level, layer.upright_rules)
+            layer.level_rules = mark_ruled_words(layer.words, level, layer.upright_rules) if level else ()
         if is_crooked:
             straighten(layer)
         layers.append(layer)

@@ -30,7 +30,9 @@ def continues(above: Line, line: Line, edges: Edges, drop: float, usual: float, 
         return False
     if text[-1].islower() and line.text[:4].isalpha() and line.text[0].islower():
         return True
-    if prose.ends_closed(text) or prose.ends_lead_in(text) or prose.ends_list_item(text) or text[-1] in ")]*":
+    if text[-1] in ")]*:" or (not text[-1].isalpha() and (prose.ends_closed(text) or prose.ends_lead_in(text))):
+        return False
+    if ";" in text and prose.ends_list_item(text):
         return False
     is_flush, shift = (
         edges[1] - above.right < size / 3 or abs(line.right - above.right) < size / 20,
