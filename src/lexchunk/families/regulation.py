@@ -21,5 +21,5 @@ REGULATION = Family(
         Sign(1, " cfr ", times=2),
     ),
     naming=REGULATION_NAMING,
-    numbering=Numbering(sign="§", closings=("signed by authority", "signed at ")),
+    numbering=Numbering(sign="§", closings=("signed by authority", "signed at ", "list of subjects", "[fr doc")),
 )

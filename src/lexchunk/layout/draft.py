@@ -44,6 +44,7 @@ class Draft:
     passages: list[Passage] = field(default_factory=list)
     listed: frozenset[str] = frozenset()
     """The headings that a table of contents lists, each as its first letters."""
+    contents_ends: Sequence[int] = ()
     parts: dict[int, str | None] = field(default_factory=dict)
     """The `opinion_part` that starts at a passage, by the passage's index."""
     sections: Sequence[Section] = ()

@@ -18,6 +18,8 @@ SCHEDULE, CONTAINER, SECTION, ARGUMENT, ROMAN, LETTER, NUMBER, DOTTED, ITEM = ra
 
 ORDINAL = "FIRST"
 """The style of `FIRST:` and `SECOND:`."""
+CODED = "1-1-101"
+"""The style of a section's number that spells out its title and chapter."""
 
 _WORDS = {
     SCHEDULE: "exhibit schedule appendix annex annexure attachment addendum supplement protocol",
@@ -25,7 +27,7 @@ _WORDS = {
     SECTION: "article section clause rule regulation item",
     ARGUMENT: "count point ground issue claim",
 }
-_SPELLINGS = {"§": "section", "§§": "section", "sec.": "section", "sec": "section", "art.": "article"}
+_SPELLINGS = dict.fromkeys(("§", "§§", "sec", "sec.", "secs."), "section") | {"art.": "article"}
 TIERS = {word: tier for tier, words in _WORDS.items() for word in words.split()}
 TIERS |= {"I.": ROMAN, "A.": LETTER, "1.": NUMBER, "[1]": NUMBER, "¶": NUMBER}
 
@@ -41,12 +43,14 @@ _LABEL = re.compile(
     rf"""(?P<printed>
         \( \ ? (?P<enclosed> (?: \d{{1,3}}[A-Za-z]{{0,3}} | [a-z]{{1,6}} | [A-Z]{{1,5}} ) (?:[.-]\d\d?)? ) \ ? \)
         (?:\.(?!\S))?
+      | (?P<coded> \d{{1,3}}[A-Z]? (?: (?:[-:]\d{{1,4}}[A-Za-z]?){{2}} | [-:]\d{{3,4}} | \.\d\d?\.0\d\d ) (?:\.\d\d?)? )
+        \.?+ (?=\ +[A-Z][A-Za-z] | $)
       | (?P<dotted> (?:[A-Z]\.?)?\d{{1,3}} (?:\.\d{{1,3}})++ [A-Za-z]?(?![A-Za-z]) | \d\d?(?:\.\d\d?)++ ) \.?+
       | [{{\[]? \ ? ¶ \ ? (?P<signed> \d{{1,4}} ) \ ? [}}\].]? | \{{ (?P<braced> \d{{1,3}} ) \}}
       | \[ (?P<bracketed> \d{{1,4}} ) \]
       | (?=[A-Z]) (?i: (?:the\ )? (?:(?P<ordinal>[a-z]{{3,9}}(?:st|nd|rd|th))\ )? (?P<sole>schedule|annex|appendix) ) $
-      | (?P<word> §§? | (?=[A-Z]) (?i: {_NAMED} | sec\.? | art\. ) ) \s*+ (?:-\ +(?=\d) | N[Oo]\.\ *)?
-        (?<![^\W\d])
+      | (?P<word> §§? | (?=[A-Z]) (?i: {_NAMED} | secs\. | sec\.? | art\. ) ) \s*+ (?:-\ +(?=\d) | N[Oo]\.\ *)?
+        (?: (?<![^\W\d]) | (?<=[A-Z]{{4}})(?=\d) )
         (?P<name> \d+\ ?(?P<inserted>{"|".join(_INSERTIONS)})
                 | ["“]?\d+[A-Za-z]{{0,3}} (?:[.\-–]\d+[A-Za-z]{{0,3}})* | [IVXL]+(?:-?[A-D])?
                 | ["“]?[A-Z]{{1,2}}(?:[-.]?\d+)? | (?i:[a-z]{{3,11}}(?:-[a-z]{{3,7}})?) ) \b ["”]?+ [.:)]?+
@@ -125,8 +129,14 @@ def parse_label(printed: str) -> Label | None:
             readings = [Reading(word, TIERS[word], value) for _, value in _values(name, spelled=True)]
     elif name := match["spelled"]:  # the articles of a will or a charter
         punctuation, readings = ":", [Reading(ORDINAL, SECTION, (_SPELLED[name.lower()],))]
+    elif name := match["coded"]:  # `38-12-101` or `8.12.010`, in a state's or a city's code
+        punctuation, readings = ".", [Reading(CODED, SECTION, _numbers(name))]
     elif name := match["dotted"]:
         punctuation, readings = ".", [_dotted(name, "1.")]
+        if len(value := readings[0].value) == 2 and value[1] > 100:  # `83.435` may lie between `83.43` and `83.44`
+            readings.append(readings[0]._replace(value=(value[0], value[1] // 10, 1)))
+        elif len(value) == 3 and value[2] >= 100:
+            readings.append(Reading(CODED, SECTION, value))
     elif name := match["signed"] or match["braced"] or match["bracketed"]:
         punctuation = "[1]" if match["bracketed"] else "¶"
         readings = [Reading(punctuation, NUMBER, (int(name),))]

@@ -131,9 +131,10 @@ class Body:
 
     def prominence(self, index: int, words: str) -> Prominence:
         look, mark = self.passages[index].lines[-1].look, self.headings.get(index)
-        size = round(10 * look.size / self._usual.size) if self._usual and self._usual.size and look.size else 10
+        size = look.size / self._usual.size if self._usual and self._usual.size else 1
+        tenths = round(10 * size) if size > _LARGER else 10
         outerness = -mark.level if mark and mark.level else UNDECLARED
-        return Prominence(outerness, max(10, size), words.isupper(), look.bold, look.underlined, not look.italic)
+        return Prominence(outerness, tenths, words.isupper(), look.bold, look.underlined, not look.italic)
 
 
 def as_title(text: str) -> str:

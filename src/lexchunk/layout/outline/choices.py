@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from lexchunk.layout.labels import (
     ARGUMENT,
+    CODED,
     CONTAINER,
     DOTTED,
     ITEM,
@@ -113,7 +114,7 @@ def _continuing(node: Node, is_top: bool, entry: Entry, reading: Reading, is_fir
     has_left = tier == DOTTED and above and node.value[:-1] == above.value != value[:-1]
     if (has_left or entry.opens_quotation) and not node.is_quoted:
         return None
-    score = _step(node.value, value, bool(entry.label.word) or node.is_quoted)
+    score = _step(node.value, value, bool(entry.label.word) or node.style == CODED or node.is_quoted)
     if is_first and score <= _OUT_OF_ORDER:
         return None
     score += _likeness(node.entry, entry) - 0.5 * (entry.after_lead_in and is_top)
@@ -170,8 +171,8 @@ def _fit(
     """How well a new level lies under `parent`, where `closed` is the outermost one that it ends. None if it can't."""
     has_twin = any(node.style == reading.style for node in above)
     is_first_part = reading.tier == CONTAINER and reading.value == (1,) and not (closed or has_twin)
-    if is_first_part and parent and parent.tier == SECTION and _is_right_above(parent.entry, entry):
-        return -_AWKWARD  # `SECTION C` right above `PART A` can only be the outer one
+    if is_first_part and parent and parent.tier == SECTION and _may_hold_parts(parent.entry, entry):
+        return -_AWKWARD
     if reading.tier <= ARGUMENT:
         return None if has_twin else _named_fit(parent, closed, reading)
     if closed:
@@ -180,8 +181,10 @@ def _fit(
     return _UNUSUAL * (_oddities(parent, entry, reading, resumes) + (has_twin and not resumes))
 
 
-def _is_right_above(heading: Entry, entry: Entry) -> bool:
-    return heading.is_heading and heading.passage + 1 == entry.passage
+def _may_hold_parts(section: Entry, part: Entry) -> bool:
+    """A lettered `SECTION C`, or any that stands right above `PART A`, is the outer one."""
+    is_lettered = section.label is not None and section.label.word == "section" and section.label.name.isalpha()
+    return section.is_heading and (is_lettered or section.passage + 1 == part.passage)
 
 
 def _named_fit(parent: Node | None, closed: Node | None, reading: Reading) -> float | None:
@@ -232,7 +235,7 @@ def _dotted_openings(chain: list[Node], entry: Entry, reading: Reading, is_first
     for node in chain:
         if node.tier < ITEM and node.tier != SCHEDULE and value[: len(node.value)] == node.value != value:
             is_new = not any(other.style == style and other.counted_under is node for other in chain)
-            if is_new and node.tier >= SECTION:
+            if is_new and node.tier >= SECTION and node.style != style:
                 yield _step((*node.value, 0), value, is_named=False) + _SKIP, node, None, False
                 return
     if not is_first and any(node.style == style and node.value[:-1] == value[:-1] for node in chain):

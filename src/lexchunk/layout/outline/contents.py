@@ -18,7 +18,7 @@ _TITLE = re.compile(
     r"""(?:\W*part\ \w+\W+)?
     (?: (?:table|index|list)\ +of\ +(?:cited\ +)?(?:contents?|authorities|citations|cases|provisions|points\ and\ \w+
                                                      |defined\ terms)
-      | contents | (?:subject\ )?index | arrangement\ of\ (?:sections|clauses|regulations|rules|articles) )
+      | contents | sections(?=:) | (?:subject\ )?index | arrangement\ of\ (?:sections|clauses|regulations|rules|articles) )
     (?:\ +cited)? (?:\W*cont(?:inued|['’]?d)?\W*)? [.:]? (?:\s+(?:pages?|para\w*)(?:\(s\))?)? $""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -55,6 +55,7 @@ def take_contents(draft: Draft) -> list[Cut]:
         return []
     gone = {index for first, stop in tables for index in range(first, stop)}
     draft.listed = frozenset(key for index in gone if len(key := _entry_key(passages[index])) > 2)
+    draft.contents_ends = [passages[stop - 1].end for _, stop in tables]
     draft.passages = [passage for index, passage in enumerate(passages) if index not in gone]
     return [line.cut("contents") for index in gone for line in passages[index].lines]
 

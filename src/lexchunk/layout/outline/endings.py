@@ -24,6 +24,11 @@ _CAPITALS_RUN_IN = re.compile(
 """`NOTICES. Any notice…`"""
 _GARBLED_NUMBER = re.compile(r"[^a-z]{0,6}?\d[^a-z ]{0,6} +[\"“]?[A-Z]")
 """`16,4 Claims` or `[~] 164 Claims`, from a scan."""
+_SCHEDULE = re.compile(
+    r"""(?:\d{1,3}\ +)? (?=[A-Z]) (?i:exhibit|schedule|appendix|annex|attachment) \ +["“]? (?P<name>[A-Z]|[\d.]++|[IVX]+)
+    (?:\(\w+\)|-\d)? ["”]? [\ :–—-]++ [A-Z][A-Za-z]""",
+    re.VERBOSE,
+)
 _LONGEST_UNDER_PLAIN_TITLE = 8000
 """Where nothing but their wording sets headings apart, one has been missed by then."""
 _NEAR = 3
@@ -40,8 +45,10 @@ class Endings:
     def kept(self, stack: Sequence[Node], index: int, floor: int) -> int:
         """How many open sections hold this passage, which starts none. The next section lies in `floor` of them."""
         body, depth = self._body, len(stack)
-        if (entry := self._passed_over.get(index)) and (outer := _ended_by_label(stack, entry)) is not None:
-            return outer
+        if entry := self._passed_over.get(index):
+            outer = _ended_by_label(stack, entry) if entry.label else _ended_by_heading(stack, entry, floor)
+            if outer is not None:
+                return outer
         if not body.reports and "mean" in (head := body.first_lines[index][:200]) and _DEFINITION.match(head):
             return self._before_definition(stack, index, floor)
         while depth > floor and self._has_ended(stack[depth - 1], index):
@@ -122,10 +129,27 @@ def _ended_by_label(stack: Sequence[Node], entry: Entry) -> int | None:
         for style, tier, value in entry.label.readings if node.value and node.tier > SCHEDULE else ():
             is_like = style == node.style or (tier == DOTTED and node.tier in (NUMBER, DOTTED) and not node.parent)
             is_near = tier == DOTTED or 0 < value[0] - node.value[0] <= _NEAR  # an initial may be any letter
-            is_broken = not node.following or node.following.skips or (tier == ITEM and follows(node.value, value))
+            is_broken = not node.following or node.following.skips or (tier >= DOTTED and follows(node.value, value))
             if is_like and is_near and is_broken and value[: len(node.value)] != node.value:
                 return depth
     return None
+
+
+def _ended_by_heading(stack: Sequence[Node], entry: Entry, floor: int) -> int | None:
+    """If this line is a heading, it ends the unnumbered one that is set like it."""
+    for depth in range(floor, len(stack)):
+        other = stack[depth].entry
+        if not other.label and not other.division_end and entry.prominence >= other.prominence:
+            return depth
+    return None
+
+
+def names_next_schedule(stack: Sequence[Node], text: str) -> bool:
+    """`Exhibit B Fee Schedule The fee is…` is too doubtful to open a section, but nothing that is open goes on."""
+    named = _SCHEDULE.match(text)
+    if not named or _goes_on(stack[-1]) or any(node.following and not node.following.skips for node in stack):
+        return False
+    return all(not node.entry.label or node.entry.label.name != named["name"] for node in stack)
 
 
 def _overruns(node: Node, offset: int) -> bool:

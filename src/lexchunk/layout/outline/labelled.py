@@ -7,6 +7,7 @@ from collections.abc import Container, Iterator
 from itertools import pairwise
 
 from lexchunk.layout.labels import (
+    CODED,
     CONTAINER,
     DOTTED,
     ITEM,
@@ -75,6 +76,8 @@ def _entries(body: Body, index: int, first: int, declared: Container[int]) -> It
             return
         is_untitled = opens_quotation or index in body.judges
         title, first = (None, start) if is_untitled else read_title(body, index, head, label, first, start)
+        if label.readings[0].style == CODED and (body.reports or not title or not title.words):
+            return  # a range of pages, a date or a docket number
         if offset in declared:
             continue
         if passage.kind == "line" and not (title and title.words and label.readings[0].tier <= ROMAN):

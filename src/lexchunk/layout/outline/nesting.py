@@ -14,7 +14,7 @@ from lexchunk.layout.conventions.numbering import CLOSINGS, RECITAL_TITLES
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, NUMBER, SCHEDULE, SECTION, next_labels
 from lexchunk.layout.outline.body import Body
-from lexchunk.layout.outline.endings import Endings
+from lexchunk.layout.outline.endings import Endings, names_next_schedule
 from lexchunk.layout.outline.entries import UNDECLARED, Entry, Evidence, Node
 from lexchunk.layout.outline.signatures import signature_blocks
 from lexchunk.layout.outline.unnumbered import USUAL_TITLE
@@ -24,6 +24,7 @@ _FURTHEST_COVER, _MOST_LEGENDS = 60, 5
 """The cover of a form that is an exhibit has no more paragraphs than its legends."""
 _TITLE_START, _MASTHEAD_PASSAGES = 20, 10
 _BACK_MATTER = re.compile(r"CONCLUSION$|PRAYER\b|CERTIFICATE OF (?:SERVICE|COMPLIANCE)")
+_SCHEDULE_STARTS = frozenset("ESA0123456789")
 _PREAMBLE = re.compile(f"{RECITAL_TITLES}|parties", re.IGNORECASE)
 
 
@@ -54,6 +55,7 @@ class Tree:
         upcoming = _next_numbered(nodes)
         initials = {letter for words in closings for letter in (words[0], words[0].upper())}
         captions = {bisect_left(body.starts, zone.start_char) for zone in zones} | self._title_passages(draft)
+        after_contents = {bisect_left(body.starts, end) for end in draft.contents_ends}
         signatures = signature_blocks(body) if upcoming[0] else set()
         stack, at, ends = self._open, 0, body.ends
         next_start = nodes[0].entry.passage if nodes else -1
@@ -63,12 +65,16 @@ class Tree:
             if stack:
                 if index in parts or index in captions:
                     self._close(self._declared_depth())
+                elif index in after_contents and self._has_text and not any(node.entry.label for node in stack):
+                    self._close(self._declared_depth())
                 elif text[0] in initials and text[:60].lower().startswith(closings):
                     self._leave_for_signatures(upcoming[at])
                 elif text[0] == "T" and self._opens_instrument(index, upcoming[at], draft.numbering.opening):
                     self._close(self._declared_depth())
                 elif index in signatures and index != next_start and self._is_in_last_provision(upcoming[at]):
                     self._leave_for_signatures(None)
+                elif text[0] in _SCHEDULE_STARTS and self._leaves_for_schedule(index, upcoming[at]):
+                    self._close(max(self._declared_depth(), self._floor(upcoming[at])))
                 elif index != next_start and self._has_text:
                     self._close(self._endings.kept(stack, index, self._floor(upcoming[at])))
             while index == next_start:
@@ -98,6 +104,12 @@ class Tree:
         if goes_on or not outer.label or not opening or not opening.match(body.head(index)):
             return False
         return sum(map(body.is_paragraph, range(outer.passage, index)[-_FURTHEST_COVER:])) > _MOST_LEGENDS
+
+    def _leaves_for_schedule(self, index: int, upcoming: Node | None) -> bool:
+        body = self.body
+        if body.reports or not self._has_text or (upcoming and upcoming.entry.passage == index):
+            return False
+        return not prose.ends_lead_in(body.last_lines[index - 1]) and names_next_schedule(self._open, body.head(index))
 
     def _is_in_last_provision(self, upcoming: Node | None) -> bool:
         """No count goes on from here, and the innermost section is numbered and has had text of its own."""
@@ -151,7 +163,8 @@ class Tree:
         entry = node.entry
         if self._has_divisions:
             self._leave_divisions(entry.start)
-        if self._has_text and entry.passage <= self._first_paragraph:  # the lines of a cover hold nothing after it
+        is_on_cover = entry.passage <= self._first_paragraph and not entry.is_chained
+        if self._has_text and is_on_cover:  # the lines of a cover hold nothing after it
             self._close(sum(1 for _ in takewhile(_is_declared_or_numbered, self._open)))
         if entry.division_end:
             depth = self._depth_for_division(node)
@@ -260,6 +273,8 @@ class Tree:
         """None if its place shows that it is no heading."""
         stack, entry = self._open, node.entry
         assert entry.title is not None
+        if _BACK_MATTER.match(entry.title.words) and upcoming and not upcoming.previous:
+            upcoming = None  # a list that starts under this heading is no part of what came before
         floor, is_sure = max(self._declared_depth(), self._floor(upcoming)), entry.title.evidence >= Evidence.TYPE
         if not is_sure and floor and not stack[floor - 1].entry.is_heading and stack[floor - 1].tier > ARGUMENT:
             return None  # inside a provision that goes on
@@ -293,6 +308,9 @@ def _ends(body: Body, section: Node, heading: Node, is_cross_heading: bool) -> b
         is_label = section.entry.title.printed[-1] == ":" and not theirs.capitals
         is_caption = body.passages[section.entry.passage + 1].kind == "row"
         if not section.entry.label and (is_label or is_caption):
+            return True
+        is_plain = body.is_typed and section.entry.title.evidence < Evidence.TYPE and mine.bold > theirs.bold
+        if not section.entry.label and is_plain:
             return True
         if mine.capitals and _BACK_MATTER.match(heading.entry.title.words) and section.tier > SCHEDULE:
             return True

@@ -43,7 +43,7 @@ def take_outline(draft: Draft) -> list[Cut]:
     entries = find_labelled(body, {node.entry.label_start for node in divisions if node.entry.label})
     declared = [node.entry for node in divisions]
     firsts = {entry.passage: entry for entry in [*reversed(entries), *declared] if not entry.opens_quotation}
-    headings = find_unnumbered(body, firsts, {at for entry in declared for at in body.passages_of(entry)})
+    headings, doubtful = find_unnumbered(body, firsts, {at for entry in declared for at in body.passages_of(entry)})
     _note_surroundings(body, entries, headings, declared, draft)
     counted = without_strays(body, count(entries))
     settle_titles(body, counted, headings)
@@ -54,7 +54,7 @@ def take_outline(draft: Draft) -> list[Cut]:
     passed_over = {
         at: e for at, e in firsts.items() if at not in taken and e.label and e.strength > 0 and not e.in_quotation
     }
-    tree = Tree(body, nodes, passed_over, draft)
+    tree = Tree(body, nodes, doubtful | passed_over, draft)
     draft.sections, draft.citations = Citer(body, tree.nodes, draft.numbering, draft.parts).rows(draft.source.doc_id)
     return place_passages(draft, tree)
 

@@ -16,7 +16,7 @@ _LONGEST_RUN_IN = 160
 MOST_WORDS, MOST_PLAIN_WORDS = 28, 8
 PERSON = re.compile(r"\b(?:Judge|Justice|JUDGE|Esq|Jr|Clerk|LLC|Inc|Attorney(?=,))\b")
 STARTS_SENTENCE = re.compile(r"(?:The|This|If|In|Each|Mr|Ms|Mrs|Dr|See|Id|I|We|It|He|She|On|An?)\b")
-LOWER_CASE_VERB = re.compile(r" (?:shall|will|may|must|means|agrees?|hereby|has|have|was|were)\b")
+LOWER_CASE_VERB = re.compile(r" (?:shall|should|will|may|must|means|agrees?|hereby|has|have|was|were)\b")
 IN_A_PHRASE = re.compile(r"^(?:(?! shall | will | must ).)*?\b(?:[Ww]h(?:en|ere|ether|ich|o|at)|[Hh]ow|that|if)\b")
 """`When a contract may be extended` has a verb, but is no sentence. `The buyer shall pay what is due` is one."""
 _STOPPED = re.compile(

@@ -12,6 +12,8 @@ from lexchunk.layout.outline.entries import Node, runs
 from lexchunk.text import prose
 
 _RECITALS = re.compile(RECITAL_TITLES, re.IGNORECASE)
+_SEPARATE = ("dissent", "concurrence")
+"""These opinions may number their paragraphs afresh."""
 FEWEST_PARAGRAPHS, LONGEST_LIST = 3, 12
 _MAIN_SHARE = 0.3
 """A count that takes this much of the text is the document's own, whatever its paragraphs look like."""
@@ -64,6 +66,8 @@ class Counts:
     def _is_outnumbered(self, run: Sequence[Node]) -> bool:
         """Its numbers would pass for those of the document's main count."""
         main = self._longest[run[0].style]
+        if any(0 <= run[0].entry.passage - start <= 1 for start in self._parts) and self._part_at(run[0]) in _SEPARATE:
+            return False
         overlaps = run[0].tier != DOTTED or any(node.value == run[0].value for node in main)
         return main is not run and overlaps and (len(main) > 3 * len(run) or self._share(main) > 5 * self._share(run))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Sequence
 from itertools import pairwise
 
-from lexchunk.layout.labels import DOTTED, ITEM, LETTER, NUMBER, SECTION, next_labels
+from lexchunk.layout.labels import CONTAINER, DOTTED, ITEM, LETTER, NUMBER, SECTION, next_labels
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import Evidence, Node, runs
 
@@ -22,7 +22,7 @@ def without_strays(body: Body, nodes: list[Node]) -> list[Node]:
     dropped: set[Node] = set()
     unpunctuated: dict[str, list[list[Node]]] = {}
     for run in runs(nodes):
-        never_counts = len(run) == 1 or (run[0].tier in (NUMBER, DOTTED) and all(node.skips for node in run[1:]))
+        never_counts = len(run) == 1 or (run[0].tier in (LETTER, NUMBER, DOTTED) and all(node.skips for node in run[1:]))
         is_stray = never_counts and all(node not in parents and _is_stray(body, node) for node in run)
         if is_stray or (body.reports and _is_quoted_rule(run)):
             dropped.update(run)
@@ -71,6 +71,8 @@ def _is_stray(body: Body, node: Node) -> bool:
     assert label is not None
     if title and title.evidence == Evidence.DECLARED and not label.is_bare:
         return False
+    if node.tier == CONTAINER:  # `Part III: Report. The engineer…`, with no other part
+        return not is_first and not node.entry.is_heading
     if label.is_bare:
         return not (title and is_first and (title.evidence >= Evidence.TYPE or not title.words) and node.entry.passage)
     if node.tier == DOTTED and not label.word:  # `104.1` in a list of exhibits, or an amount

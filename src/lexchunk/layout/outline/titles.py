@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from lexchunk.layout.labels import ITEM, LETTER, SECTION, Label, read_label
+from lexchunk.layout.labels import ITEM, LETTER, NUMBER, SECTION, Label, read_label
 from lexchunk.layout.outline.body import Body, as_title
 from lexchunk.layout.outline.contents import title_key
 from lexchunk.layout.outline.entries import Evidence, Title
@@ -62,7 +62,9 @@ def _title_below(body: Body, index: int, printed: str, label: Label) -> Title | 
         evidence = Evidence.NONE if read_label(words) or not words[0].isupper() else _whole(body, below, words, label)
         if words[0].islower() and not prose.LIST_LABEL.match(words) and label.word and index not in body.headings:
             return None  # `attached as` above `Exhibit 2`, and `and is binding` below it
-        is_text = evidence < Evidence.TYPE and words[-1] == "." and prose.has_verb(words) and not words.isupper()
+        is_long = words.count(" ") > MOST_PLAIN_WORDS and not prose.is_title(words)
+        is_text = evidence < Evidence.TYPE and words[-1] == "." and (is_long or prose.has_verb(words))
+        is_text = is_text and not words.isupper()
         if (
             evidence >= Evidence.WORDING
             and not (is_text and not body.reports)
@@ -139,8 +141,11 @@ def _in_sentence_case(words: str, label: Label, is_argument: bool, below: str) -
         return Evidence.POSSIBLE if is_sentence or (tier > SECTION and count > 12) else Evidence.WORDING
     if not prose.ends_closed(words):
         is_phrase = not prose.has_verb(words) or IN_A_PHRASE.search(words)
-        if not is_phrase and not is_argument:
-            return Evidence.NONE
-        heads_text = tier != ITEM or not read_label(below) or below.startswith(("(1)", "(A)", "(a)", "(i)"))
+        if not is_phrase and not is_argument:  # `6 Person must not obstruct an officer`, as Australian Acts have it
+            return Evidence.POSSIBLE if label.is_bare and last.isalpha() else Evidence.NONE
+        if tier == ITEM and count > MOST_PLAIN_WORDS and STARTS_SENTENCE.match(words):
+            return Evidence.POSSIBLE  # a page's end may have cut the sentence
+        under = read_label(below) if tier == ITEM else None
+        heads_text = not under or under[0].name in ("1", "A", "a", "i") or under[0].readings[0].tier == NUMBER
         return Evidence.WORDING if count <= 16 and is_phrase and heads_text else Evidence.POSSIBLE
     return Evidence.POSSIBLE if is_argument or (count <= 8 and not prose.has_verb(words)) else Evidence.NONE

@@ -28,14 +28,15 @@ _NO_HEADING = re.compile(
     r"""\b(?: Judges?|JUDGES?|Justices?|JUSTICES?|Clerk|CLERK|Esq | P\.[AC]|PLLC | (?<=,\ )(?:[CP]\.\ ?)?JJ?
           | Inc|INC|LLC|LLP|Ltd|LTD|Corp|CORP|Corporation|CORPORATION|LIMITED|CURIAM|Curiam
           | AFFIRMED|REVERSED|REMANDED|VACATED|DISMISSED|DENIED|GRANTED|ORDERED ) \W* $
-      | ^(?: By|BY|Name|Title|Date|Dated|Its|Attn|Attention|Signature|Re|RE|Tel|Fax|Email ) \ ?:
+      | ^(?: By|BY|Name|Title|Date|Dated|Its|Attn|Attention|Signature|Re|RE|Tel|Fax|Email|Schedules|Exhibits ) \ ?:
       | (?i: attorneys? | counsel | solicitors? | advocates? ) \ (?i: for | to ) \s
       | ^(?: IN\ WITNESS | NOW,?\ THEREFORE | WHEREAS | Dear | BY\ (?:M[RS]|THE)
            | [QA][.:]\  | (?i:case|docket)\ No\. | Table\ \d | Figure\ \d | (?i:dated|between|total)\b )
       | Page\ \d | ^\w+\ [A-Z]-\d+$ | [☐☒] | \(\d{5,}\)$
       | ^(?:[A-Z]+\ ){0,2} (?:[A-Z]*[-–])? \d{3,}[-–][A-Z\d–-]+\.?$                     # RIN 2120–AA64
       | [$€£] | ^(?i: (?:(?:confidential|execution|copy|version|draft|treatment|requested)\W*)+ ) $
-      | \d{5}$ | \b(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\ \d\d?,\ \d{4}$(?<!.{25})
+      | \d{5}$ | \b(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\ (?:\d\d?,\ )?\d{4}$(?<!.{25})
+      | ^[A-Z]+ [-.] [-.A-Z]*+ \d\d \S*$ | ^(?:Section\ [\d.]+\S*|Preamble)\ [“"]        # PM-US-0072; an index of terms
       | IT\ IS\ (?:HEREBY|SO|FURTHER|ORDERED) | /s/ | https?: | @ | ___ | \b[A-Z]{2},?\ \d{5}\b | \*\*""",
     re.VERBOSE,
 )
@@ -46,18 +47,29 @@ _BEFORE_NAMES, _VERSUS = prose.words("v. vs. Mr. No."), re.compile(r" vs?\.? ")
 _NO_TITLE_END = ",;-—–"
 _LONGEST, _LONGEST_STOPPED, _LONGEST_IN_TYPE = 130, 40, 400
 _MOST_STACKED = 3
+_DIGIT = re.compile(r"\d")
+_FEWEST_WITH_VERBS = 3
+"""`Minister may appoint officers` is a heading among its like. Alone, it is a sentence that lost its stop."""
 _REPEATS_OF_A_CELL, _REPEATS_OF_A_LEGEND = 6, 3
 
 
-def find_unnumbered(body: Body, labelled: Mapping[int, Entry], taken: set[int]) -> dict[int, Entry]:
-    """`labelled` holds the first entry of each passage that has one, and `taken` the passages that are its titles."""
+def find_unnumbered(
+    body: Body, labelled: Mapping[int, Entry], taken: set[int]
+) -> tuple[dict[int, Entry], dict[int, Entry]]:
+    """The headings, and the lines that only may be headings, by their passages.
+
+    `labelled` holds the first entry of each passage that has one, and `taken` the passages that are its titles.
+    """
     found: dict[int, Entry] = {}
+    doubtful: dict[int, Entry] = {}
     # From the end, since a heading may stand on the strength of the one below it.
     for index in sorted({*_candidates(body), *body.headings} - taken, reverse=True):
         if index in body.headings:
             is_aside = body.first_lines[index][0] == "(" and body.last_lines[index][-1] == ")"  # a subtitle
             evidence = Evidence.NONE if is_aside or index in body.set_out else Evidence.DECLARED
         elif (evidence := _by_itself(body, index)) and not _in_its_place(body, index, evidence, labelled, found):
+            if index not in labelled and _may_be_heading(body, index):
+                doubtful[index] = Entry(index, body.starts[index], prominence=body.prominence(index, body.head(index)))
             continue
         if evidence:
             words = as_title(
@@ -70,7 +82,17 @@ def find_unnumbered(body: Body, labelled: Mapping[int, Entry], taken: set[int]) 
                 words, end = as_title(f"{words} {rest.printed}"), rest.end
             title = Title(evidence, words.rstrip(".:") or words, words, end)
             found[index] = Entry(index, body.starts[index], None, title, body.prominence(index, words))
-    return _without_cells(body, found, labelled)
+    return _without_cells(body, found, labelled), doubtful
+
+
+def _may_be_heading(body: Body, index: int) -> bool:
+    """Its place doesn't show it to be one, but it stands between two paragraphs, or in type that a heading has."""
+    above = body.last_lines[index - 1]
+    if index + 1 == len(body.passages) or not (prose.ends_closed(above) or above[-1] == ";"):
+        return False
+    if body.is_typed:
+        return body.stands_out(index) and not body.passages[index].lines[0].look.italic
+    return body.is_paragraph(index + 1) and body.first_lines[index + 1][0].isupper() and not body.reports
 
 
 def _candidates(body: Body) -> list[int]:
@@ -201,9 +223,11 @@ def _in_its_place(
         return True
     for at in range(after, min(len(passages), after + reach)):
         first = body.first_lines[at]
-        if body.is_paragraph(at) or (at in labelled and at > after) or first[0] in prose.BULLETS:
+        label = labelled[at].label if at > after and at in labelled else None
+        if body.is_paragraph(at) or (label and not label.is_bare) or first[0] in prose.BULLETS:
             return True
-        if at == after and (passages[at].kind == "row" or provision):
+        is_next = at == after or (at == after + 1 and body.first_lines[after][0] == "(")  # `(in millions)`
+        if is_next and (passages[at].kind == "row" or provision):
             return True
         if _NO_HEADING.search(first) and first[0] != "(":
             break
@@ -231,6 +255,8 @@ def _ends_sentence_above(body: Body, index: int, evidence: Evidence) -> bool:
         return True
     if body.stands_out(index):
         return False
+    if body.is_typed and evidence < Evidence.TYPE and len(body.passages[index - 1].lines) > 2 and word.isalpha():
+        return not prose.is_title(body.head(index - 1))  # the caption of a table that floats
     if style.wrapped and above.right > 0.85 * style.width and body.passages[index].lines[0].gap <= style.spacing:
         return len(body.passages[index - 1].lines) > 2 or not prose.is_title(last)
     return len(last) > _LONGEST and word.isalpha() and not prose.is_title(last[-60:].partition(" ")[2])
@@ -241,7 +267,7 @@ def _is_loose(body: Body, index: int, labelled: Mapping[int, Entry]) -> bool:
     text = body.head(index)
     if body.passages[index].kind != "text" or len(text) > 60 or prose.ends_closed(text) or index in labelled:
         return False
-    return not text.isupper() and not USUAL_TITLE.match(text) and index not in body.headings
+    return not (text.isupper() or text[0] in prose.BULLETS or USUAL_TITLE.match(text) or index in body.headings)
 
 
 def _without_cells(body: Body, found: dict[int, Entry], labelled: Mapping[int, Entry]) -> dict[int, Entry]:
@@ -253,4 +279,8 @@ def _without_cells(body: Body, found: dict[int, Entry], labelled: Mapping[int, E
     cells |= {
         words for words, count in counts.items() if count >= _REPEATS_OF_A_LEGEND and (is_contract or words.isupper())
     }
+    legends = Counter(title_key(words) for words in counts if words.count(" ") > 3 and is_contract)
+    cells |= {words for words in counts if legends[title_key(words)] > 1 and _DIGIT.search(words)}  # with its page
+    if body.has_clauses and sum(not words.isupper() for words in counts) < _FEWEST_WITH_VERBS:
+        cells |= {words for words in counts if not prose.is_title(words) and prose.has_verb(words)}
     return {index: e for index, e in found.items() if e.title and e.title.words not in cells} if cells else found

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from lexchunk.layout.labels import comes_after
+from lexchunk.layout.labels import CONTAINER, TIERS, comes_after
 from lexchunk.layout.lines import Line
 from lexchunk.layout.passage import Passage
 from lexchunk.sentences.vocabulary import NUMBERED, REFERRERS
@@ -90,7 +90,8 @@ def is_referred_to(text: str, at: int) -> bool:
 
 
 def _refers(word: str) -> bool:
-    return word.removesuffix("s") in REFERRERS or word in _MONTHS or (word[:-1] in NUMBERED and not word.islower())
+    is_named = word.removesuffix("s") in REFERRERS or word in _MONTHS or TIERS.get(word.lower()) == CONTAINER
+    return is_named or (word[:-1] in NUMBERED and not word.islower())
 
 
 def _kind_of_end(before: str) -> int | None:

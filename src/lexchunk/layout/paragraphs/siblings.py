@@ -27,15 +27,17 @@ _LABEL_WORDS = frozenset(["Sec", "SEC", "Art", "ART"])
 _ENDS_ITEM = re.compile(
     r"""(?: [a-z)\]”"]{2} \. ["”)]* | ; (?:\s+(?:and|or|and/or))? | ,\s+(?:and|or) ) \s+ \Z""", re.VERBOSE
 )
-_ENDS_SENTENCE = re.compile(r"""(?: [a-z)\]”"]{2} | [A-Z]{4} ) [.:] ["”)]* \s+ \Z""", re.VERBOSE)
+_ENDS_SENTENCE = re.compile(r"""[\w)\]”"]{2} ,?[.:] ["”)]* \s+ (?:\d{1,3}\s+)? \Z""", re.VERBOSE)
+"""A page's number may stand after it."""
 _OPENS_SENTENCE = re.compile(r"""\.?\s*+ (?: [A-Z][A-Za-z\ ] | ["“\[] | \([a1i]\) )""", re.VERBOSE)
-_FIRST_ITEM = re.compile(r"(?:[^.:]{3,100}+\.\s+)?(\([ai1A]\)|a\.)\s")
+_FIRST_ITEM = re.compile(r"(?:[^.:]{3,160}+\.\s+)?(\([ai1A]\)|a\.)\s")
 """The `(a)` of `4.2 Fees. (a) The buyer pays.`"""
 # One pattern for each word, since a literal start is much quicker to find.
 _DIVISIONS = [
     re.compile(rf"{word} +[\dA-Z\"“][\w.\"”-]* [ :–—-]*(?!OF |AND |OR |ABOVE|BELOW|HERE|SHALL|ATTACHED)[A-Z]{{2}}")
     for word in ("ARTICLE", "EXHIBIT", "SCHEDULE", "APPENDIX", "ANNEX")
-] + [re.compile("IN WITNESS (?:WH|TH)EREOF"), re.compile("Respectfully submitted")]
+]
+_CLOSINGS = [re.compile(r"I[Nn] (?i:witness (?:wh|th)ereof)"), re.compile("Respectfully submitted")]
 _SHORTEST_ITEM = 20
 _FURTHEST_BACK = 40
 """In passages, how far back a missing label is looked for."""
@@ -57,11 +59,11 @@ def divide_at_siblings(passages: list[Passage], text: str) -> list[Passage]:
 def _with_divisions_apart(passages: list[Passage], text: str) -> list[Passage]:
     """`Title: President EXHIBIT A PRICES`, where a converter ran a page into one line."""
     passages = passages.copy()
-    for at in [match.start() for pattern in _DIVISIONS for match in pattern.finditer(text)]:
+    for at, pattern in [(match.start(), each) for each in _DIVISIONS + _CLOSINGS for match in each.finditer(text)]:
         if text[at - 1].isspace() and not is_referred_to(text, at):
             index = bisect_right(passages, at, key=lambda passage: passage.start)
             lines = passages[index - 1].lines if index and passages[index - 1].kind == "text" else []
-            is_apart = any(line.start == at or len(line.text) >= LONG_LINE for line in lines)
+            is_apart = any(line.start == at or len(line.text) >= LONG_LINE or pattern in _CLOSINGS for line in lines)
             if is_apart and (rest := passages[index - 1].cut_off(at)):
                 passages.insert(index, rest)
     return passages
@@ -110,7 +112,9 @@ class _Divider:
         for printed in next_labels(label):
             at = passage.start + _SHORTEST_ITEM
             while (at := text.find(printed, at + 1, end)) > 0:
-                if _is_next_item(text, at, printed) if is_own else _starts_sentence(text, at, printed):
+                if (is_own and _is_next_item(text, at, printed)) or (
+                    (not is_own or printed[0] == "(") and _starts_sentence(text, at, printed)
+                ):
                     yield at
                     break
 
