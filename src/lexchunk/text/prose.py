@@ -28,7 +28,8 @@ LIST_LABEL = re.compile(
     rf"""(?: [{BULLETS}] \s*
        | (?: \(\ ? (?:\d{{1,3}} | [a-zA-Z] | [a-z]\ ?[a-z] | [ivxlIVXL]{{1,6}}) \ ?\)   # (a)  (12)  (iv)
            | (?:\d{{1,3}} | [a-zA-Z] | [ivx]{{1,5}}) \.?\)                      # a)  1.)
-           | (?:\d{{1,3}} | [a-uw-z] | [ivx]{{2,5}}) \.                         # 1.  b.  but not v.
+           | (?:\d{{1,3}} | [a-uw-z] | [ivx]{{2,5}}) \.                         # 1.  b.
+           | v\. (?=\s+(?![a-z]{{2,3}}\ [A-Z])[a-z])                # v. the fee   but not v. the Crown
            | \d{{1,2}} (?:\.\d{{1,2}}){{1,4}} \.? (?=\s+[A-Z"“(\[])             # 4.2 The
            | (?:-\ -|[-*+–o]) (?=\s+[^\s*])                                    # "- -" is EDGAR's dash
          ) (?:\s+|$|(?<=\))(?=[A-Za-z"“(])|(?<=[a-z]\.)(?=[A-Z][a-z]))
@@ -47,7 +48,7 @@ MINOR_WORDS = DANGLING_WORDS | words(
     against without within during about regarding concerning etc de re et al pro se this other"""
 )
 _ARTICLES = words("the a an under for")
-_REFERRING_WORDS = words("see section paragraph clause article rule part exhibit page")
+_REFERRING_WORDS = words("see section paragraph clause article rule part exhibit page version")
 _VERBS = words("shall will may must means agree agrees hereby is are has have was were")
 _WORD = re.compile(r"[^\W\d_][a-zA-Z\w'’]++")  # the ranges are quicker to test than `\w`
 _USUAL_CLOSES = frozenset(['."', ".”", ".)"])

@@ -12,9 +12,11 @@ from lexchunk.layout.labels import (
     ITEM,
     LETTER,
     NUMBER,
+    ORDINAL,
     ROMAN,
     SCHEDULE,
     SECTION,
+    TIERS,
     Reading,
     Value,
     comes_after,
@@ -178,13 +180,19 @@ def _fit(
     if closed:
         return _closing_fit(parent, closed, entry, reading, resumes)
     assert parent is not None
+    if parent.tier == DOTTED and reading.value == (1,) and _is_right_above(parent.entry, entry) and not entry.has_title:
+        return 0  # the heading would have no text without it
     return _UNUSUAL * (_oddities(parent, entry, reading, resumes) + (has_twin and not resumes))
 
 
 def _may_hold_parts(section: Entry, part: Entry) -> bool:
     """A lettered `SECTION C`, or any that stands right above `PART A`, is the outer one."""
     is_lettered = section.label is not None and section.label.word == "section" and section.label.name.isalpha()
-    return section.is_heading and (is_lettered or section.passage + 1 == part.passage)
+    return section.is_heading and (is_lettered or _is_right_above(section, part))
+
+
+def _is_right_above(heading: Entry, entry: Entry) -> bool:
+    return heading.is_heading and heading.passage + 1 == entry.passage
 
 
 def _named_fit(parent: Node | None, closed: Node | None, reading: Reading) -> float | None:
@@ -198,6 +206,8 @@ def _named_fit(parent: Node | None, closed: Node | None, reading: Reading) -> fl
         return 0 if tier == SCHEDULE else _UNUSUAL
     if is_inverted or (parent and parent.tier == tier == SCHEDULE):
         return _UNUSUAL
+    if parent and parent.tier == tier and style not in TIERS and style not in (CODED, ORDINAL):
+        return _UNUSUAL  # `Amendment I` is no part of the last article
     return _AWKWARD if closed and SCHEDULE < closed.tier == tier else 0
 
 
@@ -220,6 +230,7 @@ def _closing_fit(parent: Node | None, closed: Node, entry: Entry, reading: Readi
         return None
     if closed.style == style and not resumes:  # the count starts again
         is_inner = entry.after_lead_in or (closed.entry.title is not None and entry.title is None)
+        is_inner = is_inner or (entry.indent > closed.entry.indent + 1 and not entry.is_heading)
         return 0 if entry.after_heading and not is_inner else _UNUSUAL * (1 + 1.5 * is_inner)
     if entry.after_lead_in and tier == ITEM:
         return None

@@ -8,7 +8,19 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from lexchunk.layout.conventions.numbering import Numbering
-from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, LETTER, NUMBER, ORDINAL, ROMAN, SCHEDULE, SECTION
+from lexchunk.layout.labels import (
+    ARGUMENT,
+    CONTAINER,
+    DOTTED,
+    ITEM,
+    LETTER,
+    NUMBER,
+    ORDINAL,
+    ROMAN,
+    SCHEDULE,
+    SECTION,
+    TIERS,
+)
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import Node
 from lexchunk.layout.outline.signs import FEWEST_PARAGRAPHS, LONGEST_LIST, Counts, ancestors, are_headings
@@ -111,7 +123,8 @@ class Citer:
             is_short = len(run) < FEWEST_PARAGRAPHS and (run[0].value != (1,) or len(run) < 2)
             if self._body.reports and (is_short or node.style == ORDINAL):
                 return None
-            text = f"{_SIGNS.get(label.word or node.style, '§')} {name}"
+            word = label.word or node.style
+            text = f"{_SIGNS.get(word, word.title() if label.word and word not in TIERS else '§')} {name}"
             if above and node.tier == SECTION and len(node.value) == 1 and not self._runs_on(node):
                 return Citation((*above.designation, name), f"{above.text}, {text}")
             return Citation((name,), self._within(node) + text)

@@ -18,7 +18,8 @@ _TITLE = re.compile(
     r"""(?:\W*part\ \w+\W+)?
     (?: (?:table|index|list)\ +of\ +(?:cited\ +)?(?:contents?|authorities|citations|cases|provisions|points\ and\ \w+
                                                      |defined\ terms)
-      | contents | sections(?=:) | (?:subject\ )?index | arrangement\ of\ (?:sections|clauses|regulations|rules|articles) )
+      | contents | sections(?=:) | (?:subject\ )?index
+      | arrangement\ of\ (?:sections|clauses|regulations|rules|articles) )
     (?:\ +cited)? (?:\W*cont(?:inued|['’]?d)?\W*)? [.:]? (?:\s+(?:pages?|para\w*)(?:\(s\))?)? $""",
     re.VERBOSE | re.IGNORECASE,
 )

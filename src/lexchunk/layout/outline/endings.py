@@ -25,8 +25,8 @@ _CAPITALS_RUN_IN = re.compile(
 _GARBLED_NUMBER = re.compile(r"[^a-z]{0,6}?\d[^a-z ]{0,6} +[\"“]?[A-Z]")
 """`16,4 Claims` or `[~] 164 Claims`, from a scan."""
 _SCHEDULE = re.compile(
-    r"""(?:\d{1,3}\ +)? (?=[A-Z]) (?i:exhibit|schedule|appendix|annex|attachment) \ +["“]? (?P<name>[A-Z]|[\d.]++|[IVX]+)
-    (?:\(\w+\)|-\d)? ["”]? [\ :–—-]++ [A-Z][A-Za-z]""",
+    r"""(?:\d{1,3}\ +)? (?=[A-Z]) (?i:exhibit|schedule|appendix|annex|attachment) \ +["“]?
+    (?P<name>[A-Z]|[\d.]++|[IVX]+) (?:\(\w+\)|-\d)? ["”]? [\ :–—-]++ [A-Z][A-Za-z]""",
     re.VERBOSE,
 )
 _LONGEST_UNDER_PLAIN_TITLE = 8000

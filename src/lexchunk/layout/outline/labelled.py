@@ -23,6 +23,7 @@ from lexchunk.layout.labels import (
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import Entry, Evidence
 from lexchunk.layout.outline.quotations import OPENING_MARKS, introduces_quotation
+from lexchunk.layout.outline.series import find_series
 from lexchunk.layout.outline.titles import read_title
 from lexchunk.text import prose
 
@@ -40,6 +41,7 @@ _PROSE_ABOVE_PAGE_NUMBER = re.compile(r"\S+ +(?:[^\s|]+ ){15,}+ +\d{1,3}$")
 """A converter left the page's number at the end of a clause's line, where it looks like a cell."""
 _CELLS = re.compile(r"(?:[^.]{3,60}+\.\d\S*+ ){3}|\D{3,40}+(?:[\d,.%-]++ ++){4}")
 """A table that lost its grid: `2.4 Closing Date 3.1 Code 2.2(b) Company 9.3`, or `327 Dover 169 48 114 21`."""
+STREET = re.compile(r"\d+ (?:[A-Z][\w.]* ){1,4}(?:Street|Avenue|Road|Lane|Drive|Boulevard|Suite)(?:$|,| \d)")
 _MOST_CHAINED = 4
 _LONGEST_CROSS_HEADING = 80
 
@@ -47,27 +49,34 @@ _LONGEST_CROSS_HEADING = 80
 def find_labelled(body: Body, declared: Container[int]) -> list[Entry]:
     """`declared` holds the offsets of the labels that open a declared division."""
     entries: list[Entry] = []
-    for index, text in [(at, text) for at, text in enumerate(body.first_lines) if may_start_label(text)]:
+    series = find_series(body)
+    for index, text in [
+        (at, text) for at, text in enumerate(body.first_lines) if may_start_label(text) or at in series
+    ]:
         first = 0 if text[0] not in OPENING_MARKS else len(text) - len(text.lstrip(OPENING_MARKS))
         if "[" in text[:3] and (markers := _MARKERS.match(text)):
             first = markers.end()
         is_row = body.passages[index].kind == "row" and not _PROSE_ABOVE_PAGE_NUMBER.match(text)
-        if not is_row and read_label(text, first) and index not in body.set_out:
-            entries += _entries(body, index, first, declared)
+        if not is_row and (index in series or read_label(text, first)) and index not in body.set_out:
+            entries += _entries(body, index, first, series.get(index), declared)
     return _without_lists_of_schedules(body, entries)
 
 
-def _entries(body: Body, index: int, first: int, declared: Container[int]) -> Iterator[Entry]:
+def _entries(
+    body: Body, index: int, first: int, named: tuple[Label, int] | None, declared: Container[int]
+) -> Iterator[Entry]:
     head, passage, opens_quotation = body.head(index), body.passages[index], body.first_lines[index][0] in OPENING_MARKS
     above = body.last_lines[index - 1]
     after_lead_in, is_chained = prose.ends_lead_in(above), False
     for _ in range(_MOST_CHAINED):
-        if not (found := read_label(head, first)):
+        if not (found := named if named and not first else read_label(head, first)):
             return
         (label, start), offset = found, body.offset(index, first)
         rest = head[start : start + 12]
         if (label.word or label.is_bare) and index not in body.headings and (rest[:1].islower() or rest[:1] == ","):
             return  # `Section 63 must be read`
+        if label.is_bare and STREET.match(head):
+            return
         if label.readings[0].tier in (NUMBER, DOTTED) and _CELLS.match(head, start) and prose.is_title(head):
             return
         is_answer = label.name == "A" and (above[-1] == "?" or body.first_lines[index - 1].startswith("Q."))

@@ -63,9 +63,11 @@ class Tree:
             if self._has_divisions:
                 self._leave_divisions(body.starts[index])
             if stack:
-                if index in parts or index in captions:
-                    self._close(self._declared_depth())
-                elif index in after_contents and self._has_text and not any(node.entry.label for node in stack):
+                if (
+                    index in parts
+                    or index in captions
+                    or (index in after_contents and self._has_text and not any(node.entry.label for node in stack))
+                ):
                     self._close(self._declared_depth())
                 elif text[0] in initials and text[:60].lower().startswith(closings):
                     self._leave_for_signatures(upcoming[at])

@@ -19,8 +19,9 @@ _QUOTED_WORDS = re.compile(r'["“][^"“”]{1,90}(?<! )["”](?!\w)')
 _LONGEST_QUOTATION = 60
 """In passages. A mark that nothing closes sooner was left open by mistake."""
 _AMENDS = r"to\ read | insert(?:ing|ed)? | substitut(?:e|ed|ing) | replaced\ (?:by|with) | add(?:ing|ed) | restated"
-_REPORTS = r"""provid(?:es|ed|ing) | stat(?:es|ed|ing) | reads? | says | said | held | observed | explained | wrote
-    | worded | these\ terms | following\ terms | (?:relevant|pertinent|material)\ part | so\ far\ as"""
+_REPORTS = r"""provid(?:es|ing) | (?<![,;)]\ )provided | stat(?:es|ed|ing) | reads? | says | said | held
+    | observed | explained | wrote | worded | these\ terms | following\ terms
+    | (?:relevant|pertinent|material)\ part | so\ far\ as"""
 _AMENDING = re.compile(rf"\b(?:{_AMENDS})\b[^.:;]{{0,70}}[:—–-]+$", re.VERBOSE | re.IGNORECASE)
 _QUOTING = re.compile(rf"\b(?:{_AMENDS}|{_REPORTS})\b[^.:;]{{0,70}}[:—–-]+$", re.VERBOSE)
 

@@ -22,7 +22,9 @@ def without_strays(body: Body, nodes: list[Node]) -> list[Node]:
     dropped: set[Node] = set()
     unpunctuated: dict[str, list[list[Node]]] = {}
     for run in runs(nodes):
-        never_counts = len(run) == 1 or (run[0].tier in (LETTER, NUMBER, DOTTED) and all(node.skips for node in run[1:]))
+        never_counts = len(run) == 1 or (
+            run[0].tier in (LETTER, NUMBER, DOTTED) and all(node.skips for node in run[1:])
+        )
         is_stray = never_counts and all(node not in parents and _is_stray(body, node) for node in run)
         if is_stray or (body.reports and _is_quoted_rule(run)):
             dropped.update(run)

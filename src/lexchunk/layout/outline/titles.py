@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from lexchunk.layout.labels import ITEM, LETTER, NUMBER, SECTION, Label, read_label
+from lexchunk.layout.labels import ITEM, LETTER, NUMBER, SCHEDULE, SECTION, Label, read_label
 from lexchunk.layout.outline.body import Body, as_title
 from lexchunk.layout.outline.contents import title_key
 from lexchunk.layout.outline.entries import Evidence, Title
@@ -21,6 +21,8 @@ from lexchunk.text import prose
 
 _LONGEST_TITLE = 130
 _CITATION = re.compile(r"\d+ [A-Z][\w. ]{1,12}(?:\.|\dd) ?\d|\b(?:Id|at \d+)\.|(?:[\d.,] \(\d{4}\)|\(\d{4}\)\.)$")
+_ENCLOSED = re.compile(r"\([A-Z][a-z][^().]{3,80}\)")
+"""`Article 1 (Definitions)`"""
 _SECOND_SENTENCE = re.compile(r"[a-z)]{3}[.?] +[A-Z]")
 
 
@@ -49,7 +51,7 @@ def _has_text(head: str, start: int) -> bool:
 
 
 def _bare(words: str) -> str:
-    return as_title(words).rstrip(" .:—–-")
+    return as_title(words[1:-1] if _ENCLOSED.fullmatch(words) else words).rstrip(" .:—–-")
 
 
 def _title_below(body: Body, index: int, printed: str, label: Label) -> Title | None:
@@ -62,9 +64,7 @@ def _title_below(body: Body, index: int, printed: str, label: Label) -> Title | 
         evidence = Evidence.NONE if read_label(words) or not words[0].isupper() else _whole(body, below, words, label)
         if words[0].islower() and not prose.LIST_LABEL.match(words) and label.word and index not in body.headings:
             return None  # `attached as` above `Exhibit 2`, and `and is binding` below it
-        is_long = words.count(" ") > MOST_PLAIN_WORDS and not prose.is_title(words)
-        is_text = evidence < Evidence.TYPE and words[-1] == "." and (is_long or prose.has_verb(words))
-        is_text = is_text and not words.isupper()
+        is_text = evidence < Evidence.TYPE and _is_sentence(words)
         if (
             evidence >= Evidence.WORDING
             and not (is_text and not body.reports)
@@ -73,6 +73,13 @@ def _title_below(body: Body, index: int, printed: str, label: Label) -> Title | 
             return Title(evidence, _bare(words), as_title(f"{printed} {words}"), body.ends[below])
     evidence = Evidence.DECLARED if index in body.headings else Evidence.TYPE if label.word else Evidence.WORDING
     return Title(evidence, "", as_title(printed), body.ends[index]) if is_outer else None
+
+
+def _is_sentence(words: str) -> bool:
+    if words[-1] != ".":  # `The Congress shall have Power`, above the list that completes it
+        return bool(STARTS_SENTENCE.match(words)) and " shall " in words and not IN_A_PHRASE.search(words)
+    is_long = words.count(" ") > MOST_PLAIN_WORDS and (not prose.is_title(words) or words[-5:-1].isdecimal())
+    return not words.isupper() and (is_long or prose.has_verb(words))
 
 
 def _is_subheading(body: Body, index: int, words: str) -> bool:
@@ -90,7 +97,10 @@ def _whole(body: Body, index: int, words: str, label: Label) -> Evidence:
         return Evidence.NONE  # no letters, as in `[***]`
     if count > MOST_WORDS and not (body.reports or label.word):
         return Evidence.NONE
-    if last in ",;" or words[0] in "“‘\"'(" or prose.ends_list_item(words):
+    if label.word and _ENCLOSED.fullmatch(words):
+        return Evidence.WORDING
+    is_quoted = words[0] in "“‘\"'(" and not (label.readings[0].tier == SCHEDULE and prose.is_title(words))
+    if last in ",;" or is_quoted or prose.ends_list_item(words):
         return Evidence.NONE
     if prose.last_word(words) in prose.DANGLING_WORDS and not label.word:
         return Evidence.NONE

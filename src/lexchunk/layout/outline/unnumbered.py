@@ -10,6 +10,7 @@ from lexchunk.layout.labels import ITEM
 from lexchunk.layout.outline.body import Body, as_title
 from lexchunk.layout.outline.contents import title_key
 from lexchunk.layout.outline.entries import Entry, Evidence, Title
+from lexchunk.layout.outline.labelled import STREET
 from lexchunk.sentences.splitter import splitter_for
 from lexchunk.text import prose
 
@@ -31,7 +32,8 @@ _NO_HEADING = re.compile(
       | ^(?: By|BY|Name|Title|Date|Dated|Its|Attn|Attention|Signature|Re|RE|Tel|Fax|Email|Schedules|Exhibits ) \ ?:
       | (?i: attorneys? | counsel | solicitors? | advocates? ) \ (?i: for | to ) \s
       | ^(?: IN\ WITNESS | NOW,?\ THEREFORE | WHEREAS | Dear | BY\ (?:M[RS]|THE)
-           | [QA][.:]\  | (?i:case|docket)\ No\. | Table\ \d | Figure\ \d | (?i:dated|between|total)\b )
+           | [QA][.:]\  | (?i:case|docket)\ No\. | Table\ \d | Figure\ \d | (?i:dated|between|total)\b
+           | (?i: version\ \d | copyright\ [(\[©\d] | all\ rights\ reserved | end\ of\ (?:the\ )?terms ) )
       | Page\ \d | ^\w+\ [A-Z]-\d+$ | [☐☒] | \(\d{5,}\)$
       | ^(?:[A-Z]+\ ){0,2} (?:[A-Z]*[-–])? \d{3,}[-–][A-Z\d–-]+\.?$                     # RIN 2120–AA64
       | [$€£] | ^(?i: (?:(?:confidential|execution|copy|version|draft|treatment|requested)\W*)+ ) $
@@ -229,7 +231,7 @@ def _in_its_place(
         is_next = at == after or (at == after + 1 and body.first_lines[after][0] == "(")  # `(in millions)`
         if is_next and (passages[at].kind == "row" or provision):
             return True
-        if _NO_HEADING.search(first) and first[0] != "(":
+        if first[0] != "(" and (_NO_HEADING.search(first) or STREET.match(first)):
             break
     return False
 

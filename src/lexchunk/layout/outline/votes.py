@@ -35,6 +35,8 @@ def _stands(node: Node, likely: float, is_series: bool, reports: bool) -> bool:
     assert title is not None
     if node.style in ("¶", "[1]") or (likely < 0.15 and node.tier == NUMBER and not title.runs_in):
         return False  # a short paragraph among long ones
+    if likely < 0.15 and title.runs_in and title.evidence < Evidence.TYPE and not prose.is_title(title.words):
+        return False  # one item of many starts with a short sentence
     if reports and node.tier == ITEM and title.evidence < Evidence.TYPE and not is_series:
         return False
     if title.evidence == Evidence.POSSIBLE:

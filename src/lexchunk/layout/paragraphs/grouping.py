@@ -27,6 +27,7 @@ _CODE_AT_END = re.compile(r"\d +(?:[A-Z]\. ?){3,4}$")
 _LOWER = frozenset("abcdefghijklmnopqrstuvwxyz")
 _MID_SENTENCE = _LOWER | {",", "-", "\xad"}
 _UNFINISHED = tuple(f" {word}" for word in prose.words("a an the of to in by with under from for that its pursuant"))
+_ROMAN_ITEMS = ("ii", "iv.", "iv)", "vi.", "vi)", "vii", "ix")
 _DEEPEST_HANG = 20
 
 
@@ -71,7 +72,7 @@ class _Grouper:
             # Nearly all lines end here: under a full line, in mid-sentence or set just like it, and with no label.
             if lines and above and above.right > full and not (is_typed and type_of(line) != type_of(above)):
                 if text[0] in _LOWER:
-                    goes_on = text[1:2] not in ".)"
+                    goes_on = text[1:2] not in ".)" and not text.startswith(_ROMAN_ITEMS)
                 elif line.indent == above.indent and line.gap <= above.gap and above.right > fuller:
                     goes_on = (
                         text[-1] not in ROW_ENDINGS

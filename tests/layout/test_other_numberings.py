@@ -1,0 +1,93 @@
+"""Numberings of documents that have no family of their own, and lines that end a section without opening one."""
+
+import pytest
+
+from lexchunk import chunk_file, chunk_text
+from lexchunk.text import prose
+from tests.layout.test_missed_headings import MARK, place
+from tests.layout.test_outline import document
+
+PROSE = "The yard keeps a record of each load that it takes in, and shows that record to anyone who asks for it."
+
+
+@pytest.mark.parametrize(
+    ("blocks", "expected"),
+    [
+        ("38-12-101. Purpose. ~ | 38-12-102. Deposits. (1) ~ | (2) @ ~", ("§ 38-12-102(2)", "38-12-102. Deposits")),
+        ("8.12.080 Noise. | ~ | 8.12.090 Dust. | ~ | 8.12.100 Fines. | @", ("§ 8.12.100", "8.12.100 Fines.")),
+        ("83.43 Terms.—~ | 83.435 Preemption.—@ ~ | 83.44 Good faith.—~", ("§ 83.435", "83.435 Preemption")),
+        ("Article 1 (Definitions) | ~ | Article 2 (Grant) | @", ("Art. 2", "Article 2 (Grant)")),
+        ("Section 1 | ~ | Section 2 | The Board shall have Power | @", ("§ 2", "Section 2")),
+        ("1 Short title | ~ | 2 Fees | ~ | 3 Person must not obstruct | @", ("§ 3", "3 Person must not obstruct")),
+        (
+            "CHAPTER 2 DOGS | DIVISION 1. - GENERALLY | Sec. 2-1. Tags. | @",
+            ("§ 2-1", "CHAPTER 2 DOGS › DIVISION 1. - GENERALLY › Sec. 2-1. Tags."),
+        ),
+    ],
+)
+def test_the_sections_of_codes_and_acts(blocks, expected):
+    assert place(blocks, "statute") == expected
+
+
+def test_any_word_that_counts_through_the_document_names_its_divisions():
+    blocks = "Article I | ~ | Amendment I | ~ | Amendment II | Section 1 | ~ | Section 2 | @ | Amendment III | ~"
+    assert place(blocks, None) == ("Amendment II, § 2", "Amendment II › Section 2")
+
+
+def test_a_word_that_counts_within_one_clause_does_not():
+    long = " ".join("~" * 12)
+    blocks = f"1. Fees. {long} | 2. Work. ~ | Phase 1 | ~ | Phase 2 | @ | Phase 3 | ~ | 3. Term. {long}"
+    assert place(blocks) == (None, "Phase 2")
+
+
+@pytest.mark.parametrize(
+    ("blocks", "expected"),
+    [
+        ("1. Use. You may copy it, provided that you meet these conditions: | (a) ~ | (b) @ ~ | 2. Term. ~", "§ 1(b)"),
+        ("1. Scope | ~ | 2. Bodies | 2.1. General Rules | 1. ~ | 2. @ ~ | 3. Members | ~", "§ 2.1(2)"),
+        ("A. Voting | A.1. Proposals | ~ | A.2. Ballots | @ | B. Language | ~", "§ A.2"),
+    ],
+)
+def test_the_lists_of_licences_and_constitutions(blocks, expected):
+    assert place(blocks, None)[0] == expected
+
+
+@pytest.mark.parametrize(
+    ("blocks", "expected"),
+    [
+        ("1. Fees. ~ | 2. Term. ~ | Exhibit B Fee Schedule The yard opens at six. @ ~", (None, "")),
+        ("1. Fees. ~ | 2. Term. ~ | END OF TERMS AND CONDITIONS | @ ~", (None, "")),
+        ("1. Fees. ~ | 2. Term. ~ In Witness whereof, the parties sign. @", (None, "")),
+        ("1. Fees. | 1.1 ~ | 1.2 @ ~ | 1.2 ~ | 1.3 ~", ("§ 1", "1. Fees.")),
+        ("1. Fees. | (a) ~ It is due in 2015. (b) @ ~ | (c) ~ | 2. Term. ~", ("§ 1(b)", "1. Fees.")),
+        ("1. Fees. | 1.1 ~ | A plan is attached as Appendix I | 1.2 @ ~", ("§ 1.2", "1. Fees.")),
+        ("Article I. Site. ~ | Part III: Report. ~ | Article II. Fee. @ ~", ("Art. II", "Article II. Fee")),
+    ],
+)
+def test_no_label_outlasts_its_section(blocks, expected):
+    assert place(blocks) == expected
+
+
+def test_a_line_that_may_be_a_heading_ends_the_one_above():
+    text = f"What We Collect\n{PROSE}\nYour Content\n{PROSE}\nWe may change these terms\n{MARK} {PROSE}"
+    assert [chunk.section_path for chunk in chunk_text(text).chunks if MARK in chunk.text] == [()]
+
+
+def test_a_name_above_an_address_is_no_heading():
+    lines = ["<b>Rose Campbell</b>", "Harbour Law", "55 East Quay Suite 502", "Port Ellen", PROSE, PROSE]
+    (found,) = chunk_file("".join(f"<p>{line}</p>" for line in lines).encode(), name="counsel.html")
+    assert not found.sections
+
+
+def test_a_dissent_may_number_its_paragraphs_afresh():
+    majority = " | ".join(f"{number}. ~ ~" for number in range(1, 13))
+    blocks = f"{majority} | LEE, J., dissenting. | 1. ~ ~ | 2. {MARK} ~ | 3. ~ ~"
+    chunk = next(chunk for chunk in document(blocks, "opinion").chunks if MARK in chunk.text)
+    assert (chunk.opinion_part, chunk.pinpoint) == ("dissent", "¶ 2")
+
+
+@pytest.mark.parametrize(
+    ("text", "is_item"), [("v. the fee is waived", True), ("v. Jones", False), ("v. the United Kingdom", False)]
+)
+def test_a_fifth_roman_item_is_told_from_versus(text, is_item):
+    assert bool(prose.LIST_LABEL.match(text)) == is_item
