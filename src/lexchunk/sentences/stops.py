@@ -54,7 +54,7 @@ _ONLY_A_LABEL = re.compile(
     """,
     re.VERBOSE,
 )
-_LABEL_AFTER_LEAD_IN = re.compile(rf"(?: [:;] | [;,]\ (?:and|or) ) \ + [\"“]? {LABEL} \Z", re.VERBOSE)
+_LABEL_AFTER_LEAD_IN = re.compile(rf"(?: [:;] | (?:;|(?<!\d),)\ (?:and|or) ) \ + [\"“]? {LABEL} \Z", re.VERBOSE)
 _LABEL_AHEAD = re.compile(rf"[\"“]? (?: \( (?:{LABEL}|([a-z])\1) \) | (?!v\.){LABEL}[.)] ) [\ (]", re.VERBOSE)
 _SPACED_MARKER = re.compile(r"(?:\d{1,3}|[*†‡]) \ ++ (?= (?P<quote>[\"“])? \[? (?P<word>[A-Z][a-z]*+)\b )", re.VERBOSE)
 _ARTICLE_OR_PRONOUN = re.compile(r"[AI](?:['’]|\ +(?!(?:at|to|of|and|or|in|is|for|through|hereto)\b)[a-z\"“])")
@@ -87,7 +87,7 @@ def ends_label(stop: Stop, sentence_start: int) -> bool:
         return True
     if at <= _LONGEST_NUMBER and text[:at].isdigit():  # a section of a code: `1528. Commencement`
         return True
-    near = text[max(0, at - 14) : at]
+    near = text[max(0, at - 24) : at]
     return (":" in near or ";" in near or "," in near) and _LABEL_AFTER_LEAD_IN.search(near) is not None
 
 
