@@ -11,13 +11,13 @@ from typing import Any
 
 from lexchunk.display.strings import counted
 from lexchunk.errors import UsageError
+from lexchunk.report.notices import notices
 from lexchunk.storage.secrets import public_url
 
 from ..logs import safe, start_logging
 from .options import add_settings, config_from
 
 HELP = "chunk documents into Parquet tables; run again, it does only what has changed"
-NAMES_SHOWN = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,7 +54,7 @@ def main(args: argparse.Namespace) -> int:
         try:
             with _stopping_gracefully():
                 report = run_job(request, runner)
-            lines = list(_summary(report, config.ocr, public_url(args.output), time.monotonic() - began))
+            lines = list(_summary(report, public_url(args.output), time.monotonic() - began))
         except NotSubmitted as outcome:
             lines = [str(outcome)]
     print(safe("\n".join(lines), config))
@@ -71,7 +71,7 @@ def _stopping_gracefully() -> Iterator[None]:
         signal.signal(signal.SIGTERM, previous)
 
 
-def _summary(report: Mapping[str, Any], ocr: bool, output: str, seconds: float) -> Iterator[str]:
+def _summary(report: Mapping[str, Any], output: str, seconds: float) -> Iterator[str]:
     counts, documents = report["counts"], counted(report["documents"], "document")
     yield (
         f"Run {report['run']}: {counted(report['chunks'], 'chunk')} from {documents}, "
@@ -83,23 +83,11 @@ def _summary(report: Mapping[str, Any], ocr: bool, output: str, seconds: float) 
     if report["errors"]:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in report["errors_by_reason"].items())
         yield f"{counted(report['errors'], 'error')}, in the errors table: {reasons}"
-    for name, finding in report.get("warnings", {}).items():
-        files, rows = counted(finding["count"], "file"), counted(finding["count"], "row")
-        yield (
-            "WARNING: "
-            + {
-                "kept_files": f"kept the earlier rows of {files} that can no longer be read in full:",
-                "scanned_files": f"scanned pages gave no text in {files}{'' if ocr else ', which --ocr would read'}:",
-                "unmatched_metadata": f"no document has the doc_id of {rows} of the metadata file:",
-                "stray_files": f"the manifest doesn't name {files} that other tools will read; delete:",
-            }[name]
-        )
-        yield from (f"  {example}" for example in finding["first"][:NAMES_SHOWN])
-        if finding["count"] > NAMES_SHOWN:
+    for notice in notices(report):
+        yield f"WARNING: {notice.words}"
+        yield from (f"  {name}" for name in notice.names)
+        if notice.others:
             yield "  ... and more, in report.json"
-    if counts.get("llm_failed"):
-        failed = counted(counts["llm_failed"], "paragraph")
-        yield f"WARNING: THE MODEL DID NOT ANSWER FOR {failed}: the rules split them, and the next run will try again"
     if counts.get("skipped_files"):
         yield f"Skipped as hidden or system: {counted(counts['skipped_files'], 'file')}"
     yield f"Report: {output.rstrip('/')}/report.html"

@@ -12,6 +12,7 @@ from lexchunk.display.html import Content, Html, asset, page, tag
 from lexchunk.display.strings import clip, counted, percent
 from lexchunk.model.issues import SEVERITY
 from lexchunk.report.charts import Column, bar, bars, histogram, round_step, table
+from lexchunk.report.notices import notices
 from lexchunk.report.stats import stats_from
 from lexchunk.report.validation import MEANINGS, severity_of, summary_line
 from lexchunk.tables.digest import (
@@ -27,12 +28,6 @@ from lexchunk.version import __version__
 
 LINES_SHOWN = 10
 CHANGES = {"added": "to embed", "updated": "to embed again", "moved": "other columns only", "removed": "to delete"}
-WARNINGS = {
-    "scanned_files": ("file", "Scanned pages gave no text in {}. A run with --ocr reads those that are legible."),
-    "kept_files": ("file", "The earlier rows were kept of {} that can no longer be read in full."),
-    "unmatched_metadata": ("row", "No document has the doc_id of {} of the metadata file."),
-    "stray_files": ("file", "Delete {} that the manifest doesn't name, as other tools would read rows twice."),
-}
 
 
 def build_report(digest: Digest, settings: Mapping[str, Any], run: Mapping[str, Any]) -> dict[str, Any]:
@@ -92,15 +87,10 @@ def _verdict(report: Mapping[str, Any]) -> Html:
 
 
 def _notices(report: Mapping[str, Any]) -> Iterator[Html]:
-    for name, warning in report.get("warnings", {}).items():
-        noun, sentence = WARNINGS[name]
-        shown, others = warning["first"][:LINES_SHOWN], warning["count"] - LINES_SHOWN
-        names = [tag("li", tag("code", clip(example, 300))) for example in shown]
-        more = tag("li", f"and {others:,} more") if others > 0 else None
-        yield tag("div.notice", sentence.format(counted(warning["count"], noun)), tag("ul", names, more))
-    if failed := report.get("counts", {}).get("llm_failed"):
-        advice = "kept the rules' split because the model server failed: run again to retry."
-        yield tag("div.notice", f"{counted(failed, 'paragraph')} {advice}")
+    for words, names, others in notices(report):
+        items = [tag("li", tag("code", clip(name, 300))) for name in names]
+        more = tag("li", f"and {others:,} more") if others else None
+        yield tag("div.notice", words[0].upper() + words[1:], tag("ul", items, more) if items else None)
 
 
 def _overview(report: Mapping[str, Any]) -> Html:

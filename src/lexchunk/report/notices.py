@@ -1,0 +1,37 @@
+"""The warnings of a run in words, for the command's summary and for `report.html`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from lexchunk.display.strings import counted
+
+_NAMES_SHOWN = 10
+_WARNINGS = {
+    "kept_files": ("file", "kept the earlier rows of {} that can no longer be read in full"),
+    "scanned_files": ("file", "scanned pages gave no text in {}"),
+    "unmatched_metadata": ("row", "no document has the doc_id of {} of the metadata file"),
+    "stray_files": ("file", "the manifest doesn't name {} that other tools will read; delete"),
+}
+
+
+class Notice(NamedTuple):
+    words: str
+    names: Sequence[str] = ()
+    """The first few files or ids that it is about."""
+    others: int = 0
+
+
+def notices(report: Mapping[str, Any]) -> Iterator[Notice]:
+    for kind, warning in report.get("warnings", {}).items():
+        noun, words = _WARNINGS[kind]
+        if kind == "scanned_files" and not report["stats"]["settings"].get("ocr"):
+            words += ", which --ocr would read"
+        names = warning["first"][:_NAMES_SHOWN]
+        yield Notice(f"{words.format(counted(warning['count'], noun))}:", names, warning["count"] - len(names))
+    if failed := report.get("counts", {}).get("llm_failed"):
+        paragraphs = counted(failed, "paragraph")
+        yield Notice(
+            f"THE MODEL DID NOT ANSWER FOR {paragraphs}: the rules split them, and the next run will try again"
+        )
