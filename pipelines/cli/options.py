@@ -29,10 +29,8 @@ def add_settings(parser: argparse.ArgumentParser, *, job: bool = True) -> None:
             details = {"action": "append", "metavar": _METAVARS[kind]}
             text += "; may be repeated"
         else:
-            details = {"type": kind, "metavar": "|".join(rules["choices"] or [_METAVARS[kind]])}
+            details = {"type": kind, "metavar": rules["metavar"] or "|".join(rules["choices"] or [_METAVARS[kind]])}
             text += "" if field.default is None else f" (default: {field.default})"
-        if field.name == "metadata":
-            details["metavar"] = "FILE"
         flag = rules["flag"] or field.name.replace("_", "-")
         group.add_argument(f"--{flag}", dest=field.name, default=argparse.SUPPRESS, help=text, **details)
 

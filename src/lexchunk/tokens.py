@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from lexchunk.errors import UsageError
-from lexchunk.storage import open_storage
+from lexchunk.storage import open_parent
 from lexchunk.storage.secrets import public_url
 
 _MODEL_NAME = re.compile(r"\w[\w.-]*(?:/[\w.-]+)?")
@@ -90,8 +90,8 @@ def _fetch(tokenizer: str) -> bytes:
 
 
 def _read_url(url: str) -> bytes:
-    folder, name = url.rsplit("/", 1)
-    return open_storage(folder).read(name)
+    folder, name = open_parent(url)
+    return folder.read(name)
 
 
 def _download(model: str) -> bytes:

@@ -16,6 +16,7 @@ def setting(
     maximum: float | None = None,
     choices: tuple[str, ...] | None = None,
     flag: str | None = None,
+    metavar: str | None = None,
     affects_rows: bool = True,
     secret: bool = False,
 ) -> T:
@@ -26,6 +27,7 @@ def setting(
         "maximum": maximum,
         "choices": choices,
         "flag": flag,
+        "metavar": metavar,
         "affects_rows": affects_rows and not secret,
         "secret": secret,
     }

@@ -27,7 +27,7 @@ class JobSettings:
         None, "fail the run if more than this share of documents is bad", minimum=0, maximum=1, affects_rows=False
     )
     metadata: str | None = setting(
-        None, "a CSV, JSONL or Parquet file of your own fields, by doc_id", affects_rows=False
+        None, "a CSV, JSONL or Parquet file of your own fields, by doc_id", metavar="FILE", affects_rows=False
     )
     keep_runs: int = setting(30, "runs whose changes are kept", minimum=1, affects_rows=False)
     storage_options: dict[str, Any] = setting({}, "options for fsspec, in one table or a table a protocol", secret=True)
