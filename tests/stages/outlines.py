@@ -1,9 +1,10 @@
 """Runs stages 3 to 6 on structure that a test states, whatever stage 2 would make of the text."""
 
 from lexchunk import Config
+from lexchunk.families import family_of
 from lexchunk.model.rows import Section
 from lexchunk.model.source import SourceDocument
-from lexchunk.model.stages import Block, Caption, Frame, Place, Stripped
+from lexchunk.model.stages import Block, Caption, Frame, Habits, Place, Stripped
 from lexchunk.stages.detect import detect_sentences
 from lexchunk.stages.rescue import rescue_fragments
 from lexchunk.stages.validate import validate_chunks
@@ -12,6 +13,7 @@ from lexchunk.stages.window import window_sentences
 
 def chunks_of(text, blocks, settings, marks=(), caption=None, pages=(), **known):
     config = Config(**settings)
+    known["habits"] = family_of(text, known["doc_type"]).habits if known.get("doc_type") else Habits()
     frame = Frame(SourceDocument("d", text, marks=tuple(marks)), caption or Caption(), pages, [], (), **known)
     split = detect_sentences(rescue_fragments(Stripped(frame, text, blocks, [], []), config), config)
     return validate_chunks(window_sentences(split, config), config).chunks

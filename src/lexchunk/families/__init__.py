@@ -33,6 +33,7 @@ GENERAL = US_OPINION._replace(
         decides=False,
     ),
     naming=ANY_NAMING,
+    habits=CONTRACT.habits,
     numbering=CONTRACT.numbering._replace(sign=None),
 )
 """For a document of no known kind, which may have the habits of any."""

@@ -12,6 +12,7 @@ from lexchunk.layout.conventions.naming import Naming
 from lexchunk.layout.conventions.numbering import Numbering
 from lexchunk.layout.draft import Pass
 from lexchunk.layout.passes import USUAL_PASSES
+from lexchunk.model.stages import Habits
 
 
 class Sign(NamedTuple):
@@ -37,4 +38,5 @@ class Family(NamedTuple):
     courts: Courts = Courts()
     numbering: Numbering = Numbering()
     naming: Naming = Naming()
+    habits: Habits = Habits()
     passes: tuple[Pass, ...] = USUAL_PASSES

@@ -6,6 +6,7 @@ from lexchunk.families.family import Family, Sign
 from lexchunk.families.papers import DECISION_TITLE, PAPERS
 from lexchunk.layout.conventions.courts import Courts
 from lexchunk.layout.conventions.numbering import Numbering
+from lexchunk.model.stages import Habits
 
 _WORD = r"(?:[^\W\d_a-z][\w’'.-]*|of|de|van)"
 _OFFICE = r"""(?i: (?:the\ )?(?:(?:rt\.?\ )?hon(?:\.|ourable)?\ )?
@@ -52,6 +53,7 @@ JUDGMENT = Family(
         Sign(1, "appellant|claimant|applicant", within=3000),
     ),
     title=DECISION_TITLE,
+    habits=Habits(quotes_definitions=True),
     courts=Courts(
         papers=PAPERS,
         unprinted=(

@@ -12,6 +12,7 @@ from lexchunk.layout.pages.passes import FURNITURE_PASSES, MARGIN_PASSES, take_r
 from lexchunk.layout.paragraphs.passes import find_style
 from lexchunk.layout.transcripts.passes import group_turns, take_word_index
 from lexchunk.layout.transcripts.speakers import spoken_weight
+from lexchunk.model.stages import Habits
 
 _NUMBERED_QUESTION = re.compile(
     r"\d[ ·]+(?:q[.:· ]|the (?:court|witness):|(?:chief )?(?:m[rs]s?\.?|justice) [\w'’-]+:)"
@@ -27,6 +28,7 @@ TRANSCRIPT = Family(
         Sign(-30, "we affirm|we reverse|¶1. |¶ 1 |{¶ 1}|{¶1}"),  # an opinion that quotes a long exchange
     ),
     shape=spoken_weight,
+    habits=Habits(quotes_definitions=True, cites_lines=True),
     courts=Courts(PAPERS),
     passes=(
         *MARGIN_PASSES,

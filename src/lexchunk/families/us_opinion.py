@@ -7,6 +7,7 @@ from lexchunk.families.papers import DECISION_TITLE, PAPERS
 from lexchunk.layout.conventions.courts import Courts
 from lexchunk.layout.conventions.furniture import Furniture
 from lexchunk.layout.conventions.numbering import Numbering
+from lexchunk.model.stages import Habits
 
 _RUNNING_HEAD = re.compile(
     r"""(?: Cite\ +as:?\ .{5,70}
@@ -83,6 +84,7 @@ US_OPINION = Family(
     title=DECISION_TITLE,
     numbering=Numbering(sign="¶", closings=("it is so ordered", "so ordered")),
     furniture=Furniture(_RUNNING_HEAD, ("Cite", "(Sli", "(Ben"), _SCRAMBLED_HEAD, exhibit_legends=False),
+    habits=Habits(quotes_definitions=True),
     courts=Courts(
         papers=PAPERS,
         day_first=False,

@@ -69,6 +69,15 @@ class OwnHeader(NamedTuple):
     is_docket: bool
 
 
+class Habits(NamedTuple):
+    """What the stages after the second need to know of a family."""
+
+    quotes_definitions: bool = False
+    """A definition with no number of its own is quoted matter, and stays in its paragraph."""
+    cites_lines: bool = False
+    """The pinpoint is the page and the line: `39:23`."""
+
+
 @dataclass(slots=True)
 class Block:
     """What the layout shows as one paragraph, list item or table row: the source from `start` to `end`, less holes."""
@@ -103,6 +112,7 @@ class Frame:
     """For each section, how it is cited: `§ 4.2(b)`."""
     margin_lines: Sequence[MarginLine] = ()
     turns: Sequence[Turn] = ()
+    habits: Habits = Habits()  # noqa: RUF009 - a tuple
 
 
 @dataclass(frozen=True, slots=True)

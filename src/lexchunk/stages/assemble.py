@@ -166,7 +166,7 @@ def _citations(frame: Frame, chunks: Columns, places: Sequence[Place]) -> Column
         for place, (start, end) in zip(places, _ranges(chunks), strict=True)
     ]
     columns = _transposed(found, ("section_id", "pinpoint"))
-    if frame.doc_type == "transcript" and frame.margin_lines and frame.pages:
+    if frame.habits.cites_lines and frame.margin_lines and frame.pages:
         names = ("page_label_start", "line_start", "page_label_end", "line_end")
         by_line = map(cite_lines, *(chunks[name] for name in names))
         columns["pinpoint"] = [lines or other for lines, other in zip(by_line, columns["pinpoint"], strict=True)]

@@ -26,14 +26,12 @@ log = logging.getLogger(__name__)
 
 _DOTS = 8
 """About how much closing up ellipses and dropping soft hyphens can shorten a small paragraph."""
-_QUOTE_DEFINITIONS = ("opinion", "transcript")
-"""In these kinds of document a definition with no number of its own is quoted matter, and stays put."""
 
 
 def rescue_fragments(document: Stripped, config: Config) -> Rescued:
     frame, min_chars = document.frame, config.min_chars
     speller, splitter, index = Speller(document.text), splitter_for(config.abbreviations), SectionIndex(frame)
-    defines_terms = frame.doc_type not in _QUOTE_DEFINITIONS
+    defines_terms = not frame.habits.quotes_definitions
     parts = _unwrap(document, speller, min_chars, defines_terms)
     if frame.sections:
         _mark_sections(parts, index)

@@ -49,6 +49,7 @@ def strip_headers(document: Normalized, config: Config) -> Stripped:
             draft.citations,
             margin_lines=draft.margin_lines,
             turns=draft.turns,
+            habits=family.habits,
         ),
         text,
         blocks=draft.blocks + _note_blocks(draft),
