@@ -44,6 +44,7 @@ _FONTS = {
     "zapfdingbats": _BULLETS | _ZAPF_DINGBATS,
     # A document that began in WordPerfect has `A` and `@` round its quotations, and `'` for a section sign.
     "wptypographicsymbols": _pairs("A@>=BC'&23:78J!$", "“”‘’–—§¶½¼¾®©™••"),
+    "wpiconicsymbolsa": _pairs("'’", "☐☐"),
 }
 _FONT_NAME = re.compile(rf"(?:[a-z]{{6}}\+)?(?:itc)?({'|'.join(_FONTS)})(?:mt|itc|std|regular)*")
 

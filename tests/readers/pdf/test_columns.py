@@ -112,3 +112,26 @@ def test_two_spaces_after_a_stop_are_no_gutter():
     ]
     content = [line(row, 700 - 14 * n, size=10, font="C") for n, row in enumerate(rows)]
     assert [look.column for look in read(pdf(content)).looks] == [0, 0, 0]
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_columns_of_a_few_lines_above_each_figure(count):
+    rows = textwrap.wrap(PROSE * 2, 38)[: 9 * count]
+    content = [
+        line(row, 700 - 200 * (n // 9) - 10 * (n % 3), 50 + 170 * (n // 3 % 3), 7, font="C")
+        for n, row in enumerate(rows)
+    ]
+    assert lines(read(pdf(content))) == rows
+
+
+def test_addresses_that_were_drawn_pair_by_pair_are_read_so():
+    blocks = [
+        [f"{name} LLP", f"{n} High Street", f"Counsel for {name}"]
+        for n, name in enumerate(["Alder", "Birch", "Cedar", "Elm"], 11)
+    ]
+    content = [
+        line(row, 700 - 70 * (n // 2) - 14 * at, 72 + 250 * (n % 2))
+        for n, rows in enumerate(blocks)
+        for at, row in enumerate(rows)
+    ]
+    assert lines(read(pdf(content))) == [row for rows in blocks for row in rows]

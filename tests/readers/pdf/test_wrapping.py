@@ -30,3 +30,10 @@ def test_a_sentence_runs_on_through_a_line_of_capitals(x):
 )
 def test_a_line_that_its_writer_ended_does_not_run_on(above, below):
     assert not read(under_prose((above, 72), (below, 72))).looks[-1].continues
+
+
+@pytest.mark.parametrize(("work", "rest"), [("8 U.S.C.", "§ 1158 gives the rule."), ("Roe Aff.", "¶7. He did not go.")])
+def test_a_citation_that_is_cut_before_its_sign_runs_on_overleaf(work, rest):
+    first = [*block(PROSE, width=90), line(f"{FULL[:-8]} {work}", 630, size=11)]
+    chunks = chunked(pdf(first, block(f"{rest} {PROSE}", width=90))).chunks
+    assert any(f"{work} {rest}" in chunk.text for chunk in chunks)

@@ -10,7 +10,7 @@ from collections.abc import Container, Iterable, Sequence
 
 from lexchunk.layout.labels import may_start_label, read_label
 from lexchunk.layout.lines import LONG_LINE, PLAIN, Line
-from lexchunk.layout.paragraphs.breaks import FULL, Labels, by_type, is_heading_line, type_of
+from lexchunk.layout.paragraphs.breaks import FULL, Labels, by_type, ends_citation, is_heading_line, type_of
 from lexchunk.layout.paragraphs.clauses import follow_clauses
 from lexchunk.layout.paragraphs.single_lines import ROW_ENDINGS, divide, is_row
 from lexchunk.layout.passage import Passage
@@ -111,6 +111,12 @@ class _Grouper:
 
     def _is_settled(self, lines: Sequence[Line], line: Line, is_typed: bool, starts_page: bool) -> bool | None:
         text = line.text
+        if (
+            text[0] in "§¶"
+            and (starts_page or line.gap <= self._style.spacing)
+            and ends_citation(lines[-1], line, self._width)
+        ):
+            return False
         found = read_label(text) if may_start_label(text) else None
         if found and self._labels.opens_provision(lines, text, *found):
             return True

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import itemgetter
 from statistics import median_low
 
 from lexchunk.model.source import shifted
@@ -20,6 +21,7 @@ from lexchunk.text import prose
 
 _DEEPEST = 12
 _SAME_WIDTH = 0.8
+_SHORT_COLUMN = 7
 _FIELD = re.compile(r"\w[\w ]{1,12}:")
 
 
@@ -82,9 +84,12 @@ class _Reader:
                     return table.first, table.stop, [Region(table.lines, edges)]
                 if notes := _marginal_notes(band):
                     return 0, len(band.rows), [Region(self._with_notes(notes, right if notes is left else left), edges)]
-                if not _are_separate_blocks(band):
+                top = _first_pair(band)
+                if not (_are_separate_blocks(band) or (top is not band and _are_separate_blocks(top))):
                     return None
-        return 0, len(band.rows), [found for side in (left, right) for found in self.regions(side, extent(side), depth)]
+            band = _first_pair(band)
+        sides = band.left, band.right
+        return 0, len(band.rows), [found for side in sides for found in self.regions(side, extent(side), depth)]
 
     def _lines(self, rows: Sequence[Row]) -> list[Line]:
         if not self.tables:
@@ -164,8 +169,31 @@ def _ends_in_labels(rows: Sequence[Row]) -> bool:
     return 2 * sum(piece.right > edge for piece in last if piece not in labels) < len(labels)
 
 
+def _are_short_columns(band: Band) -> bool:
+    """A few lines above a figure. They are as wide as one another, and each was drawn in one go."""
+    widths = [right - left for left, right in strips(piece for row in band.rows for piece in row)]
+    is_even = len(widths) > 1 and min(widths) > _SAME_WIDTH * max(widths)
+    return is_even and _is_prose(band.left) and _is_prose(band.right) and _are_drawn_apart(band)
+
+
+def _first_pair(band: Band) -> Band:
+    """Only the top two blocks, where blocks were drawn pair by pair, as in a list of counsel."""
+    on_left = {piece for row in band.left for piece in row}
+    drawn = sorted((piece.first, piece in on_left, index) for index, row in enumerate(band.rows) for piece in row)
+    blocks = [{index for *_, index in block} for _, block in groupby(drawn, itemgetter(1))]
+    if len(blocks) < 4 or min(map(len, blocks[:2])) < 2 or not drawn[0][1]:
+        return band
+    if (stop := max(blocks[0] | blocks[1]) + 1) > min(map(min, blocks[2:])):
+        return band
+    top = {piece for row in band.rows[:stop] for piece in row}
+    left, right = ([row for row in side if row[0] in top] for side in (band.left, band.right))
+    return Band(band.first, band.first + stop, band.rows[:stop], left, right, band.width)
+
+
 def _are_prose_columns(band: Band) -> bool:
     fewer, more = sorted((band.left, band.right), key=len)
+    if len(fewer) > 1 and len(more) <= _SHORT_COLUMN and _are_short_columns(band):
+        return True
     if len(more) < 3 or not _is_prose(more) or _ends_in_labels(band.left):
         return False
     narrow, wide = sorted((_column_width(fewer), _column_width(more)))

@@ -17,7 +17,7 @@ from lexchunk.text.symbols import is_symbol_font, symbol_text
 _BOLD_NAME = re.compile(r"(?i:bold|black|heavy|demi)|[-,]Bd|[-,]B$|[-,]BI$|CMBX|-Medi(?!um)")
 _ITALIC_NAME = re.compile(r"(?i:ital|obli|kursiv|slant)|It(?:MT)?$|[-,]B?I$|CMTI")
 _REGULAR_NAME = re.compile(r"(?i:regular|roman|book|light|arial|helvetica|courier|calibri)")
-_UNMAPPED_SYMBOLS = re.compile("[!-~\uf021-\uf0ff]+")
+_UNMAPPED_SYMBOLS = re.compile("[!-~’\uf021-\uf0ff]+")
 _ITALIC_FLAG, _FORCE_BOLD_FLAG = 1 << 6, 1 << 18
 _BOLD_WEIGHT = 600
 _MAC_STYLE_OFFSET = 44

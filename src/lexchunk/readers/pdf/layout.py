@@ -18,6 +18,8 @@ from lexchunk.readers.pdf.words import BASELINE, Layer, Piece, Removed, Rule, Vi
 
 _SHORTEST_SEPARATOR, _SEPARATOR_OFFSET = 36, 40
 """In points: the rule above a page's notes, and how far from its left end they may start."""
+_BRACE_PARTS = frozenset(map(chr, range(0xF8EB, 0xF8FF)))
+"""The Symbol font's parts of a tall bracket, such as the one beside a caption's parties."""
 _MOST_SIDEWAYS_LINES = 8
 """More lines than this at another angle are a table turned on its side."""
 
@@ -37,6 +39,9 @@ def lay_out(layer: Layer, pieces: list[Piece], counts: Sequence[Count], open_col
     join_drop_caps(layer, pieces)
     if "*" in layer.text and not counts:
         pieces = _without_star_pages(layer, pieces, layout.removed)
+    if not layer.text.isascii() and (braces := [piece for piece in pieces if piece.text in _BRACE_PARTS]):
+        layout.removed.append(Removed(text_of(braces), "rule"))
+        pieces = [piece for piece in pieces if piece not in braces]
     for panel in find_panels(layer, pieces, counts):
         regions = _regions(layer, panel, open_columns, layout.removed)
         layout.removed += [Removed(tag.text, tag.reason) for tag in panel.tags if tag.reason == "margin"]

@@ -50,7 +50,8 @@ def continues(above: Line, line: Line, edges: Edges, drop: float, usual: float, 
         return True
     if above.style & BOLD:
         is_one_title = line.style == above.style and drop < _SINGLE_SPACED and text.isupper() == line.text.isupper()
-        return is_one_title or (above_continues and is_flush)
+        opens_bold = line.text[0].isalpha() and any(mark.label == "bold" and not mark.start for mark in line.marks)
+        return is_one_title or (is_flush and (above_continues or opens_bold))
     return above_continues or (abs(shift) > _LEAST_SHIFT and drop < _SINGLE_SPACED) or not prose.is_title(text)
 
 
