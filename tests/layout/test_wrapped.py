@@ -1,7 +1,10 @@
 """Lines of wrapped opinions that look like something else: a heading, a row, a header."""
 
+import textwrap
+
 import pytest
 
+from lexchunk import Config, chunk_text
 from tests.samples import FILE, PLAN, REVIEW, chunks, texts, wrap
 
 BEFORE, AFTER = f"{PLAN} {FILE} {REVIEW}", f"{REVIEW} {PLAN} {FILE}"
@@ -84,3 +87,35 @@ def test_heads_that_were_printed_over_one_another_go():
     first, second = f"{BEFORE} The insurer must pay within", f"thirty days of the claim. {FILE}"
     text = slip_page(1, " " * 20 + "Opinion of the Court", wrap(first)) + slip_page(2, head, wrap(second, first=0))
     assert texts(text) == [f"{first} {second}"]
+
+
+def flush(*paragraphs):
+    """With no indent or blank line to show where a paragraph starts, as text copied from a PDF has."""
+    return "\n".join(textwrap.fill(paragraph, 72) for paragraph in paragraphs)
+
+
+def test_items_that_end_in_commas_start_their_own_lines_in_flush_text():
+    text = flush(
+        f"1. {BEFORE}",
+        "2. In deciding a claim for benefits, the administrator must consider",
+        "(a) whether the claimant has sent the file that the plan asks for, and",
+        "(b) whether a second doctor has read the file and has agreed with it.",
+        f"3. {AFTER}",
+    )
+    designations = [section.designation for section in chunk_text(text, Config(doc_type="statute")).sections]
+    assert designations == [("1",), ("2",), ("2", "a"), ("2", "b"), ("3",)]
+
+
+def test_references_that_wrap_before_their_labels_start_no_items():
+    lines = [
+        "     The administrator must decide every claim as is said in paragraph",
+        "(a) of the plan, and must give reasons for it as is said in paragraph",
+        "(b) of the plan, which the claimant may then take to a second doctor.",
+    ]
+    assert [chunk.text for chunk in between(*lines)] == [BEFORE, " ".join(" ".join(lines).split()), AFTER]
+
+
+def test_a_section_under_a_long_heading_in_capitals_is_no_part_of_it():
+    heading = "PART 2—CLAIMS FOR BENEFITS AND THEIR REVIEW BY A SECOND DOCTOR"
+    text = flush("PART 1—PLANS", "SEC. 1. PLANS.", BEFORE, heading, "SEC. 2. CLAIMS.", AFTER)
+    assert chunk_text(text, Config(doc_type="statute")).chunks[-1].section_path == (heading, "SEC. 2. CLAIMS.")

@@ -16,6 +16,9 @@ _INITIALS_OR_PAGES = re.compile(r"[A-Z]\.|\d|\(\d{4}")
 _CITED_WORK = re.compile(r"(?:[A-Z]\. ?[A-Z]\. ?[A-Z]|\b(?:Aff|Decl|Compl|Stat|Ann|[Ii]d))\.$")
 _DEEPEST_HANG = 4
 _MOST_HEADING_LINES = 8
+_LONGEST_ITEM = 12
+# The label on the next line goes on with a reference: `subsection`, `paragraphs (a) and`.
+_CITES = re.compile(r"(?i)(?:section|paragraph|clause|item|rule)s?$|\(\w{1,4}\)(?:,| and| or| to| through)?$")
 _NUMBER_STARTS = frozenset("0123456789[¶{")
 
 
@@ -35,7 +38,7 @@ class Labels:
         above, rest = lines[-1].text, text[start : start + 8]
         is_sentence = rest[:1].isupper() or rest[:1] in '(“‘"'
         if label.word:
-            is_set_apart = text.isupper() != above.isupper() and text.isupper()
+            is_set_apart = (text.isupper() and not above.isupper()) or (_is_heading(lines) and _may_end(above))
             return is_sentence and rest[:1] != "(" and (is_set_apart or above[-1] in ":])" or _ends_sentence(above))
         if _INITIALS_OR_PAGES.match(rest):
             return False
@@ -45,8 +48,36 @@ class Labels:
             return False
         if prose.ends_list_item(above) or prose.ends_lead_in(above) or (is_sentence and _ends_sentence(above)):
             return True
-        heading = read_label(lines[0].text) if len(lines) <= 3 and label.name in ("1", "a") else None
-        return heading is not None and bool(heading[0].word) and is_sentence and _may_end(above)
+        return label.name in ("1", "a") and is_sentence and _is_heading(lines) and _may_end(above)
+
+
+def may_be_item(text: str) -> bool:
+    return text[0] == "(" and ") " in text[2:7]
+
+
+def listed_items(page: Sequence[Line]) -> set[Line]:
+    """The lines that open with `(a)` and with `(b)`. A list that runs on in a sentence seldom wraps so twice."""
+    items: set[Line] = set()
+    last: dict[str, tuple[int, int]] = {}
+    for at in [at for at, line in enumerate(page) if may_be_item(line.text)]:
+        found = read_label(page[at].text)
+        if not found or (at and _CITES.search(page[at - 1].text[-16:])):
+            continue
+        for style, _, (value, *_) in found[0].readings:
+            before, value_before = last.get(style, (at, value))
+            if value == value_before + 1 and at - before <= _LONGEST_ITEM:
+                items |= {page[before], page[at]}
+            last[style] = at, value
+    return items
+
+
+def _is_heading(lines: Sequence[Line]) -> bool:
+    """A label and a few words that make no sentence: `Part 4 Notices`, `4A. Service of notices`."""
+    found = read_label(lines[0].text) if len(lines) <= 3 else None
+    if not found or not (found[0].word or lines[0].text[0].isdigit()):
+        return False
+    words = " ".join(line.text for line in lines)[found[1] :]
+    return not words[:1].islower() and ". " not in words and not prose.has_verb(words)
 
 
 def _ends_sentence(text: str) -> bool:

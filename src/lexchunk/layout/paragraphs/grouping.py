@@ -10,7 +10,16 @@ from collections.abc import Container, Iterable, Sequence
 
 from lexchunk.layout.labels import may_start_label, read_label
 from lexchunk.layout.lines import LONG_LINE, PLAIN, Line
-from lexchunk.layout.paragraphs.breaks import FULL, Labels, by_type, ends_citation, is_heading_line, type_of
+from lexchunk.layout.paragraphs.breaks import (
+    FULL,
+    Labels,
+    by_type,
+    ends_citation,
+    is_heading_line,
+    listed_items,
+    may_be_item,
+    type_of,
+)
 from lexchunk.layout.paragraphs.clauses import follow_clauses
 from lexchunk.layout.paragraphs.single_lines import ROW_ENDINGS, divide, is_row
 from lexchunk.layout.passage import Passage
@@ -60,6 +69,7 @@ class _Grouper:
         full, fuller = FULL * self._width, 0.82 * self._width
         lines = passages[-1].lines if passages and passages[-1].kind == "text" else None
         above, index, is_typed = None, 0, page[0].look is not PLAIN
+        items: set[Line] | None = None
         for line in page:
             text, index = line.text, index + 1
             if is_typed and line.start in self._rows:
@@ -88,7 +98,13 @@ class _Grouper:
                     continue
             below = page[index] if index < count else None
             looks_like_row = is_row(text)
-            if not lines or (looks_like_row and not (above and self._is_amid_prose(above, below))):
+            if items is None and may_be_item(text):
+                items = listed_items(page)
+            if (
+                not lines
+                or (items and line in items)
+                or (looks_like_row and not (above and self._is_amid_prose(above, below)))
+            ):
                 starts = True
             elif above and not is_typed and line.indent > above.indent + 1 and _follows_paragraph(lines, text):
                 starts = True  # as most paragraphs do
@@ -219,7 +235,7 @@ class _Grouper:
         """The next word would easily have fitted."""
         above, width = lines[-1], self._width
         if len(lines) > 1:
-            width = min(width, lines[-2].right)
+            width = min(width, max(lines[-2].right, width // 2))  # a quotation is narrower, but not by half
         elif above.indent > self._margin + 0.25 * width and len(above.text) < 0.5 * width:
             return True  # centred, or flush right
         elif above.indent > self._margin + 3 and abs(line.indent - above.indent) < 2:
@@ -258,7 +274,7 @@ def _is_plain_continuation(above: Line, text: str) -> bool:
     return (
         len(text) < LONG_LINE
         and above.text[-1] in _MID_SENTENCE
-        and not (text[0] == "(" and above.text.endswith(("and", "or")))
+        and not (text[0] == "(" and (may_be_item(text) or above.text.endswith(("and", "or"))))
         and not (text[0].isdigit() and "." in text[1:4])
     )
 
