@@ -60,6 +60,12 @@ def test_the_lists_of_licences_and_constitutions(blocks, expected):
         ("1. Fees. ~ | 2. Term. ~ In Witness whereof, the parties sign. @", (None, "")),
         ("1. Fees. | 1.1 ~ | 1.2 @ ~ | 1.2 ~ | 1.3 ~", ("§ 1", "1. Fees.")),
         ("1. Fees. | (a) ~ It is due in 2015. (b) @ ~ | (c) ~ | 2. Term. ~", ("§ 1(b)", "1. Fees.")),
+        ("1. Fees. ~ | 2. Term. @ ~ | 2. Notices. ~ | 3. Law. ~", (None, "")),
+        ("1. Fees. | (a) ~ Yard 4 (b) @ ~ | (c) ~ | 2. Term. ~", ("§ 1(b)", "1. Fees.")),
+        (
+            "EXHIBIT A | ~ | EXHIBIT B | ~ | TERMS AND CONDITIONS | 1. Use. ~ ~ ~ | 2. Fees. @ ~ ~ | 3. Law. ~",
+            ("§ 2", "TERMS AND CONDITIONS › 2. Fees"),
+        ),
         ("1. Fees. | 1.1 ~ | A plan is attached as Appendix I | 1.2 @ ~", ("§ 1.2", "1. Fees.")),
         ("Article I. Site. ~ | Part III: Report. ~ | Article II. Fee. @ ~", ("Art. II", "Article II. Fee")),
     ],
@@ -71,6 +77,12 @@ def test_no_label_outlasts_its_section(blocks, expected):
 def test_a_line_that_may_be_a_heading_ends_the_one_above():
     text = f"What We Collect\n{PROSE}\nYour Content\n{PROSE}\nWe may change these terms\n{MARK} {PROSE}"
     assert [chunk.section_path for chunk in chunk_text(text).chunks if MARK in chunk.text] == [()]
+
+
+def test_a_closing_date_lies_in_no_section():
+    blocks = "Section 1. Purpose. ~ | Section 2. Effect. ~ | THE PALACE, | January 27, 2017."
+    last = document(blocks, "regulation").chunks[-1]
+    assert (last.pinpoint, last.section_path) == (None, ())
 
 
 def test_a_name_above_an_address_is_no_heading():

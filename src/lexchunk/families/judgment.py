@@ -73,5 +73,5 @@ JUDGMENT = Family(
         decides=True,
         advisory=re.compile("OPINION OF ADVOCATE GENERAL"),
     ),
-    numbering=Numbering(sign="¶"),
+    numbering=Numbering(sign="¶", closings=("on those grounds, the", "for these reasons, the court")),
 )

@@ -61,7 +61,7 @@ _LABEL = re.compile(
                 | (?<=[IVX])(?=\ +[-–—]\ [A-Z]) | (?<!o)(?=\ \ |\t) | $ )
     )
     (?: \s*+ [-–—:]++ \s*+ | \s++ | $ | (?<=\))(?=[A-Z("“])
-      | (?<=\.)(?=\(\w{{1,4}}\)) | (?<=[\d.])(?=[A-Z][A-Za-z]{{2}}) | (?<=\d\.)(?=[A-Z][a-z]|[AI]\ [a-z]|“)
+      | (?<=\.)(?=\(\w{{1,4}}\)) | (?<=[\d.])(?=[A-Z][A-Za-z]{{2}}) | (?<=\d\.)(?=[A-Z][a-z&]|[AI]\ [a-z]|“)
       | (?: (?<=\d\.\d) | (?<=\d\.\d\d) ) (?=[A-Z][a-z]|["“][A-Z]|\[\*) )""",
     re.VERBOSE,
 )
@@ -178,7 +178,7 @@ def comes_after(last: Value, number: Value) -> bool:
 
 def _dotted(name: str, whole_style: str) -> Reading:
     """`4.0` is a way to write `4`."""
-    value = _numbers(name.removesuffix(".0").removesuffix(".00"))
+    value = _numbers(name if name[0].isalpha() else name.removesuffix(".0").removesuffix(".00"))
     if len(value) == 1:
         return Reading(whole_style, TIERS[whole_style], value)
     return Reading(".".join("1" * (name.count(".") + 1)), DOTTED, value)

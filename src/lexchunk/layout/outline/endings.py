@@ -129,10 +129,14 @@ def _ended_by_label(stack: Sequence[Node], entry: Entry) -> int | None:
         for style, tier, value in entry.label.readings if node.value and node.tier > SCHEDULE else ():
             is_like = style == node.style or (tier == DOTTED and node.tier in (NUMBER, DOTTED) and not node.parent)
             is_near = tier == DOTTED or 0 < value[0] - node.value[0] <= _NEAR  # an initial may be any letter
-            is_broken = not node.following or node.following.skips or (tier >= DOTTED and follows(node.value, value))
+            is_repeated = (tier >= DOTTED or entry.has_title) and follows(node.value, value)  # two clauses numbered 6
+            if is_like and value == node.value and entry.has_title and tier == NUMBER:
+                return depth
+            is_broken = not node.following or node.following.skips or is_repeated
             if is_like and is_near and is_broken and value[: len(node.value)] != node.value:
                 return depth
-    return None
+    is_clause = entry.has_title and entry.is_heading and entry.label.readings[0].tier == NUMBER
+    return len(stack) - 1 if is_clause and _is_last_item(stack[-1]) else None
 
 
 def _ended_by_heading(stack: Sequence[Node], entry: Entry, floor: int) -> int | None:

@@ -42,6 +42,7 @@ _PROSE_ABOVE_PAGE_NUMBER = re.compile(r"\S+ +(?:[^\s|]+ ){15,}+ +\d{1,3}$")
 _CELLS = re.compile(r"(?:[^.]{3,60}+\.\d\S*+ ){3}|\D{3,40}+(?:[\d,.%-]++ ++){4}")
 """A table that lost its grid: `2.4 Closing Date 3.1 Code 2.2(b) Company 9.3`, or `327 Dover 169 48 114 21`."""
 STREET = re.compile(r"\d+ (?:[A-Z][\w.]* ){1,4}(?:Street|Avenue|Road|Lane|Drive|Boulevard|Suite)(?:$|,| \d)")
+_COVER_AND_CONTENTS = 3000
 _MOST_CHAINED = 4
 _LONGEST_CROSS_HEADING = 80
 
@@ -150,10 +151,11 @@ def _without_lists_of_schedules(body: Body, entries: list[Entry]) -> list[Entry]
         if len(between) <= 2 and not has_text and not any(body.passages[index].is_prose for index in between):
             is_near_front = 2 * other.start < len(body.text)
             listed.update([one, other] if is_near_front else [one] if not between else [])
+    front = max(len(body.text) / 10, min(len(body.text) / 5, _COVER_AND_CONTENTS))
     for at, entry in enumerate(schedules):  # the rest of a list in the contents
         if entry in listed or not entry.label:
             continue
-        if 10 * entry.start > len(body.text) or not entry.passage or entry.passage in body.headings:
+        if entry.start > front or not entry.passage or entry.passage in body.headings:
             break
         may_be_first = _values(entry) <= (1,) or body.first_lines[entry.passage] == entry.label.printed
         if may_be_first and all(_values(later) != _values(entry) for later in schedules[at + 1 :]):

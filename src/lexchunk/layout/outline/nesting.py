@@ -223,6 +223,8 @@ class Tree:
             if (parent, node.style) in self._lists and parent.following and parent.following.skips:
                 return stack.index(parent)  # the second list is that of the section that is missing
             self._lists.add((parent, node.style))
+        if node.style == "I." and (twin := next((o for o in stack if o.style == "I." and not o.following), None)):
+            return max(self._declared_depth(), stack.index(twin))  # one Roman count doesn't lie in another
         for other in stack[depth:]:
             if other.entry.label or not self._stays_above(other, node):
                 break
@@ -264,6 +266,14 @@ class Tree:
         is_argument = self.body.reports and mine.title.words.lower().startswith("argument")
         return is_argument or (is_outer and node.tier > ARGUMENT and not is_first)
 
+    def _heads_main_terms(self, heading: Entry, first: Node) -> bool:
+        """An order form and its exhibits may come before the terms, which are no part of the last exhibit."""
+        outer = self._open[0] if self._open else None
+        if not (outer and outer.tier == SCHEDULE and outer.previous and self._has_text):
+            return False
+        is_below = first.entry.passage == heading.passage + 1 and not first.previous and first.tier > SCHEDULE
+        return is_below and self._is_main(first) and not any(SCHEDULE < node.tier < ITEM for node in self.nodes)
+
     def _is_main(self, first: Node) -> bool:
         """The count that it starts takes most of the document."""
         last = first
@@ -275,6 +285,8 @@ class Tree:
         """None if its place shows that it is no heading."""
         stack, entry = self._open, node.entry
         assert entry.title is not None
+        if upcoming and self._heads_main_terms(entry, upcoming):
+            return self._declared_depth()
         if _BACK_MATTER.match(entry.title.words) and upcoming and not upcoming.previous:
             upcoming = None  # a list that starts under this heading is no part of what came before
         floor, is_sure = max(self._declared_depth(), self._floor(upcoming)), entry.title.evidence >= Evidence.TYPE

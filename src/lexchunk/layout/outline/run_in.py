@@ -38,8 +38,9 @@ _UNSTOPPED = re.compile(
       | (?:\([a1i]\)|a\.) \ +[A-Z] )""",
     re.VERBOSE,
 )
-_CAPITALS = re.compile(r"(?P<title>[A-Z][A-Z'’&/-]++(?:[,;]? [A-Z&][A-Z'’&/-]*+){0,11}?)(?:  +| (?=\(?[A-Z]?[a-z]))")
+_CAPITALS = re.compile(r"(?P<title>[A-Z][A-Z'’&/-]++(?:[,;]? [A-Z&][A-Z'’&/-]*+){0,11}?)(?:  +| (?=\(?[A-Z]?[a-z1]))")
 """`EXHIBIT C SERVICE LEVELS The vendor…`"""
+_STARTS_TEXT = re.compile(r"\(?[A-Z]|\([1a]\) +[A-Z]")
 _AFTER_TITLE = re.compile(r"[ .:—–-]*")
 
 
@@ -53,7 +54,7 @@ def read_run_in(body: Body, index: int, head: str, label: Label, start: int) -> 
                 return (Evidence.DECLARED if mark.kind == "title" else Evidence.TYPE), stop, end
     if label.word and label.printed.isupper() and not body.reports:
         capitals = _CAPITALS.match(head, start)
-        if capitals and head[capitals.end() :].lstrip("(")[:1].isupper() and _names_a_clause(capitals["title"]):
+        if capitals and _STARTS_TEXT.match(head, capitals.end()) and _names_a_clause(capitals["title"]):
             return Evidence.WORDING, capitals.end("title"), capitals.end()
     is_clause = bool(body.passages[index].clause) or (not body.reports and label.readings[0].tier < ITEM)
     if is_clause and (spaced := _SPACED.match(head, start)) and _names_a_clause(spaced["title"]):

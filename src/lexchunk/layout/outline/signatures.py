@@ -13,6 +13,9 @@ _MARKS = (
     re.compile("B[yY]:"),
     re.compile("Date:? ?___"),
 )  # apart, since a literal start is much quicker to find
+_PLACE_AND_DATE = re.compile(r"(?:[A-Z][\w .]{2,30}, )?(?:[A-Z][a-z]{2,8} \d\d?,|\d\d? [A-Z][a-z]{2,8}) \d{4}\.?")
+"""`Geneva, 4 May 2004`, in one of the last passages."""
+_LAST_PASSAGES = 6
 _ATTESTS = re.compile(r"\b(?:sign(?:ed|ing|atures?)|executed|witness)\b", re.IGNORECASE)
 _LONGEST_ATTESTATION = 300
 _MOST_NAMES = 3
@@ -26,6 +29,9 @@ def signature_blocks(body: Body) -> set[int]:
         if index > 0 and at < body.ends[index]:
             is_at_start = at < body.starts[index] + _LONGEST_ATTESTATION
             passages.update(_above(body, index) if is_at_start else [index + 1])
+    for index in range(max(1, len(body.passages) - _LAST_PASSAGES), len(body.passages)):
+        if _PLACE_AND_DATE.fullmatch(body.first_lines[index]):
+            passages.update(_above(body, index))
     return passages
 
 

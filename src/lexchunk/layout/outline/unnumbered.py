@@ -34,7 +34,7 @@ _NO_HEADING = re.compile(
       | ^(?: IN\ WITNESS | NOW,?\ THEREFORE | WHEREAS | Dear | BY\ (?:M[RS]|THE)
            | [QA][.:]\  | (?i:case|docket)\ No\. | Table\ \d | Figure\ \d | (?i:dated|between|total)\b
            | (?i: version\ \d | copyright\ [(\[©\d] | all\ rights\ reserved | end\ of\ (?:the\ )?terms ) )
-      | Page\ \d | ^\w+\ [A-Z]-\d+$ | [☐☒] | \(\d{5,}\)$
+      | Page\ \d | ^\w+\ [A-Z]-\d+$ | [☐☒] | \(\d{5,}\)$ | \d\)\ \d{3}-\d{4}
       | ^(?:[A-Z]+\ ){0,2} (?:[A-Z]*[-–])? \d{3,}[-–][A-Z\d–-]+\.?$                     # RIN 2120–AA64
       | [$€£] | ^(?i: (?:(?:confidential|execution|copy|version|draft|treatment|requested)\W*)+ ) $
       | \d{5}$ | \b(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\ (?:\d\d?,\ )?\d{4}$(?<!.{25})

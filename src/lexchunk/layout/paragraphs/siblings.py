@@ -30,7 +30,8 @@ _ENDS_ITEM = re.compile(
 _ENDS_SENTENCE = re.compile(r"""[\w)\]”"]{2} ,?[.:] ["”)]* \s+ (?:\d{1,3}\s+)? \Z""", re.VERBOSE)
 """A page's number may stand after it."""
 _OPENS_SENTENCE = re.compile(r"""\.?\s*+ (?: [A-Z][A-Za-z\ ] | ["“\[] | \([a1i]\) )""", re.VERBOSE)
-_FIRST_ITEM = re.compile(r"(?:[^.:]{3,160}+\.\s+)?(\([ai1A]\)|a\.)\s")
+_LOWER_CASE_WORD = re.compile(r"\b[a-z]+\s+\Z")
+_FIRST_ITEM = re.compile(r"(?:[^.:—]{3,160}+[.—-]++\s*)?(\([ai1A]\)|a\.)\s")
 """The `(a)` of `4.2 Fees. (a) The buyer pays.`"""
 # One pattern for each word, since a literal start is much quicker to find.
 _DIVISIONS = [
@@ -140,15 +141,21 @@ class _Divider:
         is_distinct = tier == DOTTED or bool(label.word)
         printed = printed.rstrip(".") if is_distinct else printed
         while passage.kind == "text" and (at := text.rfind(printed, max(floor, passage.start + 1), at)) > 0:
-            if tier in (ROMAN, LETTER, ITEM):
-                is_set_off = text.startswith("  ", at + len(printed)) and any(ln.start == at for ln in passage.lines)
-                opens = is_set_off or _starts_sentence(text, at, printed)
+            if tier in (ROMAN, LETTER, ITEM) and printed[-1] != ")":
+                opens = _is_set_off(text, passage, at, printed) or _starts_sentence(text, at, printed)
             else:
                 opens = text[at - 1].isspace() and _OPENS_SENTENCE.match(text, at + len(printed)) is not None
                 opens = opens and not is_referred_to(text, at)
+                if tier == ITEM:  # `four (4) Business Days`
+                    opens = opens and not _LOWER_CASE_WORD.search(text, max(0, at - _SHORTEST_ITEM), at)
+                    opens = opens or _is_set_off(text, passage, at, printed)
             if opens:
                 yield at
                 return
+
+
+def _is_set_off(text: str, passage: Passage, at: int, printed: str) -> bool:
+    return text.startswith("  ", at + len(printed)) and any(line.start == at for line in passage.lines)
 
 
 def _is_next_item(text: str, at: int, printed: str) -> bool:
