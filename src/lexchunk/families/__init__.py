@@ -49,6 +49,8 @@ _LEAST = 100
 _FRONT = 5000
 _MIDDLE = 2000
 _LONGEST_TITLE = 110
+_TO_PLAIN = bytes.maketrans(b"\n\t\f", b"   ").lower()
+_GAP = re.compile(b"   *+")
 
 
 def family_of(text: str, doc_type: str | None = None) -> Family:
@@ -59,7 +61,7 @@ def family_of(text: str, doc_type: str | None = None) -> Family:
     if len(text) < _LEAST and not doc_type:
         return GENERAL
     half = max(_FRONT, len(text) // 2)
-    sample = " ".join(f"{text[:_FRONT]} {text[half : half + _MIDDLE]}".lower().split())
+    sample = _plain(f"{text[:_FRONT]} {text[half : half + _MIDDLE]}")
     titled = _titled(families, text)
     shapes = {at: weight for at, family in enumerate(families) if family.shape and (weight := family.shape(text))}
     weights: dict[int, int] = {}
@@ -72,10 +74,18 @@ def family_of(text: str, doc_type: str | None = None) -> Family:
     return families[best] if doc_type or weights[best] >= _ENOUGH else GENERAL
 
 
+def _plain(text: str) -> str:
+    """In lower case, with single spaces. Bytes are twice as quick at this."""
+    data = text.encode("utf-8", "replace").translate(_TO_PLAIN)
+    return _GAP.sub(b" ", data).decode().strip()
+
+
 def _titled(families: Sequence[Family], text: str) -> list[int]:
     """The families of the first title: `ORDER GRANTING`, and not the `MOTION TO DISMISS` on the line under it."""
     titles = [(at, family.title.match) for at, family in enumerate(families) if family.title]
-    for line in text[:_FRONT].split("\n"):
+    for line in filter(None, text[:_FRONT].split("\n")):
+        if line[-4:].islower() and "Brief" not in line:
+            continue
         cell = line.rstrip().rpartition("   ")[2].lstrip("0123456789 \t\f[):\ufeff")
         may_be_title = len(cell) < _LONGEST_TITLE and (cell.isupper() or "Brief" in cell)
         if may_be_title and (found := [at for at, is_title in titles if is_title(cell)]):
