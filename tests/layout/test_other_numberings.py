@@ -29,6 +29,20 @@ def test_the_sections_of_codes_and_acts(blocks, expected):
     assert place(blocks, "statute") == expected
 
 
+def test_a_long_insertion_is_text_of_the_section_that_makes_it():
+    items = " | ".join(f"({number}) The yard is open." for number in range(1, 70))
+    inserted = f"“46A. Links | “live link” means a screen; | {items} | 46B. Warrants | (1) ~”."
+    assert place(f"1. Links | After Article 46 insert— | {inserted} | 2. Fees | (1) @", "statute") == (
+        "§ 2(1)",
+        "2. Fees",
+    )
+
+
+def test_a_phrase_above_the_first_item_is_a_title():
+    blocks = "§ 5.1 Records. | (a) Records kept by permittees before May 24, 2003. | (1) @ | (2) ~"
+    assert place(blocks, "regulation")[1].endswith("(a) Records kept by permittees before May 24, 2003.")
+
+
 def test_any_word_that_counts_through_the_document_names_its_divisions():
     blocks = "Article I | ~ | Amendment I | ~ | Amendment II | Section 1 | ~ | Section 2 | @ | Amendment III | ~"
     assert place(blocks, None) == ("Amendment II, § 2", "Amendment II › Section 2")

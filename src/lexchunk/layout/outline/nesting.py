@@ -166,7 +166,7 @@ class Tree:
         if self._has_divisions:
             self._leave_divisions(entry.start)
         is_on_cover = entry.passage <= self._first_paragraph and not entry.is_chained
-        if self._has_text and is_on_cover:  # the lines of a cover hold nothing after it
+        if self._has_text and is_on_cover and not node.counted_under:  # a cover's lines hold nothing after it
             self._close(sum(1 for _ in takewhile(_is_declared_or_numbered, self._open)))
         if entry.division_end:
             depth = self._depth_for_division(node)

@@ -18,9 +18,11 @@ _QUOTED_WORDS = re.compile(r'["“][^"“”]{1,90}(?<! )["”](?!\w)')
 """A term that is being defined. Whatever marks the rest of the passage has, this one opens no long quotation."""
 _LONGEST_QUOTATION = 60
 """In passages. A mark that nothing closes sooner was left open by mistake."""
+_LONGEST_INSERTION = 600
+"""An amendment may put in a whole chapter."""
 _AMENDS = r"to\ read | insert(?:ing|ed)? | substitut(?:e|ed|ing) | replaced\ (?:by|with) | add(?:ing|ed) | restated"
 _REPORTS = r"""provid(?:es|ing) | (?<![,;)]\ )provided | stat(?:es|ed|ing) | reads? | says | said | held
-    | observed | explained | wrote | worded | these\ terms | following\ terms
+    | observed | explained | wrote | worded | sets\ (?:forth|out) | these\ terms | following\ terms
     | (?:relevant|pertinent|material)\ part | so\ far\ as"""
 _AMENDING = re.compile(rf"\b(?:{_AMENDS})\b[^.:;]{{0,70}}[:—–-]+$", re.VERBOSE | re.IGNORECASE)
 _QUOTING = re.compile(rf"\b(?:{_AMENDS}|{_REPORTS})\b[^.:;]{{0,70}}[:—–-]+$", re.VERBOSE)
@@ -40,12 +42,17 @@ def marked_quotations(passages: Sequence[Passage], heads: Sequence[str], text: s
         if _balance(text[passages[first].start : passages[first].end], heads[first][0]) < 1:
             continue
         mark = heads[first][0]
-        for last in range(first + 1, min(len(passages), first + _LONGEST_QUOTATION)):
+        is_inserted = first > 0 and introduces_quotation(passages[first - 1].lines[-1].text, reports=False)
+        for last in range(
+            first + 1, min(len(passages), first + (_LONGEST_INSERTION if is_inserted else _LONGEST_QUOTATION))
+        ):
             whole = text[passages[last].start : passages[last].end]
             if whole[0] == mark and passages[last - 1].lines[-1].text[-1] == ":" and last - 1 > first:
                 break  # another quotation is introduced, so this one was never closed
             # In US style each paragraph of a quotation opens with the mark again.
-            if _balance(whole.lstrip(mark), mark) == (1 if mark == '"' else -1):
+            term = _QUOTED_WORDS.match(whole) if mark == "“" else None
+            is_term = term is not None and " " in whole[term.end() :]
+            if _balance(whole if is_term else whole.lstrip(mark), mark) == (1 if mark == '"' else -1):
                 quoted.update(range(first, last + 1))
                 break
     return quoted

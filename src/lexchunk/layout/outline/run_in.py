@@ -40,6 +40,7 @@ _UNSTOPPED = re.compile(
 )
 _CAPITALS = re.compile(r"(?P<title>[A-Z][A-Z'’&/-]++(?:[,;]? [A-Z&][A-Z'’&/-]*+){0,11}?)(?:  +| (?=\(?[A-Z]?[a-z1]))")
 """`EXHIBIT C SERVICE LEVELS The vendor…`"""
+_NEW_SENTENCE = re.compile(r"(?:The|This|If|In|An?|Any|Each|No|Subject|Except|Where|When) [a-z]|\([a1]\) [A-Z]")
 _STARTS_TEXT = re.compile(r"\(?[A-Z]|\([1a]\) +[A-Z]")
 _AFTER_TITLE = re.compile(r"[ .:—–-]*")
 
@@ -63,6 +64,11 @@ def read_run_in(body: Body, index: int, head: str, label: Label, start: int) -> 
         return evidence, stopped.end("title"), stopped.end()
     if is_clause and (unstopped := _UNSTOPPED.match(head, start)) and _names_a_clause(unstopped["title"]):
         return Evidence.WORDING, unstopped.end("title"), unstopped.end()
+    lines = body.passages[index].lines
+    if len(lines) > 1 and start < (stop := len(lines[0].text)) < len(head) and _NEW_SENTENCE.match(lines[1].text):
+        title = head[start:stop]  # it has a line to itself, with no space below
+        if title[0].isupper() and title[-1].isalpha() and not prose.has_verb(title) and _names_a_clause(title):
+            return (Evidence.WORDING, stop, stop + 1) if not body.reports else None
     return None
 
 

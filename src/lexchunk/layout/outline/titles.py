@@ -21,6 +21,7 @@ from lexchunk.text import prose
 
 _LONGEST_TITLE = 130
 _CITATION = re.compile(r"\d+ [A-Z][\w. ]{1,12}(?:\.|\dd) ?\d|\b(?:Id|at \d+)\.|(?:[\d.,] \(\d{4}\)|\(\d{4}\)\.)$")
+_FIRST_ITEM = re.compile(r"(?:\([1aiA]\)|[1a]\.) +[A-Z]")
 _ENCLOSED = re.compile(r"\([A-Z][a-z][^().]{3,80}\)")
 """`Article 1 (Definitions)`"""
 _SECOND_SENTENCE = re.compile(r"[a-z)]{3}[.?] +[A-Z]")
@@ -80,6 +81,10 @@ def _is_sentence(words: str) -> bool:
         return bool(STARTS_SENTENCE.match(words)) and " shall " in words and not IN_A_PHRASE.search(words)
     is_long = words.count(" ") > MOST_PLAIN_WORDS and (not prose.is_title(words) or words[-5:-1].isdecimal())
     return not words.isupper() and (is_long or prose.has_verb(words))
+
+
+def _is_phrase(words: str) -> bool:
+    return not prose.has_verb(words) and not STARTS_SENTENCE.match(words)
 
 
 def _is_subheading(body: Body, index: int, words: str) -> bool:
@@ -158,4 +163,6 @@ def _in_sentence_case(words: str, label: Label, is_argument: bool, below: str) -
         under = read_label(below) if tier == ITEM else None
         heads_text = not under or under[0].name in ("1", "A", "a", "i") or under[0].readings[0].tier == NUMBER
         return Evidence.WORDING if count <= 16 and is_phrase and heads_text else Evidence.POSSIBLE
+    if not is_argument and count <= MOST_WORDS // 2 and _FIRST_ITEM.match(below) and _is_phrase(words):
+        return Evidence.WORDING  # `(a) Records kept before 2003.` above `(1) Each…`
     return Evidence.POSSIBLE if is_argument or (count <= 8 and not prose.has_verb(words)) else Evidence.NONE

@@ -43,7 +43,8 @@ class Labels:
         if _INITIALS_OR_PAGES.match(rest):
             return False
         if is_sentence and (label.punctuation, label.name) in self._expected:
-            return _ends_sentence(above) or above[-1] in ":;" if label.is_bare else _may_end(above)
+            is_under_heading = len(lines) == 1 and prose.is_title(above) and _may_end(above) and above[-1].isalpha()
+            return _ends_sentence(above) or above[-1] in ":;" or is_under_heading if label.is_bare else _may_end(above)
         if label.is_bare:
             return False
         if prose.ends_list_item(above) or prose.ends_lead_in(above) or (is_sentence and _ends_sentence(above)):
@@ -121,4 +122,5 @@ def by_type(lines: Sequence[Line], line: Line, is_labelled: bool, is_close: bool
         return None if is_emphasis or (text[0].islower() and not is_labelled) else True
     is_heading = (line.look.bold or line.look.underlined) and len(lines) < _MOST_HEADING_LINES
     is_wrapped = (is_open or len(above.text) > width / 2) and text.isupper() == above.text.isupper()
+    goes_on = goes_on or (is_close and is_open and text.isupper())  # `EXCLUSIONS UNDER` above `SECTION C`
     return False if is_heading and goes_on and is_wrapped else None

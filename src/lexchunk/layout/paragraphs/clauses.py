@@ -25,6 +25,7 @@ _TITLE_AHEAD = re.compile(
     r"\W*(?:[A-Z]{4}|[A-Z][a-z]+(?: (?:[A-Z]\w+|of|and|the|to|by|for)){0,6}?(?:\. | (?:The|This|In|For|\(a\)) ))"
 )
 _MONTHS = prose.words("January February March April May June July August September October November December")
+_CITED_BY = prose.words("s. ss. c. p. r.")
 _CAPITALS_AHEAD = re.compile(r" +[A-Z]{4}")
 _LONGEST_TITLE = 130
 _LOOK_BACK = 30
@@ -91,7 +92,7 @@ def is_referred_to(text: str, at: int) -> bool:
 
 def _refers(word: str) -> bool:
     is_named = word.removesuffix("s") in REFERRERS or word in _MONTHS or TIERS.get(word.lower()) == CONTAINER
-    return is_named or (word[:-1] in NUMBERED and not word.islower())
+    return is_named or word in _CITED_BY or (word[:-1] in NUMBERED and not word.islower())
 
 
 def _kind_of_end(before: str) -> int | None:
