@@ -26,7 +26,7 @@ GENERAL = US_OPINION._replace(
     furniture=US_OPINION.furniture._replace(exhibit_legends=True),
     courts=JUDGMENT.courts._replace(
         day_first=None,
-        corrects=US_OPINION.courts.corrects,
+        dates_decision=US_OPINION.courts.dates_decision,
         openings=US_OPINION.courts.openings + JUDGMENT.courts.openings,
         opening_hint=re.compile("|".join(hint.pattern for hint in _HINTS if hint)),
         parts_in_heads=US_OPINION.courts.parts_in_heads,

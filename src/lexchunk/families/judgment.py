@@ -67,6 +67,7 @@ JUDGMENT = Family(
             (re.compile(r"CASE OF [^\n]+ v\.[^(]{3,200}\(Applications? nos?\."), "European Court of Human Rights"),
         ),
         day_first=True,
+        dates_decision=re.compile(r"(?m)^ *(?i:judgment) of [^\n]{5,60}?\sdelivered\s+(?:on\s+)?(?:the\s+)?"),
         openings=(_OPENING,),
         opening_hint=_OPENING_HINT,
         in_turn=True,

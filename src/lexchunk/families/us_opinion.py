@@ -29,7 +29,8 @@ _SCRAMBLED_HEAD = re.compile(
 _NAME = r"(?:[A-Z][\w’'.-]*,?\ +(?:(?:de|van|von|and)\ +)?){1,7}?"
 _KIND_OF_JUDGE = r"""(?i: senior | chief | circuit | district | presiding | associate | acting | special | magistrate
                          | bankruptcy | united\ states | u\.\ ?s\. )"""
-_OFFICE = rf"(?: (?:{_KIND_OF_JUDGE}\ +){{0,4}} (?:Judge|Justice|JUDGE|JUSTICE)s? | (?:[CPAS]\.\ ?){{0,2}}JJ?\. )"
+_OFFICE = rf"""(?: (?:{_KIND_OF_JUDGE}\ +){{0,4}} (?:Judge|Justice|JUDGE|JUSTICE)s? | (?:[CPAS]\.\ ?){{0,2}}JJ?\.
+                 | (?<=,\ ) (?: (?:Vice\ )?Chancellor | V\.\ ?C\. ) )"""
 _TITLED = r"(?:(?:MR\.|Mr\.|THE|The)\ +)?(?:(?:CHIEF|Chief|PRESIDING|Presiding)\ +)?(?:JUSTICE|Justice|JUDGE|Judge)"
 _STANCE = r"(?P<stance>(?i:(?:specially\ +)?(?:concurring|dissenting)\b[^.:]{0,160}))"
 _JOINED = r"(?:\ *\(?(?:with\ +whom|joined\ +by)\b.{0,220}?[,)])?"
@@ -43,7 +44,7 @@ _OPENING = re.compile(
               \ +[Cc]ourt(?!,\ in\ which|:\ [A-Z].*concur) [.:]?
             | ,?\ +(?P<vote>(?P<stance_3>(?:specially\ )?(?:dissents|concurs)(?:\ [a-z\ ]{{0,40}})?)) \.$
             | ,\ +(?P<court_2>(?:writing\ )?for\ the\ [Cc]ourt) [.:]
-            | (?<=J\.)(?<!JJ\.)(?:\ *[:—–-]|$) | (?<![sS])(?<!J\.)(?:\d|\[\d\])?\*?\ *[.:](?=\ |$|\d) )
+            | (?<=[JC]\.)(?<!JJ\.)(?:\ *[:—–-]|$) | (?<![sS])(?<!J\.)(?:\d|\[\d\])?\*?\ *[.:](?=\ |$|\d) )
         | (?P<court_3> PER\ +CURIAM | Per\ +[Cc]uriam | BY\ THE\ COURT(?=\.\ \w) ) \ *(?:[.:*\d\[]|$)
         | (?P<court_4> The\ opinion\ of\ the\ court\ was\ delivered\ by )
         | (?P<apart> Statement\ of\ {_TITLED}\ .{{3,160}}?\ respecting\ the\ denial )
@@ -57,7 +58,7 @@ _OPENING = re.compile(
 )
 _OPENING_HINT = re.compile(
     r"J(?:udge|ustice|UDGE|USTICE|\.)|C(?:URIAM|uriam|ONCURR|oncurring|OURT\.)|D(?:ISSENT|issenting)"
-    r"|Per c|The opinion of the c"
+    r"|Per c|The opinion of the c|Chancellor|V\. ?C\."
 )
 
 _CORRECTS = re.compile(
@@ -88,7 +89,7 @@ US_OPINION = Family(
     courts=Courts(
         papers=PAPERS,
         day_first=False,
-        corrects=_CORRECTS,
+        dates_decision=_CORRECTS,
         decides=True,
         openings=(_OPENING,),
         opening_hint=_OPENING_HINT,

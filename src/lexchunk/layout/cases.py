@@ -26,7 +26,7 @@ _COURT = re.compile(
           | court\ of\ (?:[a-z’']+\ ){0,2}
             (?: appeals? | claims | chancery | pleas | trade | justice | session | bench | protection | rights
                 | review )
-          | (?<=\w\ )tribunal | appellate\ panel | privy\ council | house\ of\ lords )
+          | (?<=\w\ )(?<!\ of\ the\ )tribunals? | appellate\ panel | privy\ council | house\ of\ lords )
       | in\ the\ (?:[a-z.’'-]+\ ){0,5} court
       | before\ the\ (?:[a-z.’'-]+\ ){1,7} (?:board|commission|tribunal) )
     (?: (?:,\ ?|\ (?:[-–—]\ )?) (?: [a-z\d.’'&-]+ | \([a-z\ &.’'-]+\) ) ){0,14} [.,]? $""",

@@ -27,6 +27,7 @@ _STAMP_WITHIN = 30
 _STAMP_ROWS = 10
 STAMP_WIDTH = 18
 _MOST_ROWS_UNDER_STAMP = 20
+_MOST_ROWS = 6
 
 
 def find_court(rows: Sequence[Row]) -> tuple[str, range] | None:
@@ -62,7 +63,8 @@ def stamp_rows(rows: Sequence[Row]) -> range:
 
 
 def _court_words(cell: str) -> str:
-    """Less a docket number or a clerk's name that follows the capitals with no gap."""
+    """Less a typist's mark before it, and a docket number or a clerk's name that follows the capitals with no gap."""
+    cell = cell.lstrip("*+#% ")
     if not cell[:6].isupper() or cell.isupper():
         return cell
     tail = _AFTER_CAPITALS.search(cell)
@@ -70,10 +72,13 @@ def _court_words(cell: str) -> str:
 
 
 def _whole_court(rows: Sequence[Row], at: int, name: str) -> tuple[str, range]:
-    side = 0 if rows[at].text.startswith(name) else -1
+    side = 0 if name in rows[at].cells[0] else -1
     column, stop = rows[at].columns[side], at + 1
-    for index, row in enumerate(rows[at + 1 : at + 6], at + 1):
-        if not row.cells or "circuit" in name.lower().rpartition("court")[2]:
+    for index, row in enumerate(rows[at + 1 : at + _MOST_ROWS], at + 1):
+        if side and row.gutters and not row.cells:  # only the glyph that divides the caption
+            continue
+        is_open = name[-1] == "," or prose.last_word(name).lower() in _OPEN_ENDS
+        if not row.cells or (not is_open and "circuit" in name.lower().rpartition("court")[2]):
             break
         if side and row.columns[-1] < column - STAMP_WIDTH:  # the court is on the right, and this is a party
             continue
@@ -81,7 +86,6 @@ def _whole_court(rows: Sequence[Row], at: int, name: str) -> tuple[str, range]:
         if text == name:  # printed twice, for bold
             stop = index + 1
             continue
-        is_open = name[-1] == "," or prose.last_word(name).lower() in _OPEN_ENDS
         goes_on = GOES_ON.match(text) and not re.search(r"(?i)\bfrom\b|\bclerk\b|\bjudge\b", text)
         is_party = text[:9].lower() == "county of" and row.line.gap and len(row.cells) > 1
         if (is_open or goes_on) and not is_party and prose.is_title(text.partition(" ")[2] or text):
@@ -89,4 +93,4 @@ def _whole_court(rows: Sequence[Row], at: int, name: str) -> tuple[str, range]:
         elif row.columns[0] < max(RIGHT_HALF, column + STAMP_WIDTH):  # a stamp on the right may come between
             break
     first = at - (at > 0 and rows[at - 1].text.lower() == "in the")
-    return names.tidy(re.sub(r"(?i)^(?:in|before) the |^the ", "", name)), range(first, stop)
+    return names.tidy(re.sub(r"(?i)^(?:in|before) the |^the | (?:of|for|in)(?: the)?$", "", name)), range(first, stop)

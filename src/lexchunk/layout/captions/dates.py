@@ -35,7 +35,7 @@ _FILING_LABEL = re.compile(
 )
 _OTHER_LABEL = re.compile(r"(?i)(?:re)?(?:argued|submitted|heard|hearing|amended|reserved)[\w ]{0,20}|final")
 _WEEKDAY = re.compile(r"(?i)\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b,?(?: the)?")
-_AFTER_DATE = re.compile(r"(?i)[\W\d]*(?:[ap]\.?m\b.{0,8})?")
+_AFTER_DATE = re.compile(r"(?i)(?: at)?[\W\d]*(?:[ap]\.?m\b.{0,8})?")
 _PIECE_END = re.compile(r"[;—–|]|--|\. |\d")
 _STAMP = re.compile(r"(?i)\b(?:filed|entered on)\b[^\n\d]{0,32}(?=\d\d?/)")
 _STAMP_SIGN = re.compile(r"(?i)\b(?:page|pg|doc|document|filing|[ap]m)\b")
@@ -93,7 +93,7 @@ def _standing(before: str, after: str, cells: Sequence[str], index: int) -> Stan
             or above.lower().endswith("date")
         ):
             return Standing.BARE
-        if above.isalpha() and re.fullmatch(_DECISION, above, re.IGNORECASE):
+        if cells[index - 1].isalpha() and re.fullmatch(_DECISION, above, re.IGNORECASE):
             return Standing.BARE  # a title, and no label
         label = above
     if _FILING_LABEL.fullmatch(label):
@@ -128,9 +128,9 @@ def stamp_date(edge_lines: Sequence[str]) -> date | None:
     return None
 
 
-def corrected_date(first_words: str, corrects: re.Pattern[str] | None) -> date | None:
-    """A sheet of corrections has a date of its own, but says that of the decision."""
-    decision = corrects and corrects.search(first_words)
+def date_in_text(first_words: str, dates_decision: re.Pattern[str] | None) -> date | None:
+    """A sentence may give the decision's date, as on a sheet of corrections, which has a date of its own too."""
+    decision = dates_decision and dates_decision.search(first_words)
     match = decision and DATE.match(first_words, decision.end())
     return _date(match, None) if match else None
 

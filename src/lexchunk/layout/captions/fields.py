@@ -20,7 +20,7 @@ from lexchunk.text.roles import ROLE_WORD
 
 _MOST_LINES = 170
 _UNPRINTED_WITHIN = 2500
-_CORRECTION_WITHIN = 400
+_FIRST_WORDS = 400
 _LEAST_SIGNS = 3
 """An article or a letter may name a court and a case at its top. A caption gives more."""
 _EDGE = 600
@@ -94,9 +94,9 @@ def _date_filed(draft: Draft, rows: Sequence[Row], stamps: Sequence[str]) -> dat
     found, stamped = dates.caption_dates(rows, day_first), dates.stamp_date(stamps)
     if not courts.openings:
         return stamped or found.get(Standing.STATED)
-    first_words = draft.text[rows[-1].line.start : rows[-1].line.end + _CORRECTION_WITHIN]
-    corrected = dates.corrected_date(first_words, courts.corrects)
-    filed = corrected or found.get(Standing.STATED) or stamped or found.get(Standing.DATED) or found.get(Standing.BARE)
+    first_words = draft.text[rows[-1].line.start : rows[-1].line.end + _FIRST_WORDS]
+    in_text = dates.date_in_text(first_words, courts.dates_decision)
+    filed = in_text or found.get(Standing.STATED) or stamped or found.get(Standing.DATED) or found.get(Standing.BARE)
     if filed or not courts.decides:
         return filed
     closing = [line.text for sheet in draft.sheets[-2:] for line in sheet.lines[-_CLOSING_LINES:]]

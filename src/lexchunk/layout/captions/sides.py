@@ -19,10 +19,11 @@ _IN_RE = re.compile(r"(?i:in re|in the (?:matter|interest|estate) of|matter of|e
 _NEUTRAL_CITATION = re.compile(r",? (?:\[\d{4}\] [A-Z][A-Za-z]{1,7}(?: [A-Z][a-z]+)? \d|\d{4} [A-Z]{3,6}(?: \d|$))")
 _FOUR_DIGITS = re.compile(r"[0-9][0-9]{3}")
 _NAME_LABEL = re.compile(
-    r"(?i:between|b e t w e e n|case of|case name|re|(?:\w+ ){0,2}citation(?= ?:)|and(?=:))\b ?:? ?"
+    r"(?i:(?:in the [a-z ]{4,30} )?between|b e t w e e n|in the cause|case of|case name|re"
+    r"|(?:\w+ ){0,2}citation(?= ?:)|and(?=:))\b ?:? ?"
 )
 _FROM_ROLE = re.compile(
-    rf"[\W_]* (?<!for\ ) (?<!for\ the\ ) \b{ROLE_WORD}s?\b (?!\ (?:of|for)\b) .*", re.VERBOSE | re.IGNORECASE
+    rf"(?!\.) [\W_]* (?<!for\ ) (?<!for\ the\ ) \b{ROLE_WORD}s?\b (?!\ (?:of|for)\b) .*", re.VERBOSE | re.IGNORECASE
 )
 # The lines round the parties that are none of them.
 _NO_PARTY = re.compile(
@@ -55,6 +56,11 @@ _AFTER_NAME = re.compile(
 )
 _AND_OTHERS = re.compile(r"(?i),? (?:et\.? al|(?:and|&) (?:anr|anor|ors|others|another))\b.*")
 _COUNSEL = re.compile(r"(?i)through ?:|through m[rs]|rep(?:resented|\.) by")
+_DOCKET_BEFORE_NAME = re.compile(r"[A-Z]{0,2}\d[\dA-Z-]{3,}\d\. ")
+_FIELD_LABEL = re.compile(r"[A-Z][a-z]+(?: [a-z]+){0,2}:")
+_ROLE_AND_NAME = re.compile(rf"(?P<role>(?i:{ROLE_WORD}))s?:\ (?P<name>[A-Z(].*)", re.VERBOSE)
+# What a citation adds to a name: `(No 2)`, or the docket number.
+_AFTER_CITED_NAME = re.compile(r" \((?:No\.? \d+|(?P<docket>[\w ]{0,6}\d/\d+))\)$")
 _LEAST_DIVIDE = 24
 _MOST_ROWS = 70
 _LONGEST_NAME = 170
@@ -85,7 +91,18 @@ def find_sides(rows: Sequence[Row], court: range) -> Sides | None:
     sides = sides or _written_name(rows, firsts, court, cited.first if cited else len(rows)) or cited
     if sides is None and at is None and (at := _role_between(firsts)):
         return _two_sides(_left_column(rows, firsts, at, court), rows, at, ("", ""))
-    return sides
+    return sides or _labelled_sides(rows)
+
+
+def _labelled_sides(rows: Sequence[Row]) -> Sides | None:
+    """`Claimant: Ann Lane` above `Respondent: Orrin Ltd`"""
+    found = {at: match for at, row in enumerate(rows) if (match := _ROLE_AND_NAME.fullmatch(row.text))}
+    if len(found) != 2 or len({match["role"].lower() for match in found.values()}) != 2:
+        return None
+    first, second = (_parties([match["name"]]) for match in found.values())
+    return (
+        Sides(f"{first[0]} v. {second[0]}", (*first, *second), min(found), max(found) + 1) if first and second else None
+    )
 
 
 def _role_between(firsts: Sequence[str]) -> int | None:
@@ -99,6 +116,8 @@ def _left(row: Row) -> str:
     if not row.cells:
         return ""
     text = row.cells[0]
+    if len(row.cells) > 1 and text == "AND" and row.columns[1] < RIGHT_HALF:  # the label of the name beside it
+        text = "AND:"
     if len(row.cells) > 1 and _NAME_LABEL.fullmatch(text):
         text = f"{text} {row.cells[1]}"
     docket = dockets.LABELLED.search(text) if text[0] in "vV" and ("No" in text or "NO" in text) else None
@@ -181,7 +200,11 @@ def _belongs_above(text: str, below: str, rows: Sequence[Row], is_written: bool)
     """The line is more of the same list, or the start of the same name."""
     if is_written and (cases.is_prose(text) or rows[-1].line.gap or _WRITTEN_VERSUS.search(text)):
         return False
-    is_open = text[-1] in ",;-&" or prose.last_word(text).lower() in prose.DANGLING_WORDS or is_role(text)
+    is_open = (
+        text.lower().endswith((*",;-&", "ex rel."))
+        or prose.last_word(text).lower() in prose.DANGLING_WORDS
+        or is_role(text)
+    )
     if (
         is_open
         or is_role(below)
@@ -205,7 +228,7 @@ def _side_below(texts: Sequence[str | None], rows: Sequence[Row], at: int, half:
         text = texts[index]
         if side and (_FROM_ROLE.search(side[-1]) or any(map(is_role, rows[stop - 1].cells[1:]))):
             return stop, side
-        if side and (text is None or _COUNSEL.match(text)):
+        if (side and (text is None or _COUNSEL.match(text))) or (text and _FIELD_LABEL.fullmatch(text)):
             break
         if not text or (not side and (is_role(text) or dockets.LABELLED.match(text))):
             continue
@@ -244,15 +267,18 @@ def _cited_name(rows: Sequence[Row]) -> Sides | None:
             if citation := _NEUTRAL_CITATION.search(" " + text):
                 label = _NAME_LABEL.match(text)
                 name = names.tidy(text[label.end() if label else 0 : citation.start()])
-                is_name = ":" not in name and prose.is_title(name) and not _bounds(name) and "Citation" not in name
-                return Sides(name, (), index, index + 1) if is_name else None
+                added = _AFTER_CITED_NAME.search(name)
+                bare = name[: added.start()] if added else name
+                if ":" in bare or not prose.is_title(bare) or _bounds(bare) or "Citation" in bare:
+                    return None
+                return Sides(bare if added and added["docket"] else name, (), index, index + 1)
     return None
 
 
 def _written_name(rows: Sequence[Row], firsts: Sequence[str], court: range, limit: int) -> Sides | None:
     """A name that is written out: `Marsh v. Tidewater Supply Co.`, `In re Marsh`."""
     for at, text in enumerate(firsts[:limit]):
-        if label := _NAME_LABEL.match(text):
+        if label := _NAME_LABEL.match(text) or _DOCKET_BEFORE_NAME.match(text):
             text = text[label.end() :]
         versus, in_re = _WRITTEN_VERSUS.search(text), _IN_RE.match(text)
         if not (versus or in_re) or at in court or _NOT_IN_A_NAME.search(text):

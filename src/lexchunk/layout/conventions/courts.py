@@ -13,8 +13,8 @@ class Courts(NamedTuple):
     """How a court that doesn't print its name starts its decisions, and that name."""
     day_first: bool | None = None
     """How `03/04/2031` is read. If None, the style of the caption decides."""
-    corrects: re.Pattern[str] | None = None
-    """The words with which a sheet of corrections leads up to the date of the decision."""
+    dates_decision: re.Pattern[str] | None = None
+    """The words with which a sentence under the caption leads up to the date of the decision."""
 
     openings: tuple[re.Pattern[str], ...] = ()
     """The words that open an opinion; a family without them has no `opinion_part`. Each group may be left out, or be
