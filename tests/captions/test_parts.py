@@ -113,3 +113,54 @@ def test_a_judges_name_is_no_heading(name):
     caption, *opinions = DECISIONS[name]
     document = chunk_text("\n\n".join([caption, *filter(None, (part for each in opinions for part in each[:2]))]))
     assert {chunk.section_path for chunk in document.chunks} == {()}
+
+
+def parts_of(*paragraphs, front=STATE):
+    """The parts of the court's first paragraph and of the last one."""
+    chunks = chunk_text("\n\n".join([front, "LANE, J.", f"{PLAN} {LONG}", *paragraphs])).chunks
+    return next(chunk.opinion_part for chunk in chunks if PLAN in chunk.text), chunks[-1].opinion_part
+
+
+@pytest.mark.parametrize(
+    ("opening", "part"),
+    [
+        ("COLE, C.J., dissents with opinion.", "dissent"),
+        ("COLE, J., concurs in result only and files separate opinion.", "concurrence"),
+        ("D I S S E N T", "dissent"),
+        ("Dissent by: COLE", "dissent"),
+        ("Concurring and Dissenting Opinion by Justice Cole", "dissent"),
+        ("CONCURRING OPINION BY COLE, J.:", "concurrence"),
+        ("Cole, Commissioner, dissenting:", "dissent"),
+        ("COLE, District Judge, sitting by designation, dissenting:", "dissent"),
+        ("de COLE, Judge Pro Tem., dissenting.", "dissent"),
+        ("The Dissenting Opinion", "majority"),
+        ("Justice Cole's Dissenting Opinion", "majority"),
+    ],
+)
+def test_a_separate_opinion_may_be_announced_in_many_ways(opening, part):
+    assert parts_of(opening, f"I see it otherwise. {FILE}") == ("majority", part)
+
+
+@pytest.mark.parametrize(
+    ("opening", "part"),
+    [
+        ("Dissenting Reasons for Judgment of the Honourable Madam Justice Cole:", "dissent"),
+        ("Cole JCA (dissenting):", "dissent"),
+        ("Dissenting opinion of Judge Cole, joined by Judge Pike", "dissent"),
+        ("MINORITY JUDGMENT", "dissent"),
+    ],
+)
+def test_and_so_it_may_in_other_countries(opening, part):
+    assert parts_of(opening, FILE, front=ENGLAND) == ("majority", part)
+
+
+def test_a_vote_with_no_opinion_under_it_opens_none():
+    assert (
+        parts_of("COLE, J., dissents without opinion.", f"Part I of the plan is set out below. {FILE}")[1] == "majority"
+    )
+
+
+def test_a_dissent_whose_opening_was_missed_never_passes_for_the_court():
+    unopened = f"The majority holds that the plan is clear. {FILE}", f"{REVIEW} I respectfully dissent."
+    assert parts_of(*unopened) == ("majority", None)
+    assert parts_of(f"The judge below wrote: “{REVIEW} I respectfully dissent.”") == ("majority", "majority")

@@ -4,6 +4,7 @@ import re
 
 from lexchunk.families.family import Family, Sign
 from lexchunk.families.papers import DECISION_TITLE, PAPERS
+from lexchunk.families.separate import SEPARATE_HINT, SEPARATE_OPINION
 from lexchunk.layout.conventions.courts import Courts
 from lexchunk.layout.conventions.numbering import Numbering
 from lexchunk.model.stages import Habits
@@ -14,7 +15,7 @@ _OFFICE = r"""(?i: (?:the\ )?(?:(?:rt\.?\ )?hon(?:\.|ourable)?\ )?
         | (?:his|her)\ honour\ judge ) )"""
 _TITLED = rf"{_OFFICE}(?:\ {_WORD}){{1,5}}?"
 # `COLE J.`, `Lane CJ, Ames and Pike JJ`, `Indira Cole, J.`
-_INITIALLED = rf"(?:(?:{_WORD},?|and|AND)\ ){{1,14}}? (?:[ACL]\.?)?J\.?(?:[JI]\.?)?(?:A\.?)?(?![\w’'])"
+_INITIALLED = rf"(?:(?:{_WORD},?|and|AND)\ ){{1,14}}? (?:[ACL]\.?)?J\.?(?:[JI]\.?)?(?:C?A\.?)?(?![\w’'])"
 _JUDGES = (
     rf"(?: {_TITLED}(?:(?:,\ |\ AND\ |\ and\ ){_TITLED}){{0,4}} | {_INITIALLED} | THE\ (?:CHIEF\ JUSTICE|PRESIDENT) )"
 )
@@ -24,20 +25,21 @@ _OPENING = re.compile(
           (?: (?:\ ?:)? \ ?\( (?: [^()]{{0,200}}? (?P<stance>(?i:dissenting))[^()]{{0,60}}
               | (?P<stance_2>(?i:concurring))
                                | [^()]{{0,40}}? (?P<court>(?i:judgment\ of\ the\ court))
-                                   | (?:with\ whom|orally|for\ )[^()]{{0,300}} ) \)
+                                   | (?:with\ whom|orally|for\ )[^()]{{0,300}} | [^()]{{3,200}}\ concurring ) \)
             | ,\ (?P<stance_3>(?i:dissenting|concurring)) )?
           (?: \ ?[:—–]-?\ ? | \.?$ | (?:(?<=[A-Z]\ J\.)|(?<=[A-Z]\ [JC]J\.))\ (?=[A-Z]) )
         | (?P<court_2> The\ (?:judgment|reasons)\ of\ .{{5,200}}?\ (?:was|were)\ delivered\ by (?=$|\ [A-Z])
                      | The\ following\ is\ the\ judgment\ delivered\ by | THE\ COURT\ ?[:—.] | BY\ THE\ COURT: )
         | The\ following\ are\ the\ reasons\ delivered\ by
-        | (?:JOINT(?:LY)?\ )?(?:PARTLY\ CONCURRING(?:,|\ AND)\ )?(?:PARTLY\ )?
-          (?: (?P<stance_4>DISSENTING|CONCURRING) | (?P<apart>SEPARATE) ) \ OPINION\ OF\ (?:JUDGES?|MRS?)\ [^a-z]*$
-              )""",
+        | (?i: (?:joint(?:ly)?\ )?(?:partly\ concurring(?:,|\ and)\ )?(?:partly\ )?
+               (?: (?P<stance_4>dissenting|concurring) | (?P<apart>separate) ) \ opinion\ of\ (?:judges?|mrs?)\ )
+          (?:\W*+(?:[^\W\d_a-z]\w*+|and|joined\ by|de|van)){{1,24}}+$
+        | (?P<stance_5>MINORITY)\ (?:JUDGMENT|OPINION|REASONS)$ )""",
     re.VERBOSE,
 )
 _OPENING_HINT = re.compile(
-    r"J(?:[. :]|$|A\b|ustice|USTICE|UDGE|udge)|L(?:ord|ady|ORD|ADY)|S(?:ir|IR) |D(?:ame|AME) |B(?:aroness|ARONESS)"
-    r"|THE (?:COURT|PRES)|The (?:judgment|reasons|following) (?:of|is|are) "
+    r"J(?:[. :]|$|C?A\b|ustice|USTICE|UDGE|udge)|L(?:ord|ady|ORD|ADY)|S(?:ir|IR) |D(?:ame|AME) |B(?:aroness|ARONESS)"
+    rf"|THE (?:COURT|PRES)|The (?:judgment|reasons|following) (?:of|is|are) |MINORITY|{SEPARATE_HINT}"
 )
 
 JUDGMENT = Family(
@@ -68,7 +70,7 @@ JUDGMENT = Family(
         ),
         day_first=True,
         dates_decision=re.compile(r"(?m)^ *(?i:judgment) of [^\n]{5,60}?\sdelivered\s+(?:on\s+)?(?:the\s+)?"),
-        openings=(_OPENING,),
+        openings=(_OPENING, SEPARATE_OPINION),
         opening_hint=_OPENING_HINT,
         in_turn=True,
         decides=True,

@@ -4,6 +4,7 @@ import re
 
 from lexchunk.families.family import Family, Sign
 from lexchunk.families.papers import DECISION_TITLE, PAPERS
+from lexchunk.families.separate import SEPARATE_HINT, SEPARATE_OPINION
 from lexchunk.layout.conventions.courts import Courts
 from lexchunk.layout.conventions.furniture import Furniture
 from lexchunk.layout.conventions.numbering import Numbering
@@ -37,8 +38,8 @@ _JOINED = r"(?:\ *\(?(?:with\ +whom|joined\ +by)\b.{0,220}?[,)])?"
 _OPENING = re.compile(
     rf"""(?! Per\ (?![Cc]uriam) | By\  | Before | BEFORE | See\  | Present | PRESENT | Hon | The\ Hon
         | (?:{_KIND_OF_JUDGE}\ +)* (?:Judge|JUDGE)[.:] )
-      (?: (?: {_TITLED}(?:\ +{_NAME})??(?:\ *[A-Z][\w’'-]+)? | {_NAME}{_OFFICE} )
-          (?: \ *[,.]?{_JOINED}\ *[(\[]?{_STANCE} (?:[.:]|$)
+      (?: (?!(?i:concurring|dissenting)) (?: {_TITLED}(?:\ +{_NAME})??(?:\ *[A-Z][\w’'-]+)? | {_NAME}{_OFFICE} )
+          (?<![’'][sS]) (?: \ *[,.]?{_JOINED}\ *[(\[]?{_STANCE} (?:[.:]|$)
             | ,?\ +(?P<court>delivered|announced|authored|filed)\ +the\ +(?i:opinion|judgment|decision)\ +(?:of
                 |for)\ +the
               \ +[Cc]ourt(?!,\ in\ which|:\ [A-Z].*concur) [.:]?
@@ -50,15 +51,15 @@ _OPENING = re.compile(
         | (?P<apart> Statement\ of\ {_TITLED}\ .{{3,160}}?\ respecting\ the\ denial )
         | (?P<stance_2> (?:CONCURRING\ +(?:AND|&)\ +)?(?:DISSENTING|CONCURRING)(?:\ +MEMORANDUM)?
                         (?:\ +(?:OPINION|STATEMENT|MEMORANDUM|O\ P\ I\ N\ I\ O\ N))
-                      | (?:CONCURRENCE\ +(?:AND|&)\ +)?DISSENT | CONCURRENCE
+                      | (?:CONCURRENCE\ +(?:AND|&)\ +)?DISSENT | D\ I\ S\ S\ E\ N\ T | CONCURRENCE
                       | (?:Dissenting|Concurring)\ +Opinion | CONCURRING\ IN\ PART(?:,|\ AND)\ DISSENTING\ IN\ PART
           ) (?:$|\ (?:BY|by)\ ) )
     """,
     re.VERBOSE,
 )
 _OPENING_HINT = re.compile(
-    r"J(?:udge|ustice|UDGE|USTICE|\.)|C(?:URIAM|uriam|ONCURR|oncurring|OURT\.)|D(?:ISSENT|issenting)"
-    r"|Per c|The opinion of the c|Chancellor|V\. ?C\."
+    r"J(?:udge|ustice|UDGE|USTICE|\.)|C(?:URIAM|uriam|OURT\.)|D I S S"
+    rf"|Per c|The opinion of the c|Chancellor|V\. ?C\.|{SEPARATE_HINT}"
 )
 
 _CORRECTS = re.compile(
@@ -91,7 +92,7 @@ US_OPINION = Family(
         day_first=False,
         dates_decision=_CORRECTS,
         decides=True,
-        openings=(_OPENING,),
+        openings=(_OPENING, SEPARATE_OPINION),
         opening_hint=_OPENING_HINT,
         parts_in_heads=(
             (re.compile("^Syllabus$"), "syllabus"),

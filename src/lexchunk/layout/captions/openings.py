@@ -50,7 +50,7 @@ def opening_of(text: str, courts: Courts) -> Opening | None:
 
 def separate_part(stance: str) -> str:
     """An opinion that dissents even in part must never pass for the holding or for agreement with it."""
-    return "dissent" if "dissent" in stance.lower() else "concurrence"
+    return "dissent" if re.search("dissent|minority", stance.lower().replace(" ", "")) else "concurrence"
 
 
 def name_words(text: str) -> frozenset[str]:

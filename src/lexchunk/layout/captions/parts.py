@@ -26,7 +26,11 @@ _STARTS_SPEECH = re.compile(r"\W{0,2}\d{1,3}\W|My Lords|I |We ")
 _MOST_BARE_NAMES = 3
 """In a document of no known kind, a judge who is named more often is speaking at a hearing."""
 _SPEAKS_APART = re.compile(r"\bI (?:respectfully |must |fully )?(?:dissent|concur|join|write separately)\b")
-_SPEAKS = re.compile(r"\bI [a-z]")
+_SPEAKS = re.compile(r"(?<![A-Z][a-z]{3} )(?<![A-Z][a-z]{4} )\bI [a-z]")  # but not `Part I of`
+_QUOTED = re.compile(r'["“][^"“”]*+["”]')
+_I_DISSENT = re.compile(r"\bI\s+(?:(?:respectfully|must|therefore)\s+){0,2}dissent\.")
+_OF_MAJORITY = re.compile(r"[Tt]he majority(?:['’]s| [a-z]+s\b| opinion)|dissent\.")
+_LAST_PASSAGES = 4
 _FIRST_WORDS = 600
 _HEADNOTE_WITHIN = 30
 _LEAST_OPINION = 1500
@@ -50,7 +54,7 @@ def find_parts(draft: Draft) -> None:
             draft.parts = _by_statement(draft, openings, by_header)
         else:
             found = _in_turn(draft, openings) if courts.in_turn else _by_statement(draft, openings, {})
-            draft.parts = _with_lead(draft, found)
+            draft.parts = _without_unopened_dissent(draft, _with_lead(draft, found))
     for index, opening in openings.items():
         if not opening.runs_in:
             draft.passages[index].kind = "line"
@@ -69,10 +73,20 @@ def _openings(passages: Sequence[Passage], courts: Courts) -> Iterator[tuple[int
         if passage.kind == "text" and hint(passage.lines[0].text, 0, 100):
             opening = opening_of(passage.head, courts)
             in_panel = index > 0 and prose.ends_in_names(passages[index - 1].lines[-1].text)
-            if opening and opening.is_vote and not any(_SPEAKS.search(p.head) for p in passages[index + 1 : index + 2]):
+            if opening and opening.is_vote and not _judge_speaks(passages[index + 1 : index + 3], courts):
                 continue
             if opening and not (opening.is_bare and in_panel):
                 yield index, opening
+
+
+def _judge_speaks(passages: Sequence[Passage], courts: Courts) -> bool:
+    """Someone writes as `I`, before any other opinion opens."""
+    for passage in passages:
+        if opening_of(passage.head, courts):
+            return False
+        if _SPEAKS.search(_QUOTED.sub("", " ".join(line.text for line in passage.lines))):
+            return True
+    return False
 
 
 def _by_statement(draft: Draft, openings: Mapping[int, Opening], by_header: Parts) -> Parts:
@@ -188,6 +202,23 @@ def _with_lead(draft: Draft, parts: Parts) -> Parts:
     if headnote is not None and "majority" in parts.values():
         parts = {headnote: "syllabus"} | parts
     return parts
+
+
+def _without_unopened_dissent(draft: Draft, parts: Parts) -> Parts:
+    """The court never says `I dissent.` If its opinion seems to, a dissent began unseen, and must not pass for it.
+
+    The part is unknown from where a judge first writes as `I`, or of `the majority`.
+    """
+    passages, text = draft.passages, draft.text
+    last = max(parts, default=0)
+    if parts.get(last) != "majority" or text.find("dissent.", passages[last].start) < 0:
+        return parts
+    own_words = [_QUOTED.sub("", text[passage.start : passage.end]) for passage in passages[last:]]
+    # In the middle of a passage that is not near the end, the words may be quoted from the court below.
+    if not any(map(_I_DISSENT.match, own_words)) and not any(map(_I_DISSENT.search, own_words[-_LAST_PASSAGES:])):
+        return parts
+    first = next(at for at, words in enumerate(own_words) if _SPEAKS.search(words) or _OF_MAJORITY.search(words))
+    return parts | {last + first: None}
 
 
 def _body_start(draft: Draft, stop: int) -> int | None:
