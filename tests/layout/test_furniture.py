@@ -146,6 +146,23 @@ def test_a_second_reporters_star_pages_go_and_are_not_cited():
     assert [(c.text, c.page_label_start) for c in document.chunks] == [(WHOLE, "250"), (f"{REVIEW} {PLAN}", "251")]
 
 
+def test_a_star_page_that_ocr_ran_into_an_ellipsis_of_stars():
+    assert [page.label for page in chunk_text(f"*215 {PLAN}\n\n{FILE} *216*** {REVIEW}").pages] == ["215", "216"]
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        "FILED: FREMONT COUNTY CLERK 02/03/2031 04:12 PM",
+        "Filing # 412 E-Filed 02/03/2031 04:12:09 PM",
+        "RECEIVED, 02/03/2031 04:12:09 PM, Clerk",
+        "Quillsign Envelope ID: 0A1B2C3D-0000-4A4A-9B9B-0123456789AB",
+    ],
+)
+def test_a_stamp_is_known_by_its_time_or_serial_number(stamp):
+    assert removed(f"{stamp}\n\n{PLAN}\n\f{FILE}") == [("filing_stamp", stamp)]
+
+
 def test_bold_numbers_are_no_star_pages():
     assert removed(f"It is due in **2 days** or in **3 days** at most. {PLAN}") == []
 

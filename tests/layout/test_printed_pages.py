@@ -158,3 +158,39 @@ def test_double_spaced_text_under_a_captions_rule_does_not_go_on_with_the_last_n
     second[1] = second[1]._replace(ruled=True)
     notes = [chunk.text for chunk in printed(first, second).chunks if chunk.role == "footnote"]
     assert notes == [f"{NOTE} {NOTE}"]
+
+
+def test_a_stamp_of_any_form_on_the_rim_of_the_only_page_goes():
+    stamp = [Printed("Lodged with the Registry", 10, 400, 9), Printed("31-0412 on 3 February", 21, 400, 9)]
+    assert body_of(page("Alder", stamp)) == body_of(page("Alder"))
+
+
+def test_a_foot_goes_whether_or_not_its_parts_share_a_line():
+    apart = [Printed("MOTION TO STAY", 740, size=9), Printed("Roe & Doe LLP", 740, 400, 9)]
+    shared = [Printed("MOTION TO STAY            Roe & Doe LLP", 740, size=9)]
+    assert body_of(page("Alder", below=apart), page("Birch", below=shared)) == body_of(page("Alder"), page("Birch"))
+
+
+@pytest.mark.parametrize("stamp", ["{} of 6", "L-412-31 2/3/2031 Pg {} of 6", "Lodged 2/3/2031 and February 4, 2031"])
+def test_a_count_or_a_date_on_the_rim_does_not_hide_the_documents_own_number(stamp):
+    pages = [
+        page(name, [Printed(stamp.format(n), 10, 250, 9)], [Printed(f"MOTION - {n + 1}", 730), Printed("Roe LLP", 742)])
+        for n, name in enumerate(NAMES, 1)
+    ]
+    assert labels(*pages) == list("234567")
+
+
+def test_a_note_numbered_like_a_paragraph_follows_one_that_runs_on():
+    first = [*flow(wrap(f"{PLAN}^1 {FILE}"), 110), Printed("1.  The plan was amended later, but the", 700, ruled=True)]
+    second = flow(wrap(f"{REVIEW}^2 {FILE}"), 110)
+    second += [Printed("amendment does not apply.", 680, ruled=True), Printed("2.  So the parties agree.", 694)]
+    assert [chunk.footnote_label for chunk in printed(first, second).chunks if chunk.role == "footnote"] == ["1", "2"]
+
+
+def test_the_footnotes_of_one_page_in_columns_are_no_endnotes():
+    left = [*flow(wrap(f"{PLAN}^1 {FILE}"), 110, column=1), Printed(f"^1 {NOTE}", 700, size=9, column=1)]
+    right = [
+        *flow(wrap(f"{paragraph('Birch')}^2"), 110, left=320, column=2),
+        Printed(f"^2 {NOTE}", 700, 320, 9, column=2),
+    ]
+    assert [chunk.text for chunk in printed(left + right).chunks if chunk.role == "footnote"] == [NOTE, NOTE]

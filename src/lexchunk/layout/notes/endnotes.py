@@ -35,6 +35,7 @@ _BETWEEN_RUNS = 800
 _MOST_CANDIDATES = 4
 _MOST_RUNS = 12
 _MOST_REPEATS = 2
+_FEWEST_BODY_LINES = 4
 _LONGEST_PAGE = 4000
 _MOST_TRIES = 2
 """The last line that starts with a number may be inside the last note."""
@@ -167,6 +168,10 @@ def _may_be_notes(entries: Sequence[_Entry], lines: Sequence[Line], stop: int) -
         return False
     if any(CLAUSE.match(line.text) for line in lines[entries[-1].position + 1 : stop]):
         return False
+    if (size := lines[entries[0].position].look.size) and len(entries) > 1:
+        larger = sum(line.look.size > size + 1 for line in lines[entries[0].position : entries[-1].position])
+        if larger >= _FEWEST_BODY_LINES:  # the last page's footnotes, with its second column among them
+            return False
     return any(entry.label.number or entry.label.form for entry in entries)
 
 

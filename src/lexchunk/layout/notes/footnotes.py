@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import pairwise
 
 from lexchunk.layout.lines import Line, Sheet, is_rule
@@ -22,7 +22,8 @@ from lexchunk.text import prose
 _MOST_PAGES_A_SHEET = 8
 
 
-def take_footnotes(sheets: Sequence[Sheet], text: str, style: Style) -> tuple[list[Note], list[Cut]]:
+def take_footnotes(sheets: Sequence[Sheet], text: str, style: Style, rows: Set[int]) -> tuple[list[Note], list[Cut]]:
+    """`rows` holds the starts of the lines that are known to be a table's, and open no note."""
     collector = _Collector()
     for sheet, following in pairwise([*(sheet for sheet in sheets if sheet.lines), None]):
         assert sheet is not None
@@ -31,6 +32,7 @@ def take_footnotes(sheets: Sequence[Sheet], text: str, style: Style) -> tuple[li
         # Without form feeds, a sheet may be several pages, each with its notes.
         for _ in range(_MOST_PAGES_A_SHEET):
             marked = marked_lines(sheet.lines)
+            marked = [at for at in marked if sheet.lines[at].start not in rows] if rows else marked
             if not (marked or collector.history.last_line):
                 collector.history.page_start = sheet.start
                 break

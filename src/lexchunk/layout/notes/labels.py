@@ -15,7 +15,8 @@ from lexchunk.text.roman import ROMANS
 _SYMBOL_DIGITS = "".join(chr(0xF030 + digit) for digit in range(10))
 FIRST_CHARACTERS = frozenset("123456789*†‡∗\uf02a¹²³⁴⁵⁶⁷⁸⁹[Fl" + _SYMBOL_DIGITS[1:])
 _LABEL = re.compile(
-    r"""(?: (?P<number>[1-9]\d{0,2}) (?: (?P<dot>\.) \s+ | / \s* | \s+ | $ | (?=[A-Z][a-z\ .’']|[A-Z]{3}|[“"‘§(\[]) )
+    r"""(?: (?P<number>[1-9]\d{0,2}) (?: (?P<dot>\.) \s+ | /(?!\d) \s* | \s+ | $
+                                     | (?=[A-Z][a-z\ .’']|[A-Z]{3}|[“"‘§(\[]) )
           | (?P<sign>\*{1,3}|[†‡∗\uf02a]{1,2}) (?!\s*\*) /? \s*
           | (?P<raised>[¹²³⁴-⁹\uf031-\uf039][⁰¹²³⁴-⁹\uf030-\uf039]{0,2}) \s*   # or in the Symbol font
           | (?P<bracket>\[\^?) (?P<bracketed>\d{1,3}) \]:? \s*

@@ -40,7 +40,7 @@ def take_notes(draft: Draft) -> list[Cut]:
         cuts += more
     if raised:
         sheets = [sheet for sheet in sheets if sheet.number in draft.source.ocr_pages]  # OCR misses most raised markers
-    footnotes, more = take_footnotes(sheets, draft.text, draft.style)
+    footnotes, more = take_footnotes(sheets, draft.text, draft.style, {mark.start for mark in declared.marks["row"]})
     draft.notes = sorted(raised + footnotes + endnotes, key=lambda note: note.pages[0][0].start)
     return cuts + more
 

@@ -66,9 +66,10 @@ class _Reader:
         """That of the note being read."""
         top: Line | None = None
         """The first line of the column's notes."""
+        under_rule = False
         for index, line in enumerate(lines):
-            above = lines[index - 1] if index else None
-            if opening := self._opening(line, above, since, page_start, size is not None):
+            above, under_rule = lines[index - 1] if index else None, under_rule or line.look.ruled
+            if opening := self._opening(line, above, since, page_start, size is not None, under_rule):
                 top = top or self._take_run_on(body, line) or line
                 label, length, marker = opening
                 self.cuts.append(line.drop_prefix(length, "footnote_label"))
@@ -93,7 +94,7 @@ class _Reader:
         return body
 
     def _opening(
-        self, line: Line, above: Line | None, since: int, page_start: int, in_notes: bool
+        self, line: Line, above: Line | None, since: int, page_start: int, in_notes: bool, under_rule: bool
     ) -> tuple[str, int, int | None] | None:
         """The label with which the line opens a note, its printed length, and the note's marker."""
         text = line.text
@@ -123,9 +124,9 @@ class _Reader:
         elif is_cited:
             fits = is_ruled or (smaller and is_apart)
         else:
-            fits = (
-                is_ruled or smaller or (is_bare and is_apart) or (is_glued and length < len(text))
-            )  # a numbered paragraph may share a marker's number
+            # A numbered paragraph may share a marker's number.
+            follows_run_on = under_rule and self._open is not None and self._open.ruled and self._is_next(name)
+            fits = is_ruled or smaller or follows_run_on or (is_bare and is_apart) or (is_glued and length < len(text))
         marker = self._claim(name, page_start, page_start, line.start) if fits else None
         return None if marker is None else (name, length, marker)
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from lexchunk.layout.lines import Line, Sheet
 from lexchunk.layout.pages import forms
+from lexchunk.layout.pages.outside import is_on_rim
 from lexchunk.text.roman import ROMANS
 
 _NUMBER = re.compile(r"(?<![\w#:.])(?<!\w-)(?<!#\ )[1-9]\d{0,4}(?![\w:]|[.,]\d|-\w)")
@@ -22,6 +23,8 @@ _MOST_UNPRINTED = 3
 class _Reading(NamedTuple):
     """A number at a page's edge. Of those that could be the page's, the least is cited."""
 
+    on_rim: bool
+    """It stands where stamps are put."""
     among_words: bool
     depth: int
     """The lines between it and the body. An exhibit's or a record's count is stamped outside the document's own."""
@@ -30,6 +33,8 @@ class _Reading(NamedTuple):
     label: str
     is_explicit: bool
     """`Page 39` needs no neighbour, as in the excerpts of a deposition."""
+    after: str = ""
+    """The characters before it, which tell the `3` of a date from page 3."""
 
 
 def label_sheets(
@@ -47,14 +52,19 @@ def label_sheets(
     @cache
     def varying(index: int) -> list[_Reading]:
         """A year or a street number is the same on the next page."""
-        same = {reading.label for step in _NEAR for reading in readings(index + step) if reading.among_words}
-        return [r for r in readings(index) if r.is_explicit or not (r.among_words and r.label in same)]
+        same = {
+            (reading.label, reading.after)
+            for step in _NEAR
+            for reading in readings(index + step)
+            if reading.among_words
+        }
+        return [r for r in readings(index) if r.is_explicit or not (r.among_words and (r.label, r.after) in same)]
 
     def counts(reading: _Reading, index: int) -> bool:
         return any(0 < other.value == reading.value + step for step in _NEAR for other in varying(index + step))
 
     values = [0, *(_value(sheet.label or "") for sheet in sheets), 0]
-    labels = {}
+    chosen: dict[int, _Reading] = {}
     for index, sheet in enumerate(sheets):
         before, value, after = values[index : index + 3]
         if not printed[index] or (trust_labels and value and value in (before + 1, after - 1)):
@@ -62,9 +72,12 @@ def label_sheets(
         best = min((r for r in varying(index) if r.is_explicit or counts(r, index)), default=None)
         # Where there are no form feeds, the number that showed the page's end is no longer among its lines.
         if best and (sheet.number or not sheet.label or not best.among_words):
-            labels[index] = best.label
-    for index, label in labels.items():
-        sheets[index].label = label
+            chosen[index] = best
+    for index, best in chosen.items():
+        # On a page that prints no number of its own, the count that lost on the pages nearby must not pass for one.
+        near = (step for step in _NEAR if best.on_rim and not chosen.get(index + step, best).on_rim)
+        is_stamp = any(r.on_rim and r.value == best.value + step for step in near for r in readings(index + step))
+        sheets[index].label = None if is_stamp else best.label
     if sheets[0].number:
         _follow_count(sheets)
     if not any(sheet.label for sheet in sheets):
@@ -76,13 +89,17 @@ def _readings(sheet: Sheet, lines: Sequence[Line]) -> Iterator[_Reading]:
     above = sum(line.start < sheet.lines[0].start for line in lines) if sheet.lines else 0
     for position, line in enumerate(sorted(lines, key=lambda line: line.start)):
         depth, text = above - 1 - position if position < above else position - above, line.text
+        on_rim = line.look.box is not None and is_on_rim(line.look.box)
         if number := forms.page_number(text):
             label = number[0]
-            yield _Reading(False, depth, _value(label), label, number[1] or label == sheet.label or not _value(label))
+            yield _Reading(
+                on_rim, False, depth, _value(label), label, number[1] or label == sheet.label or not _value(label)
+            )
             continue
         said = forms.page_in_header(text) if "age" in text or "AGE" in text else None
-        for label in [said] if said else _NUMBER.findall(text) + _ROMAN_AT_END.findall(text[-12:]):
-            yield _Reading(True, depth, _value(label), label, label in (said, sheet.label))
+        found = [(match[0], text[: match.start()].rstrip()[-3:]) for match in _NUMBER.finditer(text)]
+        for label, after in [(said, "")] if said else found + [(i, "") for i in _ROMAN_AT_END.findall(text[-12:])]:
+            yield _Reading(on_rim, True, depth, _value(label), label, label in (said, sheet.label), after)
 
 
 def _value(label: str) -> int:

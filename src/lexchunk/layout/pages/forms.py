@@ -32,12 +32,10 @@ STAMP = re.compile(
       | Case\ ?\d{{1,2}}:\d\d-\w{{2,4}}-\d+\S*\ +Document\ ?\d {_STAMP_TAIL}
       | Case[:\ ]\ *[\d-]+,?\ .{{0,60}}Page:?\ ?\d {_STAMP_TAIL}
       | \(?(?:Page|PAGE)\ ?ID\ ?\#?:?\ *\d+\)? | \#:\ ?\d+
-      | (?:FILED:\ [A-Z\ ]+\ COUNTY\ CLERK|NYSCEF\ DOC\.\ NO\.)\ .*
       | (?:E-?|Electronically\ )[Ff]iled\b [^\n]{{0,60}} \d{{1,2}}:\d\d .{{0,40}}
-      | (?:RECEIVED|FILED),?\ +\d\d?/\d\d?/\d{{4}},?\ +\d\d?:\d\d .{{0,60}}
-      | Filing\ \#\ ?\d+\ E-Filed.*
-      | (?:DocuSign|Docusign)\ Envelope\ ID:\ \S+
-      | VerDate\ .*
+      | (?:[A-Z\d\#][^\ ]*+\ ){{0,3}} (?:RECEIVED|FILED|E-Filed) [A-Z\ ,:]{{1,40}}
+            \d\d?/\d\d?/\d{{4}},?\ +\d\d?:\d\d .{{0,160}}                # a day and a time, with no sentence
+      | (?:[A-Z]\w*+\ ){{1,3}} ID:\ [\dA-F]{{8}}-[\dA-F-]{{27}}         # a signing service's serial number
     )$""",
     re.VERBOSE,
 )

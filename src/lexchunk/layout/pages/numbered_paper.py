@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
 from lexchunk.layout.lines import Line, Sheet
 from lexchunk.layout.pages import forms
 from lexchunk.layout.pages.margins import number_of
+from lexchunk.layout.pages.outside import is_in_margin
 from lexchunk.model.stages import MarginLine
 from lexchunk.text import prose
 
@@ -25,7 +26,21 @@ _CENTRED = 20
 def outside_numbered_lines(sheets: Sequence[Sheet], margins: Sequence[MarginLine]) -> list[tuple[int, Line]]:
     """The lines that are furniture, with their sheets' indexes."""
     numbers = [[number_of(line, margins) for line in sheet.lines] for sheet in sheets]
-    return [*_recurring(sheets, numbers), *_heads_on_line_one(sheets, numbers), *_footers(sheets, numbers, margins)]
+    return [
+        *_recurring(sheets, numbers),
+        *_heads_on_line_one(sheets, numbers),
+        *_footers(sheets, numbers, margins),
+        *_round_small_pages(sheets, numbers),
+    ]
+
+
+def _round_small_pages(sheets: Sequence[Sheet], numbers: Sequence[Sequence[int | None]]) -> Iterator[tuple[int, Line]]:
+    """On a condensed transcript's sheet, the small pages' numbers, and whatever stands in the sheet's own margins."""
+    shared = Counter(sheet.number for sheet in sheets)
+    for index, (sheet, own) in enumerate(zip(sheets, numbers, strict=True)):
+        for line, number in zip(sheet.lines, own, strict=True) if shared[sheet.number] > 1 else ():
+            if number is None and (box := line.look.box) and (is_in_margin(box) or forms.page_number(line.text)):
+                yield index, line
 
 
 def _recurring(sheets: Sequence[Sheet], numbers: Sequence[Sequence[int | None]]) -> Iterator[tuple[int, Line]]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice, pairwise
 from operator import attrgetter
@@ -31,9 +32,15 @@ _SURELY_RUNNING = 3
 _BODY_LINE = 25
 """A shorter line, such as a Bates number, doesn't show how far the body reaches."""
 _MOST_AT_EDGES = 60
+_SHORTEST_PART = 5
+_RIM = 0.055
+"""Writers leave this share of the page blank at each end, so that is where stamps are put."""
 _FEWEST_LINES = 14
 _WIDER = 1.3
 _LARGER = 1.3
+_LONGEST_STAMP, _CLEAR = 4, 1.8
+"""In lines."""
+_SERIAL = re.compile(r"\d[\d/:-]{3}")
 _MIDDLE = attrgetter("middle")
 _T = TypeVar("_T")
 
@@ -55,7 +62,7 @@ def outside_body(sheets: Sequence[Sheet], margins: Sequence[MarginLine]) -> list
         for index, sheet in enumerate(sheets)
     ]
     edges = [_at_edges(page) for page in placed]
-    series = list(_series((item for page in edges for item in page), sheets))
+    series = list(_series((part for page in edges for item in page for part in (item, *_parts(item))), sheets))
     recurring = {item.line for items in series for item in items}
     layout = _Layout(placed, recurring)
     found: list[list[_Placed]] = [[] for _ in sheets]
@@ -72,8 +79,21 @@ def outside_body(sheets: Sequence[Sheet], margins: Sequence[MarginLine]) -> list
         if item.line not in taken and number_of(item.line, margins) is None and _stands_in(item, others, layout)
     ]
     taken.update(item.line for item in strays)
+    strays += _on_rim([item for item in edges[0] if item.line not in taken])
     closing = _closing_notice([item for item in page if item.line not in taken] for page in reversed(placed))
     return [(item.page, item.line) for page in (*found, strays, closing) for item in page]
+
+
+def _on_rim(page: Sequence[_Placed]) -> Iterator[_Placed]:
+    """A stamp of any form may be on the first page alone: a few lines with a number, clear of the text."""
+    for depths in ([item.box.bottom for item in page], [1 - item.box.top for item in page]):
+        rim = [item for item, depth in zip(page, depths, strict=True) if depth < _RIM]
+        if not 0 < len(rim) <= _LONGEST_STAMP or not any(_SERIAL.search(item.line.text) for item in rim):
+            continue
+        outer, inner = [*sorted(depths), 1][len(rim) - 1 : len(rim) + 1]
+        is_clear = inner - outer > _CLEAR * max(item.box.bottom - item.box.top for item in rim)
+        if is_clear and not any(forms.is_prose(item.line.text) and item.line.text[-1] == "." for item in rim):
+            yield from rim
 
 
 def _closing_notice(last_pages: Iterable[Sequence[_Placed]]) -> list[_Placed]:
@@ -86,6 +106,10 @@ def _closing_notice(last_pages: Iterable[Sequence[_Placed]]) -> list[_Placed]:
     is_alone = last.line.look.size > items[-2].line.look.size and last.box.left > items[-2].box.left + _SAME_SIDE
     is_sentence = text[0].isupper() and text[-1] in ".!" and forms.is_prose(text) and not last.line.look.bold
     return [last] if is_larger and is_alone and is_sentence and last.line.gap > 1 else []
+
+
+def is_on_rim(box: Box) -> bool:
+    return box.bottom < _RIM or box.top > 1 - _RIM
 
 
 def is_in_margin(box: Box) -> bool:
@@ -106,6 +130,16 @@ def _at_edges(page: Sequence[_Placed]) -> list[_Placed]:
     for item in near:
         item.wording = forms.wording(item.line.text)
     return near
+
+
+def _parts(item: _Placed) -> list[_Placed]:
+    """A foot's title and the firm's name beside it may be read as one line on some pages, and as two on others."""
+    if "    " not in item.line.text or not is_in_margin(item.box):
+        return []
+    wordings = map(forms.wording, filter(None, item.line.text.split("    ")))
+    return [
+        replace(item, wording=wording) for wording in wordings if _SHORTEST_PART <= len(wording) < len(item.wording)
+    ]
 
 
 def _series(candidates: Iterable[_Placed], sheets: Sequence[Sheet]) -> Iterator[list[_Placed]]:

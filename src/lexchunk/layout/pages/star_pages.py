@@ -7,7 +7,7 @@ import re
 from lexchunk.model.rows import Page
 from lexchunk.model.stages import Cut
 
-_STAR = re.compile(r"\*(?<![*\w)]\*)(\d{1,4})(?![-–*%\d]|[.,]\d)\]?")
+_STAR = re.compile(r"\*(?<![*\w)]\*)(\d{1,4})(?![-–%\d]|\*(?!\*\*)|[.,]\d)\]?")
 _PARALLEL = re.compile(r"(\*\*(?<![^\s\[]\*\*)\*?)(\d{1,4})(?:(\])|(?=\s)(?![^*\n]{0,200}\S\*\*))")
 """It is not Markdown's `**2 Repairs**`."""
 _PIN_CITE = re.compile(r"(?:\bat|&|\*\d+(?:,| and| to|[-–]))\s*$|(?:WL|LEXIS)\s+\d+[\s,]*$|\d\s*[(x×=]\s*$")
