@@ -135,3 +135,17 @@ def test_addresses_that_were_drawn_pair_by_pair_are_read_so():
         for at, row in enumerate(rows)
     ]
     assert lines(read(pdf(content))) == [row for rows in blocks for row in rows]
+
+
+def test_the_stretched_spaces_of_justified_lines_are_no_gutters():
+    rows = ["those were the facts", "which led the court", "below into the error", "named in the brief"]
+    content = [line(row, 700 - 14 * n, font="C", state=f"{14 + n % 2} Tw") for n, row in enumerate(rows)]
+    assert lines(read(pdf(content))) == rows
+
+
+def test_the_last_line_of_the_longer_column_stays_in_it():
+    rows = textwrap.wrap(PROSE * 2, 40)[:20]
+    content = [line(row, 300 - 14 * (n % 10), 72 + 250 * (n // 10), 10) for n, row in enumerate(rows)]
+    content.insert(10, line("7. The tenant shall also", 140, size=10))
+    content += [line(f"The foot has line {n} across the middle of the page", 60 - 12 * n, 200) for n in range(3)]
+    assert lines(read(pdf(content)))[9:12] == [rows[9], "7. The tenant shall also", rows[10]]

@@ -85,3 +85,17 @@ def test_a_condensed_transcript_is_read_page_by_page(order):
     for page, chunk in first.items():
         assert f"on page {page} of the report?" in chunk.text
         assert chunk.pinpoint.startswith(f"{page}:")
+
+
+@pytest.mark.parametrize("label_x", [0, 210], ids=["above the line numbers", "on the right"])
+def test_one_condensed_sheet_in_capitals_with_bare_page_numbers(label_x):
+    content = [line("Deposition of Jane Quill", 750, 40, 9), line("Marrowbank Reporting", 40, 260, 9)]
+    for page, (x, y) in zip((5, 6, 7, 8), ((40, 700), (40, 370), (320, 700), (320, 370)), strict=True):
+        content += [line(str(page), y + 14, x + label_x, 9, font="C")]
+        rows = [f"Q. WHAT IS ON PAGE {page}?", "A. IT IS THE PLAN", *["THAT WE MADE AND"] * 9, "THEN LOST."] * 2
+        content += numbered(rows, range(1, 25), x, x + 22, y, 12, 9, font="C")
+    chunks = chunked(pdf(content), doc_type="transcript").chunks
+    assert [chunk.pinpoint for chunk in chunks] == [
+        f"{page}:{line}–{page}:{line + 11}" for page in "5678" for line in (1, 13)
+    ]
+    assert not any("Quill" in chunk.text or "Marrowbank" in chunk.text for chunk in chunks)

@@ -84,3 +84,27 @@ def test_the_numbers_of_rows_are_no_line_numbers():
     chunks = chunked(pdf(block(PROSE) + table([HEADER, *rows], ruled=True))).chunks
     assert any("\n7 repair of the roof" in chunk.text for chunk in chunks)
     assert {chunk.line_start for chunk in chunks} == {None}
+
+
+@pytest.mark.parametrize("first", ["1/13/2031", "1"])
+def test_a_row_opens_no_footnote(first):
+    rows = [HEADER, (first, "Drafting the motion", "$400"), ("2", "Hearing", "$900"), ("3", "Travel", "$90")]
+    content = [part.replace("11 Tf", "9 Tf") for part in table(rows, y=200, ruled=True)]
+    chunks = chunked(pdf(block(PROSE + "It is so.1") + content)).chunks
+    assert any(f"\n{first}\tDrafting the motion\t$400" in chunk.text for chunk in chunks)
+
+
+def test_short_cells_that_are_centred_beside_a_tall_one_share_its_row():
+    content = table([HEADER])
+    for n, fee in enumerate(["$10", "$20", "$30", "$40"]):
+        y = 570 - 50 * n
+        content += [line(text, y - 13 * at, 250, 11) for at, text in enumerate(["For each name", "that is", "sought"])]
+        content += [line("Search", y - 13, 72, 11), line(fee, y - 13, 420, 11)]
+    assert marked(read(pdf(content)), "row")[1:] == [f"Search\tFor each name that is sought\t${n}0" for n in "1234"]
+
+
+def test_a_table_of_words_with_no_rules_goes_on_overleaf():
+    rows = [(f"Duty of kind {letter}", "The tenant keeps the roof|in good repair.") for letter in "ABCDEF"]
+    head = [line(text, 200, x, 11, font="B") for text, x in (("Duty", 72), ("Term", 250))]
+    document = read(pdf(head + table(rows[:3], y=179), table(rows[3:], y=720)))
+    assert (len(marked(document, "table")), len(marked(document, "row"))) == (1, 7)

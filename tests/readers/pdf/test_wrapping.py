@@ -37,3 +37,8 @@ def test_a_citation_that_is_cut_before_its_sign_runs_on_overleaf(work, rest):
     first = [*block(PROSE, width=90), line(f"{FULL[:-8]} {work}", 630, size=11)]
     chunks = chunked(pdf(first, block(f"{rest} {PROSE}", width=90))).chunks
     assert any(f"{work} {rest}" in chunk.text for chunk in chunks)
+
+
+@pytest.mark.parametrize("rest", ["§3582(c)(2) Relief as such.", "E. C. Birch, who drove."])
+def test_a_sign_or_an_initial_in_mid_sentence_opens_nothing(rest):
+    assert read(under_prose((FULL[:-17] + " put an absolute bar on", 72), (rest, 72))).looks[-1].continues

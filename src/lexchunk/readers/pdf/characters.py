@@ -26,11 +26,11 @@ class Characters:
     def __init__(self, text_pages: Sequence[pdfium.PdfTextPage]) -> None:
         handles = [native.handle(native.address_of(text_page.raw)) for text_page in text_pages]
         pages = list(map(_codes, handles))
-        self.codes = np.concatenate([part for page in pages for part in (_LINE_BREAK, page)])
+        self.codes: Array = np.concatenate([part for page in pages for part in (_LINE_BREAK, page)])
         lengths = np.array([len(page) for page in pages])
         self._indexes = ranges(np.full(len(pages), -1), lengths)
         self._handles = np.fromiter(handles, object)
-        self._pages = np.arange(len(pages)).repeat(lengths + 1)
+        self._pages: Array = np.arange(len(pages)).repeat(lengths + 1)
         if accents := self._set_accents():
             self.codes, self._pages, self._indexes = (
                 np.delete(array, accents) for array in (self.codes, self._pages, self._indexes)

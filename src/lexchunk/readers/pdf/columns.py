@@ -22,6 +22,7 @@ from lexchunk.text import prose
 _DEEPEST = 12
 _SAME_WIDTH = 0.8
 _SHORT_COLUMN = 7
+_FEWEST_ROW_RULES, _DOUBLE_RULE = 3, 8
 _FIELD = re.compile(r"\w[\w ]{1,12}:")
 
 
@@ -36,7 +37,7 @@ def read_regions(layer: Layer, pieces: list[Piece], edges: Edges | None, open_co
     """`open_columns` are those of a table that ended the page before."""
     pieces, tables = ruled_tables(layer, pieces, open_columns)
     regions: list[Region] = []
-    for region in _Reader(layer, tables).regions(rows_of([*pieces, *tables]), edges, 0):
+    for region in _Reader(layer, tables, open_columns).regions(rows_of([*pieces, *tables]), edges, 0):
         if regions and regions[-1].edges is region.edges:
             regions[-1].lines += region.lines
         elif region.lines:
@@ -49,10 +50,11 @@ class _Reader:
     layer: Layer
     tables: dict[Piece, list[Line]]
     """Each ruled table has been replaced by one piece."""
+    open_columns: Sequence[float]
 
     def regions(self, rows: Sequence[Row], edges: Edges | None, depth: int) -> Iterator[Region]:
         bands = list(find_bands(rows, self.layer.view.height)) if depth < _DEEPEST and len(rows) > 1 else []
-        columns = [band for band in bands if 2 * len(band.rows) > len(bands[0].rows) and _are_prose_columns(band)]
+        columns = [band for band in bands if 2 * len(band.rows) > len(bands[0].rows) and self._is_prose(band)]
         for band in columns or bands:
             if found := self._read_band(band, bool(columns), edges, depth + 1):
                 first, stop, regions = found
@@ -75,12 +77,12 @@ class _Reader:
                 len(band.rows),
                 [Region([line for row in band.rows for line in self._numbered(row, right)], edges)],
             )
-        if not (is_columns or _are_prose_columns(band)):
+        if not (is_columns or self._is_prose(band)):
             if is_contents(band.rows) or _parts_names_from_roles(band):
                 return None
             if not _are_facing_blocks(band):
                 has_ruled = any(piece in self.tables for row in band.rows for piece in row)
-                if not has_ruled and (table := open_table(self.layer, band)):
+                if not has_ruled and (table := open_table(self.layer, band, self.open_columns)):
                     return table.first, table.stop, [Region(table.lines, edges)]
                 if notes := _marginal_notes(band):
                     return 0, len(band.rows), [Region(self._with_notes(notes, right if notes is left else left), edges)]
@@ -90,6 +92,13 @@ class _Reader:
             band = _first_pair(band)
         sides = band.left, band.right
         return 0, len(band.rows), [found for side in sides for found in self.regions(side, extent(side), depth)]
+
+    def _is_prose(self, band: Band) -> bool:
+        """Sentences side by side are cells if several rules cross the gutter among them."""
+        top, bottom = baseline_of(band.rows[0]), baseline_of(band.rows[-1])
+        left, right = band.left[0][0].left, band.right[0][0].left
+        across = [r for r in self.layer.level_rules if top < r.at < bottom and r.start <= left and r.end > right + 1]
+        return len({round(rule.at / _DOUBLE_RULE) for rule in across}) < _FEWEST_ROW_RULES and _are_prose_columns(band)
 
     def _lines(self, rows: Sequence[Row]) -> list[Line]:
         if not self.tables:

@@ -24,6 +24,7 @@ LABEL = re.compile(
 _NARROWEST, _TWO_SPACES = 0.7, 1.4
 """In type sizes."""
 _MOST_GUTTERS = 60
+_RUNS_ON = re.compile(r"[a-z][a-z-]+[,.]? (?=.{12}).*[a-z]{3}")
 
 
 @dataclass(slots=True)
@@ -110,12 +111,13 @@ def _trimmed(rows: Sequence[Row], first: int, stop: int, gutter: float, page_hei
         sides = {piece.left < gutter for row in rows[start:end] for piece in row}
         if end - start > 3 or not (at_edge or (may_be_heading and len(sides) == 1)):
             return False
-        runs_on = rows[start][0].text[:2].islower() and len(rows[start][0].text) > 20  # An icon pushed it down.
-        return at_edge or not (runs_on or any(is_role(row[0].text) for row in rows[start:end]))
+        if _RUNS_ON.match(rows[start][0].text):  # An icon, or a line of the next column, seems to push it down.
+            return False
+        return at_edge or not any(is_role(row[0].text) for row in rows[start:end])
 
     while len(groups) > 1 and is_stray(*groups[0], heights[groups[0][1] - 1 - first] < PAGE_EDGE * page_height, True):
         del groups[0]
-    has_more = stop < len(rows) - 2 or (stop < len(rows) and baseline_of(rows[stop]) < (1 - PAGE_EDGE) * page_height)
+    has_more = stop < len(rows) and baseline_of(rows[stop]) < (1 - PAGE_EDGE) * page_height
     while len(groups) > 1 and is_stray(
         *groups[-1], heights[groups[-1][0] - first] > (1 - PAGE_EDGE) * page_height, has_more
     ):

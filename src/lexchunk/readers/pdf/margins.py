@@ -18,7 +18,8 @@ _NUMBER = re.compile(rf"(?:{_TIME} )?·* ?([1-9]\d{{0,2}})(?:·+| |$)|([A-H])$")
 _NUMBER_STARTS = frozenset("0123456789·")
 _RUNS_ON = re.compile(r"[a-z]|[QA][.:]?(?: |$)")
 """How numbered lines start, and numbered clauses, notes or entries don't."""
-_SURE_COUNT = 8
+_SPOKEN = re.compile(r"Q[.:]?(?: |$)|(?:THE|M[RS]S?\.) [A-Z]+:")
+_SURE_COUNT, _WHOLE_PAGE = 8, 20
 _SURE_SPARSE_COUNT = 4
 """Enough where only every fifth line is numbered, or the margin is lettered."""
 _MOST_MISSING = 4
@@ -145,7 +146,9 @@ def _numbers_lines(count: Count, layer: Layer, pieces: Sequence[Piece]) -> bool:
         return False
     openings = _openings(count, pieces)
     running_on = sum(_RUNS_ON.match(opening) is not None for opening in openings)
-    empty = openings.count("") if numbers[0].value <= 3 and numbers[-1].value >= 20 else 0
+    if len(numbers) >= _WHOLE_PAGE and sum(_SPOKEN.match(opening) is not None for opening in openings) > 1:
+        return True  # Testimony may be typed in capitals.
+    empty = openings.count("") if numbers[0].value <= 3 and numbers[-1].value >= _WHOLE_PAGE else 0
     return 5 * (running_on + empty) >= len(numbers)
 
 

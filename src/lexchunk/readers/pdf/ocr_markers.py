@@ -66,9 +66,9 @@ def _raised(pixels: Array, word: Word, reach: int, opens: bool) -> _Marker | Non
     top = max(0, round(word.baseline - _HIGHEST * word.size))
     ink = pixels[top : max(top, round(word.baseline + 0.1 * word.size)), word.left : reach] < INK
     ink[: _descenders(ink)] = False
-    is_low = ink[max(0, round(word.baseline - _RAISED * word.size) - top) :].any(axis=0)
+    is_low = np.asarray(ink[max(0, round(word.baseline - _RAISED * word.size) - top) :].any(axis=0))
     high = []
-    for left, right in stretches(ink.any(axis=0))[:: 1 if opens else -1]:
+    for left, right in stretches(np.asarray(ink.any(axis=0)))[:: 1 if opens else -1]:
         if is_low[left:right].any():
             break
         high += [left, right]
@@ -85,7 +85,7 @@ def _raised(pixels: Array, word: Word, reach: int, opens: bool) -> _Marker | Non
 
 def _descenders(ink: Array) -> int:
     """How many rows at the top belong to the line above."""
-    runs = stretches(ink.any(axis=1))
+    runs = stretches(np.asarray(ink.any(axis=1)))
     return runs[0][1] if len(runs) > 1 and runs[0][0] == 0 else 0
 
 
@@ -95,7 +95,7 @@ def _pilcrows(pixels: Array, word: Word) -> _Marker | None:
     top, start = max(0, round(word.baseline - 0.85 * word.size)), max(0, word.left - 2)
     ink = pixels[top : max(top, round(word.baseline + 0.3 * word.size)), start : word.right + 2] < INK
     signs, end = "", 0
-    for left, right in stretches(ink.any(axis=0)):
+    for left, right in stretches(np.asarray(ink.any(axis=0))):
         if _is_pilcrow(ink[:, left:right], word.size):
             signs, end = signs + "¶", start + right
         elif not signs and word.text[0] == "(":

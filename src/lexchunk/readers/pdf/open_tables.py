@@ -7,6 +7,7 @@ from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
 
+from lexchunk.readers.pdf.grids import are_same_columns
 from lexchunk.readers.pdf.gutters import LABEL, Band, Edges, Row, strips
 from lexchunk.readers.pdf.lines import Line
 from lexchunk.readers.pdf.tables import AMOUNT, Cells, group_rows, has_amounts, holds_data, is_bold, table_lines
@@ -26,7 +27,7 @@ class Table(NamedTuple):
     lines: list[Line]
 
 
-def open_table(layer: Layer, band: Band) -> Table | None:
+def open_table(layer: Layer, band: Band, open_columns: Sequence[float]) -> Table | None:
     """The longest table in the band, if its text lines up in one."""
     across = _longest_stretch(band.rows, layer.view.height) if band.width > 0.9 else []
     if len(across) < 2:
@@ -42,9 +43,9 @@ def open_table(layer: Layer, band: Band) -> Table | None:
     rules = [rule.at for rule in layer.level_rules if min(rule.end, right) - max(rule.start, left) > (right - left) / 2]
     rules = [at for at in rules if baseline_of(rows[0]) < at < baseline_of(rows[-1])]
     grid = group_rows([_cells(row, columns) for row in rows], rules)
-    if not _is_table(grid, bool(rules)):
-        return None
-    return Table(first, stop, table_lines(layer, grid, [left for left, _ in columns]))
+    lefts = [left for left, _ in columns]
+    resumes = baseline_of(rows[0]) < layer.view.height / 4 and are_same_columns(lefts, open_columns)
+    return Table(first, stop, table_lines(layer, grid, lefts)) if _is_table(grid, bool(rules) or resumes) else None
 
 
 def _longest_stretch(rows: Sequence[Row], page_height: float) -> list[int]:
@@ -143,7 +144,8 @@ def _cells(row: Row, columns: Sequence[Edges]) -> Cells:
     return cells
 
 
-def _is_table(grid: Sequence[Cells], has_rules: bool) -> bool:
+def _is_table(grid: Sequence[Cells], is_known: bool) -> bool:
+    """It `is_known` by the rules between its rows, or as the rest of the last page's table."""
     texts = [[text_of(cell) for cell in row] for row in grid]
     full = [row for row in texts if sum(map(bool, row)) > 1]
     columns = [filled for column in zip(*full, strict=True) if len(filled := [text for text in column if text]) > 1]
@@ -163,4 +165,4 @@ def _is_table(grid: Sequence[Cells], has_rules: bool) -> bool:
         2 * sum(text[0].islower() for text in columns[1]) > len(full) > 2 * sum(t[0].islower() for t in columns[0])
     )
     wraps = any(len(rows_of(row[0])) > 1 for row in grid)
-    return has_figures or has_header or has_rules or (len(columns) > 2 and is_full) or (defines and wraps)
+    return has_figures or has_header or is_known or (len(columns) > 2 and is_full) or (defines and wraps)

@@ -7,10 +7,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lexchunk.readers.pdf.margins import TIME, Count, Tag, take_numbers, take_time_stamps
-from lexchunk.readers.pdf.words import Layer, Piece
+from lexchunk.readers.pdf.words import LEFT, PAGE_EDGE, Layer, Piece
 
 _PAGE_LABEL = re.compile(r"(?:(?:Page|PAGE) ?)?(\d{1,5})")
-_LABEL_REACH = 2.6
+_MOST_PAGES_DOWN = 3
+_WIDEST_LEAD, _WIDEST_PITCH = 8, 4
+"""In type sizes."""
+_LABEL_REACH = 3.4
 """A small page's number is within this many lines of its first or last line."""
 
 
@@ -22,6 +25,8 @@ class Panel(NamedTuple):
 
 def find_panels(layer: Layer, pieces: list[Piece], counts: Sequence[Count]) -> list[Panel]:
     """The parts of the sheet in reading order, each with what stood in its margins."""
+    if any(count.is_sure for count in counts):
+        counts = [count for count in counts if count.is_sure or not _are_page_numbers(count)]
     tags: dict[Count, list[Tag]] = {}
     for count in counts:
         pieces, tags[count] = take_numbers(layer, pieces, count)
@@ -36,7 +41,18 @@ def find_panels(layer: Layer, pieces: list[Piece], counts: Sequence[Count]) -> l
     if not counts:
         return [Panel(pieces)]
     longest = max(counts, key=lambda count: len(count.numbers))
-    return [_panel(layer, pieces, longest, [tag for count in counts for tag in tags[count]])]
+    body = _panel(layer, pieces, longest, [tag for count in counts for tag in tags[count]])
+    # A head of two lines must not form a block with the text under it.
+    edge = min(longest.top - 0.8 * longest.pitch, PAGE_EDGE * layer.view.height) if longest.is_sure else 0
+    if any(tag.baseline < edge for tag in body.tags) or longest.numbers[0].value > 1:
+        return [body]
+    head = [piece for piece in body.pieces if piece.baseline < edge]
+    return [Panel(head), body._replace(pieces=[piece for piece in body.pieces if piece.baseline >= edge])]
+
+
+def _are_page_numbers(count: Count) -> bool:
+    """The pages' own numbers may stand in line with the line numbers."""
+    return len(count.numbers) <= _MOST_PAGES_DOWN and not 0 < count.pitch < _WIDEST_PITCH * count.numbers[0].piece.size
 
 
 def _opens_page(count: Count, layer: Layer) -> bool:
@@ -65,6 +81,10 @@ def _small_pages(
     above = sum(0.5 < (top - label.baseline) / pitch < _LABEL_REACH for label in labels)
     below = sum(0.5 < (label.baseline - bottom) / pitch < _LABEL_REACH for label in labels)
     labels_above = above >= below
+    first = min(counts, key=LEFT)
+    leading = [piece for piece in pieces if piece.left < first.right and top - _LABEL_REACH * pitch < piece.baseline]
+    leading = [piece for piece in leading if piece.baseline < bottom + _LABEL_REACH * pitch]
+    labels_lead, stamps_lead = any(piece in labels for piece in leading), any(TIME.fullmatch(p.text) for p in leading)
     head, foot = [], []
     own: dict[Count, list[Piece]] = {count: [] for count in sorted(counts, key=lambda c: (round(c.left / 40), c.top))}
     numbers: dict[Count, int] = {}
@@ -75,22 +95,19 @@ def _small_pages(
         elif piece.baseline > bottom + pitch * (_LABEL_REACH if is_label and not labels_above else 0.6):
             foot.append(piece)
         else:
-            own[count := _count_for(piece, counts, labels_above)].append(piece)
+            leads = labels_lead if is_label else stamps_lead and TIME.fullmatch(piece.text) is not None
+            own[count := _count_for(piece, counts, labels_above, leads)].append(piece)
             if is_label and not count.top - pitch / 2 < piece.baseline < count.bottom + pitch / 2:
                 numbers[count] = int(piece.text.lstrip("PageAGE "))
     order = sorted(own, key=numbers.__getitem__) if len(numbers) == len(own) else list(own)
     return head, [(count, own[count]) for count in order], foot
 
 
-def _count_for(piece: Piece, counts: Sequence[Count], labels_above: bool) -> Count:
-    start = piece.left + piece.size * (7 if TIME.fullmatch(piece.text) and _stamps_lead(piece, counts) else 1.5)
+def _count_for(piece: Piece, counts: Sequence[Count], labels_above: bool, leads: bool) -> Count:
+    """The piece `leads` if its like stands to the left of a small page's line numbers."""
+    start = piece.left + piece.size * (_WIDEST_LEAD if leads else 1.5)
     edge = max((count.left for count in counts if count.left < start), default=min(count.left for count in counts))
     column = sorted((count for count in counts if abs(count.left - edge) < 20), key=lambda count: count.top)
     if labels_above:
         return next((count for count in column if piece.baseline < count.bottom + count.pitch / 2), column[-1])
     return next((count for count in column[::-1] if piece.baseline > count.top - count.pitch / 2), column[0])
-
-
-def _stamps_lead(stamp: Piece, counts: Sequence[Count]) -> bool:
-    """There is room for the time stamp between the edge of the sheet and the first column of numbers."""
-    return min(count.left for count in counts) > 30 + stamp.right - stamp.left

@@ -93,6 +93,8 @@ def _opens_row(row: Cells, line: Cells, pitch: float, is_spaced: bool) -> bool:
     if not line[0] or line[0][0].text[0].islower():
         return False
     if not row[0]:
+        if is_spaced and not all(is_bold(cell) for cell in row if cell):  # Short cells are centred beside a tall one.
+            return False
         return not any(line[1:]) or has_amounts([text_of(cell) for cell in line[1:]])
     last = row[0][-1]
     if last.text.endswith(":") or line[0][0].baseline - last.baseline > 1.4 * pitch:

@@ -5,6 +5,7 @@ Places are in points from the top left of the page, turned so that the words rea
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -30,6 +31,9 @@ DROP_CAP = 1.7
 """Type that is this many times larger than the next word's is no part of the same line."""
 _LEVEL = 0.4
 """In points. Baselines that are closer than this are one, in type of any size."""
+_WIDEST_SPACE, _SAME_SPACE = 5, 0.04
+"""In type sizes, for a justified line."""
+_LOWER_CASE_WORD = re.compile(r"(?<!\S)[a-z]{2}")
 BASELINE, LEFT = attrgetter("baseline"), attrgetter("left")
 
 WORD = np.dtype(
@@ -140,7 +144,9 @@ def pieces_of(layers: Sequence[Layer]) -> list[list[Piece]]:
     left, right, baseline, size, style = (words[name].copy() for name in ("left", "right", "baseline", "size", "style"))
     larger, smaller = np.maximum(size[1:], size[:-1]), np.minimum(size[1:], size[:-1])
     gap, step = left[1:] - right[:-1], np.abs(baseline[1:] - baseline[:-1])
-    apart = (gap > WIDE_GAP * larger) | (left[1:] < left[:-1] + 0.08 * larger) | (gap < -0.5 * larger)
+    is_wide = gap > WIDE_GAP * larger
+    is_wide[_stretched_spaces(layers, openings, np.where(is_wide & (step < _LEVEL), gap / larger, np.nan))] = False
+    apart = is_wide | (left[1:] < left[:-1] + 0.08 * larger) | (gap < -0.5 * larger)
     apart |= (step > 0.55 * larger) | ((step > 0.3 * larger) & (smaller > 0.9 * larger))
     apart |= (size[:-1] > DROP_CAP * size[1:]) & (step > 0.2 * larger) & ~is_rough[1:]
     apart[openings[1:] - 1] = True
@@ -159,6 +165,21 @@ def pieces_of(layers: Sequence[Layer]) -> list[list[Piece]]:
     columns = (*places, styles, firsts - openings[owners], stops - openings[owners])
     pieces = list(map(Piece, *(column.tolist() for column in columns), texts))
     return [pieces[first:stop] for first, stop in pairwise([*firsts.searchsorted(openings).tolist(), None])]
+
+
+def _stretched_spaces(layers: Sequence[Layer], openings: Array, gaps: Array) -> list[int]:
+    """Wide gaps that are equal, among words in lower case, justify a line. The gaps between cells differ."""
+    is_equal = (gaps[1:] < _WIDEST_SPACE) & (np.abs(gaps[1:] - gaps[:-1]) < _SAME_SPACE)
+    runs = np.diff(is_equal, prepend=False, append=False).nonzero()[0].reshape(-1, 2)
+    found: list[int] = []
+    for (first, last), owner in zip(
+        runs.tolist(), (openings.searchsorted(runs[:, 0], "right") - 1).tolist(), strict=True
+    ):
+        layer, at = layers[owner], first - openings[owner]
+        words = layer.words[at : at + last - first + 2]
+        if _LOWER_CASE_WORD.search(layer.text, words["start"][0], words["end"][-1]):
+            found += range(first, last + 1)
+    return found
 
 
 def layer_of(view: View, texts: Sequence[str], words: Array, is_rough: bool) -> Layer:

@@ -15,12 +15,11 @@ _LONGEST_LABEL = 12
 """A wide gap further into a line than this parts two cells or two sides of a caption."""
 _SINGLE_SPACED, _LEAST_SHIFT, _DEEPEST_HANG = 1.45, 0.5, 4.5
 """In type sizes: from line to line, and how far in or out a wrapped line may start."""
+_INITIALS = re.compile(r"[A-Z]\. [A-Z]\. ")
 _IN_CITATIONS = ("v.", "&")
 _USUAL, _STRETCHED = 1.18, 1.75
 """As shares of the usual spacing. An icon or a raised marker may push a line down by up to the second."""
-_OPENS_PART = re.compile(
-    r"(?i:article|section|part|chapter|schedule|exhibit) +[\dIVX]+\S* +[A-Z]|[A-Z][A-Z. ]{2,30}:|§"
-)
+_OPENS_PART = re.compile(r"(?i:article|section|part|chapter|schedule|exhibit) +[\dIVX]+\S* +[A-Z]|[A-Z][A-Z. ]{2,30}:")
 
 
 def continues(above: Line, line: Line, edges: Edges, drop: float, usual: float, above_continues: bool) -> bool:
@@ -72,4 +71,8 @@ def _opens_item(above: Line, line: Line) -> bool:
     word, _, rest = line.text.partition(" ")
     if word.isdecimal() and rest[:1] != " ":  # A page or a volume, if it stands as the line above does.
         return above.text[-1] != "," and abs(line.left - above.left) > 1
+    if word[0] == "§":
+        return not above.text[-1].islower() or bool(line.style & BOLD)
+    if _INITIALS.match(line.text):
+        return False
     return (word not in _IN_CITATIONS and LABEL.fullmatch(word) is not None) or _OPENS_PART.match(line.text) is not None
