@@ -151,6 +151,12 @@ OTHERS = [
         "Notice of road closure",
     ),
     ("Constitution of the Vale Rowing Club", None, "Constitution of the Vale Rowing Club"),
+    (
+        "AN ORDINANCE OF THE CITY OF VALE ON NOISE\n\nNOW, THEREFORE, THE COUNCIL DOES ORDAIN:\n\nIt is law now.",
+        "statute",
+        "AN ORDINANCE OF THE CITY OF VALE ON NOISE",
+    ),
+    ("The Duty to Warn\n\nThe court below had decided otherwise. This article argues that it was wrong.", None, None),
     ("Rules of Procedure", None, "Rules of Procedure"),
     ("Minutes of the Board\n\nMOTION\n\nThe chair moved it.\n\nDECISION", None, None),
     ("We met on Monday.\n\nThe Agreement Was Discussed At Length By All Who Came, and nobody signed it.", None, None),

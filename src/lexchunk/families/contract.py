@@ -20,7 +20,7 @@ CONTRACT = Family(
         Sign(2, "hereby grant|licensor|guarantor|lessor|grantor", times=2),
         Sign(2, "confidential information|personal information|personal data", times=3),
         Sign(3, "offer letter|non-disclosure|non disclosure|nondisclosure", within=150),
-        Sign(-6, "form 8-k|form 10-", within=600),
+        Sign(-6, "form 8-k|form 10-|schedule 14a", within=600),
         Sign(1, "between", within=2000),
         Sign(2, "entered into|by and between|by and among|dated as of|effective date", within=2500),
         Sign(2, "agree as follows|now, therefore|now therefore|witnesseth|it is agreed|hereby agree"),

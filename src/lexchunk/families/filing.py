@@ -19,6 +19,7 @@ FILING = Family(
             4,
             "hereby complain|alleges as follows|and alleges",
         ),
+        Sign(2, "duly sworn|penalty of perjury|make oath|solemnly affirm", within=1500),
         Sign(4, "table of authorities|table of citations|table of cases"),
         Sign(2, "information and belief|at all relevant times|at all times relevant", times=2),
         Sign(2, "bar no.|bar number|sbn |pro hac vice", within=1000),

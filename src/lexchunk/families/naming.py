@@ -77,7 +77,7 @@ STATUTE_NAMING = Naming(
     stated=_forms(_DIVISION, _CITED_AS),
     kinds=re.compile(_STATUTE_KINDS),
     fallbacks=_forms(
-        rf"^(?P<title>(?i:an\ act|a\ bill|joint\ resolution|an\ ordinance)\s+(?i:to|for|[a-z]+ing)\b{_SENTENCE})"
+        rf"^(?P<title>(?i:an\ act|a\ bill|joint\ resolution|an\ ordinance)\s+(?i:to|for|of|[a-z]+ing)\b{_SENTENCE})"
     ),
 )
 

@@ -18,6 +18,7 @@ REGULATION = Family(
         Sign(5, "federal register /|federal register/|statutory instrument|statutory rule", within=300),
         Sign(5, "by the authority vested in me|in exercise of the powers", within=2000),
         Sign(4, re.compile(r"agency: .{3,300}? summary: |\[(?:release|docket) no\."), within=500),
+        Sign(5, "executive order", within=20),
         Sign(1, " cfr ", times=2),
     ),
     naming=REGULATION_NAMING,

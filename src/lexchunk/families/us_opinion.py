@@ -37,9 +37,9 @@ _STANCE = r"(?P<stance>(?i:(?:specially\ +)?(?:concurring|dissenting)\b[^.:]{0,1
 _JOINED = r"(?:\ *\(?(?:with\ +whom|joined\ +by)\b.{0,220}?[,)])?"
 _OPENING = re.compile(
     rf"""(?! Per\ (?![Cc]uriam) | By\  | Before | BEFORE | See\  | Present | PRESENT | Hon | The\ Hon
-        | (?:{_KIND_OF_JUDGE}\ +)* (?:Judge|JUDGE)[.:] )
+        | (?:{_KIND_OF_JUDGE}\ +)* (?:Judge|JUDGE)[.:] | .{{0,40}}[’'][sS]\ (?i:dissent|concur) )
       (?: (?!(?i:concurring|dissenting)) (?: {_TITLED}(?:\ +{_NAME})??(?:\ *[A-Z][\w’'-]+)? | {_NAME}{_OFFICE} )
-          (?<![’'][sS]) (?: \ *[,.]?{_JOINED}\ *[(\[]?{_STANCE} (?:[.:]|$)
+          (?: \ *[,.]?{_JOINED}\ *[(\[]?{_STANCE} (?:[.:]|$)
             | ,?\ +(?P<court>delivered|announced|authored|filed)\ +the\ +(?i:opinion|judgment|decision)\ +(?:of
                 |for)\ +the
               \ +[Cc]ourt(?!,\ in\ which|:\ [A-Z].*concur) [.:]?
@@ -77,7 +77,10 @@ US_OPINION = Family(
             2500,
         ),
         Sign(3, "circuit judges|on brief|on the brief|cite as|(slip opinion)|not for publication|unpublished", 1800),
-        Sign(2, "decided|argued", within=800),
+        Sign(2, "argued for |argued the cause", within=2500),
+        Sign(
+            2, re.compile(r"(?:decided|argued)(?::| (?:on )?(?:[a-z]{3,9}\.? \d|\d)|(?<=\d, .{7})|(?<=\d, .{6}))"), 800
+        ),
         Sign(-6, "table of authorities|respectfully submit"),
         Sign(2, "appeal from|appeals from|certiorari to|before the court|order granting|order denying"),
         Sign(3, "we affirm|we reverse|we vacate|we hold|we conclude|we granted|court grants|court denies|ordered that"),

@@ -10,7 +10,9 @@ from lexchunk.layout.captions import court, dates, dockets, names
 from lexchunk.layout.captions.rows import RIGHT_HALF, Row, is_role
 from lexchunk.text import prose
 
-_TITLE_END = re.compile(r"(?i)\b(?:hon|judge|clerk|attorneys? for|counsel for|esq|trial demanded)\b|^re:|^\[|: |@")
+_TITLE_END = re.compile(
+    r"(?i)\b(?:hon|judge|clerk|attorneys? for|counsel for|esq|trial demanded)\b|^re:|^\[|: |@|(?-i:, [A-Z]{2}, for )"
+)
 _HISTORY = re.compile(
     r"(?i)(?:on |cross-)?(?:appeals? from|petitions? for review|certiorari)|on (?:petition|writ|motion)"
 )
