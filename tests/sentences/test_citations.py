@@ -22,6 +22,7 @@ STATES = [
     "See Restatement of Torts § 69 cmt. e, illus. 8; '163 patent col. 17 ll. 26-30. |It applies.",
     "It is subject to Sections 8, 9, and 10. |Nothing here alters them.",
     "Use one of: i. This Lease; or            ii. A later lease.",
+    "It is at [1970] 2 Q.B. 40, 45B-C. |Lane signed Exhibit 4-C. |Cole did not, as Ofc. Birch says.",
     "See Cole, 31 Harv. J. on Legis. 163. |It applies.",
     "See Colo. Rev. Stat. Ann. § 1; Haw. Rev. Stat. § 2; Okla. Stat. tit. 12, § 3; Wyo. R. App. P. 4. |It applies.",
     "See Miss. R. Evid. 404; Ala. R. Jud. Admin. 32; Fla. Std. Jury Instr. (Crim.) 3.6. |It applies.",

@@ -39,6 +39,7 @@ _SIGNS = REFERRERS | {"§", "§§", ""}
 _TIMES = frozenset({"a.m", "p.m", "A.M", "P.M"})
 _NEVER_FIRST = frozenset(",;:.!?)]}%&/=")
 _LAST_PART = re.compile(r"[^\W\d_]+(?:['’][a-z]{1,2})?\Z")
+_ENDS_NUMBER = re.compile(r"\d[A-Z]?[-–][A-Z]\Z")
 _SHAPED_LIKE_ABBREVIATION = re.compile(r"[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]{1,4} | [A-Z][a-z]+['’][a-rt-z]s?", re.X)
 _NUMBER_AHEAD = re.compile(r"[\d§¶#] | [IVXL]{2,6}\b | [IVX][,.;)] | [A-Z]{1,4}[-:\d] | [A-Z]{2,4}\ \d | _", re.X)
 _VERB_AHEAD = re.compile(
@@ -92,7 +93,7 @@ class Rules:
             last = word
         elif word[-1:].isalpha() and (part := _LAST_PART.search(word)):
             last = part[0]
-            if word[part.start() - 1].isdigit():  # 1681a, 2d
+            if word[part.start() - 1].isdigit() or _ENDS_NUMBER.search(word):  # 1681a, 2d, 45B-C
                 return ""
         else:
             return ""
