@@ -64,7 +64,8 @@ def later_definitions(text: str) -> list[int]:
     starts: list[int] = []
     reached = opening.end() if opening else 0
     for start in found:
-        if start >= reached and (definition := _QUOTED_DEFINITION.match(text, start)):
+        is_aside = text.rfind("(", reached, start) > text.rfind(")", reached, start)  # `(Explanation: "Rate" means …)`
+        if start >= reached and not is_aside and (definition := _QUOTED_DEFINITION.match(text, start)):
             starts.append(start)
             reached = definition.end()
     return starts

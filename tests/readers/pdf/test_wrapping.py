@@ -42,3 +42,16 @@ def test_a_citation_that_is_cut_before_its_sign_runs_on_overleaf(work, rest):
 @pytest.mark.parametrize("rest", ["§3582(c)(2) Relief as such.", "E. C. Birch, who drove."])
 def test_a_sign_or_an_initial_in_mid_sentence_opens_nothing(rest):
     assert read(under_prose((FULL[:-17] + " put an absolute bar on", 72), (rest, 72))).looks[-1].continues
+
+
+def test_a_name_in_bold_that_fills_a_pages_last_line_is_no_heading():
+    name = "Alder Bearings and Pistons Limited v. Birch Engine Components and Spare Parts"
+    first = [*block(f"{PROSE}This was held by the court of appeal at its sitting in the well known case of", width=88)]
+    first.append(line(name, 700 - 14 * len(first), size=11, font="B"))
+    chunks = chunked(pdf(first, block(f"India Limited, where it was said. {PROSE}", width=88))).chunks
+    assert any(f"{name} India Limited" in chunk.text for chunk in chunks)
+
+
+def test_a_definition_in_brackets_stays_in_its_paragraph():
+    text = 'Interest is due at the bank rate. (Explanation: "Bank rate" shall mean the rate that the bank fixes.)'
+    assert [chunk.text for chunk in chunked(pdf(block(text))).chunks] == [text]

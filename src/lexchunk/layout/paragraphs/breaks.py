@@ -117,7 +117,7 @@ def by_type(lines: Sequence[Line], line: Line, is_labelled: bool, is_close: bool
     if type_of(line) != type_of(above):
         if type_of(line)[:2] == type_of(above)[:2] and min(line.right, above.right) > FULL * width and not is_labelled:
             return None  # an underlined citation that fills a line
-        ends_bold_heading = above.look.bold and not line.look.bold and not is_open
+        ends_bold_heading = lines[0].look.bold and above.look.bold and not line.look.bold and not is_open
         is_emphasis = goes_on and above.right > FULL * width and not ends_bold_heading
         return None if is_emphasis or (text[0].islower() and not is_labelled) else True
     is_heading = (line.look.bold or line.look.underlined) and len(lines) < _MOST_HEADING_LINES

@@ -9,7 +9,7 @@ from itertools import pairwise
 from statistics import median_low
 
 from lexchunk.readers.pdf.parties import is_role
-from lexchunk.readers.pdf.words import LEFT, PAGE_EDGE, Piece, baseline_of, rows_of
+from lexchunk.readers.pdf.words import BASELINE, LEFT, PAGE_EDGE, Piece, baseline_of, rows_of
 
 Row = list[Piece]
 Edges = tuple[float, float]
@@ -104,14 +104,20 @@ def _trimmed(rows: Sequence[Row], first: int, stop: int, gutter: float, page_hei
     heights = [baseline_of(row) for row in rows[first:stop]]
     drops = [below - above for above, below in pairwise(heights)]
     least = max(1.7 * rows[first][0].size, 1.3 * min(median_low(drops), 2.4 * rows[first][0].size))
-    cuts = [first, *(first + 1 + index for index, drop in enumerate(drops) if drop > least), stop]
+    wide = (first + 1 + index for index, drop in enumerate(drops) if drop > least)
+    # Where two columns' lines are not level, only a gap between the nearest of them is a gap.
+    cuts = [
+        first,
+        *(at for at in wide if min(map(BASELINE, rows[at])) - max(map(BASELINE, rows[at - 1])) > least),
+        stop,
+    ]
     groups = list(pairwise(cuts))
 
     def is_stray(start: int, end: int, at_edge: bool, may_be_heading: bool) -> bool:
         sides = {piece.left < gutter for row in rows[start:end] for piece in row}
         if end - start > 3 or not (at_edge or (may_be_heading and len(sides) == 1)):
             return False
-        if _RUNS_ON.match(rows[start][0].text):  # An icon, or a line of the next column, seems to push it down.
+        if any(_RUNS_ON.match(piece.text) for piece in rows[start]):  # An icon pushed it down.
             return False
         return at_edge or not any(is_role(row[0].text) for row in rows[start:end])
 
