@@ -93,6 +93,15 @@ def test_a_line_that_may_be_a_heading_ends_the_one_above():
     assert [chunk.section_path for chunk in chunk_text(text).chunks if MARK in chunk.text] == [()]
 
 
+def test_an_exhibit_in_a_list_does_not_go_on_from_the_last_item():
+    blocks = "Item 5.02 Officers | ~ | Item 9.01 Exhibits | 10.1 Consulting Agreement | SIGNATURES | ~"
+    assert [section.label for section in document(blocks, None).sections] == ["Item 5.02", "Item 9.01", None]
+
+
+def test_contents_that_stay_in_the_text_head_nothing():
+    assert place("~ | TABLE OF CONTENTS | @ ~", "filing") == (None, "")
+
+
 def test_a_closing_date_lies_in_no_section():
     blocks = "Section 1. Purpose. ~ | Section 2. Effect. ~ | THE PALACE, | January 27, 2017."
     last = document(blocks, "regulation").chunks[-1]

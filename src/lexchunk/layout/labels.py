@@ -43,7 +43,8 @@ _LABEL = re.compile(
     rf"""(?P<printed>
         \( \ ? (?P<enclosed> (?: \d{{1,3}}[A-Za-z]{{0,3}} | [a-z]{{1,6}} | [A-Z]{{1,5}} ) (?:[.-]\d\d?)? ) \ ? \)
         (?:\.(?!\S))?
-      | (?P<coded> \d{{1,3}}[A-Z]? (?: (?:[-:]\d{{1,4}}[A-Za-z]?){{2}} | [-:]\d{{3,4}} | \.\d\d?\.0\d\d ) (?:\.\d\d?)? )
+      | (?! \d{{3}}-(?:\d{{3}}-)?\d{{4}} )  # a telephone number
+        (?P<coded> \d{{1,3}}[A-Z]? (?: (?:[-:]\d{{1,4}}[A-Za-z]?){{2}} | [-:]\d{{3,4}} | \.\d\d?\.0\d\d ) (?:\.\d\d?)? )
         \.?+ (?=\ +[A-Z][A-Za-z] | $)
       | (?P<dotted> (?:[A-Z]\.?)?\d{{1,3}} (?:\.\d{{1,3}})++ [A-Za-z]?(?![A-Za-z]) | \d\d?(?:\.\d\d?)++
                  | [A-Z]\.\d\d?(?=\.?\ +[A-Z][A-Za-z]|\.?$) ) \.?+
@@ -69,6 +70,7 @@ _OPENINGS = {spelling[:3] for word in (*TIERS, *ROMANS) for spelling in (word.up
     numeral[:3] for numeral in (*ROMANS, *map(str.upper, _ORDINALS))
 }
 _LONGEST_SOLE = len("THE FOURTEENTH SCHEDULE.")
+_FRONT, _LOOK_AHEAD = 40, 8
 _NUMERALS = {number: numeral for numeral, number in ROMANS.items()}
 _LAST_NUMBER = re.compile(r"(\d{1,9})((?:\.00?)?)$")
 _PARTS = re.compile(r"\d+|[A-Za-z]+")
@@ -97,13 +99,30 @@ class Label(NamedTuple):
 
 def may_start_label(text: str) -> bool:
     """Most text starts with a word that no label does, which is quicker to see than to match."""
-    opening = text[:3]
-    return not opening.isalpha() or len(opening) < 3 or opening in _OPENINGS or len(text) < _LONGEST_SOLE
+    return _may_open(text[:3]) or (len(text) < _LONGEST_SOLE and text[-1:] in "EeXx")
+
+
+@lru_cache(maxsize=4096)
+def _may_open(opening: str) -> bool:
+    if opening.isalpha():
+        return len(opening) < 3 or opening in _OPENINGS
+    is_word = opening[2:] == " " and opening[:2].isalpha() and opening[0].isupper() and opening[1].islower()  # `In `
+    return not is_word
 
 
 def read_label(text: str, start: int = 0) -> tuple[Label, int] | None:
     """The label at `start`, and where the text after it begins."""
-    match = _LABEL.match(text, start)
+    front = text[start : start + _FRONT]
+    found = _read_front(front) if may_start_label(front) else None
+    if found and found[1] > _FRONT - _LOOK_AHEAD:
+        found = _read_front.__wrapped__(text[start:])
+    return (found[0], start + found[1]) if found and start else found
+
+
+@lru_cache(maxsize=8192)
+def _read_front(front: str) -> tuple[Label, int] | None:
+    """Several passes ask about the same line."""
+    match = _LABEL.match(front)
     if match and (label := parse_label(match["printed"])):
         return label, match.end()
     return None
@@ -150,7 +169,7 @@ def parse_label(printed: str) -> Label | None:
     return Label(squeeze(printed), name, word, punctuation, tuple(readings)) if readings else None
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def next_labels(label: Label, step: int = 1) -> tuple[str, ...]:
     """How the next label of its count would be printed: `(ii)` or `(j)` after `(i)`. A step of -1 gives the last."""
     before, found, after = label.printed.rpartition(label.name or " ")

@@ -25,6 +25,7 @@ _LONGEST_LINE = 150
 _LARGER = 1.15
 _BROKEN_WORD = re.compile(r"([A-Za-z]+)[-\xad] ([A-Za-z]+)")
 _NOTE_MARKER = re.compile(r"\[\d{1,3}\]$")
+_UNTYPED = Prominence(size=10), Prominence(size=10, capitals=True)
 _POINTS_A_STEP, _SPACES_A_STEP = 9, 3
 
 
@@ -103,13 +104,11 @@ class Body:
     def is_paragraph(self, index: int) -> bool:
         """It is running text, as an address, a signature or a cell of a table is not."""
         passage, head = self.passages[index], self.head(index)
+        if passage.kind != "text":
+            return False
         is_ended = prose.ends_closed(last := self.last_lines[index]) or prose.ends_lead_in(last)
         is_long = len(head) > _LONGEST_LINE or (is_ended and head.count(" ") > 2)
-        return (
-            passage.kind == "text"
-            and is_long
-            and (not prose.is_title(head[:200]) or (is_ended and prose.has_verb(head)))
-        )
+        return is_long and (not prose.is_title(head[:200]) or (is_ended and prose.has_verb(head)))
 
     def starts_afresh(self, index: int) -> bool:
         """It is a new paragraph: not the rest of a sentence, what a lead-in introduces, or a quotation."""
@@ -130,6 +129,8 @@ class Body:
         return usual is not None and _differs(lines[0].look, usual) and _differs(lines[-1].look, usual)
 
     def prominence(self, index: int, words: str) -> Prominence:
+        if not self._usual and index not in self.headings:
+            return _UNTYPED[words.isupper()]
         look, mark = self.passages[index].lines[-1].look, self.headings.get(index)
         size = look.size / self._usual.size if self._usual and self._usual.size else 1
         tenths = round(10 * size) if size > _LARGER else 10

@@ -76,7 +76,7 @@ class Citer:
 
     def _tell_apart(self) -> None:
         """A rider or a form may number its own sections. They are cited through its heading, or else not at all."""
-        alike: dict[str, list[Sequence[Node]]] = {}
+        alike: dict[str, list[list[Node]]] = {}
         for run in self._counts.runs:
             first, citation = run[0], self.citations[run[0]]
             is_own_number = citation is not None and len(citation.designation) == 1 and "¶" not in citation.text

@@ -23,7 +23,7 @@ _TITLE = re.compile(
     (?:\ +cited)? (?:\W*cont(?:inued|['’]?d)?\W*)? [.:]? (?:\s+(?:pages?|para\w*)(?:\(s\))?)? $""",
     re.VERBOSE | re.IGNORECASE,
 )
-_TITLES_IN_LINE = re.compile("TABLE OF CONTENTS?"), re.compile("Table of Contents?")
+_TITLE_IN_LINE = re.compile("T(?:ABLE OF CONTENTS?|able of Contents?)")
 _PAGE_IN_LINE = re.compile(r"\b([A-Za-z]++)[)\].]*+ ++\d{1,3}(?= |$)")
 """`Term 4 2.2 Fees 5`, where a converter ran the entries together."""
 _TITLE_STARTS = frozenset("TILCSAP")
@@ -34,6 +34,7 @@ _LEADER = re.compile(r"\.{4}|(?:\. ){4}|……")
 _FIRST_PAGE = re.compile(r"[.…] *(\d{1,3})(?:[,–-] ?\d{1,3}(?!\d))*$")
 _AUTHORITY = re.compile(r" v\. |§|\d{4}\)")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
+_NOT_ASCII_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
 _KEY_LETTERS = 24
 _LONGEST_ENTRY = 200
 _LONGEST_SILENCE = 700
@@ -45,7 +46,10 @@ _FEWEST_ENTRIES, _FEWEST_LEADERS, _FEWEST_UNTITLED = 3, 5, 8
 
 def title_key(words: str) -> str:
     """What a heading and its entry in the contents have in common."""
-    return _NOT_LETTERS.sub("", words[: 4 * _KEY_LETTERS].lower())[:_KEY_LETTERS]
+    words = words[: 4 * _KEY_LETTERS].lower()
+    if words.isascii():
+        return words.encode().translate(None, _NOT_ASCII_LETTERS)[:_KEY_LETTERS].decode()
+    return _NOT_LETTERS.sub("", words)[:_KEY_LETTERS]
 
 
 def take_contents(draft: Draft) -> list[Cut]:
@@ -63,7 +67,7 @@ def take_contents(draft: Draft) -> list[Cut]:
 
 def _set_titles_apart(passages: list[Passage], text: str) -> None:
     """A title in one line with the cover above it, or with its entries, becomes a passage of its own."""
-    for title in [match for pattern in _TITLES_IN_LINE for match in pattern.finditer(text)]:
+    for title in _TITLE_IN_LINE.finditer(text):
         if len(_PAGE_IN_LINE.findall(" ".join(text[title.end() : title.end() + 400].split()))) >= _FEWEST_ENTRIES:
             after = text[title.end() : title.end() + 40]
             for at in (title.start(), title.end() + len(after) - len(after.lstrip())):
@@ -82,7 +86,8 @@ def _pages_within(passage: Passage) -> int:
 def _entry_key(passage: Passage) -> str:
     head = passage.head
     found = read_label(head)
-    return title_key(_ENDS_IN_PAGE.sub("", head[found[1] if found else 0 :][: 4 * _KEY_LETTERS]))
+    words = head[found[1] if found else 0 :][: 4 * _KEY_LETTERS]
+    return title_key(_ENDS_IN_PAGE.sub("", words) if words[-1:] in _PAGE_ENDINGS else words)
 
 
 def _is_paged(passage: Passage, needs_leader: bool = False) -> bool:

@@ -13,6 +13,7 @@ from lexchunk.layout.labels import (
     ARGUMENT,
     DOTTED,
     SCHEDULE,
+    Reading,
     Value,
 )
 from lexchunk.layout.outline.choices import NEXT, Interrupted, choices, closing, follows
@@ -21,6 +22,7 @@ from lexchunk.layout.outline.entries import Entry, Node
 _MARGIN = 5.5
 """A reading that falls this far behind the best is dropped."""
 _MOST_READINGS = 5
+_FURTHEST_LEAP = 5
 
 _State = tuple[float, Node | None, Node | None, Interrupted]
 """A reading so far: its score, its innermost open node, its last node, and its interrupted counts."""
@@ -29,11 +31,18 @@ _State = tuple[float, Node | None, Node | None, Interrupted]
 def count(entries: Sequence[Entry]) -> list[Node]:
     """The entries that the best reading takes for this document's own labels."""
     states: list[_State] = [(0, None, None, {})]
+    highest: dict[str, int] = {}
     for entry, is_plain in zip(entries, _uncontested(entries), strict=True):
         if entry.after_division:
             score, top, last, interrupted = max(states, key=_final_score)
             states = [(score, None, last, _interrupt(interrupted, top, None))]
-        states = (is_plain and _continue(states, entry)) or _advance(states, entry)
+        assert entry.label is not None
+        readings: Sequence[Reading] = entry.label.readings
+        if len(readings) > 1 and not entry.label.word:
+            readings = [readings[0], *[other for other in readings[1:] if _may_count(other, highest)]]
+        for style, _, value in readings:
+            highest[style] = max(value[0], highest.get(style, 0))
+        states = (is_plain and _continue(states, entry)) or _advance(states, entry, readings)
     nodes, node = [], max(states, key=_final_score)[2]
     while node:
         node.entry.is_quoted = node.is_quoted
@@ -45,6 +54,11 @@ def count(entries: Sequence[Entry]) -> list[Node]:
                 node.previous.following = node
         node = node.before
     return nodes[::-1]
+
+
+def _may_count(reading: Reading, highest: dict[str, int]) -> bool:
+    """`V.` is no letter unless one near it has come before."""
+    return reading.value[0] <= highest.get(reading.style, 0) + _FURTHEST_LEAP
 
 
 def _uncontested(entries: Sequence[Entry]) -> list[bool]:
@@ -90,12 +104,11 @@ def _final_score(state: _State) -> float:
     return state[0] + closing(state[1], None)
 
 
-def _advance(states: list[_State], entry: Entry) -> list[_State]:
-    assert entry.label is not None
+def _advance(states: list[_State], entry: Entry, readings: Sequence[Reading]) -> list[_State]:
     options = [
         (state[0] + entry.strength + choice[0] + closing(state[1], choice[1], choice[2]), state, reading, choice)
         for state in states
-        for reading in entry.label.readings
+        for reading in readings
         for choice in choices(state[1], state[3], entry, reading)
     ]
     options += [(state[0], state, None, None) for state in states]  # type: ignore[misc]

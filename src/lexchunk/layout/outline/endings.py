@@ -42,6 +42,15 @@ class Endings:
         self._defining: tuple[Node | None, int] = None, 0
         """The section that holds the last definition, and where that starts."""
 
+    def may_end(self, top: Node, index: int) -> bool:
+        """Most passages lie in a section that its count goes on from, or under a heading of an opinion."""
+        body, entry = self._body, top.entry
+        if index in self._passed_over or (not body.reports and "mean" in body.first_lines[index][:200]):
+            return True
+        return not (top.following and not top.following.skips) and not (
+            body.reports and entry.label and entry.is_heading
+        )
+
     def kept(self, stack: Sequence[Node], index: int, floor: int) -> int:
         """How many open sections hold this passage, which starts none. The next section lies in `floor` of them."""
         body, depth = self._body, len(stack)

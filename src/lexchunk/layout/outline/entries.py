@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -37,6 +37,9 @@ class Prominence(NamedTuple):
     upright: bool = True
 
 
+_PLAIN = Prominence()
+
+
 class Title(NamedTuple):
     evidence: Evidence
     words: str
@@ -53,7 +56,7 @@ class Entry:
     start: int
     label: Label | None = None
     title: Title | None = None
-    prominence: Prominence = field(default_factory=Prominence)
+    prominence: Prominence = _PLAIN
     strength: float = 0
     """What speaks for the label, apart from the count."""
     indent: float = 0

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container, Iterator
-from itertools import pairwise
+from itertools import compress, count, pairwise
 
 from lexchunk.layout.labels import (
     CODED,
@@ -51,14 +51,14 @@ def find_labelled(body: Body, declared: Container[int]) -> list[Entry]:
     """`declared` holds the offsets of the labels that open a declared division."""
     entries: list[Entry] = []
     series = find_series(body)
-    for index, text in [
-        (at, text) for at, text in enumerate(body.first_lines) if may_start_label(text) or at in series
-    ]:
+    for index in sorted({*compress(count(), map(may_start_label, body.first_lines)), *series}):
+        text = body.first_lines[index]
         first = 0 if text[0] not in OPENING_MARKS else len(text) - len(text.lstrip(OPENING_MARKS))
         if "[" in text[:3] and (markers := _MARKERS.match(text)):
             first = markers.end()
-        is_row = body.passages[index].kind == "row" and not _PROSE_ABOVE_PAGE_NUMBER.match(text)
-        if not is_row and (index in series or read_label(text, first)) and index not in body.set_out:
+        if not (index in series or read_label(text, first)) or index in body.set_out:
+            continue
+        if body.passages[index].kind != "row" or _PROSE_ABOVE_PAGE_NUMBER.match(text):
             entries += _entries(body, index, first, series.get(index), declared)
     return _without_lists_of_schedules(body, entries)
 
@@ -68,7 +68,7 @@ def _entries(
 ) -> Iterator[Entry]:
     head, passage, opens_quotation = body.head(index), body.passages[index], body.first_lines[index][0] in OPENING_MARKS
     above = body.last_lines[index - 1]
-    after_lead_in, is_chained = prose.ends_lead_in(above), False
+    after_lead_in, is_chained = above[-1] != "." and prose.ends_lead_in(above), False
     for _ in range(_MOST_CHAINED):
         if not (found := named if named and not first else read_label(head, first)):
             return
@@ -103,6 +103,8 @@ def _entries(
             entry.list_level = marks[0].level if (marks := body.labels.get(index)) else 0
         entry.strength = _strength(body, entry, label, rest, above)
         yield entry
+        if first == len(head):
+            return
         is_chained = True
 
 
@@ -110,11 +112,13 @@ def _is_introduced(body: Body, index: int) -> bool:
     """The quotation may start with a heading of its own."""
     for above in range(index - 1, max(-1, index - 3), -1):
         last = body.last_lines[above]
+        if last[-1] == ".":
+            break
         if prose.ends_lead_in(last):
             return introduces_quotation(
                 " ".join([line.text for line in body.passages[above].lines[-2:]]), body.may_report
             )
-        if last[-1] == "." or len(last) > _LONGEST_CROSS_HEADING or read_label(body.first_lines[above]):
+        if len(last) > _LONGEST_CROSS_HEADING or read_label(body.first_lines[above]):
             break
     return False
 

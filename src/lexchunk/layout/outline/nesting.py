@@ -10,22 +10,20 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from itertools import pairwise, takewhile
 
-from lexchunk.layout.conventions.numbering import CLOSINGS, RECITAL_TITLES
+from lexchunk.layout.conventions.numbering import CLOSINGS
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, NUMBER, SCHEDULE, SECTION, next_labels
+from lexchunk.layout.outline import ranks
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.endings import Endings, names_next_schedule
 from lexchunk.layout.outline.entries import UNDECLARED, Entry, Evidence, Node
 from lexchunk.layout.outline.signatures import signature_blocks
-from lexchunk.layout.outline.unnumbered import USUAL_TITLE
 from lexchunk.text import prose
 
 _FURTHEST_COVER, _MOST_LEGENDS = 60, 5
 """The cover of a form that is an exhibit has no more paragraphs than its legends."""
 _TITLE_START, _MASTHEAD_PASSAGES = 20, 10
-_BACK_MATTER = re.compile(r"CONCLUSION$|PRAYER\b|CERTIFICATE OF (?:SERVICE|COMPLIANCE)")
 _SCHEDULE_STARTS = frozenset("ESA0123456789")
-_PREAMBLE = re.compile(f"{RECITAL_TITLES}|parties", re.IGNORECASE)
 
 
 class Tree:
@@ -50,13 +48,15 @@ class Tree:
                 if node.entry.title and _is_cross_heading(node, after)
             }
         )
-        self._first_paragraph = next(filter(body.is_paragraph, range(len(body.passages))), 0)
+        self._first_paragraph = next(filter(body.is_paragraph, range(len(body.passages) if nodes else 0)), 0)
         self._has_divisions = any(node.entry.division_end for node in nodes)
         upcoming = _next_numbered(nodes)
         initials = {letter for words in closings for letter in (words[0], words[0].upper())}
         captions = {bisect_left(body.starts, zone.start_char) for zone in zones} | self._title_passages(draft)
         after_contents = {bisect_left(body.starts, end) for end in draft.contents_ends}
-        signatures = signature_blocks(body) if upcoming[0] else set()
+        signatures = (
+            signature_blocks(body) if any(node.tier > CONTAINER and node.entry.label for node in nodes) else set()
+        )
         stack, at, ends = self._open, 0, body.ends
         next_start = nodes[0].entry.passage if nodes else -1
         for index, text in enumerate(body.first_lines):
@@ -77,7 +77,7 @@ class Tree:
                     self._leave_for_signatures(None)
                 elif text[0] in _SCHEDULE_STARTS and self._leaves_for_schedule(index, upcoming[at]):
                     self._close(max(self._declared_depth(), self._floor(upcoming[at])))
-                elif index != next_start and self._has_text:
+                elif index != next_start and self._has_text and self._endings.may_end(stack[-1], index):
                     self._close(self._endings.kept(stack, index, self._floor(upcoming[at])))
             while index == next_start:
                 self._enter(nodes[at], upcoming[at + 1])
@@ -226,7 +226,9 @@ class Tree:
         if node.style == "I." and (twin := next((o for o in stack if o.style == "I." and not o.following), None)):
             return max(self._declared_depth(), stack.index(twin))  # one Roman count doesn't lie in another
         for other in stack[depth:]:
-            if other.entry.label or not self._stays_above(other, node):
+            if other.entry.label or not ranks.stays_above(
+                self.body, other, node, other is self.nodes[0], not self._has_text
+            ):
                 break
             depth += 1
         if entry.prominence.outerness > UNDECLARED:
@@ -238,48 +240,15 @@ class Tree:
             depth = max(self._declared_depth(), min(depth, next(inner, depth)))
         return depth
 
-    def _stays_above(self, heading: Node, node: Node) -> bool:
-        """The unnumbered heading holds the numbered section that comes after it."""
-        mine, theirs = heading.entry, node.entry
-        assert mine.title is not None
-        if mine.prominence.outerness > theirs.prominence.outerness and (
-            theirs.prominence.outerness > UNDECLARED or node.tier > CONTAINER
-        ):
-            return True
-        if node.tier == SCHEDULE:
-            return False
-        if not heading.has_text or (node.previous and not self._has_text):
-            return True
-        if node.previous:
-            return not theirs.title and (node.tier != DOTTED or mine.title.evidence >= Evidence.TYPE)
-        if node.value[-1:] > (1,) and theirs.is_heading and not USUAL_TITLE.match(mine.title.words):
-            return False  # the heading is one of that count, with its number lost or garbled
-        if _PREAMBLE.fullmatch(mine.title.words) and not self.body.reports:
-            return node.tier > SECTION and not theirs.title and node.style != "1." and node.tier != DOTTED
-        if not theirs.title or node.tier == ITEM:
-            is_weak = mine.title.evidence < Evidence.TYPE and heading is not self.nodes[0] and not self.body.reports
-            return node.tier > SECTION and not (is_weak and node.tier != ITEM and self._is_main(node))
-        is_first = heading is self.nodes[0] and not USUAL_TITLE.match(mine.title.words)
-        is_outer = mine.prominence > theirs.prominence or (self.body.reports and node.style != "I.")
-        if node.style == "I." and not USUAL_TITLE.match(mine.title.words):
-            is_outer = False
-        is_argument = self.body.reports and mine.title.words.lower().startswith("argument")
-        return is_argument or (is_outer and node.tier > ARGUMENT and not is_first)
-
     def _heads_main_terms(self, heading: Entry, first: Node) -> bool:
         """An order form and its exhibits may come before the terms, which are no part of the last exhibit."""
         outer = self._open[0] if self._open else None
         if not (outer and outer.tier == SCHEDULE and outer.previous and self._has_text):
             return False
         is_below = first.entry.passage == heading.passage + 1 and not first.previous and first.tier > SCHEDULE
-        return is_below and self._is_main(first) and not any(SCHEDULE < node.tier < ITEM for node in self.nodes)
-
-    def _is_main(self, first: Node) -> bool:
-        """The count that it starts takes most of the document."""
-        last = first
-        while last.following:
-            last = last.following
-        return 2 * (last.entry.start - first.entry.start) > len(self.body.text)
+        return (
+            is_below and ranks.is_main(self.body, first) and not any(SCHEDULE < node.tier < ITEM for node in self.nodes)
+        )
 
     def _depth_for_unnumbered(self, node: Node, upcoming: Node | None) -> int | None:
         """None if its place shows that it is no heading."""
@@ -287,7 +256,7 @@ class Tree:
         assert entry.title is not None
         if upcoming and self._heads_main_terms(entry, upcoming):
             return self._declared_depth()
-        if _BACK_MATTER.match(entry.title.words) and upcoming and not upcoming.previous:
+        if ranks.BACK_MATTER.match(entry.title.words) and upcoming and not upcoming.previous:
             upcoming = None  # a list that starts under this heading is no part of what came before
         floor, is_sure = max(self._declared_depth(), self._floor(upcoming)), entry.title.evidence >= Evidence.TYPE
         if not is_sure and floor and not stack[floor - 1].entry.is_heading and stack[floor - 1].tier > ARGUMENT:
@@ -301,7 +270,7 @@ class Tree:
             is_peer = stack and entry.prominence.outerness == stack[-1].entry.prominence.outerness > UNDECLARED
             return max(floor, len(stack) - bool(is_peer))
         for depth in range(floor, len(stack)):
-            if _ends(
+            if ranks.ends(
                 self.body,
                 stack[depth],
                 node,
@@ -309,35 +278,6 @@ class Tree:
             ):
                 return depth
         return len(stack)
-
-
-def _ends(body: Body, section: Node, heading: Node, is_cross_heading: bool) -> bool:
-    """The unnumbered heading ends that open section, and doesn't lie in it."""
-    theirs, mine = section.entry.prominence, heading.entry.prominence
-    assert heading.entry.title is not None
-    if not section.entry.is_heading or is_cross_heading:
-        return True
-    assert section.entry.title is not None
-    if mine.outerness == UNDECLARED and not section.following:
-        is_label = section.entry.title.printed[-1] == ":" and not theirs.capitals
-        is_caption = body.passages[section.entry.passage + 1].kind == "row"
-        if not section.entry.label and (is_label or is_caption):
-            return True
-        is_plain = body.is_typed and section.entry.title.evidence < Evidence.TYPE and mine.bold > theirs.bold
-        if not section.entry.label and is_plain:
-            return True
-        if mine.capitals and _BACK_MATTER.match(heading.entry.title.words) and section.tier > SCHEDULE:
-            return True
-    if not section.entry.label or min(theirs.outerness, mine.outerness) > UNDECLARED:
-        return mine >= theirs or (mine.outerness == theirs.outerness > UNDECLARED)
-    following = section.following
-    if (following and not following.resumes and not following.skips) or section.tier <= CONTAINER:
-        return False
-    mine = mine._replace(outerness=theirs.outerness)
-    return mine > theirs or (
-        mine == theirs
-        and (mine.capitals or section.tier == ITEM or USUAL_TITLE.match(heading.entry.title.words) is not None)
-    )
 
 
 def _is_declared_or_numbered(node: Node) -> bool:

@@ -28,6 +28,9 @@ def without_strays(body: Body, nodes: list[Node]) -> list[Node]:
         is_stray = never_counts and all(node not in parents and _is_stray(body, node) for node in run)
         if is_stray or (body.reports and _is_quoted_rule(run)):
             dropped.update(run)
+        elif len(run) > 1 and run[-1] not in parents and _only_happens_to_follow(body, run[-2], run[-1]):
+            dropped.add(run[-1])
+            run[-2].following = None
         elif _may_be_markers(run):
             unpunctuated.setdefault(run[0].style, []).append(run)
     labelled = {node.entry.passage for node in nodes} if unpunctuated else set()
@@ -67,6 +70,18 @@ def lift_main_counts(nodes: Sequence[Node]) -> None:
                 node.counted_under = item.counted_under if node.counted_under is item else node.counted_under
 
 
+def lift_out_of_items(nodes: Sequence[Node]) -> None:
+    """An item with no title holds neither a Roman heading nor a paragraph whose count began outside it."""
+    left: set[Node] = set()
+    for node in [node for node in nodes if node.tier <= NUMBER and node.counted_under]:
+        is_outer = node.resumes or (node.style == "I." and node.entry.has_title and not node.entry.after_lead_in)
+        while (item := node.counted_under) and item.tier == ITEM and not item.entry.title and not item.following:
+            if not (is_outer or item in left):
+                break
+            left.add(item)
+            node.counted_under = item.counted_under
+
+
 def _is_stray(body: Body, node: Node) -> bool:
     """A label with none before or after it may be a year, a volume, an initial or a piece of a quotation."""
     label, title, is_first = node.entry.label, node.entry.title, node.value == (1,)
@@ -79,13 +94,24 @@ def _is_stray(body: Body, node: Node) -> bool:
         return not (title and is_first and (title.evidence >= Evidence.TYPE or not title.words) and node.entry.passage)
     if node.tier == DOTTED and not label.word:  # `104.1` in a list of exhibits, or an amount
         is_under_its_number = node.counted_under is not None and node.counted_under.value == node.value[:-1]
-        return not is_under_its_number and not (node.entry.has_title and node.value[0] < _HIGHEST_CLAUSE)
+        has_text = not node.entry.is_heading or _heads_text(body, node)
+        return not is_under_its_number and not (node.entry.has_title and has_text and node.value[0] < _HIGHEST_CLAUSE)
     if node.tier == ITEM:
         own_text = body.text[node.entry.start : body.ends[node.entry.passage]]
         return (body.reports and not is_first) or any(other in own_text for other in next_labels(label))
-    heads_text = node.entry.passage + 1 < len(body.passages) and body.is_paragraph(node.entry.passage + 1)
-    is_heading = title is not None and (title.words.count(" ") > 2 or (is_first and heads_text))
+    is_heading = title is not None and (title.words.count(" ") > 2 or (is_first and _heads_text(body, node)))
     return node.tier == LETTER and not is_heading and not (is_first and title and title.runs_in)  # `D. Lynne Watt`
+
+
+def _only_happens_to_follow(body: Body, before: Node, last: Node) -> bool:
+    """`10.1 Consulting Agreement`, in the list of exhibits under `Item 9.01`."""
+    assert before.entry.label is not None and last.entry.label is not None
+    has_lost_word = bool(before.entry.label.word) and not last.entry.label.word
+    return has_lost_word and last.entry.is_heading and not _heads_text(body, last)
+
+
+def _heads_text(body: Body, node: Node) -> bool:
+    return node.entry.passage + 1 < len(body.passages) and body.is_paragraph(node.entry.passage + 1)
 
 
 def _is_quoted_rule(run: Sequence[Node]) -> bool:

@@ -35,7 +35,9 @@ def read_title(body: Body, index: int, head: str, label: Label, first: int, star
         return None, start
     if not head[start].islower() or index in body.headings:
         run_in = None if index in body.headings else read_run_in(body, index, head, label, start)
-        evidence = _whole(body, index, head[start:], label) if body.is_short(index) else Evidence.NONE
+        has_long_text = run_in is not None and len(head) - run_in[2] > _LONGEST_TITLE
+        may_be_whole = not has_long_text and body.is_short(index)
+        evidence = _whole(body, index, head[start:], label) if may_be_whole else Evidence.NONE
         if evidence and not (
             run_in and (run_in[0] >= evidence or len(head) > _LONGEST_TITLE) and _has_text(head, run_in[2])
         ):
@@ -48,11 +50,11 @@ def read_title(body: Body, index: int, head: str, label: Label, first: int, star
 
 
 def _has_text(head: str, start: int) -> bool:
-    return not prose.is_title(head[start:]) or len(head) - start > _LONGEST_TITLE
+    return len(head) - start > _LONGEST_TITLE or not prose.is_title(head[start:])
 
 
 def _bare(words: str) -> str:
-    return as_title(words[1:-1] if _ENCLOSED.fullmatch(words) else words).rstrip(" .:—–-")
+    return as_title(words[1:-1] if words[0] == "(" and _ENCLOSED.fullmatch(words) else words).rstrip(" .:—–-")
 
 
 def _title_below(body: Body, index: int, printed: str, label: Label) -> Title | None:
@@ -98,10 +100,10 @@ def _whole(body: Body, index: int, words: str, label: Label) -> Evidence:
     if index in body.headings:
         return Evidence.DECLARED
     last, count = words[-1], words.count(" ") + 1
-    if words.lower() == words.upper():
-        return Evidence.NONE  # no letters, as in `[***]`
     if count > MOST_WORDS and not (body.reports or label.word):
         return Evidence.NONE
+    if not words[0].isupper() and words.lower() == words.upper():
+        return Evidence.NONE  # no letters, as in `[***]`
     if label.word and _ENCLOSED.fullmatch(words):
         return Evidence.WORDING
     is_quoted = words[0] in "“‘\"'(" and not (label.readings[0].tier == SCHEDULE and prose.is_title(words))
@@ -119,17 +121,21 @@ def _whole(body: Body, index: int, words: str, label: Label) -> Evidence:
     )
     if goes_on or is_lead_in:
         return Evidence.NONE
-    has_sentences = _SECOND_SENTENCE.search(words) is not None
-    is_statement = is_plain and last == "." and count > MOST_PLAIN_WORDS and not label.word
-    if body.stands_out(index) and (is_argument or (count <= MOST_WORDS and not has_sentences and not is_statement)):
-        return Evidence.TYPE
-    if body.listed and title_key(words) in body.listed and (is_argument or (count <= MOST_WORDS and not has_sentences)):
+    is_statement = is_plain and last == "." and count > MOST_PLAIN_WORDS and not label.word and not is_argument
+    is_marked = (body.stands_out(index) and not is_statement) or (body.listed and title_key(words) in body.listed)
+    if is_marked and (is_argument or (count <= MOST_WORDS and not _SECOND_SENTENCE.search(words))):
         return Evidence.TYPE
     is_full = body.style.wrapped and body.passages[index].lines[-1].right > 0.9 * body.style.width
     if is_full and last.isalpha() and prose.last_word(words) in prose.MINOR_WORDS:
         return Evidence.NONE
-    if _CITATION.search(words) or (tier > SECTION and PERSON.search(words) and count < 8):
-        return Evidence.NONE
+    evidence = _by_wording(words, label, is_argument, is_plain, below)
+    is_other = evidence and (_CITATION.search(words) or (tier > SECTION and count < 8 and PERSON.search(words)))
+    return Evidence.NONE if is_other else evidence
+
+
+def _by_wording(words: str, label: Label, is_argument: bool, is_plain: bool, below: str) -> Evidence:
+    last, count, tier = words[-1], words.count(" ") + 1, label.readings[0].tier
+    has_sentences = _SECOND_SENTENCE.search(words) is not None
     if not is_plain:
         is_sentence = last == "." and prose.has_verb(words) and count > 6
         if is_argument and tier <= LETTER and not has_sentences:

@@ -34,6 +34,7 @@ _NO_HEADING = re.compile(
       | ^(?: IN\ WITNESS | NOW,?\ THEREFORE | WHEREAS | Dear | BY\ (?:M[RS]|THE)
            | [QA][.:]\  | (?i:case|docket)\ No\. | Table\ \d | Figure\ \d | (?i:dated|between|total)\b
            | (?i: version\ \d | copyright\ [(\[©\d] | all\ rights\ reserved | end\ of\ (?:the\ )?terms ) )
+      | ^(?: None | Not\ [Aa]pplicable | For\ the(?:\ [A-Z]\w+){1,3} | The\ President ) \.?$
       | Page\ \d | ^\w+\ [A-Z]-\d+$ | [☐☒] | \(\d{5,}\)$ | \d\)\ \d{3}-\d{4}
       | ^(?:[A-Z]+\ ){0,2} (?:[A-Z]*[-–])? \d{3,}[-–][A-Z\d–-]+\.?$                     # RIN 2120–AA64
       | [$€£] | ^(?i: (?:(?:confidential|execution|copy|version|draft|treatment|requested)\W*)+ ) $
@@ -42,6 +43,8 @@ _NO_HEADING = re.compile(
       | IT\ IS\ (?:HEREBY|SO|FURTHER|ORDERED) | /s/ | https?: | @ | ___ | \b[A-Z]{2},?\ \d{5}\b | \*\*""",
     re.VERBOSE,
 )
+_NAMES_LIST = re.compile(r"(?i:table of (?:contents|authorities))\W*$")
+"""Its entries could not be taken out, but what follows them is still no part of it."""
 _LIKE_A_SENTENCE = re.compile(r"^(?:It|He|She|We|They|This|That|In|On|As|But|See)\b|[a-z]{2}[.,:] ")
 _OBLIGES = re.compile(r" (?:shall|will|agrees?|hereby|means) ")
 _SECOND_SENTENCE = re.compile(r"[a-z]{3}\. [A-Z]\w* [a-z]+ [a-z]")
@@ -69,9 +72,13 @@ def find_unnumbered(
         if index in body.headings:
             is_aside = body.first_lines[index][0] == "(" and body.last_lines[index][-1] == ")"  # a subtitle
             evidence = Evidence.NONE if is_aside or index in body.set_out else Evidence.DECLARED
-        elif (evidence := _by_itself(body, index)) and not _in_its_place(body, index, evidence, labelled, found):
-            if index not in labelled and _may_be_heading(body, index):
+        elif not (evidence := _by_itself(body, index)):
+            continue
+        elif not _in_its_place(body, index, evidence, labelled, found):
+            if index not in labelled and _may_be_heading(body, index) and not _names_other(body, index):
                 doubtful[index] = Entry(index, body.starts[index], prominence=body.prominence(index, body.head(index)))
+            continue
+        elif _names_other(body, index):
             continue
         if evidence:
             words = as_title(
@@ -85,6 +92,12 @@ def find_unnumbered(
             title = Title(evidence, words.rstrip(".:") or words, words, end)
             found[index] = Entry(index, body.starts[index], None, title, body.prominence(index, words))
     return _without_cells(body, found, labelled), doubtful
+
+
+def _names_other(body: Body, index: int) -> bool:
+    """This is the slowest test, so it comes last."""
+    text = prose.squeeze(body.head(index))
+    return bool(_NO_HEADING.search(text) or _NAMES_LIST.match(text)) and not USUAL_TITLE.match(text)
 
 
 def _may_be_heading(body: Body, index: int) -> bool:
@@ -113,7 +126,8 @@ def _wraps(body: Body, index: int, words: str, below: Entry) -> bool:
     """The heading goes on in the line right under it."""
     if not body.style.wrapped or body.passages[index + 1].lines[0].gap > body.style.spacing or USUAL_TITLE.match(words):
         return False
-    is_open = len(words) > 0.35 * body.style.width or prose.last_word(words).lower() in prose.MINOR_WORDS
+    is_open = len(words) > 0.35 * body.style.width or (body.is_typed and words.isupper() and " " in words)
+    is_open = is_open or prose.last_word(words).lower() in prose.MINOR_WORDS
     return is_open and words[-1] not in ".:" and body.prominence(index, words) == below.prominence
 
 
@@ -136,7 +150,7 @@ def _by_itself(body: Body, index: int) -> Evidence:
         return Evidence.NONE
     if USUAL_TITLE.match(text):
         return Evidence.TYPE
-    if _NO_HEADING.search(text) or prose.last_word(text).lower() in prose.DANGLING_WORDS or "   " in first:
+    if prose.last_word(text).lower() in prose.DANGLING_WORDS or "   " in first:
         return Evidence.NONE
     is_sentence = text[-1] != "?" and prose.ends_closed(text.rstrip("0123456789"))
     if (

@@ -33,10 +33,10 @@ _OPENS_SENTENCE = re.compile(r"""\.?\s*+ (?: [A-Z][A-Za-z\ ] | ["“\[] | \([a1i
 _LOWER_CASE_WORD = re.compile(r"\b[a-z]+\s+\Z")
 _FIRST_ITEM = re.compile(r"(?:[^.:—]{3,160}+[.—-]++\s*)?(\([ai1A]\)|a\.)\s")
 """The `(a)` of `4.2 Fees. (a) The buyer pays.`"""
-# One pattern for each word, since a literal start is much quicker to find.
+# One pattern for each initial, since a literal start is much quicker to find.
 _DIVISIONS = [
     re.compile(rf"{word} +[\dA-Z\"“][\w.\"”-]* [ :–—-]*(?!OF |AND |OR |ABOVE|BELOW|HERE|SHALL|ATTACHED)[A-Z]{{2}}")
-    for word in ("ARTICLE", "EXHIBIT", "SCHEDULE", "APPENDIX", "ANNEX")
+    for word in ("A(?:RTICLE|PPENDIX|NNEX)", "EXHIBIT", "SCHEDULE")
 ]
 _CLOSINGS = [re.compile(r"I[Nn] (?i:witness (?:wh|th)ereof)"), re.compile("Respectfully submitted")]
 _SHORTEST_ITEM = 20
@@ -50,7 +50,7 @@ def divide_at_siblings(passages: list[Passage], text: str) -> list[Passage]:
     for passage in _with_divisions_apart(passages, text):
         first = passage.lines[0].text
         may_have_label = first[0] in _LABEL_STARTS or first[1:2] in (".", ")") or first[:3] in _LABEL_WORDS
-        if passage.kind == "text" and (may_have_label or (divider.items and len(first) >= LONG_LINE)):
+        if (may_have_label or (divider.items and len(first) >= LONG_LINE)) and passage.kind == "text":
             divider.divide(passage)
         else:
             divider.passages.append(passage)
@@ -81,51 +81,62 @@ class _Divider:
 
     def divide(self, passage: Passage) -> None:
         while True:
-            head, own = passage.lines[0].text, []
+            head, start, end, own = passage.lines[0].text, passage.start, passage.end, []
             if (found := read_label(head)) and not found[0].is_bare:
-                self._recover(found[0], passage.start)
-                inner = _FIRST_ITEM.match(head, found[1])
-                own = [found[0], *filter(None, [inner and parse_label(inner[1])])]
-                for label in own:
-                    self._note(label, passage.start)
+                own.append(label := found[0])
+                if not (reading := self._continued(label)) and all(each.value[-1] > 1 for each in label.readings):
+                    self._recover(label)
+                self._note(label, reading, start)
+                if (inner := _FIRST_ITEM.match(head, found[1])) and (item := parse_label(inner[1])):
+                    own.append(item)
+                    self._note(item, self._continued(item), start)
             self.passages.append(passage)
-            labels = self.items.values() if len(head) >= LONG_LINE else ()
-            starts = [at for label in {*own, *labels} for at in self._next(label, passage, label in own)]
+            labels = [*own, *self.items.values()] if len(head) >= LONG_LINE else own
+            starts = [
+                at
+                for label in labels
+                for printed in next_labels(label)
+                if self._text.find(printed, start + _SHORTEST_ITEM, end) > 0
+                for at in self._next(printed, passage, label in own)
+            ]
             if not starts or not (rest := passage.cut_off(min(starts))):
                 return
             passage = rest
 
-    def _note(self, label: Label, start: int) -> None:
-        style, tier, value = next(filter(self._is_next, label.readings), label.readings[0])
+    def _note(self, label: Label, continued: Reading | None, start: int) -> None:
+        style, tier, value = continued or label.readings[0]
         self._lasts[style] = value, start
         while self.items and (tier < ITEM or style in self.items):
             self.items.popitem()
         if tier == ITEM:
             self.items[style] = label
 
-    def _is_next(self, reading: Reading) -> bool:
-        style, _, value = reading
-        return style in self._lasts and self._lasts[style][0] == (*value[:-1], value[-1] - 1)
+    def _continued(self, label: Label) -> Reading | None:
+        for reading in label.readings:
+            last, value = self._lasts.get(reading.style), reading.value
+            if last and last[0][-1] == value[-1] - 1 and last[0][:-1] == value[:-1]:
+                return reading
+        return None
 
-    def _next(self, label: Label, passage: Passage, is_own: bool) -> Iterator[int]:
-        """Where the label after it stands in the passage. That of an earlier passage's label must start a sentence."""
-        text, end = self._text, passage.end
-        for printed in next_labels(label):
-            at = passage.start + _SHORTEST_ITEM
-            while (at := text.find(printed, at + 1, end)) > 0:
-                if (is_own and _is_next_item(text, at, printed)) or (
-                    (not is_own or printed[0] == "(") and _starts_sentence(text, at, printed)
-                ):
-                    yield at
-                    break
+    def _next(self, printed: str, passage: Passage, is_own: bool) -> Iterator[int]:
+        """Where that label stands in the passage. One that follows an earlier passage's must start a sentence."""
+        text, at, end = self._text, passage.start + _SHORTEST_ITEM, passage.end
+        may_start_sentence = not is_own or printed[0] == "("
+        while (at := text.find(printed, at + 1, end)) > 0:
+            if (is_own and _is_next_item(text, at, printed)) or (
+                may_start_sentence and _starts_sentence(text, at, printed)
+            ):
+                yield at
+                return
 
-    def _recover(self, label: Label, start: int) -> None:
+    def _recover(self, label: Label) -> None:
         """Before `13.5` there is a `13.4`. If no passage started with it, it may stand inside one."""
-        if any(reading.value[-1] <= 1 or self._is_next(reading) for reading in label.readings):
-            return
         floor = max(self._lasts.get(reading.style, ((), 0))[1] for reading in label.readings) + _SHORTEST_ITEM
         passages = self.passages
         index, stop = len(passages) - 1, max(0, len(passages) - _FURTHEST_BACK)
+        reach = passages[-1].end if passages else 0
+        if all(self._text.find(printed.rstrip("."), floor, reach) < 0 for printed in next_labels(label, -1)):
+            return
         while index >= stop and (earlier := next_labels(label, -1)) and passages[index].end > floor:
             passage = passages[index]
             found = ((at, printed) for printed in earlier for at in self._before(label, printed, passage, floor))

@@ -1,0 +1,81 @@
+"""Says whether an unnumbered heading holds a section, lies in it or ends it."""
+
+from __future__ import annotations
+
+import re
+
+from lexchunk.layout.conventions.numbering import RECITAL_TITLES
+from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, SCHEDULE, SECTION
+from lexchunk.layout.outline.body import Body
+from lexchunk.layout.outline.entries import UNDECLARED, Evidence, Node
+from lexchunk.layout.outline.unnumbered import USUAL_TITLE
+
+BACK_MATTER = re.compile(r"CONCLUSION$|PRAYER\b|CERTIFICATE OF (?:SERVICE|COMPLIANCE)")
+_PREAMBLE = re.compile(f"{RECITAL_TITLES}|parties", re.IGNORECASE)
+
+
+def stays_above(body: Body, heading: Node, node: Node, is_first: bool, is_right_above: bool) -> bool:
+    """The unnumbered heading holds the numbered section that comes after it. `is_first`: it is the document's."""
+    mine, theirs = heading.entry, node.entry
+    assert mine.title is not None
+    if mine.prominence.outerness > theirs.prominence.outerness and (
+        theirs.prominence.outerness > UNDECLARED or node.tier > CONTAINER
+    ):
+        return True
+    if node.tier == SCHEDULE:
+        return False
+    if not heading.has_text or (node.previous and is_right_above):
+        return True
+    if node.previous:
+        return not theirs.title and (node.tier != DOTTED or mine.title.evidence >= Evidence.TYPE)
+    if node.value[-1:] > (1,) and theirs.is_heading and not USUAL_TITLE.match(mine.title.words):
+        return False  # the heading is one of that count, with its number lost or garbled
+    if _PREAMBLE.fullmatch(mine.title.words) and not body.reports:
+        return node.tier > SECTION and not theirs.title and node.style != "1." and node.tier != DOTTED
+    if not theirs.title or node.tier == ITEM:
+        is_weak = mine.title.evidence < Evidence.TYPE and not is_first and not body.reports
+        return node.tier > SECTION and not (is_weak and node.tier != ITEM and is_main(body, node))
+    is_title = is_first and not USUAL_TITLE.match(mine.title.words)
+    is_outer = mine.prominence > theirs.prominence or (body.reports and node.style != "I.")
+    if node.style == "I." and not USUAL_TITLE.match(mine.title.words):
+        is_outer = False
+    is_argument = body.reports and mine.title.words.lower().startswith("argument")
+    return is_argument or (is_outer and node.tier > ARGUMENT and not is_title)
+
+
+def is_main(body: Body, first: Node) -> bool:
+    """The count that it starts takes most of the document."""
+    last = first
+    while last.following:
+        last = last.following
+    return 2 * (last.entry.start - first.entry.start) > len(body.text)
+
+
+def ends(body: Body, section: Node, heading: Node, is_cross_heading: bool) -> bool:
+    """The unnumbered heading ends that open section, and doesn't lie in it."""
+    theirs, mine = section.entry.prominence, heading.entry.prominence
+    assert heading.entry.title is not None
+    if not section.entry.is_heading or is_cross_heading:
+        return True
+    assert section.entry.title is not None
+    if mine.outerness == UNDECLARED and not section.following:
+        is_label = section.entry.title.printed[-1] == ":" and not theirs.capitals
+        is_caption = body.passages[section.entry.passage + 1].kind == "row"
+        if not section.entry.label and (is_label or is_caption):
+            return True
+        is_plain = body.is_typed and section.entry.title.evidence < Evidence.TYPE and mine.bold > theirs.bold
+        if not section.entry.label and is_plain:
+            return True
+        words = heading.entry.title.words
+        if mine.capitals and BACK_MATTER.match(words) and (section.tier > SCHEDULE or words.startswith("CERT")):
+            return True
+    if not section.entry.label or min(theirs.outerness, mine.outerness) > UNDECLARED:
+        return mine >= theirs or (mine.outerness == theirs.outerness > UNDECLARED)
+    following = section.following
+    if (following and not following.resumes and not following.skips) or section.tier <= CONTAINER:
+        return False
+    mine = mine._replace(outerness=theirs.outerness)
+    return mine > theirs or (
+        mine == theirs
+        and (mine.capitals or section.tier == ITEM or USUAL_TITLE.match(heading.entry.title.words) is not None)
+    )
