@@ -102,6 +102,21 @@ def test_contents_that_stay_in_the_text_head_nothing():
     assert place("~ | TABLE OF CONTENTS | @ ~", "filing") == (None, "")
 
 
+def test_the_points_in_a_notice_are_not_its_sections():
+    headings = "SUMMARY | ~ | DATES | ~ | ADDRESSES | ~ | OTHER MEASURES"
+    assert place(f"{headings} | 1. Annual Limits. ~ | 2. Closed Areas. @ ~", "regulation")[0] is None
+
+
+def test_numbered_paragraphs_of_background_are_no_recitals_outside_a_contract():
+    blocks = "BACKGROUND | 1. ~ | 2. @ ~ | 3. ~ | DECISION | ~ ~"
+    assert place(blocks, None)[0] == "¶ 2"
+
+
+def test_a_new_list_does_not_lie_in_the_last_item_of_the_one_before():
+    blocks = "FORMS | (1) Fees. ~ | (2) Permits. ~ | We also renew these forms: | (1) Exhibits. ~ | (2) Aviaries. @ ~"
+    assert place(blocks, "regulation")[1] == "FORMS › (2) Aviaries"
+
+
 def test_a_closing_date_lies_in_no_section():
     blocks = "Section 1. Purpose. ~ | Section 2. Effect. ~ | THE PALACE, | January 27, 2017."
     last = document(blocks, "regulation").chunks[-1]

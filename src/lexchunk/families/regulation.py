@@ -22,5 +22,7 @@ REGULATION = Family(
         Sign(1, " cfr ", times=2),
     ),
     naming=REGULATION_NAMING,
-    numbering=Numbering(sign="§", closings=("signed by authority", "signed at ", "list of subjects", "[fr doc")),
+    numbering=Numbering(
+        sign="§", closings=("signed by authority", "signed at ", "list of subjects", "[fr doc", "dated: ")
+    ),
 )

@@ -223,6 +223,9 @@ class Tree:
             if (parent, node.style) in self._lists and parent.following and parent.following.skips:
                 return stack.index(parent)  # the second list is that of the section that is missing
             self._lists.add((parent, node.style))
+        above = node.counted_under
+        if above in stack[self._declared_depth() :] and _only_precedes(above, node):
+            return stack.index(above)
         if node.style == "I." and (twin := next((o for o in stack if o.style == "I." and not o.following), None)):
             return max(self._declared_depth(), stack.index(twin))  # one Roman count doesn't lie in another
         for other in stack[depth:]:
@@ -278,6 +281,12 @@ class Tree:
             ):
                 return depth
         return len(stack)
+
+
+def _only_precedes(item: Node, node: Node) -> bool:
+    """A paragraph after the last item `(11)` leads in to a new list, from `(1)`."""
+    is_apart = node.entry.passage > item.entry.passage + 1 and not item.entry.is_heading
+    return node.tier == ITEM and item.style == node.style and not item.following and is_apart
 
 
 def _is_declared_or_numbered(node: Node) -> bool:

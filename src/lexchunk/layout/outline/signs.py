@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 
 from lexchunk.layout.conventions.numbering import RECITAL_TITLES, Numbering
@@ -14,6 +15,7 @@ from lexchunk.text import prose
 _RECITALS = re.compile(RECITAL_TITLES, re.IGNORECASE)
 _SEPARATE = ("dissent", "concurrence")
 """These opinions may number their paragraphs afresh."""
+_MANY_HEADINGS = 4
 FEWEST_PARAGRAPHS, LONGEST_LIST = 3, 12
 _MAIN_SHARE = 0.3
 """A count that takes this much of the text is the document's own, whatever its paragraphs look like."""
@@ -27,6 +29,7 @@ class Counts:
         self.runs = list(runs(nodes))
         self._longest = {run[0].style: run for run in sorted(self.runs, key=len)}
         self._has_sections = self._share([node for node in nodes if node.tier == SECTION]) > _MAIN_SHARE / 3
+        self._headings = [node.entry.start for node in nodes if not node.entry.label and node.has_text]
         self._subdivided = {node.parent for node in nodes if node.style == "(1)"}
 
     def sign(self, run: Sequence[Node], in_provision: bool) -> str | None:
@@ -54,6 +57,8 @@ class Counts:
             return "¶"
         under_headings = any(node.tier in (ROMAN, LETTER) for node in ancestors(first))
         is_under_one_heading = first.parent is not None and first.parent is run[-1].parent
+        if is_under_one_heading and first.tier == NUMBER and self._is_in_discussion(run):
+            return None
         is_main = (
             is_titled
             or not self._subdivided.isdisjoint(run)
@@ -62,6 +67,11 @@ class Counts:
             or (len(run) > LONGEST_LIST and not is_under_one_heading)
         )
         return sign if is_main and not under_headings and not self._has_sections else None
+
+    def _is_in_discussion(self, run: Sequence[Node]) -> bool:
+        """It numbers the points under one of many unnumbered headings, as in an agency's notice."""
+        is_one_of_many = bisect_left(self._headings, run[0].entry.start) >= _MANY_HEADINGS
+        return is_one_of_many and not any(node.entry.label for node in ancestors(run[0]))
 
     def _is_outnumbered(self, run: Sequence[Node]) -> bool:
         """Its numbers would pass for those of the document's main count."""
@@ -80,7 +90,10 @@ class Counts:
 
     def _are_recitals(self, run: Sequence[Node]) -> bool:
         index = run[0].entry.passage
-        is_announced = index > 0 and len(above := self._body.last_lines[index - 1]) < 40 and _RECITALS.search(above)
+        above = self._body.last_lines[index - 1].lower()
+        is_announced = len(above) < 40 and _RECITALS.search(above) and " in the " not in above
+        if "background" in above and run[0].tier == NUMBER and self._body.may_report:
+            return False  # the first numbered paragraphs of an award or a report
         is_first = not any(node.tier == SECTION and node.entry.label for node in ancestors(run[0]))
         return bool(is_announced) and is_first and not run[0].entry.title and run[-1].end < 0.8 * len(self._body.text)
 

@@ -131,7 +131,7 @@ FEDERAL_REGISTER = replace(
         "amdpar section subpart regtext/appendix": roles.QUOTATION,
         "part chapter subchap": BLOCK,
         "part/hd chapter/hd subchap/hd": roles.heading(1),
-        "preamb/subject lstsub/hd": BLOCK,
+        "preamb/subject": BLOCK,
         "fedreg/vol fedreg/no fedreg/date fedreg/unitname frdoc filed bilcod": roles.BOILERPLATE,
         "lstsub": division("note"),
         "sig": division("signature"),
