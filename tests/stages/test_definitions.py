@@ -102,3 +102,9 @@ def test_a_list_in_one_line_gives_its_lead_in_to_the_later_chunks():
     items = " ".join(f"({letter}) any cost that the seller bears for its own staff;" for letter in "abcd")
     found = chunked(f"“Loss” means every cost. It does not cover {items} or (e) tax.", max_chars=150)
     assert {(chunk.defined_term, chunk.context) for chunk in found[1:]} == {("Loss", "It does not cover")}
+
+
+@pytest.mark.parametrize("dash", "-–—−")
+def test_definitions_may_be_listed_under_any_dash(dash):
+    found = chunked("In this Act:", f"{dash} ‘Plan’ means this plan.", f"{dash} ‘File’ means the claimant's file.")
+    assert [chunk.defined_term for chunk in found if chunk.defined_term] == ["Plan", "File"]

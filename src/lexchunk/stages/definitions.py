@@ -10,7 +10,7 @@ from lexchunk.text import prose
 from lexchunk.text.characters import final_text
 
 _LABELS = rf"""(?: (?: \(\w{{1,6}}\) | (?:Section\ +|§\ *)? \d[\w.-]{{0,11}}+\)? | [A-Za-z]{{1,4}}[.)]
-                    | [{prose.BULLETS}*–-] ) \s*+ ){{0,3}}"""
+                    | [{prose.BULLETS}*—−–-] ) \s*+ ){{0,3}}"""
 # `Qualified person.—`, or in capitals `Certain Definitions.`
 _RUN_IN_TITLE = r"""(?: (?: [A-Z][^.“"‘:;]{1,60}+ \.\ *[—–-]++
                       | [A-Z][\w’'-]*+ (?:\ (?:[A-Z][\w’'-]*+|of|and)){0,6} [.:] ) \ *+ )?"""

@@ -31,7 +31,7 @@ LIST_LABEL = re.compile(
            | (?:\d{{1,3}} | [a-uw-z] | [ivx]{{2,5}}) \.                         # 1.  b.
            | v\. (?=\s+(?![a-z]{{2,3}}\ [A-Z])[a-z])                # v. the fee   but not v. the Crown
            | \d{{1,2}} (?:\.\d{{1,2}}){{1,4}} \.? (?=\s+[A-Z"“(\[])             # 4.2 The
-           | (?:-\ -|[-*+–o]) (?=\s+[^\s*])                                    # "- -" is EDGAR's dash
+           | (?:-\ -|[-*+–—−o]) (?=\s+[^\s*])                                    # "- -" is EDGAR's dash
          ) (?:\s+|$|(?<=\))(?=[A-Za-z"“(])|(?<=[a-z]\.)(?=[A-Z][a-z]))
     )""",
     re.VERBOSE,
