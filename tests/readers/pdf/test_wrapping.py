@@ -46,7 +46,13 @@ def test_a_sign_or_an_initial_in_mid_sentence_opens_nothing(rest):
 
 def test_a_name_in_bold_that_fills_a_pages_last_line_is_no_heading():
     name = "Alder Bearings and Pistons Limited v. Birch Engine Components and Spare Parts"
-    first = [*block(f"{PROSE}This was held by the court of appeal at its sitting in the well known case of", width=88)]
+    held = "This was held by the court of appeal at its last sitting of the year, in the very well known case of"
+    first = [
+        *block(
+            PROSE + held,
+            width=88,
+        )
+    ]
     first.append(line(name, 700 - 14 * len(first), size=11, font="B"))
     chunks = chunked(pdf(first, block(f"India Limited, where it was said. {PROSE}", width=88))).chunks
     assert any(f"{name} India Limited" in chunk.text for chunk in chunks)
