@@ -59,11 +59,12 @@ _NEAR = 3
 
 def later_definitions(text: str) -> list[int]:
     """Where a sentence after the first starts a definition, as when a list of them was run into one block."""
-    found = (match.start(1) for match in _LATER_DEFINITION.finditer(text))
     opening = _QUOTED_DEFINITION.match(text)
     starts: list[int] = []
     reached = opening.end() if opening else 0
-    for start in found:
+    if text.find(" mean", reached) < 0 and text.find(" defined", reached) < 0:
+        return starts
+    for start in (match.start(1) for match in _LATER_DEFINITION.finditer(text)):
         is_aside = text.rfind("(", reached, start) > text.rfind(")", reached, start)  # `(Explanation: "Rate" means …)`
         if start >= reached and not is_aside and (definition := _QUOTED_DEFINITION.match(text, start)):
             starts.append(start)

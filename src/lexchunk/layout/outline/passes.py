@@ -29,7 +29,7 @@ _LONGEST_QUOTED_PROVISION = 4
 def take_markdown_marks(draft: Draft) -> list[Cut]:
     """A record's text is often Markdown, though nothing says so. Its `#` lines are taken for declared headings."""
     cuts = []
-    hashed = [passage for passage in draft.passages if passage.lines[0].text[0] == "#"] if "# " in draft.text else []
+    hashed = [passage for passage in draft.passages if passage.lines[0].text[0] == "#"] if "#" in draft.text else []
     for passage in hashed if not draft.declared.has_blocks and not draft.source.looks else ():
         if (hashes := _HASHES.match(passage.lines[0].text)) and passage.end - passage.start < _LONGEST_HASHED:
             cuts.append(passage.lines[0].drop_prefix(hashes.end(), "heading"))

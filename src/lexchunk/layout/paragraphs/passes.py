@@ -25,7 +25,7 @@ def group_passages(draft: Draft) -> None:
         first, stop = _divide_at(passages, start), _divide_at(passages, end)
         for passage in passages[first:stop]:
             passage.kind = "line"
-    draft.passages = divide_at_siblings(passages, draft.text)
+    draft.passages = divide_at_siblings(passages, draft.text, has_divisions=not draft.courts.decides)
 
 
 def _divide_at(passages: list[Passage], offset: int) -> int:

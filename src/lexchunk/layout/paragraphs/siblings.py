@@ -44,10 +44,13 @@ _FURTHEST_BACK = 40
 """In passages, how far back a missing label is looked for."""
 
 
-def divide_at_siblings(passages: list[Passage], text: str) -> list[Passage]:
-    """`(a) The fee is due. (b) Interest runs.` would otherwise be cited as (a) throughout."""
+def divide_at_siblings(passages: list[Passage], text: str, has_divisions: bool) -> list[Passage]:
+    """`(a) The fee is due. (b) Interest runs.` would otherwise be cited as (a) throughout.
+
+    `has_divisions`: an article or a schedule may have been run into the text before it.
+    """
     divider = _Divider(text)
-    for passage in _with_divisions_apart(passages, text):
+    for passage in _with_divisions_apart(passages, text, _DIVISIONS + _CLOSINGS if has_divisions else _CLOSINGS):
         first = passage.lines[0].text
         may_have_label = first[0] in _LABEL_STARTS or first[1:2] in (".", ")") or first[:3] in _LABEL_WORDS
         if (may_have_label or (divider.items and len(first) >= LONG_LINE)) and passage.kind == "text":
@@ -57,10 +60,10 @@ def divide_at_siblings(passages: list[Passage], text: str) -> list[Passage]:
     return divider.passages
 
 
-def _with_divisions_apart(passages: list[Passage], text: str) -> list[Passage]:
+def _with_divisions_apart(passages: list[Passage], text: str, openings: list[re.Pattern[str]]) -> list[Passage]:
     """`Title: President EXHIBIT A PRICES`, where a converter ran a page into one line."""
     passages = passages.copy()
-    for at, pattern in [(match.start(), each) for each in _DIVISIONS + _CLOSINGS for match in each.finditer(text)]:
+    for at, pattern in [(match.start(), each) for each in openings for match in each.finditer(text)]:
         if text[at - 1].isspace() and not is_referred_to(text, at):
             index = bisect_right(passages, at, key=lambda passage: passage.start)
             lines = passages[index - 1].lines if index and passages[index - 1].kind == "text" else []
