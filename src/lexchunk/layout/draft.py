@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from lexchunk.layout.conventions.courts import Courts
@@ -44,6 +44,8 @@ class Draft:
     passages: list[Passage] = field(default_factory=list)
     listed: frozenset[str] = frozenset()
     """The headings that a table of contents lists, each as its first letters."""
+    listed_titles: Mapping[str, str] = field(default_factory=dict)
+    """By their numbers, all the letters of those that have one."""
     contents_ends: Sequence[int] = ()
     parts: dict[int, str | None] = field(default_factory=dict)
     """The `opinion_part` that starts at a passage, by the passage's index."""

@@ -39,7 +39,7 @@ LIST_LABEL = re.compile(
 PARAGRAPH_NUMBER = re.compile(r"[{\[]\s?¶\s?\d+\s?[}\]]|\{\d+\}|¶\s?\d+\.?\s+(?=[A-Z“\"])|\[\d{1,3}\]\s+(?=[A-Z“\"])")
 
 TITLE_WORD = r"[A-Z][\w'’-]*+"
-NEXT_TITLE_WORD = rf"[,;/]?\ {{1,2}}(?:(?:of|and|or|to|for|the|by|in|on|with|under|&)\ )*+{TITLE_WORD}"
+NEXT_TITLE_WORD = rf"[,;/]?\ {{1,2}}(?:(?:of|and|or|to|for|the|by|in|on|at|from|upon|with|under|&)\ )*+{TITLE_WORD}"
 """Patterns for the words of a title, such as `Limits on the Seller's Liability`."""
 
 DANGLING_WORDS = words("in of to and or with from at by as because that which who")

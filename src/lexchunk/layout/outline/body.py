@@ -33,6 +33,7 @@ class Body:
     def __init__(self, draft: Draft) -> None:
         self.passages = passages = draft.passages
         self.text, self.style, self.listed = draft.text, draft.style, draft.listed
+        self.listed_titles = draft.listed_titles
         self.reports = draft.numbering.sign == "¶"
         """The document discusses others, whose sections it quotes and names."""
         self.is_typed = bool(draft.source.looks)

@@ -33,6 +33,7 @@ _PAGE_ENDINGS = frozenset("0123456789ivxm,")
 _LEADER = re.compile(r"\.{4}|(?:\. ){4}|……")
 _FIRST_PAGE = re.compile(r"[.…] *(\d{1,3})(?:[,–-] ?\d{1,3}(?!\d))*$")
 _AUTHORITY = re.compile(r" v\. |§|\d{4}\)")
+_AMOUNT = re.compile(r"[$€£] ?\d{1,3}[,.]\d\d")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 _NOT_ASCII_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
 _KEY_LETTERS = 24
@@ -60,6 +61,7 @@ def take_contents(draft: Draft) -> list[Cut]:
         return []
     gone = {index for first, stop in tables for index in range(first, stop)}
     draft.listed = frozenset(key for index in gone if len(key := _entry_key(passages[index])) > 2)
+    draft.listed_titles = dict(filter(None, (_numbered_title(passages[index]) for index in sorted(gone))))
     draft.contents_ends = [passages[stop - 1].end for _, stop in tables]
     draft.passages = [passage for index, passage in enumerate(passages) if index not in gone]
     return [line.cut("contents") for index in gone for line in passages[index].lines]
@@ -88,6 +90,18 @@ def _entry_key(passage: Passage) -> str:
     found = read_label(head)
     words = head[found[1] if found else 0 :][: 4 * _KEY_LETTERS]
     return title_key(_ENDS_IN_PAGE.sub("", words) if words[-1:] in _PAGE_ENDINGS else words)
+
+
+def _numbered_title(passage: Passage) -> tuple[str, str] | None:
+    """An entry's number, and the letters of its title."""
+    head = passage.head
+    found = read_label(head)
+    letters = found and letters_of(_ENDS_IN_PAGE.sub("", head[found[1] :]))
+    return (found[0].name, letters) if found and letters else None
+
+
+def letters_of(words: str) -> str:
+    return _NOT_LETTERS.sub("", words).lower()
 
 
 def _is_paged(passage: Passage, needs_leader: bool = False) -> bool:
@@ -213,7 +227,10 @@ class _Finder:
 
     def _lists_headings(self, first: int, stop: int) -> bool:
         keys = {key: index for index in range(first, stop) if len(key := _entry_key(self._passages[index])) > 3}
-        recurring = sum(self._recurs(index, stop) for index in keys.values())
+        again = [places for index in keys.values() if (places := self._recurs(index, stop))]
+        recurring, own = len(again), self._passages[first:stop]
+        if any(_AMOUNT.search(passage.head) for passage in own) or 2 * sum(map(self._heads_text, again)) < recurring:
+            return False
         pages = [
             passage.lines[-1].text.rpartition(" ")[2] for passage in self._passages[first:stop] if _is_paged(passage)
         ]
@@ -221,10 +238,16 @@ class _Finder:
             return recurring > 0
         return recurring >= _FEWEST_ENTRIES and 3 * recurring >= 2 * len(keys)
 
-    def _recurs(self, index: int, after: int) -> bool:
+    def _heads_text(self, places: Sequence[int]) -> bool:
+        """A list that is only printed twice has no text under its items the second time either."""
+        return any(passage.is_prose for at in places for passage in self._passages[at : at + 3])
+
+    def _recurs(self, index: int, after: int) -> list[int]:
+        """The later passages that start with the same words."""
         key, later = _entry_key(self._passages[index]), self._keys
         at = bisect_left(later, (key, 0))
-        return len(key) > 3 and any(other.startswith(key) and where >= after for other, where in later[at : at + 12])
+        found = (where for other, where in later[at : at + 12] if other.startswith(key) and where >= after)
+        return list(found) if len(key) > 3 else []
 
     @cached_property
     def _keys(self) -> list[tuple[str, int]]:

@@ -6,7 +6,7 @@ import re
 
 from lexchunk.layout.labels import ITEM, Label, read_label
 from lexchunk.layout.outline.body import Body
-from lexchunk.layout.outline.contents import title_key
+from lexchunk.layout.outline.contents import letters_of, title_key
 from lexchunk.layout.outline.entries import Evidence
 from lexchunk.sentences.splitter import splitter_for
 from lexchunk.text import prose
@@ -27,8 +27,9 @@ _STOPPED = re.compile(
 )
 # Titles that only bold type or a line of their own set apart, before a converter lost it.
 _SPACED = re.compile(
-    rf"""(?P<title> {prose.TITLE_WORD} (?:{prose.NEXT_TITLE_WORD}){{0,12}}+ ) (?: \ {{3,}}+ | \ [-–]\ )
-    (?= [A-Z][a-z]*+ ,? (?:\ +[A-Z]\w*+){{0,4}}? \ +[a-z] | (?:\([a1i]\)|[Aa]\.) \ +[A-Z] | (?:[A-Z]+,?\ ){{10}} )""",
+    rf"""(?P<title> {prose.TITLE_WORD} (?:{prose.NEXT_TITLE_WORD}){{0,12}}+ ) (?<![’']s) (?: \ {{3,}}+ | \ [-–]\ )
+    (?= [A-Z][A-Za-z]*+ ,? (?:\ +[A-Z]\w*+){{0,4}}? \ +[a-z] | (?:\([a1i]\)|[Aa]\.) \ +[A-Z]
+      | (?:[A-Z]+,?\ ){{10}} )""",
     re.VERBOSE,
 )
 _UNSTOPPED = re.compile(
@@ -42,6 +43,7 @@ _CAPITALS = re.compile(r"(?P<title>[A-Z][A-Z'’&/-]++(?:[,;]? [A-Z&][A-Z'’&/-
 """`EXHIBIT C SERVICE LEVELS The vendor…`"""
 _NEW_SENTENCE = re.compile(r"(?:The|This|If|In|An?|Any|Each|No|Subject|Except|Where|When) [a-z]|\([a1]\) [A-Z]")
 _STARTS_TEXT = re.compile(r"\(?[A-Z]|\([1a]\) +[A-Z]")
+_WORD = re.compile(r"[^\s.:]+")
 _AFTER_TITLE = re.compile(r"[ .:—–-]*")
 
 
@@ -58,6 +60,12 @@ def read_run_in(body: Body, index: int, head: str, label: Label, start: int) -> 
         if capitals and _STARTS_TEXT.match(head, capitals.end()) and _names_a_clause(capitals["title"]):
             return Evidence.WORDING, capitals.end("title"), capitals.end()
     is_clause = bool(body.passages[index].clause) or (not body.reports and label.readings[0].tier < ITEM)
+    if (
+        is_clause
+        and label.name in body.listed_titles
+        and (listed := _as_listed(head, start, body.listed_titles[label.name]))
+    ):
+        return Evidence.TYPE, *listed
     if is_clause and (spaced := _SPACED.match(head, start)) and _names_a_clause(spaced["title"]):
         return Evidence.WORDING, spaced.end("title"), spaced.end()
     if (stopped := _STOPPED.match(head, start)) and (evidence := _stopped(body, stopped, label)):
@@ -72,6 +80,19 @@ def read_run_in(body: Body, index: int, head: str, label: Label, start: int) -> 
     return None
 
 
+def _as_listed(head: str, start: int, letters: str) -> tuple[int, int] | None:
+    """Where the title that the contents give for this number stops, and where a sentence starts after it."""
+    seen = ""
+    for word in _WORD.finditer(head, start) if head[start].isupper() else ():
+        seen += letters_of(word[0])
+        if seen == letters:
+            end = _AFTER_TITLE.match(head, word.end()).end()  # type: ignore[union-attr]
+            return (word.end(), end) if _STARTS_TEXT.match(head, end) and not prose.is_title(head[end:]) else None
+        if not letters.startswith(seen):
+            break
+    return None
+
+
 def _is_set_apart(words: str, punctuation: str, following: str) -> bool:
     """Emphasis at a provision's start may also be a defined term, or the name of a case."""
     is_stopped = bool(punctuation.strip()) or words[-1] in ".:—"
@@ -82,7 +103,7 @@ def _is_set_apart(words: str, punctuation: str, following: str) -> bool:
 
 def _stopped(body: Body, match: re.Match[str], label: Label) -> Evidence:
     """`4.2 Remedies. The seller…`, but not `1. Mr. Lee said` or `(a) The fee is due. It…`."""
-    title, text = match["title"], match.string[match.end() : match.end() + 40]
+    title, text = match["title"].rstrip(), match.string[match.end() : match.end() + 40]
     count, has_verb = title.count(" ") + 1, LOWER_CASE_VERB.search(title) is not None
     if count > MOST_WORDS or len(title) < 3 or (has_verb and not IN_A_PHRASE.search(title)):
         return Evidence.NONE

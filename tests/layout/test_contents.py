@@ -1,0 +1,46 @@
+"""What a table of contents shows of the headings, and the lists that only look like one."""
+
+import pytest
+
+from lexchunk import Config, chunk_text
+from tests.samples import FILE, PLAN, REVIEW
+
+CONTRACT = Config(doc_type="contract")
+TITLES = ["Grant of rights", "Labelling and Packaging", "Delivery of samples", "Price", "Audits and recalls"]
+
+
+def test_the_contents_say_where_a_title_stops_that_runs_in_with_no_stop():
+    contents = [f"{number}. {title} {number + 1}" for number, title in enumerate(TITLES, 1)]
+    clauses = [f"{number}. {title} Licensee shall do as follows. {PLAN}" for number, title in enumerate(TITLES, 1)]
+    document = chunk_text("\n\n".join(["TABLE OF CONTENTS", *contents, *clauses]), CONTRACT)
+    assert [section.title for section in document.sections] == TITLES
+    assert all(chunk.text.startswith("Licensee shall") for chunk in document.chunks)
+
+
+@pytest.mark.parametrize(
+    ("printed", "title"),
+    [
+        ("Entire Agreement .  The", "Entire Agreement"),
+        ("Termination at End of Term   The", "Termination at End of Term"),
+        ("Grant by ORRIN     ORRIN says that the", "Grant by ORRIN"),
+    ],
+)
+def test_titles_as_converters_leave_them(printed, title):
+    text = f"1. Fees. {PLAN}\n\n2. {printed} plan is whole. {FILE}\n\n3. Notices. {REVIEW}"
+    assert [section.title for section in chunk_text(text, CONTRACT).sections] == ["Fees", title, "Notices"]
+
+
+ILLNESSES = "Ulcers Cataracts Fistula Hernia Sinusitis Hydrocele Fibroma Pancreatitis Cirrhosis Tonsillitis".split()  # noqa: SIM905
+MONTHS = "January February March April June July August September October November".split()  # noqa: SIM905
+
+
+@pytest.mark.parametrize(
+    "items",
+    [
+        [f"{number}. {illness}" for number, illness in enumerate(ILLNESSES, 1)],
+        [f"{number} {month} fee $ 1,592,083" for number, month in enumerate(MONTHS, 1)],
+    ],
+)
+def test_a_list_that_is_printed_twice_is_no_table_of_contents(items):
+    document = chunk_text("\n\n".join([PLAN, *items, FILE, *items, REVIEW]), CONTRACT)
+    assert "contents" not in {removal.reason for removal in document.removed}
