@@ -163,6 +163,12 @@ def test_a_stamp_is_known_by_its_time_or_serial_number(stamp):
     assert removed(f"{stamp}\n\n{PLAN}\n\f{FILE}") == [("filing_stamp", stamp)]
 
 
+def test_two_pages_with_no_number_between_them_have_no_label():
+    body = f"{PLAN} {FILE} {REVIEW}\n\n"
+    text = "".join(f"{body * (1 + (n == 4))}- {n} -\n\n" for n in (1, 2, 4, 5, 6))
+    assert [page.label for page in chunk_text(text).pages] == ["1", "2", None, "5", "6"]
+
+
 def test_bold_numbers_are_no_star_pages():
     assert removed(f"It is due in **2 days** or in **3 days** at most. {PLAN}") == []
 

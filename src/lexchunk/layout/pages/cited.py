@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import pairwise
+from statistics import median_low
 from typing import NamedTuple
 
 from lexchunk.layout.lines import Line, Sheet
@@ -16,6 +18,7 @@ _NUMBER = re.compile(r"(?<![\w#:.])(?<!\w-)(?<!#\ )[1-9]\d{0,4}(?![\w:]|[.,]\d|-
 """It stands alone in `COMPLAINT - 3` and `L 119/15`, but not in a date, a docket number or `ACME-004512`."""
 _ROMAN_AT_END = re.compile(r"(?:\ \ |[-–|]\ ?|age\ )([ivx]{1,5})(?:\ ?[-–])?$")
 _NEAR = (-2, -1, 1, 2)
+_TWO_PAGES = 1.5
 _MOST_UNPRINTED = 3
 """How many pages in a row may take their number from the count on both sides."""
 
@@ -80,6 +83,8 @@ def label_sheets(
         sheets[index].label = None if is_stamp else best.label
     if sheets[0].number:
         _follow_count(sheets)
+    else:
+        _unlabel_doubles(sheets)
     if not any(sheet.label for sheet in sheets):
         for index, label in stamped.items():
             sheets[index].label = label
@@ -104,6 +109,17 @@ def _readings(sheet: Sheet, lines: Sequence[Line]) -> Iterator[_Reading]:
 
 def _value(label: str) -> int:
     return int(label) if label.isdecimal() else ROMANS.get(label, 0)
+
+
+def _unlabel_doubles(sheets: Sequence[Sheet]) -> None:
+    """Without form feeds, a count that skips a page beside a long sheet shows that the sheet holds two."""
+    lengths = [after.start - sheet.start for sheet, after in pairwise(sheets)]
+    values = [_value(sheet.label or "") for sheet in sheets]
+    for index, (value, following) in enumerate(pairwise(values)):
+        if value and following == value + 2:
+            longer = max(range(index, min(index + 2, len(lengths))), key=lengths.__getitem__)
+            if lengths[longer] > _TWO_PAGES * median_low(lengths):
+                sheets[longer].label = None
 
 
 def _follow_count(sheets: Sequence[Sheet]) -> None:
