@@ -194,3 +194,10 @@ def test_the_footnotes_of_one_page_in_columns_are_no_endnotes():
         Printed(f"^2 {NOTE}", 700, 320, 9, column=2),
     ]
     assert [chunk.text for chunk in printed(left + right).chunks if chunk.role == "footnote"] == [NOTE, NOTE]
+
+
+def test_a_note_with_no_raised_marker_ends_with_its_column():
+    left = flow(wrap(f"{paragraph('Alder')}1 {paragraph('Elm')}"), 110, column=1)
+    left.append(Printed(f"1 {NOTE}", 700, size=9, ruled=True, column=1))
+    right = flow(wrap(f"{paragraph('Birch')} {paragraph('Fir')}"), 110, left=320, column=2)
+    assert [chunk.text for chunk in printed(left + right, page("Cedar")).chunks if chunk.role == "footnote"] == [NOTE]

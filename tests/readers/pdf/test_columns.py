@@ -3,7 +3,7 @@ import textwrap
 
 import pytest
 
-from tests.readers.pdf.building import PROSE, block, chunked, line, lines, marked, pdf, read, words
+from tests.readers.pdf.building import PROSE, block, chunked, line, lines, marked, pdf, read, rule, words
 
 FRENCH = (
     "Le locataire doit garder les lieux en bon état et les rendre à la fin de la durée du bail dans un état égal à "
@@ -149,3 +149,15 @@ def test_the_last_line_of_the_longer_column_stays_in_it():
     content.insert(10, line("7. The tenant shall also", 140, size=10))
     content += [line(f"The foot has line {n} across the middle of the page", 60 - 12 * n, 200) for n in range(3)]
     assert lines(read(pdf(content)))[9:12] == [rows[9], "7. The tenant shall also", rows[10]]
+
+
+def test_a_rule_parts_the_sides_of_a_caption_that_names_no_roles():
+    left = ["ANNE MARIE ALDER;", "THOMAS JOHN BIRCH;", "CEDAR HOLDINGS INC.;", "MARY JANE DOGWOOD;"]
+    right = ["Case No. 31-0412 AB", "ORDER GRANTING A STAY;", "AND SETTING A HEARING"]
+    content = [
+        line(text, 700 - 14 * n, x)
+        for n in range(4)
+        for side, x in ((left, 72), (right, 235))
+        for text in side[n : n + 1]
+    ]
+    assert lines(read(pdf([*content, rule(226, 640, 226, 715)]))) == left + right

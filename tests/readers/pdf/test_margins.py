@@ -99,3 +99,12 @@ def test_one_condensed_sheet_in_capitals_with_bare_page_numbers(label_x):
         f"{page}:{line}–{page}:{line + 11}" for page in "5678" for line in (1, 13)
     ]
     assert not any("Quill" in chunk.text or "Marrowbank" in chunk.text for chunk in chunks)
+
+
+def test_the_numbers_of_a_scanned_small_page_stop_above_the_next():
+    content = [SCAN]
+    for y in (720, 390):
+        content += numbered(
+            [row.format(1) for row in TESTIMONY[:22]], range(1, 23), 40, 62, y, 13, 9, font="C", state="3 Tr"
+        )
+    assert numbers(read(pdf(content))) == [*range(1, 23)] * 2

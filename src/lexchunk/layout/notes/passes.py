@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.lines import Sheet
@@ -11,9 +12,11 @@ from lexchunk.layout.note import Note
 from lexchunk.layout.notes.declared import take_marked_notes
 from lexchunk.layout.notes.endnotes import take_endnotes
 from lexchunk.layout.notes.footnotes import take_footnotes
-from lexchunk.layout.notes.raised import take_raised_notes
+from lexchunk.layout.notes.raised import columns_of, take_raised_notes
 from lexchunk.model.rows import Page
 from lexchunk.model.stages import Cut
+
+_SHORTEST_COLUMN = 8
 
 
 def take_declared_notes(draft: Draft) -> list[Cut]:
@@ -40,9 +43,28 @@ def take_notes(draft: Draft) -> list[Cut]:
         cuts += more
     if raised:
         sheets = [sheet for sheet in sheets if sheet.number in draft.source.ocr_pages]  # OCR misses most raised markers
-    footnotes, more = take_footnotes(sheets, draft.text, draft.style, {mark.start for mark in declared.marks["row"]})
+    footnotes, more = _take_by_column(sheets, draft)
     draft.notes = sorted(raised + footnotes + endnotes, key=lambda note: note.pages[0][0].start)
     return cuts + more
+
+
+def _take_by_column(sheets: Sequence[Sheet], draft: Draft) -> tuple[list[Note], list[Cut]]:
+    """Each long column of a printed page has its notes, as a page does."""
+    rows = {mark.start for mark in draft.declared.marks["row"]}
+    if not draft.source.has_boxes:
+        return take_footnotes(sheets, draft.text, draft.style, rows)
+    parts = [_long_columns(sheet) for sheet in sheets]
+    found = take_footnotes([part for own in parts for part in own], draft.text, draft.style, rows)
+    for sheet, own in zip(sheets, parts, strict=True):
+        sheet.lines = [line for part in own for line in part.lines]
+    return found
+
+
+def _long_columns(sheet: Sheet) -> list[Sheet]:
+    columns = list(columns_of(sheet.lines)) if sheet.lines else []
+    if len(columns) < 2 or min(map(len, columns)) < _SHORTEST_COLUMN:
+        return [sheet]
+    return [replace(sheet, lines=column) for column in columns]
 
 
 def _citing_endnotes(pages: tuple[Page, ...], sheets: Sequence[Sheet], notes: Sequence[Note]) -> tuple[Page, ...]:

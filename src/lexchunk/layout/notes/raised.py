@@ -27,13 +27,13 @@ def take_raised_notes(
     for before, sheet in pairwise([None, *(sheet for sheet in sheets if sheet.lines)]):
         assert sheet is not None
         since = (before or sheet).start
-        sheet.lines = [line for column in _columns(sheet.lines) for line in reader.read(column, since, sheet.start)]
+        sheet.lines = [line for column in columns_of(sheet.lines) for line in reader.read(column, since, sheet.start)]
     for note in reader.notes:
         note.pages = [page for page in note.pages if page]
     return [note for note in reader.notes if note.pages], reader.cuts
 
 
-def _columns(lines: Sequence[Line]) -> Iterator[list[Line]]:
+def columns_of(lines: Sequence[Line]) -> Iterator[list[Line]]:
     """A column ends where the text goes back up the page. Notes across the foot count as the last column's."""
     column = [lines[0]]
     for above, line in pairwise(lines):

@@ -22,6 +22,7 @@ from lexchunk.text import prose
 _DEEPEST = 12
 _SAME_WIDTH = 0.8
 _SHORT_COLUMN = 7
+_NARROWEST_SIDE = 0.2
 _FEWEST_ROW_RULES, _DOUBLE_RULE = 3, 8
 _FIELD = re.compile(r"\w[\w ]{1,12}:")
 
@@ -87,7 +88,8 @@ class _Reader:
                 if notes := _marginal_notes(band):
                     return 0, len(band.rows), [Region(self._with_notes(notes, right if notes is left else left), edges)]
                 top = _first_pair(band)
-                if not (_are_separate_blocks(band) or (top is not band and _are_separate_blocks(top))):
+                are_apart = self._is_parted_by_rule(band) or _are_separate_blocks(band)
+                if not (are_apart or (top is not band and _are_separate_blocks(top))):
                     return None
             band = _first_pair(band)
         sides = band.left, band.right
@@ -99,6 +101,14 @@ class _Reader:
         left, right = band.left[0][0].left, band.right[0][0].left
         across = [r for r in self.layer.level_rules if top < r.at < bottom and r.start <= left and r.end > right + 1]
         return len({round(rule.at / _DOUBLE_RULE) for rule in across}) < _FEWEST_ROW_RULES and _are_prose_columns(band)
+
+    def _is_parted_by_rule(self, band: Band) -> bool:
+        """A rule runs down the gutter, as between the sides of a caption, with several lines on each side."""
+        if not self.layer.upright_rules or min(len(band.left), len(band.right)) < 3:
+            return False
+        left, right, middle = extent(band.left)[1], extent(band.right)[0], baseline_of(band.rows[len(band.rows) // 2])
+        rules = [rule for rule in self.layer.upright_rules if left < rule.at < right and rule.start < middle < rule.end]
+        return bool(rules) and min(_width(band.left), _width(band.right)) > _NARROWEST_SIDE * self.layer.view.width
 
     def _lines(self, rows: Sequence[Row]) -> list[Line]:
         if not self.tables:

@@ -119,6 +119,9 @@ def _words_in_order(layer: Layer, row: Sequence[Piece]) -> list[_Word]:
     words, is_justified = split(layer, row[0]), len(row) > 2 and _is_justified(row)
     for before, piece in pairwise(row):
         first, *rest = split(layer, piece)
+        if layer.is_rough and first.text.strip() == "." and before.text.isdecimal():  # OCR read `4.` in two goes.
+            words += [first._replace(text="."), *rest]
+            continue
         has_space = before.stop == piece.first and layer.text[layer.words["start"][piece.first]] == " "
         edge = piece.left - piece.size / 3 if is_justified else before.right
         words += [_spaced(edge, first, piece.size, has_space), *rest]

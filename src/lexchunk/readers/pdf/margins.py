@@ -142,7 +142,7 @@ def _numbers_lines(count: Count, layer: Layer, pieces: Sequence[Piece]) -> bool:
     if numbers[0].piece.text[0].isalpha():
         return count.pitch > 4 * size and count.bottom - count.top > layer.view.height / 2 and even == len(numbers) - 1
     is_sparse = all(number.value % 5 == 0 for number in numbers if number.value > 1)
-    if count.pitch > 3.6 * size or (len(numbers) < _SURE_COUNT and not is_sparse):
+    if count.pitch > (4.5 if layer.is_rough else 3.6) * size or (len(numbers) < _SURE_COUNT and not is_sparse):
         return False
     openings = _openings(count, pieces)
     running_on = sum(_RUNS_ON.match(opening) is not None for opening in openings)
@@ -167,11 +167,12 @@ def _openings(count: Count, pieces: Sequence[Piece]) -> list[str]:
     ]
 
 
-def take_numbers(layer: Layer, pieces: Sequence[Piece], count: Count) -> tuple[list[Piece], list[Tag]]:
-    """The pieces without the count's numbers, and the numbers."""
+def take_numbers(layer: Layer, pieces: Sequence[Piece], count: Count, floor: float) -> tuple[list[Piece], list[Tag]]:
+    """The pieces without the count's numbers, and the numbers. Under `floor`, another count starts."""
     numbers = {number.piece: number for number in count.numbers}
     if layer.is_rough and count.pitch:
-        numbers = {number.piece: number for number in _mangled(layer, pieces, count)} | numbers
+        above = [piece for piece in pieces if piece.baseline < floor]
+        numbers = {number.piece: number for number in _mangled(layer, above, count)} | numbers
     rest, tags = [], []
     for piece in pieces:
         if (number := numbers.get(piece)) is None:

@@ -15,6 +15,7 @@ _SINGLE_SPACING = 1.2
 _MOST_BLANK_LINES = 6
 _BODY = (0.07, 0.92)
 """Between these shares of the page's height, a line is no stamp or footer, and may set the margin."""
+_FEWEST_SMALL_LINES = 3
 _SAME_ROUGH_SIZE = 0.13
 """OCR's estimates of one size differ by this much."""
 
@@ -75,13 +76,18 @@ def character_width(lines: Sequence[Line]) -> float:
 
 
 def even_out_sizes(layouts: Iterable[Layout]) -> None:
-    """Give the lines of scans the body's size wherever OCR's estimate is near it."""
+    """Give the lines of scans the size of the body, or of the notes, wherever OCR's estimate is near it."""
     lines = [line for layout in layouts if layout.is_rough for region in layout.regions for line in region.lines]
     if sizes := [line.size for line in lines if len(line.text) > 30]:
         body = median_low(sizes)
+        smaller = [size for size in sizes if size < (1 - _SAME_ROUGH_SIZE) * body]
+        small = median_low(smaller) if len(smaller) >= _FEWEST_SMALL_LINES else body
         for above, line in pairwise([lines[0], *lines]):
             slack = _SAME_ROUGH_SIZE * (1 if len(line.text) > 30 else 2)
-            # A line that starts in mid-sentence is set as the one above it, which may be a note's.
-            size = above.size if line.text[:1].islower() and above.text and 0 < drop(above, line) < 1.5 else body
+            size = small if len(line.text) > 30 and 2 * line.size < small + body else body
+            # A line in mid-sentence is set as the one above it, which may be a note's.
+            is_open = line.text[:1].islower() or (len(above.text) > 30 and above.text[-1].islower())
+            if is_open and above.text and 0 < drop(above, line) < 1.5:
+                size = above.size
             if line.text and abs(line.size / size - 1) < slack:
                 line.size = size

@@ -14,7 +14,7 @@ from lexchunk.readers.pdf.drawing import rules_of
 from lexchunk.readers.pdf.hocr import INK, ONE_BLOCK, WHOLE_PAGE, Reading, Word, read_image
 from lexchunk.readers.pdf.native import Array
 from lexchunk.readers.pdf.ocr_markers import with_markers
-from lexchunk.readers.pdf.ocr_mending import mended
+from lexchunk.readers.pdf.ocr_mending import VERSUS, mended
 from lexchunk.readers.pdf.ocr_type import sized, styled
 from lexchunk.readers.pdf.words import WORD, Layer, Removed, View, layer_of, straighten
 
@@ -122,7 +122,7 @@ def _missed_lines(rest: Array, dpi: int, size: float) -> list[list[Word]]:
             continue
         # The line is only scattered words, so each one's own box says more than the line's measures.
         for word in line:
-            is_sure = word.confidence > _CONFIDENT and any(map(str.isalnum, word.text))
+            is_sure = word.text in VERSUS or (word.confidence > _CONFIDENT and any(map(str.isalnum, word.text)))
             if is_sure and 0.4 * size < word.bottom - word.top < 2 * size:
                 missed.append(
                     [word._replace(size=size, baseline=word.bottom if word.text.isdigit() else word.baseline)]

@@ -24,6 +24,8 @@ _SURE = 75
 _LONGEST_MISREAD = 5
 _LABEL = re.compile(r"(\d{1,3})|[\[({](\d{1,3})[\])}]")
 _ONES = str.maketrans("lI|!", "1111")
+_THIN = 0.42
+_MISREAD_ONE = re.compile(r"['‘!|](?:$|[A-Z])")
 _NO_PILCROW = re.compile(r"\(?[A-Za-z][a-z]{3}|[a-eg-ikm-pr-zA-IK-SU-Z]")
 
 
@@ -43,6 +45,7 @@ class _Marker(NamedTuple):
 def with_markers(pixels: Array, dpi: int, lines: Sequence[Sequence[Word]]) -> list[list[Word]]:
     found = {marker.word: marker for line in lines for marker in _markers(pixels, line) if marker}
     mended = {word: [word._replace(text=m.signs)] for word, m in found.items() if m.signs and m.right >= word.right - 2}
+    mended |= {word: _with_label(marker, "1", word.text[1:]) for word, marker in found.items() if _is_one(marker)}
     if markers := [marker for word, marker in found.items() if word not in mended][:_MOST_MARKERS]:
         pitch = round(2.5 * max(marker.word.size for marker in markers))
         width = max(marker.word.right - marker.word.left for marker in markers) + 4 * pitch
@@ -51,6 +54,12 @@ def with_markers(pixels: Array, dpi: int, lines: Sequence[Sequence[Word]]) -> li
             marker = markers[min(len(markers) - 1, (line[0].top + line[0].bottom) // 2 // pitch)]
             mended[marker.word] = _parted(marker, line)
     return [[part for word in line for part in mended.get(word, [word])] for line in lines]
+
+
+def _is_one(marker: _Marker) -> bool:
+    """A thin `1` that opens a note is read as a quotation mark, which is not as tall, however often it is read."""
+    is_thin = marker.right - marker.left < _THIN * (marker.bottom - marker.top)
+    return marker.opens and is_thin and not marker.signs and _MISREAD_ONE.match(marker.word.text) is not None
 
 
 def _markers(pixels: Array, line: Sequence[Word]) -> Iterator[_Marker | None]:
@@ -72,7 +81,7 @@ def _raised(pixels: Array, word: Word, reach: int, opens: bool) -> _Marker | Non
         if is_low[left:right].any():
             break
         high += [left, right]
-    if not high or (right := max(high)) - (left := min(high)) < 0.12 * word.size:
+    if not high or (right := max(high)) - (left := min(high)) < (0.06 if opens else 0.12) * word.size:
         return None
     if word.left + left > word.right + 0.3 * word.size:
         return None
@@ -145,9 +154,14 @@ def _parted(marker: _Marker, again: Sequence[Word]) -> list[Word]:
     is_doubtful = again[-1].confidence < _SURE and marker.left >= word.right  # An icon may follow a word too.
     if not label or bool(rest) == is_alone or is_doubtful or (word.text.isdecimal() and not is_alone):
         return [word]
+    return _with_label(marker, label[1] or label[2], rest)
+
+
+def _with_label(marker: _Marker, label: str, rest: str) -> list[Word]:
+    word = marker.word
     place = marker.left, marker.top, marker.right, marker.bottom, word.baseline - 0.35 * word.size
-    raised = Word(label[1] or label[2], *place, 0.65 * word.size, word.confidence, not marker.opens)
-    if is_alone:
+    raised = Word(label, *place, 0.65 * word.size, word.confidence, not marker.opens)
+    if not rest:
         return [raised]
     if marker.opens:
         return [raised, word._replace(text=rest, left=marker.right)]

@@ -15,6 +15,8 @@ _MISREADINGS = (
     (re.compile(r"(?:Vv|vy|yv|y)(?=\. [A-Z])"), "v"),
 )
 """Each pattern is matched against a word, a space and the next word."""
+VERSUS = ("v.", "V.", "Vv.", "vV.")
+"""Alone on its line in a caption, Tesseract is never sure of it."""
 _ROMAN = re.compile(r"([XV]{1,3}|(?=.?[Il]))[IliL|OT]{1,3}[.,]")
 _SPECK = re.compile(r"[.,:;'‘’`_]")
 _BULLETS = ("e", "¢", "°", "«", "©")
@@ -23,6 +25,8 @@ _STRAY_UNDERSCORE = re.compile(r"(?<!_)_(?!_)")
 
 def mended(pixels: Array, line: Sequence[Word]) -> list[Word]:
     words = list(line)
+    if len(words) == 1 and words[0].text in VERSUS[2:]:
+        return [words[0]._replace(text="v.")]
     if len(words) > 1 and _SPECK.fullmatch(words[0].text) and words[1].left - words[0].right > words[0].size:
         del words[0]
     texts = list(map(_by_neighbour, words, [*(word.text for word in words[1:]), ""]))

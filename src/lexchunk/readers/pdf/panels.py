@@ -29,7 +29,9 @@ def find_panels(layer: Layer, pieces: list[Piece], counts: Sequence[Count]) -> l
         counts = [count for count in counts if count.is_sure or not _are_page_numbers(count)]
     tags: dict[Count, list[Tag]] = {}
     for count in counts:
-        pieces, tags[count] = take_numbers(layer, pieces, count)
+        below = (other for other in counts if other.top > count.bottom and _opens_page(other, layer))
+        floor = min((other.top - _LABEL_REACH * other.pitch for other in below), default=layer.view.height)
+        pieces, tags[count] = take_numbers(layer, pieces, count, floor)
     pages = [count for count in counts if _opens_page(count, layer)]
     if len(pages) > 1:
         extra = [
