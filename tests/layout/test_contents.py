@@ -44,3 +44,12 @@ MONTHS = "January February March April June July August September October Novemb
 def test_a_list_that_is_printed_twice_is_no_table_of_contents(items):
     document = chunk_text("\n\n".join([PLAN, *items, FILE, *items, REVIEW]), CONTRACT)
     assert "contents" not in {removal.reason for removal in document.removed}
+
+
+def test_provisions_that_a_later_section_repeats_stay():
+    items = [
+        f"({letter}) the total cost of {illness}," for letter, illness in zip("abcdefghij", ILLNESSES, strict=True)
+    ]
+    later = [line for item in items for line in (item, PLAN)]
+    document = chunk_text("\n\n".join(["1. The report must state—", *items, "2. So must the next—", *later]), CONTRACT)
+    assert not document.removed

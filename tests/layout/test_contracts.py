@@ -2,6 +2,7 @@
 
 import pytest
 
+from lexchunk import Config, chunk_text
 from lexchunk.layout.labels import comes_after
 from tests.samples import FILE, PLAN, REVIEW, chunks, removed, texts
 
@@ -185,3 +186,17 @@ def test_cells_and_signers_are_no_headings():
     duties = "\n\n".join(f"Perform\n\n{PLAN} It is duty {number}." for number in range(6))
     signer = "ACME STEEL WORKS\n\nBy: ____ as agent for the owners of the works and of all their land"
     assert {path for path, _ in placed(f"{duties}\n\n{signer}")} == {""}
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Distributor is authorized to resell only those Products which are on the Price List.",
+        "Distributor may purchase Products by placing orders which are accepted by Orrin.",
+        "The Bank is a member of the Federal Home Loan Bank of Vale.",
+    ],
+)
+def test_a_first_sentence_is_no_title_though_the_clauses_round_it_have_them(sentence):
+    text = f"1. Fees. {PLAN}\n\n2. {sentence} {FILE}\n\n3. Notices. {PLAN}\n\n4. Term. {FILE}"
+    document = chunk_text(text, Config(doc_type="contract"))
+    assert [section.title for section in document.sections] == ["Fees", None, "Notices", "Term"]

@@ -120,6 +120,13 @@ def _is_paged(passage: Passage, needs_leader: bool = False) -> bool:
     return not is_only_label and (is_set_apart or passage.end - passage.start < _LONGEST_ENTRY)
 
 
+def _is_item(passage: Passage) -> bool:
+    """It is part of a sentence, as in `(a) the total amount,`. Later provisions may say the same again."""
+    head = passage.head
+    found = read_label(head)
+    return head[found[1] if found else 0 :][:1].islower() or head[-1] in ",;—"
+
+
 def _is_text(passage: Passage) -> bool:
     head = passage.head
     is_sentence = len(head) > _LONGEST_ENTRY or (len(head) > 60 and head[-1] in ".;:")
@@ -229,7 +236,9 @@ class _Finder:
         keys = {key: index for index in range(first, stop) if len(key := _entry_key(self._passages[index])) > 3}
         again = [places for index in keys.values() if (places := self._recurs(index, stop))]
         recurring, own = len(again), self._passages[first:stop]
-        if any(_AMOUNT.search(passage.head) for passage in own) or 2 * sum(map(self._heads_text, again)) < recurring:
+        if any(_AMOUNT.search(passage.head) for passage in own) or 4 * sum(map(_is_item, own)) > len(own):
+            return False
+        if 2 * sum(map(self._heads_text, again)) < recurring:
             return False
         pages = [
             passage.lines[-1].text.rpartition(" ")[2] for passage in self._passages[first:stop] if _is_paged(passage)

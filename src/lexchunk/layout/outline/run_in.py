@@ -14,10 +14,14 @@ from lexchunk.text.dictionary import english
 
 _LONGEST_RUN_IN = 160
 MOST_WORDS, MOST_PLAIN_WORDS = 28, 8
+_MOST_IN_PHRASE = 12
+_IS = re.compile(r" (?:is|are) (?:an?|the) ")
 PERSON = re.compile(r"\b(?:Judge|Justice|JUDGE|Esq|Jr|Clerk|LLC|Inc|Attorney(?=,))\b")
 STARTS_SENTENCE = re.compile(r"(?:The|This|If|In|Each|Mr|Ms|Mrs|Dr|See|Id|I|We|It|He|She|On|An?)\b")
 LOWER_CASE_VERB = re.compile(r" (?:shall|should|will|may|must|means|agrees?|hereby|has|have|was|were)\b")
-IN_A_PHRASE = re.compile(r"^(?:(?! shall | will | must ).)*?\b(?:[Ww]h(?:en|ere|ether|ich|o|at)|[Hh]ow|that|if)\b")
+IN_A_PHRASE = re.compile(
+    r"^(?:(?! shall | will | must | may | is | are ).)*?\b(?:[Ww]h(?:en|ere|ether|ich|o|at)|[Hh]ow|that|if)\b"
+)
 """`When a contract may be extended` has a verb, but is no sentence. `The buyer shall pay what is due` is one."""
 _STOPPED = re.compile(
     r"""(?P<title> [A-Z] (?: [^.:—?]{1,160}+ | \.(?=\w|\ \d) | \.(?<=\b[A-Z]\.)
@@ -129,12 +133,14 @@ def _stopped(body: Body, match: re.Match[str], label: Label) -> Evidence:
         return Evidence.NONE  # the first sentence of a disclaimer
     if body.listed and title_key(title) in body.listed:
         return Evidence.TYPE
-    if not has_verb and count <= MOST_WORDS // (1 if label.word else 2) and prose.is_title(title):
+    is_statement = bool(STARTS_SENTENCE.match(title) and _IS.search(title)) and not body.reports
+    if not (has_verb or is_statement) and count <= MOST_WORDS // (1 if label.word else 2) and prose.is_title(title):
         return Evidence.WORDING
     if match.string[match.end("title")] not in ".?" or (count > 3 and STARTS_SENTENCE.match(title)):
         return Evidence.NONE
     if has_verb or prose.has_verb(title):
-        return Evidence.POSSIBLE if IN_A_PHRASE.search(title) and not body.reports else Evidence.NONE
+        is_long = body.has_clauses and count > _MOST_IN_PHRASE  # as a regulation's titles may be, but no contract's
+        return Evidence.POSSIBLE if IN_A_PHRASE.search(title) and not is_long and not body.reports else Evidence.NONE
     if body.reports:  # a narrative's short sentences need no auxiliary verb, as a provision does
         return Evidence.POSSIBLE if count <= MOST_PLAIN_WORDS else Evidence.NONE
     return Evidence.WORDING if count <= MOST_PLAIN_WORDS or is_over_label else Evidence.POSSIBLE

@@ -107,7 +107,12 @@ def _whole(body: Body, index: int, words: str, label: Label) -> Evidence:
     if label.word and _ENCLOSED.fullmatch(words):
         return Evidence.WORDING
     is_quoted = words[0] in "“‘\"'(" and not (label.readings[0].tier == SCHEDULE and prose.is_title(words))
-    if last in ",;" or is_quoted or prose.ends_list_item(words):
+    if (
+        last in ",;"
+        or (words.endswith((" –", " -")) and prose.has_verb(words))
+        or is_quoted
+        or prose.ends_list_item(words)
+    ):
         return Evidence.NONE
     if prose.last_word(words) in prose.DANGLING_WORDS and not label.word:
         return Evidence.NONE
@@ -155,7 +160,8 @@ def _in_sentence_case(words: str, label: Label, is_argument: bool, below: str) -
     last, count, tier = words[-1], words.count(" ") + 1, label.readings[0].tier
     if label.word:
         is_sentence = last == "." and bool(
-            LOWER_CASE_VERB.search(words) or (count > 8 and STARTS_SENTENCE.match(words))
+            LOWER_CASE_VERB.search(words)
+            or (count > 8 and (STARTS_SENTENCE.match(words) or (tier > SECTION and prose.has_verb(words))))
         )
         if is_sentence and count > MOST_PLAIN_WORDS and not is_argument and not IN_A_PHRASE.search(words):
             return Evidence.NONE
