@@ -201,3 +201,10 @@ def test_a_note_with_no_raised_marker_ends_with_its_column():
     left.append(Printed(f"1 {NOTE}", 700, size=9, ruled=True, column=1))
     right = flow(wrap(f"{paragraph('Birch')} {paragraph('Fir')}"), 110, left=320, column=2)
     assert [chunk.text for chunk in printed(left + right, page("Cedar")).chunks if chunk.role == "footnote"] == [NOTE]
+
+
+def test_the_notice_in_the_feet_goes_from_under_the_end_of_the_text_too():
+    notice = "© 2031 Fremont Law Reports. No claim to public works."
+    pages = [page(name, below=[Printed(notice, 760, size=8)]) for name in NAMES]
+    pages[-1].insert(-1, Printed(f"The End            {notice}", 740, size=8))
+    assert body_of(*pages) == CLEAN

@@ -58,6 +58,8 @@ class Speller:
         if last.islower():
             broken = first.islower() and self.may_have_lost_hyphens and self._is_broken_word(before, after)
             return GLUE if broken else SPACE
+        if last == "/" and before[-3:-1].isalpha() and first.isalpha() and not _ADDRESS.search(before):
+            return GLUE  # `and/` above `or`
         if last in "/@._":
             return GLUE if _ADDRESS.search(before) and self._goes_on_with_address(last, after) else SPACE
         if last in HYPHENS and first.isalpha() and before[-2:-1].isalpha():

@@ -161,3 +161,13 @@ def test_a_rule_parts_the_sides_of_a_caption_that_names_no_roles():
         for text in side[n : n + 1]
     ]
     assert lines(read(pdf([*content, rule(226, 640, 226, 715)]))) == left + right
+
+
+def test_addresses_under_bold_names_are_read_pair_by_pair_however_they_were_drawn():
+    blocks = [[f"{name} LLP", "12 High Street", f"Counsel for {name}"] for name in ["Alder", "Birch", "Cedar", "Elm"]]
+    content = [
+        line(row, 700 - 70 * (n // 2) - 14 * at, 72 + 250 * (n % 2), font="F" if at else "B")
+        for n in (0, 2, 1, 3)
+        for at, row in enumerate(blocks[n])
+    ]
+    assert lines(read(pdf(content))) == [row for rows in blocks for row in rows]

@@ -152,3 +152,8 @@ def test_an_accent_that_is_printed_over_its_letter_joins_it():
 def test_what_is_typed_onto_a_blank_stands_in_its_sentence():
     content = line("Entered this ______ day of July.", 700) + line("9th", 701, x=143)
     assert words(read(pdf(content))) == "Entered this ______ 9th day of July."
+
+
+def test_a_hyphen_under_the_overhang_of_slanted_type_touches_its_word():
+    content = line("State v. Garcia", 700, matrix="1 0 .5 1") + line("-Roe", 700, x=151.5)
+    assert lines(read(pdf(content))) == ["State v. Garcia-Roe"]

@@ -61,3 +61,8 @@ def test_a_name_in_bold_that_fills_a_pages_last_line_is_no_heading():
 def test_a_definition_in_brackets_stays_in_its_paragraph():
     text = 'Interest is due at the bank rate. (Explanation: "Bank rate" shall mean the rate that the bank fixes.)'
     assert [chunk.text for chunk in chunked(pdf(block(text))).chunks] == [text]
+
+
+def test_words_that_a_slash_joins_are_closed_up_over_a_line_break():
+    (chunk,) = chunked(pdf(line(f"{FULL[:-18]} the Health/", 700), line("Hospice unit was closed.", 700))).chunks
+    assert chunk.text.endswith("the Health/Hospice unit was closed.")

@@ -81,6 +81,7 @@ def outside_body(sheets: Sequence[Sheet], margins: Sequence[MarginLine]) -> list
     taken.update(item.line for item in strays)
     strays += _on_rim([item for item in edges[0] if item.line not in taken])
     closing = _closing_notice([item for item in page if item.line not in taken] for page in reversed(placed))
+    closing += _closing_foot(placed, [item for page in found for item in page if item.middle > 1 - _BAND])
     return [(item.page, item.line) for page in (*found, strays, closing) for item in page]
 
 
@@ -106,6 +107,16 @@ def _closing_notice(last_pages: Iterable[Sequence[_Placed]]) -> list[_Placed]:
     is_alone = last.line.look.size > items[-2].line.look.size and last.box.left > items[-2].box.left + _SAME_SIDE
     is_sentence = text[0].isupper() and text[-1] in ".!" and forms.is_prose(text) and not last.line.look.bold
     return [last] if is_larger and is_alone and is_sentence and last.line.gap > 1 else []
+
+
+def _closing_foot(placed: Sequence[Sequence[_Placed]], feet: Sequence[_Placed]) -> list[_Placed]:
+    """A publisher may repeat the notice in its feet under the end of the text, beside `End of Document`."""
+    gone, wordings = {item.line for item in feet}, {item.wording for item in feet[-_NEAR:]}
+    last = next((item for page in reversed(placed) for item in reversed(page) if item.line not in gone), None)
+    if last is None or "    " not in last.line.text:
+        return []
+    parts = map(forms.wording, last.line.text.split("    "))
+    return [last] if any(len(part) >= _BODY_LINE and part in other for part in parts for other in wordings) else []
 
 
 def is_on_rim(box: Box) -> bool:

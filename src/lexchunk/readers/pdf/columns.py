@@ -15,7 +15,7 @@ from lexchunk.readers.pdf.gutters import LABEL, Band, Edges, Row, blocks_of, clo
 from lexchunk.readers.pdf.lines import Line, line_of
 from lexchunk.readers.pdf.open_tables import open_table
 from lexchunk.readers.pdf.parties import is_caption, is_role
-from lexchunk.readers.pdf.tables import is_contents
+from lexchunk.readers.pdf.tables import has_amounts, is_bold, is_contents
 from lexchunk.readers.pdf.words import Layer, Piece, baseline_of, rows_of, text_of
 from lexchunk.text import prose
 
@@ -81,7 +81,7 @@ class _Reader:
         if not (is_columns or self._is_prose(band)):
             if is_contents(band.rows) or _parts_names_from_roles(band):
                 return None
-            if not _are_facing_blocks(band):
+            if not (_are_facing_blocks(band) or (not self.layer.is_rough and _are_headed_blocks(band))):
                 has_ruled = any(piece in self.tables for row in band.rows for piece in row)
                 if not has_ruled and (table := open_table(self.layer, band, self.open_columns)):
                     return table.first, table.stop, [Region(table.lines, edges)]
@@ -196,17 +196,33 @@ def _are_short_columns(band: Band) -> bool:
 
 
 def _first_pair(band: Band) -> Band:
-    """Only the top two blocks, where blocks were drawn pair by pair, as in a list of counsel."""
+    """Only the top two blocks, where blocks stand pair above pair, as in a list of counsel."""
+    if not (stop := _drawn_pair_stop(band) or _headed_pair_stop(band)):
+        return band
+    top = {piece for row in band.rows[:stop] for piece in row}
+    left, right = ([row for row in side if row[0] in top] for side in (band.left, band.right))
+    return Band(band.first, band.first + stop, band.rows[:stop], left, right, band.width) if left and right else band
+
+
+def _drawn_pair_stop(band: Band) -> int:
+    """How many rows the first two blocks that were drawn take, if the others are all below them; or else 0."""
     on_left = {piece for row in band.left for piece in row}
     drawn = sorted((piece.first, piece in on_left, index) for index, row in enumerate(band.rows) for piece in row)
     blocks = [{index for *_, index in block} for _, block in groupby(drawn, itemgetter(1))]
     if len(blocks) < 4 or min(map(len, blocks[:2])) < 2 or not drawn[0][1]:
-        return band
-    if (stop := max(blocks[0] | blocks[1]) + 1) > min(map(min, blocks[2:])):
-        return band
-    top = {piece for row in band.rows[:stop] for piece in row}
-    left, right = ([row for row in side if row[0] in top] for side in (band.left, band.right))
-    return Band(band.first, band.first + stop, band.rows[:stop], left, right, band.width)
+        return 0
+    stop = max(blocks[0] | blocks[1]) + 1
+    return stop if stop <= min(map(min, blocks[2:])) else 0
+
+
+def _headed_pair_stop(band: Band) -> int:
+    """The row under a gap from which both sides start again in bold; or else 0."""
+    for index, (above, row) in enumerate(pairwise(band.rows), 1):
+        if is_bold(row) and not is_bold(above) and (height := baseline_of(row)) - baseline_of(above) > 2 * row[0].size:
+            sides = [[own for own in side if baseline_of(own) > height - 1] for side in (band.left, band.right)]
+            if all(side and is_bold(side[0]) for side in sides) and len(sides[1]) < len(band.right):
+                return index
+    return 0
 
 
 def _are_prose_columns(band: Band) -> bool:
@@ -263,6 +279,14 @@ def _are_facing_blocks(band: Band) -> bool:
         return True
     fields = [{match[0] for row in side if (match := _FIELD.match(row[0].text))} for side in (band.left, band.right)]
     return len(fields[0] & fields[1]) > 1
+
+
+def _are_headed_blocks(band: Band) -> bool:
+    """Two addresses under names in bold look like a table, but a table is drawn row by row."""
+    if min(len(band.left), len(band.right)) < 3 or not (is_bold(band.left[0]) and is_bold(band.right[0])):
+        return False
+    are_words = all(len(row) == 1 and not has_amounts([row[0].text]) for row in (*band.left, *band.right))
+    return are_words and _are_drawn_apart(band)
 
 
 def _marginal_notes(band: Band) -> list[Row] | None:

@@ -124,6 +124,8 @@ def _words_in_order(layer: Layer, row: Sequence[Piece]) -> list[_Word]:
             continue
         has_space = before.stop == piece.first and layer.text[layer.words["start"][piece.first]] == " "
         edge = piece.left - piece.size / 3 if is_justified else before.right
+        if before.stop == piece.first and piece.left < edge < piece.left + piece.size:  # Slanted type overhangs.
+            edge = piece.left
         words += [_spaced(edge, first, piece.size, has_space), *rest]
     return words
 
