@@ -158,3 +158,26 @@ def test_other_kinds_of_document(doc_type, blocks, expected):
 
 def test_an_answer_is_no_heading_though_the_question_has_no_mark():
     assert designations("~ | Q. Tell us about the yard. | A. Yes. I ran it. ~ | ~", "opinion") == ""
+
+
+AMENDMENT = 'This Amendment No. 1 (this "Amendment") is made on March 3, 2031, between Arden Mills and Bolt Freight.'
+MAIN = "1. Fees. ~ | 2. Term. ~ | 3. Law. ~ | 4. Notices. ~ | 5. Waiver. ~"
+
+
+@pytest.mark.parametrize(
+    ("rest", "expected"),
+    [
+        (f"EXHIBIT A | PRICES | ~ | {AMENDMENT} | @ ~", (None, "")),
+        (f"EXHIBIT A | PRICES | ~ | {AMENDMENT} | 1. Fees. ~ | 2. Effect. @ ~", (None, "2. Effect")),
+        (
+            f"EXHIBIT A | PRICES | ~ | {AMENDMENT} | RECITALS | ~ | AGREEMENT | 1. Fees. ~ | 2. Effect. @ ~",
+            (None, "AGREEMENT › 2. Effect"),
+        ),
+        (
+            f"EXHIBIT A | FORM OF AMENDMENT | ~ | {AMENDMENT} | 1. Fees. ~ | 2. Effect. @ ~",
+            ("Exhibit A, § 2", "EXHIBIT A FORM OF AMENDMENT › 2. Effect"),
+        ),
+    ],
+)
+def test_an_amendment_bound_in_after_an_exhibit_is_not_cited_as_the_exhibit(rest, expected):
+    assert place(f"{MAIN} | {rest}") == expected

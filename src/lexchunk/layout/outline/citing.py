@@ -191,8 +191,12 @@ class Citer:
 
 
 def _own_heading(node: Node, other: Node) -> str | None:
-    """The nearest heading above the node, if it is short enough to cite and is not above the other too."""
-    title = node.parent.entry.title if node.parent and node.parent not in ancestors(other) else None
+    """The nearest heading above the node, if it is short enough to cite and is not above the other too.
+
+    `Agreement` after an amendment's recitals is not the amendment's name.
+    """
+    heading = node.parent
+    title = heading.entry.title if heading and not heading.follows_opening and heading not in ancestors(other) else None
     return title.printed.rstrip(".:") if title and len(title.printed) <= _LONGEST_SCOPE else None
 
 

@@ -117,6 +117,8 @@ class Node:
     has_text: bool = False
     is_adrift: bool = False
     """It is an item of something other than the section that it lies in, so it can't be cited through that."""
+    follows_opening: bool = False
+    """It comes between the opening of an instrument that is bound in and that instrument's first numbered section."""
 
 
 def runs(nodes: Sequence[Node]) -> Iterator[list[Node]]:

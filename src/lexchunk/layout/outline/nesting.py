@@ -12,7 +12,7 @@ from itertools import pairwise, takewhile
 
 from lexchunk.layout.conventions.numbering import CLOSINGS
 from lexchunk.layout.draft import Draft
-from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, NUMBER, SCHEDULE, SECTION, next_labels
+from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, LETTER, NUMBER, SCHEDULE, SECTION, next_labels
 from lexchunk.layout.outline import ranks
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.endings import Endings, names_next_schedule
@@ -23,6 +23,7 @@ from lexchunk.text import prose
 _FURTHEST_COVER, _MOST_LEGENDS = 60, 5
 """The cover of a form that is an exhibit has no more paragraphs than its legends."""
 _TITLE_START, _MASTHEAD_PASSAGES = 20, 10
+_TITLE_WORD = re.compile(r"[a-z]{4,}")
 _SCHEDULE_STARTS = frozenset("ESA0123456789")
 
 
@@ -39,6 +40,7 @@ class Tree:
         """The section that each count so far started in, with its style."""
         self._has_text = True
         """Some text has come since the last heading."""
+        self._follows_opening = False
         self.nodes: list[Node] = []
         self.holders: list[Node | None] = []
         self._cross_headings = len(
@@ -73,6 +75,7 @@ class Tree:
                     self._leave_for_signatures(upcoming[at])
                 elif text[0] == "T" and self._opens_instrument(index, upcoming[at], draft.numbering.opening):
                     self._close(self._declared_depth())
+                    self._follows_opening = True
                 elif index in signatures and index != next_start and self._is_in_last_provision(upcoming[at]):
                     self._leave_for_signatures(None)
                 elif text[0] in _SCHEDULE_STARTS and self._leaves_for_schedule(index, upcoming[at]):
@@ -103,9 +106,15 @@ class Tree:
         """A further instrument is bound in after the text of the numbered section that is open."""
         outer, body = self._open[0].entry, self.body
         goes_on = upcoming is not None and upcoming.previous is not None and upcoming.tier != SCHEDULE
-        if goes_on or not outer.label or not opening or not opening.match(body.head(index)):
+        if goes_on or not outer.label or not opening:
             return False
-        return sum(map(body.is_paragraph, range(outer.passage, index)[-_FURTHEST_COVER:])) > _MOST_LEGENDS
+        words = body.head(index)
+        if not prose.ends_closed(words) and index + 1 < len(body.passages):  # A date filled in by hand breaks the line.
+            words += " " + body.head(index + 1)
+        if not opening.match(words):
+            return False
+        paragraphs = sum(map(body.is_paragraph, range(outer.passage, index)[-_FURTHEST_COVER:]))
+        return paragraphs > _MOST_LEGENDS or (paragraphs > 0 and _is_about_other_matter(outer, words))
 
     def _leaves_for_schedule(self, index: int, upcoming: Node | None) -> bool:
         body = self.body
@@ -179,6 +188,7 @@ class Tree:
         self._close(depth)
         node.parent = self._open[-1] if self._open else None
         node.is_adrift = self._endings.is_in_definition(node) or self._is_adrift(node)
+        node.follows_opening = self._follows_opening = self._follows_opening and not _is_clause(node)
         self._open.append(node)
         self.nodes.append(node)
         self._end = max(self._end, entry.start + 1)  # a further label in this passage may close it
@@ -281,6 +291,17 @@ class Tree:
             ):
                 return depth
         return len(stack)
+
+
+def _is_clause(node: Node) -> bool:
+    """Recitals are lettered, or have no label."""
+    return node.entry.label is not None and node.tier not in (LETTER, ITEM)
+
+
+def _is_about_other_matter(entry: Entry, opening: str) -> bool:
+    """`Schedule C Prices` is no cover of what opens with `This Lease is made`, but `Exhibit C Form of Lease` is."""
+    named = set(_TITLE_WORD.findall(entry.title.words.lower())) if entry.title else set()
+    return bool(named) and "form" not in named and named.isdisjoint(_TITLE_WORD.findall(opening.lower()))
 
 
 def _only_precedes(item: Node, node: Node) -> bool:
