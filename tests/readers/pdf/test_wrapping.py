@@ -66,3 +66,23 @@ def test_a_definition_in_brackets_stays_in_its_paragraph():
 def test_words_that_a_slash_joins_are_closed_up_over_a_line_break():
     (chunk,) = chunked(pdf(line(f"{FULL[:-18]} the Health/", 700), line("Hospice unit was closed.", 700))).chunks
     assert chunk.text.endswith("the Health/Hospice unit was closed.")
+
+
+def test_a_page_that_is_spaced_wider_than_the_rest_is_read_by_its_own_spacing():
+    above = "2.1   This supplement is made as of the third day of August by and between Alder and the Texas"
+    rest = "Office of Court Administration."
+    wide = [*block(PROSE, width=90, pitch=17), line(above, 560, size=11), line(rest, 543, 108, 11)]
+    data = pdf(*(block(f"{name} {PROSE * 6}", width=90) for name in ("First.", "Second.")), wide)
+    assert any(f"and the Texas {rest}" in chunk.text for chunk in chunked(data).chunks)
+    assert read(data).looks[-1].continues
+
+
+def test_a_full_first_line_with_a_verb_is_no_title_though_its_terms_have_capitals():
+    above = "2.   Service Level Three Defect means a Service Level One Defect with a Remedy, or a Service"
+    rest = "Level Two Defect that affects only one user."
+    first = [line("1.   Scope", 730, size=11), *block(PROSE, width=90)]
+    last = [line("3.   Term", 540, size=11), *block(PROSE, 520, width=90)]
+    chunks = chunked(
+        pdf([*first, line(above, 600, size=11), line(rest, 580, 108, 11), *last]), doc_type="contract"
+    ).chunks
+    assert any("Service Level Three Defect means" in chunk.text for chunk in chunks)

@@ -131,7 +131,8 @@ def _whole(body: Body, index: int, words: str, label: Label) -> Evidence:
     if is_marked and (is_argument or (count <= MOST_WORDS and not _SECOND_SENTENCE.search(words))):
         return Evidence.TYPE
     is_full = body.style.wrapped and body.passages[index].lines[-1].right > 0.9 * body.style.width
-    if is_full and last.isalpha() and prose.last_word(words) in prose.MINOR_WORDS:
+    is_clause = not (is_argument or label.word) and count > MOST_PLAIN_WORDS and LOWER_CASE_VERB.search(words)
+    if is_full and last.isalpha() and (is_clause or prose.last_word(words) in prose.MINOR_WORDS):
         return Evidence.NONE
     evidence = _by_wording(words, label, is_argument, is_plain, below)
     is_other = evidence and (_CITATION.search(words) or (tier > SECTION and count < 8 and PERSON.search(words)))

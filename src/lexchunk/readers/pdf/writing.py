@@ -49,7 +49,8 @@ class _Writer:
         self.text = io.StringIO()
         self.marks: list[Mark] = []
         self.looks: list[Look] = []
-        self._usual = measures.usual_drop(layouts)
+        self._usual = self._usual_here = measures.usual_drop(layouts)
+        """The line spacing of the document, and of the page if that is wider, as an exhibit's may be."""
         prefixes = (line.prefix_text for layout in layouts for region in layout.regions for line in region.lines)
         self._gutter = max(map(len, prefixes), default=0)
         """Every line starts after the widest line number, so that indents compare."""
@@ -65,6 +66,7 @@ class _Writer:
     def write(self, layout: Layout, page_edges: Edges) -> None:
         lines = [line for region in layout.regions for line in region.lines if line.text]
         unit = measures.character_width(lines) if lines else 1
+        self._usual_here = max(self._usual, measures.usual_drop([layout]))
         above = None
         for region in layout.regions:
             above = self._write_region(layout, region, region.edges or page_edges, unit, above)
@@ -91,7 +93,7 @@ class _Writer:
             indent = 0 if line.is_aside else line.left - left
             if above:
                 drop = measures.drop(above, line)
-                goes_on = continues(above, line, edges, drop, self._usual, goes_on)
+                goes_on = continues(above, line, edges, drop, self._usual_here, goes_on)
                 if (gap := self._gap(above, line, min(drop, self._usual) if goes_on else drop)) > numbered:
                     text.write("\n" * (gap - numbered))
             if line.prefix:
