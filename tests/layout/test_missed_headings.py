@@ -4,6 +4,7 @@ import pytest
 
 from lexchunk.layout.labels import next_labels, read_label
 from tests.layout.test_outline import designations, document, pinpoints
+from tests.readers.pdf.building import block, chunked, line, pdf
 from tests.samples import FILE, PLAN
 
 MARK = "Zinc is weighed on arrival at the yard."
@@ -88,7 +89,7 @@ def test_text_gets_no_label_where_its_own_is_unknown(blocks):
 
 
 @pytest.mark.parametrize(
-    "line",
+    "words",
     [
         "Proprietary to Hale Page 6",
         "CONFIDENTIAL EXECUTION COPY",
@@ -98,8 +99,8 @@ def test_text_gets_no_label_where_its_own_is_unknown(blocks):
         "Taxes. Except as has not had a Material Adverse Effect",
     ],
 )
-def test_a_legend_or_a_lead_in_is_no_heading(line):
-    assert place(f"~ | {line} | @ ~") == (None, "")
+def test_a_legend_or_a_lead_in_is_no_heading(words):
+    assert place(f"~ | {words} | @ ~") == (None, "")
 
 
 def test_a_list_in_a_definition_is_not_cited_through_the_section():
@@ -181,3 +182,65 @@ MAIN = "1. Fees. ~ | 2. Term. ~ | 3. Law. ~ | 4. Notices. ~ | 5. Waiver. ~"
 )
 def test_an_amendment_bound_in_after_an_exhibit_is_not_cited_as_the_exhibit(rest, expected):
     assert place(f"{MAIN} | {rest}") == expected
+
+
+LETTERS = "1. Fees. | (a) ~ | (b) ~ | (c) ~ | (d) ~ | (e) ~ | (f) ~ | (g) ~ | (h) ~"
+
+
+@pytest.mark.parametrize(
+    ("rest", "expected"),
+    [
+        ("(1) @ ~ | (j) ~", "§ 1(i)"),
+        ("(i) ~ | (j) ~ | (k) ~ | (1) @ ~ | (m) ~", "§ 1(l)"),
+        ("(1) ~ | (2) @ ~ | (i) ~ | (j) ~", "§ 1(h)(2)"),
+        ("(1) ~ | (2) @ ~ | (k) ~ | (l) ~", "§ 1"),
+    ],
+)
+def test_a_digit_is_a_letter_only_where_both_neighbours_say_so(rest, expected):
+    assert place(f"{LETTERS} | {rest} | 2. Term. ~")[0] == expected
+
+
+def test_two_misread_letters_in_a_row():
+    items = " | ".join(f"({letter}) ~" for letter in "ABCDEFGH")
+    assert place(f"1. Fees. | {items} | (1) ~ | (3) @ ~ | (K) ~ | 2. Term. ~")[0] == "§ 1(J)"
+
+
+@pytest.mark.parametrize(
+    ("blocks", "expected"),
+    [
+        ("AUDIT | ~ There is one audit in three years | SUPPLY SECURITY | @ ~", "SUPPLY SECURITY"),
+        ("Price | ~ | Co-located Servers | @ ~", "Co-located Servers"),
+        (
+            "Price | ~ | Duties of Lee | Lee agrees that the ability of Hale to do all of its work in time is"
+            " dependent upon | Lee's help. @ ~",
+            "Duties of Lee",
+        ),
+        ("Price | ~ | Term | ~ | Dover, Kent   hale.example   hale | Server Rooms | @ ~", ""),
+        ("Price | ~ | Term | ~ | Further Services | Project Management | @ ~", ""),
+        ("~ | Waiver | Waiver The failure of one party waives nothing. Notices All are in writing. @ ~", ""),
+        ("~ | ENTERED October 2, 2031. | @ ~", ""),
+    ],
+)
+def test_an_unnumbered_heading_does_not_run_past_the_next(blocks, expected):
+    assert place(blocks)[1] == expected
+
+
+def path_in(page, doc_type):
+    return next(chunk.section_path for chunk in chunked(pdf(page), doc_type=doc_type).chunks if MARK in chunk.text)
+
+
+def test_a_heading_at_the_margin_ends_the_last_section_whose_text_hangs():
+    page = []
+    for number, title in enumerate(["I. Software", "II. Backups", "III. Repairs"]):
+        top = 720 - 110 * number
+        page += [line(title, top, font="B", size=11), *block(f"{PLAN} {FILE}", top - 20, x=108)]
+    page += [line("Opening Hours", 380, font="B", size=11), *block(f"{MARK} {PLAN} {FILE}", 360)]
+    assert path_in(page, "contract") == ("Opening Hours",)
+
+
+def test_the_heading_of_a_list_is_not_the_title_of_a_centred_appendix():
+    page = [*block(f"{PLAN} {FILE} " * 4), line("APPENDIX", 500, x=280, font="B", size=11)]
+    for top, title, last in ((470, "Exhibits", "3. Payroll"), (380, "Court Record", f"3. {MARK}")):
+        page += [line(title, top, font="B", size=11), line("1. Petition", top - 16)]
+        page += [line("2. Answer", top - 32), line(last, top - 48)]
+    assert path_in(page, "opinion") == ("APPENDIX", "Court Record")

@@ -50,7 +50,8 @@ MINOR_WORDS = DANGLING_WORDS | words(
 _ARTICLES = words("the a an under for")
 _REFERRING_WORDS = words("see section paragraph clause article rule part exhibit page version")
 _VERBS = words("shall will may must means agree agrees hereby is are has have was were")
-_WORD = re.compile(r"[^\W\d_][a-zA-Z\w'’]++")  # the ranges are quicker to test than `\w`
+_WORD = re.compile(r"[A-Z][a-zA-Z\w'’]++(?:-[a-z]++)*+|[^\W\d_][a-zA-Z\w'’]++")
+"""`Follow-up` is one word. The ranges are quicker to test than `\\w`."""
 _USUAL_CLOSES = frozenset(['."', ".”", ".)"])
 _TAIL = 24
 

@@ -22,6 +22,7 @@ _MOST_TITLE_LINES = 8
 _LONGEST_HEAD = 600
 _LONGEST_LABEL = 9
 _LONGEST_LINE = 150
+_MOST_WORDS_OF_A_CELL = 14
 _LARGER = 1.15
 _BROKEN_WORD = re.compile(r"([A-Za-z]+)[-\xad] ([A-Za-z]+)")
 _NOTE_MARKER = re.compile(r"\[\d{1,3}\]$")
@@ -109,6 +110,8 @@ class Body:
             return False
         is_ended = prose.ends_closed(last := self.last_lines[index]) or prose.ends_lead_in(last)
         is_long = len(head) > _LONGEST_LINE or (is_ended and head.count(" ") > 2)
+        if not is_long and self.has_clauses and (last[-1].islower() or last[-1] == ";"):  # it goes on below
+            is_long = head.count(" ") > _MOST_WORDS_OF_A_CELL and prose.has_verb(head)
         return is_long and (not prose.is_title(head[:200]) or (is_ended and prose.has_verb(head)))
 
     def starts_afresh(self, index: int) -> bool:

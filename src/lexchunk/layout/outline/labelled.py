@@ -22,6 +22,7 @@ from lexchunk.layout.labels import (
 )
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import Entry, Evidence
+from lexchunk.layout.outline.misread import mend_misread
 from lexchunk.layout.outline.quotations import OPENING_MARKS, introduces_quotation
 from lexchunk.layout.outline.series import find_series
 from lexchunk.layout.outline.titles import read_title
@@ -60,6 +61,7 @@ def find_labelled(body: Body, declared: Container[int]) -> list[Entry]:
             continue
         if body.passages[index].kind != "row" or _PROSE_ABOVE_PAGE_NUMBER.match(text):
             entries += _entries(body, index, first, series.get(index), declared)
+    mend_misread(entries)
     return _without_lists_of_schedules(body, entries)
 
 

@@ -269,8 +269,8 @@ class Tree:
         assert entry.title is not None
         if upcoming and self._heads_main_terms(entry, upcoming):
             return self._declared_depth()
-        if ranks.BACK_MATTER.match(entry.title.words) and upcoming and not upcoming.previous:
-            upcoming = None  # a list that starts under this heading is no part of what came before
+        if upcoming and not upcoming.previous and ranks.takes_list(self.body, entry, upcoming):
+            upcoming = None
         floor, is_sure = max(self._declared_depth(), self._floor(upcoming)), entry.title.evidence >= Evidence.TYPE
         if not is_sure and floor and not stack[floor - 1].entry.is_heading and stack[floor - 1].tier > ARGUMENT:
             return None  # inside a provision that goes on

@@ -7,10 +7,10 @@ import re
 from lexchunk.layout.conventions.numbering import RECITAL_TITLES
 from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, SCHEDULE, SECTION
 from lexchunk.layout.outline.body import Body
-from lexchunk.layout.outline.entries import UNDECLARED, Evidence, Node
+from lexchunk.layout.outline.entries import UNDECLARED, Entry, Evidence, Node
 from lexchunk.layout.outline.unnumbered import USUAL_TITLE
 
-BACK_MATTER = re.compile(r"CONCLUSION$|PRAYER\b|CERTIFICATE OF (?:SERVICE|COMPLIANCE)")
+_BACK_MATTER = re.compile(r"CONCLUSION$|PRAYER\b|CERTIFICATE OF (?:SERVICE|COMPLIANCE)")
 _PREAMBLE = re.compile(f"{RECITAL_TITLES}|parties", re.IGNORECASE)
 
 
@@ -67,7 +67,7 @@ def ends(body: Body, section: Node, heading: Node, is_cross_heading: bool) -> bo
         if not section.entry.label and is_plain:
             return True
         words = heading.entry.title.words
-        if mine.capitals and BACK_MATTER.match(words) and (section.tier > SCHEDULE or words.startswith("CERT")):
+        if mine.capitals and _BACK_MATTER.match(words) and (section.tier > SCHEDULE or words.startswith("CERT")):
             return True
     if not section.entry.label or min(theirs.outerness, mine.outerness) > UNDECLARED:
         return mine >= theirs or (mine.outerness == theirs.outerness > UNDECLARED)
@@ -75,7 +75,25 @@ def ends(body: Body, section: Node, heading: Node, is_cross_heading: bool) -> bo
     if (following and not following.resumes and not following.skips) or section.tier <= CONTAINER:
         return False
     mine = mine._replace(outerness=theirs.outerness)
-    return mine > theirs or (
-        mine == theirs
-        and (mine.capitals or section.tier == ITEM or USUAL_TITLE.match(heading.entry.title.words) is not None)
+    if mine != theirs:
+        return mine > theirs
+    is_usual = USUAL_TITLE.match(heading.entry.title.words) is not None
+    return mine.capitals or section.tier == ITEM or is_usual or _is_outdented(body, heading.entry, section.entry)
+
+
+def takes_list(body: Body, heading: Entry, first: Node) -> bool:
+    """A list that starts after this heading is no part of what came before it."""
+    assert heading.title is not None
+    outer = first.counted_under
+    is_after_last = outer is not None and outer.entry.start < heading.start and not outer.following
+    return bool(_BACK_MATTER.match(heading.title.words)) or (
+        outer is not None and is_after_last and first.tier != DOTTED and _is_outdented(body, heading, outer.entry)
     )
+
+
+def _is_outdented(body: Body, heading: Entry, section: Entry) -> bool:
+    """It starts further left than every line of the section's first paragraph, which hangs under the title."""
+    label, text = body.passages[section.passage].lines[0], body.passages[body.passages_of(section).stop].lines
+    own = body.indent(body.passages[heading.passage].lines[0])
+    hangs = body.is_typed and len(text) > 1 and min(map(body.indent, text)) > own + 1
+    return hangs and own <= body.indent(label) and not label.look.centred

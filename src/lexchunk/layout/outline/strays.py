@@ -8,6 +8,7 @@ from itertools import pairwise
 from lexchunk.layout.labels import CONTAINER, DOTTED, ITEM, LETTER, NUMBER, SECTION, next_labels
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import Evidence, Node, runs
+from lexchunk.text import prose
 
 _HIGHEST_CLAUSE, _LONGEST_LABEL = 20, 10
 _FEWEST_CLAUSES, _DWARFS = 3, 3
@@ -26,6 +27,7 @@ def without_strays(body: Body, nodes: list[Node]) -> list[Node]:
             run[0].tier in (LETTER, NUMBER, DOTTED) and all(node.skips for node in run[1:])
         )
         is_stray = never_counts and all(node not in parents and _is_stray(body, node) for node in run)
+        is_stray = is_stray or _fills_gap(body, run)
         if is_stray or (body.reports and _is_quoted_rule(run)):
             dropped.update(run)
         elif len(run) > 1 and run[-1] not in parents and _only_happens_to_follow(body, run[-2], run[-1]):
@@ -101,6 +103,15 @@ def _is_stray(body: Body, node: Node) -> bool:
         return (body.reports and not is_first) or any(other in own_text for other in next_labels(label))
     is_heading = title is not None and (title.words.count(" ") > 2 or (is_first and _heads_text(body, node)))
     return node.tier == LETTER and not is_heading and not (is_first and title and title.runs_in)  # `D. Lynne Watt`
+
+
+def _fills_gap(body: Body, run: Sequence[Node]) -> bool:
+    """A list that starts afresh between `(h)` and `(j)` may be that of the item that was missed."""
+    first, item = run[0], run[0].counted_under
+    if first.tier != ITEM or not item or item.tier != ITEM or not (item.following and item.following.skips):
+        return False
+    is_led_in = first.entry.is_chained or first.entry.after_lead_in or item.entry.has_title
+    return not is_led_in and prose.ends_closed(body.last_lines[first.entry.passage - 1])
 
 
 def _only_happens_to_follow(body: Body, before: Node, last: Node) -> bool:

@@ -90,7 +90,10 @@ def _is_phrase(words: str) -> bool:
 
 
 def _is_subheading(body: Body, index: int, words: str) -> bool:
-    """Markup gives the line below a deeper level, or the section's first provision has that line for its own title."""
+    """Markup gives the line below a deeper level, or it heads a list at the margin, far from a centred label."""
+    label, line = body.passages[index].lines[0], body.passages[index + 1].lines[0]
+    if body.style.wrapped and line.right < label.indent and not words.isupper():
+        return any(map(_FIRST_ITEM.match, body.first_lines[index + 2 : index + 3]))
     upper, lower = body.headings.get(index), body.headings.get(index + 1)
     return upper is not None and lower is not None and lower.level > upper.level > 0 and not words.isupper()
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from lexchunk.layout.labels import ITEM
 from lexchunk.layout.outline.body import Body, as_title
@@ -33,6 +33,7 @@ _NO_HEADING = re.compile(
       | (?i: attorneys? | counsel | solicitors? | advocates? ) \ (?i: for | to ) \s
       | ^(?: IN\ WITNESS | NOW,?\ THEREFORE | WHEREAS | Dear | BY\ (?:M[RS]|THE)
            | [QA][.:]\  | (?i:case|docket)\ No\. | Table\ \d | Figure\ \d | (?i:dated|between|total)\b
+           | (?i:entered|signed|decided|filed) \b .{3,30} \d{4} \.?$
            | (?i: version\ \d | copyright\ [(\[©\d] | all\ rights\ reserved | end\ of\ (?:the\ )?terms ) )
       | ^(?: None | Not\ [Aa]pplicable | For\ the(?:\ [A-Z]\w+){1,3} | The\ President ) \.?$
       | Page\ \d | ^\w+\ [A-Z]-\d+$ | [☐☒] | \(\d{5,}\)$ | \d\)\ \d{3}-\d{4}
@@ -48,6 +49,7 @@ _NAMES_LIST = re.compile(r"(?i:table of (?:contents|authorities))\W*$")
 _LIKE_A_SENTENCE = re.compile(r"^(?:It|He|She|We|They|This|That|In|On|As|But|See)\b|[a-z]{2}[.,:] ")
 _OBLIGES = re.compile(r" (?:shall|will|agrees?|hereby|means) ")
 _SECOND_SENTENCE = re.compile(r"[a-z]{3}\. [A-Z]\w* [a-z]+ [a-z]")
+_AFTER_RUN_IN = re.compile(r" +[A-Z][A-Za-z]* [a-z]")
 _BEFORE_NAMES, _VERSUS = prose.words("v. vs. Mr. No."), re.compile(r" vs?\.? ")
 _NO_TITLE_END = ",;-—–"
 _LONGEST, _LONGEST_STOPPED, _LONGEST_IN_TYPE = 130, 40, 400
@@ -75,10 +77,17 @@ def find_unnumbered(
         elif not (evidence := _by_itself(body, index)):
             continue
         elif not _in_its_place(body, index, evidence, labelled, found):
-            if index not in labelled and _may_be_heading(body, index) and not _names_other(body, index):
+            if (
+                index not in labelled
+                and _may_be_heading(body, index, evidence, found)
+                and not _names_other(body, index)
+            ):
                 doubtful[index] = Entry(index, body.starts[index], prominence=body.prominence(index, body.head(index)))
             continue
         elif _names_other(body, index):
+            continue
+        elif _is_catch_line(body, index):
+            doubtful[index] = Entry(index, body.starts[index], prominence=body.prominence(index, body.head(index)))
             continue
         if evidence:
             words = as_title(
@@ -100,14 +109,29 @@ def _names_other(body: Body, index: int) -> bool:
     return bool(_NO_HEADING.search(text) or _NAMES_LIST.match(text)) and not USUAL_TITLE.match(text)
 
 
-def _may_be_heading(body: Body, index: int) -> bool:
-    """Its place doesn't show it to be one, but it stands between two paragraphs, or in type that a heading has."""
+def _is_catch_line(body: Body, index: int) -> bool:
+    """It repeats a title that runs in with the next paragraph. Its peers run in too, where nothing shows them."""
+    words, below = body.first_lines[index], body.first_lines[index + 1]
+    return below.startswith(words) and _AFTER_RUN_IN.match(below, len(words)) is not None and not body.is_typed
+
+
+def _may_be_heading(body: Body, index: int, evidence: Evidence, found: Container[int]) -> bool:
+    """Its place doesn't show it to be one, but it stands above a paragraph, or in type that a heading has."""
     above = body.last_lines[index - 1]
-    if index + 1 == len(body.passages) or not (prose.ends_closed(above) or above[-1] == ";"):
+    if index + 1 == len(body.passages):
         return False
+    is_after_end = prose.ends_closed(above) or above[-1] == ";"
     if body.is_typed:
-        return body.stands_out(index) and not body.passages[index].lines[0].look.italic
-    return body.is_paragraph(index + 1) and body.first_lines[index + 1][0].isupper() and not body.reports
+        return is_after_end and body.stands_out(index) and not body.passages[index].lines[0].look.italic
+    if body.reports or not (is_after_end or (evidence >= Evidence.WORDING and _may_have_ended(above))):
+        return False
+    below = index + 1 + (is_after_end and index + 1 in found)
+    return below < len(body.passages) and body.is_paragraph(below) and body.first_lines[below][0].isupper()
+
+
+def _may_have_ended(line: str) -> bool:
+    """It has no period, as an address has none and a typist may forget one, but nothing shows that it goes on."""
+    return line[-1].isalnum() and prose.last_word(line).lower() not in prose.MINOR_WORDS
 
 
 def _candidates(body: Body) -> list[int]:
@@ -275,6 +299,9 @@ def _ends_sentence_above(body: Body, index: int, evidence: Evidence) -> bool:
         return not prose.is_title(body.head(index - 1))  # the caption of a table that floats
     if style.wrapped and above.right > 0.85 * style.width and body.passages[index].lines[0].gap <= style.spacing:
         return len(body.passages[index - 1].lines) > 2 or not prose.is_title(last)
+    is_apart = body.passages[index].lines[0].gap > style.spacing and not body.reports
+    if is_apart and body.first_lines[index].isupper() and word.islower() and _may_have_ended(last):
+        return False
     return len(last) > _LONGEST and word.isalpha() and not prose.is_title(last[-60:].partition(" ")[2])
 
 
