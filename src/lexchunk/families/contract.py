@@ -45,7 +45,6 @@ CONTRACT = Family(
             "executed as a deed",
             "[signature page",
             "done at ",
-            "passed and adopted",
             "what is claimed",
         ),
     ),

@@ -20,6 +20,8 @@ ORDINAL = "FIRST"
 """The style of `FIRST:` and `SECOND:`."""
 CODED = "1-1-101"
 """The style of a section's number that spells out its title and chapter."""
+DECIMAL = ".01"
+"""The style of a paragraph that is cited as part of its section's number: `§ 2.01`."""
 
 _WORDS = {
     SCHEDULE: "exhibit schedule appendix annex annexure attachment addendum supplement protocol",
@@ -44,20 +46,25 @@ _LABEL = re.compile(
         \( \ ? (?P<enclosed> (?: \d{{1,3}}[A-Za-z]{{0,3}} | [a-z]{{1,6}} | [A-Z]{{1,5}} ) (?:[.-]\d\d?)? ) \ ? \)
         (?:\.(?!\S))?
       | (?! \d{{3}}-(?:\d{{3}}-)?\d{{4}} )  # a telephone number
-        (?P<coded> \d{{1,3}}[A-Z]? (?: (?:[-:]\d{{1,4}}[A-Za-z]?){{2}} | [-:]\d{{3,4}} | \.\d\d?\.0\d\d ) (?:\.\d\d?)? )
+        (?P<coded> \d{{1,3}}[A-Z]? (?: (?:[-:]\d{{1,4}}[A-Za-z]?){{2}} | [-:]\d{{3,4}} | \.\d\d?\.0\d\d
+                                     | \.\d{{3}}-\d{{1,4}} ) (?:\.\d\d?)? )
         \.?+ (?=\ +[A-Z][A-Za-z] | $)
       | (?P<dotted> (?:[A-Z]\.?)?\d{{1,3}} (?:\.\d{{1,3}})++ [A-Za-z]?(?![A-Za-z]) | \d\d?(?:\.\d\d?)++
                  | [A-Z]\.\d\d?(?=\.?\ +[A-Z][A-Za-z]|\.?$) ) \.?+
       | [{{\[]? \ ? ¶ \ ? (?P<signed> \d{{1,4}} ) \ ? [}}\].]? | \{{ (?P<braced> \d{{1,3}} ) \}}
+      | \. (?P<decimal> \d\d ) (?=\ +[A-Z(] | $)
       | \[ (?P<bracketed> \d{{1,4}} ) \]
       | (?=[A-Z]) (?i: (?:the\ )? (?:(?P<ordinal>[a-z]{{3,9}}(?:st|nd|rd|th))\ )? (?P<sole>schedule|annex|appendix) ) $
-      | (?P<word> §§? | (?=[A-Z]) (?i: {_NAMED} | secs\. | sec\.? | art\. ) ) \s*+ (?:-\ +(?=\d) | N[Oo]\.\ *)?
+      | (?:NEW\ SECTION\.\ +)?
+        (?P<word> §§? | (?=[A-Z]) (?i: {_NAMED} | secs\. | sec\.? | art\. ) ) \s*+ (?:-\ +(?=\d) | N[Oo]\.\ *)?
         (?: (?<![^\W\d]) | (?<=[A-Z]{{4}})(?=\d) )
         (?P<name> \d+\ ?(?P<inserted>{"|".join(_INSERTIONS)})
-                | ["“]?\d+[A-Za-z]{{0,3}} (?:[.\-–]\d+[A-Za-z]{{0,3}})* | [IVXL]+(?:-?[A-D])?
+                | ["“]?\d+[A-Za-z]{{0,3}} (?:[.\-–]\d+[A-Za-z]{{0,3}})* (?:-[a-z]{{1,2}}(?=\.))?
+                | [IVXL]+(?:-?[A-D])?
                 | ["“]?[A-Z]{{1,2}}(?:[-.]?\d+)? | (?i:[a-z]{{3,11}}(?:-[a-z]{{3,7}})?) ) \b ["”]?+ [.:)]?+
       | (?P<spelled> {"|".join(_ORDINALS).upper()} ) [.:]
-      | (?P<plain> \d{{1,4}}[A-Za-z]{{0,2}}? | [IVXL]{{1,6}} | [ivxl]{{1,6}} | (?P<letter>[A-Za-z])(?P=letter)? )
+      | (?P<plain> \d{{1,3}}-[A-Za-z](?=\.) | \d{{1,4}}[A-Za-z]{{0,2}}?
+                | [IVXL]{{1,6}} | [ivxl]{{1,6}} | (?P<letter>[A-Za-z])(?P=letter)? )
         (?P<stop> \.?\) | \.\.? | (?:(?<=\d)|(?<=\d[A-Z]))(?=\ +[A-Z“"‘'(\[])
                 | (?<=[IVX])(?=\ +[-–—]\ [A-Z]) | (?<!o)(?=\ \ |\t) | $ )
     )
@@ -66,7 +73,7 @@ _LABEL = re.compile(
       | (?: (?<=\d\.\d) | (?<=\d\.\d\d) ) (?=[A-Z][a-z]|["“][A-Z]|\[\*) )""",
     re.VERBOSE,
 )
-_OPENINGS = {spelling[:3] for word in (*TIERS, *ROMANS) for spelling in (word.upper(), word.title())} | {
+_OPENINGS = {spelling[:3] for word in (*TIERS, *ROMANS, "new") for spelling in (word.upper(), word.title())} | {
     numeral[:3] for numeral in (*ROMANS, *map(str.upper, _ORDINALS))
 }
 _LONGEST_SOLE = len("THE FOURTEENTH SCHEDULE.")
@@ -144,7 +151,7 @@ def parse_label(printed: str) -> Label | None:
         if inserted := match["inserted"]:
             readings = [Reading(word, TIERS[word], (int(name.removesuffix(inserted)[:9]), _INSERTIONS[inserted]))]
         elif "." in name and name.replace(".", "").isdecimal() and TIERS[word] == SECTION and not is_flat:
-            readings = [_dotted(name, word)]
+            readings = _decimals(name, word)
         else:
             readings = [Reading(word, TIERS[word], value) for _, value in _values(name, spelled=True)]
     elif name := match["spelled"]:  # the articles of a will or a charter
@@ -152,11 +159,11 @@ def parse_label(printed: str) -> Label | None:
     elif name := match["coded"]:  # `38-12-101` or `8.12.010`, in a state's or a city's code
         punctuation, readings = ".", [Reading(CODED, SECTION, _numbers(name))]
     elif name := match["dotted"]:
-        punctuation, readings = ".", [_dotted(name, "1.")]
-        if len(value := readings[0].value) == 2 and value[1] > 100:  # `83.435` may lie between `83.43` and `83.44`
-            readings.append(readings[0]._replace(value=(value[0], value[1] // 10, 1)))
-        elif len(value) == 3 and value[2] >= 100:
+        punctuation, readings = ".", _decimals(name, "1.")
+        if len(value := readings[0].value) == 3 and value[2] >= 100:
             readings.append(Reading(CODED, SECTION, value))
+    elif name := match["decimal"]:
+        punctuation, readings = ".", [Reading(DECIMAL, NUMBER, (int(name),))]
     elif name := match["signed"] or match["braced"] or match["bracketed"]:
         punctuation = "[1]" if match["bracketed"] else "¶"
         readings = [Reading(punctuation, NUMBER, (int(name),))]
@@ -193,6 +200,14 @@ def comes_after(last: Value, number: Value) -> bool:
         if new != old:
             return new == old + 1 and number[depth:] == (1,) * (len(number) - depth)
     return False
+
+
+def _decimals(name: str, whole_style: str) -> list[Reading]:
+    """`83.435` may lie between `83.43` and `83.44`."""
+    reading = _dotted(name, whole_style)
+    if len(value := reading.value) == 2 and value[1] > 100:
+        return [reading, reading._replace(value=(value[0], value[1] // 10, 1))]
+    return [reading]
 
 
 def _dotted(name: str, whole_style: str) -> Reading:

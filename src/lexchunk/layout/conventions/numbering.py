@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 RECITAL_TITLES = r"recitals?|whereas|w ?i ?t ?n ?e ?s ?s ?e ?t ?h|preamble|background"
-CLOSINGS = ("dated this ", "respectfully submitted", "end of terms", "end of the terms")
+CLOSINGS = ("dated this ", "respectfully submitted", "end of terms", "end of the terms", "passed and adopted")
 """Those of `Numbering.closings` that every family has."""
 
 

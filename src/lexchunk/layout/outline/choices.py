@@ -113,10 +113,12 @@ def _continuing(node: Node, is_top: bool, entry: Entry, reading: Reading, is_fir
     assert entry.label is not None
     _, tier, value = reading
     above = node.counted_under
-    has_left = tier == DOTTED and above and node.value[:-1] == above.value != value[:-1]
+    has_left = tier == DOTTED and above and node.value[:-1] == above.value != value[: len(above.value)]
     if (has_left or entry.opens_quotation) and not node.is_quoted:
         return None
     score = _step(node.value, value, bool(entry.label.word) or node.style == CODED or node.is_quoted)
+    if value == node.value and _is_further_heading(node.entry, entry):
+        score = _FIRST
     if is_first and score <= _OUT_OF_ORDER:
         return None
     score += _likeness(node.entry, entry) - 0.5 * (entry.after_lead_in and is_top)
@@ -126,6 +128,14 @@ def _continuing(node: Node, is_top: bool, entry: Entry, reading: Reading, is_fir
     if is_quoted or node.entry.in_quotation or node.entry.opens_quotation:
         return score if node.entry.in_quotation and entry.in_quotation else score + _ACROSS_QUOTATION
     return score - (0.05 + 2 * entry.after_heading)  # in a tie, the label is the document's own
+
+
+def _is_further_heading(first: Entry, second: Entry) -> bool:
+    """A policy has `SECTION I – PROPERTY`, and then `SECTION I – EXCLUSIONS`."""
+    if not (second.label and second.label.word and first.title and second.title and first.title.words):
+        return False
+    is_alike = first.is_heading and second.is_heading and first.prominence == second.prominence
+    return is_alike and first.prominence.capitals and not second.title.words.startswith(first.title.words[:8])
 
 
 def _openings(

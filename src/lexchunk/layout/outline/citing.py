@@ -11,6 +11,7 @@ from lexchunk.layout.conventions.numbering import Numbering
 from lexchunk.layout.labels import (
     ARGUMENT,
     CONTAINER,
+    DECIMAL,
     DOTTED,
     ITEM,
     LETTER,
@@ -87,15 +88,15 @@ class Citer:
             lengths = [run[-1].end - run[0].entry.start for run in counts]
             main = next(run for run, length in zip(counts, lengths, strict=True) if 4 * length >= max(lengths))
             for run in counts:
-                if run is not main and not self._cited_parent(run[0]):
-                    scopes.update(dict.fromkeys(run, _own_heading(run[0], main[0])))
+                if run is main or any(self.citations[above] for above in ancestors(run[0])):
+                    continue
+                if (heading := _own_heading(run[0], main[0])) or not self._cited_parent(run[0]):
+                    scopes.update(dict.fromkeys(run, heading))
         for node in self._nodes if scopes else ():
             if node.parent in scopes:
                 scopes[node] = scopes[node.parent]
             if node in scopes and (citation := self.citations[node]):
-                self.citations[node] = (
-                    citation._replace(text=f"{scopes[node]}, {citation.text}") if scopes[node] else None
-                )
+                self.citations[node] = _within_heading(citation, scope) if (scope := scopes[node]) else None
 
     def _cited_parent(self, node: Node) -> Node | None:
         return next((above for above in ancestors(node) if above.entry.label), None)
@@ -117,6 +118,11 @@ class Citer:
         above = None if above is _AMBIGUOUS else above
         if node.entry.division_kind == "recital":
             return Citation((name,), f"recital {name}")
+        if node.style == DECIMAL:
+            is_whole = above is not None and above.text.endswith(above.designation[-1]) and len(above.designation) == 1
+            return Citation((f"{above.designation[0]}.{name}",), f"{above.text}.{name}") if above and is_whole else None
+        if node.tier == NUMBER and self._is_commentary(run):
+            return None
         if node.tier == SECTION or (node.tier == DOTTED and label.word):
             if node in self._holds_articles and node.style != "article":
                 return None
@@ -142,6 +148,13 @@ class Citer:
         sign = self._signs[run[0]]
         return Citation((name,), f"{self._within(node)}{sign} {name}") if sign else None
 
+    def _is_commentary(self, run: Sequence[Node]) -> bool:
+        """`[1]` under a rule is a comment, and a count that runs on through one section's parts numbers examples."""
+        section = next((above for above in ancestors(run[0]) if above.tier == SECTION), None)
+        if section is None or not self.citations[section] or self._body.reports or run[0].entry.division_end:
+            return False
+        return section in ancestors(run[-1]) and (run[0].style == "[1]" or self._runs_on(run[0]))
+
     def _runs_on(self, node: Node) -> bool:
         """Its count goes through several parents, so its number is enough to find it."""
         run = self._runs.get(node, [node])
@@ -150,6 +163,8 @@ class Citer:
     def _within(self, node: Node) -> str:
         """`Exhibit A, ` or `Part II, `, where the count starts again in each."""
         names = []
+        while node.tier == DOTTED and node.parent and node.parent.tier in (NUMBER, DOTTED):
+            node = node.parent
         for above in ancestors(node):
             label = above.entry.label
             is_schedule = above.tier == SCHEDULE and above.entry.start > _FRONT * len(self._body.text)
@@ -190,6 +205,13 @@ class Citer:
         return sections, citations
 
 
+def _within_heading(citation: Citation, heading: str) -> Citation:
+    """`Exhibit A, House Rules, § 2`; but `Section I` need not stand before `SECTION I – EXCLUSIONS`."""
+    outer, _, own = citation.text.rpartition(", ")
+    steps = (None if heading.lower().startswith(f"{outer.lower()} ") else outer, heading, own)
+    return citation._replace(text=", ".join(filter(None, steps)))
+
+
 def _own_heading(node: Node, other: Node) -> str | None:
     """The nearest heading above the node, if it is short enough to cite and is not above the other too.
 
@@ -205,7 +227,7 @@ def _follows_subheading(node: Node) -> bool:
     heading = node.parent
     if not heading or heading.entry.label or not heading.parent or heading.entry.division_end:
         return False
-    return heading.entry.passage > heading.parent.entry.passage + 2
+    return heading.entry.passage > heading.parent.entry.passage + 2 or _follows_subheading(heading)
 
 
 def _is_lettered(node: Node | None) -> bool:

@@ -12,7 +12,9 @@ from operator import itemgetter
 from lexchunk.layout.labels import (
     ARGUMENT,
     DOTTED,
+    ITEM,
     SCHEDULE,
+    SECTION,
     Reading,
     Value,
 )
@@ -127,7 +129,9 @@ def _advance(states: list[_State], entry: Entry, readings: Sequence[Reading]) ->
             continue
         node = Node(entry, *reading, parent, previous, is_quoted=is_quoted, before=last)
         if previous:
-            node.skips, node.resumes = not follows(previous.value, node.value), previous.counted_under is not parent
+            is_repeat = reading.tier == SECTION and previous.value == node.value
+            node.skips = not (is_repeat or follows(previous.value, node.value))
+            node.resumes = previous.counted_under is not parent
         if reading.tier == SCHEDULE and not is_quoted:
             interrupted = {}
         elif top is not parent and not is_quoted and (entry.title or reading.tier <= ARGUMENT):
@@ -141,7 +145,15 @@ def _interrupt(
 ) -> Interrupted:
     closed = {}
     while node and node is not parent and node is not previous:
-        if not node.is_quoted and (node.tier < DOTTED or not node.counted_under or node.entry.is_heading):
+        outer = node.counted_under
+        may_go_on = node.tier < DOTTED or not outer or node.entry.is_heading or _may_be_recital(node, outer)
+        if may_go_on and not node.is_quoted:
             closed[node.style, node.entry.is_heading] = node
         node = node.counted_under
     return {**interrupted, **closed} if closed else interrupted
+
+
+def _may_be_recital(node: Node, outer: Node) -> bool:
+    """A decision's `(1)`, `(2)`, `(3)` run on through the headings `1.` and `2.1.`"""
+    is_under_heading = outer.tier > ARGUMENT and outer.entry.is_heading
+    return node.style == "(1)" and is_under_heading and not node.entry.title and outer.tier != ITEM

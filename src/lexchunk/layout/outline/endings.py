@@ -24,6 +24,12 @@ _CAPITALS_RUN_IN = re.compile(
 """`NOTICES. Any notice…`"""
 _GARBLED_NUMBER = re.compile(r"[^a-z]{0,6}?\d[^a-z ]{0,6} +[\"“]?[A-Z]")
 """`16,4 Claims` or `[~] 164 Claims`, from a scan."""
+_SOURCE_CREDIT = re.compile(
+    r"""[(\[] [A-Z\d] (?![^(]{0,4}[)\]]) .{0,200}?
+    \b (?: \d+\ (?:[A-Z][A-Za-z]*\.?\ ?){1,3}\d | \d,\ (?:1[789]|20)\d\d ) .* [)\]]$""",
+    re.VERBOSE,
+)
+"""`(Act of 1990, 104 Stat. 327.)` is a note on the whole section."""
 _SCHEDULE = re.compile(
     r"""(?:\d{1,3}\ +)? (?=[A-Z]) (?i:exhibit|schedule|appendix|annex|attachment) \ +["“]?
     (?P<name>[A-Z]|[\d.]++|[IVX]+) (?:\(\w+\)|-\d)? ["”]? [\ :–—-]++ [A-Z][A-Za-z]""",
@@ -91,6 +97,8 @@ class Endings:
             return self._leaves_heading(entry, index)
         if node.tier <= CONTAINER or (body.reports and entry.is_heading):
             return False
+        if node.tier == ITEM and not node.following and _SOURCE_CREDIT.match(body.head(index)) and not body.reports:
+            return True
         is_garbled = node.following is not None and _GARBLED_NUMBER.match(body.first_lines[index]) is not None
         if not (body.starts_afresh(index) or (is_garbled and prose.ends_closed(body.last_lines[index - 1]))):
             return False
@@ -149,10 +157,11 @@ def _ended_by_label(stack: Sequence[Node], entry: Entry) -> int | None:
 
 
 def _ended_by_heading(stack: Sequence[Node], entry: Entry, floor: int) -> int | None:
-    """If this line is a heading, it ends the unnumbered one that is set like it."""
+    """If this line is a heading, it ends the unnumbered one that is set like it, and the last item of a list."""
     for depth in range(floor, len(stack)):
         other = stack[depth].entry
-        if not other.label and not other.division_end and entry.prominence >= other.prominence:
+        is_last_item = stack[depth].tier == ITEM and not stack[depth].following
+        if (not other.label or is_last_item) and not other.division_end and entry.prominence >= other.prominence:
             return depth
     return None
 

@@ -15,6 +15,7 @@ from lexchunk.layout.labels import (
     ROMAN,
     SCHEDULE,
     SECTION,
+    TIERS,
     Label,
     Value,
     may_start_label,
@@ -22,8 +23,8 @@ from lexchunk.layout.labels import (
 )
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import Entry, Evidence
-from lexchunk.layout.outline.misread import mend_misread
 from lexchunk.layout.outline.quotations import OPENING_MARKS, introduces_quotation
+from lexchunk.layout.outline.rereading import mend_misread, part_headings_from_paragraphs
 from lexchunk.layout.outline.series import find_series
 from lexchunk.layout.outline.titles import read_title
 from lexchunk.text import prose
@@ -62,6 +63,7 @@ def find_labelled(body: Body, declared: Container[int]) -> list[Entry]:
         if body.passages[index].kind != "row" or _PROSE_ABOVE_PAGE_NUMBER.match(text):
             entries += _entries(body, index, first, series.get(index), declared)
     mend_misread(entries)
+    part_headings_from_paragraphs(entries)
     return _without_lists_of_schedules(body, entries)
 
 
@@ -100,7 +102,8 @@ def _entries(
         if title:
             entry.prominence = body.prominence(index, title.words or title.printed)
         if not is_chained:
-            entry.after_lead_in = after_lead_in
+            completes_sentence = label.name == "1" and rest[:1].islower() and above[-1].islower()
+            entry.after_lead_in = after_lead_in or completes_sentence
             entry.is_introduced = _is_introduced(body, index)
             entry.list_level = marks[0].level if (marks := body.labels.get(index)) else 0
         entry.strength = _strength(body, entry, label, rest, above)
@@ -136,7 +139,7 @@ def _strength(body: Body, entry: Entry, label: Label, rest: str, above: str) -> 
         return strength + 1
     if label.is_bare and not (title and not title.words):
         strength += _BARE
-    if body.reports and label.word and label.readings[0].tier in (SECTION, CONTAINER):
+    if body.reports and label.word in TIERS and label.readings[0].tier in (SECTION, CONTAINER):
         strength += _ANOTHERS_SECTION
     if not label.word and _CITATION_GOES_ON.match(rest):
         strength += _IN_MID_SENTENCE

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from lexchunk.layout.conventions.numbering import CLOSINGS
 from lexchunk.layout.draft import Draft
@@ -41,20 +41,18 @@ class Tree:
         self._has_text = True
         """Some text has come since the last heading."""
         self._follows_opening = False
+        self._aside = -2
+        """The last passage that is set like a heading, but lies within a provision."""
         self.nodes: list[Node] = []
         self.holders: list[Node | None] = []
-        self._cross_headings = len(
-            {
-                node.entry.title.words
-                for node, after in pairwise(nodes)
-                if node.entry.title and _is_cross_heading(node, after)
-            }
-        )
+        self._cross_headings = _count_cross_headings(nodes)
         self._first_paragraph = next(filter(body.is_paragraph, range(len(body.passages) if nodes else 0)), 0)
         self._has_divisions = any(node.entry.division_end for node in nodes)
         upcoming = _next_numbered(nodes)
         initials = {letter for words in closings for letter in (words[0], words[0].upper())}
-        captions = {bisect_left(body.starts, zone.start_char) for zone in zones} | self._title_passages(draft)
+        numbered_titles = {at for node in nodes[:1] if node.entry.label for at in body.passages_of(node.entry)}
+        captions = {bisect_left(body.starts, zone.start_char) for zone in zones}
+        captions |= self._title_passages(draft) - (numbered_titles if nodes and nodes[0].tier == SECTION else set())
         after_contents = {bisect_left(body.starts, end) for end in draft.contents_ends}
         signatures = (
             signature_blocks(body) if any(node.tier > CONTAINER and node.entry.label for node in nodes) else set()
@@ -182,6 +180,7 @@ class Tree:
         elif entry.label:
             depth = self._depth_for_numbered(node)
         elif (found := self._depth_for_unnumbered(node, upcoming)) is None:
+            self._aside = entry.passage
             return
         else:
             depth = found
@@ -203,6 +202,8 @@ class Tree:
         if has_lost_parent or node.previous:
             return has_lost_parent or (node.previous is not None and node.previous.is_adrift)
         parent = node.parent
+        if parent and parent.entry.passage + 1 < self._aside == node.entry.passage - 1:
+            return True  # `Illustrations`, above `(a)`
         if not parent or not parent.entry.label or node.value[:1] <= (1,):
             return False
         # The list starts late. Its first item must at least be seen in the text of what seems to hold it.
@@ -283,6 +284,8 @@ class Tree:
             is_peer = stack and entry.prominence.outerness == stack[-1].entry.prominence.outerness > UNDECLARED
             return max(floor, len(stack) - bool(is_peer))
         for depth in range(floor, len(stack)):
+            if upcoming is None and ranks.follows_last_part(stack[depth:], node):
+                return depth
             if ranks.ends(
                 self.body,
                 stack[depth],
@@ -319,6 +322,16 @@ def _is_cross_heading(node: Node, after: Node) -> bool:
     """It stands right above a titled section whose count is under way."""
     is_above = not node.entry.label and after.entry.passage == node.entry.passage + 1
     return is_above and after.previous is not None and after.entry.title is not None
+
+
+def _count_cross_headings(nodes: Sequence[Node]) -> int:
+    """That of a part's first section counts too."""
+    titles = set()
+    for before, node, after in zip([None, *nodes], nodes, nodes[1:], strict=False):
+        opens_part = before is not None and before.tier == CONTAINER and not node.entry.label and after.entry.has_title
+        if node.entry.title and (opens_part or _is_cross_heading(node, after)):
+            titles.add(node.entry.title.words)
+    return len(titles)
 
 
 def _next_numbered(nodes: Sequence[Node]) -> list[Node | None]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from lexchunk.layout.conventions.numbering import RECITAL_TITLES
 from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, SCHEDULE, SECTION
@@ -11,6 +12,8 @@ from lexchunk.layout.outline.entries import UNDECLARED, Entry, Evidence, Node
 from lexchunk.layout.outline.unnumbered import USUAL_TITLE
 
 _BACK_MATTER = re.compile(r"CONCLUSION$|PRAYER\b|CERTIFICATE OF (?:SERVICE|COMPLIANCE)")
+_OPENING_PART = re.compile("(?:summary|overview|introduction)$", re.IGNORECASE)
+_DISCUSSION = re.compile("discussion|analysis", re.IGNORECASE)
 _PREAMBLE = re.compile(f"{RECITAL_TITLES}|parties", re.IGNORECASE)
 
 
@@ -35,12 +38,21 @@ def stays_above(body: Body, heading: Node, node: Node, is_first: bool, is_right_
     if not theirs.title or node.tier == ITEM:
         is_weak = mine.title.evidence < Evidence.TYPE and not is_first and not body.reports
         return node.tier > SECTION and not (is_weak and node.tier != ITEM and is_main(body, node))
+    if _OPENING_PART.match(mine.title.words) and _holds_discussion(node):
+        return False
     is_title = is_first and not USUAL_TITLE.match(mine.title.words)
     is_outer = mine.prominence > theirs.prominence or (body.reports and node.style != "I.")
     if node.style == "I." and not USUAL_TITLE.match(mine.title.words):
         is_outer = False
     is_argument = body.reports and mine.title.words.lower().startswith("argument")
     return is_argument or (is_outer and node.tier > ARGUMENT and not is_title)
+
+
+def _holds_discussion(node: Node | None) -> bool:
+    """A count that goes on to `Discussion` is the document's own, and no part of its summary."""
+    while node and not (node.entry.title and _DISCUSSION.match(node.entry.title.words)):
+        node = node.following
+    return node is not None
 
 
 def is_main(body: Body, first: Node) -> bool:
@@ -81,14 +93,24 @@ def ends(body: Body, section: Node, heading: Node, is_cross_heading: bool) -> bo
     return mine.capitals or section.tier == ITEM or is_usual or _is_outdented(body, heading.entry, section.entry)
 
 
+def follows_last_part(open_nodes: Sequence[Node], heading: Node) -> bool:
+    """After the last article, a heading that is set like that of its part is no cross-heading within it."""
+    part, mine = open_nodes[0], heading.entry.prominence
+    has_articles = any(node.tier == SECTION and node.previous for node in open_nodes[1:])
+    return part.tier == CONTAINER and has_articles and mine.capitals and mine >= part.entry.prominence
+
+
 def takes_list(body: Body, heading: Entry, first: Node) -> bool:
     """A list that starts after this heading is no part of what came before it."""
     assert heading.title is not None
+    if _BACK_MATTER.match(heading.title.words):
+        return True
     outer = first.counted_under
-    is_after_last = outer is not None and outer.entry.start < heading.start and not outer.following
-    return bool(_BACK_MATTER.match(heading.title.words)) or (
-        outer is not None and is_after_last and first.tier != DOTTED and _is_outdented(body, heading, outer.entry)
-    )
+    if not outer or outer.entry.start > heading.start or outer.following or first.tier == DOTTED:
+        return False
+    is_its_peer = outer.tier == SECTION and heading.prominence.capitals and heading.prominence >= outer.entry.prominence
+    has_had_text = any(map(body.is_paragraph, range(outer.entry.passage + 1, heading.passage)))
+    return (is_its_peer and outer.previous is not None and has_had_text) or _is_outdented(body, heading, outer.entry)
 
 
 def _is_outdented(body: Body, heading: Entry, section: Entry) -> bool:

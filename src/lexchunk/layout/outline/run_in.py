@@ -24,9 +24,9 @@ IN_A_PHRASE = re.compile(
 )
 """`When a contract may be extended` has a verb, but is no sentence. `The buyer shall pay what is due` is one."""
 _STOPPED = re.compile(
-    r"""(?P<title> [A-Z] (?: [^.:—?]{1,160}+ | \.(?=\w|\ \d) | \.(?<=\b[A-Z]\.)
-        | \.(?<=tc\.)(?=[,.]) | \?(?!\ ) ){1,9}+ )
-    (?: (?P<dash> \.?— | \.-- | \.\ ?[–-]\ ) \s* | [.:?]\s+ ) (?=[A-Z(“‘`"\[]|\d+\.\d|a\.\ +[A-Z])""",
+    r"""(?P<title> [A-Z] (?: [^.:—?]{1,160}+ | \.(?=\w|\ \d)(?!(?<=[a-z]{4}\.)\ 1\.\ [A-Z])
+        | \.(?<=\b[A-Z]\.) | \.(?<=tc\.)(?=[,.]) | \?(?!\ ) ){1,9}+ )
+    (?: (?P<dash> \.?— | \.-- | \.\ ?[–-]\ ) \s* | [.:?]\s+ ) (?=[A-Z(“‘`"\[]|\d+\.\d|[a1]\.\ +[A-Z])""",
     re.VERBOSE,
 )
 # Titles that only bold type or a line of their own set apart, before a converter lost it.

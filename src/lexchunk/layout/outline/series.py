@@ -9,28 +9,55 @@ from lexchunk.layout.labels import SECTION, TIERS, Label, Reading
 from lexchunk.layout.outline.body import Body
 from lexchunk.text.roman import ROMANS
 
-_NAMED = re.compile(r"([A-Z][A-Za-z-]{3,15}) +(\d{1,3}|[IVXL]{1,6})(?:[.:]?$|[.:]? *[-–—:] *|[.:]? +(?=[A-Z(]))")
+_NAMED = re.compile(
+    r"""( [A-Z][A-Za-z-]{3,15} | [A-Z][A-Z\ ]{3,30}(?=\ NO\.) ) (?:\ N[Oo]\.)? \ + (\d{1,3}|[IVXL]{1,6})
+    (?: [.:]?$ | [.:]?\ *[-–—:]\ * | [.:]?\ +(?=[A-Z(]) )""",
+    re.VERBOSE,
+)
 _NO_DIVISIONS = frozenset(["page", "table", "figure", "example", "note", "year", *TIERS])
-_LONGEST_HEADING = 130
+_REPLIES = ("RESPONSE", "ANSWER", "OBJECTION")
+"""These lie within the request that they answer."""
+_LONGEST_HEADING, _LONGEST_NAME = 130, 40
 _FEWEST = 3
 _LEAST_SHARE = 0.25
 """`Phase 1` to `Phase 3` within one clause divide only that."""
 
+_Series = dict[int, tuple[Label, int]]
 
-def find_series(body: Body) -> dict[int, tuple[Label, int]]:
+
+def find_series(body: Body) -> _Series:
     """The labels of each word whose numbers count up from one, by their passages, and where their titles start."""
-    by_word: dict[str, dict[int, tuple[Label, int]]] = {}
-    for index, text in enumerate(body.first_lines) if not body.reports else ():
-        named = _NAMED.match(text) if len(text) < _LONGEST_HEADING else None
-        if named and (word := named[1].lower()) not in _NO_DIVISIONS and body.passages[index].kind == "text":
+    by_word: dict[str, _Series] = {}
+    for index, text in enumerate(body.first_lines):
+        is_numbered = " NO. " in text[:_LONGEST_NAME] and not text.startswith(_REPLIES)
+        named = _NAMED.match(text) if is_numbered or (len(text) < _LONGEST_HEADING and not body.reports) else None
+        if (
+            named
+            and (word := named[1].lower()).split()[-1] not in _NO_DIVISIONS
+            and body.passages[index].kind == "text"
+        ):
             number = int(named[2]) if named[2].isdecimal() else ROMANS.get(named[2].lower(), 0)
-            label = Label(f"{named[1]} {named[2]}", named[2], word, "", (Reading(word, SECTION, (number,)),))
+            label = Label(text[: named.end(2)], named[2], word, "", (Reading(word, SECTION, (number,)),))
             by_word.setdefault(word, {})[index] = label, named.end()
-    return {index: found for series in by_word.values() if _divides(body, series) for index, found in series.items()}
+    dividing = [series for series in by_word.values() if _divides(body, series)]
+    if any(map(_has_number_sign, dividing)):  # one request for documents may follow many interrogatories
+        dividing += [
+            series for series in by_word.values() if _has_number_sign(series) and _numbers(series) in ([1], [1, 2])
+        ]
+    return {index: found for series in dividing for index, found in series.items()}
 
 
-def _divides(body: Body, series: dict[int, tuple[Label, int]]) -> bool:
-    numbers = [label.readings[0].value[0] for label, _ in series.values()]
-    counts = numbers[0] == 1 and all(after == number + 1 for number, after in pairwise(numbers))
+def _has_number_sign(series: _Series) -> bool:
+    return all(" NO. " in label.printed for label, _ in series.values())
+
+
+def _numbers(series: _Series) -> list[int]:
+    return [label.readings[0].value[0] for label, _ in series.values()]
+
+
+def _divides(body: Body, series: _Series) -> bool:
+    """A second set of interrogatories counts on from the first."""
+    numbers = _numbers(series)
+    counts = (numbers[0] == 1 or _has_number_sign(series)) and all(b == a + 1 for a, b in pairwise(numbers))
     reach = body.starts[max(series)] - body.starts[min(series)]
     return len(numbers) >= _FEWEST and counts and reach > _LEAST_SHARE * len(body.text)

@@ -13,6 +13,7 @@ from lexchunk.layout.outline.entries import Node, runs
 from lexchunk.text import prose
 
 _RECITALS = re.compile(RECITAL_TITLES, re.IGNORECASE)
+_DEPENDS = re.compile(r"^\d+\. (?:The|An?) .{0,120}? (?:of|to|in) (?:any (?:one )?of )?claims? \d")
 _SEPARATE = ("dissent", "concurrence")
 """These opinions may number their paragraphs afresh."""
 _MANY_HEADINGS = 4
@@ -37,6 +38,8 @@ class Counts:
         first, numbering = run[0], self._numbering
         if first.tier in (LETTER, ITEM, NUMBER) and not self._body.reports and self._are_recitals(run):
             return "recital"
+        if first.style == "1." and not self._body.reports and self._are_claims(run):
+            return "claim"
         is_titled = 2 * sum(node.entry.title is not None for node in run) > len(run)
         in_schedule = any(node.tier == SCHEDULE for node in ancestors(first))
         sign = numbering.sign or ("§" if is_titled or first.tier == DOTTED else "¶")
@@ -88,9 +91,20 @@ class Counts:
         starts = [index for index in self._parts if index <= node.entry.passage]
         return self._parts[max(starts)] if starts else None
 
+    def _are_claims(self, run: Sequence[Node]) -> bool:
+        """A patent announces its claims, and the later ones depend on the earlier."""
+        body = self._body
+        above = body.last_lines[run[0].entry.passage - 1]
+        is_announced = len(above) < 40 and "claim" in above.lower()
+        return is_announced and any(_DEPENDS.search(body.head(node.entry.passage)) for node in run[1:])
+
     def _are_recitals(self, run: Sequence[Node]) -> bool:
         index = run[0].entry.passage
-        above = self._body.last_lines[index - 1].lower()
+        for heading in ancestors(run[0]) if run[0].style == "(1)" else ():  # a decision's recitals have headings
+            index = heading.entry.passage if self._body.passages_of(heading.entry).stop == index else index
+        if index < run[0].entry.passage and self._body.last_lines[index - 1].lower() == "whereas:":
+            return True
+        above = self._body.last_lines[run[0].entry.passage - 1].lower()
         is_announced = len(above) < 40 and _RECITALS.search(above) and " in the " not in above
         if "background" in above and run[0].tier == NUMBER and self._body.may_report:
             return False  # the first numbered paragraphs of an award or a report

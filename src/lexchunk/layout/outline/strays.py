@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Sequence
 from itertools import pairwise
 
-from lexchunk.layout.labels import CONTAINER, DOTTED, ITEM, LETTER, NUMBER, SECTION, next_labels
+from lexchunk.layout.labels import CONTAINER, DOTTED, ITEM, LETTER, NUMBER, SCHEDULE, SECTION, next_labels
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import Evidence, Node, runs
 from lexchunk.text import prose
@@ -85,11 +85,16 @@ def lift_out_of_items(nodes: Sequence[Node]) -> None:
 
 
 def _is_stray(body: Body, node: Node) -> bool:
-    """A label with none before or after it may be a year, a volume, an initial or a piece of a quotation."""
+    """A label with none before or after it may be a year, a volume, an initial or a piece of a quotation.
+
+    `Section 2` under a schedule's heading names the section that gives effect to it.
+    """
     label, title, is_first = node.entry.label, node.entry.title, node.value == (1,)
     assert label is not None
     if title and title.evidence == Evidence.DECLARED and not label.is_bare:
         return False
+    if node.tier == SECTION and not is_first and (outer := node.counted_under) and outer.tier == SCHEDULE:
+        return node.entry.passage == outer.entry.passage + 1 and body.first_lines[node.entry.passage] == label.printed
     if node.tier == CONTAINER:  # `Part III: Report. The engineer…`, with no other part
         return not is_first and not node.entry.is_heading
     if label.is_bare:

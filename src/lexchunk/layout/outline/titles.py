@@ -41,7 +41,9 @@ def read_title(body: Body, index: int, head: str, label: Label, first: int, star
         if evidence and not (
             run_in and (run_in[0] >= evidence or len(head) > _LONGEST_TITLE) and _has_text(head, run_in[2])
         ):
-            return Title(evidence, _bare(head[start:]), as_title(head[first:]), body.ends[index]), len(head)
+            return Title(
+                evidence, _bare(head[start:]), as_title(head[first:]).removesuffix("—"), body.ends[index]
+            ), len(head)
         if run_in:
             evidence, stop, end = run_in
             title = Title(evidence, _bare(head[start:stop]), _bare(head[first:stop]), body.offset(index, end), True)
@@ -67,6 +69,7 @@ def _title_below(body: Body, index: int, printed: str, label: Label) -> Title | 
         evidence = Evidence.NONE if read_label(words) or not words[0].isupper() else _whole(body, below, words, label)
         if words[0].islower() and not prose.LIST_LABEL.match(words) and label.word and index not in body.headings:
             return None  # `attached as` above `Exhibit 2`, and `and is binding` below it
+        evidence = Evidence.NONE if words.startswith("Dear ") else evidence
         is_text = evidence < Evidence.TYPE and _is_sentence(words)
         if (
             evidence >= Evidence.WORDING
@@ -107,6 +110,8 @@ def _whole(body: Body, index: int, words: str, label: Label) -> Evidence:
         return Evidence.NONE
     if not words[0].isupper() and words.lower() == words.upper():
         return Evidence.NONE  # no letters, as in `[***]`
+    if " NO. " in label.printed and last in ".?" and not (words.isupper() or prose.is_title(words)):
+        return Evidence.NONE  # an interrogatory's question
     if label.word and _ENCLOSED.fullmatch(words):
         return Evidence.WORDING
     is_quoted = words[0] in "“‘\"'(" and not (label.readings[0].tier == SCHEDULE and prose.is_title(words))
@@ -124,8 +129,11 @@ def _whole(body: Body, index: int, words: str, label: Label) -> Evidence:
     is_plain = not words.isupper() and not prose.is_title(words)
     below = body.first_lines[index + 1] if index + 1 < len(body.passages) else "A"
     goes_on = below[0].islower() and not prose.LIST_LABEL.match(below)
-    is_lead_in = prose.ends_lead_in(words) and (
-        ":" not in words[-3:] or prose.has_verb(words) or ((is_plain or count > 6) and not body.stands_out(index))
+    is_stopped = words.endswith(".—") and not prose.has_verb(words) and count <= MOST_PLAIN_WORDS
+    is_lead_in = (
+        not is_stopped
+        and prose.ends_lead_in(words)
+        and (":" not in words[-3:] or prose.has_verb(words) or ((is_plain or count > 6) and not body.stands_out(index)))
     )
     if goes_on or is_lead_in:
         return Evidence.NONE

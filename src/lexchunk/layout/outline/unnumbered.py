@@ -36,7 +36,7 @@ _NO_HEADING = re.compile(
            | (?i:entered|signed|decided|filed) \b .{3,30} \d{4} \.?$
            | (?i: version\ \d | copyright\ [(\[©\d] | all\ rights\ reserved | end\ of\ (?:the\ )?terms ) )
       | ^(?: None | Not\ [Aa]pplicable | For\ the(?:\ [A-Z]\w+){1,3} | The\ President ) \.?$
-      | Page\ \d | ^\w+\ [A-Z]-\d+$ | [☐☒] | \(\d{5,}\)$ | \d\)\ \d{3}-\d{4}
+      | Page\ \d | ^\w+\ [A-Z]-\d+$ | [☐☒] | ^[^(]+\ \)$ | \(\d{5,}\)$ | \d\)\ \d{3}-\d{4}
       | ^(?:[A-Z]+\ ){0,2} (?:[A-Z]*[-–])? \d{3,}[-–][A-Z\d–-]+\.?$                     # RIN 2120–AA64
       | [$€£] | ^(?i: (?:(?:confidential|execution|copy|version|draft|treatment|requested)\W*)+ ) $
       | \d{5}$ | \b(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\ (?:\d\d?,\ )?\d{4}$(?<!.{25})
@@ -49,11 +49,13 @@ _NAMES_LIST = re.compile(r"(?i:table of (?:contents|authorities))\W*$")
 _LIKE_A_SENTENCE = re.compile(r"^(?:It|He|She|We|They|This|That|In|On|As|But|See)\b|[a-z]{2}[.,:] ")
 _OBLIGES = re.compile(r" (?:shall|will|agrees?|hereby|means) ")
 _SECOND_SENTENCE = re.compile(r"[a-z]{3}\. [A-Z]\w* [a-z]+ [a-z]")
+_ENDS_IN_DATE = re.compile(r" on (?:\d\d? [A-Z][a-z]+|[A-Z][a-z]+ \d\d?,) \d{4}$")
+_LOWER_CASE_TITLE = re.compile(r"[a-z]{3,}(?: [a-z’'&-]+){0,6}\??")
 _AFTER_RUN_IN = re.compile(r" +[A-Z][A-Za-z]* [a-z]")
 _BEFORE_NAMES, _VERSUS = prose.words("v. vs. Mr. No."), re.compile(r" vs?\.? ")
 _NO_TITLE_END = ",;-—–"
 _LONGEST, _LONGEST_STOPPED, _LONGEST_IN_TYPE = 130, 40, 400
-_MOST_STACKED = 3
+_MOST_STACKED, _COVER_PASSAGES = 3, 8
 _DIGIT = re.compile(r"\d")
 _FEWEST_WITH_VERBS = 3
 """`Minister may appoint officers` is a heading among its like. Alone, it is a sentence that lost its stop."""
@@ -100,7 +102,25 @@ def find_unnumbered(
                 words, end = as_title(f"{words} {rest.printed}"), rest.end
             title = Title(evidence, words.rstrip(".:") or words, words, end)
             found[index] = Entry(index, body.starts[index], None, title, body.prominence(index, words))
+    lower_case = _in_lower_case(body, taken)
+    (found if len(lower_case) > 1 else doubtful).update(lower_case)
     return _without_cells(body, found, labelled), doubtful
+
+
+def _in_lower_case(body: Body, taken: Container[int]) -> dict[int, Entry]:
+    """A few words between two whole paragraphs, as a privacy notice has `who we are`."""
+    found = {}
+    for index, words in enumerate(body.first_lines[:-1]) if not body.reports else ():
+        if len(words) > _LONGEST_STOPPED or index in taken or not _LOWER_CASE_TITLE.fullmatch(words):
+            continue
+        is_apart = len(body.passages[index].lines) == 1 and body.first_lines[index + 1][0].isupper()
+        is_whole = {words.split()[0], words.split()[-1]}.isdisjoint(prose.DANGLING_WORDS)
+        above = body.last_lines[index - 1]
+        is_after_end = above[-1] in ".0123456789" and " " in above
+        if is_apart and is_whole and is_after_end and body.is_paragraph(index + 1):
+            title = Title(Evidence.POSSIBLE, words, words, body.ends[index])
+            found[index] = Entry(index, body.starts[index], None, title, body.prominence(index, words))
+    return found
 
 
 def _names_other(body: Body, index: int) -> bool:
@@ -202,6 +222,8 @@ def _by_itself(body: Body, index: int) -> Evidence:
         return Evidence.WORDING if count <= most_words and letters > 3 else Evidence.NONE
     if is_sentence or text[-1] == ":" or len(text) > _LONGEST or text[0] in '“"‘([':
         return Evidence.NONE
+    if index < _COVER_PASSAGES and _ENDS_IN_DATE.search(text):
+        return Evidence.NONE  # `Held at Dover on 4 May 2031`
     if prose.is_title(text) and count <= 12 and ":" not in text and text[-1] not in ')]”"':
         return Evidence.WORDING
     is_cell = not body.may_report and (count > 12 or (count > 6 and body.text.count(text) >= _REPEATS_OF_A_CELL))
@@ -213,7 +235,7 @@ def _in_its_place(
 ) -> bool:
     """Names, addresses and table cells are set like headings, but stand in groups with no prose under them."""
     passages, text, style = body.passages, body.head(index), body.style
-    if index + 1 == len(passages) or _ends_sentence_above(body, index, evidence):
+    if index + 1 == len(passages) or _ends_sentence_above(body, index, evidence, _is_titled(labelled.get(index + 1))):
         return False
     below, line = body.first_lines[index + 1], passages[index].lines[0]
     if (below[0].isalpha() and not below[0].isupper() and not prose.LIST_LABEL.match(below)) or below.startswith(
@@ -269,6 +291,8 @@ def _in_its_place(
         is_next = at == after or (at == after + 1 and body.first_lines[after][0] == "(")  # `(in millions)`
         if is_next and (passages[at].kind == "row" or provision):
             return True
+        if at == after and text.isupper() and first[:3] in ("Re:", "RE:"):
+            return at + 1 < len(passages) and body.is_paragraph(at + 1)
         if first[0] != "(" and (_NO_HEADING.search(first) or STREET.match(first)):
             break
     return False
@@ -280,7 +304,7 @@ def _is_titled(entry: Entry | None) -> bool:
     )
 
 
-def _ends_sentence_above(body: Body, index: int, evidence: Evidence) -> bool:
+def _ends_sentence_above(body: Body, index: int, evidence: Evidence, is_above_title: bool) -> bool:
     """The passage above stops in mid-sentence or leads in, so this one is the rest of it."""
     if not index or body.passages[index - 1].kind != "text":
         return False
@@ -300,7 +324,11 @@ def _ends_sentence_above(body: Body, index: int, evidence: Evidence) -> bool:
     if style.wrapped and above.right > 0.85 * style.width and body.passages[index].lines[0].gap <= style.spacing:
         return len(body.passages[index - 1].lines) > 2 or not prose.is_title(last)
     is_apart = body.passages[index].lines[0].gap > style.spacing and not body.reports
-    if is_apart and body.first_lines[index].isupper() and word.islower() and _may_have_ended(last):
+    if (
+        is_apart
+        and (is_above_title or (body.first_lines[index].isupper() and word.islower()))
+        and _may_have_ended(last)
+    ):
         return False
     return len(last) > _LONGEST and word.isalpha() and not prose.is_title(last[-60:].partition(" ")[2])
 

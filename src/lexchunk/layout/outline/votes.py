@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Sequence
 from itertools import groupby
 
-from lexchunk.layout.labels import ARGUMENT, ITEM, LETTER, NUMBER
+from lexchunk.layout.labels import ARGUMENT, DOTTED, ITEM, LETTER, NUMBER
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import Evidence, Node, runs
 from lexchunk.text import prose
@@ -39,6 +39,9 @@ def _stands(node: Node, likely: float, is_series: bool, reports: bool) -> bool:
         return False  # one item of many starts with a short sentence
     if reports and node.tier == ITEM and title.evidence < Evidence.TYPE and not is_series:
         return False
+    is_alone = likely < 0.3 and node.tier != DOTTED and title.evidence < Evidence.TYPE
+    if is_alone and title.printed[-1] == ":" and not title.printed.isupper():
+        return False  # `2. Urges Member States:` leads in
     if title.evidence == Evidence.POSSIBLE:
         return likely >= 0.3 + 0.2 * (not title.runs_in) or (
             is_series and not title.runs_in and (node.tier <= LETTER or _is_under_heading(node))

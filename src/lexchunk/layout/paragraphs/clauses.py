@@ -22,7 +22,7 @@ _NUMBER = re.compile(
 _WORD_BEFORE = re.compile(r"\b(ARTICLE|Article|SECTION|Section|CLAUSE|Clause)[ -]+$")
 _ENDS_CLAUSE = re.compile(r'(?:[.:;\]*][)"”]*|:-|; +(?:and|or)|[)"”](?=  )|\w(?=   ))\s+$')
 _TITLE_AHEAD = re.compile(
-    r"\W*(?:[A-Z]{4}|[A-Z][a-z]+(?: (?:[A-Z]\w+|of|and|the|to|by|for)){0,6}?(?:\. | (?:The|This|In|For|\(a\)) ))"
+    r"\W*(?:[A-Z]{4}|[A-Z][a-z]+(?:,? (?:[A-Z]\w+|of|and|or|the|to|by|for)){0,6}?(?:\. | (?:The|This|In|For|\(a\)) ))"
 )
 _MONTHS = prose.words("January February March April May June July August September October November December")
 _CITED_BY = prose.words("s. ss. c. p. r.")

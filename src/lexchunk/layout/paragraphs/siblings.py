@@ -23,7 +23,7 @@ from lexchunk.layout.paragraphs.clauses import is_referred_to
 from lexchunk.layout.passage import Passage
 
 _LABEL_STARTS = frozenset("(0123456789")
-_LABEL_WORDS = frozenset(["Sec", "SEC", "Art", "ART"])
+_LABEL_WORDS = frozenset(["Sec", "SEC", "Art", "ART", "NEW"])
 _ENDS_ITEM = re.compile(
     r"""(?: [a-z)\]”"]{2} \. ["”)]* | ; (?:\s+(?:and|or|and/or))? | ,\s+(?:and|or) ) \s+ \Z""", re.VERBOSE
 )

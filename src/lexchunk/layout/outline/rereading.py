@@ -1,17 +1,18 @@
-"""Mends the letters of a list that OCR or a typist gave as digits, as in `(k)`, `(1)`, `(m)`."""
+"""Reads some labels again, where the labels round them show that they are not what they seem."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 
-from lexchunk.layout.labels import Label, parse_label
+from lexchunk.layout.labels import ROMAN, Label, Reading, parse_label
 from lexchunk.layout.outline.entries import Entry
 
 _LOOK_ALIKES = {"0": "Oo", "1": "Iil", "3": "J", "5": "Ss", "8": "B", "9": "gq", "l": "I"}
 
 
 def mend_misread(entries: Sequence[Entry]) -> None:
-    """A label is mended only if the letters on both sides leave no other reading. It stays as printed."""
+    """OCR and typists give `(k)`, `(1)`, `(m)`. The letters on both sides must agree, and it stays as printed."""
     labels = [entry.label for entry in entries if entry.label]
     for at in [at for at, label in enumerate(labels) if label.name in _LOOK_ALIKES and at]:
         above = labels[at - 1]
@@ -37,3 +38,17 @@ def _is_confirmed(later: Sequence[Label], letter: str, peer: Label) -> bool:
         if not _is_misread(label, letter, peer):
             return label.printed == peer.printed.replace(peer.name, letter)
     return False
+
+
+def part_headings_from_paragraphs(entries: Sequence[Entry]) -> None:
+    """Where paragraphs are numbered on through `1 Scope` and `2 Terms`, those are a count of their own, further out."""
+    numbered = [(e, e.label) for e in entries if e.label and e.label.readings[0].style == "1." and not e.in_quotation]
+    headings = [(entry, label) for entry, label in numbered if entry.has_title and entry.is_heading]
+    if len(headings) < 2 or any(label.name != str(number) for number, (_, label) in enumerate(headings, 1)):
+        return
+    paragraphs = [(e.start, label.readings[0].value[0]) for e, label in numbered if not (e.has_title and e.is_heading)]
+    steps = [(start, end) for (start, one), (end, other) in pairwise(paragraphs) if other == one + 1]
+    crossed = sum(any(start < entry.start < end for start, end in steps) for entry, _ in headings[1:])
+    if 2 * crossed >= len(headings):
+        for entry, label in headings:
+            entry.label = label._replace(readings=(Reading("1", ROMAN, label.readings[0].value),))

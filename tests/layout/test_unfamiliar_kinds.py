@@ -1,0 +1,132 @@
+"""Kinds of document that have no family of their own, in outline. `@` marks the sentence whose place is checked."""
+
+import pytest
+
+from tests.layout.test_missed_headings import place
+from tests.layout.test_outline import document
+
+GUIDELINES = "1 SCOPE | 1. ~ | 2. ~ | 2 CONSENT | 3. {} ~ | 2.1 Freely given | 4. ~ | 3 CHILDREN | 5. {} ~"
+CLAIMS = (
+    "DESCRIPTION | [0001] ~ | [0002] ~ | [0003] ~ | What is claimed is: | 1. A valve with a seat. ~"
+    " | 2. The valve of claim 1, with a spring. @ ~ | 3. The valve of claim 2, of steel. ~"
+)
+POLICY = (
+    "SECTION I – PROPERTY | COVERAGE A – Dwelling | 1. ~ | 2. ~ | COVERAGE B – Other Structures | 1. ~ | 2. {} ~"
+    " | SECTION I – EXCLUSIONS | {} ~ | 1. Flood | ~ | 2. War | ~ | SECTION II – LIABILITY | ~"
+)
+DECISION = (
+    "Whereas: | 1. PROCEDURE | (1) ~ | (2) ~ | 2. FACTS | 2.1. The measure | (3) ~ | (4) @ ~ | 3. LAW | (5) ~"
+    " | Article 1 | ~ | Article 2 | ~"
+)
+REQUESTS = (
+    "INTERROGATORY NO. 26: | Say who drove the truck on that day, and for how many hours that person drove it."
+    " | RESPONSE TO INTERROGATORY NO. 26: | ~ | INTERROGATORY NO. 27: {} ~ | INTERROGATORY NO. 28: ~"
+    " | REQUEST FOR PRODUCTION NO. 1: {} ~"
+)
+SUBSECTIONS = "§ 1983. Civil action | (a) In general | ~ | (b) Exceptions | ~"
+
+
+@pytest.mark.parametrize(
+    ("doc_type", "blocks", "pinpoint"),
+    [
+        (None, CLAIMS, "claim 2"),
+        (None, GUIDELINES.format("@", ""), "¶ 3"),
+        ("regulation", DECISION, "recital 4"),
+        ("filing", REQUESTS.format("@", ""), "Interrogatory 27"),
+        ("filing", REQUESTS.format("", "@"), None),
+        (None, "INSTRUCTION NO. 1 | ~ | INSTRUCTION NO. 2 | @ ~ | INSTRUCTION NO. 3 | ~", "Instruction 2"),
+        (None, "SECTION 1. AIM | ~ | SECTION 2. SCOPE | .01 ~ | .02 ~ | (1) ~ | (2) @ ~ | .03 ~", "§ 2.02(2)"),
+        (None, "52.212-4 Terms. | (a) ~ | (b) ~ | 52.212-5 Statutes. | (a) ~ | (b) @ ~", "§ 52.212-5(b)"),
+        (None, "Sec. 92.056. FEES. ~ | Sec. 92.0561. REPAIRS. ~ | Sec. 92.057. KEYS. @ ~", "§ 92.057"),
+        (None, "§ 3211. Motions. ~ | § 3211-a. Costs. 1. ~ | 1-a. @ ~ | 2. ~", "§ 3211-a(1-a)"),
+        (None, "PART 3 – POWERS | 3.3 ~ | 3.4 ~ | 3.4A @ ~", "§ 3.4A"),
+        ("statute", "NEW SECTION. Sec. 1. ~ | Sec. 2. ~ | NEW SECTION. Sec. 3. @ ~", "§ 3"),
+        ("statute", "1 Fees | ~ | 2 Costs | ~ | SCHEDULE 1 | Section 2 | FEES | 1 ~ | 2 @ ~", "Schedule 1, ¶ 2"),
+        (
+            None,
+            "Section 433 | Duties in a purchase agreement | (1) ~ | (2) @ ~ | Section 434 | Defects | ~",
+            "§ 433(2)",
+        ),
+        (
+            None,
+            "Section 4 | Defects | (1) ~ | (2) A thing is sound if | 1. it is whole, and | 2. it works. @",
+            "§ 4(2)",
+        ),
+        ("contract", POLICY.format("@", ""), "Section I, COVERAGE B – Other Structures, § 2"),
+        (
+            "contract",
+            "1. Fees. ~ | Schedule 1 Rights | Part 1 Ours | 1. ~ | 2. ~ | Part 2 Yours | 1. ~ | 1.1 @ ~ | 1.2 ~ | 2. ~",
+            "Schedule 1, Part 2, § 1.1",
+        ),
+        (
+            "contract",
+            "Section 4.1 Notice. ~ Section 4.2 Cause, Illness or Death (a) @ ~ | Section 4.3 Pay. ~",
+            "§ 4.2(a)",
+        ),
+    ],
+)
+def test_the_pinpoint(doc_type, blocks, pinpoint):
+    assert place(blocks, doc_type)[0] == pinpoint
+
+
+@pytest.mark.parametrize(
+    ("blocks", "pinpoint"),
+    [
+        (f"{SUBSECTIONS} | (Pub. L. 96–170, Dec. 29, 1979, 93 Stat. 1284.) | @ ~ | § 1984. Fees | ~", "§ 1983"),
+        (f"{SUBSECTIONS} | [37 FR 23608, Nov. 4, 1972] | @ ~ | § 1984. Fees | ~", "§ 1983"),
+        (f"{SUBSECTIONS} | Editorial Notes | Amendments | @ ~ | § 1984. Fees | ~", "§ 1983"),
+        (
+            "Rule 1.7 Conflicts | (a) ~ | (b) ~ | Comment | In General | [1] ~ | [2] @ ~ | Rule 1.8 Gifts | ~",
+            "Rule 1.7",
+        ),
+        ("2. Terms.—~ | 3. Theft.—~ | ~ | Illustrations | (a) ~ | (b) @ ~ | 4. Penalty.—~", "§ 3"),
+        (
+            "§ 90. Promises | (1) ~ | (2) ~ | Comment: | a. Scope. ~ | Illustrations: | 1. ~ | 2. @ ~ | b. Reliance. ~"
+            " | 3. ~ | § 91. Conditions | ~",
+            "§ 90",
+        ),
+    ],
+)
+def test_notes_and_comments_are_not_cited_as_subsections(blocks, pinpoint):
+    assert place(blocks, "statute")[0] == pinpoint
+
+
+@pytest.mark.parametrize(
+    ("doc_type", "blocks", "path"),
+    [
+        (None, GUIDELINES.format("", "@"), "3 CHILDREN"),
+        ("contract", POLICY.format("", "@"), "SECTION I – EXCLUSIONS"),
+        (None, "~ | what we collect | ~ | your rights | @ ~", "your rights"),
+        (None, "~ | Sharing Your Data | ~ | your rights | @ ~", ""),
+        (None, "MINUTES OF HALE LIMITED | Held at Dover on 4 May 2031 | 1 QUORUM | ~ | 2 LOAN | @ ~", "2 LOAN"),
+        ("opinion", "Summary | ~ | 1. Background | ~ | 2. Discussion | @ ~ | 3. Comments | ~", "2. Discussion"),
+        (None, "TITLE ONE | RIGHTS | Art. 1 ~ | Art. 2 ~ | FINAL PROVISIONS | @ ~", "FINAL PROVISIONS"),
+        ("statute", "SECTION 1. Noise. ~ | SECTION 2. Date. ~ | PASSED AND ADOPTED by the Council. @ ~", ""),
+        ("statute", "83.44 Good faith.—~ | 83.45 Unfair terms.— | (1) ~ | (2) @ ~", "83.45 Unfair terms."),
+        ("filing", "1. ~ | 2. ~ | 3. ~ | EXHIBIT A | Dear Mr. Bolt: | @ ~", "EXHIBIT A"),
+        ("filing", "STATE OF OREGON ) | @ ~", ""),
+        (
+            "statute",
+            "PART 1 PORTS | Licences | 1 Duty | ~ | 2 Fees | ~ In force at Royal Assent | Offences | 3 Penalty | @ ~",
+            "PART 1 PORTS › Offences › 3 Penalty",
+        ),
+        (
+            "contract",
+            "ARTICLE 1 – HOURS | 1.01 ~ | ARTICLE 2 – PAY | 2.01 ~ | SIDE LETTER | Re: Shifts | ~ | 1. ~ | 2. @ ~",
+            "SIDE LETTER",
+        ),
+    ],
+)
+def test_the_path(doc_type, blocks, path):
+    assert place(blocks, doc_type)[1] == path
+
+
+@pytest.mark.parametrize(
+    ("doc_type", "blocks", "words"),
+    [
+        (None, "1. ~ | 2. Urges Member States: | (a) ~ | (b) ~ | 3. ~ | 4. ~", "Urges Member States:"),
+        ("filing", REQUESTS.format("", ""), "Say who drove the truck"),
+    ],
+)
+def test_a_lead_in_or_a_question_stays_in_the_text(doc_type, blocks, words):
+    assert any(words in chunk.text for chunk in document(blocks, doc_type).chunks)
