@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.layout.test_missed_headings import place
+from tests.layout.test_missed_headings import MARK, place
 from tests.layout.test_outline import document
+from tests.readers.pdf.building import PROSE, block, chunked, line, pdf
 
 GUIDELINES = "1 SCOPE | 1. ~ | 2. ~ | 2 CONSENT | 3. {} ~ | 2.1 Freely given | 4. ~ | 3 CHILDREN | 5. {} ~"
 CLAIMS = (
@@ -104,6 +105,7 @@ def test_notes_and_comments_are_not_cited_as_subsections(blocks, pinpoint):
         ("statute", "SECTION 1. Noise. ~ | SECTION 2. Date. ~ | PASSED AND ADOPTED by the Council. @ ~", ""),
         ("statute", "83.44 Good faith.—~ | 83.45 Unfair terms.— | (1) ~ | (2) @ ~", "83.45 Unfair terms."),
         ("filing", "1. ~ | 2. ~ | 3. ~ | EXHIBIT A | Dear Mr. Bolt: | @ ~", "EXHIBIT A"),
+        ("filing", "COUNT ONE | ~ | FIRST DEFENSE (Lack of Notice) | @ ~", "FIRST DEFENSE (Lack of Notice)"),
         ("filing", "STATE OF OREGON ) | @ ~", ""),
         (
             "statute",
@@ -130,3 +132,22 @@ def test_the_path(doc_type, blocks, path):
 )
 def test_a_lead_in_or_a_question_stays_in_the_text(doc_type, blocks, words):
     assert any(words in chunk.text for chunk in document(blocks, doc_type).chunks)
+
+
+def pinpoint_in(page):
+    return next(chunk.pinpoint for chunk in chunked(pdf(page), doc_type="statute").chunks if MARK in chunk.text)
+
+
+def test_a_section_at_the_very_top_of_a_page_is_no_stamp():
+    page = [
+        line("Sec. 1983. Civil action", 775, size=11),
+        *block(f"(a) {PROSE}", 735),
+        *block(f"(b) {MARK} {PROSE}", 620),
+    ]
+    assert pinpoint_in(page) == "§ 1983(b)"
+
+
+def test_the_paragraphs_of_a_schedule_at_the_foot_of_a_page_are_no_notes():
+    page = [*block(f"Forms F1 and F2 must be used. {PROSE * 3}"), line("SCHEDULE", 330, size=11)]
+    page += [*block(f"1 {PROSE}", 302), *block(f"2 {MARK} {PROSE}", 204)]
+    assert pinpoint_in(page) == "Schedule, ¶ 2"

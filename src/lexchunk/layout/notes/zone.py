@@ -107,6 +107,9 @@ class NoteZone:
         smaller = is_smaller(self._size(lines[opening]), 1)
         if (box := first.look.box) and box.top < _UPPER_PAGE and not (after_rule or smaller):
             return False  # `*Note: …` in the middle of a policy
+        is_set_as_body = style.body_size and not (after_rule or smaller or label.raised)
+        if is_set_as_body and above.text.isupper() and above.text[-1].isalpha() and first.gap <= style.spacing + 1:
+            return False  # the first paragraph under a heading
         score = self._for_number(label) + label.raised + 2 * smaller
         score += opening > index and label.number == self._history.last_number + 1 and not lines[opening].gap
         score -= 3 * continues_citation(lines[opening].text[label.length if opening == index else 0 :])

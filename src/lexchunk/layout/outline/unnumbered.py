@@ -51,6 +51,8 @@ _OBLIGES = re.compile(r" (?:shall|will|agrees?|hereby|means) ")
 _SECOND_SENTENCE = re.compile(r"[a-z]{3}\. [A-Z]\w* [a-z]+ [a-z]")
 _ENDS_IN_DATE = re.compile(r" on (?:\d\d? [A-Z][a-z]+|[A-Z][a-z]+ \d\d?,) \d{4}$")
 _LOWER_CASE_TITLE = re.compile(r"[a-z]{3,}(?: [a-z’'&-]+){0,6}\??")
+_SUBTITLED = re.compile(r"([A-Z]{4,}(?: [A-Z]+){1,6}) \([A-Z][a-z][^()]{2,100}\)")
+"""`SECOND CAUSE OF ACTION (Breach of Warranty)`"""
 _AFTER_RUN_IN = re.compile(r" +[A-Z][A-Za-z]* [a-z]")
 _BEFORE_NAMES, _VERSUS = prose.words("v. vs. Mr. No."), re.compile(r" vs?\.? ")
 _NO_TITLE_END = ",;-—–"
@@ -101,7 +103,8 @@ def find_unnumbered(
                 assert rest is not None
                 words, end = as_title(f"{words} {rest.printed}"), rest.end
             title = Title(evidence, words.rstrip(".:") or words, words, end)
-            found[index] = Entry(index, body.starts[index], None, title, body.prominence(index, words))
+            main_words = subtitled[1] if (subtitled := _SUBTITLED.fullmatch(words)) else words
+            found[index] = Entry(index, body.starts[index], None, title, body.prominence(index, main_words))
     lower_case = _in_lower_case(body, taken)
     (found if len(lower_case) > 1 else doubtful).update(lower_case)
     return _without_cells(body, found, labelled), doubtful
@@ -217,6 +220,8 @@ def _by_itself(body: Body, index: int) -> Evidence:
         return Evidence.NONE if is_statement or count > 40 else Evidence.TYPE
     if _SECOND_SENTENCE.search(text):
         return Evidence.NONE
+    if text[-1] == ")" and (subtitled := _SUBTITLED.fullmatch(text)) and not prose.has_verb(subtitled[1]):
+        return Evidence.WORDING
     if text.isupper():
         most_words = 3 if text[-1] == ":" or is_sentence else 6 if prose.has_verb(text) and not body.reports else 18
         return Evidence.WORDING if count <= most_words and letters > 3 else Evidence.NONE

@@ -13,6 +13,7 @@ from operator import attrgetter
 from statistics import median, median_low
 from typing import TypeVar
 
+from lexchunk.layout.labels import read_label
 from lexchunk.layout.lines import Line, Sheet
 from lexchunk.layout.pages import forms
 from lexchunk.layout.pages.margins import number_of
@@ -91,6 +92,8 @@ def _on_rim(page: Sequence[_Placed]) -> Iterator[_Placed]:
         rim = [item for item, depth in zip(page, depths, strict=True) if depth < _RIM]
         if not 0 < len(rim) <= _LONGEST_STAMP or not any(_SERIAL.search(item.line.text) for item in rim):
             continue
+        if (found := read_label(rim[0].line.text)) and found[0].word == "section":
+            continue  # the first heading, on a page with a narrow margin
         outer, inner = [*sorted(depths), 1][len(rim) - 1 : len(rim) + 1]
         is_clear = inner - outer > _CLEAR * max(item.box.bottom - item.box.top for item in rim)
         if is_clear and not any(forms.is_prose(item.line.text) and item.line.text[-1] == "." for item in rim):
