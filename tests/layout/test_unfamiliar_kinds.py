@@ -2,6 +2,7 @@
 
 import pytest
 
+from lexchunk import chunk_file
 from tests.layout.test_missed_headings import MARK, place
 from tests.layout.test_outline import document
 from tests.readers.pdf.building import PROSE, block, chunked, line, pdf
@@ -151,3 +152,17 @@ def test_the_paragraphs_of_a_schedule_at_the_foot_of_a_page_are_no_notes():
     page = [*block(f"Forms F1 and F2 must be used. {PROSE * 3}"), line("SCHEDULE", 330, size=11)]
     page += [*block(f"1 {PROSE}", 302), *block(f"2 {MARK} {PROSE}", 204)]
     assert pinpoint_in(page) == "Schedule, ¶ 2"
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("<p><b>Your data</b><br>~</p><p><b>Your rights</b><br>@ ~</p>", (None, ("Your rights",))),
+        ("<p><b>Hale Limited</b><br>may end this at any time. @ ~</p>", (None, ())),
+        ("<p>(Code 5/1)<br>Sec. 1. Rent. ~</p><p>(Code 5/2)<br>Sec. 2. Keys. @ ~</p>", ("§ 2", ("Sec. 2. Keys",))),
+    ],
+)
+def test_a_line_break_may_part_a_heading_from_its_text(body, expected):
+    page = f"<html><body>{body.replace('~', PROSE).replace('@', MARK)}</body></html>"
+    chunk = next(chunk for chunk in next(chunk_file(page.encode(), name="a.html")).chunks if MARK in chunk.text)
+    assert (chunk.pinpoint, chunk.section_path) == expected

@@ -13,6 +13,7 @@ from lexchunk.text import scripts
 _SPACES = re.compile(r"[ \t\r\n\f](?:[ \t\r\n\f]++|(?<! ))")
 _BLANK_LINE = re.compile(r"\n[ \t]*+\n")
 _OVER_A_DENOMINATOR = re.compile(r"\s*+[/⁄]\s*+(?:\d|\Z)")
+_OPENS_SECTION = re.compile(r"(?:Sec\.|Section|§)\s?\d[\w.-]*\.\s+[A-Z(]")
 _LONGEST_CAPTION_LINE = 100
 
 
@@ -55,6 +56,7 @@ class Layout:
         self._numerator: tuple[int, str] | None = None
         """The last piece, if it is a raised number that a slash would make a numerator: its index, and the number."""
         self._line_start = 0
+        self._line_break = -1
         self._gap = ""
         self._after_label = self._is_glued = False
 
@@ -145,7 +147,7 @@ class Layout:
             self.end_block()
         else:
             self.separate(" ")
-        self._line_start = self.size
+        self._line_start = self._line_break = self.size
 
     def end_block(self) -> None:
         if self._after_label:
@@ -209,7 +211,17 @@ class Layout:
         is_long = self.size - self._line_start > _LONGEST_CAPTION_LINE
         return is_long and self._pieces[-1].rstrip("\"”’')").endswith((".", ":", ";", "?"))
 
+    def _starts_paragraph(self, text: str) -> bool:
+        """A line break also parts a bold title from its text, and a code's section from the note above it."""
+        if self.keeps_lines or self.block[0] != "paragraph" or self._start is None or not self.is_open:
+            return False
+        is_under_bold = not self.font.bold and all(font.bold for _, _, font in self._runs)
+        is_under_title = is_under_bold and self.size - self._start < _LONGEST_CAPTION_LINE and not text[0].islower()
+        return is_under_title or (_OPENS_SECTION.match(text) is not None and self._pieces[-1][-1] in ".)]")
+
     def _append(self, text: str) -> None:
+        if self._line_break == self.size and self._starts_paragraph(text):
+            self.end_block()
         gap, end = self._gap, self.size
         if self.prefix:
             text, self.prefix = self.prefix + text, ""
