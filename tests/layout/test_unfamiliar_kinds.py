@@ -25,6 +25,18 @@ REQUESTS = (
     " | RESPONSE TO INTERROGATORY NO. 26: | ~ | INTERROGATORY NO. 27: {} ~ | INTERROGATORY NO. 28: ~"
     " | REQUEST FOR PRODUCTION NO. 1: {} ~"
 )
+PETITION = (
+    "STATEMENT | A. The Law | 1. ~ | 2. ~ | B. The Facts | 1. ~ | 2. ~ | REASONS FOR GRANTING REVIEW"
+    " | I. THE COURTS ARE DIVIDED | 1. ~ | 2. @ ~ | 3. ~ | II. THE DECISION IS WRONG | 1. ~ | 2. ~ | CONCLUSION | ~"
+)
+TITLES = ["Definitions.", "General authority.", "Task orders.", "Advisory services.", "Annual reports."]
+CHAPTER = " | ".join(
+    [
+        "CHAPTER 41— DELIVERY CONTRACTS",
+        *(f"{number}. | {title}" for number, title in enumerate(TITLES, 4101)),
+        *(f"§ {number}. {title[:-1]} | {'@ ' * (number == 4102)}~" for number, title in enumerate(TITLES, 4101)),
+    ]
+)
 SUBSECTIONS = "§ 1983. Civil action | (a) In general | ~ | (b) Exceptions | ~"
 
 
@@ -32,6 +44,11 @@ SUBSECTIONS = "§ 1983. Civil action | (a) In general | ~ | (b) Exceptions | ~"
     ("doc_type", "blocks", "pinpoint"),
     [
         (None, CLAIMS, "claim 2"),
+        (None, "1940. ~ | 1940.05. ~ | 1940.1. ~ | 1940.35. (a) ~ | (b) @ ~ | 1940.4. ~ | 1941. ~", "§ 1940.35(b)"),
+        (None, "25100. ~ | 25100.1. ~ | 25101. @ ~", "§ 25101"),
+        ("opinion", "ASSIGNMENT NO. 1 | ~ | ASSIGNMENT NO. 2 | @ ~ | ASSIGNMENT NO. 3 | ~", None),
+        ("filing", PETITION, None),
+        ("contract", "(a) Fees. ~ | (b) Term. @ ~ | (c) Law. ~", "§ (b)"),
         (None, GUIDELINES.format("@", ""), "¶ 3"),
         ("regulation", DECISION, "recital 4"),
         ("filing", REQUESTS.format("@", ""), "Interrogatory 27"),
@@ -81,6 +98,7 @@ def test_the_pinpoint(doc_type, blocks, pinpoint):
             "Rule 1.7 Conflicts | (a) ~ | (b) ~ | Comment | In General | [1] ~ | [2] @ ~ | Rule 1.8 Gifts | ~",
             "Rule 1.7",
         ),
+        ("Article 1 | ~ | Commentary | (1) ~ | (2) @ ~ | Article 2 | ~", "Art. 1"),
         ("2. Terms.—~ | 3. Theft.—~ | ~ | Illustrations | (a) ~ | (b) @ ~ | 4. Penalty.—~", "§ 3"),
         (
             "§ 90. Promises | (1) ~ | (2) ~ | Comment: | a. Scope. ~ | Illustrations: | 1. ~ | 2. @ ~ | b. Reliance. ~"
@@ -107,6 +125,8 @@ def test_notes_and_comments_are_not_cited_as_subsections(blocks, pinpoint):
         ("statute", "83.44 Good faith.—~ | 83.45 Unfair terms.— | (1) ~ | (2) @ ~", "83.45 Unfair terms."),
         ("filing", "1. ~ | 2. ~ | 3. ~ | EXHIBIT A | Dear Mr. Bolt: | @ ~", "EXHIBIT A"),
         ("filing", "COUNT ONE | ~ | FIRST DEFENSE (Lack of Notice) | @ ~", "FIRST DEFENSE (Lack of Notice)"),
+        ("filing", PETITION, "REASONS FOR GRANTING REVIEW › I. THE COURTS ARE DIVIDED"),
+        ("statute", CHAPTER, "CHAPTER 41— DELIVERY CONTRACTS › § 4102. General authority"),
         ("filing", "STATE OF OREGON ) | @ ~", ""),
         (
             "statute",

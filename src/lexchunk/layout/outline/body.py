@@ -37,6 +37,7 @@ class Body:
         self.listed_titles = draft.listed_titles
         self.reports = draft.numbering.sign == "¶"
         """The document discusses others, whose sections it quotes and names."""
+        self.decides = draft.courts.decides
         self.is_typed = bool(draft.source.looks)
         self.may_report = draft.numbering.sign != "§"
         self.has_clauses = draft.numbering.cites_letters

@@ -244,6 +244,8 @@ def _closing_fit(parent: Node | None, closed: Node, entry: Entry, reading: Readi
         return 0 if entry.after_heading and not is_inner else _UNUSUAL * (1 + 1.5 * is_inner)
     if entry.after_lead_in and tier == ITEM:
         return None
+    if tier == ROMAN and entry.is_heading and entry.after_heading and parent and parent.tier == LETTER:
+        return _UNUSUAL
     if not closed.entry.is_heading and (not parent or parent.entry.is_heading or parent.tier <= ARGUMENT):
         is_outer = entry.is_heading or entry.after_heading or resumes or (tier == NUMBER and closed.tier != DOTTED)
         return _AWKWARD if is_outer else None

@@ -130,7 +130,7 @@ class Citer:
             if self._body.reports and (is_short or node.style == ORDINAL):
                 return None
             word = label.word or node.style
-            text = f"{_SIGNS.get(word, word.title() if label.word and word not in TIERS else '§')} {name}"
+            text = f"{_SIGNS.get(word, word.capitalize() if label.word and word not in TIERS else '§')} {name}"
             if above and node.tier == SECTION and len(node.value) == 1 and not self._runs_on(node):
                 return Citation((*above.designation, name), f"{above.text}, {text}")
             return Citation((name,), self._within(node) + text)
@@ -138,7 +138,7 @@ class Citer:
         if above and not is_whole_number and not (node.tier == NUMBER and self._runs_on(node)):
             if (
                 self._firsts[self._cited_parent(node), _shape(node)] > 1
-                or _follows_subheading(run[0])
+                or _follows_subheading(self._body, run[0])
                 or (self._body.reports and are_headings(run))
             ):
                 return None
@@ -146,7 +146,8 @@ class Citer:
         if run[0] not in self._signs:
             self._signs[run[0]] = self._counts.sign(run, in_provision=above is not None)
         sign = self._signs[run[0]]
-        return Citation((name,), f"{self._within(node)}{sign} {name}") if sign else None
+        printed = f"({name})" if node.style == "(a)" and sign == "§" else name
+        return Citation((name,), f"{self._within(node)}{sign} {printed}") if sign else None
 
     def _is_commentary(self, run: Sequence[Node]) -> bool:
         """`[1]` under a rule is a comment, and a count that runs on through one section's parts numbers examples."""
@@ -222,12 +223,13 @@ def _own_heading(node: Node, other: Node) -> str | None:
     return title.printed.rstrip(".:") if title and len(title.printed) <= _LONGEST_SCOPE else None
 
 
-def _follows_subheading(node: Node) -> bool:
+def _follows_subheading(body: Body, node: Node) -> bool:
     """An unnumbered heading in the middle of a section starts something else, such as a note or a form."""
     heading = node.parent
     if not heading or heading.entry.label or not heading.parent or heading.entry.division_end:
         return False
-    return heading.entry.passage > heading.parent.entry.passage + 2 or _follows_subheading(heading)
+    between = range(heading.parent.entry.passage + 1, heading.entry.passage)
+    return len(between) > 1 or any(map(body.is_paragraph, between)) or _follows_subheading(body, heading)
 
 
 def _is_lettered(node: Node | None) -> bool:

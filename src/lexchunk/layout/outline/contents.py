@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from lexchunk.layout.draft import Draft
-from lexchunk.layout.labels import SCHEDULE, TIERS, read_label
+from lexchunk.layout.labels import CONTAINER, SCHEDULE, TIERS, read_label
 from lexchunk.layout.passage import Passage
 from lexchunk.model.stages import Cut
 from lexchunk.text import prose
@@ -160,7 +160,7 @@ class _Finder:
             elif (run := run + 1) == _FEWEST_UNTITLED:
                 first = next((at for at in range(index + 1 - run, index) if self._opens_untitled(at)), index)
                 if first < index and self._lists_headings(first, stop := self._end(first, _FEWEST_UNTITLED)):
-                    yield first, stop
+                    yield first + self._heads_table(first, stop), stop
                     reached = stop
                 run = 0 if reached > index else -_FEWEST_UNTITLED
 
@@ -192,6 +192,14 @@ class _Finder:
             return False
         marked += [bool(read_label(p.lines[0].text)) or _is_paged(p, needs_leader=True) for p in passages[1:]]
         return 3 * sum(marked) > len(passages) and not any(map(_is_text, passages))
+
+    def _heads_table(self, index: int, stop: int) -> bool:
+        """A chapter's heading stands above the list of its sections, and unlike them doesn't come again."""
+        found = read_label(self._passages[index].head)
+        if not found or found[0].readings[0].tier != CONTAINER or _is_paged(self._passages[index]):
+            return False
+        printed = found[0].printed.lower()
+        return not any(passage.lines[0].text.lower().startswith(printed) for passage in self._passages[stop:])
 
     def _end(self, first: int, fewest: int, is_titled: bool = False) -> int:
         """After the last entry that has a page number; where they have none, where the first is met again."""

@@ -24,7 +24,7 @@ from lexchunk.layout.labels import (
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import Entry, Evidence
 from lexchunk.layout.outline.quotations import OPENING_MARKS, introduces_quotation
-from lexchunk.layout.outline.rereading import mend_misread, part_headings_from_paragraphs
+from lexchunk.layout.outline.rereading import find_code_sections, mend_misread, part_headings_from_paragraphs
 from lexchunk.layout.outline.series import find_series
 from lexchunk.layout.outline.titles import read_title
 from lexchunk.text import prose
@@ -63,6 +63,8 @@ def find_labelled(body: Body, declared: Container[int]) -> list[Entry]:
         if body.passages[index].kind != "row" or _PROSE_ABOVE_PAGE_NUMBER.match(text):
             entries += _entries(body, index, first, series.get(index), declared)
     mend_misread(entries)
+    if not body.reports:
+        find_code_sections(entries)
     part_headings_from_paragraphs(entries)
     return _without_lists_of_schedules(body, entries)
 

@@ -9,7 +9,7 @@ from lexchunk.layout.conventions.numbering import RECITAL_TITLES
 from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, SCHEDULE, SECTION
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import UNDECLARED, Entry, Evidence, Node
-from lexchunk.layout.outline.unnumbered import USUAL_TITLE
+from lexchunk.layout.outline.false_headings import USUAL_TITLE
 
 _BACK_MATTER = re.compile(r"CONCLUSION$|PRAYER\b|CERTIFICATE OF (?:SERVICE|COMPLIANCE)")
 _OPENING_PART = re.compile("(?:summary|overview|introduction)$", re.IGNORECASE)

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from lexchunk.layout.labels import ROMAN, Label, Reading, parse_label
+from lexchunk.layout.labels import CODED, ROMAN, SECTION, Label, Reading, parse_label
 from lexchunk.layout.outline.entries import Entry
 
 _LOOK_ALIKES = {"0": "Oo", "1": "Iil", "3": "J", "5": "Ss", "8": "B", "9": "gq", "l": "I"}
+_HIGH_NUMBER = re.compile(r"([1-9]\d{2,4})(?:\.(\d{1,3}))?\.")
+_FEWEST_SECTIONS = 3
 
 
 def mend_misread(entries: Sequence[Entry]) -> None:
@@ -52,3 +55,15 @@ def part_headings_from_paragraphs(entries: Sequence[Entry]) -> None:
     if 2 * crossed >= len(headings):
         for entry, label in headings:
             entry.label = label._replace(readings=(Reading("1", ROMAN, label.readings[0].value),))
+
+
+def find_code_sections(entries: Sequence[Entry]) -> None:
+    """`1940.`, `1940.05.`, `1940.1.` and `1941.` rise as decimals, and none of them is a part of another."""
+    found = [(e, e.label, number) for e in entries if e.label and (number := _HIGH_NUMBER.fullmatch(e.label.printed))]
+    values = [(int(number[1]), int((number[2] or "").ljust(3, "0"))) for _, _, number in found]
+    if len(found) < _FEWEST_SECTIONS or not any(fraction for _, fraction in values):
+        return
+    counts_up_to_them = any(entry.label and entry.label.name == str(values[0][0] - 1) for entry in entries)
+    if sum(one < other for one, other in pairwise(values)) >= 0.9 * (len(values) - 1) and not counts_up_to_them:
+        for (entry, label, _), value in zip(found, values, strict=True):
+            entry.label = label._replace(readings=(Reading(CODED, SECTION, value),))

@@ -29,7 +29,7 @@ def find_series(body: Body) -> _Series:
     """The labels of each word whose numbers count up from one, by their passages, and where their titles start."""
     by_word: dict[str, _Series] = {}
     for index, text in enumerate(body.first_lines):
-        is_numbered = " NO. " in text[:_LONGEST_NAME] and not text.startswith(_REPLIES)
+        is_numbered = " NO. " in text[:_LONGEST_NAME] and not (body.decides or text.startswith(_REPLIES))
         named = _NAMED.match(text) if is_numbered or (len(text) < _LONGEST_HEADING and not body.reports) else None
         if (
             named

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from lexchunk.layout.conventions.numbering import RECITAL_TITLES, Numbering
@@ -17,6 +18,8 @@ _DEPENDS = re.compile(r"^\d+\. (?:The|An?) .{0,120}? (?:of|to|in) (?:any (?:one 
 _SEPARATE = ("dissent", "concurrence")
 """These opinions may number their paragraphs afresh."""
 _MANY_HEADINGS = 4
+_MOST_STARTS = 3
+"""A brief may number the paragraphs under each heading afresh, and then `¶ 2` says nothing."""
 FEWEST_PARAGRAPHS, LONGEST_LIST = 3, 12
 _MAIN_SHARE = 0.3
 """A count that takes this much of the text is the document's own, whatever its paragraphs look like."""
@@ -29,6 +32,7 @@ class Counts:
         self._body, self._numbering, self._parts = body, numbering, parts
         self.runs = list(runs(nodes))
         self._longest = {run[0].style: run for run in sorted(self.runs, key=len)}
+        self._starts = Counter(run[0].style for run in self.runs if len(run) > 1 and not are_headings(run))
         self._has_sections = self._share([node for node in nodes if node.tier == SECTION]) > _MAIN_SHARE / 3
         self._headings = [node.entry.start for node in nodes if not node.entry.label and node.has_text]
         self._subdivided = {node.parent for node in nodes if node.style == "(1)"}
@@ -124,7 +128,8 @@ class Counts:
         """They are numbered paragraphs, and not a list of questions or of names within one."""
         if run[0].style == "¶" or run[0].entry.division_end or self._share(run) > _MAIN_SHARE:
             return True
-        if self._is_outnumbered(run):
+        restarts = self._body.reports and self._starts[run[0].style] > _MOST_STARTS and len(run) <= LONGEST_LIST
+        if restarts or self._is_outnumbered(run):
             return False
         ends = [self._body.last_lines[node.entry.passage] for node in run]
         sentences = sum(

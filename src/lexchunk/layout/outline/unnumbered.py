@@ -3,49 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Container, Mapping
 
 from lexchunk.layout.labels import ITEM
 from lexchunk.layout.outline.body import Body, as_title
 from lexchunk.layout.outline.contents import title_key
 from lexchunk.layout.outline.entries import Entry, Evidence, Title
+from lexchunk.layout.outline.false_headings import (
+    NO_HEADING,
+    REPEATS_OF_A_CELL,
+    USUAL_TITLE,
+    is_catch_line,
+    names_other,
+    without_cells,
+)
 from lexchunk.layout.outline.labelled import STREET
 from lexchunk.sentences.splitter import splitter_for
 from lexchunk.text import prose
 
-USUAL_TITLE = re.compile(
-    r"""(?: (?:the|factual|procedural|relevant|legal|statutory|general|applicable|and|&)\ )*
-    (?: background | introduction | discussion | analysis | conclusions?(?:\ of\ law)? | facts | history | arguments?
-      | (?:standards?|scope)\ of\ review | standards? | findings\ of\ fact | jurisdiction | issues? | disposition
-      | summary(?:\ of(?:\ the)?\ argument)? | statement\ of(?:\ the)?\ (?:case|facts) | (?:prayer\ for\ )?relief
-      | recitals | overview | decision | opinion | counsel | certificate\ of\ (?:service|compliance)
-    ) (?:\ (?:and|&)\ [a-z ]{3,30})? [.:]? $""",
-    re.VERBOSE | re.IGNORECASE,
-)
-"""What the main parts of an opinion or a brief are called."""
-# Lines set like headings that name a person, a party or a result, or belong to a signature or an address.
-_NO_HEADING = re.compile(
-    r"""\b(?: Judges?|JUDGES?|Justices?|JUSTICES?|Clerk|CLERK|Esq | P\.[AC]|PLLC | (?<=,\ )(?:[CP]\.\ ?)?JJ?
-          | Inc|INC|LLC|LLP|Ltd|LTD|Corp|CORP|Corporation|CORPORATION|LIMITED|CURIAM|Curiam
-          | AFFIRMED|REVERSED|REMANDED|VACATED|DISMISSED|DENIED|GRANTED|ORDERED ) \W* $
-      | ^(?: By|BY|Name|Title|Date|Dated|Its|Attn|Attention|Signature|Re|RE|Tel|Fax|Email|Schedules|Exhibits ) \ ?:
-      | (?i: attorneys? | counsel | solicitors? | advocates? ) \ (?i: for | to ) \s
-      | ^(?: IN\ WITNESS | NOW,?\ THEREFORE | WHEREAS | Dear | BY\ (?:M[RS]|THE)
-           | [QA][.:]\  | (?i:case|docket)\ No\. | Table\ \d | Figure\ \d | (?i:dated|between|total)\b
-           | (?i:entered|signed|decided|filed) \b .{3,30} \d{4} \.?$
-           | (?i: version\ \d | copyright\ [(\[©\d] | all\ rights\ reserved | end\ of\ (?:the\ )?terms ) )
-      | ^(?: None | Not\ [Aa]pplicable | For\ the(?:\ [A-Z]\w+){1,3} | The\ President ) \.?$
-      | Page\ \d | ^\w+\ [A-Z]-\d+$ | [☐☒] | ^[^(]+\ \)$ | \(\d{5,}\)$ | \d\)\ \d{3}-\d{4}
-      | ^(?:[A-Z]+\ ){0,2} (?:[A-Z]*[-–])? \d{3,}[-–][A-Z\d–-]+\.?$                     # RIN 2120–AA64
-      | [$€£] | ^(?i: (?:(?:confidential|execution|copy|version|draft|treatment|requested)\W*)+ ) $
-      | \d{5}$ | \b(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\ (?:\d\d?,\ )?\d{4}$(?<!.{25})
-      | ^[A-Z]+ [-.] [-.A-Z]*+ \d\d \S*$ | ^(?:Section\ [\d.]+\S*|Preamble)\ [“"]        # PM-US-0072; an index of terms
-      | IT\ IS\ (?:HEREBY|SO|FURTHER|ORDERED) | /s/ | https?: | @ | ___ | \b[A-Z]{2},?\ \d{5}\b | \*\*""",
-    re.VERBOSE,
-)
-_NAMES_LIST = re.compile(r"(?i:table of (?:contents|authorities))\W*$")
-"""Its entries could not be taken out, but what follows them is still no part of it."""
 _LIKE_A_SENTENCE = re.compile(r"^(?:It|He|She|We|They|This|That|In|On|As|But|See)\b|[a-z]{2}[.,:] ")
 _OBLIGES = re.compile(r" (?:shall|will|agrees?|hereby|means) ")
 _SECOND_SENTENCE = re.compile(r"[a-z]{3}\. [A-Z]\w* [a-z]+ [a-z]")
@@ -53,15 +28,10 @@ _ENDS_IN_DATE = re.compile(r" on (?:\d\d? [A-Z][a-z]+|[A-Z][a-z]+ \d\d?,) \d{4}$
 _LOWER_CASE_TITLE = re.compile(r"[a-z]{3,}(?: [a-z’'&-]+){0,6}\??")
 _SUBTITLED = re.compile(r"([A-Z]{4,}(?: [A-Z]+){1,6}) \([A-Z][a-z][^()]{2,100}\)")
 """`SECOND CAUSE OF ACTION (Breach of Warranty)`"""
-_AFTER_RUN_IN = re.compile(r" +[A-Z][A-Za-z]* [a-z]")
 _BEFORE_NAMES, _VERSUS = prose.words("v. vs. Mr. No."), re.compile(r" vs?\.? ")
 _NO_TITLE_END = ",;-—–"
 _LONGEST, _LONGEST_STOPPED, _LONGEST_IN_TYPE = 130, 40, 400
 _MOST_STACKED, _COVER_PASSAGES = 3, 8
-_DIGIT = re.compile(r"\d")
-_FEWEST_WITH_VERBS = 3
-"""`Minister may appoint officers` is a heading among its like. Alone, it is a sentence that lost its stop."""
-_REPEATS_OF_A_CELL, _REPEATS_OF_A_LEGEND = 6, 3
 
 
 def find_unnumbered(
@@ -81,16 +51,12 @@ def find_unnumbered(
         elif not (evidence := _by_itself(body, index)):
             continue
         elif not _in_its_place(body, index, evidence, labelled, found):
-            if (
-                index not in labelled
-                and _may_be_heading(body, index, evidence, found)
-                and not _names_other(body, index)
-            ):
+            if index not in labelled and _may_be_heading(body, index, evidence, found) and not names_other(body, index):
                 doubtful[index] = Entry(index, body.starts[index], prominence=body.prominence(index, body.head(index)))
             continue
-        elif _names_other(body, index):
+        elif names_other(body, index):
             continue
-        elif _is_catch_line(body, index):
+        elif is_catch_line(body, index):
             doubtful[index] = Entry(index, body.starts[index], prominence=body.prominence(index, body.head(index)))
             continue
         if evidence:
@@ -107,7 +73,7 @@ def find_unnumbered(
             found[index] = Entry(index, body.starts[index], None, title, body.prominence(index, main_words))
     lower_case = _in_lower_case(body, taken)
     (found if len(lower_case) > 1 else doubtful).update(lower_case)
-    return _without_cells(body, found, labelled), doubtful
+    return without_cells(body, found, labelled), doubtful
 
 
 def _in_lower_case(body: Body, taken: Container[int]) -> dict[int, Entry]:
@@ -124,18 +90,6 @@ def _in_lower_case(body: Body, taken: Container[int]) -> dict[int, Entry]:
             title = Title(Evidence.POSSIBLE, words, words, body.ends[index])
             found[index] = Entry(index, body.starts[index], None, title, body.prominence(index, words))
     return found
-
-
-def _names_other(body: Body, index: int) -> bool:
-    """This is the slowest test, so it comes last."""
-    text = prose.squeeze(body.head(index))
-    return bool(_NO_HEADING.search(text) or _NAMES_LIST.match(text)) and not USUAL_TITLE.match(text)
-
-
-def _is_catch_line(body: Body, index: int) -> bool:
-    """It repeats a title that runs in with the next paragraph. Its peers run in too, where nothing shows them."""
-    words, below = body.first_lines[index], body.first_lines[index + 1]
-    return below.startswith(words) and _AFTER_RUN_IN.match(below, len(words)) is not None and not body.is_typed
 
 
 def _may_be_heading(body: Body, index: int, evidence: Evidence, found: Container[int]) -> bool:
@@ -231,7 +185,7 @@ def _by_itself(body: Body, index: int) -> Evidence:
         return Evidence.NONE  # `Held at Dover on 4 May 2031`
     if prose.is_title(text) and count <= 12 and ":" not in text and text[-1] not in ')]”"':
         return Evidence.WORDING
-    is_cell = not body.may_report and (count > 12 or (count > 6 and body.text.count(text) >= _REPEATS_OF_A_CELL))
+    is_cell = not body.may_report and (count > 12 or (count > 6 and body.text.count(text) >= REPEATS_OF_A_CELL))
     return Evidence.NONE if is_cell or _OBLIGES.search(text) else Evidence.POSSIBLE
 
 
@@ -298,7 +252,7 @@ def _in_its_place(
             return True
         if at == after and text.isupper() and first[:3] in ("Re:", "RE:"):
             return at + 1 < len(passages) and body.is_paragraph(at + 1)
-        if first[0] != "(" and (_NO_HEADING.search(first) or STREET.match(first)):
+        if first[0] != "(" and (NO_HEADING.search(first) or STREET.match(first)):
             break
     return False
 
@@ -344,19 +298,3 @@ def _is_loose(body: Body, index: int, labelled: Mapping[int, Entry]) -> bool:
     if body.passages[index].kind != "text" or len(text) > 60 or prose.ends_closed(text) or index in labelled:
         return False
     return not (text.isupper() or text[0] in prose.BULLETS or USUAL_TITLE.match(text) or index in body.headings)
-
-
-def _without_cells(body: Body, found: dict[int, Entry], labelled: Mapping[int, Entry]) -> dict[int, Entry]:
-    """A title that comes again and again is a cell of a table that lost its grid, or a legend on each page."""
-    counts = Counter(e.title.words for e in found.values() if e.title and e.title.evidence < Evidence.TYPE)
-    headings = sum(entry.is_heading for entry in labelled.values())
-    cells = {words for words, count in counts.items() if count >= max(_REPEATS_OF_A_CELL, headings + 1)}
-    is_contract = body.has_clauses and not body.may_report
-    cells |= {
-        words for words, count in counts.items() if count >= _REPEATS_OF_A_LEGEND and (is_contract or words.isupper())
-    }
-    legends = Counter(title_key(words) for words in counts if words.count(" ") > 3 and is_contract)
-    cells |= {words for words in counts if legends[title_key(words)] > 1 and _DIGIT.search(words)}  # with its page
-    if body.has_clauses and sum(not words.isupper() for words in counts) < _FEWEST_WITH_VERBS:
-        cells |= {words for words in counts if not prose.is_title(words) and prose.has_verb(words)}
-    return {index: e for index, e in found.items() if e.title and e.title.words not in cells} if cells else found
