@@ -148,6 +148,12 @@ def test_the_path(doc_type, blocks, path):
     ("doc_type", "blocks", "words"),
     [
         (None, "1. ~ | 2. Urges Member States: | (a) ~ | (b) ~ | 3. ~ | 4. ~", "Urges Member States:"),
+        (
+            "contract",
+            "8. Warranties. | 8.1 ~ | 8.2 ~ | 8.3 Lee's business, including any business done through the Hale"
+            " | Web Site, breaks no law. ~ | 8.4 ~",
+            "Lee's business, including",
+        ),
         ("filing", REQUESTS.format("", ""), "Say who drove the truck"),
     ],
 )

@@ -14,6 +14,7 @@ from lexchunk.layout.outline.false_headings import USUAL_TITLE
 _BACK_MATTER = re.compile(r"CONCLUSION$|PRAYER\b|CERTIFICATE OF (?:SERVICE|COMPLIANCE)")
 _OPENING_PART = re.compile("(?:summary|overview|introduction)$", re.IGNORECASE)
 _DISCUSSION = re.compile("discussion|analysis", re.IGNORECASE)
+_FURTHEST_TEXT = 20
 _PREAMBLE = re.compile(f"{RECITAL_TITLES}|parties", re.IGNORECASE)
 
 
@@ -109,8 +110,9 @@ def takes_list(body: Body, heading: Entry, first: Node) -> bool:
     if not outer or outer.entry.start > heading.start or outer.following or first.tier == DOTTED:
         return False
     is_its_peer = outer.tier == SECTION and heading.prominence.capitals and heading.prominence >= outer.entry.prominence
-    has_had_text = any(map(body.is_paragraph, range(outer.entry.passage + 1, heading.passage)))
-    return (is_its_peer and outer.previous is not None and has_had_text) or _is_outdented(body, heading, outer.entry)
+    between = range(outer.entry.passage + 1, heading.passage)[:_FURTHEST_TEXT]
+    has_had_text = is_its_peer and outer.previous is not None and any(map(body.is_paragraph, between))
+    return has_had_text or _is_outdented(body, heading, outer.entry)
 
 
 def _is_outdented(body: Body, heading: Entry, section: Entry) -> bool:

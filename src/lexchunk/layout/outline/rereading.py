@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -50,8 +51,8 @@ def part_headings_from_paragraphs(entries: Sequence[Entry]) -> None:
     if len(headings) < 2 or any(label.name != str(number) for number, (_, label) in enumerate(headings, 1)):
         return
     paragraphs = [(e.start, label.readings[0].value[0]) for e, label in numbered if not (e.has_title and e.is_heading)]
-    steps = [(start, end) for (start, one), (end, other) in pairwise(paragraphs) if other == one + 1]
-    crossed = sum(any(start < entry.start < end for start, end in steps) for entry, _ in headings[1:])
+    counting_on = {at for at, (one, other) in enumerate(pairwise(paragraphs), 1) if other[1] == one[1] + 1}
+    crossed = sum(bisect_left(paragraphs, (entry.start, 0)) in counting_on for entry, _ in headings[1:])
     if 2 * crossed >= len(headings):
         for entry, label in headings:
             entry.label = label._replace(readings=(Reading("1", ROMAN, label.readings[0].value),))

@@ -8,6 +8,7 @@ from itertools import groupby
 from lexchunk.layout.labels import ARGUMENT, DOTTED, ITEM, LETTER, NUMBER
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import Evidence, Node, runs
+from lexchunk.layout.outline.run_in import MOST_PLAIN_WORDS
 from lexchunk.text import prose
 
 
@@ -42,6 +43,9 @@ def _stands(node: Node, likely: float, is_series: bool, reports: bool) -> bool:
     is_alone = likely < 0.3 and node.tier != DOTTED and title.evidence < Evidence.TYPE
     if is_alone and title.printed[-1] == ":" and not title.printed.isupper():
         return False  # `2. Urges Member States:` leads in
+    is_long = title.words.count(" ") >= MOST_PLAIN_WORDS and not prose.is_title(title.words)
+    if is_long and likely < 0.3 and node.tier == DOTTED and title.evidence < Evidence.TYPE:
+        return False  # a page's end cut this sentence
     if title.evidence == Evidence.POSSIBLE:
         return likely >= 0.3 + 0.2 * (not title.runs_in) or (
             is_series and not title.runs_in and (node.tier <= LETTER or _is_under_heading(node))
