@@ -127,6 +127,15 @@ def test_notes_and_comments_are_not_cited_as_subsections(blocks, pinpoint):
         ("filing", "COUNT ONE | ~ | FIRST DEFENSE (Lack of Notice) | @ ~", "FIRST DEFENSE (Lack of Notice)"),
         ("filing", PETITION, "REASONS FOR GRANTING REVIEW › I. THE COURTS ARE DIVIDED"),
         ("statute", CHAPTER, "CHAPTER 41— DELIVERY CONTRACTS › § 4102. General authority"),
+        ("opinion", "FACTS | ~ | DISCUSSION | ~ | IT IS HEREBY ORDERED that the fee be paid. @ ~", ""),
+        ("opinion", "FACTS | ~ | CONCLUSION | ~ | IT IS HEREBY ORDERED that the fee be paid. @ ~", "CONCLUSION"),
+        ("filing", "FACTS | ~ | CLAIMS FOR RELIEF | ~ | WHEREFORE, Hale prays for costs. @ ~", ""),
+        ("filing", "COUNT I | ~ | WHEREFORE, Hale prays. ~ | COUNT II | ~ | WHEREFORE, Hale prays. @ ~", "COUNT II"),
+        (
+            "contract",
+            "1. Fees. ~ | APPENDIX A: (Report) | APPENDIX B: Storage. | IN WITNESS WHEREOF we sign. @ ~",
+            "",
+        ),
         ("filing", "STATE OF OREGON ) | @ ~", ""),
         (
             "statute",

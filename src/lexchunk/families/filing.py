@@ -1,5 +1,7 @@
 """What a party files with a court: complaints, motions and briefs."""
 
+import re
+
 from lexchunk.families.family import Family, Sign
 from lexchunk.families.papers import FILING_TITLE, PAPERS
 from lexchunk.layout.conventions.courts import Courts
@@ -26,5 +28,5 @@ FILING = Family(
     ),
     title=FILING_TITLE,
     courts=Courts(PAPERS),
-    numbering=Numbering(sign="¶", closings=("dated:", "all of which is respectfully")),
+    numbering=Numbering(sign="¶", closings=("dated:", "all of which is respectfully"), relief=re.compile("WHEREFORE,")),
 )

@@ -87,7 +87,11 @@ US_OPINION = Family(
         Sign(1, " f.2d | f.3d | f.4th | u.s. | u. s. | f. supp|.2d |.3d ", times=3),
     ),
     title=DECISION_TITLE,
-    numbering=Numbering(sign="¶", closings=("it is so ordered", "so ordered")),
+    numbering=Numbering(
+        sign="¶",
+        closings=("it is so ordered", "so ordered"),
+        relief=re.compile("IT IS(?:,? (?:HEREBY|THEREFORE),?){0,2} ORDERED"),
+    ),
     furniture=Furniture(_RUNNING_HEAD, ("Cite", "(Sli", "(Ben"), _SCRAMBLED_HEAD, exhibit_legends=False),
     habits=Habits(quotes_definitions=True),
     courts=Courts(

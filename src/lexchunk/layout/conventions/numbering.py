@@ -20,3 +20,5 @@ class Numbering(NamedTuple):
     """The words, in lower case, that end the recitals or start the signatures, and so every open section."""
     opening: re.Pattern[str] | None = None
     """How the first sentence of such a document starts. It ends the sections of one that is bound in before it."""
+    relief: re.Pattern[str] | None = None
+    """How the prayer or the order starts. With no heading of its own, it is no part of the discussion above it."""

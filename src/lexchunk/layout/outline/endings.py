@@ -35,6 +35,9 @@ _SCHEDULE = re.compile(
     (?P<name>[A-Z]|[\d.]++|[IVX]+) (?:\(\w+\)|-\d)? ["”]? [\ :–—-]++ [A-Z][A-Za-z]""",
     re.VERBOSE,
 )
+_RELIEF_TITLE = re.compile(
+    r"(?i)conclusions?$|order|prayer|demand|(?<!claim for )(?<!claims for )relief|disposition|judgment$|decree|decision"
+)
 _LONGEST_UNDER_PLAIN_TITLE = 8000
 """Where nothing but their wording sets headings apart, one has been missed by then."""
 _NEAR = 3
@@ -164,6 +167,20 @@ def _ended_by_heading(stack: Sequence[Node], entry: Entry, floor: int) -> int | 
         if (not other.label or is_last_item) and not other.division_end and entry.prominence >= other.prominence:
             return depth
     return None
+
+
+def start_of_relief(body: Body, opening: re.Pattern[str] | None) -> int | None:
+    """The passage, if there is only one. A complaint that has a prayer after each count has them in the counts."""
+    found = [at for at, match in enumerate(map(opening.match, body.first_lines)) if match] if opening else []
+    return found[0] if len(found) == 1 else None
+
+
+def heads_relief(node: Node) -> bool:
+    return node.entry.title is not None and _RELIEF_TITLE.search(node.entry.title.words) is not None
+
+
+def names_schedule(text: str) -> bool:
+    return _SCHEDULE.match(text) is not None
 
 
 def names_next_schedule(stack: Sequence[Node], text: str) -> bool:

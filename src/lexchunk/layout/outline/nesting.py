@@ -15,13 +15,14 @@ from lexchunk.layout.draft import Draft
 from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, LETTER, NUMBER, SCHEDULE, SECTION, next_labels
 from lexchunk.layout.outline import ranks
 from lexchunk.layout.outline.body import Body
-from lexchunk.layout.outline.endings import Endings, names_next_schedule
+from lexchunk.layout.outline.endings import Endings, heads_relief, names_next_schedule, names_schedule, start_of_relief
 from lexchunk.layout.outline.entries import UNDECLARED, Entry, Evidence, Node
 from lexchunk.layout.outline.signatures import signature_blocks
 from lexchunk.text import prose
 
 _FURTHEST_COVER, _MOST_LEGENDS = 60, 5
 """The cover of a form that is an exhibit has no more paragraphs than its legends."""
+_MOST_ENTRIES = 20
 _TITLE_START, _MASTHEAD_PASSAGES = 20, 10
 _TITLE_WORD = re.compile(r"[a-z]{4,}")
 _SCHEDULE_STARTS = frozenset("ESA0123456789")
@@ -57,6 +58,7 @@ class Tree:
         signatures = (
             signature_blocks(body) if any(node.tier > CONTAINER and node.entry.label for node in nodes) else set()
         )
+        relief = start_of_relief(body, draft.numbering.relief) if nodes else None
         stack, at, ends = self._open, 0, body.ends
         next_start = nodes[0].entry.passage if nodes else -1
         for index, text in enumerate(body.first_lines):
@@ -69,13 +71,15 @@ class Tree:
                     or (index in after_contents and self._has_text and not any(node.entry.label for node in stack))
                 ):
                     self._close(self._declared_depth())
-                elif text[0] in initials and text[:60].lower().startswith(closings):
-                    self._leave_for_signatures(upcoming[at])
+                elif (text[0] in initials and text[:60].lower().startswith(closings)) or (
+                    index == relief and self._has_text and not any(map(heads_relief, stack))
+                ):
+                    self._leave_for_signatures(index, upcoming[at])
                 elif text[0] == "T" and self._opens_instrument(index, upcoming[at], draft.numbering.opening):
                     self._close(self._declared_depth())
                     self._follows_opening = True
                 elif index in signatures and index != next_start and self._is_in_last_provision(upcoming[at]):
-                    self._leave_for_signatures(None)
+                    self._leave_for_signatures(index, None)
                 elif text[0] in _SCHEDULE_STARTS and self._leaves_for_schedule(index, upcoming[at]):
                     self._close(max(self._declared_depth(), self._floor(upcoming[at])))
                 elif index != next_start and self._has_text and self._endings.may_end(stack[-1], index):
@@ -126,9 +130,12 @@ class Tree:
         is_provision = top.entry.label is not None and top.tier > CONTAINER
         return is_provision and self._has_text and not (upcoming and upcoming.previous)
 
-    def _leave_for_signatures(self, upcoming: Node | None) -> None:
-        floor = self._floor(upcoming) if upcoming and upcoming.previous else 0
-        in_schedule = bool(self._open) and self._open[0].tier == SCHEDULE
+    def _leave_for_signatures(self, index: int, upcoming: Node | None) -> None:
+        """A schedule may have signatures of its own. One that is only named above them is an entry in a list."""
+        floor, outer = self._floor(upcoming) if upcoming and upcoming.previous else 0, self._open[0]
+        own = self.body.first_lines[outer.entry.passage + 1 : index][:_MOST_ENTRIES]
+        is_entry = outer.entry.is_heading and all(map(names_schedule, own))
+        in_schedule = outer.tier == SCHEDULE and not is_entry
         self._close(max(self._declared_depth(), floor, in_schedule))
 
     def _close(self, depth: int) -> None:
