@@ -44,6 +44,12 @@ SUBSECTIONS = "§ 1983. Civil action | (a) In general | ~ | (b) Exceptions | ~"
     ("doc_type", "blocks", "pinpoint"),
     [
         (None, CLAIMS, "claim 2"),
+        *(
+            ("contract", f"7. Secrets | 7.1. Duty. ~ | {n} Courts. @ ~ | 7.3. Term. ~", "§ 7.2")
+            for n in ("7 .2.", "7,2")
+        ),
+        ("contract", "7. Secrets | 7.1. ~ | 7. 2. @ ~ | 7.3. ~", "§ 7.2"),
+        ("regulation", "§ 39.13 [Amended] | ~ | (a) Due Date | ~ | (b) Subject | @ ~", "§ 39.13"),
         (None, "1940. ~ | 1940.05. ~ | 1940.1. ~ | 1940.35. (a) ~ | (b) @ ~ | 1940.4. ~ | 1941. ~", "§ 1940.35(b)"),
         (None, "25100. ~ | 25100.1. ~ | 25101. @ ~", "§ 25101"),
         ("opinion", "ASSIGNMENT NO. 1 | ~ | ASSIGNMENT NO. 2 | @ ~ | ASSIGNMENT NO. 3 | ~", None),
@@ -135,6 +141,11 @@ def test_notes_and_comments_are_not_cited_as_subsections(blocks, pinpoint):
             "contract",
             "1. Fees. ~ | APPENDIX A: (Report) | APPENDIX B: Storage. | IN WITNESS WHEREOF we sign. @ ~",
             "",
+        ),
+        (
+            None,
+            "1. Forms | a. Take | b. Harm | ~ We describe them below: | a. New Take | ~ | b. New Harm | @ ~ | 2. Fees | ~",
+            "1. Forms › b. New Harm",
         ),
         ("filing", "STATE OF OREGON ) | @ ~", ""),
         (

@@ -76,5 +76,13 @@ JUDGMENT = Family(
         decides=True,
         advisory=re.compile("OPINION OF ADVOCATE GENERAL"),
     ),
-    numbering=Numbering(sign="¶", closings=("on those grounds, the", "for these reasons, the court")),
+    numbering=Numbering(
+        sign="¶",
+        closings=(
+            "on those grounds, the",
+            "for these reasons, the court",
+            "appeal from a judgment",
+            "appeals from a judgment",
+        ),
+    ),
 )

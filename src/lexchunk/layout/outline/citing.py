@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from hashlib import blake2b
@@ -29,6 +30,7 @@ from lexchunk.model.rows import Section
 
 _SIGNS = {"article": "Art.", ORDINAL: "Art.", "rule": "Rule", "regulation": "reg.", "item": "Item"}
 _LONGEST_SCOPE = 60
+_CUT_SHORT = re.compile(r"(?: (?:to|of|the|and|for))+$")
 _FRONT = 0.01
 """An exhibit that starts within this share of the text is the document itself."""
 
@@ -72,7 +74,8 @@ class Citer:
             own = self.citations[node] = self._cite(node, above) if node.entry.label else None
             is_item = node.tier >= NUMBER and not node.entry.is_heading
             is_ambiguous = own is None and node.entry.label is not None and (above is not None or is_item)
-            inherited[node] = own or (_AMBIGUOUS if is_ambiguous else above)
+            is_amended = node.entry.title is not None and node.entry.title.words == "[Amended]"
+            inherited[node] = _AMBIGUOUS if is_amended or (is_ambiguous and not own) else own or above
         self._tell_apart()
 
     def _tell_apart(self) -> None:
@@ -220,7 +223,8 @@ def _own_heading(node: Node, other: Node) -> str | None:
     """
     heading = node.parent
     title = heading.entry.title if heading and not heading.follows_opening and heading not in ancestors(other) else None
-    return title.printed.rstrip(".:") if title and len(title.printed) <= _LONGEST_SCOPE else None
+    is_fit = title is not None and len(title.printed) <= _LONGEST_SCOPE
+    return _CUT_SHORT.sub("", title.printed.rstrip(".:")) if title and is_fit else None
 
 
 def _follows_subheading(body: Body, node: Node) -> bool:

@@ -24,7 +24,12 @@ from lexchunk.layout.labels import (
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import Entry, Evidence
 from lexchunk.layout.outline.quotations import OPENING_MARKS, introduces_quotation
-from lexchunk.layout.outline.rereading import find_code_sections, mend_misread, part_headings_from_paragraphs
+from lexchunk.layout.outline.rereading import (
+    find_code_sections,
+    mend_misread,
+    part_headings_from_paragraphs,
+    read_broken_number,
+)
 from lexchunk.layout.outline.series import find_series
 from lexchunk.layout.outline.titles import read_title
 from lexchunk.text import prose
@@ -53,15 +58,18 @@ def find_labelled(body: Body, declared: Container[int]) -> list[Entry]:
     """`declared` holds the offsets of the labels that open a declared division."""
     entries: list[Entry] = []
     series = find_series(body)
+    last_dotted: Value = ()
     for index in sorted({*compress(count(), map(may_start_label, body.first_lines)), *series}):
         text = body.first_lines[index]
         first = 0 if text[0] not in OPENING_MARKS else len(text) - len(text.lstrip(OPENING_MARKS))
         if "[" in text[:3] and (markers := _MARKERS.match(text)):
             first = markers.end()
-        if not (index in series or read_label(text, first)) or index in body.set_out:
+        named = series.get(index) or (read_broken_number(text, last_dotted) if last_dotted else None)
+        if not (found := named or read_label(text, first)) or index in body.set_out:
             continue
         if body.passages[index].kind != "row" or _PROSE_ABOVE_PAGE_NUMBER.match(text):
-            entries += _entries(body, index, first, series.get(index), declared)
+            entries += _entries(body, index, first, named, declared)
+            last_dotted = found[0].readings[0].value if found[0].readings[0].tier == DOTTED else last_dotted
     mend_misread(entries)
     if not body.reports:
         find_code_sections(entries)

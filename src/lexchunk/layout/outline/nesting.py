@@ -316,7 +316,7 @@ def _is_about_other_matter(entry: Entry, opening: str) -> bool:
 
 def _only_precedes(item: Node, node: Node) -> bool:
     """A paragraph after the last item `(11)` leads in to a new list, from `(1)`."""
-    is_apart = node.entry.passage > item.entry.passage + 1 and not item.entry.is_heading
+    is_apart = node.entry.passage > item.entry.passage + 1 and (node.entry.has_title or not item.entry.is_heading)
     return node.tier == ITEM and item.style == node.style and not item.following and is_apart
 
 

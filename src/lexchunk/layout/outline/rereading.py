@@ -7,11 +7,12 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
 
-from lexchunk.layout.labels import CODED, ROMAN, SECTION, Label, Reading, parse_label
+from lexchunk.layout.labels import CODED, ROMAN, SECTION, Label, Reading, Value, comes_after, parse_label
 from lexchunk.layout.outline.entries import Entry
 
 _LOOK_ALIKES = {"0": "Oo", "1": "Iil", "3": "J", "5": "Ss", "8": "B", "9": "gq", "l": "I"}
 _HIGH_NUMBER = re.compile(r"([1-9]\d{2,4})(?:\.(\d{1,3}))?\.")
+_BROKEN_NUMBER = re.compile(r"(\d\d?)(?: \.|\. |,)(\d\d?)(?:\.\s*|\s+)(?=[A-Z“\"])")
 _FEWEST_SECTIONS = 3
 
 
@@ -68,3 +69,12 @@ def find_code_sections(entries: Sequence[Entry]) -> None:
     if sum(one < other for one, other in pairwise(values)) >= 0.9 * (len(values) - 1) and not counts_up_to_them:
         for (entry, label, _), value in zip(found, values, strict=True):
             entry.label = label._replace(readings=(Reading(CODED, SECTION, value),))
+
+
+def read_broken_number(text: str, last: Value) -> tuple[Label, int] | None:
+    """`7 .2`, `7. 2` or `7,2`, if it is the next after the last dotted number; and where the text after it begins."""
+    broken = _BROKEN_NUMBER.match(text)
+    label = broken and parse_label(f"{broken[1]}.{broken[2]}")
+    if broken and label and comes_after(last, label.readings[0].value):
+        return label._replace(printed=broken[0].rstrip()), broken.end()
+    return None

@@ -18,7 +18,7 @@ _DEPENDS = re.compile(r"^\d+\. (?:The|An?) .{0,120}? (?:of|to|in) (?:any (?:one 
 _SEPARATE = ("dissent", "concurrence")
 """These opinions may number their paragraphs afresh."""
 _MANY_HEADINGS = 4
-_MOST_STARTS = 3
+_MOST_STARTS = 2
 """A brief may number the paragraphs under each heading afresh, and then `¶ 2` says nothing."""
 FEWEST_PARAGRAPHS, LONGEST_LIST = 3, 12
 _MAIN_SHARE = 0.3
@@ -32,7 +32,8 @@ class Counts:
         self._body, self._numbering, self._parts = body, numbering, parts
         self.runs = list(runs(nodes))
         self._longest = {run[0].style: run for run in sorted(self.runs, key=len)}
-        self._starts = Counter(run[0].style for run in self.runs if len(run) > 1 and not are_headings(run))
+        own = [run for run in self.runs if all(above.tier != SCHEDULE for above in ancestors(run[0]))]
+        self._starts = Counter(run[0].style for run in own if len(run) > 1 and not are_headings(run))
         self._has_sections = self._share([node for node in nodes if node.tier == SECTION]) > _MAIN_SHARE / 3
         self._headings = [node.entry.start for node in nodes if not node.entry.label and node.has_text]
         self._subdivided = {node.parent for node in nodes if node.style == "(1)"}
