@@ -144,7 +144,8 @@ def test_notes_and_comments_are_not_cited_as_subsections(blocks, pinpoint):
         ),
         (
             None,
-            "1. Forms | a. Take | b. Harm | ~ We describe them below: | a. New Take | ~ | b. New Harm | @ ~ | 2. Fees | ~",
+            "1. Forms | a. Take | b. Harm | ~ We describe them below: | a. New Take | ~ | b. New Harm | @ ~"
+            " | 2. Fees | ~",
             "1. Forms › b. New Harm",
         ),
         ("filing", "STATE OF OREGON ) | @ ~", ""),
