@@ -213,3 +213,30 @@ def test_a_line_break_may_part_a_heading_from_its_text(body, expected):
     page = f"<html><body>{body.replace('~', PROSE).replace('@', MARK)}</body></html>"
     chunk = next(chunk for chunk in next(chunk_file(page.encode(), name="a.html")).chunks if MARK in chunk.text)
     assert (chunk.pinpoint, chunk.section_path) == expected
+
+
+STEPS = "1. ~ | 2. ~ | 3. Services: ~"
+OPENING, CLOSING = "Opening an Account | ~", "Closing an Account | ~ The steps are these:"
+
+
+@pytest.mark.parametrize(
+    ("blocks", "path"),
+    [
+        (f"{OPENING} | {STEPS} | ~ | 1. ~ | 2. ~ | Closing an Account | ~ | 1. ~ | 2. @ ~", "Closing an Account"),
+        (f"{OPENING} | {STEPS} | {CLOSING} | a) ~ | b) @ ~", "Closing an Account"),
+        (f"{OPENING} | {STEPS} | a. ~ | b. ~ | {CLOSING} | a) ~ | b) @ ~", "Closing an Account"),
+        (f"{STEPS} |       a. ~ |       b. ~ | {CLOSING} | a) ~ | b) @ ~", "Closing an Account"),
+        (f"{OPENING} | {STEPS} | ~ | 1. ~ | 2. @ ~", "Opening an Account"),
+    ],
+)
+def test_the_last_step_of_a_procedure_does_not_hold_the_next_procedure(blocks, path):
+    pinpoint, found = place(f"~ | SCHEDULE 1 | ~ | {blocks}")
+    assert found == f"SCHEDULE 1 › {path}"
+    assert "3" not in (pinpoint or "")
+
+
+def test_lists_that_start_again_under_one_heading_are_not_cited_alike():
+    steps = "1. ~ | 2. {} ~ | 3. ~ | 4. ~ | 5. ~"
+    schedule = f"1. Fees. ~ | 2. Term. ~ | SCHEDULE 1 | {steps} | ~ | {steps}"
+    assert place(schedule.format("@", ""))[0] == "Schedule 1, § 2"
+    assert place(schedule.format("", "@"))[0] is None

@@ -93,7 +93,8 @@ class Citer:
             for run in counts:
                 if run is main or any(self.citations[above] for above in ancestors(run[0])):
                     continue
-                if (heading := _own_heading(run[0], main[0])) or not self._cited_parent(run[0]):
+                parent, heading = self._cited_parent(run[0]), _own_heading(run[0], main[0])
+                if heading or not parent or self._firsts[parent, _shape(run[0])] > 1:
                     scopes.update(dict.fromkeys(run, heading))
         for node in self._nodes if scopes else ():
             if node.parent in scopes:

@@ -317,7 +317,8 @@ def _is_about_other_matter(entry: Entry, opening: str) -> bool:
 def _only_precedes(item: Node, node: Node) -> bool:
     """A paragraph after the last item `(11)` leads in to a new list, from `(1)`."""
     is_apart = node.entry.passage > item.entry.passage + 1 and (node.entry.has_title or not item.entry.is_heading)
-    return node.tier == ITEM and item.style == node.style and not item.following and is_apart
+    is_item = node.tier == ITEM or not (item.entry.is_heading or node.entry.after_lead_in)
+    return is_item and item.style == node.style and not item.following and is_apart
 
 
 def _is_declared_or_numbered(node: Node) -> bool:

@@ -10,11 +10,12 @@ from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, SCHEDULE, 
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import UNDECLARED, Entry, Evidence, Node
 from lexchunk.layout.outline.false_headings import USUAL_TITLE
+from lexchunk.layout.outline.signs import ancestors
 
 _BACK_MATTER = re.compile(r"CONCLUSION$|PRAYER\b|CERTIFICATE OF (?:SERVICE|COMPLIANCE)")
 _OPENING_PART = re.compile("(?:summary|overview|introduction)$", re.IGNORECASE)
 _DISCUSSION = re.compile("discussion|analysis", re.IGNORECASE)
-_FURTHEST_TEXT = 20
+_FURTHEST_TEXT, _OUTDENT = 20, 3
 _PREAMBLE = re.compile(f"{RECITAL_TITLES}|parties", re.IGNORECASE)
 
 
@@ -109,10 +110,26 @@ def takes_list(body: Body, heading: Entry, first: Node) -> bool:
     outer = first.counted_under
     if not outer or outer.entry.start > heading.start or outer.following or first.tier == DOTTED:
         return False
+    if outer.previous and not outer.entry.is_heading and _stands_outside(body, heading, outer, first):
+        return True
     is_its_peer = outer.tier == SECTION and heading.prominence.capitals and heading.prominence >= outer.entry.prominence
     between = range(outer.entry.passage + 1, heading.passage)[:_FURTHEST_TEXT]
     has_had_text = is_its_peer and outer.previous is not None and any(map(body.is_paragraph, between))
     return has_had_text or _is_outdented(body, heading, outer.entry)
+
+
+def _stands_outside(body: Body, heading: Entry, item: Node, first: Node) -> bool:
+    """The last item of a list holds no heading that is set like the list's own, or further left than the item.
+
+    Nor does it hold one above a list that is numbered as its own is.
+    """
+    if any(not above.entry.is_heading and above.following for above in ancestors(item)):
+        return False
+    above = next((node.entry for node in ancestors(item) if node.entry.is_heading), None)
+    if item.style == first.style or (above and not above.label and above.prominence == heading.prominence):
+        return True
+    own, label = body.passages[heading.passage].lines[0], body.passages[item.entry.passage].lines[0]
+    return body.indent(own) + 1 < body.indent(label) if body.is_typed else own.indent + _OUTDENT < label.indent
 
 
 def _is_outdented(body: Body, heading: Entry, section: Entry) -> bool:
