@@ -187,9 +187,13 @@ def _fit(
         return -_AWKWARD
     if reading.tier <= ARGUMENT:
         return None if has_twin else _named_fit(parent, closed, reading)
+    if has_twin and reading.tier == ROMAN and entry.has_title and entry.is_heading and not entry.after_lead_in:
+        return None  # one Roman count of headings doesn't lie in another
     if closed:
         return _closing_fit(parent, closed, entry, reading, resumes)
     assert parent is not None
+    if resumes and reading.tier <= min(parent.tier, LETTER) and parent.entry.is_heading and entry.is_heading:
+        return None  # headings don't count on inside one of their own rank, or a lower one
     if parent.tier == DOTTED and reading.value == (1,) and _is_right_above(parent.entry, entry) and not entry.has_title:
         return 0  # the heading would have no text without it
     return _UNUSUAL * (_oddities(parent, entry, reading, resumes) + (has_twin and not resumes))

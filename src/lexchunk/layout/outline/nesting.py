@@ -244,6 +244,8 @@ class Tree:
         above = node.counted_under
         if above in stack[self._declared_depth() :] and _only_precedes(above, node):
             return stack.index(above)
+        if above in stack[self._declared_depth() :] and _starts_again_in(above, node):
+            return max([self._declared_depth(), *(at for at, outer in enumerate(stack, 1) if _outlasts(outer, above))])
         if node.style == "I." and (twin := next((o for o in stack if o.style == "I." and not o.following), None)):
             return max(self._declared_depth(), stack.index(twin))  # one Roman count doesn't lie in another
         for other in stack[depth:]:
@@ -319,6 +321,18 @@ def _only_precedes(item: Node, node: Node) -> bool:
     is_apart = node.entry.passage > item.entry.passage + 1 and (node.entry.has_title or not item.entry.is_heading)
     is_item = node.tier == ITEM or not (item.entry.is_heading or node.entry.after_lead_in)
     return is_item and item.style == node.style and not item.following and is_apart
+
+
+def _starts_again_in(last: Node, node: Node) -> bool:
+    """The headings `A`, `B`, `A`: the heading that the second count lies under was missed."""
+    is_alike = last.style == node.style and last.entry.is_heading and node.entry.is_heading
+    return is_alike and node.tier == LETTER and not (last.following or node.previous or node.entry.after_lead_in)
+
+
+def _outlasts(outer: Node, last: Node) -> bool:
+    """It is open round that heading, and nothing shows that it ended with it."""
+    is_counted_on = outer.following is not None and not outer.following.skips
+    return outer.entry.start < last.entry.start and (is_counted_on or outer is not last.counted_under)
 
 
 def _is_declared_or_numbered(node: Node) -> bool:

@@ -15,7 +15,7 @@ from lexchunk.layout.outline.divisions import find_divisions
 from lexchunk.layout.outline.entries import Entry, Node
 from lexchunk.layout.outline.labelled import find_labelled
 from lexchunk.layout.outline.nesting import Tree
-from lexchunk.layout.outline.strays import lift_main_counts, lift_out_of_items, without_strays
+from lexchunk.layout.outline.strays import lift_main_counts, lift_out_of_items, lift_out_of_parts, without_strays
 from lexchunk.layout.outline.unnumbered import find_unnumbered
 from lexchunk.layout.outline.votes import settle_titles
 from lexchunk.model.source import Mark
@@ -49,6 +49,7 @@ def take_outline(draft: Draft) -> list[Cut]:
     settle_titles(body, counted, headings)
     lift_main_counts(counted)
     lift_out_of_items(counted)
+    lift_out_of_parts(counted)
     taken = {at for node in counted for at in body.passages_of(node.entry)} | _quoted(entries)
     nodes = [*divisions, *counted, *(Node(entry) for index, entry in headings.items() if index not in taken)]
     nodes.sort(key=lambda node: node.entry.start)

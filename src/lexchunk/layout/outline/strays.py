@@ -84,6 +84,18 @@ def lift_out_of_items(nodes: Sequence[Node]) -> None:
             node.counted_under = item.counted_under
 
 
+def lift_out_of_parts(nodes: Sequence[Node]) -> None:
+    """A part that holds `2.1` and `2.2` doesn't hold `3.1`: the next part's heading was missed."""
+    matched: set[Node] = set()
+    for node in [node for node in nodes if node.tier == DOTTED]:
+        part = node.counted_under
+        if part and part.tier == CONTAINER and not (part.following and not part.following.skips):
+            if node.value[:1] == part.value and (part.previous or part.following) and part.value > (1,):
+                matched.add(part)
+            elif part in matched and node.value[:1] > part.value:
+                node.counted_under = part.counted_under
+
+
 def _is_stray(body: Body, node: Node) -> bool:
     """A label with none before or after it may be a year, a volume, an initial or a piece of a quotation.
 
