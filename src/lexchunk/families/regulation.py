@@ -23,6 +23,8 @@ REGULATION = Family(
     ),
     naming=REGULATION_NAMING,
     numbering=Numbering(
-        sign="§", closings=("signed by authority", "signed at ", "list of subjects", "[fr doc", "dated: ")
+        sign="§",
+        closings=("signed by authority", "signed at ", "list of subjects", "[fr doc", "dated: "),
+        amended_titles=("[Amended]",),
     ),
 )

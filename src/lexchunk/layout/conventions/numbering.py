@@ -22,3 +22,5 @@ class Numbering(NamedTuple):
     """How the first sentence of such a document starts. It ends the sections of one that is bound in before it."""
     relief: re.Pattern[str] | None = None
     """How the prayer or the order starts. With no heading of its own, it is no part of the discussion above it."""
+    amended_titles: tuple[str, ...] = ()
+    """A section with such a title holds an amendment's own paragraphs, which are not its subsections."""

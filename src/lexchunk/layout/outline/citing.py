@@ -74,7 +74,7 @@ class Citer:
             own = self.citations[node] = self._cite(node, above) if node.entry.label else None
             is_item = node.tier >= NUMBER and not node.entry.is_heading
             is_ambiguous = own is None and node.entry.label is not None and (above is not None or is_item)
-            is_amended = node.entry.title is not None and node.entry.title.words == "[Amended]"
+            is_amended = node.entry.title is not None and node.entry.title.words in numbering.amended_titles
             inherited[node] = _AMBIGUOUS if is_amended or (is_ambiguous and not own) else own or above
         self._tell_apart()
 
