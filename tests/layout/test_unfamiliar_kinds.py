@@ -159,6 +159,24 @@ def test_notes_and_comments_are_not_cited_as_subsections(blocks, pinpoint):
             "ARTICLE 1 – HOURS | 1.01 ~ | ARTICLE 2 – PAY | 2.01 ~ | SIDE LETTER | Re: Shifts | ~ | 1. ~ | 2. @ ~",
             "SIDE LETTER",
         ),
+        # A heading is no ancestor of what the count shows to lie outside it.
+        ("opinion", "I | A | ~ | B | ~ | 1. ~ | 2. ~ | A | ~ | B | @ ~ | III | ~", "B"),
+        (
+            "opinion",
+            "I. FACTS | A. Sale | ~ | B. Suit | ~ | C. Trial | ~ | II. LAW | A. Standard | ~ | D | @ ~ | B. Merits | ~",
+            "II. LAW › A. Standard",
+        ),
+        (
+            "opinion",
+            "BACKGROUND | I. The Harbor | ~ | II. The Suit | ~ The claims are: | (1) ~ | (2) ~ | DISCUSSION | ~"
+            " | 9. Cir. | I. Standard of Review | ~ | II. Jurisdiction | ~ | III. The Mandate | @ ~",
+            "DISCUSSION › III. The Mandate",
+        ),
+        (
+            "contract",
+            "PART 1 TERMS | 1.1 ~ | PART 2 FEES | 2.1 ~ | 2.2 ~ | PARTS | ENFORCEMENT | 3.1 ~ | 3.2 Costs. @ ~",
+            "3.2 Costs",
+        ),
     ],
 )
 def test_the_path(doc_type, blocks, path):
@@ -240,33 +258,3 @@ def test_lists_that_start_again_under_one_heading_are_not_cited_alike():
     schedule = f"1. Fees. ~ | 2. Term. ~ | SCHEDULE 1 | {steps} | ~ | {steps}"
     assert place(schedule.format("@", ""))[0] == "Schedule 1, § 2"
     assert place(schedule.format("", "@"))[0] is None
-
-
-@pytest.mark.parametrize(
-    ("doc_type", "blocks", "path"),
-    [
-        (
-            "opinion",
-            "I | A | ~ | B | ~ | 1. ~ | 2. ~ | A | ~ | B | @ ~ | III | ~",
-            "B",
-        ),
-        (
-            "opinion",
-            "I. FACTS | A. Sale | ~ | B. Suit | ~ | C. Trial | ~ | II. LAW | A. Standard | ~ | D | @ ~ | B. Merits | ~",
-            "II. LAW › A. Standard",
-        ),
-        (
-            "opinion",
-            "BACKGROUND | I. The Harbor | ~ | II. The Suit | ~ The claims are: | (1) ~ | (2) ~ | DISCUSSION | ~"
-            " | 9. Cir. | I. Standard of Review | ~ | II. Jurisdiction | ~ | III. The Mandate | @ ~",
-            "DISCUSSION › III. The Mandate",
-        ),
-        (
-            "contract",
-            "PART 1 TERMS | 1.1 ~ | PART 2 FEES | 2.1 ~ | 2.2 ~ | PARTS | ENFORCEMENT | 3.1 ~ | 3.2 Costs. @ ~",
-            "3.2 Costs",
-        ),
-    ],
-)
-def test_a_heading_is_no_ancestor_of_what_its_own_count_shows_to_lie_outside_it(doc_type, blocks, path):
-    assert place(blocks, doc_type)[1] == path

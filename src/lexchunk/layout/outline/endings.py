@@ -56,9 +56,7 @@ class Endings:
         body, entry = self._body, top.entry
         if index in self._passed_over or (not body.reports and "mean" in body.first_lines[index][:200]):
             return True
-        return not (top.following and not top.following.skips) and not (
-            body.reports and entry.label and entry.is_heading
-        )
+        return not top.is_continued and not (body.reports and entry.label and entry.is_heading)
 
     def kept(self, stack: Sequence[Node], index: int, floor: int) -> int:
         """How many open sections hold this passage, which starts none. The next section lies in `floor` of them."""
@@ -92,7 +90,7 @@ class Endings:
 
     def _has_ended(self, node: Node, index: int) -> bool:
         entry, body = node.entry, self._body
-        if entry.division_end or node is self._defining[0] or (node.following and not node.following.skips):
+        if entry.division_end or node is self._defining[0] or node.is_continued:
             return False
         if entry.passage in body.headings:
             return False
@@ -132,7 +130,7 @@ class Endings:
 
 def _goes_on(node: Node | None) -> bool:
     """Its count, or one further out, has a next label with none missing between."""
-    return node is not None and (bool(node.following and not node.following.skips) or _goes_on(node.counted_under))
+    return node is not None and (node.is_continued or _goes_on(node.counted_under))
 
 
 def _is_last_item(node: Node) -> bool:
@@ -152,7 +150,7 @@ def _ended_by_label(stack: Sequence[Node], entry: Entry) -> int | None:
             is_repeated = (tier >= DOTTED or entry.has_title) and follows(node.value, value)  # two clauses numbered 6
             if is_like and value == node.value and entry.has_title and tier == NUMBER:
                 return depth
-            is_broken = not node.following or node.following.skips or is_repeated
+            is_broken = not node.is_continued or is_repeated
             if is_like and is_near and is_broken and value[: len(node.value)] != node.value:
                 return depth
     is_clause = entry.has_title and entry.is_heading and entry.label.readings[0].tier == NUMBER
@@ -186,7 +184,7 @@ def names_schedule(text: str) -> bool:
 def names_next_schedule(stack: Sequence[Node], text: str) -> bool:
     """`Exhibit B Fee Schedule The fee is…` is too doubtful to open a section, but nothing that is open goes on."""
     named = _SCHEDULE.match(text)
-    if not named or _goes_on(stack[-1]) or any(node.following and not node.following.skips for node in stack):
+    if not named or _goes_on(stack[-1]) or any(node.is_continued for node in stack):
         return False
     return all(not node.entry.label or node.entry.label.name != named["name"] for node in stack)
 

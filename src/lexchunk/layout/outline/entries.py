@@ -120,6 +120,11 @@ class Node:
     follows_opening: bool = False
     """It comes between the opening of an instrument that is bound in and that instrument's first numbered section."""
 
+    @property
+    def is_continued(self) -> bool:
+        """Its count has a next label, with none missing between."""
+        return self.following is not None and not self.following.skips
+
 
 def runs(nodes: Sequence[Node]) -> Iterator[list[Node]]:
     """Each count, from its first label to its last."""

@@ -51,9 +51,10 @@ class Tree:
         self._has_divisions = any(node.entry.division_end for node in nodes)
         upcoming = _next_numbered(nodes)
         initials = {letter for words in closings for letter in (words[0], words[0].upper())}
-        numbered_titles = {at for node in nodes[:1] if node.entry.label for at in body.passages_of(node.entry)}
-        captions = {bisect_left(body.starts, zone.start_char) for zone in zones}
-        captions |= self._title_passages(draft) - (numbered_titles if nodes and nodes[0].tier == SECTION else set())
+        titles = self._title_passages(draft)
+        if nodes and nodes[0].entry.label and nodes[0].tier == SECTION:
+            titles.difference_update(body.passages_of(nodes[0].entry))
+        captions = {bisect_left(body.starts, zone.start_char) for zone in zones} | titles
         after_contents = {bisect_left(body.starts, end) for end in draft.contents_ends}
         signatures = (
             signature_blocks(body) if any(node.tier > CONTAINER and node.entry.label for node in nodes) else set()
@@ -233,21 +234,21 @@ class Tree:
         return depth
 
     def _depth_for_numbered(self, node: Node) -> int:
-        stack, entry = self._open, node.entry
-        depth = max(self._depth_of(node.counted_under), self._declared_depth())
+        stack, entry, declared = self._open, node.entry, self._declared_depth()
+        depth = max(self._depth_of(node.counted_under), declared)
         if node.previous in stack[depth:]:
             return stack.index(node.previous)
-        if not node.previous and (parent := node.counted_under) in stack[self._declared_depth() :]:
-            if (parent, node.style) in self._lists and parent.following and parent.following.skips:
-                return stack.index(parent)  # the second list is that of the section that is missing
-            self._lists.add((parent, node.style))
-        above = node.counted_under
-        if above in stack[self._declared_depth() :] and _only_precedes(above, node):
-            return stack.index(above)
-        if above in stack[self._declared_depth() :] and _starts_again_in(above, node):
-            return max([self._declared_depth(), *(at for at, outer in enumerate(stack, 1) if _outlasts(outer, above))])
+        if (above := node.counted_under) in stack[declared:]:
+            if not node.previous:
+                if (above, node.style) in self._lists and above.following and above.following.skips:
+                    return stack.index(above)  # the second list is that of the section that is missing
+                self._lists.add((above, node.style))
+            if _only_precedes(above, node):
+                return stack.index(above)
+            if _starts_again_in(above, node):
+                return max([declared, *(at for at, outer in enumerate(stack, 1) if _outlasts(outer, above))])
         if node.style == "I." and (twin := next((o for o in stack if o.style == "I." and not o.following), None)):
-            return max(self._declared_depth(), stack.index(twin))  # one Roman count doesn't lie in another
+            return max(declared, stack.index(twin))  # one Roman count doesn't lie in another
         for other in stack[depth:]:
             if other.entry.label or not ranks.stays_above(
                 self.body, other, node, other is self.nodes[0], not self._has_text
@@ -260,7 +261,7 @@ class Tree:
                 for at, other in enumerate(stack)
                 if UNDECLARED < other.entry.prominence.outerness <= entry.prominence.outerness
             )
-            depth = max(self._declared_depth(), min(depth, next(inner, depth)))
+            depth = max(declared, min(depth, next(inner, depth)))
         return depth
 
     def _heads_main_terms(self, heading: Entry, first: Node) -> bool:
@@ -331,8 +332,7 @@ def _starts_again_in(last: Node, node: Node) -> bool:
 
 def _outlasts(outer: Node, last: Node) -> bool:
     """It is open round that heading, and nothing shows that it ended with it."""
-    is_counted_on = outer.following is not None and not outer.following.skips
-    return outer.entry.start < last.entry.start and (is_counted_on or outer is not last.counted_under)
+    return outer.entry.start < last.entry.start and (outer.is_continued or outer is not last.counted_under)
 
 
 def _is_declared_or_numbered(node: Node) -> bool:

@@ -134,7 +134,9 @@ def _stands_outside(body: Body, heading: Entry, item: Node, first: Node) -> bool
 
 def _is_outdented(body: Body, heading: Entry, section: Entry) -> bool:
     """It starts further left than every line of the section's first paragraph, which hangs under the title."""
+    if not body.is_typed:
+        return False
     label, text = body.passages[section.passage].lines[0], body.passages[body.passages_of(section).stop].lines
     own = body.indent(body.passages[heading.passage].lines[0])
-    hangs = body.is_typed and len(text) > 1 and min(map(body.indent, text)) > own + 1
+    hangs = len(text) > 1 and min(map(body.indent, text)) > own + 1
     return hangs and own <= body.indent(label) and not label.look.centred

@@ -89,7 +89,7 @@ def lift_out_of_parts(nodes: Sequence[Node]) -> None:
     matched: set[Node] = set()
     for node in [node for node in nodes if node.tier == DOTTED]:
         part = node.counted_under
-        if part and part.tier == CONTAINER and not (part.following and not part.following.skips):
+        if part and part.tier == CONTAINER and not part.is_continued:
             if node.value[:1] == part.value and (part.previous or part.following) and part.value > (1,):
                 matched.add(part)
             elif part in matched and node.value[:1] > part.value:

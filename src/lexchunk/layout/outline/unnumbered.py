@@ -52,12 +52,12 @@ def find_unnumbered(
             continue
         elif not _in_its_place(body, index, evidence, labelled, found):
             if index not in labelled and _may_be_heading(body, index, evidence, found) and not names_other(body, index):
-                doubtful[index] = Entry(index, body.starts[index], prominence=body.prominence(index, body.head(index)))
+                doubtful[index] = _untitled(body, index)
             continue
         elif names_other(body, index):
             continue
         elif is_catch_line(body, index):
-            doubtful[index] = Entry(index, body.starts[index], prominence=body.prominence(index, body.head(index)))
+            doubtful[index] = _untitled(body, index)
             continue
         if evidence:
             words = as_title(
@@ -74,6 +74,10 @@ def find_unnumbered(
     lower_case = _in_lower_case(body, taken)
     (found if len(lower_case) > 1 else doubtful).update(lower_case)
     return without_cells(body, found, labelled), doubtful
+
+
+def _untitled(body: Body, index: int) -> Entry:
+    return Entry(index, body.starts[index], prominence=body.prominence(index, body.head(index)))
 
 
 def _in_lower_case(body: Body, taken: Container[int]) -> dict[int, Entry]:

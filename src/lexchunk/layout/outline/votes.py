@@ -40,11 +40,11 @@ def _stands(node: Node, likely: float, is_series: bool, reports: bool) -> bool:
         return False  # one item of many starts with a short sentence
     if reports and node.tier == ITEM and title.evidence < Evidence.TYPE and not is_series:
         return False
-    is_alone = likely < 0.3 and node.tier != DOTTED and title.evidence < Evidence.TYPE
-    if is_alone and title.printed[-1] == ":" and not title.printed.isupper():
+    is_alone = likely < 0.3 and title.evidence < Evidence.TYPE
+    if is_alone and node.tier != DOTTED and title.printed[-1] == ":" and not title.printed.isupper():
         return False  # `2. Urges Member States:` leads in
-    is_long = title.words.count(" ") >= MOST_PLAIN_WORDS and not prose.is_title(title.words)
-    if is_long and likely < 0.3 and node.tier == DOTTED and title.evidence < Evidence.TYPE:
+    is_long = title.words.count(" ") >= MOST_PLAIN_WORDS
+    if is_alone and node.tier == DOTTED and is_long and not prose.is_title(title.words):
         return False  # a page's end cut this sentence
     if title.evidence == Evidence.POSSIBLE:
         return likely >= 0.3 + 0.2 * (not title.runs_in) or (
