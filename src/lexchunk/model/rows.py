@@ -36,6 +36,15 @@ class Box(NamedTuple):
     bottom: float
 
 
+class Link(NamedTuple):
+    """Words of the document's text that point to a section, a term's definition, a note or an authority."""
+
+    kind: str
+    start_char: int
+    end_char: int
+    target: str
+
+
 def box_around(boxes: Iterable[Box]) -> Box:
     """They must be on one page."""
     pages, lefts, tops, rights, bottoms = zip(*boxes, strict=True)
@@ -87,6 +96,18 @@ class Chunk:
     docket_number: str | None = None
     case_name: str | None = None
     date_filed: date | None = None
+    citation: str | None = None
+    court_id: str | None = None
+    docket_key: str | None = None
+    language: str | None = None
+    cite_as: str | None = None
+    bates_start: str | None = None
+    bates_end: str | None = None
+    legend: str | None = None
+    quote_depth: int | None = None
+    text_hash: str | None = None
+    links: tuple[Link, ...] | None = None
+    cites: tuple[str, ...] | None = None
 
     def __repr__(self) -> str:
         page = self.page_label_start or self.page_start
@@ -156,6 +177,12 @@ class ChunkedDocument:
     metadata: str | None = None
     ocr_pages: tuple[int, ...] = ()
     sections: tuple[Section, ...] = ()
+    citation: str | None = None
+    court_id: str | None = None
+    docket_key: str | None = None
+    language: str | None = None
+    confidence: float | None = None
+    content_hash: str | None = None
 
     @property
     def chunk_count(self) -> int:

@@ -14,7 +14,7 @@ from lexchunk.model.rows import Box
 
 MarkKind = Literal[
     "paragraph", "row", "heading", "table", "division", "label", "title", "quotation",
-    "footnote", "marker", "emphasis", "page", "part", "removed",
+    "footnote", "marker", "emphasis", "page", "part", "removed", "message", "link", "anchor",
 ]  # fmt: skip
 
 
@@ -37,6 +37,9 @@ class Mark(NamedTuple):
     | page      | a page marker, to be removed; empty if nothing is printed     | the page that starts          |
     | part      | a whole opinion, with the blocks in it                        | an `opinion_part`             |
     | removed   | text that is not content, such as struck words                | the reason                    |
+    | message   | a stretch of a mail by one writer; `level` is how deeply it is quoted |                       |
+    | link      | words that refer to another place in the document             | the name of that anchor       |
+    | anchor    | a place that links refer to; it may be empty                  | its name                      |
 
     Paragraphs, rows and headings are the blocks: they never overlap one another. Divisions nest by containment.
     """
@@ -72,6 +75,12 @@ class Look(NamedTuple):
     """It is the first line under a drawn rule, such as the one above a page's notes."""
     continues: bool = False
     """It carries on a sentence that the margin broke off at the end of the line above."""
+    font: int = 0
+    """Tells the document's typefaces apart, whatever their weight or slant; 0 if unknown."""
+    colour: int = 0
+    """`0xRRGGBB`."""
+    tag: str | None = None
+    """What a PDF's tags call it, such as `H2`, `P`, `TOCI` or `Artifact`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +101,7 @@ class SourceDocument:
     doc_type: str | None = None
     title: str | None = None
     parties: tuple[str, ...] = ()
+    citation: str | None = None
     marks: tuple[Mark, ...] = ()
     """Sorted by start. With no paragraphs or headings among them, the text is laid out like plain text."""
     looks: tuple[Look, ...] = ()
@@ -101,6 +111,8 @@ class SourceDocument:
     ocr_pages: tuple[int, ...] = ()
     translated_pages: tuple[int, ...] = ()
     """The pages of a bilingual PDF whose second language is written after the last page, each as one more page."""
+    bookmarks: tuple[tuple[int, str], ...] = ()
+    """The level and title of each of a PDF's bookmarks, in order. Level 1 is outermost."""
 
     @property
     def has_boxes(self) -> bool:

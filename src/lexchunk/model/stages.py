@@ -35,6 +35,8 @@ class Place(NamedTuple):
     """For a note that markup moved to the end, an offset on the page that it was printed on; -1 if that is unknown."""
     marker: int | None = None
     """For a note, the offset of the marker that refers to it, if one was found."""
+    quote_depth: int | None = None
+    """In mail, 0 for the sender's own words, 1 for what they quote, and so on."""
 
 
 class Caption(NamedTuple):
@@ -113,6 +115,7 @@ class Frame:
     margin_lines: Sequence[MarginLine] = ()
     turns: Sequence[Turn] = ()
     habits: Habits = Habits()  # noqa: RUF009 - a tuple
+    confidence: float | None = None
 
 
 @dataclass(frozen=True, slots=True)

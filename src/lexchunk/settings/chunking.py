@@ -22,6 +22,8 @@ class ChunkSettings:
     embed_context: bool = setting(False, "fill embed_text with the case name, section path and text")
     doc_type: str | None = setting(None, "the kind of every document, in place of the guess", choices=DOC_TYPES)
     strict: bool = setting(False, "trim or drop chunks that have issues")
+    citations: bool = setting(False, "link US case citations and their short forms; needs the citations extra")
+    weights: str | None = setting(None, "a file of weights for the line scorer, in place of those shipped")
     abbreviations: tuple[str, ...] = setting((), "a word whose period ends no sentence", flag="abbreviation")
     header_patterns: tuple[str, ...] = setting((), "a regex for whole lines to remove", flag="header-pattern")
 

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from lexchunk.errors import UsageError
 from lexchunk.settings.fields import setting
 
-DOCUMENT_FIELDS = ("doc_type", "title", "parties", "court", "docket_number", "case_name", "date_filed", "opinion_part")
+DOCUMENT_FIELDS = (
+    "doc_type", "title", "parties", "court", "docket_number", "case_name", "date_filed", "opinion_part", "citation",
+)  # fmt: skip
 _MAPPABLE = ("text", "doc_id", *DOCUMENT_FIELDS)
 
 

@@ -94,7 +94,8 @@ class Assembler:
         chunks = _transposed(sorted(self._noted, key=itemgetter(0)), _NOTED)
         places = chunks.pop("place")
         of_places = _transposed(places, Place._fields)
-        chunks |= {name: of_places[name] for name in ("section_path", "opinion_part", "role", "footnote_label")}
+        copied = ("section_path", "opinion_part", "role", "footnote_label", "quote_depth")
+        chunks |= {name: of_places[name] for name in copied}
         if frame.pages:
             chunks |= _pages(frame.pages, chunks, of_places["cited_at"])
         if frame.margin_lines:
@@ -110,6 +111,7 @@ class Assembler:
         document = {name: getattr(source, name) for name in ("doc_id", "source", "text", "encoding", "metadata")}
         document |= frame.caption._asdict()
         document |= {"doc_type": frame.doc_type, "pages": frame.pages, "ocr_pages": source.ocr_pages}
+        document["confidence"] = frame.confidence
         return Validated(source, document | {"chunk_count": len(places)}, chunks, removed, frame.sections)
 
 

@@ -18,7 +18,7 @@ def to_tables(documents: Iterable[Validated]) -> dict[str, pa.Table]:
     """`chunks`, `documents`, `removed` and `sections`, with rows in the order given."""
     documents = list(documents)
     schema = SCHEMAS["documents"]
-    columns = [_array([document.document[field.name] for document in documents], field.type) for field in schema]
+    columns = [_array([document.document.get(field.name) for document in documents], field.type) for field in schema]
     table = pa.Table.from_arrays(columns, schema=schema)
     return {
         "chunks": _stacked("chunks", [document.chunks for document in documents], table),

@@ -13,7 +13,7 @@ from lexchunk.storage import Storage
 T = TypeVar("T", "Group", "RunChanges", "Manifest")
 
 FORMAT_VERSION = 1
-REVISION = 1
+REVISION = 2
 """Counts the times that columns were added. A run rewrites earlier files, as other tools need one schema."""
 MANIFEST = "manifest.json"
 STATE = "_lexchunk"

@@ -4,6 +4,7 @@ import pyarrow as pa
 
 _STRING, _INTEGER = pa.string(), pa.int64()
 _BOX = pa.struct([("page", _INTEGER), *((edge, pa.float64()) for edge in ("left", "top", "right", "bottom"))])
+_LINK = pa.struct([("kind", _STRING), ("start_char", _INTEGER), ("end_char", _INTEGER), ("target", _STRING)])
 
 
 def _schema(**columns: pa.DataType) -> pa.Schema:
@@ -53,6 +54,18 @@ SCHEMAS: dict[str, pa.Schema] = {
         docket_number=_STRING,
         case_name=_STRING,
         date_filed=pa.date32(),
+        citation=_STRING,
+        court_id=_STRING,
+        docket_key=_STRING,
+        language=_STRING,
+        cite_as=_STRING,
+        bates_start=_STRING,
+        bates_end=_STRING,
+        legend=_STRING,
+        quote_depth=_INTEGER,
+        text_hash=_STRING,
+        links=pa.list_(_LINK),
+        cites=pa.list_(_STRING),
     ),
     "documents": _schema(
         doc_id=_STRING,
@@ -70,6 +83,12 @@ SCHEMAS: dict[str, pa.Schema] = {
         parties=pa.list_(_STRING),
         metadata=_STRING,
         ocr_pages=pa.list_(_INTEGER),
+        citation=_STRING,
+        court_id=_STRING,
+        docket_key=_STRING,
+        language=_STRING,
+        confidence=pa.float64(),
+        content_hash=_STRING,
     ),
     "sections": _schema(
         doc_id=_STRING,
