@@ -22,11 +22,12 @@ EXTRAS = {
     "tokens": ["tokenizers>=0.20", "huggingface_hub"],
     "llm": ["openai>=2", "rapidfuzz>=3"],
     "ocr": [],  # Tesseract is a program, and needs no Python package
+    "train": ["lightgbm"],
 }
 EXTRAS["bench"] = ["chonkie", "langchain-text-splitters", "llama-index-core", "nupunkt>=0.8", "pysbd", "semchunk"]
 EXTRAS["bench"] += ["liteparse", "xberg", "onnxruntime", *EXTRAS["tokens"]]
 EXTRAS["test"] = ["pytest>=8", "pytest-xdist", "duckdb", "hypothesis", "moto[server]"]
-EXTRAS["test"] += [package for extra in ("s3", "dask", "tokens", "llm") for package in EXTRAS[extra]]
+EXTRAS["test"] += [package for extra in ("s3", "dask", "tokens", "llm", "train") for package in EXTRAS[extra]]
 
 setup(
     name="lexchunk",
@@ -39,7 +40,7 @@ setup(
         for package, folder in FOLDERS.items()
         for marker in sorted((HERE / folder).rglob("__init__.py"))
     ],
-    package_data={"": ["py.typed", "*.toml", "*.txt", "*.tsv", "*.html", "*.css", "*.js"]},
+    package_data={"": ["py.typed", "*.toml", "*.npz", "*.txt", "*.tsv", "*.html", "*.css", "*.js"]},
     install_requires=[
         "apache-beam>=2.78",
         "chardet>=7.7",
