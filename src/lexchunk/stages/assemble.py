@@ -11,6 +11,7 @@ from itertools import repeat
 from operator import itemgetter
 from typing import Any, TypeVar
 
+from lexchunk.citing.cite_as import cite_chunks
 from lexchunk.config import Config
 from lexchunk.model.rows import Chunk, ChunkedDocument, Page, Removal
 from lexchunk.model.stages import Cut, Frame, Paragraph, Place, Turn, Validated, Window, WindowedParagraph
@@ -19,6 +20,7 @@ from lexchunk.stages.pinpoints import Pinpointer, cite_lines
 from lexchunk.stages.rows import rows_in
 from lexchunk.stages.unwrap import source_spans
 from lexchunk.text import prose
+from lexchunk.text.hashes import hashes_of, letters_of
 
 Record = TypeVar("Record", Chunk, Removal)
 Columns = dict[str, Sequence[Any]]
@@ -29,7 +31,7 @@ _NO_PAGE = Page(0, None, None)
 _NOTED = (
     "start_char", "end_char", "spans", "chunk_id", "text", "embed_text", "token_count", "context", "issues", "type",
     "paragraph", "chunk_index", "sentence_start", "sentence_end", "sentence_count", "is_buffered", "split_by",
-    "overlap_with", "defined_term", "place",
+    "overlap_with", "defined_term", "place", "letters",
 )  # fmt: skip
 
 
@@ -56,12 +58,15 @@ class Assembler:
         self._id_prefix = _prefixed(frame.source.doc_id)
         self._repeats: dict[str, int] = {}
         self._noted: list[tuple[Any, ...]] = []
+        self._content: list[bytes] = []
 
     def add(
         self, number: int, paragraph: WindowedParagraph, windows: Sequence[Window], issues: Sequence[tuple[str, ...]]
     ) -> None:
         body, edges, sentences = paragraph.paragraph, paragraph.edges, paragraph.sentences
         prose_type = self._type(body, windows)
+        letters = letters_of(body.text)
+        self._content.append(letters)
         index = covered = 0
         previous = None
         for window, found in zip(windows, issues, strict=True):
@@ -77,6 +82,7 @@ class Assembler:
                 spans[0][0], spans[-1][1], spans, chunk_id, text, window.embed_text, window.token_count, window.context,
                 found, kind, number, index, opening, closing, closing - opening + 1, body.merged, paragraph.split_by,
                 previous if first < covered else None, body.defined_term, body.place,
+                letters if stop - first == len(sentences) else letters_of(text),
             ))  # fmt: skip
             index, covered, previous = index + 1, stop, chunk_id
 
@@ -93,6 +99,7 @@ class Assembler:
         frame, source = self._frame, self._frame.source
         chunks = _transposed(sorted(self._noted, key=itemgetter(0)), _NOTED)
         places = chunks.pop("place")
+        chunks["text_hash"] = hashes_of(chunks.pop("letters"))
         of_places = _transposed(places, Place._fields)
         copied = ("section_path", "opinion_part", "role", "footnote_label", "quote_depth")
         chunks |= {name: of_places[name] for name in copied}
@@ -112,6 +119,9 @@ class Assembler:
         document |= frame.caption._asdict()
         document |= {"doc_type": frame.doc_type, "pages": frame.pages, "ocr_pages": source.ocr_pages}
         document["confidence"] = frame.confidence
+        document["content_hash"] = hashes_of([b"".join(self._content)])[0] if places else None
+        document["citation"] = source.citation
+        chunks["cite_as"] = cite_chunks(document, chunks)
         return Validated(source, document | {"chunk_count": len(places)}, chunks, removed, frame.sections)
 
 

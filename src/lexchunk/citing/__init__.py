@@ -1,0 +1,1 @@
+"""How a document and its chunks are cited, and the fields that filters match."""
