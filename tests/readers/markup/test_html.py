@@ -238,3 +238,8 @@ def test_contents_and_headings_that_link_to_each_other_are_no_notes():
 
 def test_a_link_to_a_numbered_paragraph_is_no_note():
     assert blocks('<p>See paragraph <a href="#p2">2</a>.</p><p id="p2">2 So.</p>') == ["See paragraph 2.", "2 So."]
+
+
+def test_a_block_has_a_typeface_and_a_colour():
+    page = '<body style="font:12pt Georgia,serif"><p><font face="Arial" color="navy">Terms</font><p>Pay <a>now</a>.'
+    assert [(look.font, look.colour) for look in read_one("a.html", page).looks] == [(1, 0x80), (2, 0)]

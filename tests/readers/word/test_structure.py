@@ -85,3 +85,10 @@ def test_the_label_of_a_long_cell_stays_a_row():
     document = read(table(row(paragraph("Fees", own="pStyle=Kop1"), paragraph(CLAUSE) * 20)), styles=STYLES)
     assert marked(document, "row") == [(0, f"Fees\t{CLAUSE}")]
     assert (len(marked(document, "paragraph")), marked(document, "heading")) == (19, [])
+
+
+def test_a_block_has_the_typeface_and_colour_of_most_of_its_words():
+    title = paragraph(run("Terms", "rFonts=ascii:Arial color=1F3864"))
+    clause = paragraph(run("Pay.", "rFonts=ascii:Arial color=FF0000"), run(CLAUSE, "rFonts=ascii:Garamond"))
+    looks = read(title, clause, title, styles=STYLES).looks
+    assert [(look.font, look.colour) for look in looks] == [(1, 0x1F3864), (2, 0), (1, 0x1F3864)]

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lexchunk.model.source import Mark
 
@@ -21,6 +20,10 @@ class Font(NamedTuple):
     italic: bool = False
     underlined: bool = False
     struck: bool = False
+    face: str = ""
+    """The typeface's name, in lower case."""
+    colour: int = 0
+    """`0xRRGGBB`."""
 
 
 class Setting(NamedTuple):
@@ -44,16 +47,24 @@ def describe_block(changes: Runs, end: int) -> tuple[Font, list[Mark]]:
     runs = [(start, stop, font) for (_, start, font), (stop, _, _) in pairwise([*changes, (end, end, PLAIN)])]
     marks = [Mark("removed", *span, "struck") for span in _stretches(runs, "struck")]
     runs = [run for run in runs if not run[2].struck]
-    sizes: Counter[float] = Counter()
-    for start, stop, font in runs:
-        sizes[font.size] += stop - start
+    total = sum(stop - start for start, stop, _ in runs)
     flags = []
     for name, label in _EMPHASES.items():
         spans = _stretches(runs, name)
-        flags.append(bool(spans) and sum(stop - start for start, stop in spans) >= _NEARLY_ALL * sizes.total())
+        flags.append(bool(spans) and sum(stop - start for start, stop in spans) >= _NEARLY_ALL * total)
         if not flags[-1]:
             marks += [Mark("emphasis", *span, label) for span in spans]
-    return Font(max(sizes, key=sizes.__getitem__, default=0), *flags), marks
+    bold, italic, underlined = flags
+    size, face, colour = (_commonest(runs, name) for name in ("size", "face", "colour"))
+    return Font(size, bold, italic, underlined, False, face, colour), marks
+
+
+def _commonest(runs: Runs, name: str) -> Any:
+    amounts: dict[Any, int] = {}
+    for start, end, font in runs:
+        value = getattr(font, name)
+        amounts[value] = amounts.get(value, 0) + end - start
+    return max(amounts, key=amounts.__getitem__, default=getattr(PLAIN, name))
 
 
 def _stretches(runs: Runs, flag: str) -> list[tuple[int, int]]:

@@ -42,6 +42,7 @@ class Layout:
         """Goes in front of the next words, in whatever block they are: an opening quotation mark."""
         self.size = 0
         self.looks: list[Look] = []
+        self._faces = {"": 0}
         self._pieces: list[str] = []
         self._marks: list[Mark] = []
         self._waiting: list[Range] = []
@@ -277,4 +278,5 @@ class Layout:
         self._runs = []
         self._marks += [mark for mark in marks if mark.kind == "removed"] if self.keeps_lines else marks
         if (font != PLAIN or self._set != FLUSH) and not self.keeps_lines:
-            self.looks.append(Look(start, self.size, font.size, font.bold, font.italic, font.underlined, *self._set))
+            face = self._faces.setdefault(font.face, len(self._faces))
+            self.looks.append(Look(start, self.size, *font[:4], *self._set, font=face, colour=font.colour))

@@ -40,7 +40,7 @@ _RUN_PROPERTIES = {
     )
 } | {
     W + name: [(f"{name}.{attribute}", W + attribute, "") for attribute in attributes]
-    for name, attributes in {"rFonts": ("ascii", "hAnsi"), "shd": ("fill", "val")}.items()
+    for name, attributes in {"rFonts": ("ascii", "hAnsi", "asciiTheme"), "shd": ("fill", "val")}.items()
 }
 
 

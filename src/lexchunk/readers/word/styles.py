@@ -11,6 +11,7 @@ from lexchunk.readers.word.elements import OFF, Element, Properties, W, child, c
 from lexchunk.text.symbols import is_symbol_font
 
 _HEADING_NAME = re.compile(r"heading ?([1-9])")
+_COLOUR = re.compile(r"[0-9A-Fa-f]{6}")
 _LONGEST_CHAIN = 20
 # A character style that sets one of these reverses the paragraph style's, as italics do within italics (17.7.3).
 _TOGGLES = ("b", "i", "caps", "strike", "vanish")
@@ -65,7 +66,7 @@ class Styles:
             self._resolved[style_id] = Style(
                 name,
                 base.paragraph | outline | properties_of(child(element, "pPr")),
-                base.run | properties_of(child(element, "rPr")),
+                _laid(base.run, properties_of(child(element, "rPr"))),
                 base.styles_first_row
                 or any(part.get(W + "type") == "firstRow" for part in children(element, "tblStylePr")),
             )
@@ -77,8 +78,18 @@ class Styles:
             own = dict(properties)
             outer, inner = self.named(paragraph_style).run, self.named(own.get("rStyle")).run
             toggled = {name: str(int(is_on(outer, name) != is_on(inner, name))) for name in _TOGGLES if name in inner}
-            self._formats[key] = _run_format(self._run_defaults | outer | inner | toggled | own)
+            self._formats[key] = _run_format(_laid(self._run_defaults, outer, inner, toggled, own))
         return self._formats[key]
+
+
+def _laid(*layers: Properties) -> Properties:
+    """Each over the one before. A typeface that is named replaces one that came from the theme."""
+    run: Properties = {}
+    for layer in layers:
+        if "rFonts.ascii" in layer:
+            run.pop("rFonts.asciiTheme", None)
+        run |= layer
+    return run
 
 
 def _run_format(run: Properties) -> RunFormat:
@@ -88,7 +99,13 @@ def _run_format(run: Properties) -> RunFormat:
     face = run.get("rFonts.ascii") or run.get("rFonts.hAnsi") or ""
     return RunFormat(
         font=Font(
-            size, is_on(run, "b"), is_on(run, "i"), is_on(run, "u"), is_on(run, "strike") or is_on(run, "dstrike")
+            size,
+            bold=is_on(run, "b"),
+            italic=is_on(run, "i"),
+            underlined=is_on(run, "u"),
+            struck=is_on(run, "strike") or is_on(run, "dstrike"),
+            face=(run.get("rFonts.asciiTheme") or face).lower(),
+            colour=int(run["color"], 16) if _COLOUR.fullmatch(run.get("color", "")) else 0,
         ),
         kind=kind or ("text" if not is_shifted else "raised" if shift > 0 else "lowered"),
         is_shifted=is_shifted,

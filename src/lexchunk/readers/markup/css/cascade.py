@@ -14,7 +14,7 @@ from lexchunk.readers.markup.elements import Element, named
 _PROPERTIES = re.compile(
     r"""display|visibility|opacity|position|top|bottom|left|clip|clip-path|overflow|(?:max-)?height|content|mso-hide
     |font(?:-(?:size|weight|style|family))?|text-(?:decoration(?:-line)?|align|indent)|vertical-align|white-space
-    |float|(?:min-)?width|(?:margin|padding)(?:-left|-right)?
+    |color|float|(?:min-)?width|(?:margin|padding)(?:-left|-right)?
     |list-style(?:-type)?|counter-(?:reset|set|increment)|(?:page-)?break-(?:before|after)
     """,
     re.VERBOSE,

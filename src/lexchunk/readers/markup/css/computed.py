@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
+from tinycss2.color3 import RGBA, parse_color
+
 from lexchunk.readers.markup.css.cascade import Declarations
 from lexchunk.readers.markup.fonts import FLUSH, PLAIN, Font, Setting
 from lexchunk.text.symbols import is_symbol_font
@@ -128,7 +130,16 @@ def _font(parent: Font, values: dict[str, str], size: float) -> Font:
         # An element can't undo the lines that its parent draws.
         underlined=parent.underlined or "underline" in lines,
         struck=parent.struck or "line-through" in lines,
+        face=values.get("font-family", parent.face).partition(",")[0].strip(" '\""),
+        colour=_colour(values.get("color", ""), parent.colour),
     )
+
+
+def _colour(value: str, inherited: int) -> int:
+    colour = parse_color(value) if value else None
+    if not isinstance(colour, RGBA):
+        return inherited
+    return int.from_bytes(round(255 * min(max(part, 0), 1)) for part in colour[:3])
 
 
 def _is_absent(values: dict[str, str]) -> bool:

@@ -9,7 +9,7 @@ from lexchunk.readers.markup.fonts import Font
 
 _LIST_TYPES = {"1": "decimal", "a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "upper-roman"}
 _FONT_SIZES = ("x-small", "small", "medium", "large", "x-large", "xx-large", "xxx-large")
-_HINTS = frozenset({"hidden", "align", "type", "size", "face", "changed"})
+_HINTS = frozenset({"hidden", "align", "type", "size", "face", "color", "changed"})
 _PANEL_WORDS = ("collaps", "accordion", "tab-pane", "tabpanel", "tab-content")
 _NO_RULES = Matched()
 
@@ -68,4 +68,5 @@ def _hints(element: Element) -> str:
             number = int(size) + 3 * (size[0] in "+-")
             css += f";font-size:{_FONT_SIZES[min(max(number, 1), 7) - 1]}"
         css += f";font-family:{get('face')}" if get("face") else ""
+        css += f";color:{get('color')}" if get("color") else ""
     return css
