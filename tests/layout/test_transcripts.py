@@ -112,6 +112,15 @@ def test_no_turn_runs_across_pages_that_an_excerpt_leaves_out():
     assert next(chunk.speaker for chunk in found if chunk.pinpoint == "39:1") is None
 
 
+@pytest.mark.parametrize("last", ["     Q.  Did you see the gate before you left the yard?", "BY MR. DOE:"])
+@pytest.mark.parametrize("first", ["     A.  No, I never did.", "     Q.  And the alarm?", "     MR. ROE:  Objection."])
+def test_nothing_before_missing_pages_is_the_context_of_what_follows(last, first):
+    lines = [*spoken()[:24], last, first, "     A.  No.", *spoken()]
+    found = chunks(paged("Page {p}\n{lines}\f", lines=lines, numbers=(40, 53, 54, 55)))
+    assert ("40", "53") not in [(chunk.page_label_start, chunk.page_label_end) for chunk in found]
+    assert {chunk.context for chunk in found if chunk.page_label_start == "53"} == {None}
+
+
 def test_a_title_and_the_certificate_are_spoken_by_no_one():
     lines = [
         f"     THE COURT: {PLAN}",

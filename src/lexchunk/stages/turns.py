@@ -25,6 +25,8 @@ def mark_turns(parts: Sequence[Part], turns: Sequence[Turn], min_chars: int) -> 
     for part in parts:
         if part.paragraph.place.role != "body":
             break
+        if previous and previous.paragraph.place != part.paragraph.place:  # as where an excerpt leaves pages out
+            question = previous = None
         start = part.paragraph.origins[0]
         if (number := bisect_right(starts, start)) != current:
             current, speaker = number, (turns[number - 1].speaker or "").upper()

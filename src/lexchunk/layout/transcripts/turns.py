@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from statistics import median_low
 
 from lexchunk.layout.lines import Line, Sheet
@@ -20,6 +19,8 @@ _CLOSES_RECORD = re.compile(
     re.VERBOSE,
 )
 """The reporter's certificate and the errata sheet are spoken by no one."""
+_PAGE_NUMBER = re.compile(r"(\d{1,9})\D*$")
+"""Of `53`, `II-53` or `53a`."""
 _INSET = 3
 """A title stands at least this much further in than a speaker's name."""
 _LONGEST_TITLE = 60
@@ -37,12 +38,14 @@ def find_stretches(sheets: Sequence[Sheet], margins: Sequence[MarginLine]) -> li
     lines = [line for sheet in sheets for line in sheet.lines]
     speakers, gaps = find_speakers(lines), set(_after_gaps(sheets, margins))
     names_indent = median_low([lines[index].indent for index in speakers] or [0])
+    questions = [index for index, speaker in speakers.items() if index and speaker[0] == "Q"]
+    examiners = {index - 1 for index in questions if EXAMINER.match(lines[index - 1].text) and lines[index] not in gaps}
     stretches: list[Stretch] = []
     for index, line in enumerate(lines):
         current = stretches[-1] if stretches else None
-        if index - 1 >= 0 and speakers.get(index, "")[:1] == "Q" and EXAMINER.match(lines[index - 1].text):
+        if index - 1 in examiners:
             stretches[-1].lines.append(line)
-        elif speakers.get(index + 1, "")[:1] == "Q" and EXAMINER.match(line.text):
+        elif index in examiners:
             stretches.append(Stretch(speakers[index + 1], [line], line in gaps))
         elif index in speakers or line in gaps or current is None:
             stretches.append(Stretch(speakers.get(index), [line], line in gaps))
@@ -56,10 +59,13 @@ def find_stretches(sheets: Sequence[Sheet], margins: Sequence[MarginLine]) -> li
 def _after_gaps(sheets: Sequence[Sheet], margins: Sequence[MarginLine]) -> Iterator[Line]:
     """The first line of each page that doesn't follow from the one before: by its number, or by the paper."""
     pages = [(sheet, _is_numbered(sheet, margins)) for sheet in sheets if sheet.lines]
-    for (before, was_numbered), (sheet, is_numbered) in pairwise(pages):
-        first, second = before.label or "", sheet.label or ""
-        skips = first.isdecimal() and second.isdecimal() and not 0 <= int(second) - int(first) <= 1
-        if skips or was_numbered != is_numbered:
+    known: tuple[int, int] | None = None  # the last page that had a number: its index, and that number
+    for index, (sheet, is_numbered) in enumerate(pages):
+        skips = False
+        if number := _PAGE_NUMBER.search(sheet.label or ""):
+            skips = known is not None and not 0 <= int(number[1]) - known[1] <= index - known[0]
+            known = index, int(number[1])
+        if skips or (index and pages[index - 1][1] != is_numbered):
             yield sheet.lines[0]
 
 
