@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from contextlib import closing
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,7 +16,8 @@ from lexchunk.readers.pdf.bilingual import take_translation
 from lexchunk.readers.pdf.kinds import NEED_OCR, Kind
 from lexchunk.readers.pdf.layout import Layout, lay_out, lay_out_sideways
 from lexchunk.readers.pdf.margins import find_counts
-from lexchunk.readers.pdf.reading import Page, read_pages
+from lexchunk.readers.pdf.reading import PDFIUM, Page, open_pdf, read_pages
+from lexchunk.readers.pdf.tags import read_bookmarks
 from lexchunk.readers.pdf.words import View
 from lexchunk.readers.pdf.writing import write_pages
 from lexchunk.readers.raw import UnreadableError
@@ -32,8 +32,10 @@ _NEAR_PAGES = 3
 
 def read_pdf(data: bytes, doc_id: str, config: Config) -> SourceDocument:
     try:
-        with np.errstate(all="ignore"):  # A damaged file may hold any numbers.
-            pages = _pages_within_limit(data, doc_id, config)
+        with np.errstate(all="ignore"), open_pdf(data) as document:  # A damaged file may hold any numbers.
+            pages = _pages_within_limit(read_pages(document, doc_id, config.ocr), config)
+            with PDFIUM:
+                bookmarks = tuple(read_bookmarks(document))
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise UnreadableError("encrypted", "the PDF is encrypted: save a copy without its password") from None
@@ -47,19 +49,25 @@ def read_pdf(data: bytes, doc_id: str, config: Config) -> SourceDocument:
     translated = tuple(layout.view.page for layout in translation)
     unread = sum(kinds[kind] for kind in NEED_OCR)
     return SourceDocument(
-        doc_id, text, marks=marks, looks=looks, scanned_pages=unread, ocr_pages=recognised, translated_pages=translated
+        doc_id,
+        text,
+        marks=marks,
+        looks=looks,
+        scanned_pages=unread,
+        ocr_pages=recognised,
+        translated_pages=translated,
+        bookmarks=bookmarks,
     )
 
 
-def _pages_within_limit(data: bytes, doc_id: str, config: Config) -> deque[Page]:
+def _pages_within_limit(reader: Iterator[Page], config: Config) -> deque[Page]:
     pages: deque[Page] = deque()
     size = 0
-    with closing(read_pages(data, doc_id, config.ocr)) as reader:
-        for page in reader:
-            pages.append(page)
-            size += sum(len(layer.text) for layer in page.layers) + sum(len(text) for text, _ in page.removed)
-            if size > document_limit(config):
-                raise UnreadableError("too_large", f"the PDF's text is over max_document_mb = {config.max_document_mb}")
+    for page in reader:
+        pages.append(page)
+        size += sum(len(layer.text) for layer in page.layers) + sum(len(text) for text, _ in page.removed)
+        if size > document_limit(config):
+            raise UnreadableError("too_large", f"the PDF's text is over max_document_mb = {config.max_document_mb}")
     return pages
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import pairwise, repeat
+from itertools import pairwise
 from typing import TypeVar
 
 import pypdfium2 as pdfium
@@ -50,17 +50,13 @@ class Drawing:
 def read_drawing(opened: pdfium.PdfPage, texts: Container[int]) -> Drawing:
     """`texts` are the addresses of objects that are known to be text."""
     drawing, page = Drawing(opened.get_bbox()), native.handle(native.address_of(opened.raw))
-    _read_objects(drawing, _parts(page, "FPDFPage_CountObjects", "FPDFPage_GetObject"), texts, _IDENTITY, 0)
+    _read_objects(drawing, native.parts(page, "FPDFPage_CountObjects", "FPDFPage_GetObject"), texts, _IDENTITY, 0)
     return drawing
 
 
 def brightness(red: _Shade, green: _Shade, blue: _Shade, opacity: _Shade) -> _Shade:
     """From 0 to 1, as the colour shows on white paper."""
     return 1 - (1 - (0.3 * red + 0.59 * green + 0.11 * blue) / 255) * opacity / 255
-
-
-def _parts(whole: Handle, count: str, get: str) -> Iterator[int]:
-    return map(native.function(get), repeat(whole), range(native.function(count)(whole)))
 
 
 def _read_objects(drawing: Drawing, objects: Iterable[int], texts: Container[int], matrix: Floats, depth: int) -> None:
@@ -73,7 +69,7 @@ def _read_objects(drawing: Drawing, objects: Iterable[int], texts: Container[int
         elif kind != raw.FPDF_PAGEOBJ_FORM:
             drawing.images.append(transformed(native.floats("FPDFPageObj_GetBounds", 4, item), matrix))
         elif depth < _DEEPEST_FORM:
-            inner = _parts(item, "FPDFFormObj_CountObjects", "FPDFFormObj_GetObject")
+            inner = native.parts(item, "FPDFFormObj_CountObjects", "FPDFFormObj_GetObject")
             _read_objects(drawing, inner, texts, _own_matrix(item, matrix), depth + 1)
 
 
@@ -100,7 +96,7 @@ def _read_path(drawing: Drawing, path: Handle, matrix: Floats) -> None:
 
 
 def _straight_edges(path: Handle, matrix: Floats) -> Iterator[Floats]:
-    segments = map(native.handle, _parts(path, "FPDFPath_CountSegments", "FPDFPath_GetPathSegment"))
+    segments = map(native.handle, native.parts(path, "FPDFPath_CountSegments", "FPDFPath_GetPathSegment"))
     kind_of, point_of = (
         native.function("FPDFPathSegment_GetType"),
         partial(native.floats, "FPDFPathSegment_GetPoint", 2),

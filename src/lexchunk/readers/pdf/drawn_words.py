@@ -16,7 +16,8 @@ from lexchunk.readers.pdf.characters import Characters, text_of_codes
 from lexchunk.readers.pdf.drawing import Drawing, brightness
 from lexchunk.readers.pdf.fonts import Fonts
 from lexchunk.readers.pdf.native import Array
-from lexchunk.readers.pdf.words import BOLD, ITALIC
+from lexchunk.readers.pdf.tags import tags_of
+from lexchunk.readers.pdf.words import BOLD, FAMILY_BIT, ITALIC, TAG_BIT
 
 _PRINTED_HYPHEN = re.compile(r"\xad(?:(?<![^\W\d_]\xad)|(?= ?\w))")
 """Some fonts map their hyphen to the soft one. That is right only where it divides a word at the end of a line."""
@@ -36,6 +37,7 @@ class Objects(NamedTuple):
     shade: Array
     is_unpainted: Array
     font: Array
+    face: Array
 
 
 class Drawn(NamedTuple):
@@ -74,6 +76,7 @@ def read_words(text_pages: Sequence[pdfium.PdfTextPage], fonts: Fonts) -> Drawn:
     for address in dict.fromkeys(objects.font.tolist()):
         font, is_own = fonts.at(address), objects.font == address
         objects.style[is_own] |= font.style
+        objects.face[is_own] |= min(font.family, 0xFFFF) << FAMILY_BIT
         if font.has_symbols:
             for index in is_own[owner].nonzero()[0].tolist():
                 word = codes[start[index] : end[index]]
@@ -109,12 +112,26 @@ def _objects(characters: Characters, addresses: Array, firsts: Array) -> Objects
     a, b, c, d, _, _ = matrix.T
     area = np.abs(a * d - b * c)
     mode = native.results("FPDFTextObj_GetTextRenderMode", handles)
-    shade = brightness(*native.outputs("FPDFPageObj_GetFillColor", 4, handles, np.uint32).T)
+    colour = native.outputs("FPDFPageObj_GetFillColor", 4, handles, np.uint32)
+    shade, face = brightness(*colour.T), colour.astype(np.int64) @ (1 << 16, 1 << 8, 1, 0)
     shade[mode == raw.FPDF_TEXTRENDERMODE_STROKE] = 0
     style = ITALIC * (a * c + b * d > _LEAST_SLANT * area) | BOLD * (mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE)
     is_unpainted = (mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE) | (mode == raw.FPDF_TEXTRENDERMODE_CLIP)
     size, font = area / (np.hypot(a, b) + 1e-9), native.results("FPDFTextObj_GetFont", handles)
-    return Objects(addresses, characters.pages_at(firsts), matrix, size, style, shade, is_unpainted, font)
+    return Objects(addresses, characters.pages_at(firsts), matrix, size, style, shade, is_unpainted, font, face)
+
+
+def mark_tags(drawn: Drawn, pages: Sequence[pdfium.PdfPage]) -> None:
+    """Only the first object of each line, and one that follows a gap, is asked for its tag."""
+    objects, firsts = drawn.objects, np.diff(drawn.owner, prepend=-1).nonzero()[0]
+    owners, before = drawn.owner[firsts], drawn.box[firsts - 1]
+    step = np.abs(drawn.box[firsts, :2] - before[:, (2, 1)]).max(axis=1)
+    is_asked = (step > 0.7 * objects.size[owners]) | (np.diff(objects.page[owners], prepend=-1) != 0)
+    asked = owners[is_asked]
+    handles, bounds = native.handles(objects.address[asked]), objects.page[asked].searchsorted(range(len(pages) + 1))
+    spans = zip(pages, pairwise(bounds.tolist()), strict=True)
+    tags = [tag for page, (first, stop) in spans for tag in tags_of(page, handles[first:stop])]
+    objects.face[owners] |= np.array(tags, np.int64)[is_asked.cumsum() - 1] << TAG_BIT
 
 
 def mark_overprinted(objects: Objects, read: dict[int, int], drawings: Sequence[Drawing]) -> None:

@@ -17,6 +17,11 @@ from lexchunk.text.symbols import is_symbol_font, symbol_text
 _BOLD_NAME = re.compile(r"(?i:bold|black|heavy|demi)|[-,]Bd|[-,]B$|[-,]BI$|CMBX|-Medi(?!um)")
 _ITALIC_NAME = re.compile(r"(?i:ital|obli|kursiv|slant)|It(?:MT)?$|[-,]B?I$|CMTI")
 _REGULAR_NAME = re.compile(r"(?i:regular|roman|book|light|arial|helvetica|courier|calibri)")
+_NOT_FAMILY = re.compile(
+    r"^[A-Z]{6}\+|[-,].*|(?i:(?:semi|demi|extra)?bold|italic|oblique|regular|medium|light|black)|PS|MT|[ _]"
+    r"|(?<=^CM)(?:R|BX|TI|SL|CSC)+\d+"
+)
+"""`ABCDEF+TimesNewRomanPS-BoldMT` and `Times New Roman,Italic` are one family, as are TeX's `CMR10` and `CMBX12`."""
 _UNMAPPED_SYMBOLS = re.compile("[!-~’\uf021-\uf0ff]+")
 _ITALIC_FLAG, _FORCE_BOLD_FLAG = 1 << 6, 1 << 18
 _BOLD_WEIGHT = 600
@@ -27,6 +32,8 @@ class Font(NamedTuple):
     name: str
     style: int
     has_symbols: bool
+    family: int
+    """From 1, in the order in which the document first uses each."""
 
     def shown(self, text: str) -> str:
         """pdfium has already mapped the symbols that it knows, such as `±`. The rest are ASCII or private."""
@@ -38,6 +45,7 @@ class Fonts:
 
     def __init__(self) -> None:
         self._known: dict[tuple[str, int], Font] = {}
+        self._families: dict[str, int] = {}
 
     def at(self, address: int) -> Font:
         font, name, length = ctypes.c_void_p(address), ctypes.create_string_buffer(128), ctypes.c_size_t()
@@ -45,7 +53,9 @@ class Fonts:
         native.function("FPDFFont_GetFontData")(font, None, ctypes.c_size_t(), ctypes.byref(length))
         key = name.value.decode("latin-1"), length.value  # An address may be used again on a later page.
         if key not in self._known:
-            self._known[key] = Font(key[0], _style(ctypes.cast(font, raw.FPDF_FONT), *key), is_symbol_font(key[0]))
+            family = self._families.setdefault(_NOT_FAMILY.sub("", key[0]).lower(), len(self._families) + 1)
+            style = _style(ctypes.cast(font, raw.FPDF_FONT), *key)
+            self._known[key] = Font(key[0], style, is_symbol_font(key[0]), family)
         return self._known[key]
 
 

@@ -50,6 +50,7 @@ class Line:
     last_baseline: float
     size: float
     style: int
+    face: int = 0
     marks: Sequence[Mark] = ()
     """With offsets in its own text."""
     stands_apart: bool = False
@@ -77,8 +78,9 @@ class _Word(NamedTuple):
 
 def line_of(layer: Layer, row: Sequence[Piece]) -> Line:
     first = row[0]
+    face = first.face if len(row) == 1 else max(row, key=lambda piece: len(piece.text)).face
     if MIXED < first.style < STRUCK and (text := first.text if len(row) == 1 else _plain_text(row)):
-        return Line(text, first.left, row[-1].right, first.baseline, first.baseline, first.size, first.style)
+        return Line(text, first.left, row[-1].right, first.baseline, first.baseline, first.size, first.style, face)
     words = _words_in_order(layer, row)
     _, _, baselines, sizes, styles, texts = zip(*words, strict=True)
     baseline, size, style = baselines[0], sizes[0], styles[0]
@@ -91,7 +93,7 @@ def line_of(layer: Layer, row: Sequence[Piece]) -> Line:
         text, marks, ends = _spell(words, size, baseline, layer.is_rough)
     if style >= STRUCK or styles.count(style) < len(words):
         style = _mark_styles(words, ends, text, marks)
-    return Line(text, first.left, max([piece.right for piece in row]), baseline, baseline, size, style, marks)
+    return Line(text, first.left, max([piece.right for piece in row]), baseline, baseline, size, style, face, marks)
 
 
 def _plain_text(row: Sequence[Piece]) -> str:
@@ -143,7 +145,7 @@ def _is_justified(row: Sequence[Piece]) -> bool:
 
 def _words(layer: Layer, piece: Piece) -> list[_Word]:
     text, words = layer.text, layer.words[piece.first : piece.stop].tolist()
-    return [_Word._make((*setting, text[start:end])) for *setting, start, end in words]
+    return [_Word._make((*setting, text[start:end])) for *setting, start, end, _ in words]
 
 
 def _runs(layer: Layer, piece: Piece) -> list[_Word]:

@@ -9,9 +9,9 @@ from __future__ import annotations
 
 import ctypes
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import cycle, islice
+from itertools import cycle, islice, repeat
 from typing import Any, NewType, cast
 
 import numpy as np
@@ -27,6 +27,7 @@ _BATCH, _WIDEST_ROW = 1024, 6
 _BUFFER = (ctypes.c_float * (_BATCH * _WIDEST_ROW))()
 _INTEGERS = (ctypes.c_int32 * _WIDEST_ROW).from_buffer(_BUFFER)
 _ROWS = np.frombuffer(memoryview(_BUFFER), np.float32).reshape(_BATCH, _WIDEST_ROW)
+_NAME = ctypes.create_string_buffer(64)
 _FIRST_ROW = [ctypes.byref(_BUFFER, column * _ROWS.itemsize) for column in range(_WIDEST_ROW)]
 
 
@@ -42,7 +43,7 @@ def handles(addresses: Array) -> list[Handle]:
 def function(name: str) -> Callable[..., Any]:
     """The pdfium function of that name, with unchecked arguments. It gives an address in place of a pointer."""
     declared = getattr(raw, name)
-    result = declared.restype if isinstance(declared.restype._type_, str) else ctypes.c_size_t
+    result = declared.restype if isinstance(getattr(declared.restype, "_type_", ""), str) else ctypes.c_size_t
     bare: Any = ctypes.PYFUNCTYPE(result)(address_of(declared))
     bare.argtypes = None
     return cast("Callable[..., Any]", bare)
@@ -70,6 +71,18 @@ def floats(name: str, width: int, item: Handle, pointers: int | None = None) -> 
 
 def integers(name: str, width: int, item: Handle) -> list[int]:
     return _INTEGERS[:width] if function(name)(item, *_FIRST_ROW[:width]) else [0] * width
+
+
+def string(name: str, item: Handle, *more: object) -> str:
+    """The short UTF-16 string that the function writes for one object."""
+    _NAME.raw = bytes(len(_NAME))
+    function(name)(item, _NAME, len(_NAME), *more)
+    return _NAME.raw.decode("utf-16-le", "replace").rstrip("\0")
+
+
+def parts(whole: Handle, count: str, get: str) -> Iterator[int]:
+    """The address of each part, given the functions that count them and that get one."""
+    return map(function(get), repeat(whole), range(function(count)(whole)))
 
 
 def _pointers(column: int) -> Iterable[Any]:

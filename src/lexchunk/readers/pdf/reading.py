@@ -5,8 +5,8 @@ from __future__ import annotations
 import logging
 import subprocess
 import threading
-from collections.abc import Generator, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from itertools import count
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ import pypdfium2.raw as raw
 from lexchunk.readers import tesseract
 from lexchunk.readers.pdf.annotations import open_page
 from lexchunk.readers.pdf.drawing import Drawing, read_drawing
-from lexchunk.readers.pdf.drawn_words import mark_overprinted, read_words
+from lexchunk.readers.pdf.drawn_words import mark_overprinted, mark_tags, read_words
 from lexchunk.readers.pdf.fonts import Fonts
 from lexchunk.readers.pdf.kinds import NEED_OCR, Kind, kind_of_page
 from lexchunk.readers.pdf.text_layer import layers_of
@@ -25,7 +25,7 @@ from lexchunk.readers.pdf.words import Layer, Piece, Removed, pieces_of, rows_of
 
 log = logging.getLogger(__name__)
 
-_PDFIUM = threading.Lock()
+PDFIUM = threading.Lock()
 """pdfium may be used by one thread at a time, even on different documents."""
 _BATCH = 16
 """The words of this many pages share their arrays, since one page's are too few to repay a call to NumPy."""
@@ -40,23 +40,28 @@ class Page(NamedTuple):
     removed: Sequence[Removed]
 
 
-def read_pages(data: bytes, doc_id: str, with_ocr: bool) -> Generator[Page]:
-    with _PDFIUM:
+@contextmanager
+def open_pdf(data: bytes) -> Iterator[pdfium.PdfDocument]:
+    with PDFIUM:
         document = pdfium.PdfDocument(data)
     try:
-        with _PDFIUM:
-            if document.get_formtype() == raw.FORMTYPE_ACRO_FORM:
-                document.init_forms()
-            total = len(document)
-        fonts = Fonts()
-        verdicts: Verdicts = {}
-        for first in range(0, total, _BATCH):
-            with _PDFIUM:
-                pages = _read_batch(document, range(first, min(total, first + _BATCH)), fonts, verdicts)
-            yield from (_recognised(document, p, doc_id) if with_ocr and p.kind in NEED_OCR else p for p in pages)
+        yield document
     finally:
-        with _PDFIUM:
+        with PDFIUM:
             document.close()
+
+
+def read_pages(document: pdfium.PdfDocument, doc_id: str, with_ocr: bool) -> Iterator[Page]:
+    with PDFIUM:
+        if document.get_formtype() == raw.FORMTYPE_ACRO_FORM:
+            document.init_forms()
+        total = len(document)
+    fonts = Fonts()
+    verdicts: Verdicts = {}
+    for first in range(0, total, _BATCH):
+        with PDFIUM:
+            pages = _read_batch(document, range(first, min(total, first + _BATCH)), fonts, verdicts)
+        yield from (_recognised(document, p, doc_id) if with_ocr and p.kind in NEED_OCR else p for p in pages)
 
 
 def _read_batch(document: pdfium.PdfDocument, indexes: range, fonts: Fonts, verdicts: Verdicts) -> list[Page]:
@@ -66,6 +71,7 @@ def _read_batch(document: pdfium.PdfDocument, indexes: range, fonts: Fonts, verd
         drawn = read_words(text_pages, fonts)
         objects = dict(zip(drawn.objects.address.tolist(), count()))
         drawings = [read_drawing(page, objects) for page in pages]
+        mark_tags(drawn, pages)
         mark_overprinted(drawn.objects, objects, drawings)
         layers, removed = layers_of(pages, indexes[0] + 1, visible_words(pages, drawn, drawings, verdicts), drawings)
     pieces = iter(pieces_of(fullest) if (fullest := [own[0] for own in layers if own]) else ())
@@ -88,7 +94,7 @@ def _recognised(document: pdfium.PdfDocument, page: Page, doc_id: str) -> Page:
     from lexchunk.readers.pdf import ocr  # It loads lxml, which other PDFs don't need.
 
     tesseract.ocr_version()
-    with _PDFIUM, open_page(document, page.number - 1) as opened:
+    with PDFIUM, open_page(document, page.number - 1) as opened:
         scan = ocr.render(opened, page.number)
     stamps = page.layers[0] if page.layers else None
     try:

@@ -153,7 +153,9 @@ def _row_line(cells: Sequence[Sequence[Line]], columns: Sequence[float]) -> Line
     style = BOLD * all(line.style & (BOLD | UNDERLINED) for line in lines)
     left, right = min(line.left for line in lines), max(line.right for line in lines)
     top, bottom = min(line.baseline for line in lines), max(line.baseline for line in lines)
-    return Line(text.rstrip("\t"), left, right, top, bottom, lines[0].size, style, marks, columns=columns)
+    return Line(
+        text.rstrip("\t"), left, right, top, bottom, lines[0].size, style, lines[0].face, marks, columns=columns
+    )
 
 
 def _ready_for(before: str, after: str) -> str:

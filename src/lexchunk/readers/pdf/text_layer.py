@@ -116,6 +116,7 @@ def _placed(drawn: Drawn, turns: Array) -> tuple[Array, Array]:
         run = start - (x * cos + y * sin + across)
         words["baseline"] += np.where(is_tilted, rise / (a * cos + b * sin) * run, 0)
     words["style"] = drawn.objects.style[drawn.owner]
+    words["face"] = drawn.objects.face[drawn.owner]
     return words, is_tilted
 
 

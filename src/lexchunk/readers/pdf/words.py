@@ -37,9 +37,12 @@ _LOWER_CASE_WORD = re.compile(r"(?<!\S)[a-z]{2}")
 BASELINE, LEFT = attrgetter("baseline"), attrgetter("left")
 
 WORD = np.dtype(
-    [*((name, "f4") for name in ("left", "right", "baseline", "size")), ("style", "i4"), ("start", "i4"), ("end", "i4")]
+    [(name, "f4") for name in ("left", "right", "baseline", "size")]
+    + [("style", "i4"), ("start", "i4"), ("end", "i4"), ("face", "i8")]
 )
 """A word, or the part of one that is set in one way. Its text, from `start` to `end`, opens with its space, if any."""
+FAMILY_BIT, TAG_BIT = 24, 40
+"""A word's `face` holds its colour, and from these bits on its font's family and the index of its tag."""
 
 
 class Rule(NamedTuple):
@@ -95,6 +98,8 @@ class Piece:
     stop: int
     """The range of its words, which is also its place in the order of drawing."""
     text: str
+    face: int = 0
+    """That of most of its letters."""
 
 
 @dataclass(slots=True)
@@ -132,7 +137,7 @@ class Layer:
             text = self.text[words[first][5] : words[stop - 1][6]].lstrip(" ")
             _, _, baseline, size, *_ = max(words[first:stop], key=lambda word: word[3])
             edges, indexes = (words[first][0], words[stop - 1][1]), (piece.first + first, piece.first + stop)
-            parts.append(Piece(*edges, baseline, size, piece.style, *indexes, text))
+            parts.append(Piece(*edges, baseline, size, piece.style, *indexes, text, piece.face))
         return parts
 
 
@@ -163,8 +168,22 @@ def pieces_of(layers: Sequence[Layer]) -> list[list[Piece]]:
     texts = [layers[owner].text[start:end].lstrip(" ") for owner, start, end in spans]
     places = (left[firsts], right[stops - 1], baseline[main], size[main])
     columns = (*places, styles, firsts - openings[owners], stops - openings[owners])
-    pieces = list(map(Piece, *(column.tolist() for column in columns), texts))
+    pieces = list(
+        map(Piece, *(column.tolist() for column in columns), texts, _commonest(words["face"], length, firsts).tolist())
+    )
     return [pieces[first:stop] for first, stop in pairwise([*firsts.searchsorted(openings).tolist(), None])]
+
+
+def _commonest(values: Array, weights: Array, firsts: Array) -> Array:
+    """The value with the most weight in each of the groups that start at `firsts`."""
+    opens = np.append(True, values[1:] != values[:-1])
+    opens[firsts] = True
+    runs = opens.nonzero()[0]
+    kinds, kind = np.unique(values[runs], return_inverse=True)
+    keys, key = np.unique((firsts.searchsorted(runs, "right") - 1) * len(kinds) + kind, return_inverse=True)
+    group, totals = keys // len(kinds), np.bincount(key, np.add.reduceat(weights, runs))
+    best = np.lexsort((-totals, group))[group.searchsorted(np.arange(len(firsts)))]
+    return np.asarray(kinds[keys[best] % len(kinds)])
 
 
 def _stretched_spaces(layers: Sequence[Layer], openings: Array, gaps: Array) -> list[int]:

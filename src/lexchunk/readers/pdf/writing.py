@@ -13,7 +13,8 @@ from lexchunk.readers.pdf.grids import are_same_columns
 from lexchunk.readers.pdf.gutters import Edges
 from lexchunk.readers.pdf.layout import Layout
 from lexchunk.readers.pdf.lines import WIDEST, Line
-from lexchunk.readers.pdf.words import ASCENT, BOLD, DESCENT, ITALIC, STRUCK, UNDERLINED
+from lexchunk.readers.pdf.tags import TAGS
+from lexchunk.readers.pdf.words import ASCENT, BOLD, DESCENT, FAMILY_BIT, ITALIC, STRUCK, TAG_BIT, UNDERLINED
 from lexchunk.readers.pdf.wrapping import continues
 
 _FLAGS = [(bool(style & BOLD), bool(style & ITALIC), bool(style & UNDERLINED)) for style in range(STRUCK)]
@@ -124,6 +125,9 @@ class _Writer:
                     self._column,
                     line.is_ruled,
                     goes_on,
+                    line.face >> FAMILY_BIT & 0xFFFF,
+                    line.face & 0xFFFFFF,
+                    TAGS[line.face >> TAG_BIT],
                 )
             )
             if line.columns:

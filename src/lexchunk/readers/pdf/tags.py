@@ -1,0 +1,72 @@
+"""What a PDF declares of its own structure: its tags and its bookmarks."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Iterator, Sequence
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from lexchunk.readers.pdf import native
+from lexchunk.readers.pdf.native import Handle
+from lexchunk.readers.raw import storable
+
+TAGS = (
+    None, "P", "Artifact", "H", "H1", "H2", "H3", "H4", "H5", "H6", "Title", "LI", "TOCI", "Note", "TH", "TD",
+    "Caption", "BlockQuote", "Figure",
+)  # fmt: skip
+"""The tags that say what a block is. Others, such as `Span` and `Sect`, take the tag of what they lie in."""
+_CODES = {name: code for code, name in enumerate(TAGS)}
+_CODES |= {name: _CODES[same] for name, same in (("TOC", "TOCI"), ("Footnote", "Note"), ("FENote", "Note"))}
+_PARAGRAPH = _CODES["P"]
+_MOST_BOOKMARKS = 20_000
+
+
+def tags_of(page: pdfium.PdfPage, objects: Sequence[Handle]) -> list[int]:
+    """For each of the page's objects, the index in `TAGS` of its tag."""
+    marked = native.results("FPDFPageObj_CountMarks", objects) > 0
+    if not marked.any():
+        return [0] * len(objects)
+    tree = _tags_by_content_id(page)
+    ids = native.results("FPDFPageObj_GetMarkedContentID", objects).tolist()
+    return [
+        (tree.get(content_id) or _marked_as(item)) if is_marked else 0
+        for item, content_id, is_marked in zip(objects, ids, marked.tolist(), strict=True)
+    ]
+
+
+def _marked_as(item: Handle) -> int:
+    mark = native.handle(native.function("FPDFPageObj_GetMark")(item, 0))
+    return _CODES.get(native.string("FPDFPageObjMark_GetName", mark, ctypes.byref(ctypes.c_ulong())), 0)
+
+
+def _tags_by_content_id(page: pdfium.PdfPage) -> dict[int, int]:
+    call, found = native.function, {}
+    tree = native.handle(call("FPDF_StructTree_GetForPage")(native.handle(native.address_of(page.raw))))
+    roots = native.parts(tree, "FPDF_StructTree_CountChildren", "FPDF_StructTree_GetChildAtIndex")
+    waiting, seen = [(root, 0) for root in roots if root], set()
+    while waiting:
+        address, outer = waiting.pop()
+        seen.add(address)
+        element = native.handle(address)
+        own = _CODES.get(native.string("FPDF_StructElement_GetType", element), 0)
+        tag = own if own > _PARAGRAPH else outer or own  # A paragraph in a list's item is that item.
+        children = native.parts(element, "FPDF_StructElement_CountChildren", "FPDF_StructElement_GetChildAtIndex")
+        for index, child in enumerate(children):
+            if not child:
+                found[call("FPDF_StructElement_GetChildMarkedContentID")(element, index)] = tag
+            elif child not in seen:
+                waiting.append((child, tag))
+    call("FPDF_StructTree_Close")(tree)
+    found.pop(-1, None)
+    return found
+
+
+def read_bookmarks(document: pdfium.PdfDocument) -> Iterator[tuple[int, str]]:
+    """The level and title of each."""
+    for _, bookmark in zip(range(_MOST_BOOKMARKS), document.get_toc(), strict=False):
+        buffer = ctypes.create_string_buffer(size := raw.FPDFBookmark_GetTitle(bookmark, None, 0))
+        raw.FPDFBookmark_GetTitle(bookmark, buffer, size)
+        if title := " ".join(storable(buffer.raw[:-2].decode("utf-16-le", "replace")).split()):
+            yield bookmark.level + 1, title
