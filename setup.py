@@ -22,7 +22,7 @@ EXTRAS = {
     "tokens": ["tokenizers>=0.20", "huggingface_hub"],
     "llm": ["openai>=2", "rapidfuzz>=3"],
     "ocr": [],  # Tesseract is a program, and needs no Python package
-    "train": ["lightgbm"],
+    "train": ["scipy"],
 }
 EXTRAS["bench"] = ["chonkie", "langchain-text-splitters", "llama-index-core", "nupunkt>=0.8", "pysbd", "semchunk"]
 EXTRAS["bench"] += ["liteparse", "xberg", "onnxruntime", *EXTRAS["tokens"]]
