@@ -8,11 +8,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
+from lexchunk.model.outline import ROOT, SectionIndex
 from lexchunk.model.stages import Context, Paragraph, Place, Row
 from lexchunk.sentences.splitter import Splitter
 from lexchunk.stages.parts import Part
 from lexchunk.stages.rows import chunk_text_of, rows_in
-from lexchunk.stages.sections import ROOT, SectionIndex
 from lexchunk.stages.unwrap import origin
 from lexchunk.text import prose
 from lexchunk.text.characters import final_text

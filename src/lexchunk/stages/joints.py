@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 
+from lexchunk.model.outline import ROOT, SectionIndex
 from lexchunk.sentences.splitter import Splitter
 from lexchunk.stages.parts import FLOW, ITEM, LINE, REPLY, Group, Part
 from lexchunk.stages.rows import is_subheading
-from lexchunk.stages.sections import ROOT, SectionIndex
 from lexchunk.text import prose
 
 _LINE = 70

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from lexchunk.model.outline import ROOT
 from lexchunk.model.stages import Paragraph
-from lexchunk.stages.sections import ROOT
 
 # How a part is attached to the one before it.
 FLOW = "the rest of a sentence"

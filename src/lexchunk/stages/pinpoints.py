@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from lexchunk.model.outline import ROOT, SectionIndex
 from lexchunk.model.stages import Frame, Place
-from lexchunk.stages.sections import ROOT, SectionIndex
 
 # `sch. 2, ¶ 3(a)(i)` is the scope `sch. 2, `, the sign `¶`, the number `3`, and the subdivisions `(a)(i)`.
 _CITATION = re.compile(r"(?P<scope>.*, |)(?P<sign>\S+) (?P<number>[^\s(]*)(?P<subdivisions>(?:\([^()]+\))*)")

@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 
 from lexchunk.config import Config
+from lexchunk.model.outline import ROOT, SectionIndex
 from lexchunk.model.rows import Span
 from lexchunk.model.stages import Block, Paragraph, Rescued, Row, Stripped
 from lexchunk.sentences.splitter import splitter_for
@@ -17,7 +18,6 @@ from lexchunk.stages.hyphens import SPACE, Speller
 from lexchunk.stages.joints import is_citation, joint_between
 from lexchunk.stages.parts import BREAK, FLOW, ITEM, REPLY, Group, Part
 from lexchunk.stages.rows import mark_rows
-from lexchunk.stages.sections import ROOT, SectionIndex
 from lexchunk.stages.turns import mark_turns
 from lexchunk.stages.unwrap import CONTEXT, Unwrapper, close, source_spans
 from lexchunk.text.characters import final_text

@@ -64,9 +64,10 @@ def _issues(
             issues.append("bad_end")
         if checks.dangles(text) or checks.has_splice(body.text, edges[stop - 1] + 3, edges[stop]):
             issues.append("incomplete_sentence")
+    is_complete = body.is_provision or body.place.role == "footnote"
     if cut_before or cut_after:
         issues.append("sentence_cut")
-    elif len(text) < min_chars and not (body.is_provision and not first and stop == len(paragraph.sentences)):
+    elif len(text) < min_chars and not (is_complete and not first and stop == len(paragraph.sentences)):
         issues.append("too_short")
     return tuple(issues)
 
