@@ -30,8 +30,10 @@ class Range:
 class Layout:
     """With `keeps_lines`, line breaks stay and no blocks are marked, so the result is treated as plain text."""
 
-    def __init__(self, *, keeps_lines: bool) -> None:
+    def __init__(self, *, keeps_lines: bool, line_break: str = " ") -> None:
         self.keeps_lines = keeps_lines
+        self._line_gap = line_break
+        """Stands for a line break inside a block."""
         self.block: tuple[MarkKind, int] = ("paragraph", 0)
         """The kind and level of the block that text now written belongs to. A row at level 1 is a header row."""
         self.font = PLAIN
@@ -147,7 +149,7 @@ class Layout:
         elif self.block[0] == "paragraph" and (self._line_start == self.size or self._line_is_paragraph()):
             self.end_block()
         else:
-            self.separate(" ")
+            self.separate(self._line_gap)
         self._line_start = self._line_break = self.size
 
     def end_block(self) -> None:

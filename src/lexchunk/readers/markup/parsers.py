@@ -103,17 +103,17 @@ def _graft_escaped_html(root: Element, config: Config) -> None:
     holders = [element for element in root.iter("*") if not len(element) and is_markup(element.text or "")]
     _check_tags("".join(element.text for element in holders).encode(), config)
     for element in holders:
-        inner = _parse_html(element.text, config)
+        inner = parse_html(element.text, config)
         element.text = None
         element.extend([] if inner is None else inner.iterchildren("body"))
 
 
 def lay_out_html(markup: str, config: Config) -> Content:
-    root = _parse_html(markup, config)
+    root = parse_html(markup, config)
     return Content("") if root is None else lay_out_tree(root, config.max_nesting, is_xml=False)
 
 
-def _parse_html(markup: str, config: Config) -> Element | None:
+def parse_html(markup: str, config: Config) -> Element | None:
     markup = _WORD_CONDITIONAL.sub("", _DOCUMENT_END.sub("", _XML_DECLARATION.sub("", markup)))
     if _EDGAR_COLUMNS.search(markup):  # Here `<S>` starts a table's first column, and strikes nothing out.
         markup = _PRE.sub(lambda pre: without_layout_tags(pre[0]), markup)

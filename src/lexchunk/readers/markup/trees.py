@@ -16,7 +16,7 @@ from lexchunk.readers.markup.vocabularies import vocabulary_of
 from lexchunk.readers.markup.walker import Walker
 
 
-def lay_out_tree(root: Element, max_nesting: int, *, is_xml: bool) -> Content:
+def lay_out_tree(root: Element, max_nesting: int, *, is_xml: bool, line_break: str = " ") -> Content:
     vocabulary = vocabulary_of(root, is_xml=is_xml)
     # A page's selectors are written for its tree as it came. Those of XML may need what `prepare` adds.
     styles = None if is_xml else _styles(root, max_nesting, is_xml=False)
@@ -25,7 +25,7 @@ def lay_out_tree(root: Element, max_nesting: int, *, is_xml: bool) -> Content:
     styles = styles or _styles(root, max_nesting, is_xml=True)
     etree.strip_tags(root, etree.PI)
     for keeps_lines in (False, True):
-        walker = Walker(Layout(keeps_lines=keeps_lines), vocabulary, styles, max_nesting, is_xml)
+        walker = Walker(Layout(keeps_lines=keeps_lines, line_break=line_break), vocabulary, styles, max_nesting, is_xml)
         walker.walk(root)
         if not walker.writer.wraps_plain_text:
             break
