@@ -24,7 +24,7 @@ RECORD_COST = 500
 
 _RECORD_FIELDS = [field.name for field in fields(RawRecord)]
 _FAILURE_FIELDS = [field.name for field in fields(Failure)]
-_TYPES = {"position": pa.int64(), "payload": pa.large_binary()}
+_TYPES = {"position": pa.int64(), "in_mail": pa.bool_(), "payload": pa.large_binary()}
 _SCHEMA = pa.schema(
     [(name, _TYPES.get(name, pa.string())) for name in _RECORD_FIELDS] + [("failure", pa.list_(pa.string()))]
 )

@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import lzma
+import re
 import zipfile
 
 import pytest
@@ -179,15 +180,22 @@ def test_an_encrypted_member_is_refused_by_name():
     ("name", "data", "words"),
     [
         ("a.doc", b"anything", "named as .doc"),
-        ("a.msg", b"\xd0\xcf\x11\xe0\xa1\xb1", "export it as .eml"),
-        ("a.xlsx", zipped({"xl/workbook.xml": ""}), "save it as CSV"),
-        ("scan.tiff", b"II*\0", "OCR"),
+        ("a.pst", b"!BDN", "export its messages"),
+        ("winmail.dat", b"\x78\x9f\x3e\x22", "winmail.dat"),
+        ("a.xlsx", zipped({"xl/workbook.xml": ""}), "save it as PDF; if each row is a document, .* --text-field"),
+        ("book", zipped({"[Content_Types].xml": "", "xl/workbook.xml": ""}), "a spreadsheet"),
+        ("scan.gif", b"GIF89a", "--ocr"),
+        *(
+            (name, f"þBEGBATESþ{between}þENDBATESþ\r\n".encode(encoding), "Concordance")
+            for name, between in [("a.dat", "\x14"), ("a.txt", "¶")]
+            for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252")
+        ),
     ],
 )
 def test_formats_we_do_not_read_are_refused_by_name(name, data, words):
     error = refusal(name, data)
     assert error.reason == "unsupported_format"
-    assert words in error.message
+    assert re.search(words, error.message)
 
 
 def test_an_unknown_binary_is_refused():

@@ -7,16 +7,21 @@ import lzma
 import os
 import random
 import re
+from contextlib import suppress
 from dataclasses import astuple
 from itertools import pairwise
 
 import pytest
 
-from lexchunk import Failure
+from lexchunk import Config, Failure
 from lexchunk.readers import UnreadableError
+from lexchunk.readers.images import as_pdf
 from tests.readers import samples
 from tests.readers.test_fields import CASE, OPINION
-from tests.readers.test_mail import SEPARATOR, mail, with_attachments
+from tests.readers.test_images import TIFF, saved, scan
+from tests.readers.test_mail import SEPARATOR, SIGNED, mail, with_attachments
+from tests.readers.test_outlook import MSG
+from tests.readers.test_quoting import HTML, PLAIN
 from tests.readers.word import building as word
 from tests.readers.word import test_text
 from tests.readers.word.test_structure import STYLES
@@ -52,6 +57,10 @@ SEEDS = {
     "a.docx": samples.docx(WORD_BODY, styles=STYLES),
     "a.eml": with_attachments(),
     "a.mbox": SEPARATOR + mail().as_bytes() + SEPARATOR + with_attachments(),
+    "thread.eml": "\n\n".join(["Subject: Re: a", *PLAIN.values()]).encode(),
+    "page.eml": "\n\n".join(["Content-Type: text/html", *HTML.values()]).encode(),
+    "a.msg": MSG,
+    "smime.p7m": SIGNED,
     "a.zip": samples.zipped(MEMBERS),
     "a.tar": samples.tarred(MEMBERS).rstrip(b"\0") + bytes(1536),
     "a.jsonl.gz": gzip.compress(samples.jsonl().encode(), mtime=0),
@@ -125,6 +134,15 @@ def test_damaged_bytes(name):
     rng = random.Random(name)
     for _ in range(ROUNDS):
         check(name, damage_bytes(SEEDS[name], rng), encoding=rng.choice([None, None, None, "utf-8", "shift_jis"]))
+
+
+@pytest.mark.parametrize("format", ["TIFF", "PNG", "JPEG"])
+def test_damaged_images(format):
+    rng, data = random.Random(format), TIFF if format == "TIFF" else saved(format, scan("One.", (300, 200)))
+    for _ in range(ROUNDS):
+        check("a.tif", damaged := damage_bytes(data, rng))
+        with suppress(UnreadableError):
+            assert as_pdf(damaged, Config(max_document_mb=1)).startswith(b"%PDF")
 
 
 def test_odd_trees():

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import tarfile
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import IO, BinaryIO, cast
 
@@ -48,10 +49,10 @@ def read_members(
         yield from held
 
 
-def is_docx(file: OpenFile) -> bool:
+def zip_names(file: OpenFile) -> list[str]:
     source = Watched(file.stream, file.size)
     with source.reading("zip"), zipfile.ZipFile(source) as archive:
-        return {"[Content_Types].xml", "word/document.xml"} <= {*archive.namelist()}
+        return archive.namelist()
 
 
 def zip_members(file: OpenFile) -> Iterator[Member]:
@@ -130,3 +131,14 @@ def _zip_name(entry: zipfile.ZipInfo) -> str:
 
 def clean_name(name: str) -> str:
     return storable("/".join(piece for piece in name.replace("\\", "/").split("/") if piece not in ("", ".")))
+
+
+def distinct_names(names: Sequence[str]) -> Iterator[str]:
+    """A second `order.pdf` is `order (2).pdf`, or has the first higher number that is no other file's."""
+    taken, numbers = set(names), Counter[str]()
+    for name in names:
+        stem, dot, extensions = name.partition(".")
+        numbers[name] += 1
+        while numbers[name] > 1 and (new := f"{stem} ({numbers[name]}){dot}{extensions}") in taken:
+            numbers[name] += 1
+        yield new if numbers[name] > 1 else name

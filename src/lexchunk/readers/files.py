@@ -7,12 +7,13 @@ from dataclasses import replace
 from typing import BinaryIO, NamedTuple
 
 from lexchunk.config import Config
-from lexchunk.model.rows import Failure
 from lexchunk.readers import archives, formats, jsonl
 from lexchunk.readers.formats import COMPRESSIONS, FORMATS, HEAD_BYTES, identify, load, named_compression
 from lexchunk.readers.limits import Expansion, too_many_layers
-from lexchunk.readers.raw import Origin, Part, Records, UnreadableError, storable
+from lexchunk.readers.raw import Origin, Part, RawRecord, Records, UnreadableError, storable
 from lexchunk.readers.streams import OpenFile, blocks_of, decompressed, read_up_to, size_of, stream_of
+
+_MAIL = ("eml", "mbox", "msg")
 
 
 def read_records(stream: BinaryIO, source: str, name: str, config: Config, part: Part | None = None) -> Records:
@@ -80,8 +81,9 @@ class _Layer(NamedTuple):
             raise UnreadableError("corrupt", f"the file is named as {named} but is not: rename it, or fetch it again")
 
         file = OpenFile(stream, head, size, identify(origin.name, head), origin, part, self.config, self.expansion)
-        if file.format == "zip" and archives.is_docx(file := file.seekable()):
-            file = file._replace(format="docx")
+        if file.format == "zip":
+            file = file.seekable()
+            file = file._replace(format=formats.zip_format(archives.zip_names(file)))
         format = FORMATS[file.format]
         if format.records:
             yield from load(format.records)(file)
@@ -89,7 +91,9 @@ class _Layer(NamedTuple):
             layer = self._deeper()
             items = archives.read_members(load(format.members)(file), file, layer.read)
             for position, item in enumerate(items):
-                yield item if isinstance(item, Failure) else replace(item, position=position)
+                if isinstance(item, RawRecord):
+                    item = replace(item, position=position, in_mail=item.in_mail or file.format in _MAIL)
+                yield item
         else:
             yield origin.record(None, 0, file.format, None, file.read())
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from functools import cache
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
@@ -50,11 +51,16 @@ FORMATS = {
     "odt": Format("odt ott", document="office:read_odt", magic=rb"PK.{28}mimetypeapplication/vnd[.a-z]{20}text"),
     "eml": Format("eml", members="mail.members:message_members", magic=_MAIL_HEADERS),
     "mbox": Format("mbox mbx", members="mail.members:mailbox_members", magic=rb"From \S+ +\w{3} \w{3} +\d+ \d\d:\d\d"),
+    "msg": Format("msg", members="mail.members:outlook_members"),
+    "p7m": Format("p7m", members="mail.members:signed_members"),
     "message": Format("", document="mail.message:read_message"),
     "mhtml": Format("mht mhtml", document="mail.message:read_web_archive"),
     "zip": Format("zip", members="archives:zip_members", magic=rb"PK(?:\x03\x04|\x05\x06)"),
     "parquet": Format("parquet pq", records="parquet:read_parquet", magic=rb"PAR1[\x00-\x1f]"),
     "pdf": Format("pdf", document="pdf:read_pdf", magic=rb"\s{0,64}%PDF-\d"),
+    "image": Format(
+        "tif tiff png jpg jpeg", document="images:read_image", magic=rb"II[*+]\0|MM\0[*+]|\x89PNG|\xff\xd8\xff"
+    ),
     "tar": Format("tar tgz tbz tbz2 txz tzst", members="archives:tar_members", magic=rb".{257}ustar(?:\0|  \0)"),
 }
 _NAMED = {extension: name for name, format in FORMATS.items() for extension in format.extensions.split()}
@@ -70,23 +76,43 @@ _MAGIC = {
 _SIGNATURE = re.compile(b"|".join(b"(?P<%s>%s)" % (name.encode(), magic) for name, magic in _MAGIC.items()), re.DOTALL)
 
 _SAVE_AS_DOCUMENT = "save it as DOCX, PDF or text"
-_IMAGE = ("an image", "run OCR on it first")
+_SPREADSHEET = (
+    "a spreadsheet",
+    "to chunk it as it is printed, save it as PDF; if each row is a document, save it as CSV and name the column "
+    "that holds the text with --text-field",
+)
+_LOAD_FILE = (
+    "a production's load file (Concordance or Opticon)",
+    "it only lists documents, so give the folder of their natives, text or images; to keep its fields, export it as "
+    "CSV for --metadata",
+)
+_PRESENTATION = ("a presentation", "save it as PDF")
+_IMAGE = ("an image that is no TIFF, PNG or JPEG", "save it as one of those, and use --ocr")
 _OTHER_ARCHIVE = ("a 7z or RAR archive", "repack it as zip or tar")
+_MAIL_STORE = ("an Outlook data file", "export its messages as .msg, .eml or .mbox, as `readpst` does")
 _REFUSED_NAMES = {
-    **dict.fromkeys(("xls", "xlsx", "xlsm", "xlsb", "ods", "numbers"), ("a spreadsheet", "save it as CSV")),
-    **dict.fromkeys(("ppt", "pptx", "odp"), ("a presentation", "save it as PDF")),
+    **dict.fromkeys(("xls", "xlsx", "xlsm", "xlsb", "ods", "numbers"), _SPREADSHEET),
+    **dict.fromkeys(("ppt", "pptx", "odp"), _PRESENTATION),
     **dict.fromkeys(("pages", "epub"), ("a Pages or EPUB document", _SAVE_AS_DOCUMENT)),
-    **dict.fromkeys(("msg", "pst", "ost"), ("mail in Outlook's own format", "export it as .eml or .mbox")),
-    **dict.fromkeys(("png", "jpg", "jpeg", "gif", "tif", "tiff", "bmp", "webp", "heic", "svg"), _IMAGE),
+    **dict.fromkeys(("pst", "ost", "olm"), _MAIL_STORE),
+    **dict.fromkeys(("opt", "lfp"), _LOAD_FILE),
+    **dict.fromkeys(("gif", "bmp", "webp", "heic", "svg"), _IMAGE),
     **dict.fromkeys(("mp3", "mp4", "wav", "m4a", "mov"), ("a recording", "transcribe it first")),
     **dict.fromkeys(("css", "js"), ("a web page's style sheet or script", "leave it out of the input")),
     **dict.fromkeys(("7z", "rar"), _OTHER_ARCHIVE),
 }
 _REFUSED_STARTS = {
-    **dict.fromkeys((b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*"), _IMAGE),
-    **dict.fromkeys((b"7z\xbc\xaf", b"Rar!\x1a"), _OTHER_ARCHIVE),
+    rb"GIF8[79]a": _IMAGE,
+    rb"7z\xbc\xaf|Rar!\x1a": _OTHER_ARCHIVE,
+    rb"!BDN": _MAIL_STORE,
+    rb"\x78\x9f\x3e\x22": ("Outlook's winmail.dat", "unpack it with `tnef`, or save the message from Outlook as .msg"),
+    # `þBEGBATESþ¶þ`, in UTF-8, UTF-16 or cp1252, with a pilcrow or 0x14 between the fields.
+    rb"[^\n]{0,4}\xfe[^\n]{1,200}?\xfe\0?[\x14\xb6]\0?\xfe|[^\n]{0,3}\xc3\xbe[^\n]{1,99}?\xbe(?:\x14|\xc2\xb6)\xc3": _LOAD_FILE,
 }
+_REFUSED_PACKAGES = {"xl/workbook.xml": _SPREADSHEET, "ppt/presentation.xml": _PRESENTATION}
+_OUTLOOK_STREAM = "__substg1.0_".encode("utf-16-le")
 _STARTS_AS_JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*+(?:\[\s*+)?\{\s*+"[^"\n]*+"\s*+:')
+_STARTS_AS_MAIL = re.compile(rb"(?:\xef\xbb\xbf)?\s*+[\w-]++:")
 _STARTS_AS_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*+<(?:!doctype html|html)", re.IGNORECASE)
 
 _SYSTEM_NAMES = frozenset(
@@ -137,6 +163,10 @@ def identify(name: str, head: bytes) -> str:
     refusal = _REFUSED_NAMES.get(extension)
     if signed == "zip" and named in ("docx", "doc", "odt"):
         return "odt" if named == "odt" else "docx"
+    if signed == "doc" and (named == "msg" or (named != "doc" and not refusal and _OUTLOOK_STREAM in head)):
+        return "msg"
+    if named == "msg" and not signed:  # Other mail programs use the name for MIME.
+        named = "eml" if _STARTS_AS_MAIL.match(head) else "msg"
     # Court sites serve PDFs and web pages under any name; a spreadsheet, though, is a zip or is packed as a .doc is.
     if signed and not (refusal and signed in ("zip", "doc")):
         return signed
@@ -149,10 +179,22 @@ def identify(name: str, head: bytes) -> str:
             f"the file is named as .{extension} but is empty or in another format: open it, and {_SAVE_AS_DOCUMENT}"
         )
         raise UnreadableError("unsupported_format", message)
-    refusal = refusal or next((why for start, why in _REFUSED_STARTS.items() if head.startswith(start)), None)
-    if refusal:
-        raise UnreadableError("unsupported_format", f"this is {refusal[0]}, which lexchunk doesn't read: {refusal[1]}")
+    if refusal := refusal or next((why for start, why in _REFUSED_STARTS.items() if re.match(start, head)), None):
+        raise _refused(*refusal)
     return named or ("json" if _STARTS_AS_JSON.match(head) else "text")
+
+
+def zip_format(names: Collection[str]) -> str:
+    """The format of a zip with these members, which may be an Office file under another name."""
+    if "[Content_Types].xml" not in names:
+        return "zip"
+    if refusal := next((why for name, why in _REFUSED_PACKAGES.items() if name in names), None):
+        raise _refused(*refusal)
+    return "docx" if "word/document.xml" in names else "zip"
+
+
+def _refused(kind: str, advice: str) -> UnreadableError:
+    return UnreadableError("unsupported_format", f"this is {kind}, which lexchunk doesn't read: {advice}")
 
 
 def _extensions(name: str) -> tuple[str, str | None]:

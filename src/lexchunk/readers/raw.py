@@ -47,6 +47,8 @@ class RawRecord:
     encoding: str | None
     """Set if the reader has already turned `payload` from this encoding into UTF-8."""
     payload: bytes
+    in_mail: bool = False
+    """It is read from a message or a mailbox, whose sender chose its id."""
 
     @property
     def known_id(self) -> str | None:

@@ -4,42 +4,64 @@ from __future__ import annotations
 
 import hashlib
 import re
-from collections import Counter
 from collections.abc import Iterator
 from email.message import Message
+from itertools import chain, pairwise
 from typing import BinaryIO
 
-from lexchunk.readers.archives import clean_name
+from lexchunk.config import Config
+from lexchunk.readers.archives import clean_name, distinct_names
 from lexchunk.readers.decoding import decode_file
 from lexchunk.readers.formats import named_format
 from lexchunk.readers.limits import document_limit
-from lexchunk.readers.mail.parts import content, file_name, parse_mail
+from lexchunk.readers.mail.parts import attachments, content, file_name, parse_mail, signed_content
 from lexchunk.readers.raw import Member, UnreadableError
 from lexchunk.readers.streams import BLOCK, OpenFile
+from lexchunk.text.prose import ends_closed
 
-_EXTENSIONS = {"plain": "txt", "rfc822": "eml", "msword": "doc"}
+_EXTENSIONS = {"plain": "txt", "rfc822": "eml", "global": "eml", "msword": "doc"}
 _LONGEST_NAME = 200
-# Not every program escapes a `From ` in a body, so a message starts only at one with a sender and a time.
-_SEPARATOR = re.compile(rb"From \S*+ ++[^\r\n]{0,40}\d:\d\d[^\r\n]{0,40}\r?\n")
+# Not every program escapes a `From ` in a body, so a message starts only at one with a date, above a header.
+_SEPARATOR = re.compile(
+    rb"From [^\r\n]{0,200}?(?:\b[A-Z][a-z]{2},? ++(?:[A-Z][a-z]{2} ++\d|\d\d? [A-Z][a-z]{2} )|\d{4}-\d\d-)"
+    rb"[^\r\n]{0,9}\d:\d\d[^\r\n]{0,40}\r?\n"
+)
+_HEADER = re.compile(rb"[!-9;-~]++:|>From ")
 _ESCAPED_FROM = re.compile(rb">+From ")
-_IDENTITY = re.compile(rb"^(?:message-id|date|from|subject):.*", re.IGNORECASE | re.MULTILINE)
+_IDENTITY = re.compile(
+    rb"^(?:message-id|date|from|to|cc|bcc|subject):.*+(?:\n[ \t].*+)*+", re.IGNORECASE | re.MULTILINE
+)
 
 
 def message_members(file: OpenFile) -> Iterator[Member]:
-    data = file.read()
-    attachments = parse_mail(data, file.config).attachments
+    return _members(file.read(), file.config)
+
+
+def outlook_members(file: OpenFile) -> Iterator[Member]:
+    from lexchunk.readers.mail.outlook import as_mime  # Only `.msg` files need its libraries.
+
+    return _members(as_mime(file.read(), file.config), file.config)
+
+
+def signed_members(file: OpenFile) -> Iterator[Member]:
+    """`deed.pdf.p7m` holds `deed.pdf`, and `smime.p7m` a message."""
+    name = file.origin.name.rpartition("/")[2].rpartition(".")[0]
+    yield Member("smime.eml" if name.lower().startswith("smime") else name, [signed_content(file.read())])
+
+
+def _members(data: bytes, config: Config) -> Iterator[Member]:
+    parts = attachments(parse_mail(data, config))
     yield Member("", [data], "message")
-    taken: Counter[str] = Counter()
-    for part in attachments:
-        usual = _EXTENSIONS.get(subtype := part.get_content_subtype(), subtype)
-        # With a leading dot it would be skipped, as a hidden file is.
-        name = clean_name(file_name(part)).rpartition("/")[2].lstrip(".~")[-_LONGEST_NAME:] or clean_name(
-            f"attachment.{usual}"
-        )
-        name += ".eml" if usual == "eml" and named_format(name) != "eml" else ""
-        taken[name] += 1
-        stem, dot, extensions = name.partition(".")
-        yield Member(name if taken[name] == 1 else f"{stem} ({taken[name]}){dot}{extensions}", _attached(part))
+    for name, part in zip(distinct_names([_name(part) for part in parts]), parts, strict=True):
+        yield Member(name, _attached(part))
+
+
+def _name(part: Message) -> str:
+    usual = _EXTENSIONS.get(subtype := part.get_content_subtype(), subtype)
+    # With a leading dot it would be skipped, as a hidden file is.
+    name = clean_name(file_name(part)).rpartition("/")[2].lstrip(".~")[-_LONGEST_NAME:]
+    name = name or clean_name(f"attachment.{'p7m' if usual.endswith('pkcs7-mime') else usual}")
+    return f"{name}.eml" if usual == "eml" and named_format(name) != "eml" else name
 
 
 def _attached(part: Message) -> Iterator[bytes]:
@@ -62,17 +84,33 @@ def mailbox_members(file: OpenFile) -> Iterator[Member]:
         raise UnreadableError(
             "corrupt", "a mailbox must start with a line such as `From a@b.org Mon May 3 09:00:00 2021`"
         )
-    for message in _messages(file.from_start(), document_limit(file.config)):
-        headers, _, body = message.replace(b"\r\n", b"\n").partition(b"\n\n")
+    for message, following in pairwise(chain(_messages(file.from_start(), document_limit(file.config)), [b""])):
+        headers, blank, body = message.replace(b"\r\n", b"\n").partition(b"\n\n")
+        if not following and len(message) <= document_limit(file.config):
+            _check_ending(message, has_body=bool(blank), config=file.config)
         digest = hashlib.sha256(b"\n".join([*_IDENTITY.findall(headers), body.strip()]))
         yield Member(f"{digest.hexdigest()[:16]}.eml", [message])
+
+
+def _check_ending(last: bytes, *, has_body: bool, config: Config) -> None:
+    """A mailbox that is cut short has lost an unknown number of messages, so all of it counts as bad."""
+    is_cut = not has_body or not (last.endswith(b"\n") or ends_closed(last[-40:].decode(errors="replace")))
+    try:
+        message = parse_mail(last, config)
+        length = message.get("Content-Length", "")[:12]
+        is_cut = is_cut and not (has_body and message.is_multipart())
+        is_cut = is_cut or (length.isdecimal() and len(last) + last.count(b"\n") < int(length))
+    except UnreadableError as error:
+        is_cut = is_cut or error.reason == "truncated"
+    if is_cut:
+        raise UnreadableError("truncated", "the mailbox is cut short inside its last message: fetch it again")
 
 
 def _messages(stream: BinaryIO, limit: int) -> Iterator[bytes]:
     """Of a message that is too large, only enough is kept for it to be refused."""
     message = bytearray()
-    while line := stream.readline(BLOCK):
-        if _SEPARATOR.match(line):
+    for line, below in pairwise(chain(iter(lambda: stream.readline(BLOCK), b""), [b""])):
+        if _SEPARATOR.match(line) and (_HEADER.match(below) or not below.endswith(b"\n")):
             if message.strip():
                 yield bytes(message)
             message.clear()

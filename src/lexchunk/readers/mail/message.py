@@ -2,57 +2,63 @@
 
 from __future__ import annotations
 
+import email.utils
 import json
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from email.message import Message
-from email.utils import getaddresses, parsedate_to_datetime
 
 from lexchunk.config import Config
-from lexchunk.model.source import Mark, SourceDocument, shifted
+from lexchunk.model.source import Mark, SourceDocument
 from lexchunk.readers.content import Content
 from lexchunk.readers.decoding import decode_file
-from lexchunk.readers.mail.parts import Mail, content, decoded, file_name, header, parse_mail
+from lexchunk.readers.mail.bodies import joined, shown_parts, with_writers
+from lexchunk.readers.mail.parts import attachments, content, decoded, file_name, header, is_body, parse_mail
 from lexchunk.readers.markup import read_markup
 
 _PEOPLE = ("from", "to", "cc", "bcc")
-_QUOTE_MARKS = re.compile(r"^>(?: ?>)*+", re.MULTILINE)
-_SOFT_BREAK = re.compile(r"(?<!^--) \r?\n(?:>++ ?| )?(?=[^\r\n])", re.MULTILINE)
-_PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?![ \t\r>]*+\n))*+")
+_BETWEEN_SEMICOLONS = re.compile(r'(?:"[^"]*+"|[^;])++')
+# Pythons with this flag give no address at all for a list with one fault in it, unless they are told not to be strict.
+_LENIENT = {"strict": False} if getattr(email.utils, "supports_strict_parsing", False) else {}
+_REPLY = re.compile(r"(?:re|aw|sv|antw|rif|r|odp|vs|fwd?|wg|tr|rv) ?:", re.IGNORECASE)
+_MOST_PEOPLE = 20
 
 
 def read_message(data: bytes, doc_id: str, config: Config) -> SourceDocument:
-    mail = parse_mail(data, config)
-    people = {name: _people(mail.message, name) for name in _PEOPLE}
-    subject, sent = header(mail.message, "subject"), header(mail.message, "date")
-    shown = {name: "; ".join(" ".join(filter(None, person)) for person in people[name]) for name in _PEOPLE}
-    shown |= {
-        "date": sent,
-        "subject": subject,
-        "attachments": "; ".join(filter(None, map(file_name, mail.attachments))),
-    }
-    lines = "\n".join(f"{name.capitalize()}: {value}" for name, value in shown.items() if value)
-    bodies, encoding = _bodies(mail, config)
-    whole = _joined([Content(lines), *bodies])
+    message = parse_mail(data, config)
+    people = {name: [one for value in message.get_all(name, []) for one in _people(value)] for name in _PEOPLE}
+    parties = tuple(dict.fromkeys(name or address for key in _PEOPLE for name, address in people[key]))
+    subject, sent, replies_to = (header(message, name) for name in ("subject", "date", "in-reply-to"))
+    shown = {key: "; ".join(f"{name} <{at}>".strip() if at else name for name, at in people[key]) for key in _PEOPLE}
+    attached = "; ".join(filter(None, map(file_name, attachments(message))))
+    bodies, is_reply = list(shown_parts(message, config)), bool(replies_to or _REPLY.match(subject))
+    whole = joined(
+        [
+            _headers(shown | {"date": sent, "subject": subject, "attachments": attached}),
+            *(with_writers(body, parties[:_MOST_PEOPLE] * is_reply, is_reply=is_reply) for body, _ in bodies),
+        ]
+    )
     when = None
     with suppress(ValueError, OverflowError):
-        when = parsedate_to_datetime(sent)
-    addresses = {name: [address.strip("<>") for _, address in people[name] if address] for name in _PEOPLE}
+        when = email.utils.parsedate_to_datetime(sent)
+    addresses = {name: [address for _, address in people[name] if address] for name in _PEOPLE}
     metadata = addresses | {
         "from": next(iter(addresses["from"]), None),
         "date": when and when.isoformat(),
         "subject": subject,
-        "message_id": header(mail.message, "message-id"),
+        "message_id": header(message, "message-id"),
+        "in_reply_to": replies_to,
     }
     return SourceDocument(
         doc_id,
         whole.text,
-        encoding=encoding,
+        encoding=bodies[-1][1] if bodies else None,
         metadata=json.dumps({name: value for name, value in metadata.items() if value}, ensure_ascii=False),
         date_filed=when.date() if when else None,
         doc_type="correspondence",
         title=subject or None,
-        parties=tuple(dict.fromkeys(name or address.strip("<>") for key in _PEOPLE for name, address in people[key])),
+        parties=parties,
         marks=whole.marks,
         looks=whole.looks,
     )
@@ -60,51 +66,33 @@ def read_message(data: bytes, doc_id: str, config: Config) -> SourceDocument:
 
 def read_web_archive(data: bytes, doc_id: str, config: Config) -> SourceDocument:
     """MHTML: a page with its pictures and styles, packed as a mail is."""
-    mail = parse_mail(data, config)
-    bodies, encoding = _bodies(mail._replace(body=mail.body[:1]), config)
-    return SourceDocument(doc_id, encoding=encoding, **(bodies[0] if bodies else Content(""))._asdict())
+    page = next(filter(is_body, parse_mail(data, config).walk()), Message())
+    charset = page.get_content_charset()
+    text, encoding = decode_file(content(page), None if charset else config.encoding, markup=True, declared=charset)
+    return SourceDocument(doc_id, encoding=encoding, **read_markup(text, config)._asdict())
 
 
-def _people(message: Message, name: str) -> list[tuple[str, str]]:
-    """Each name and `<address>`. Outlook's exports may have names alone, which are no valid addresses."""
-    values = message.get_all(name, [])
-    with suppress(RecursionError):
-        found = getaddresses([value.replace(";", ",") for value in values])
-        if all("@" in address for _, address in found if address) and any(address for _, address in found):
-            return [(decoded(person), f"<{address}>") for person, address in found if address]
-    return [(decoded(person), "") for value in values for person in value.split(";") if person.strip()]
+def _headers(values: dict[str, str]) -> Content:
+    text = "\n".join(f"{name.capitalize()}: {value}" for name, value in values.items() if value)
+    lines = (Mark("paragraph", *line.span()) for line in re.finditer(".+", text))
+    return Content(text, (Mark("message", 0, len(text), "headers"), *lines))
 
 
-def _bodies(mail: Mail, config: Config) -> tuple[list[Content], str | None]:
-    bodies, encoding = [], None
-    for part in mail.body:
-        charset, is_html = part.get_content_charset(), part.get_content_subtype() == "html"
-        configured = None if charset else config.encoding
-        text, encoding = decode_file(content(part), configured, markup=is_html, declared=charset)
-        bodies.append(read_markup(text, config) if is_html else _plain(text, part))
-    return bodies, encoding
-
-
-def _plain(text: str, part: Message) -> Content:
-    """The `>` before each quoted line would land in the middle of a sentence, so it is marked as no content."""
-    if str(part.get_param("format")).lower() == "flowed":
-        text = _SOFT_BREAK.sub("" if str(part.get_param("delsp")).lower() == "yes" else " ", text)
-    text = text.replace("\r\n", "\n").strip("\n")
-    return Content(text, tuple(Mark("removed", *match.span(), "markup") for match in _QUOTE_MARKS.finditer(text)))
-
-
-def _joined(pieces: list[Content]) -> Content:
-    """Beside markup, whose blocks are declared, each paragraph of plain text must be declared too."""
-    has_blocks = [any(mark.kind in ("paragraph", "row", "heading") for mark in piece.marks) for piece in pieces]
-    texts, marks, looks, at = [], [], [], 0
-    for piece, is_declared in zip(pieces, has_blocks, strict=True):
-        own = list(piece.marks)
-        if any(has_blocks) and not is_declared:
-            own += [Mark("paragraph", *match.span()) for match in _PARAGRAPH.finditer(piece.text)]
-            own.sort(key=lambda mark: mark.start)
-        if piece.text:
-            marks += shifted(own, at)
-            looks += [look._replace(start=look.start + at, end=look.end + at) for look in piece.looks]
-            texts.append(piece.text)
-            at += len(piece.text) + 2
-    return Content("\n\n".join(texts), tuple(marks), looks=tuple(looks))
+def _people(value: str) -> Iterator[tuple[str, str]]:
+    """Each name and address. Outlook parts them by semicolons, and its exports may have names alone."""
+    for piece in _BETWEEN_SEMICOLONS.findall(value):
+        found = []
+        with suppress(RecursionError):
+            found = email.utils.getaddresses([piece], **_LENIENT) if "@" in piece else []
+        if not any("@" in address for _, address in found):
+            yield from [(name, "")] if (name := decoded(piece).strip('"')) else []
+            continue
+        surname = ""  # `Vale, Bo <bo@example.org>` is parsed as two.
+        for name, address in found:
+            if "@" in address:
+                yield from [(surname, "")] if surname and not name else []
+                yield decoded(f"{surname}, {name}" if surname and name else name), address
+                surname = ""
+            else:
+                surname = decoded(f"{surname} {name or address}")
+        yield from [(surname, "")] if surname else []

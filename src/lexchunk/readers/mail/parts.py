@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import codecs
 import email
-from collections.abc import Iterator
+import re
 from email import errors
 from email.header import decode_header
 from email.message import Message
 from email.policy import Compat32
-from typing import NamedTuple, cast
+from typing import cast
+from urllib.parse import unquote
 
 from lexchunk.config import Config
 from lexchunk.readers.decoding import decode_file
@@ -21,15 +22,16 @@ from lexchunk.text.prose import squeeze
 _DEEPEST = 50
 # `decode_header` takes time quadratic in a header's length.
 _LONGEST_ENCODED_HEADER = 20_000
-_BODY_TYPES = ("text/plain", "text/html")
+_PICTURE = re.compile(rb"""(?i)(?:src=|background=|url\()["']?cid:([^\s"'<>)]+)""")
+_ENCRYPTED = "the mail is encrypted: open it in a mail program, and save a copy that is not"
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
 _CUT_SHORT = (errors.CloseBoundaryNotFoundDefect, errors.StartBoundaryNotFoundDefect)
 
 
-class Mail(NamedTuple):
-    message: Message
-    body: list[Message]
-    attachments: list[Message]
+class _Part(Message):
+    def get_content_type(self) -> str:
+        """A forwarded message is kept as bytes. The parser would descend into it, even if it is in base64."""
+        return super().get_content_type().replace("message/", "application/")
 
 
 class _Lenient(Compat32):
@@ -39,50 +41,81 @@ class _Lenient(Compat32):
         return squeeze(_text(value.encode("utf-8", "surrogateescape"), None))
 
 
-def parse_mail(data: bytes, config: Config) -> Mail:
+def parse_mail(data: bytes, config: Config) -> Message:
     limit = min(config.max_nesting, _DEEPEST)
     check_lines(data.count(b"\n"), config)
     try:
-        message = email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip(), policy=_Lenient())
+        message = _parsed(data)
     except RecursionError:
         raise too_deep(limit) from None
-    mail = Mail(message, [], [])
-    for part in _leaves(message, limit, limit):
-        is_attached = part.get_content_disposition() == "attachment"
-        kind = part.get_content_type()
-        if kind in _BODY_TYPES and not is_attached and not file_name(part):
-            mail.body.append(part)
-        # A picture that the body refers to is a logo or the like, and a part of the body's look.
-        elif kind not in _SIGNATURES and (is_attached or not kind.startswith("image/") or "Content-ID" not in part):
-            mail.attachments.append(part)
-    return mail
+    _open(message, limit, limit, is_whole=True)
+    return message
 
 
-def _leaves(part: Message, room: int, limit: int) -> Iterator[Message]:
+def _parsed(data: bytes) -> Message:
+    return email.message_from_bytes(data.removeprefix(codecs.BOM_UTF8).lstrip(), _Part, policy=_Lenient())
+
+
+def _open(part: Message, room: int, limit: int, *, is_whole: bool) -> None:
+    """Checks the parts, and takes a signed message out of its wrapper. `is_whole` if the mail has nothing else."""
     if room < 0:
         raise too_deep(limit)
     if any(isinstance(defect, _CUT_SHORT) for defect in part.defects):
         raise UnreadableError("truncated", "the mail is cut short: fetch it again")
-    if part.get_content_type() == "multipart/encrypted" or part.get_content_subtype().endswith("pkcs7-mime"):
-        raise UnreadableError("encrypted", "the mail is encrypted or sealed: open it in a mail program and save a copy")
-    if part.get_content_maintype() != "multipart" or not part.is_multipart():
-        yield part
-        return
-    inner = cast(list[Message], part.get_payload())
-    if part.get_content_subtype() == "alternative":  # The last is the richest.
-        shown = [
-            item
-            for item in inner
-            if item.is_multipart() or (item.get_content_type() in _BODY_TYPES and content(item).strip())
-        ]
-        inner = shown[-1:] or inner[:1]
-    for item in inner:
-        yield from _leaves(item, room - 1, limit)
+    if part.get_content_type() == "multipart/encrypted":
+        if is_whole:
+            raise UnreadableError("encrypted", _ENCRYPTED)
+        # As an attached message, it fails alone.
+        part.replace_header("Content-Type", "message/rfc822")
+        part.set_payload("Content-Type: multipart/encrypted\n\n")
+    elif (
+        is_whole and part.get_content_subtype().endswith("pkcs7-mime") and file_name(part).lower() in ("", "smime.p7m")
+    ):
+        part.set_payload([_parsed(signed_content(content(part)))])
+        part.replace_header("Content-Type", "multipart/mixed")
+    for inner in children(part):
+        _open(inner, room - 1, limit, is_whole=is_whole and len(children(part)) == 1)
+
+
+def signed_content(data: bytes) -> bytes:
+    """What is inside a CMS signature (RFC 5652), as in S/MIME and `.p7m` files. The signature is not checked."""
+    from asn1crypto import cms
+
+    try:
+        wrapper = cms.ContentInfo.load(data)
+        if wrapper["content_type"].native != "signed_data":
+            raise UnreadableError("encrypted", _ENCRYPTED)
+        return bytes(wrapper["content"]["encap_content_info"]["content"].native)
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        raise UnreadableError("corrupt", "the signed file is damaged or cut short: fetch it again") from None
+
+
+def children(part: Message) -> list[Message]:
+    return cast(list[Message], part.get_payload()) if part.is_multipart() else []
+
+
+def is_body(part: Message) -> bool:
+    is_attached = part.get_content_disposition() == "attachment" or file_name(part)
+    return part.get_content_type() in ("text/plain", "text/html") and not is_attached
+
+
+def attachments(message: Message) -> list[Message]:
+    """Not signatures, other forms of the body, or the pictures that the body shows, such as logos."""
+    parts = list(message.walk())
+    pages = (content(part) for part in parts if is_body(part) and part.get_content_subtype() == "html")
+    pictures = {unquote(name.decode("latin-1")) for page in pages for name in _PICTURE.findall(page)}
+    alternatives = [children(part) for part in parts if part.get_content_type() == "multipart/alternative"]
+    passed_over = {part for forms in alternatives if any(map(is_body, forms)) for part in forms if not file_name(part)}
+    passed_over.update(part for part in parts if part.get("Content-ID", "").strip("<>") in pictures)
+    return [
+        part
+        for part in parts
+        if not (part.is_multipart() or is_body(part) or part.get_content_type() in _SIGNATURES)
+        and (part not in passed_over or part.get_content_disposition() == "attachment")
+    ]
 
 
 def content(part: Message) -> bytes:
-    if part.is_multipart():  # a forwarded message
-        return b"\n".join(inner.as_bytes() for inner in cast(list[Message], part.get_payload()))
     data = cast(bytes, part.get_payload(decode=True) or b"")
     if any(isinstance(defect, errors.InvalidBase64LengthDefect) for defect in part.defects):
         raise UnreadableError("corrupt", "a part of the mail is damaged or cut short: fetch it again")
