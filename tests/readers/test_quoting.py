@@ -21,7 +21,7 @@ PLAIN = {
     "divider alone": "Zero.\n\n----- Original Message -----\nYou owe one.",
     "outlook with marks": f"See zero.\n\n-----Original Message-----\n{OUTLOOK}\n\n> Pay one\nno, zero\n> Pay one",
     "outlook in marks": "Zero\n> One.\n>\n> From: Ada\n> Sent: 2 May 2021\n> To: Bo\n>\n> Two.\nZero again",
-    "bold labels": "Zero.\n\n*From:* Bo\n*Sent:* Monday, 3 May 2021 09:00\n*To:* Ada; Cy;\nDi\n*Subject:* Lease\n\nOne.",
+    "bold labels": "Zero.\n\n*From:* Bo\n*Sent:* 3 May 2021 09:00\n*To:* Ada; Cy;\nDi\n*Subject:* Lease\n\nOne.",
     "german": "Zero.\n\nVon: Bo\nGesendet: Montag, 3. Mai 2021 09:00\nAn: Ada\nBetreff: Miete\n\nOne.",
     "french": "Zero.\n\nDe\xa0: Bo\nEnvoyé\xa0: lundi 3 mai 2021 09:00\nÀ\xa0: Ada\nObjet\xa0: Bail\n\nOne.",
     "chinese": "Zero.\n\n发件人：Bo\n发送时间：2021年5月3日 9:00\n收件人：Ada\n主题：租约\n\nOne.",

@@ -107,7 +107,8 @@ _REFUSED_STARTS = {
     rb"!BDN": _MAIL_STORE,
     rb"\x78\x9f\x3e\x22": ("Outlook's winmail.dat", "unpack it with `tnef`, or save the message from Outlook as .msg"),
     # `þBEGBATESþ¶þ`, in UTF-8, UTF-16 or cp1252, with a pilcrow or 0x14 between the fields.
-    rb"[^\n]{0,4}\xfe[^\n]{1,200}?\xfe\0?[\x14\xb6]\0?\xfe|[^\n]{0,3}\xc3\xbe[^\n]{1,99}?\xbe(?:\x14|\xc2\xb6)\xc3": _LOAD_FILE,
+    rb"[^\n]{0,4}\xfe[^\n]{1,200}?\xfe\0?[\x14\xb6]\0?\xfe": _LOAD_FILE,
+    rb"[^\n]{0,3}\xc3\xbe[^\n]{1,99}?\xbe(?:\x14|\xc2\xb6)\xc3": _LOAD_FILE,
 }
 _REFUSED_PACKAGES = {"xl/workbook.xml": _SPREADSHEET, "ppt/presentation.xml": _PRESENTATION}
 _OUTLOOK_STREAM = "__substg1.0_".encode("utf-16-le")

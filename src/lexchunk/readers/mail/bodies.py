@@ -66,7 +66,7 @@ def _html(text: str, config: Config) -> Content:
         return Content("")
     for element, is_quoted in [(element, _is_quoted(element)) for element in root.iter("blockquote", "div")]:
         element.tag = QUOTATION if is_quoted else "div"
-    return lay_out_tree(root, config.max_nesting, is_xml=False)
+    return lay_out_tree(root, config.max_nesting, is_xml=False, line_break="\n")
 
 
 def _is_quoted(element: Element) -> bool:

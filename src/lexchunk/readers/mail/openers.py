@@ -13,7 +13,8 @@ def _labels(labels: str) -> frozenset[str]:
 
 _FROM = _labels(
     "from von de da van fra från frá od nadawca lähettäjä feladó kimden gönderen de_la nuo no saatja dari từ "
-    "от от_кого від από מאת من จาก 发件人 寄件者 寄件人 差出人 送信者 보낸_사람 보낸사람 expéditeur absender mittente afzender"
+    "от от_кого від από מאת من จาก 发件人 寄件者 寄件人 差出人 送信者 "
+    "보낸_사람 보낸사람 expéditeur absender mittente afzender"
 )
 _SENT = _labels("sent gesendet envoyé enviado enviado_el enviada enviada_em inviato verzonden sendt skickat wysłano")
 _SUBJECT = _labels("subject betreff objet sujet asunto assunto oggetto onderwerp emne ämne temat předmět aihe тема")
@@ -22,7 +23,8 @@ _DIVIDER = re.compile(r"[-_=—]{2,}+(?: ?[^-_=—].{0,200}?[-_=—]{2,})?")
 _EARLIER_MESSAGE = re.compile(
     r"forward|weitergeleitet|transféré|réexpédié|reenviado|encaminhad|inoltrato|doorgestuurd|пересл|转发|転送"
     r"|(?:original|reply|previous) (?:e?-?mail|message|appointment)|(?:ursprüngliche|original).?nachricht"
-    r"|message d.origine|(?:mensaje|mensagem|messaggio|message) original|oorspronkelijk bericht|исходное|原始邮件|元のメ",
+    r"|message d.origine|(?:mensaje|mensagem|messaggio|message) original|oorspronkelijk bericht"
+    r"|исходное|原始邮件|元のメ",
     re.IGNORECASE,
 )
 _APPLE_DIVIDER = re.compile(r"(?:Begin|Anfang|Début|Inici|Iníci|Inizi)[^.:]{5,40}:")

@@ -22,7 +22,7 @@ from lexchunk.readers.limits import too_many_layers
 from lexchunk.readers.streams import Watched
 from lexchunk.text.prose import squeeze
 
-# The numbers of properties, and the bytes before them in each kind of storage, are those of [MS-OXMSG] and [MS-OXPROPS].
+# The bytes before each kind of storage's properties, and their numbers, as in [MS-OXMSG] and [MS-OXPROPS].
 _TOP, _EMBEDDED, _INNER = 32, 24, 8
 _RECIPIENT_TYPE, _RTF, _MESSAGE_ID, _IN_REPLY_TO, _CONTENT_ID = 0x0C15, 0x1009, 0x1035, 0x1042, 0x3712
 _AUTHOR, _SENDER = (0x0042, 0x5D02, 0x0065), (0x0C1A, 0x5D01, 0x0C1F)
