@@ -16,7 +16,8 @@ from lexchunk.readers.pdf.bilingual import take_translation
 from lexchunk.readers.pdf.kinds import NEED_OCR, Kind
 from lexchunk.readers.pdf.layout import Layout, lay_out, lay_out_sideways
 from lexchunk.readers.pdf.margins import find_counts
-from lexchunk.readers.pdf.reading import PDFIUM, Page, open_pdf, read_pages
+from lexchunk.readers.pdf.native import PDFIUM, open_pdf
+from lexchunk.readers.pdf.reading import Page, read_pages
 from lexchunk.readers.pdf.tags import read_bookmarks
 from lexchunk.readers.pdf.words import View
 from lexchunk.readers.pdf.writing import write_pages

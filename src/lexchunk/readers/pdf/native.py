@@ -8,13 +8,16 @@ the buffer that the answers are written to.
 from __future__ import annotations
 
 import ctypes
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from itertools import cycle, islice, repeat
 from typing import Any, NewType, cast
 
 import numpy as np
+import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
@@ -23,12 +26,27 @@ Handle = NewType("Handle", object)
 """An address, ready to be passed. As an integer it would be cut to 32 bits."""
 handle = cast("Callable[[int], Handle]", ctypes.c_void_p.from_param)
 
+PDFIUM = threading.Lock()
+"""pdfium may be used by one thread at a time, even on different documents."""
 _BATCH, _WIDEST_ROW = 1024, 6
 _BUFFER = (ctypes.c_float * (_BATCH * _WIDEST_ROW))()
 _INTEGERS = (ctypes.c_int32 * _WIDEST_ROW).from_buffer(_BUFFER)
-_ROWS = np.frombuffer(memoryview(_BUFFER), np.float32).reshape(_BATCH, _WIDEST_ROW)
+_ROWS = np.frombuffer(memoryview(_BUFFER), np.float32).reshape(PDFIUM = threading.Lock()
+"""pdfium may be used by one thread at a time, even on different documents."""
+_BATCH, _WIDEST_ROW)
 _NAME = ctypes.create_string_buffer(64)
 _FIRST_ROW = [ctypes.byref(_BUFFER, column * _ROWS.itemsize) for column in range(_WIDEST_ROW)]
+
+
+@contextmanager
+def open_pdf(data: bytes) -> Iterator[pdfium.PdfDocument]:
+    with PDFIUM:
+        document = pdfium.PdfDocument(data)
+    try:
+        yield document
+    finally:
+        with PDFIUM:
+            document.close()
 
 
 def address_of(pointer: Any) -> int:

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import logging
 import subprocess
-import threading
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from itertools import count
 from typing import NamedTuple
 
@@ -19,14 +18,13 @@ from lexchunk.readers.pdf.drawing import Drawing, read_drawing
 from lexchunk.readers.pdf.drawn_words import mark_overprinted, mark_tags, read_words
 from lexchunk.readers.pdf.fonts import Fonts
 from lexchunk.readers.pdf.kinds import NEED_OCR, Kind, kind_of_page
+from lexchunk.readers.pdf.native import PDFIUM
 from lexchunk.readers.pdf.text_layer import layers_of
 from lexchunk.readers.pdf.visibility import Verdicts, visible_words
 from lexchunk.readers.pdf.words import Layer, Piece, Removed, pieces_of, rows_of, text_of
 
 log = logging.getLogger(__name__)
 
-PDFIUM = threading.Lock()
-"""pdfium may be used by one thread at a time, even on different documents."""
 _BATCH = 16
 """The words of this many pages share their arrays, since one page's are too few to repay a call to NumPy."""
 
@@ -38,17 +36,6 @@ class Page(NamedTuple):
     pieces: list[Piece]
     """Those of the first layer."""
     removed: Sequence[Removed]
-
-
-@contextmanager
-def open_pdf(data: bytes) -> Iterator[pdfium.PdfDocument]:
-    with PDFIUM:
-        document = pdfium.PdfDocument(data)
-    try:
-        yield document
-    finally:
-        with PDFIUM:
-            document.close()
 
 
 def read_pages(document: pdfium.PdfDocument, doc_id: str, with_ocr: bool) -> Iterator[Page]:
