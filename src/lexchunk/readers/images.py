@@ -14,7 +14,7 @@ from lexchunk.config import Config
 from lexchunk.model.source import SourceDocument
 from lexchunk.readers.limits import document_limit, too_large
 from lexchunk.readers.pdf import read_pdf
-from lexchunk.readers.pdf.reading import PDFIUM
+from lexchunk.readers.pdf.native import PDFIUM
 from lexchunk.readers.raw import UnreadableError
 from lexchunk.readers.streams import Watched
 

@@ -31,9 +31,7 @@ PDFIUM = threading.Lock()
 _BATCH, _WIDEST_ROW = 1024, 6
 _BUFFER = (ctypes.c_float * (_BATCH * _WIDEST_ROW))()
 _INTEGERS = (ctypes.c_int32 * _WIDEST_ROW).from_buffer(_BUFFER)
-_ROWS = np.frombuffer(memoryview(_BUFFER), np.float32).reshape(PDFIUM = threading.Lock()
-"""pdfium may be used by one thread at a time, even on different documents."""
-_BATCH, _WIDEST_ROW)
+_ROWS = np.frombuffer(memoryview(_BUFFER), np.float32).reshape(_BATCH, _WIDEST_ROW)
 _NAME = ctypes.create_string_buffer(64)
 _FIRST_ROW = [ctypes.byref(_BUFFER, column * _ROWS.itemsize) for column in range(_WIDEST_ROW)]
 
