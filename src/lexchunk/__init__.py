@@ -28,6 +28,7 @@ _HOMES = {
     "highest_density_position": "search.snippets",
     "read_changes": "tables.changes",
     "read_table": "tables.reading",
+    "related": "tables.related",
     "snippet": "search.snippets",
     "validation_report": "report.validation",
 }
@@ -52,6 +53,7 @@ if TYPE_CHECKING:
     from lexchunk.sentences.detector import SentenceBoundaryDetector as SentenceBoundaryDetector
     from lexchunk.tables.changes import read_changes as read_changes
     from lexchunk.tables.reading import read_table as read_table
+    from lexchunk.tables.related import related as related
 else:
 
     def __getattr__(name: str) -> Any:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from lexchunk.config import Config
+from lexchunk.links.columns import link_columns
 from lexchunk.model.rows import ChunkedDocument
 from lexchunk.model.stages import Cut, OwnHeader, Validated, Window, Windowed, WindowedParagraph
 from lexchunk.stages import checks
@@ -38,7 +40,11 @@ def validate_columns(document: Windowed, config: Config) -> Validated:
                 log.debug("%s: strict removed %d-%d (%s)", frame.source.doc_id, *cut)
                 cuts.append(cut)
         assembler.add(number, paragraph, windows, issues)
-    return assembler.finish(cuts)
+    rows = assembler.finish(cuts)
+    links = link_columns(
+        frame, [paragraph.paragraph for paragraph in document.paragraphs], rows.chunks, config.citations
+    )
+    return replace(rows, chunks={**rows.chunks, **links})
 
 
 def _issues(

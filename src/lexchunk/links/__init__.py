@@ -1,0 +1,1 @@
+"""What a chunk's words point to: sections, definitions, notes and authorities."""

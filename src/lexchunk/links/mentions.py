@@ -1,0 +1,185 @@
+"""Reads references to provisions, such as `paragraphs (2) and (3) of section 17`, without looking at the outline."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from lexchunk.links.repaired import Repaired
+from lexchunk.links.words import Phrases
+from lexchunk.text import prose
+
+SCHEDULES = prose.words("schedule exhibit annex annexure appendix attachment addendum")
+CONTAINERS = prose.words("part subpart chapter subchapter title subtitle division")
+PROVISIONS = prose.words("section article clause rule regulation recital")
+SUBDIVISIONS = prose.words(
+    "paragraph subsection subclause subparagraph subarticle subregulation subrule subdivision point"
+)
+
+_KINDS = sorted(SCHEDULES | CONTAINERS | PROVISIONS | SUBDIVISIONS)
+_SHORT = {"sec": "section", "art": "article", "para": "paragraph", "subsec": "subsection"}
+_SPELLINGS = (
+    {kind: kind for kind in _KINDS} | _SHORT | {f"sub-{kind[3:]}": kind for kind in _KINDS if kind[:3] == "sub"}
+)
+_SPELLINGS |= {f"{word}s": kind for word, kind in _SPELLINGS.items()} | {"annexes": "annex", "appendices": "appendix"}
+_SPELLINGS |= {"§": "section", "§§": "section", "¶": "paragraph", "¶¶": "paragraph"}
+_FORMS = [form for word in _SPELLINGS for form in (word, word.capitalize(), word.title(), word.upper())]
+_PHRASES = Phrases(_FORMS)
+_SIGNS = re.compile("§§?+"), re.compile("¶¶?+")
+
+_ENCLOSED = r"\( (?: \d{1,3}[A-Za-z]{0,2} (?:\.\d)? | [a-z]{1,2} | [A-Z]{1,2} | [ivx]{3,6} | [IVX]{3,6} ) \)"
+_NUMBER = rf"""(?P<number>
+    (?: (?P<head> \d{{1,5}}+ (?:[A-Z]{{1,3}}|[a-z])? (?: \.\d++[A-Za-z]? | \.[A-Za-z]\b | -\d{{3,}}+ )*+
+                | (?: [IVXL]{{1,6}} | [A-Z] ) (?: [.-] (?:\d++|[A-Z]\b) | \d\d? )*+ ) (?!\w)
+      | {_ENCLOSED} )
+    (?: \.?\ ? {_ENCLOSED} )*+ )"""
+_TITLE = r"(?: \ +[(\[] [“\"‘]? [A-Z] [^()\[\]\n]{2,80} [)\]] )?+"
+_FIRST = re.compile(rf"(?P<stop>\.)? \ *+ [“\"]? {_NUMBER} [”\"]? {_TITLE}", re.VERBOSE)
+_JOINER = r"(?: ,? \ + (?P<last> and/or | and | or | & | to | through(?:\ and\ including)? ) \ + | ,\ * | \ ?[-–]\ ? )"
+# Not the `30` of `Section 5, 30 days after`
+_NEXT = re.compile(
+    rf"""{_JOINER} {_NUMBER} {_TITLE}
+         (?! ,\d{{3}} | \ ?% | \ (?i: \(\w+\)\ )? (?i: (?:business|working|calendar)\ )? (?i: day|week|month|year|per\ ?cent) )""",
+    re.VERBOSE,
+)
+_ENDS_LIST = re.compile(
+    r"[.,;:)\n]| +(?:of|and|or|to|above|below|here\w+|shall|will|do|are|is|appl\w+|in|as|through)\b"
+)
+_STEP = re.compile(r"[^\W_]+")
+
+_ASIDE = (
+    r"(?: ,?\ +(?:inclusive|et\ seq\.?|respectively) | ,\ (?:the\ )?\w+\ (?:sub)?(?:paragraph|sentence|indent) )*+ ,?"
+)
+_WITHIN = re.compile(rf"{_ASIDE} \ + \(? (?i:of|to|in) \ + \(? (?i:this\ +|the\ +)?", re.VERBOSE)
+_BESIDE = re.compile(r",? +(?:and/or|and|or|to|through|read with) +|, +")
+_OWNER = re.compile(
+    rf"""{_ASIDE} \ + \(?
+    (?: (?P<here> (?i: here(?:of|to|in|under) | above | below ) | supra | infra ) \b
+      | (?i:of|to|in) \ + (?i:this|these|the\ present) \ + (?P<this>[\w-]+)
+      | (?P<other> (?i: there(?:of|to|in|under) ) \b
+                 | (?i:of) \ + (?: (?i:the) \ + (?P<the>[A-Z]\w+) \b (?!\ +(?:[A-Z(\d]|of\ [A-Z\d]|on\b|dated|between)) )?
+                 | (?:to|in|under|promulgated\ under) \ (?:the|that|such) (?:\ [A-Z\d][\w-]*){{0,6}}
+                   \ (?:Act|Code|Regulations?|Rules|Convention|Directive|Order|Agreement) \b
+                 | (?<![A-Z]{{2}}\ \d\ )(?<!,\ ) [A-Z][A-Za-z]{{0,3}}[A-Z]\b (?!\ [A-Z]{{4}})
+                 | (?:[A-Z][\w.]+\ ){{0,5}} (?:Act|Code|Statutes|Stats?\.|Constitution) (?!\w) ) )""",
+    re.VERBOSE,
+)
+# `42 U.S.C. § 5`, `Treasury Regulation Section 1.83`, `the Act, section 4`, `that section 3`
+_OWNER_BEFORE = re.compile(
+    r"""(?: (?P<this> \b(?i:this|these) )
+          | \b (?: said | former | new | Code | Act | Law | Statutes | Constitution | Regulations? | [A-Z]{3,5} ) ,?
+          | \b (?: Act | (?:19|20)\d\d | [A-Z]\w*\. | title\ \d+ | ch\.\ \d+ ) ,
+          | \b (?: [A-Z]\.[A-Z] | Stats? | Ann | Regs? | Const | Proc | Civ ) \.
+          | [a-z,]\ (?: [A-Z][\w’'-]*\ )* [A-Z][\w’'-]* ) \ +$""",
+    re.VERBOSE,
+)
+_REACH = 28
+
+
+@dataclass(slots=True)
+class Number:
+    start: int
+    end: int
+    steps: tuple[str, ...]
+    """`4`, `2` and `b` for `4.2(b)`."""
+    head: int
+    """How many of the steps stand before the first bracket."""
+
+
+@dataclass(slots=True)
+class Mention:
+    start: int
+    end: int
+    kind: str
+    numbers: list[Number]
+    owner: str | None = None
+    """Whose provision the words round it say that it is: `here`, `other`, `this article` or `the agreement`."""
+    within: Mention | None = None
+    """The mention that it is a part of."""
+
+
+def kind_of(word: str) -> str | None:
+    """`section` for `Secs.` or `§`."""
+    return _SPELLINGS.get(word.lower().rstrip("."))
+
+
+def steps_of(number: str) -> tuple[str, ...]:
+    return tuple(_STEP.findall(number))
+
+
+def find_mentions(repaired: Repaired) -> list[Mention]:
+    text, words = repaired.text, repaired.words
+    firsts, lasts, _ = words.find(_PHRASES)
+    ranges = [*zip(words.starts[firsts].tolist(), words.ends[lasts].tolist(), strict=True)]
+    mentions: list[Mention] = []
+    for start, end in sorted(ranges + [sign.span() for pattern in _SIGNS for sign in pattern.finditer(text)]):
+        if (first := _FIRST.match(text, end)) and not (mentions and start < mentions[-1].end):
+            word = text[start:end].lower()
+            if word in _SPELLINGS and (not first["stop"] or word.removesuffix("s") in _SHORT):
+                mentions.append(_read(text, start, word, first))
+    for mention, following in reversed(list(pairwise(mentions))):
+        _relate(text, mention, following)
+    return mentions
+
+
+def _read(text: str, start: int, word: str, match: re.Match[str]) -> Mention:
+    numbers = [Number(start, match.end("number"), steps_of(match["number"]), len(steps_of(match["head"] or "")))]
+    end, sure = match.end(), 1
+    is_plural = word[-1] == "s" or word in ("§§", "¶¶")
+    while (more := _NEXT.match(text, end)) and (number := _listed(numbers[-1], more)):
+        numbers.append(number)
+        end = more.end()
+        # `Section 4(a), or (b) the buyer fails` lists no second provision.
+        if (is_plural and number.head and more["head"]) or _ENDS_LIST.match(text, end):
+            sure = len(numbers)
+    mention = Mention(start, end, _SPELLINGS[word], numbers[:sure])
+    if after := _OWNER.match(text, end):
+        named = (after["this"] and f"this {after['this']}") or (after["the"] and f"the {after['the']}")
+        mention.owner = named.lower() if named else "here" if after["here"] else "other"
+    if not mention.owner and (before := _OWNER_BEFORE.search(text, max(0, start - _REACH), start)):
+        mention.owner = "here" if before["this"] else "other"
+    return mention
+
+
+def _listed(previous: Number, match: re.Match[str]) -> Number | None:
+    """The next number of a list, in full: `15(b)` for the `(b)` of `15(a), (b)`."""
+    steps = steps_of(match["number"])
+    if match["head"]:
+        is_alike = previous.head and previous.steps[0][0].isdigit() == steps[0][0].isdigit()
+        return Number(*match.span("number"), steps, len(steps_of(match["head"]))) if is_alike else None
+    for level in reversed(range(previous.head, len(previous.steps))):
+        if _follows(previous.steps[level], steps[0]):
+            return Number(*match.span("number"), previous.steps[:level] + steps, previous.head)
+    return None
+
+
+def _follows(step: str, later: str) -> bool:
+    if step[0].isdigit() or later[0].isdigit():
+        return step[0].isdigit() == later[0].isdigit()
+    are_roman = [not name.lower().strip("ivx") for name in (step, later)]
+    is_next = len(step) == len(later) == 1 and 0 < ord(later) - ord(step) < 4
+    return step.islower() == later.islower() and (is_next or are_roman[0] == are_roman[1])
+
+
+def _relate(text: str, mention: Mention, following: Mention) -> None:
+    """`paragraph 2 of Article 6`, `Article 6, paragraph 2`, and `section 5 and section 6 of the Act`."""
+    if following.start - mention.end > 2 * _REACH:
+        return
+    between = text[mention.end : following.start]
+    if _WITHIN.fullmatch(between):
+        mention.owner, mention.within = None, following
+    elif between.strip(" ") in (",", "", "(") and _rank(mention.kind) < _rank(following.kind):
+        mention.owner, mention.within = following.owner or mention.owner, following.within
+        following.owner, following.within = None, mention
+    elif _BESIDE.fullmatch(between):
+        if not mention.owner and _rank(mention.kind) == _rank(following.kind):
+            mention.owner, mention.within = following.owner, following.within
+        elif not mention.owner and following.owner == "other":
+            mention.owner = "other"
+
+
+def _rank(kind: str) -> int:
+    return (
+        0 if kind in SCHEDULES else 1 if kind in CONTAINERS else 2 if kind == "article" else 3 + (kind in SUBDIVISIONS)
+    )

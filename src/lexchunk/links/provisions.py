@@ -1,0 +1,72 @@
+"""A document's outline as references see it: each section by its kind and its number."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+
+from lexchunk.links.mentions import CONTAINERS, SCHEDULES, kind_of, steps_of
+from lexchunk.model.outline import ROOT, SectionIndex
+
+Steps = tuple[str, ...]
+
+_LABEL = re.compile(r"(?:([^\W\d_]{3,}\.?|§+|¶)\s*(?=[\w“\"(]))?(.*)", re.DOTALL)
+
+
+@lru_cache(maxsize=8192)
+def _read_label(label: str) -> tuple[str | None, Steps]:
+    word, number = _LABEL.fullmatch(label).groups()  # type: ignore[union-attr]
+    kind = word and kind_of(word)
+    return kind, steps_of(number if kind else label)
+
+
+class Provisions:
+    def __init__(self, index: SectionIndex) -> None:
+        self.index, self.sections = index, index.sections
+        labels = [_read_label(section.label or "") for section in self.sections]
+        self.kinds = [kind for kind, _ in labels]
+        """The word of each section's label, if it has one."""
+        self.numbers = [number for _, number in labels]
+
+    @cached_property
+    def numbered(self) -> dict[Steps, list[int]]:
+        """The sections that a number may mean when it stands alone."""
+        found = defaultdict(list)
+        for place, (section, kind, number) in enumerate(zip(self.sections, self.kinds, self.numbers, strict=True)):
+            if not number:
+                continue
+            whole = steps_of(" ".join(section.designation))
+            if whole and whole != number:
+                found[whole].append(place)
+            if kind or whole == number or len(number) > 1 or (not whole and section.title):
+                found[number].append(place)
+        return found
+
+    @cached_property
+    def children(self) -> dict[tuple[int, str], list[int]]:
+        """By a section and a last step, those under it that have that step, with no other number between."""
+        found = defaultdict(list)
+        holders: dict[int, int] = {ROOT: ROOT}
+        for place, (parent, number) in enumerate(zip(self.index.parents, self.numbers, strict=True)):
+            holders[place] = place if number else holders[parent]
+            if number:
+                found[holders[parent], number[-1]].append(place)
+        return found
+
+    def around(self, section: int) -> Iterator[int]:
+        """The section, and those above it from the inside out."""
+        while section != ROOT:
+            yield section
+            section = self.index.parents[section]
+
+    def schedule_of(self, section: int) -> int:
+        return next((above for above in self.around(section) if self.kinds[above] in SCHEDULES), ROOT)
+
+    def enclosing(self, section: int, kind: str | None) -> int:
+        """What `this Part` or `this section` means within that section."""
+        named = next((above for above in self.around(section) if kind and self.kinds[above] == kind), ROOT)
+        if named != ROOT or not kind or kind in SCHEDULES or kind in CONTAINERS:
+            return named
+        return next((above for above in self.around(section) if len(self.sections[above].designation) == 1), ROOT)

@@ -1,0 +1,187 @@
+"""Where a document defines its terms, also in passing, and where it uses them."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lexchunk.links.mentions import CONTAINERS, SUBDIVISIONS, kind_of
+from lexchunk.links.provisions import Provisions
+from lexchunk.links.repaired import Repaired
+from lexchunk.links.words import Integers, Phrases, Words
+from lexchunk.model.outline import ROOT
+from lexchunk.model.stages import Frame
+from lexchunk.text import prose
+
+_TERM = r"(?P<term> [^\W_] [\w'’&/.-]*+ (?:\ +[\w&(][\w'’&/.()-]*+){0,6}+ (?<![a-z]{3}\.) )"
+_SAYS_WHAT = r"""(?: (?P<means> \ (?:shall\ )?(?:means?\b(?!\ that) | ha(?:s|ve)\ the\ (?:same\ )?meaning) )
+                   | (?P<closes> \ ?[),;] | \ (?:and|or)\b ) | )"""
+_QUOTED = [
+    re.compile(rf"{opening} \ ? {_TERM} (?P<stop>[,.])? \ ? {closing} {_SAYS_WHAT}", re.VERBOSE)
+    for opening, closing in (("“", "”"), (r'"(?<![\w.,]")', '"'), ("‘", "(?:(?<=’)|’)’?"))
+]
+_INTRODUCES = re.compile(
+    r"""(?: \( \ ? | (?: (?: \( | \b(?:each|collectively|together|individually|jointly|and|or|as|called|being)\b,? | , ) \ *
+                         (?: the|an?|this|these ) | \b(?:each|collectively|together|individually|jointly|herein(?:after)?|hereafter),?
+                       | [”"’],?\ (?:and|or) ) \ +
+          | (?P<names> \b (?: referred\ to (?:\ [a-z]+){0,5},?\ as | (?:herein(?:after)?|hereafter)\ (?:called|known\ as) )
+                       ,? (?:\ (?:the|an?))? \ + ) ) $""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_ALSO = re.compile(r"[”\"’],? (?:or|and) (?:the |an? )?$")
+_POINTS_ELSEWHERE = re.compile(r"the meanings? (?:\w+ ){0,5}(?:in|by) |\b(?:is|as) defined in ")
+_SCOPE = re.compile(
+    r"\b(?:[Ii]n|[Ff]or\s+(?:the\s+)?purposes?\s+of)\s+this\s+([\w-]+)(?=[^.]{0,40}?(?:[,:—–“\"‘-]|\sthe\s))"
+)
+_HEAD = 250
+"""A definition says where it holds, or that it is made elsewhere, within this many characters."""
+_OPENING_WORDS = Phrases(
+    """The This These Those That Such Each Any All No A An Either Neither Both Every If In On Upon For To By With When
+    Where Unless Its Their Our Your Other As At After Before During Under Should Notwithstanding""".split()  # noqa: SIM905
+)
+
+
+class Definition(NamedTuple):
+    term: str
+    position: int
+    in_passing: bool = False
+
+
+class Uses(NamedTuple):
+    starts: Integers
+    ends: Integers
+    definitions: Integers
+    """The position of the definition of each."""
+
+
+def find_uses(frame: Frame, repaired: Repaired, provisions: Provisions) -> Uses | None:
+    by_term: dict[str, list[Definition]] = defaultdict(list)
+    for definition in sorted(_definitions(frame, repaired), key=lambda definition: definition.position):
+        by_term[definition.term].append(definition)
+    if not by_term:
+        return None
+    terms, is_law = list(by_term), frame.doc_type in ("statute", "regulation")
+    forms = {form: number for number, term in enumerate(terms) for form in _forms(term, is_law)}
+    forms |= {term: number for number, term in enumerate(terms)}
+    words = repaired.words
+    firsts, lasts, which = words.find(Phrases(list(forms)))
+    alone = _stand_alone(words, firsts, lasts)
+    starts, ends, used = (
+        words.starts[firsts[alone]],
+        words.ends[lasts[alone]],
+        np.array([*forms.values()])[which[alone]],
+    )
+
+    scopes = _Scopes(frame, repaired, provisions)
+    homes = [scopes.homes(by_term[term]) for term in terms]
+    definitions = np.array([own.get(ROOT, -1) for own in homes])[used]
+    local = np.flatnonzero(np.array([own.keys() != {ROOT} for own in homes])[used])
+    for use, term, offset in zip(
+        local.tolist(), used[local].tolist(), repaired.offsets(starts[local]).tolist(), strict=True
+    ):
+        definitions[use] = scopes.nearest(homes[term], offset)
+    return Uses(starts[definitions >= 0], ends[definitions >= 0], definitions[definitions >= 0])
+
+
+def _definitions(frame: Frame, repaired: Repaired) -> Iterator[Definition]:
+    text, previous = repaired.text, None
+    for paragraph, start in zip(repaired.paragraphs, repaired.starts, strict=False):
+        if paragraph.defined_term and paragraph.defined_term != previous:  # the items of a definition have its term too
+            yield Definition(paragraph.defined_term, start + max(0, paragraph.text.find(paragraph.defined_term)))
+        previous = paragraph.defined_term
+    for match in (match for pattern in _QUOTED for match in pattern.finditer(text)):
+        term, start = prose.squeeze(match["term"].rstrip("’")), match.start()
+        is_name = term[0].isupper() and (" " not in term or prose.is_title(term))
+        if match["means"]:
+            if not frame.habits.quotes_definitions:
+                yield Definition(term, start + 1)
+        elif is_name or (term.startswith("the ") and not frame.habits.quotes_definitions):
+            before = text[max(0, start - _HEAD) : start].rpartition("\n")[2]
+            is_enclosed = before.rfind("(") > before.rfind(")") and (match["closes"] or match["stop"])
+            if (lead := _INTRODUCES.search(before[-60:])) and (is_enclosed or lead["names"]):
+                yield Definition(term.removeprefix("the "), start + 1, in_passing=True)
+
+
+def _forms(term: str, is_law: bool) -> list[str]:
+    """Singular and plural. A term in lower case may open a sentence, and one in capitals be used without them."""
+    spellings = [term, term[0].upper() + term[1:]]
+    if term.isupper() and len(term) > 4:
+        spellings.append(term.title())
+    elif is_law and " " in term and term[1:].islower():  # `Business day means`
+        spellings.append(term.lower())
+    forms: list[str] = []
+    for word in spellings:
+        if word.endswith("s"):
+            other = f"{word[:-3]}y" if word.endswith("ies") else f"{word}es" if word.endswith("ss") else word[:-1]
+        else:
+            other = f"{word[:-1]}ies" if word[-1] == "y" and word[-2:-1] not in "aeou" else f"{word}s"
+        forms += word, other
+    return forms
+
+
+def _stand_alone(words: Words, firsts: Integers, lasts: Integers) -> NDArray[np.bool_]:
+    """Not inside a longer term, a compound such as `third-party`, or a name such as `Acme Trust Company`."""
+    raw, starts = words.raw, words.starts
+    is_plain = np.zeros(len(starts) + 1, bool)  # a capital that is no sign of a name
+    is_plain[firsts] = is_plain[lasts] = True
+    before, after = np.maximum(firsts - 1, 0), np.minimum(lasts + 1, len(starts) - 1)
+    is_plain[before[np.isin(words.hashes[before], _OPENING_WORDS.prefixes)]] = True
+
+    def is_capital(which: Integers) -> NDArray[np.bool_]:
+        return (raw[starts[which]] >= ord("A")) & (raw[starts[which]] <= ord("Z"))
+
+    def is_name(neighbours: Integers, left: Integers) -> NDArray[np.bool_]:
+        is_beside: NDArray[np.bool_] = (raw[words.ends[left]] == ord(" ")) & words.runs_on(left)
+        return is_beside & is_capital(neighbours) & ~is_plain[neighbours]
+
+    in_name = (is_name(before, before) & is_capital(firsts)) | (is_name(after, lasts) & is_capital(lasts))
+    in_compound = (raw[starts[firsts] - 1] == ord("-")) | (raw[words.ends[lasts]] == ord("-"))
+    in_term = firsts <= np.maximum.accumulate(np.append(-1, lasts))[:-1]
+    return np.asarray(~(in_name | in_compound | in_term))
+
+
+class _Scopes:
+    def __init__(self, frame: Frame, repaired: Repaired, provisions: Provisions) -> None:
+        self._source, self._repaired, self._provisions = frame.source.text, repaired, provisions
+
+    def homes(self, definitions: list[Definition]) -> dict[int, int]:
+        """For each section, the position of the definition that holds in it, unless one further in does."""
+        text, provisions = self._repaired.text, self._provisions
+        homes: dict[int, int] = {}
+        # `“Seller” has the meaning given in the preamble` gives way to the preamble.
+        definitions = sorted(
+            definitions, key=lambda one: bool(_POINTS_ELSEWHERE.search(text, one.position, one.position + 90))
+        )
+        for definition, offset in zip(
+            definitions, self._repaired.offsets([one.position for one in definitions]).tolist(), strict=True
+        ):
+            section = provisions.index.at(offset)
+            scope = self._scope(definition, section, offset)
+            if scope == ROOT and homes:
+                scope = provisions.schedule_of(section)
+            homes.setdefault(scope, definition.position)
+        return homes
+
+    def _scope(self, definition: Definition, section: int, offset: int) -> int:
+        provisions = self._provisions
+        if section == ROOT:
+            return ROOT
+        if definition.in_passing:  # A statute's `(“the relevant period”)` holds in its section.
+            return provisions.enclosing(section, "section") if definition.term.islower() else ROOT
+        for above in list(provisions.around(section))[:3]:
+            start = provisions.sections[above].start_char
+            if words := _SCOPE.search(self._source, start, min(offset + 1, start + _HEAD)):
+                kind = kind_of(words[1])
+                if kind in SUBDIVISIONS and kind not in CONTAINERS:
+                    return provisions.index.parents[above] if len(provisions.sections[above].designation) > 1 else above
+                return provisions.enclosing(section, kind)
+        return ROOT
+
+    def nearest(self, homes: dict[int, int], offset: int) -> int:
+        around = self._provisions.around(self._provisions.index.at(offset))
+        return homes.get(next((section for section in around if section in homes), ROOT), -1)

@@ -1,0 +1,103 @@
+"""Follows chunks' links in a committed output."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lexchunk.errors import UsageError
+from lexchunk.storage import Storage, open_storage
+from lexchunk.tables.manifest import Group, read_manifest
+from lexchunk.tables.parquet import open_parquet, read_row_group, row_groups
+from lexchunk.tables.reading import Location, Options, explain_missing
+from lexchunk.tables.schemas import SCHEMAS
+
+_CHUNKS = SCHEMAS["chunks"]
+_IDS = pa.schema([_CHUNKS.field("chunk_id")])
+_LINKED_FROM = pa.field("linked_from", pa.list_(pa.struct([("chunk_id", pa.string()), ("kind", pa.string())])))
+_FOLLOWED = ["chunk_id", "start_char", "end_char", "role", "footnote_label", "links"]
+
+
+def related(output: Location, chunk_ids: Iterable[str], *, storage_options: Options = None) -> pa.Table:
+    """The definitions, notes and sections that those chunks link to, and for a note the chunk with its marker.
+
+    Each comes once, with the columns of `chunks`, and `linked_from`: which of the given chunks lead to it, and how.
+    """
+    wanted = dict.fromkeys([chunk_ids] if isinstance(chunk_ids, str) else map(str, chunk_ids))
+    storage = open_storage(output, storage_options)
+    manifest = read_manifest(storage)
+    tables = [_CHUNKS.append(_LINKED_FROM).empty_table()]
+    try:
+        for group, chunks in _documents_with(storage, manifest.groups, wanted):
+            rows = chunks.select(_FOLLOWED).to_pylist()
+            asked = [row for row in rows if row["chunk_id"] in wanted]
+            sections = _sections(storage, group, [link["target"] for row in asked for link in row["links"] or ()])
+            sources: dict[int, list[tuple[str, str]]] = defaultdict(list)
+            for row in asked:
+                del wanted[row["chunk_id"]]
+                for place, kind in dict.fromkeys(_followed(row, rows, sections)):
+                    if rows[place] is not row:
+                        sources[place].append((row["chunk_id"], kind))
+            places = sorted(sources)
+            found = chunks.take(pa.array(places, pa.int64()))
+            tables.append(found.append_column(_LINKED_FROM, pa.array(map(sources.get, places), _LINKED_FROM.type)))
+    except FileNotFoundError as error:
+        raise explain_missing(storage, manifest, error) from None
+    if wanted:
+        raise UsageError(f"{storage.url} has no chunk {next(iter(wanted))!r}: a later run may have changed its text")
+    return pa.concat_tables(tables)
+
+
+def _documents_with(
+    storage: Storage, groups: Iterable[Group], wanted: dict[str, None]
+) -> Iterator[tuple[Group, pa.Table]]:
+    """The chunks of each document that has some of those wanted. A document's rows are all in one row group."""
+    ids = pa.array(wanted, pa.string())
+    for group in groups:
+        if wanted and "chunks" in group.files:
+            with open_parquet(storage, group.files["chunks"]) as file:
+                for number in range(file.num_row_groups):
+                    is_wanted = pc.is_in(read_row_group(file, number, _IDS)["chunk_id"], ids)
+                    if pc.any(is_wanted).as_py():
+                        chunks = read_row_group(file, number, _CHUNKS)
+                        for doc_id in pc.unique(chunks["doc_id"].filter(is_wanted)):
+                            yield group, chunks.filter(pc.equal(chunks["doc_id"], doc_id))
+
+
+def _sections(storage: Storage, group: Group, ids: Sequence[str]) -> dict[str, dict[str, Any]]:
+    tables = (
+        row_groups(storage, group.files["sections"], SCHEMAS["sections"]) if ids and "sections" in group.files else ()
+    )
+    found = (table.filter(pc.is_in(table["section_id"], pa.array(ids))) for table in tables)
+    return {section["section_id"]: section for table in found for section in table.to_pylist()}
+
+
+def _followed(
+    chunk: dict[str, Any], rows: Sequence[dict[str, Any]], sections: dict[str, dict[str, Any]]
+) -> Iterator[tuple[int, str]]:
+    """The places among its document's rows that the chunk leads to, and by what kind of link."""
+    kinds = {link["target"]: link["kind"] for link in chunk["links"] or ()}
+    ranges = [(sections[target]["start_char"], sections[target]["end_char"]) for target in kinds if target in sections]
+    for place, row in enumerate(rows):
+        if row["chunk_id"] in kinds:
+            yield place, kinds[row["chunk_id"]]
+        if row["role"] == "body" and any(start < row["end_char"] and row["start_char"] < end for start, end in ranges):
+            yield place, "section"
+    if chunk["role"] != "body":
+        # A marker links to its note's first chunk, which is this one or the last such before it.
+        notes = {
+            row["chunk_id"]: row for row in rows if row["role"] != "body" and row["start_char"] <= chunk["start_char"]
+        }
+        own = set(takewhile(lambda id: notes[id]["footnote_label"] == chunk["footnote_label"], reversed(notes)))
+        markers = [
+            (notes[link["target"]]["start_char"], place)
+            for place, row in enumerate(rows)
+            for link in row["links"] or ()
+            if link["kind"] == "note" and link["target"] in own
+        ]
+        yield from ((place, "marker") for start, place in markers if start == max(markers)[0])
