@@ -9,7 +9,7 @@ LEASE = Caption(title="Ground Lease", parties=("Acme Inc.", "Birch LLC"))
 
 def prefix(caption, most=1000, doc_type=None, place=((), None, None)):
     frame = Frame(SourceDocument("d", ""), caption, (), [], (), doc_type)
-    return Prefixes(frame, lambda text: len(text) <= most).prefix(*place).removesuffix("\n\n")
+    return Prefixes(frame.caption, frame.doc_type, lambda text: len(text) <= most).prefix(*place).removesuffix("\n\n")
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,130 @@
-"""The one string that a lawyer can paste for each chunk."""
+"""The one string that a lawyer can paste for each chunk, and the fields that filters match.
+
+All of it comes from the tables' columns, so it can be made again when `--metadata` changes a field.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
+from lexchunk.citing.courts import find_court
+from lexchunk.citing.dockets import docket_key
+from lexchunk.citing.names import short_case_name, short_title
+from lexchunk.families.forms import FORMS, Form
 
-def cite_chunks(document: Mapping[str, Any], chunks: Mapping[str, Sequence[Any]]) -> list[str]:
-    known = filter(None, (document["case_name"] or document["title"], document["citation"]))
-    name = ", ".join(known) or document["doc_id"].rpartition("/")[2]
-    pages = chunks.get("page_label_start") or [None] * len(chunks["text"])
-    places = (pinpoint or (page and f"at {page}") for pinpoint, page in zip(chunks["pinpoint"], pages, strict=True))
-    return [f"{name} {place}" if place else name for place in places]
+_PLACE = (
+    "pinpoint", "page_label_start", "page_label_end", "page_start", "opinion_part", "bates_start", "bates_end",
+
+)  # fmt: skip
+_PARTS = {"syllabus": " (syllabus)", "concurrence": " (concurring opinion)", "dissent": " (dissenting opinion)"}
+_FIELD = re.compile(r"\{(\w+)\}")
+_PARAGRAPHS = re.compile(r"¶¶? (\w+)(?:–(\w+))?((?:–?\(\w+\))*)")
+_LINES = re.compile(r"\w+:\d")
+_DOCKET_TRIMMINGS = re.compile(r"^(?i:(?:[a-z]+ )*nos?\.? +)|(?<=\d{3})(?:-[A-Z]{2,4})+$")
+_FIRST_MARKED = 30
+"""Headnotes may fill a report's first pages, and be left out of a copy."""
+_LONGEST_REPORT = 500
+
+
+def derived(
+    document: Mapping[str, Any], chunks: Mapping[str, Sequence[Any]]
+) -> tuple[dict[str, Any], dict[str, Sequence[Any]]]:
+    """The columns of `documents`, and of `chunks`, that follow from the others."""
+    court = find_court(document["court"])
+    nulls = [None] * len(chunks["section_path"])
+    columns = [chunks.get(name) or nulls for name in _PLACE]
+    headings = [path[-1] if path else None for path in chunks["section_path"]]
+    cite = cache(_Citer(document, chunks.get("page_label_start") or (), court.abbreviation if court else "").cite)
+    keys = {"court_id": court and court.id, "docket_key": docket_key(document["docket_number"])}
+    return keys, {"cite_as": list(map(cite, *columns, headings))}
+
+
+def pages_of_volume(citation: str, labels: Iterable[str | None]) -> range:
+    """The labels that are pages of the cited volume. None are, in a copy that is paged from 1."""
+    first = int(citation.rpartition(" ")[2][-9:])
+    numbers = {int(label) for label in set(labels) if label and label.isdecimal()}
+    lowest = min(numbers, default=-1)
+    return range(first, first + _LONGEST_REPORT) if first <= lowest <= first + _FIRST_MARKED else range(0)
+
+
+class _Citer:
+    def __init__(self, document: Mapping[str, Any], labels: Sequence[str | None], court: str) -> None:
+        self._form, self._name = _form_of(document)
+        self._is_cited = bool(document["citation"])
+        self._volume = pages_of_volume(document["citation"], labels) if self._form.is_reported else None
+        self._first_page = None
+        """That of the text above the first star page."""
+        if self._volume and next(filter(None, labels)) == str(self._volume.start + 1):
+            self._first_page = str(self._volume.start)
+        year = document["date_filed"] and str(document["date_filed"].year)
+        self._close = f" ({court}{f' {year}' if year else ''})" if self._form.names_court and court else ""
+        if document["court"] and not court:  # Only American courts speak of slip opinions.
+            self._form = self._form._replace(page=self._form.page.replace(", slip op.", ""))
+
+    def cite(
+        self,
+        pinpoint: str | None,
+        first: str | None,
+        last: str | None,
+        sheet: int | None,
+        part: str | None,
+        bates_start: str | None,
+        bates_end: str | None,
+        heading: str | None,
+    ) -> str:
+        if bates_start and not self._is_cited:
+            return f"{bates_start} to {bates_end}" if bates_end not in (None, bates_start) else bates_start
+        form, note = self._form, ""
+        if pinpoint and pinpoint.startswith("n."):
+            pinpoint, note = None, f" {pinpoint}"
+        pages = self._pages(first, last)
+        if pages and (form.is_reported or not pinpoint):
+            place = form.page.format(pages) + note
+        elif pinpoint:
+            place = _provision(pinpoint, form)
+        elif sheet:
+            place = f"{note} (PDF p. {sheet})"
+        else:
+            place = note or (f", under “{short_title(heading)}”" if heading else "")
+        return f"{self._name}{place}{self._close}{_PARTS.get(part or '', '')}"
+
+    def _pages(self, first: str | None, last: str | None) -> str | None:
+        first = first or self._first_page
+        if not first or (self._volume is not None and not (first.isdecimal() and int(first) in self._volume)):
+            return None
+        if not last or not first.isdecimal() or not last.isdecimal() or not 0 < int(last) - int(first) < 10:
+            return first
+        return f"{first}–{last[-2:] if first[:-2] == last[:-2] else last}"
+
+
+def _form_of(document: Mapping[str, Any]) -> tuple[Form, str]:
+    case, title, citation = document["case_name"], document["title"], document["citation"] or ""
+    fields = {
+        "case": case and short_case_name(case),
+        "title": title and title != case and short_title(title),
+        "citation": citation,
+        "docket": _DOCKET_TRIMMINGS.sub("", document["docket_number"] or "").replace("–", "-").replace("-CV-", "-cv-"),
+        "file": document["doc_id"].rstrip("/").rpartition("/")[2] or "document",
+    }
+    if fields["title"] and citation and citation.lower() in title.lower():
+        fields["title"] = None
+    form = next(
+        form
+        for form in FORMS
+        if (not form.doc_types or document["doc_type"] in form.doc_types)
+        and all(map(fields.get, _FIELD.findall(form.name)))
+        and re.match(form.citation, citation)
+    )
+    return form, form.name.format_map(fields)
+
+
+def _provision(pinpoint: str, form: Form) -> str:
+    if paragraphs := _PARAGRAPHS.fullmatch(pinpoint):
+        first, last, subdivisions = paragraphs.groups()
+        return form.paragraph[bool(last)].format(first, last) + subdivisions
+    if _LINES.match(pinpoint):
+        return form.lines.format(pinpoint)
+    return (form.provision if pinpoint[0] in "§¶" else ", {}").format(pinpoint)

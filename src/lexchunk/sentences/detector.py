@@ -10,6 +10,7 @@ from operator import attrgetter
 
 from lexchunk.sentences.blocks import find_blocks
 from lexchunk.sentences.splitter import splitter_for
+from lexchunk.text.language import language_of
 
 _ODD_SPACE = re.compile(r"[\t-\r\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
 """All that `str.isspace` accepts, bar the plain space."""
@@ -43,16 +44,16 @@ class SentenceBoundaryDetector:
     def __init__(self, abbreviations: Iterable[str] = ()) -> None:
         if isinstance(abbreviations, str):
             raise TypeError(f"abbreviations must be a list of words, such as [{abbreviations!r}]")
-        self._splitter = splitter_for(tuple(abbreviations))
+        self._abbreviations = tuple(abbreviations)
         self._latest: tuple[str, list[SentenceBoundary]] = ("", [])
 
     def get_boundaries(self, text: str) -> list[SentenceBoundary]:
         """The sentences, in order. Only white space lies outside them."""
         flat = _ODD_SPACE.sub(" ", text.replace("\n", " "))
-        sentences = []
-        for offset, end in find_blocks(text, self._splitter):
+        splitter, sentences = splitter_for(self._abbreviations, language_of(text)), []
+        for offset, end in find_blocks(text, splitter):
             block = flat[offset:end]
-            starts = self._splitter.starts(block)
+            starts = splitter.starts(block)
             for start, next_start in zip(starts, [*starts[1:], len(block)], strict=True):
                 sentences.append(
                     SentenceBoundary(offset + start, offset + start + len(block[start:next_start].rstrip()))

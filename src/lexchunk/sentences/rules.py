@@ -52,9 +52,9 @@ _YEAR = re.compile(r"(?:1[789]|20)\d\d")
 
 
 class Rules:
-    def __init__(self, abbreviations: tuple[str, ...]) -> None:
+    def __init__(self, abbreviations: tuple[str, ...], built_in: frozenset[str] = ABBREVIATIONS | NUMBERED) -> None:
         self._leading = LEADING | spellings(word.strip().rstrip(".") for word in abbreviations) - {""}
-        self._known = self._leading | ABBREVIATIONS | NUMBERED
+        self._known = self._leading | built_in
         self.tails = frozenset(word[-4:].rjust(4) for word in self._known)
         """The last four characters of every abbreviation."""
 

@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from lexchunk.sentences.languages import LanguageRules
 from lexchunk.sentences.rules import LIKELY, UNLIKELY, YES, Rules
 from lexchunk.sentences.stops import LONGEST_LABEL, Stop, after_spaced_marker, stops_in, word_before
+from lexchunk.sentences.vocabulary import LANGUAGES
 
 LONGEST_ASIDE = 500
 """A bracket that stays open for longer is taken for a stray one."""
@@ -15,8 +17,9 @@ _BRACKET = re.compile(r"[()]")
 
 
 class Splitter:
-    def __init__(self, abbreviations: tuple[str, ...] = ()) -> None:
-        self._rules = Rules(abbreviations)
+    def __init__(self, abbreviations: tuple[str, ...] = (), language: str | None = None) -> None:
+        known = LANGUAGES.get(language or "en")
+        self._rules = LanguageRules(abbreviations, known) if known else Rules(abbreviations)
 
     def starts(self, paragraph: str) -> list[int]:
         """Where each sentence starts: ascending, 0 first, never on a space."""
@@ -62,9 +65,10 @@ class Splitter:
         return any(start > len(before) and not joined[len(before) : start].strip(" 0123456789*†‡") for start in starts)
 
 
-@lru_cache(maxsize=16)
-def splitter_for(abbreviations: tuple[str, ...]) -> Splitter:
-    return Splitter(abbreviations)
+@lru_cache(maxsize=64)
+def splitter_for(abbreviations: tuple[str, ...], language: str | None = None) -> Splitter:
+    """A language that has no lists of its own gets the English rules."""
+    return Splitter(abbreviations, language)
 
 
 def _inside_aside(stop: Stop, sentence_start: int) -> bool:

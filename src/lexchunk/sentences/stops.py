@@ -49,7 +49,8 @@ LABEL = r"(?: \d{1,3}(?:\.\d{1,3}){0,4} | [A-Za-z] | [IVX]{2,6} | [ivx]{2,6} )"
 _ONLY_A_LABEL = re.compile(
     rf"""
     ["“(\[•⁃*-]{{0,2}} \ *
-    (?: (?: [¶§]{{1,2}} | (?i:section|sec\.|article|art\.|part|chapter|item|rule) ) \ * (?: \d[\w.-]* | {LABEL} )
+    (?: (?: [¶§]{{1,2}} | (?i:section|sec\.|article|art\.|part|chapter|item|rule
+                               |artikel|art[ií]culo|artigo|articolo|cl[aá]usula) ) \ * (?: \d[\w.-]* | {LABEL} )
       | (?:{LABEL}\.\ +)? {LABEL} )
     """,
     re.VERBOSE,

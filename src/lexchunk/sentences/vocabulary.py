@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from importlib import resources
+from typing import NamedTuple
 
 
 def spellings(words: Iterable[str]) -> frozenset[str]:
@@ -33,3 +34,22 @@ REFERRERS = spellings(_SECTIONS["referrers"])
 STARTERS = frozenset(_SECTIONS["starters"])
 INFORMAL_STARTERS = frozenset(_SECTIONS["informal starters"])
 WEAK_STARTERS = frozenset(_SECTIONS["weak starters"])
+
+
+class Language(NamedTuple):
+    abbreviations: frozenset[str]
+    numbered: frozenset[str]
+    starters: frozenset[str]
+    dotted_ordinals: bool
+    """`3.` is how it writes `3rd`."""
+
+
+LANGUAGES = {
+    code: Language(
+        spellings(_SECTIONS[f"{code} abbreviations"]),
+        spellings(_SECTIONS.get(f"{code} numbered", ())),
+        frozenset(_SECTIONS[f"{code} starters"]),
+        dotted_ordinals=code == "de",
+    )
+    for code in ("de", "fr", "es", "pt", "it", "nl")
+}

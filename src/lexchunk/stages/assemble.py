@@ -11,7 +11,9 @@ from itertools import repeat
 from operator import itemgetter
 from typing import Any, TypeVar
 
-from lexchunk.citing.cite_as import cite_chunks
+from lexchunk.citing.cite_as import derived
+from lexchunk.citing.markings import markings
+from lexchunk.citing.own_citation import own_citation
 from lexchunk.config import Config
 from lexchunk.model.rows import Chunk, ChunkedDocument, Page, Removal
 from lexchunk.model.stages import Cut, Frame, Paragraph, Place, Turn, Validated, Window, WindowedParagraph
@@ -21,6 +23,7 @@ from lexchunk.stages.rows import rows_in
 from lexchunk.stages.unwrap import source_spans
 from lexchunk.text import prose
 from lexchunk.text.hashes import hashes_of, letters_of
+from lexchunk.text.language import language_of
 
 Record = TypeVar("Record", Chunk, Removal)
 Columns = dict[str, Sequence[Any]]
@@ -112,6 +115,7 @@ class Assembler:
         if source.has_boxes:
             chunks["boxes"] = [boxes_of(source.looks, spans) for spans in chunks["spans"]]
         chunks |= _citations(frame, chunks, places)
+        chunks |= markings(frame, chunks["start_char"], chunks["end_char"])
 
         removed = _transposed(sorted(cuts), ("start_char", "end_char", "reason"))
         removed["text"] = [source.text[start:end] for start, end in _ranges(removed)]
@@ -120,8 +124,10 @@ class Assembler:
         document |= {"doc_type": frame.doc_type, "pages": frame.pages, "ocr_pages": source.ocr_pages}
         document["confidence"] = frame.confidence
         document["content_hash"] = hashes_of([b"".join(self._content)])[0] if places else None
-        document["citation"] = source.citation
-        chunks["cite_as"] = cite_chunks(document, chunks)
+        document |= {"citation": own_citation(frame), "language": language_of(source.text)}
+        of_document, of_chunks = derived(document, chunks)
+        document |= of_document
+        chunks |= of_chunks
         return Validated(source, document | {"chunk_count": len(places)}, chunks, removed, frame.sections)
 
 

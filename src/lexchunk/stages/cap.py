@@ -35,7 +35,7 @@ class Cap:
         self._config = config
         self._doc_id = frame.source.doc_id
         self._splitter = splitter_for(config.abbreviations)
-        self._prefixes = Prefixes(frame, self._leaves_room) if config.embed_context else None
+        self._prefixes = Prefixes(frame.caption, frame.doc_type, self._leaves_room) if config.embed_context else None
         self._count = None
         if config.tokenizer is not None:
             from lexchunk.tokens import token_counter

@@ -6,10 +6,11 @@ from lexchunk.config import Config
 from lexchunk.model.stages import Paragraph, Rescued, Split
 from lexchunk.sentences.splitter import Splitter, splitter_for
 from lexchunk.stages.rows import rows_in
+from lexchunk.text.language import language_of
 
 
 def detect_sentences(document: Rescued, config: Config) -> Split:
-    splitter = splitter_for(config.abbreviations)
+    splitter = splitter_for(config.abbreviations, language_of(document.frame.source.text))
     starts = [_starts(paragraph, splitter) for paragraph in document.paragraphs]
     return Split(document.frame, document.paragraphs, starts, ["rules"] * len(starts))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from textwrap import shorten
 
-from lexchunk.model.stages import Frame
+from lexchunk.model.stages import Caption
 
 # A long prefix makes a document's chunks look alike to an embedding model, so the identity is kept short.
 _LONGEST_NAME = 120
@@ -13,8 +13,8 @@ _MOST_PARTIES = 4
 
 
 class Prefixes:
-    def __init__(self, frame: Frame, fits: Callable[[str], bool]) -> None:
-        self._identities = _identities(frame)
+    def __init__(self, caption: Caption, doc_type: str | None, fits: Callable[[str], bool]) -> None:
+        self._identities = _identities(caption, doc_type)
         self._fits = fits
         self._known: dict[tuple[tuple[str, ...], str | None, str | None], str] = {}
 
@@ -38,12 +38,11 @@ class Prefixes:
         yield from (" ".join(words[:count]) for count in range(len(words) - 1, 0, -1))
 
 
-def _identities(frame: Frame) -> list[str]:
+def _identities(caption: Caption, doc_type: str | None) -> list[str]:
     """The ways to name the document, fullest first: `Lease between Acme Inc. and Birch LLC`, then `Lease`."""
-    caption = frame.caption
     title = _short(caption.title)
     if case_name := _short(caption.case_name):
-        has_own_title = title and frame.doc_type != "opinion" and case_name.casefold() not in title.casefold()
+        has_own_title = title and doc_type != "opinion" and case_name.casefold() not in title.casefold()
         return [f"{case_name}, {title}", case_name] if has_own_title else [case_name]
     names = [_short(name) for name in caption.parties if name not in title][:_MOST_PARTIES]
     if not title or not names:

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from lexchunk.layout.bates import take_stamps
 from lexchunk.layout.draft import Draft, Pass
 from lexchunk.layout.lines import Line, Sheet, attach_looks, blank_out, strip_overprints, strip_rules
 from lexchunk.layout.pages import forms, margins
@@ -141,6 +142,7 @@ FURNITURE_PASSES: tuple[Pass, ...] = (
     take_unwanted_lines,
     take_exhibit_numbers,
     take_page_breaks,
+    take_stamps,
     take_redaction_legends,
     take_furniture,
     take_pages_in_lines,
