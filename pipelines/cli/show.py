@@ -19,6 +19,7 @@ from .options import add_settings, config_from
 if TYPE_CHECKING:
     from lexchunk.model.rows import ChunkedDocument, Failure
     from lexchunk.storage import Storage
+    from lexchunk.viewer.pictures import Pictures
 
 HELP = "show one document's chunks, in the terminal or beside its source in a web page"
 _CHUNK_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
@@ -29,6 +30,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--doc", metavar="ID", help="which document (default: the first)")
     parser.add_argument("--chunk", metavar="ID", help="show only the chunk with this id, or open the page at it")
     parser.add_argument("--html", metavar="FILE", type=Path, help="write the source beside its chunks to this page")
+    parser.add_argument(
+        "--pages",
+        metavar="N",
+        type=int,
+        default=50,
+        help="put pictures of up to this many of a PDF's or scan's pages in the web page (default: 50)",
+    )
     add_settings(parser, job=False)
 
 
@@ -43,7 +51,8 @@ def main(args: argparse.Namespace) -> int:
     if local and args.html and args.html.exists() and args.html.samefile(local):
         raise UsageError(f"--html {args.html} would overwrite the document: choose another name")
     storage = open_storage(args.target, config.storage_options)
-    if os.path.isfile(local) if local else storage.stat(""):
+    is_file = os.path.isfile(local) if local else bool(storage.stat(""))
+    if is_file:
         document = _from_file(local or args.target, storage.url, args.doc, config)
     else:
         _refuse_settings(args)
@@ -54,7 +63,8 @@ def main(args: argparse.Namespace) -> int:
     if (number := numbers.get(args.chunk or args.doc)) is None and args.chunk:
         raise LexchunkError(f"{document.doc_id!r} has no chunk {args.chunk!r}: an id changes when the text does")
     if args.html:
-        _write_page(document, args.html, number)
+        pictures = _pictures(document, args.target if is_file else storage, number, args.pages, config)
+        _write_page(document, args.html, number, pictures)
     else:
         write_lines(document_lines(document, Terminal.of(sys.stdout), number), sys.stdout)
     return 0
@@ -112,11 +122,45 @@ def _from_output(storage: Storage, doc_id: str | None, chunk_id: str | None) -> 
     return load_document(storage, manifest, doc_id)
 
 
-def _write_page(document: ChunkedDocument, path: Path, start_at: int | None) -> None:
+def _pictures(
+    document: ChunkedDocument, origin: str | Storage, start_at: int | None, most: int, config: Config
+) -> Pictures | None:
+    """`origin` is the document's file, or the output that says where that is."""
+    from lexchunk.viewer.paging import is_printed
+
+    location = origin if isinstance(origin, str) else document.source
+    if most < 1 or not location or not is_printed(document):
+        return None
+    from lexchunk.viewer.pictures import draw_pages
+
+    around = (start_at and document.chunks[start_at - 1].page_start) or 1
+    try:
+        pictures = draw_pages(document, location, around, most, config)
+        if isinstance(origin, str) or not _has_changed(location, origin, config):
+            return pictures
+    except (LexchunkError, OSError) as error:
+        _note(f"The printed pages of {document.source} are left out: {getattr(error, 'strerror', None) or error}")
+        return None
+    return pictures._replace(caution="The file was changed or copied after the run, so its pages may differ.")
+
+
+def _has_changed(url: str, output: Storage, config: Config) -> bool:
+    from lexchunk.storage import open_parent
+    from lexchunk.tables.manifest import read_manifest
+    from lexchunk.viewer.stored import source_stamps
+
+    from ..work.tasks import stamp_hash
+
+    storage, name = open_parent(url, config.storage_options)
+    now, then = storage.stat(name), source_stamps(output, read_manifest(output), url)
+    return bool(now and then and stamp_hash(now.stamp) not in then)
+
+
+def _write_page(document: ChunkedDocument, path: Path, start_at: int | None, pictures: Pictures | None) -> None:
     from lexchunk.viewer.browser import render_document
 
     try:
-        path.write_text(render_document(document, start_at), encoding="utf-8")
+        path.write_text(render_document(document, start_at, pictures), encoding="utf-8")
     except OSError as error:
         raise LexchunkError(f"cannot write {path}: {error.strerror}") from None
     _note(f"Wrote {path}: {document.doc_id}, {counted(len(document.chunks), 'chunk')}.")

@@ -9,7 +9,7 @@ from tests.report.rows import chunk, document, tables
 CHUNKS = [
     chunk("a", court="Vale", date_filed=date(2031, 5, 14), metadata='{"client": "Acme", "tags": ["x", 7]}'),
     chunk("b", court="Dale = Vale", page_start=3, section_path=("I", "Facts"), metadata='{"client": "Birch"}'),
-    chunk("c", is_buffered=True),
+    chunk("c", is_buffered=True, cites=("550 U.S. 544", "42 U.S.C. § 1983")),
 ]
 
 
@@ -36,6 +36,10 @@ def passing(*conditions):
         (["client=Birch"], "b"),
         (["metadata.tags=7"], "a"),
         (["client="], "c"),
+        (["Court=vALE", "CLIENT=acme"], "a"),
+        (["section_path=FACTS"], "b"),
+        (["cites=550 u.s. 544"], "c"),
+        (["cites=42 USC §1983"], "c"),
     ],
 )
 def test_which_chunks_pass(conditions, expected):

@@ -4,17 +4,17 @@ import random
 import pytest
 
 from lexchunk.search import ranking
-from lexchunk.search.terms import query_terms
 from tests.report.rows import chunk, document, tables
 
 
 def search(chunks, query, top=10, batch_rows=50):
     batches = tables([document("a", chunks)])["chunks"].to_batches(batch_rows)
-    return ranking.rank(batches, query_terms(query), top)
+    return ranking.rank(batches, query, top)
 
 
-def texts(found):
-    return [row["text"] for _, row in found.hits]
+def texts(chunks, query):
+    by_id = {row.chunk_id: row.text for row in chunks}
+    return [by_id[row["chunk_id"]] for _, row in search(chunks, query).hits]
 
 
 def corpus(size):
@@ -58,14 +58,19 @@ def test_neither_pruning_nor_order_changes_the_winners(monkeypatch):
         ("契約", "本契約は", "終了する"),
         ("1983", "§1983(a)", "19830"),
         ("a+b (c", "b", "ab"),
+        ('"good faith"', "In Good-\nFaith.", "good in faith"),
+        ("duty “of good faith”", "of good faith", "a duty: proof good faith"),
+        ('"§ 1983" "the state"', "the State, §1983", "the states, § 1983"),
+        ('"本契約"', "この本契約は", "契約の本"),
+        ('5" pipe', "a pipe", "a tube"),
     ],
 )
 def test_terms_match_whole_words_in_any_case(query, matches, misses):
-    assert texts(search([chunk(misses), chunk(matches)], query)) == [matches]
+    assert texts([chunk(misses), chunk(matches)], query) == [matches]
 
 
 def test_section_titles_count():
-    assert texts(search([chunk("It ends."), chunk("It ends in May.", section_path=("IV", "Term"))], "term")) == [
+    assert texts([chunk("It ends."), chunk("It ends in May.", section_path=("IV", "Term"))], "term") == [
         "It ends in May."
     ]
 

@@ -114,7 +114,7 @@ def test_the_issue_buttons_keep_the_focus_and_count(opened):
         assert selected(page) == "chunk-53"
         page.keyboard.press("p")
         assert selected(page) == "chunk-28"
-        assert page.locator("kbd").all_inner_texts() == ["j", "k", "n", "p"]
+        assert page.locator("kbd").all_inner_texts() == ["j", "k", "n", "p", "s"]
 
 
 def test_a_step_starts_from_the_chunk_that_has_the_focus(opened):

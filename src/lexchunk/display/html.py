@@ -28,7 +28,7 @@ def tag(name: str, *children: Content, **attributes: str | int | None) -> Html:
         for key, value in named.items()
         if value is not None
     )
-    return Html(f"<{element}{written}>{_markup(children)}</{element}>")
+    return Html(f"<{element}{written}>" + ("" if element == "img" else f"{_markup(children)}</{element}>"))
 
 
 def page(title: str, body: Content, *, style: str, script: str = "") -> str:

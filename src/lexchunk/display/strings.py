@@ -11,6 +11,8 @@ _FIRST_WORD, _LAST_WORD = re.compile(r"^\S{0,20}\s"), re.compile(r"\s\S{0,20}$")
 
 def printable(text: str, keep: str = "") -> str:
     r"""Spell out control characters, other than those in `keep`: ESC becomes `\x1b`."""
+    if text.isprintable():
+        return text
     return _UNPRINTABLE.sub(lambda found: found[0] if found[0] in keep else ascii(found[0])[1:-1], text)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import BinaryIO, NamedTuple
 
@@ -10,7 +10,7 @@ from lexchunk.config import Config
 from lexchunk.readers import archives, formats, jsonl
 from lexchunk.readers.formats import COMPRESSIONS, FORMATS, HEAD_BYTES, identify, load, named_compression
 from lexchunk.readers.limits import Expansion, too_many_layers
-from lexchunk.readers.raw import Origin, Part, RawRecord, Records, UnreadableError, storable
+from lexchunk.readers.raw import Member, Origin, Part, RawRecord, Records, UnreadableError, storable
 from lexchunk.readers.streams import OpenFile, blocks_of, decompressed, read_up_to, size_of, stream_of
 
 _MAIL = ("eml", "mbox", "msg")
@@ -88,14 +88,19 @@ class _Layer(NamedTuple):
         if format.records:
             yield from load(format.records)(file)
         elif format.members:
-            layer = self._deeper()
-            items = archives.read_members(load(format.members)(file), file, layer.read)
-            for position, item in enumerate(items):
-                if isinstance(item, RawRecord):
-                    item = replace(item, position=position, in_mail=item.in_mail or file.format in _MAIL)
-                yield item
+            yield from self._read_members(load(format.members)(file), file)
         else:
-            yield origin.record(None, 0, file.format, None, file.read())
+            data = file.read()
+            if file.format == "pdf" and (members := load("pdf.catalog:portfolio_members")(data, self.expansion)):
+                yield from self._read_members(members, file)
+            else:
+                yield origin.record(None, 0, file.format, None, data)
+
+    def _read_members(self, members: Iterable[Member], file: OpenFile) -> Records:
+        for position, item in enumerate(archives.read_members(members, file, self._deeper().read)):
+            if isinstance(item, RawRecord):
+                item = replace(item, position=position, in_mail=item.in_mail or file.format in _MAIL)
+            yield item
 
     def _deeper(self) -> _Layer:
         if self.depth >= self.config.max_archive_depth:

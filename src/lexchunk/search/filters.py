@@ -20,7 +20,7 @@ _CHUNKS = SCHEMAS["chunks"]
 class Where:
     """A chunk passes if every column that is named has one of the values given for it.
 
-    A list has a value if it holds it. An empty value stands for null. Any other name is a key of `metadata`.
+    Case is ignored. A list has a value if it holds it. An empty value stands for null. Any other name is a key of `metadata`.
     """
 
     def __init__(self, conditions: Iterable[str]) -> None:
@@ -29,9 +29,17 @@ class Where:
             name, equals, value = condition.partition("=")
             if not equals or not name.strip():
                 raise UsageError(f"--where takes COLUMN=VALUE, such as doc_type=contract, not {condition!r}")
-            wanted[name.strip()].append(value.strip())
+            wanted[name.strip().lower()].append(value.strip())
+        if "cites" in wanted:
+            from lexchunk.authorities import spelling_of  # Its patterns are slow to compile.
+
+            wanted["cites"] += map(spelling_of, list(wanted["cites"]))
         self._values = {name: _typed(name, values) for name, values in wanted.items() if name in _CHUNKS.names}
-        self._keys = {name.removeprefix("metadata."): wanted[name] for name in wanted if name not in self._values}
+        self._keys = {
+            name.removeprefix("metadata."): set(map(str.lower, values))
+            for name, values in wanted.items()
+            if name not in self._values
+        }
         self._unseen = set(self._keys)
         self.columns = [*self._values, *["metadata"] * bool(self._keys)]
 
@@ -51,7 +59,7 @@ class Where:
             )
 
     def _passes(self, metadata: str | None) -> bool:
-        fields = json.loads(metadata or "{}")
+        fields = {key.lower(): value for key, value in json.loads(metadata or "{}").items()}
         self._unseen.difference_update(fields)
         return all(not _spellings(fields.get(key)).isdisjoint(values) for key, values in self._keys.items())
 
@@ -62,7 +70,7 @@ def _typed(name: str, values: Sequence[str]) -> pa.Array:
     if pa.types.is_struct(kind):
         raise UsageError(f"--where can't compare {name}, which is a list of records")
     try:
-        return pa.array([value or None for value in values], pa.string()).cast(kind)
+        return _folded(pa.array([value or None for value in values], pa.string()).cast(kind))
     except (pa.ArrowInvalid, UnicodeEncodeError):
         form = {pa.date32(): "a date as 2031-05-14", pa.int64(): "a whole number", pa.bool_(): "true or false"}
         raise UsageError(f"--where {name} takes {form.get(kind, 'text')}, not {' or '.join(values)!r}") from None
@@ -70,14 +78,19 @@ def _typed(name: str, values: Sequence[str]) -> pa.Array:
 
 def _has(column: pa.Array, values: pa.Array) -> pa.Array:
     if not pa.types.is_list(column.type):
-        return pc.is_in(column, values)
+        return pc.is_in(_folded(column), values)
     mask = np.zeros(len(column), bool)
     if values.null_count:
         mask |= pc.list_value_length(column).fill_null(0).to_numpy() == 0
-    mask[pc.list_parent_indices(column).filter(pc.is_in(pc.list_flatten(column), values)).to_numpy()] = True
+    mask[pc.list_parent_indices(column).filter(pc.is_in(_folded(pc.list_flatten(column)), values)).to_numpy()] = True
     return pa.array(mask)
+
+
+def _folded(values: pa.Array) -> pa.Array:
+    """By way of capitals, so that both of Greek's small sigmas are one."""
+    return pc.utf8_lower(pc.utf8_upper(values)) if pa.types.is_string(values.type) else values
 
 
 def _spellings(value: object) -> set[str]:
     items = value if isinstance(value, list) else [value]
-    return {"" if item is None else item if isinstance(item, str) else json.dumps(item) for item in items}
+    return {"" if item is None else (item if isinstance(item, str) else json.dumps(item)).lower() for item in items}

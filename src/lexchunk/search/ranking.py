@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from lexchunk.search.terms import WORD, fold, opening_of, stem
+from lexchunk.search.terms import WORD, fold, opening_of, phrase_pattern, query_phrases, query_terms, stem
 
 K1, B = 1.2, 0.75
 # How rare a word is, is known only at the end. Until then we keep this many of the leading chunks, by the rarity
@@ -20,7 +20,7 @@ CANDIDATES = 10_000
 
 class Ranking(NamedTuple):
     hits: list[tuple[float, dict[str, Any]]]
-    """Scores and rows, best first."""
+    """Scores, and rows with `chunk_id` and `text_hash`, best first."""
     matching: int
     searched: int
 
@@ -35,7 +35,8 @@ class _Candidates(NamedTuple):
 class _Corpus:
     """What BM25 needs to know of all the chunks. Lengths are in characters, which cost nothing to count."""
 
-    def __init__(self, terms: int) -> None:
+    def __init__(self, terms: int, copies: bool) -> None:
+        self._keeps_copies = copies
         self.chunks = self.chars = 0
         self.holders = np.zeros(terms, np.int64)
 
@@ -57,15 +58,19 @@ class _Corpus:
         )
         # Ties go by id, so that the order of the files doesn't show.
         keys = pa.table({"score": self.scores(found), "id": found.rows["chunk_id"]})
-        order = pc.select_k_unstable(keys, count, [("score", "descending"), ("id", "ascending")])
-        places = order.to_numpy()
-        return _Candidates(found.rows.take(order), found.counts[places], found.lengths[places])
+        places = pc.sort_indices(keys, [("score", "descending"), ("id", "ascending")]).to_numpy()
+        if not self._keeps_copies:
+            hashes = pc.coalesce(found.rows["text_hash"], found.rows["chunk_id"]).take(places).combine_chunks()
+            places = places[pc.index_in(pc.unique(hashes), hashes).to_numpy()]
+        places = places[:count]
+        return _Candidates(found.rows.take(places), found.counts[places], found.lengths[places])
 
 
-def rank(batches: Iterable[pa.RecordBatch], terms: Sequence[str], top: int) -> Ranking:
-    """The `top` chunks for `terms`, which come from `query_terms`. Words match if their stems do."""
-    stems = list(dict.fromkeys(map(stem, terms)))
-    corpus, kept, matching = _Corpus(len(stems)), max(CANDIDATES, top), 0
+def rank(batches: Iterable[pa.RecordBatch], query: str, top: int, *, copies: bool = False) -> Ranking:
+    """The `top` chunks. Words match if their stems do, and each quoted phrase must be there as it is."""
+    stems = list(dict.fromkeys(map(stem, query_terms(query))))
+    patterns = list(map(phrase_pattern, query_phrases(query)))
+    corpus, kept, matching = _Corpus(len(stems), copies), max(CANDIDATES, top), 0
     parts: list[_Candidates] = []
     for batch in batches:
         texts = _searchable(batch)
@@ -73,9 +78,15 @@ def rank(batches: Iterable[pa.RecordBatch], terms: Sequence[str], top: int) -> R
         lengths = pc.utf8_length(texts).to_numpy()
         corpus.add(counts, lengths)
         places = np.flatnonzero(counts.any(axis=1))
+        for pattern in patterns:
+            places = places[pc.indices_nonzero(pc.match_substring_regex(texts.take(places), pattern)).to_numpy()]
         if len(places):
             matching += len(places)
-            parts.append(_Candidates(pa.table(batch.take(places)), counts[places], lengths[places]))
+            parts.append(
+                _Candidates(
+                    pa.table(batch.select(["chunk_id", "text_hash"]).take(places)), counts[places], lengths[places]
+                )
+            )
         if sum(len(part.rows) for part in parts) > 4 * kept:
             parts = [corpus.best(parts, kept)]
     if not parts:
@@ -86,6 +97,8 @@ def rank(batches: Iterable[pa.RecordBatch], terms: Sequence[str], top: int) -> R
 
 def _searchable(batch: pa.RecordBatch) -> pa.Array:
     """What would be embedded, or else the section's titles and the text."""
+    if not batch["embed_text"].null_count:
+        return batch["embed_text"]
     titles = pc.binary_join(batch["section_path"], " ")
     titled = pc.binary_join_element_wise(titles, batch["text"], " ", null_handling="replace")
     return pc.coalesce(batch["embed_text"], titled)

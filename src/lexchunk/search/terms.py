@@ -17,6 +17,8 @@ _STOP_WORDS = """
     this to v was were what when where which who why with
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
+_PHRASE = regex.compile('["“„]([^"“”„]*)["”“]')
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
 
 
 def fold(word: str) -> str:
@@ -28,6 +30,21 @@ def query_terms(query: str) -> list[str]:
     """The query's distinct words, folded. Words like `the` count only when there is nothing else."""
     words = list(dict.fromkeys(map(fold, WORD.findall(query))))
     return [word for word in words if word not in STOP_WORDS] or words
+
+
+def query_phrases(query: str) -> list[str]:
+    """What stands between double quotes."""
+    return [phrase for phrase in _PHRASE.findall(query) if WORD.search(phrase)]
+
+
+def phrase_pattern(phrase: str) -> str:
+    """For Arrow's engine: the phrase's words in a row, in any case, with any spaces and punctuation between."""
+    first, *others = words = WORD.findall(phrase)
+    gap, edge = r"[^\pL\pN\pM]", rf"[^\pL\pN\pM]|[{UNSPACED}]"
+    pattern = first if _UNSPACED.match(first) else f"(?:^|{edge}){first}"
+    for before, word in zip(words, others, strict=False):
+        pattern += gap + ("*" if _UNSPACED.search(before + word) else "+") + word
+    return f"(?i){pattern}" + ("" if _UNSPACED.match(words[-1]) else f"(?:$|{edge})")
 
 
 @lru_cache(maxsize=1 << 16)

@@ -2,38 +2,49 @@
 
 from __future__ import annotations
 
+import base64
+import json
 import re
-from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from lexchunk.display.html import Content, Html, asset, page, tag
-from lexchunk.model.rows import ChunkedDocument, Removal
+from lexchunk.model.rows import Chunk, ChunkedDocument, Removal
 from lexchunk.report.validation import MEANINGS, severity_of
 from lexchunk.text import prose
-from lexchunk.viewer import labels
-from lexchunk.viewer.joins import Joins, find_joins
+from lexchunk.viewer import labels, paging
+from lexchunk.viewer.joins import Joins, find_joins, link_range
+from lexchunk.viewer.targets import chunk_numbers
+
+if TYPE_CHECKING:
+    from lexchunk.viewer.pictures import Pictures
 
 USUAL_COLUMNS = 88  # a typed line, and room for a label
 MOST_COLUMNS = 130  # longer lines are paragraphs
 OPENING_CHARS = 50
 
+_QUIET = ("line_number", "time_stamp", "markup")
+"""These are removed from line after line, where a tag on each would bury the text."""
 _LINE_END = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 _BLANK_LINES = re.compile(r"\n(?:[^\S\n]*+\n){2,}")
 _INKED = re.compile(r"(\S+(?:[^\S\n]{1,3}\S+)*)")
 
 
-def render_document(document: ChunkedDocument, start_at: int | None = None) -> str:
+def render_document(document: ChunkedDocument, start_at: int | None = None, pictures: Pictures | None = None) -> str:
     """The page opens at the chunk with the number `start_at`, unless its URL names another."""
-    joins = list(find_joins(document))
+    joins, numbers = list(find_joins(document)), chunk_numbers(document)
     title = labels.name_of(document)
     flagged = sum(bool(chunk.issues) for chunk in document.chunks)
     header = tag(
         "header",
         tag("div.title", tag("h1", title, title=title), tag("p.faint", " · ".join(labels.facts(document)))),
-        tag("div.figures", tag("p.faint", " · ".join(labels.figures(document))), tag("p.faint", _keys(flagged))),
+        tag(
+            "div.figures",
+            tag("p.faint", " · ".join(labels.figures(document))),
+            tag("p.faint", _keys(flagged, pictures)),
+        ),
     )
     legend = [
         tag("span.removed", tag("s", "removed")),
@@ -46,46 +57,70 @@ def render_document(document: ChunkedDocument, start_at: int | None = None) -> s
         tag("output", f"– of {flagged}", id="counter"),
         tag("button", "Next issue", id="next"),
     ]
-    cards = list(_cards(document, joins)) or [tag("p.faint", "This document gave no chunk.")]
+    views = tag("span", tag("button", "Page", data_view="printed"), tag("button", "Text", data_view="sheet"))
+    cards = list(_cards(document, joins, numbers)) or [tag("p.faint", "This document gave no chunk.")]
     panes = [
-        [tag("h2", "Outline"), tag("nav", _outline(document), id="outline")] if document.sections else None,
-        tag("h2", "Source", tag("small", legend)),
+        [tag("h2", "Outline"), tag("nav", _outline(document, numbers), id="outline")] if document.sections else None,
+        tag("h2", views if pictures else "Source", tag("small.legend", legend)),
         tag(
             "div",
+            tag("div.printed", _printed(document, pictures)) if pictures else None,
             tag("div.sheet", _source(document, joins), style=f"--columns:{_columns(document.text)}"),
             id="source",
             tabindex=0,
+            role="region",
+            aria_label="Source",
         ),
         tag("h2", "Chunks", tag("small", controls) if flagged else None),
         tag("div", cards, id="chunks", data_start=start_at and f"chunk-{start_at}"),
     ]
     style, script = asset("lexchunk.viewer", "viewer.css"), asset("lexchunk.viewer", "viewer.js")
-    return page(title, [header, tag("main", panes)], style=style, script=script)
+    return page(
+        title, [header, tag("main", panes, data_view="printed" if pictures else "sheet")], style=style, script=script
+    )
 
 
-def _keys(flagged: int) -> Content:
-    steps = [tag("kbd", "j"), tag("kbd", "k"), " next and previous chunk · "]
+def _keys(flagged: int, pictures: Pictures | None) -> Content:
+    steps = [tag("kbd", "j"), tag("kbd", "k"), " chunk · "]
     issues = [tag("kbd", "n"), tag("kbd", "p"), " issue · "] if flagged else None
-    return [steps, issues, "click either side to find the other"]
+    view = [tag("kbd", "t"), " page or text · "] if pictures else None
+    return [steps, issues, view, tag("kbd", "s"), " other pane · click either side to find the other"]
 
 
-def _outline(document: ChunkedDocument) -> Iterator[Html]:
+def _printed(document: ChunkedDocument, pictures: Pictures) -> Iterator[Content]:
+    titles = paging.page_titles(document)
+    yield tag("p.caution", pictures.caution) if pictures.caution else None
+    for number in range(1, pictures.count + 1):
+        yield tag("span.page", data_label=titles.get(number, f"Page {number}"))
+        if picture := pictures.pages.get(number):
+            address = f"data:image/jpeg;base64,{base64.b64encode(picture.jpeg).decode()}"
+            image = tag(
+                "img", src=address, width=picture.width, height=picture.height, alt=f"Page {number}", loading="lazy"
+            )
+            yield tag("figure", image, data_page=number)
+        else:
+            advice = f"Not drawn, to keep this file small: add --pages {pictures.count}, or open it with --chunk."
+            yield tag("p.absent.faint", advice, data_page=number)
+
+
+def _outline(document: ChunkedDocument, numbers: Mapping[str, int]) -> Iterator[Html]:
     """Each section links to its first chunk. One that has no title shows its first words."""
-    body = [(number, chunk) for number, chunk in enumerate(document.chunks, 1) if chunk.role == "body"]
     for place, section in enumerate(document.sections):
-        first = bisect_right(body, section.start_char, key=lambda pair: pair[1].end_char)
-        has_chunk = first < len(body) and body[first][1].start_char < section.end_char
         start = section.start_char + len(section.label or "")
         words = prose.squeeze(document.text[start : min(section.end_char, start + OPENING_CHARS)])
         yield tag(
             "a" + ".titled" * bool(section.title),
             labels.heading(section),
             None if section.title else tag("span.faint", f" {words}"),
-            href=f"#chunk-{body[first][0]}" if has_chunk else None,
+            href=_href(numbers, section.section_id),
             title=section.title,
             style=f"--depth:{section.depth}",
             data_section=place,
         )
+
+
+def _href(numbers: Mapping[str, int], target: str) -> str | None:
+    return f"#chunk-{numbers[target]}" if target in numbers else None
 
 
 def _columns(text: str) -> int:
@@ -115,9 +150,10 @@ def _source(document: ChunkedDocument, joins: Sequence[Joins]) -> Iterator[Conte
         text = _BLANK_LINES.sub("\n\n", _LINE_END.sub("\n", document.text[start:end]))
         yield markers.get(start)
         if removal and start < removal.end_char:
-            kind = "span.removed" + ".heading" * (removal.reason == "heading")
-            reason = removal.reason.replace("_", " ")
-            yield tag(kind, _inked("s", text), title=reason, data_reason=reason if end == removal.end_char else None)
+            is_quiet, reason = removal.reason in _QUIET, removal.reason.replace("_", " ")
+            kind = "span.removed" + ".heading" * (removal.reason == "heading") + ".quiet" * is_quiet
+            is_tagged = end == removal.end_char and not is_quiet
+            yield tag(kind, _inked("s", text), title=reason, data_reason=reason if is_tagged else None)
         elif holders:
             is_note = document.chunks[min(holders) - 1].role == "footnote"
             kind = "span" + ".note" * is_note + ".shared" * (len(holders) > 1)
@@ -137,12 +173,11 @@ def _markers(document: ChunkedDocument, joins: Sequence[Joins]) -> dict[int, lis
     seams = {(seam.stop, seam.resume) for chunk_joins in joins for seam in chunk_joins.seams}
     for stop, _ in seams:
         markers[stop].append(tag("span.seam.stop", title="continues below"))
-    physical = None
-    for start, number, label in document.pages:
-        if number is not None and number != physical:
-            physical = number
-            printed = f", printed {label}" if label and label != str(number) else ""
-            markers[start].append(tag("span.page", data_label=f"Page {number}{printed}"))
+    titles = paging.page_titles(document)
+    for number, start in sorted(paging.page_starts(document).items()):
+        markers[start].append(tag("span.page", data_label=titles[number]))
+    for start, label in paging.label_changes(document):
+        markers[start].append(tag("span.turn", data_label=f"p. {label}"))
     for _, resume in seams:
         markers[resume].append(tag("span.seam.resume", title="continued from above"))
     for number, chunk in enumerate(document.chunks, 1):
@@ -150,14 +185,14 @@ def _markers(document: ChunkedDocument, joins: Sequence[Joins]) -> dict[int, lis
     return markers
 
 
-def _cards(document: ChunkedDocument, joins: Sequence[Joins]) -> Iterator[Html]:
+def _cards(document: ChunkedDocument, joins: Sequence[Joins], numbers: Mapping[str, int]) -> Iterator[Html]:
     places = {section.section_id: place for place, section in enumerate(document.sections)}
     for number, (chunk, chunk_joins) in enumerate(zip(document.chunks, joins, strict=True), 1):
         issues = [tag(f"span.badge.{severity_of(code)}", code, title=MEANINGS.get(code)) for code in chunk.issues]
         heading = tag(
             "div.about",
             tag("span.number", data_chunks=number),
-            tag("b", " · ".join(labels.whereabouts(asdict(chunk)))),
+            tag("b", " · ".join(labels.whereabouts(labels.row_of(chunk)))),
             issues,
             tag("span.size", labels.size(chunk), title=f"{chunk.type}, {chunk.chunk_id}"),
         )
@@ -166,17 +201,28 @@ def _cards(document: ChunkedDocument, joins: Sequence[Joins]) -> Iterator[Html]:
             heading,
             tag("div.section", subject) if (subject := labels.subject(chunk)) else None,
             tag("div.context", chunk.context, dir="auto") if chunk.context else None,
-            tag("p", _chunk_text(chunk.text, chunk_joins), dir="auto"),
+            tag("p", _chunk_text(document.text, chunk, chunk_joins, numbers), dir="auto"),
+            tag("cite", chunk.cite_as, dir="auto") if chunk.cite_as else None,
             id=f"chunk-{number}",
             data_id=chunk.chunk_id,
             data_section=places.get(chunk.section_id or ""),
+            data_boxes=json.dumps([[round(value, 4) for value in box] for box in chunk.boxes]) if chunk.boxes else None,
             tabindex=0,
         )
 
 
-def _chunk_text(text: str, joins: Joins) -> Iterator[Content]:
-    seams = {seam.at for seam in joins.seams}
-    for start, end in pairwise(sorted({0, joins.shared, *seams, len(text)})):
+def _chunk_text(source: str, chunk: Chunk, joins: Joins, numbers: Mapping[str, int]) -> Iterator[Content]:
+    seams, links = (
+        {seam.at for seam in joins.seams},
+        {link_range(source, chunk, link): link for link in chunk.links or ()},
+    )
+    for start, end in pairwise(
+        sorted({0, joins.shared, *seams, *(at for ends in links for at in ends), len(chunk.text)})
+    ):
         if start in seams:
             yield tag("span.seam", title="rejoined here")
-        yield tag("span.shared", tag("u", text[start:end])) if end <= joins.shared else text[start:end]
+        piece: Content = chunk.text[start:end]
+        if link := next((link for (first, stop), link in links.items() if first <= start < stop), None):
+            is_citation = link.kind == "citation"
+            piece = tag("a", piece, href=_href(numbers, link.target), title=link.target if is_citation else link.kind)
+        yield tag("span.shared", tag("u", piece)) if end <= joins.shared else piece

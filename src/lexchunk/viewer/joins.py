@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from lexchunk.model.rows import Chunk, ChunkedDocument, Span
+from lexchunk.model.rows import Chunk, ChunkedDocument, Link, Span
 
 # Pleading paper numbers every line. To call each a seam would bury the real ones.
 NOT_A_SEAM = "line_number"
@@ -61,7 +61,27 @@ def _pieces(text: str, chunk: Chunk, page_starts: Sequence[int]) -> Iterator[Spa
                 yield Span(end - len(piece.lstrip()), start + len(piece.rstrip()))
 
 
+def link_range(text: str, chunk: Chunk, link: Link) -> tuple[int, int]:
+    """Where a link's words are in the chunk's text."""
+    start, end = (_after_letters(text, chunk, offset) for offset in (link.start_char, link.end_char))
+    words = text[link.start_char : link.end_char]
+    first, own = _LETTER.search(chunk.text, start, end), list(_LETTER.finditer(words))
+    if not first or not own:  # a marker such as `*`
+        at = chunk.text.find(words, start)
+        return (at, at + len(words)) if at >= 0 else (start, start)
+    before, after = words[: own[0].start()], words[own[-1].end() :]
+    start = first.start() - len(before) * chunk.text.endswith(before, 0, first.start())
+    return start, end + len(after) * chunk.text.startswith(after, end)
+
+
 def _place(text: str, chunk: Chunk, offset: int) -> int:
+    """Past any punctuation that closes the word before."""
+    at = _after_letters(text, chunk, offset)
+    closing = _CLOSING.match(chunk.text, at)
+    return closing.end() if closing else at
+
+
+def _after_letters(text: str, chunk: Chunk, offset: int) -> int:
     """Where a source offset falls in the chunk's text. The stages change spaces and hyphens, but never letters."""
     letters = sum(_count_letters(text[start : min(end, offset)]) for start, end in chunk.spans)
     at = 0
@@ -70,10 +90,11 @@ def _place(text: str, chunk: Chunk, offset: int) -> int:
             break
         letters -= _count_letters(found[0])
         at = found.end()
-    closing = _CLOSING.match(chunk.text, at)
-    return closing.end() if closing else at
+    return at
 
 
 def _count_letters(text: str) -> int:
     """A ligature counts as the letters that it stands for."""
+    if text.isascii():
+        return sum(map(str.isalnum, text))
     return sum(len(unicodedata.normalize("NFKC", letter)) for letter in _LETTER.findall(text))

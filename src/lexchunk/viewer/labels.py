@@ -7,8 +7,13 @@ from typing import Any
 
 from lexchunk.display.strings import clip, counted, page_range, percent
 from lexchunk.model.rows import Chunk, ChunkedDocument, Section
+from lexchunk.viewer import paging
 
 TITLE_CHARS = 90
+WHEREABOUTS = (
+    *("page_start", "page_end", "page_label_start", "page_label_end"),
+    *("pinpoint", "opinion_part", "role", "footnote_label", "quote_depth", "legend"),
+)
 
 
 def name_of(document: ChunkedDocument) -> str:
@@ -19,15 +24,17 @@ def facts(document: ChunkedDocument) -> list[str]:
     """What goes under the document's name."""
     filed = document.date_filed and f"filed {document.date_filed.isoformat()}"
     parties = None if document.case_name else "; ".join(document.parties)
-    known = [document.doc_id, document.doc_type, document.title, parties, document.court, document.docket_number, filed]
+    known = [document.doc_id, document.doc_type, document.title, parties, document.court, document.docket_number]
+    known += [filed, document.citation]
     return [fact for fact in known if fact and fact != name_of(document)]
 
 
 def figures(document: ChunkedDocument) -> list[str]:
-    pages = len({page.page for page in document.pages} - {None})
+    pages, unread = max(paging.page_starts(document), default=0), paging.unread_pages(document)
+    lacking = f" (no text read on {paging.listed(unread)})" if unread else ""
     removed = sum(removal.end_char - removal.start_char for removal in document.removed)
     return [
-        *[counted(pages, "page")] * (pages > 0),
+        *[counted(pages, "page") + lacking] * (pages > 0),
         counted(len(document.chunks), "chunk"),
         counted(sum(len(chunk.issues) for chunk in document.chunks), "issue"),
         f"{percent(removed, len(document.text))} of {counted(len(document.text), 'character')} removed",
@@ -35,10 +42,15 @@ def figures(document: ChunkedDocument) -> list[str]:
 
 
 def whereabouts(row: Mapping[str, Any]) -> list[str]:
-    """The pinpoint or footnote, the pages, and the part of the opinion, from a row of `chunks`."""
+    """The pinpoint or footnote, the pages, whose words they are and how they are marked, from a row of `chunks`."""
     pages = page_range(row["page_start"], row["page_end"], row["page_label_start"], row["page_label_end"])
     note = f"footnote {row['footnote_label'] or ''}".strip() if row["role"] == "footnote" else None
-    return [part for part in (row["pinpoint"] or note, pages, row["opinion_part"]) if part]
+    quoted = row["quote_depth"] and "quoted" + f" at depth {row['quote_depth']}" * (row["quote_depth"] > 1)
+    return [part for part in (row["pinpoint"] or note, pages, row["opinion_part"], quoted, row["legend"]) if part]
+
+
+def row_of(chunk: Chunk) -> dict[str, Any]:
+    return {name: getattr(chunk, name) for name in WHEREABOUTS}
 
 
 def subject(chunk: Chunk) -> str:

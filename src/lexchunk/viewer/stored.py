@@ -8,8 +8,9 @@ from typing import Any
 import pyarrow.compute as pc
 
 from lexchunk.errors import LexchunkError
-from lexchunk.model.rows import Box, Chunk, ChunkedDocument, Page, Removal, Section, Span
+from lexchunk.model.rows import Box, Chunk, ChunkedDocument, Link, Page, Removal, Section, Span
 from lexchunk.storage import Storage
+from lexchunk.tables.groups import read_sources
 from lexchunk.tables.manifest import Group, Manifest
 from lexchunk.tables.parquet import open_parquet, read_row_group, row_groups
 from lexchunk.tables.reading import explain_missing
@@ -44,6 +45,14 @@ def owner_of(storage: Storage, manifest: Manifest, chunk_id: str) -> str | None:
         raise explain_missing(storage, manifest, error) from None
 
 
+def source_stamps(storage: Storage, manifest: Manifest, url: str) -> set[int]:
+    """The hashes of the stamp that this input file had when it was read. Empty for the first release's outputs."""
+    sources = (read_sources(storage, group) for group in manifest.groups)
+    return {stamp for table in sources for stamp in table.filter(pc.equal(table["url"], url))["stamp"].to_pylist()} - {
+        0
+    }
+
+
 def _rows(storage: Storage, group: Group, table: str, wanted: str | None, column: str = "doc_id") -> Iterator[Row]:
     if table not in group.files:
         return
@@ -51,8 +60,8 @@ def _rows(storage: Storage, group: Group, table: str, wanted: str | None, column
         for number in range(file.num_row_groups):
             if wanted is None:
                 yield from read_row_group(file, number, SCHEMAS[table]).slice(0, 1).to_pylist()
-            elif wanted in (ids := file.read_row_group(number, [column])[column]).to_pylist():
-                yield from read_row_group(file, number, SCHEMAS[table]).filter(pc.equal(ids, wanted)).to_pylist()
+            elif pc.any(is_wanted := pc.equal(file.read_row_group(number, [column])[column], wanted)).as_py():
+                yield from read_row_group(file, number, SCHEMAS[table]).filter(is_wanted).to_pylist()
 
 
 def _errors(storage: Storage, manifest: Manifest) -> Iterator[Row]:
@@ -82,4 +91,6 @@ def _chunk(row: Row) -> Chunk:
     row["spans"] = tuple(Span(**span) for span in row["spans"])
     row["section_path"], row["issues"] = tuple(row["section_path"] or ()), tuple(row["issues"] or ())
     row["boxes"] = row["boxes"] and tuple(Box(**box) for box in row["boxes"])
+    row["links"] = row["links"] and tuple(Link(**link) for link in row["links"])
+    row["cites"] = row["cites"] and tuple(row["cites"])
     return Chunk(**row)

@@ -6,8 +6,8 @@ import os
 import re
 import shutil
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import groupby
 from typing import TextIO
 
@@ -16,6 +16,7 @@ from lexchunk.model.rows import Chunk, ChunkedDocument, Section
 from lexchunk.report.validation import severity_of
 from lexchunk.text import prose
 from lexchunk.viewer import labels
+from lexchunk.viewer.targets import chunk_numbers
 
 COLOURS = {"bold": "1", "faint": "2", "match": "1;33", "critical": "31", "high": "33", "medium": "2"}
 INDENT = "    "
@@ -69,14 +70,15 @@ def document_lines(document: ChunkedDocument, terminal: Terminal, only: int | No
     if facts := labels.facts(document):
         yield printable(" · ".join(facts))
     yield " · ".join(labels.figures(document))
-    if only is not None:
-        yield from _chunk_lines(only, document.chunks[only - 1], terminal)
-        return
-    if document.sections:
+    if document.sections and only is None:
         yield from ("", terminal.paint("Outline", "bold"), *map(printable, _outline_lines(document.sections)))
+    numbers = chunk_numbers(document)
     for number, chunk in enumerate(document.chunks, 1):
-        yield from _chunk_lines(number, chunk, terminal)
-    if reasons := Counter(removal.reason for removal in document.removed):
+        if only in (None, number):
+            yield from _chunk_lines(number, chunk, terminal)
+            if links := _links(document.text, chunk, numbers):
+                yield from terminal.indented(terminal.paint(f"Links: {links}", "faint"))
+    if only is None and (reasons := Counter(removal.reason for removal in document.removed)):
         listed = ", ".join(f"{count:,} {reason}" for reason, count in reasons.most_common())
         yield ""
         yield terminal.paint(f"{counted(reasons.total(), 'removal')}: {listed}", "faint")
@@ -97,7 +99,7 @@ def _outline_lines(sections: Sequence[Section]) -> Iterator[str]:
 
 
 def _chunk_lines(number: int, chunk: Chunk, terminal: Terminal) -> Iterator[str]:
-    about = [*labels.whereabouts(asdict(chunk)), labels.subject(chunk)]
+    about = [*labels.whereabouts(labels.row_of(chunk)), labels.subject(chunk)]
     size = labels.size(chunk) + ", overlaps the one before" * (chunk.overlap_with is not None)
     yield ""
     yield " ".join(
@@ -111,6 +113,20 @@ def _chunk_lines(number: int, chunk: Chunk, terminal: Terminal) -> Iterator[str]
         yield from terminal.indented(terminal.paint(f"Context: {prose.squeeze(chunk.context)}", "faint"))
     for line in chunk.text.split("\n"):
         yield from terminal.indented(printable(line, keep="\t"))
+    if chunk.cite_as:
+        yield from terminal.indented(terminal.paint(f"Cite as: {chunk.cite_as}", "faint"))
+
+
+def _links(text: str, chunk: Chunk, numbers: Mapping[str, int]) -> str:
+    """`Section 8.4 → [12]; Id. → 550 U.S. 544`."""
+    shown = []
+    for kind, start, end, target in chunk.links or ():
+        words = "note " * (kind == "note") + prose.squeeze(text[start:end])
+        if kind == "citation":
+            shown.append(words if words == target else f"{words} → {target}")
+        elif target in numbers:
+            shown.append(f"{words} → [{numbers[target]}]")
+    return "; ".join(dict.fromkeys(shown))
 
 
 def write_lines(lines: Iterable[str], stream: TextIO) -> None:
