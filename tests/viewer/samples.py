@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from lexchunk.model.rows import ChunkedDocument, Page, Removal, Section, Span
+from lexchunk.model.rows import ChunkedDocument, Link, Page, Removal, Section, Span
 from tests.report.rows import chunk
 
 MARKUP = "</title></style></script><img src=x onerror=\"document.title='run'\"><b id=planted>&amp;'"
@@ -59,6 +59,22 @@ def opinion():
     )
 
 
+LEASE = """LEASE AGREEMENT
+
+1. Definitions
+
+“Premises” means the ground floor of the mill at Larch Lane, with its yard.
+
+2. Rent
+
+The Tenant shall pay $900 a month for the Premises, subject to Section 3 and to 42 U.S.C. § 3604.
+
+3. Abatement
+
+Nothing is due for any month in which the mill is flooded or has no power.
+"""
+
+
 def hostile():
     labels = dict.fromkeys(
         [
@@ -70,9 +86,12 @@ def hostile():
             "defined_term",
             "speaker",
             "pinpoint",
+            "cite_as",
+            "legend",
         ],
         HOSTILE,
     )
+    labels["links"] = (Link("citation", 0, 9, HOSTILE),)
     row = chunk(HOSTILE, HOSTILE, section_path=(HOSTILE,), role="footnote", issues=(HOSTILE,), **labels)
     return replace(
         opinion(),

@@ -1,16 +1,28 @@
 """Both pages in headless Chromium, opened from files as a user opens them."""
 
+import json
+import shlex
 import shutil
+import subprocess
+import sys
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pytest
 
+import lexchunk
 from lexchunk.model.rows import Failure
+from lexchunk.pipelines.cli import main
 from lexchunk.report.render import build_report, render_html
 from lexchunk.tables.scan import digest_of
 from lexchunk.viewer.browser import render_document
+from tests.readers import test_images as images
+from tests.readers.pdf.building import block, line, pdf
+from tests.readers.samples import zipped
+from tests.readers.test_mail import mail
+from tests.readers.test_outlook import MSG
 from tests.report.rows import tables
-from tests.viewer.samples import FILLER, HOSTILE, MARKUP, hostile, opinion
+from tests.viewer.samples import FILLER, HOSTILE, LEASE, MARKUP, hostile, opinion
 
 pytestmark = pytest.mark.servers
 
@@ -50,7 +62,7 @@ def opened(browser, tmp_path):
             page.goto(path.as_uri() + fragment)
             yield page
         assert complaints == []
-        assert set(requests) == {path.as_uri()}
+        assert {url for url in requests if not url.startswith("data:")} == {path.as_uri()}
 
     return open_page
 
@@ -145,6 +157,128 @@ def test_the_outline_leads_to_a_section_and_follows_the_selection(opened):
         page.locator("#chunk-1").click()
         assert page.locator("#outline .selected").inner_text() == "I. FACTS"
         assert is_in_view(page.locator("#outline .selected"))
+
+
+def test_an_unknown_or_stale_address_gives_the_pages_own_chunk(opened, tmp_path):
+    with opened(render_document(opinion(), start_at=9), "#another-documents-chunk") as page:
+        assert selected(page) == "chunk-9"
+        (tmp_path / "page.html").write_text(render_document(opinion(), start_at=20), encoding="utf-8")
+        page.reload()
+        assert selected(page) == "chunk-20"
+
+
+def test_the_source_can_be_worked_by_keyboard(opened):
+    with opened(render_document(opinion(), start_at=1)) as page:
+        source = page.locator("#source")
+        page.keyboard.press("s")
+        assert source.evaluate("pane => pane.matches(':focus') && getComputedStyle(pane).outlineStyle") == "solid"
+        source.evaluate("pane => pane.scrollTop = pane.scrollHeight")
+        page.keyboard.press("Enter")
+        assert int(selected(page).removeprefix("chunk-")) > 20
+        assert is_in_view(page.locator("#source .selected u")) and is_in_view(page.locator("article:focus"))
+        page.keyboard.type("ss")
+        assert page.locator("article:focus").get_attribute("id") == selected(page)
+
+
+def test_stepping_back_shows_a_tall_chunks_top(opened):
+    document = opinion()
+    chunks = [replace(row, text="It runs on. " * 900) if at == 9 else row for at, row in enumerate(document.chunks)]
+    with opened(render_document(replace(document, chunks=tuple(chunks))), "#chunk-11") as page:
+        page.keyboard.press("k")
+        assert (
+            0 < page.locator("#chunk-10 .about").bounding_box()["y"] - page.locator("#chunks").bounding_box()["y"] < 40
+        )
+
+
+def test_the_source_is_legible_and_line_numbers_have_no_tag(opened):
+    document = opinion()
+    removed = tuple(replace(removal, reason="line_number") for removal in document.removed)
+    with opened(render_document(replace(document, removed=removed)), width=800) as page:
+        assert page.locator(".sheet").evaluate("sheet => parseFloat(getComputedStyle(sheet).fontSize)") >= 12
+        assert (page.locator(".sheet .removed").count(), page.locator("[data-reason]").count()) == (3, 0)
+
+
+def test_a_link_is_followed_and_back_returns(opened):
+    with opened(render_document(lexchunk.chunk_text(LEASE))) as page:
+        card = page.locator("article", has_text="$900")
+        assert card.locator("cite").inner_text() == "Lease Agreement § 2"
+        for words, target in (("Premises", "means the ground floor"), ("3", "Nothing is due")):
+            card.locator("a[href]", has_text=words).click()
+            assert target in page.locator("article.selected").inner_text()
+            page.go_back()
+            page.wait_for_selector("article.selected:has-text('$900')")
+
+
+def parcel(number):
+    return f"Parcel {number} was sold at auction in the spring, and its buyer took it with all faults."
+
+
+def darkest(page):
+    """Of the pixels of the page's picture that lie under the selected chunk's box: 0 is black."""
+    return page.evaluate(
+        """async () => {
+          const box = document.querySelector(".box"), image = box.parentElement.querySelector("img");
+          await image.decode();
+          const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+          context.drawImage(image, 0, 0, image.width, image.height);
+          const { data } = context.getImageData(box.offsetLeft, box.offsetTop, box.offsetWidth, box.offsetHeight);
+          return data.reduce((a, b) => Math.min(a, b));
+        }"""
+    )
+
+
+def test_a_chunk_is_shown_on_its_printed_page(opened, tmp_path):
+    words = ["Alder", "Birch", "Cedar", "Damson", "Elm", "Fir"]
+    pages = [
+        [*block(parcel(word), 500), *block(f"The {word} deed is lost, and no copy of it was ever made.", 300)]
+        for word in words
+    ]
+    (tmp_path / "a.zip").write_bytes(zipped({"a.pdf": pdf(*pages[:1], [], *pages[1:])}))
+    assert main(["show", str(tmp_path / "a.zip"), "--html", str(tmp_path / "view.html"), "--pages", "4"]) == 0
+    with opened((tmp_path / "view.html").read_text(encoding="utf-8")) as page:
+        assert "7 pages (no text read on 2)" in page.locator("header").inner_text()
+        assert page.locator("figure").count() == 4
+        page.locator("article", has_text="Parcel Birch").click()
+        assert is_in_view(box := page.locator("[data-page='3'] .box")) and darkest(page) < 120
+        place, height = box.bounding_box(), page.locator("[data-page='3']").bounding_box()["height"]
+        page.locator("[data-page='3']").click(position={"x": place["width"] / 2, "y": height * (1 - 303 / 792)})
+        assert "The Birch deed" in page.locator("article.selected").inner_text()
+        page.locator("article", has_text="Parcel Fir").click()
+        assert is_in_view(notice := page.locator(".absent.selected")) and "--pages 7" in notice.inner_text()
+        page.keyboard.press("t")
+        assert is_in_view(page.locator(".sheet .selected u").first) and not notice.is_visible()
+
+
+@images.needs_tesseract
+def test_from_a_firms_folder_to_a_passage_on_its_page(opened, tmp_path, monkeypatch, capsys):
+    order = pdf(block(parcel("Alder")) + [line("So ordered.", 600)])
+    files = {
+        "notice.msg": MSG,
+        "notice.eml": mail().as_bytes(),
+        "fax.tif": images.saved("TIFF", *map(images.scan, images.LINES), images.scan("")),
+        "photo.jpg": images.saved("JPEG", images.scan("The keys were handed over on Monday morning.")),
+        "screen.png": images.saved("PNG", images.scan("The deposit was returned in full on Friday.")),
+        **{f"order {number}.pdf": order for number in range(3)},
+        "cut.msg": MSG[:700],
+        "load.dat": "þBEGBATESþ\x14þENDBATESþ\r\n".encode(),
+    }
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in").mkdir()
+    for name, data in files.items():
+        (tmp_path / "in" / name).write_bytes(data)
+    subprocess.run([sys.executable, "-m", "lexchunk", "run", "in", "--output", "out", "--ocr"], check=True)
+    assert sorted(lexchunk.read_table("out", "errors")["reason"].to_pylist()) == ["corrupt", "unsupported_format"]
+    assert len(lexchunk.read_table("out", "documents")) == 9
+
+    with opened((tmp_path / "out/report.html").read_text(encoding="utf-8")) as report:
+        command = report.locator("code", has_text="--doc=fax.tif").first.text_content()
+    assert main(shlex.split(command)[1:]) == 0
+    with opened((tmp_path / "view.html").read_text(encoding="utf-8")) as page:
+        page.locator("article", has_text="keep the roof").click()
+        assert is_in_view(page.locator("[data-page='2'] .box")) and darkest(page) < 120
+
+    assert main(["search", "out", "auction", "--json"]) == 0
+    assert [hit["copies"] for hit in json.loads(capsys.readouterr().out)] == [3]
 
 
 def test_on_a_phone_nothing_covers_a_heading_and_labels_stay_legible(opened):

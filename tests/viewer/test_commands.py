@@ -11,7 +11,8 @@ import fsspec
 import pytest
 
 from lexchunk.pipelines.cli import main
-from tests.viewer.samples import ESCAPES, MARKUP
+from tests.readers.pdf.building import block, pdf
+from tests.viewer.samples import ESCAPES, LEASE, MARKUP
 
 RENT = "The tenant paid the rent on the first day of every month for two years and then stopped without notice."
 JURY = "A jury heard the evidence over three days in March, and it found for the landlord on every count."
@@ -108,7 +109,8 @@ def test_a_reader_that_stops_early_causes_no_traceback(tmp_path):
 
 def test_search_lists_document_page_section_and_snippet(lexchunk, output):
     found = lexchunk("search", output, "tenant", "notice")
-    title, place, text = found.out.splitlines()[:3]
+    title, citation, place, text = found.out.splitlines()[:4]
+    assert citation.startswith("    lease")
     assert title.startswith("1. lease (score ")
     assert place == "    p. 1 · BACKGROUND"
     assert text == "    " + RENT.replace("tenant", "**tenant**").replace("notice", "**notice**")
@@ -126,6 +128,40 @@ def test_search_filters_and_names_the_document(lexchunk, output):
     assert found.out.splitlines()[1:3] == ["    Ames v. Bell", f"    {JURY.replace('jury', '**jury**')}"]
     assert found.err == "1 of 1 chunk selected by --where matched.\n"
     assert "'cuort' is no column" in lexchunk("search", output, "jury", "--where", "cuort=x", status=2).err
+
+
+def test_equal_chunks_are_one_hit_after_any_filter(lexchunk, output):
+    def hits(*options):
+        found = json.loads(lexchunk("search", output, '"three days"', "--json", *options).out)
+        return [(hit["doc_id"], hit["copies"]) for hit in found]
+
+    assert hits() == [("verdict", 2)]
+    assert hits("--copies") == [("verdict", 2), ("lease", 2)]
+    assert hits("--where", "doc_id=LEASE") == [("lease", 1)]
+    assert "one of 2 equal chunks" in lexchunk("search", output, "jury").out
+
+
+def test_a_hit_gives_its_links_and_the_command_that_opens_it(lexchunk, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in/lease.txt").write_text(LEASE, encoding="utf-8")
+    (order := tmp_path / "in/order.pdf").write_bytes(pdf(block(JURY)))
+    subprocess.run([sys.executable, "-m", "lexchunk", "run", "in", "--output", "my out", "--workers", "1"], check=True)
+    found = lexchunk("search", "my out", "month", "--related", "--where", "cites=42 U.S.C. § 3604").out
+    assert "\n    Lease Agreement § 2\n" in found
+    assert "→ term (Lease Agreement § 1): “Premises” means" in found
+    assert "→ section (Lease Agreement § 3): Nothing is due" in found
+    shown = lexchunk(*shlex.split(found.splitlines()[-2])[1:-2]).out
+    assert "Cite as: Lease Agreement § 2" in shown and re.search(r"Links: Premises → \[\d]; .*3 → \[\d]", shown)
+
+    command, page = shlex.split(lexchunk("search", "my out", "jury").out.splitlines()[-2])[1:], tmp_path / "view.html"
+    lexchunk(*command)
+    assert "<figure" in page.read_text("utf-8") and "was changed" not in page.read_text("utf-8")
+    order.write_bytes(pdf(block(RENT)))
+    lexchunk(*command)
+    assert "was changed" in page.read_text("utf-8")
+    order.unlink()
+    assert "order.pdf are left out" in lexchunk(*command).err and "<figure" not in page.read_text("utf-8")
 
 
 def test_the_report_gives_a_command_that_opens_an_example(lexchunk, output, tmp_path, monkeypatch):

@@ -1,19 +1,23 @@
 import io
 import re
+from dataclasses import replace
 
 import lxml.html
 import pytest
+from PIL import Image
 from hypothesis import given
 from hypothesis import strategies as st
 
 import lexchunk
 from lexchunk.display.strings import page_range, printable
-from lexchunk.model.rows import Failure
+from lexchunk.model.rows import Failure, Page
 from lexchunk.report.render import build_report, render_html
 from lexchunk.tables.scan import digest_of
 from lexchunk.viewer.browser import render_document
 from lexchunk.viewer.joins import find_joins
+from lexchunk.viewer.pictures import draw_pages
 from lexchunk.viewer.terminal import Terminal, document_lines, write_lines
+from tests.readers.pdf.building import line, pdf
 from tests.report.rows import tables
 from tests.samples import CHARACTERS
 from tests.viewer.samples import HOSTILE, MARKUP, SOURCE, hostile, opinion
@@ -49,6 +53,22 @@ def test_the_page_marks_removals_footnotes_overlaps_seams_and_pages():
     assert [e.get("data-label") for e in source.find_class("page")] == ["Page 1", "Page 2, cited as 8"]
     card = page.get_element_by_id("chunk-2")
     assert (of_class(card, "shared"), of_class(card, "badge")) == (["It leased a floor."], ["bad_end"])
+
+
+def test_a_divider_gives_no_label_where_the_cited_page_turns_in_mid_page():
+    first, second = opinion().pages
+    page = lxml.html.fromstring(render_document(replace(opinion(), pages=(first, second, Page(200, 2, "9")))))
+    assert [e.get("data-label") for e in page.xpath("//*[@data-label]")][1:] == ["Page 2", "p. 9"]
+
+
+def test_what_is_marked_for_redaction_is_black_in_the_picture(tmp_path):
+    redaction = "/Annots [<< /Subtype /Redact /Rect [70 690 200 715] >>]"
+    (path := tmp_path / "a.pdf").write_bytes(
+        pdf([line("Account 12345678", 700), line("It is closed.", 600)], entries=redaction)
+    )
+    picture = draw_pages(next(lexchunk.chunk_file(path)), str(path), 1, 1, lexchunk.Config()).pages[1]
+    area = [round(points * picture.height / 792) for points in (74, 81, 196, 98)]
+    assert Image.open(io.BytesIO(picture.jpeg)).convert("L").crop(area).getextrema()[1] < 40
 
 
 @given(

@@ -21,8 +21,7 @@ from lexchunk.viewer.targets import chunk_numbers
 if TYPE_CHECKING:
     from lexchunk.viewer.pictures import Pictures
 
-USUAL_COLUMNS = 88  # a typed line, and room for a label
-MOST_COLUMNS = 130  # longer lines are paragraphs
+TYPED_LINE = 92
 OPENING_CHARS = 50
 
 _QUIET = ("line_number", "time_stamp", "markup")
@@ -65,7 +64,7 @@ def render_document(document: ChunkedDocument, start_at: int | None = None, pict
         tag(
             "div",
             tag("div.printed", _printed(document, pictures)) if pictures else None,
-            tag("div.sheet", _source(document, joins), style=f"--columns:{_columns(document.text)}"),
+            tag("div.sheet" + ".wide" * _is_wide(document.text), _source(document, joins)),
             id="source",
             tabindex=0,
             role="region",
@@ -123,11 +122,10 @@ def _href(numbers: Mapping[str, int], target: str) -> str | None:
     return f"#chunk-{numbers[target]}" if target in numbers else None
 
 
-def _columns(text: str) -> int:
-    """How many characters to fit across the pane, so that hard-wrapped lines don't wrap again."""
+def _is_wide(text: str) -> bool:
+    """Its wrapped lines would wrap again in a fixed-width font."""
     lengths = sorted(len(line.rstrip()) for line in text.splitlines() if line.strip()) or [0]
-    usual = lengths[len(lengths) * 95 // 100]
-    return max(usual, USUAL_COLUMNS) if usual <= MOST_COLUMNS else USUAL_COLUMNS
+    return lengths[len(lengths) * 95 // 100] > TYPED_LINE
 
 
 def _source(document: ChunkedDocument, joins: Sequence[Joins]) -> Iterator[Content]:
