@@ -230,7 +230,10 @@ def darkest(page):
 def test_a_chunk_is_shown_on_its_printed_page(opened, tmp_path):
     words = ["Alder", "Birch", "Cedar", "Damson", "Elm", "Fir"]
     pages = [
-        [*block(parcel(word), 500), *block(f"The {word} deed is lost, and no copy of it was ever made.", 300)]
+        [
+            *block(parcel(word), 500),
+            *block(f"The {word} deed is lost, and the clerk of the county says that no copy of it was ever made.", 300),
+        ]
         for word in words
     ]
     (tmp_path / "a.zip").write_bytes(zipped({"a.pdf": pdf(*pages[:1], [], *pages[1:])}))

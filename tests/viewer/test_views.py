@@ -50,7 +50,7 @@ def test_the_page_marks_removals_footnotes_overlaps_seams_and_pages():
     assert of_class(source, "note") == ["A note on the lease."]
     assert of_class(source, "shared") == ["It leased a ﬂoor."]
     assert len(source.find_class("seam")) == 2
-    assert [e.get("data-label") for e in source.find_class("page")] == ["Page 1", "Page 2, cited as 8"]
+    assert [e.get("data-label") for e in source.find_class("page")] == ["Page 1, cited as 7", "Page 2, cited as 8"]
     card = page.get_element_by_id("chunk-2")
     assert (of_class(card, "shared"), of_class(card, "badge")) == (["It leased a floor."], ["bad_end"])
 

@@ -13,7 +13,7 @@ from lexchunk.readers.decoding import decode_file
 from lexchunk.readers.mail.parts import children, content, is_body
 from lexchunk.readers.mail.quoting import find_messages, find_paragraphs, read_lines
 from lexchunk.readers.markup.elements import QUOTATION, Element
-from lexchunk.readers.markup.parsers import _parse_html as parse_html
+from lexchunk.readers.markup.parsers import parse_html
 from lexchunk.readers.markup.trees import lay_out_tree
 
 _FLOWED_LINE = re.compile(r"(>*+) ?(.*)")
