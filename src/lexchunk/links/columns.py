@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
 from itertools import pairwise, repeat
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -33,11 +35,12 @@ def link_columns(frame: Frame, paragraphs: Sequence[Paragraph], chunks: Columns,
     repaired, provisions = Repaired(paragraphs), Provisions(SectionIndex(frame))
     table = _Table(repaired, chunks)
     table.add("citation", _citations(repaired, citations))
-    table.add("section", [*section_pointers(frame, repaired, provisions)])
-    table.add("note", [*_notes(repaired, chunks)])
+    table.add("section", section_pointers(frame, repaired, provisions))
     if uses := find_uses(frame, repaired, provisions):
         table.add_terms(uses)
-    return table.columns()
+    links, cites = table.columns()
+    _add_notes(links, frame, repaired, chunks)
+    return {"links": links, "cites": cites}
 
 
 def _citations(repaired: Repaired, with_eyecite: bool) -> list[Pointer]:
@@ -50,20 +53,28 @@ def _citations(repaired: Repaired, with_eyecite: bool) -> list[Pointer]:
     return with_cases(repaired, authorities)
 
 
-def _notes(repaired: Repaired, chunks: Columns) -> Iterator[Pointer]:
+def _notes(repaired: Repaired, chunks: Columns) -> dict[int, tuple[str, str]]:
+    """By the offset of its marker, each note's label and first chunk."""
     notes: dict[int, tuple[str, str]] = {}
     for role, paragraph, chunk_id in zip(chunks["role"], chunks["paragraph"], chunks["chunk_id"], strict=True):
         if role != "body" and (place := repaired.paragraphs[paragraph].place).marker is not None:
             notes.setdefault(place.marker, (place.footnote_label or " ", chunk_id))
-    if not notes:
-        return
-    positions = repaired.positions(list(notes))
-    for (marker, (label, chunk_id)), start, offset in zip(
-        notes.items(), positions.tolist(), repaired.offsets(positions).tolist(), strict=True
-    ):
-        if offset == marker and start >= 0:
-            bracketed = _BRACKETED_MARKER.match(repaired.text, start)
-            yield Pointer(start, bracketed.end() if bracketed else start + len(label), chunk_id)
+    return notes
+
+
+def _add_notes(links: list[tuple[Link, ...]], frame: Frame, repaired: Repaired, chunks: Columns) -> None:
+    """A marker in a heading is in no chunk, so the first chunk under the heading has its link."""
+    notes = _notes(repaired, chunks)
+    body = [row for row, role in enumerate(chunks["role"]) if role == "body"] if notes else []
+    starts, ends = ([chunks[edge][row] for row in body] for edge in ("start_char", "end_char"))
+    for marker, (label, chunk_id) in notes.items():
+        bracketed = _BRACKETED_MARKER.match(frame.source.text, marker)
+        link = Link("note", marker, bracketed.end() if bracketed else marker + len(label), chunk_id)
+        first, stop = bisect_right(ends, marker), bisect_right(starts, marker)
+        cut = bisect_right(frame.cuts, marker, key=attrgetter("end"))
+        in_heading = any(start <= marker and reason == "heading" for start, _, reason in frame.cuts[cut : cut + 1])
+        for row in body[first : first + 1 if in_heading else stop]:
+            links[row] = tuple(sorted((*links[row], link), key=attrgetter("start_char")))
 
 
 class _Table:
@@ -104,11 +115,11 @@ class _Table:
         columns = uses.starts[items[kept]], uses.ends[items[kept]], self._ids[homes[kept]]
         self._rows.append((chunks[kept], np.full(kept.sum(), "term", object), *columns))
 
-    def columns(self) -> Columns:
+    def columns(self) -> tuple[list[tuple[Link, ...]], list[tuple[str, ...]]]:
         count = len(self._ids)
         cites: list[tuple[str, ...]] = [()] * count
         if not self._rows:
-            return {"links": [()] * count, "cites": cites}
+            return [()] * count, cites
         chunks, kinds, starts, ends, targets = map(np.concatenate, zip(*self._rows, strict=True))
         rows, ends = self._order[chunks], np.minimum(ends, self._ends[chunks])
         order = np.lexsort((starts, rows))
@@ -120,4 +131,4 @@ class _Table:
         ]
         for row in set(rows[kinds == "citation"].tolist()):
             cites[row] = tuple(dict.fromkeys([link.target for link in links[row] if link.kind == "citation"]))
-        return {"links": links, "cites": cites}
+        return links, cites

@@ -17,6 +17,8 @@ SUBDIVISIONS = prose.words(
     "paragraph subsection subclause subparagraph subarticle subregulation subrule subdivision point"
 )
 
+_TIERS = SCHEDULES, CONTAINERS, {"article"}, PROVISIONS - {"article"}, {"subsection"}, {"paragraph"}
+_RANKS = {kind: rank for rank, kinds in enumerate(_TIERS) for kind in kinds}
 _KINDS = sorted(SCHEDULES | CONTAINERS | PROVISIONS | SUBDIVISIONS)
 _SHORT = {"sec": "section", "art": "article", "para": "paragraph", "subsec": "subsection"}
 _SPELLINGS = (
@@ -31,7 +33,7 @@ _SIGNS = re.compile("§§?+"), re.compile("¶¶?+")
 _ENCLOSED = r"\( (?: \d{1,3}[A-Za-z]{0,2} (?:\.\d)? | [a-z]{1,2} | [A-Z]{1,2} | [ivx]{3,6} | [IVX]{3,6} ) \)"
 _NUMBER = rf"""(?P<number>
     (?: (?P<head> \d{{1,5}}+ (?:[A-Z]{{1,3}}|[a-z])? (?: \.\d++[A-Za-z]? | \.[A-Za-z]\b | -\d{{3,}}+ )*+
-                | (?: [IVXL]{{1,6}} | [A-Z] ) (?: [.-] (?:\d++|[A-Z]\b) | \d\d? )*+ ) (?!\w)
+                | (?: [IVXL]{{1,6}} (?:–[A-H]\b)? | [A-Z] ) (?: [.-] (?:\d++|[A-Z]\b) | \d\d? )*+ ) (?!\w)
       | {_ENCLOSED} )
     (?: \.?\ ? {_ENCLOSED} )*+ )"""
 _TITLE = r"(?: \ +[(\[] [“\"‘]? [A-Z] [^()\[\]\n]{2,80} [)\]] )?+"
@@ -69,7 +71,7 @@ _OWNER = re.compile(
 _OWNER_BEFORE = re.compile(
     r"""(?: (?P<this> \b(?i:this|these) )
           | \b (?: said | former | new | Code | Act | Law | Statutes | Constitution | Regulations? | [A-Z]{3,5} ) ,?
-          | \b (?: Act | (?:19|20)\d\d | [A-Z]\w*\. | title\ \d+ | ch\.\ \d+ ) ,
+          | \b (?: Act | (?:19|20)\d\d | [A-Z]\w*\. | title\ \d+ | ch\.\ \d+ | ed\. ) ,
           | \b (?: [A-Z]\.[A-Z] | Stats? | Ann | Regs? | Const | Proc | Civ ) \.
           | [a-z,]\ (?: [A-Z][\w’'-]*\ )* [A-Z][\w’'-]* ) \ +$""",
     re.VERBOSE,
@@ -94,7 +96,7 @@ class Mention:
     kind: str
     numbers: list[Number]
     owner: str | None = None
-    """Whose provision the words round it say that it is: `here`, `other`, `this article` or `the agreement`."""
+    """Whose provision the words round it say that it is: `here`, `other`, `this`, `this article` or `the agreement`."""
     within: Mention | None = None
     """The mention that it is a part of."""
 
@@ -138,7 +140,7 @@ def _read(text: str, start: int, word: str, match: re.Match[str]) -> Mention:
         named = (after["this"] and f"this {after['this']}") or (after["the"] and f"the {after['the']}")
         mention.owner = named.lower() if named else "here" if after["here"] else "other"
     if not mention.owner and (before := _OWNER_BEFORE.search(text, max(0, start - _REACH), start)):
-        mention.owner = "here" if before["this"] else "other"
+        mention.owner = "this" if before["this"] else "other"
     return mention
 
 
@@ -169,17 +171,17 @@ def _relate(text: str, mention: Mention, following: Mention) -> None:
     between = text[mention.end : following.start]
     if _WITHIN.fullmatch(between):
         mention.owner, mention.within = None, following
-    elif between.strip(" ") in (",", "", "(") and _rank(mention.kind) < _rank(following.kind):
+    elif between.strip(" ") in (",", "", "(") and _is_part_of(following, mention):
         mention.owner, mention.within = following.owner or mention.owner, following.within
         following.owner, following.within = None, mention
     elif _BESIDE.fullmatch(between):
-        if not mention.owner and _rank(mention.kind) == _rank(following.kind):
+        if not mention.owner and mention.kind == following.kind:
             mention.owner, mention.within = following.owner, following.within
         elif not mention.owner and following.owner == "other":
             mention.owner = "other"
 
 
-def _rank(kind: str) -> int:
-    return (
-        0 if kind in SCHEDULES else 1 if kind in CONTAINERS else 2 if kind == "article" else 3 + (kind in SUBDIVISIONS)
-    )
+def _is_part_of(inner: Mention, outer: Mention) -> bool:
+    """Not in the list `section 3, subsection 4(2)`."""
+    is_whole_number = outer.kind == "section" and len(inner.numbers[0].steps) > 1 and inner.numbers[0].head > 0
+    return _RANKS.get(outer.kind, len(_RANKS)) < _RANKS.get(inner.kind, len(_RANKS)) and not is_whole_number

@@ -31,6 +31,14 @@ class Provisions:
         self.numbers = [number for _, number in labels]
 
     @cached_property
+    def schedules(self) -> list[int]:
+        """The innermost schedule that holds each section, and last that of `ROOT`."""
+        schedules = [ROOT] * (len(self.sections) + 1)
+        for place, (parent, kind) in enumerate(zip(self.index.parents, self.kinds, strict=True)):
+            schedules[place] = place if kind in SCHEDULES else schedules[parent]
+        return schedules
+
+    @cached_property
     def numbered(self) -> dict[Steps, list[int]]:
         """The sections that a number may mean when it stands alone."""
         found = defaultdict(list)
@@ -40,7 +48,7 @@ class Provisions:
             whole = steps_of(" ".join(section.designation))
             if whole and whole != number:
                 found[whole].append(place)
-            if kind or whole == number or len(number) > 1 or (not whole and section.title):
+            if kind or whole == number or len(number) > 1 or not whole:
                 found[number].append(place)
         return found
 
@@ -51,7 +59,7 @@ class Provisions:
         holders: dict[int, int] = {ROOT: ROOT}
         for place, (parent, number) in enumerate(zip(self.index.parents, self.numbers, strict=True)):
             holders[place] = place if number else holders[parent]
-            if number:
+            if number and self.kinds[place] not in CONTAINERS:
                 found[holders[parent], number[-1]].append(place)
         return found
 
@@ -61,12 +69,10 @@ class Provisions:
             yield section
             section = self.index.parents[section]
 
-    def schedule_of(self, section: int) -> int:
-        return next((above for above in self.around(section) if self.kinds[above] in SCHEDULES), ROOT)
-
     def enclosing(self, section: int, kind: str | None) -> int:
         """What `this Part` or `this section` means within that section."""
-        named = next((above for above in self.around(section) if kind and self.kinds[above] == kind), ROOT)
-        if named != ROOT or not kind or kind in SCHEDULES or kind in CONTAINERS:
-            return named
-        return next((above for above in self.around(section) if len(self.sections[above].designation) == 1), ROOT)
+        around = list(self.around(section)) if kind else []
+        found = [above for above in around if self.kinds[above] == kind]
+        if kind not in SCHEDULES and kind not in CONTAINERS:  # `SECTION 2` of a chapter is not cited, and no provision.
+            found = [above for above in found + around if len(self.sections[above].designation) == 1] or found
+        return found[0] if found else ROOT

@@ -33,7 +33,7 @@ _INTRODUCES = re.compile(
                        ,? (?:\ (?:the|an?))? \ + ) ) $""",
     re.VERBOSE | re.IGNORECASE,
 )
-_ALSO = re.compile(r"[”\"’],? (?:or|and) (?:the |an? )?$")
+_OF_DEFINITION = re.compile(r"this (?:definition|sentence)\b")
 _POINTS_ELSEWHERE = re.compile(r"the meanings? (?:\w+ ){0,5}(?:in|by) |\b(?:is|as) defined in ")
 _SCOPE = re.compile(
     r"\b(?:[Ii]n|[Ff]or\s+(?:the\s+)?purposes?\s+of)\s+this\s+([\w-]+)(?=[^.]{0,40}?(?:[,:—–“\"‘-]|\sthe\s))"
@@ -63,6 +63,7 @@ def find_uses(frame: Frame, repaired: Repaired, provisions: Provisions) -> Uses 
     by_term: dict[str, list[Definition]] = defaultdict(list)
     for definition in sorted(_definitions(frame, repaired), key=lambda definition: definition.position):
         by_term[definition.term].append(definition)
+    by_term = {term: found for term, found in by_term.items() if len(term) > 1}
     if not by_term:
         return None
     terms, is_law = list(by_term), frame.doc_type in ("statute", "regulation")
@@ -98,7 +99,7 @@ def _definitions(frame: Frame, repaired: Repaired) -> Iterator[Definition]:
         term, start = prose.squeeze(match["term"].rstrip("’")), match.start()
         is_name = term[0].isupper() and (" " not in term or prose.is_title(term))
         if match["means"]:
-            if not frame.habits.quotes_definitions:
+            if not frame.habits.quotes_definitions and not _OF_DEFINITION.search(text, max(0, start - 40), start):
                 yield Definition(term, start + 1)
         elif is_name or (term.startswith("the ") and not frame.habits.quotes_definitions):
             before = text[max(0, start - _HEAD) : start].rpartition("\n")[2]
@@ -163,7 +164,7 @@ class _Scopes:
             section = provisions.index.at(offset)
             scope = self._scope(definition, section, offset)
             if scope == ROOT and homes:
-                scope = provisions.schedule_of(section)
+                scope = provisions.schedules[section]
             homes.setdefault(scope, definition.position)
         return homes
 

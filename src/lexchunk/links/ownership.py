@@ -1,0 +1,93 @@
+"""Whether a reference is to the document's own provision, or to another instrument's."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Sequence
+
+from lexchunk.links.mentions import PROVISIONS, SCHEDULES, Mention
+from lexchunk.links.provisions import Provisions
+from lexchunk.links.repaired import Repaired
+from lexchunk.model.outline import ROOT
+from lexchunk.model.stages import Frame
+from lexchunk.text import prose
+
+# Each pattern opens with a literal, which the engine finds many times faster, and looks back for what comes before.
+_THIS = re.compile(r"his (?<=\b[Tt]his )([A-Z]\w+|section|clause|article|rule|regulation)")
+_AMENDMENTS = (
+    re.compile(
+        r"""ded (?: (?<=amended) (?: (?<=[isrb][se]\ amended) | (?<=(?:reby|ther)\ amended) ) )
+        (?: (?P<follows> ,?\ as\ follows | \ in\ accordance\ with\ (?:sub|sec|para) )
+          | \ ?[—:–] | ,?\ (?: to\ (?:read|add) | in\ (?:its|their|sub|sec|para|the\ def) | and\ restated\ (?:in|to|as)
+                             | by\ (?:the\ )?(?:add|insert|delet|strik|substitut|replac|repeal|omit|re(?:num|des)) ) )""",
+        re.VERBOSE,
+    ),
+    re.compile(r"sert(?<= insert)(?:ed)?(?: ?[—:–]| [“‘\"])"),
+    re.compile(r"bstitute(?<= substitute)d?(?: therefor)?(?: ?[—:–]| [“‘\"])"),
+)
+_AMENDING_TITLE = re.compile(r"\bamend(?:ment|ing)\b(?!s? (?:and|or)\b)|\bto amend\b", re.IGNORECASE)
+_INSTRUMENTS = sorted(prose.words("agreement contract amendment addendum plan lease policy license licence deed"))
+_FEWEST_ARTICLES = 10
+
+
+class Ownership:
+    def __init__(self, frame: Frame, repaired: Repaired, provisions: Provisions, mentions: Sequence[Mention]) -> None:
+        self._repaired, self._provisions = repaired, provisions
+        articles = sum(kind == "article" for kind in provisions.kinds)
+        self.is_court_paper = frame.doc_type in ("opinion", "filing", "transcript") and articles < _FEWEST_ARTICLES
+        self._is_filing = frame.doc_type == "filing"
+        self._is_amendment = bool(_AMENDING_TITLE.search(frame.caption.title or ""))
+        self._amending = [] if self.is_court_paper else self._amending_edges()
+        selves = Counter(() if self.is_court_paper else map(str.lower, _THIS.findall(repaired.text)))
+        name = max(_INSTRUMENTS, key=selves.__getitem__)
+        self._own_name = f"the {name}" if selves[name] and not self._is_amendment else None
+        """A contract that says `this Agreement` may say `the Agreement` too."""
+
+        # Regulations that speak of `regulation 3` and `section 7 of the Act` mean the Act by a bare `section 9` too.
+        self._balance: Counter[str] = Counter()
+        for mention in mentions:
+            self._balance[mention.kind] += -1 if mention.owner in ("other", "the act") else 1
+        usual = ("section", "clause", "article", *("rule", "regulation") * (frame.doc_type in ("regulation", "statute")))
+        own = {kind for kind in PROVISIONS if selves[kind] or kind in provisions.kinds or (self._balance[kind] > 0 and kind in usual)}
+        self._foreign_kinds = PROVISIONS - (own or {"section"}) - {"recital"}
+
+    def _amending_edges(self) -> list[int]:
+        """Where the source's amending provisions start and end, in turn."""
+        repaired, index = self._repaired, self._provisions.index
+        edges: list[int] = []
+        found = sorted((match.start(), bool(match.lastgroup)) for one in _AMENDMENTS for match in one.finditer(repaired.text))
+        for position, governs_siblings in found:
+            spans = repaired.paragraphs[repaired.paragraph_at(position)].spans
+            section = index.at(spans[0].start_char)
+            if governs_siblings:  # `(1) The Act is amended as follows.`
+                section = self._provisions.enclosing(section, "section")
+            end = max(spans[-1].end_char, 0 if section == ROOT else index.sections[section].end_char)
+            if edges and spans[0].start_char <= edges[-1]:
+                edges[-1] = max(end, edges[-1])
+            else:
+                edges += spans[0].start_char, end
+        return edges
+
+    def is_ours(self, mention: Mention, offset: int) -> bool:
+        owner, kind, first = mention.owner or "", mention.kind, mention.numbers[0]
+        is_here = owner.startswith(("here", "this"))
+        if bisect_right(self._amending, offset) % 2:
+            return owner == "this amendment"
+        if self.is_court_paper:  # `paragraph 12 above` and `Part II` are its own, and `section 5 above` is quoted.
+            if (owner and not is_here) or self._is_quoted(mention.start):
+                return False
+            if kind in ("part", "section"):
+                return first.steps[0].isupper() and first.head > 0 and (is_here or self._balance[kind] > 0)
+            return (kind == "paragraph" and is_here and first.head > 0) or (kind in SCHEDULES and (is_here or self._is_filing))
+        if owner:
+            return is_here or owner == self._own_name
+        if self._is_amendment and first.head and kind not in SCHEDULES:
+            return False
+        return kind not in self._foreign_kinds
+
+    def _is_quoted(self, position: int) -> bool:
+        start = self._repaired.starts[self._repaired.paragraph_at(position)]
+        before = self._repaired.text[max(start, position - 2000) : position]
+        return before.rfind("“") > before.rfind("”") or before.count('"') % 2 == 1
