@@ -24,6 +24,8 @@ from lexchunk.links.repaired import Pointer, Repaired
 _WORD = r"(?: [A-Z\d§(&_][^\s;]*+ | (?:at|of|ch\.|c\.|tit\.|art\.|[a-z]\.\S*)(?=\ ) )"
 _RUN = re.compile(rf"(?<![\w.]) {_WORD} (?:\ {{1,3}} {_WORD}){{0,40}}", re.VERBOSE)
 _MAY_CITE = re.compile(r"\d[ -]+\(?[A-Z].*\d|[A-Z].*(?:§|\.,? \d)")
+_NEXT_VOLUME = re.compile(r"(?<=\d), \d+$")
+"""The end of `Pub. L. 116-283, 134`, which goes on `Stat. 3388`."""
 _DIGITS = re.compile(r"\d+")
 _SHORT_FORM = re.compile(
     r"""(?: (?P<id> \b[Ii](?:bi)?d\. )
@@ -97,7 +99,7 @@ def _extractors(words: str) -> list[Any]:
 
 
 def _tokens(text: str) -> Iterator[_Cited]:
-    for run in _RUN.finditer(text):
+    for run in _RUN.finditer(text.replace("–", "-")):
         if _MAY_CITE.search(words := run[0]):
             matches = [(one, match) for one in _extractors(_DIGITS.sub("0", words)) for match in one.get_matches(words)]
             tokens = [one.get_token(match) for one, match in matches]
@@ -111,8 +113,9 @@ def _read(token: Any, offset: int) -> _Cited:
     names = {edition.short_name for edition in editions}
     reporter = names.pop() if len(names) == 1 else groups.get("reporter")  # `Wash.` may be either of two
     if editions[0].reporter.source == "laws" or not groups.get("volume"):
-        spelt = str(token).replace(groups.get("reporter") or "", reporter or "", 1)
-        cited.target = None if token.short else " ".join(re.sub(r",? *§+ *", " § ", spelt).split())
+        spelt = str(token) if "subject" in groups else str(token).replace(groups.get("reporter") or "", reporter or "", 1)
+        spelt = re.sub(r",? *§+ *", " § ", _NEXT_VOLUME.sub("", spelt))
+        cited.target = None if token.short else " ".join(spelt.split())
     else:
         cited.volume = f"{groups['volume']} {reporter}"
     if page := _DIGITS.match(groups.get("page") or ""):
@@ -174,7 +177,6 @@ class _Resolver:
         full = next((one for one in previous.parallels if one.holds(page)), None)
         if not full or form["other"]:
             return None
-        if page and page >= _TELLING_PAGE and (full.page or 0) >= _TELLING_PAGE:
-            return full
-        is_blocked = any(pattern.search(self._text, tail, cited.start) for pattern in (_CITES_RECORD, _CITES_LAW))
-        return None if is_blocked else full
+        is_telling = page is not None and (full.page or 0) >= _TELLING_PAGE
+        others = (_CITES_RECORD,) if is_telling else (_CITES_RECORD, _CITES_LAW)
+        return None if any(pattern.search(self._text, tail, cited.start) for pattern in others) else full

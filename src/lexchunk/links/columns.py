@@ -21,20 +21,21 @@ from lexchunk.links.terms import Uses, find_uses
 from lexchunk.links.words import Integers
 from lexchunk.model.outline import SectionIndex
 from lexchunk.model.rows import Link
-from lexchunk.model.stages import Frame, Paragraph
+from lexchunk.model.stages import Frame, Paragraph, Validated
 
 Columns = Mapping[str, Sequence[Any]]
 
 _BRACKETED_MARKER = re.compile(r"\[[^\s\]]{1,12}\]")
 
 
-def link_columns(frame: Frame, paragraphs: Sequence[Paragraph], chunks: Columns, citations: bool) -> Columns:
+def link_columns(frame: Frame, paragraphs: Sequence[Paragraph], rows: Validated, citations: bool) -> Columns:
     """`links` and `cites`, for chunks that were made of those paragraphs."""
-    if not chunks["text"]:
+    chunks = rows.chunks
+    if not rows.chunk_count:
         return {"links": (), "cites": ()}
     repaired, provisions = Repaired(paragraphs), Provisions(SectionIndex(frame))
     table = _Table(repaired, chunks)
-    table.add("citation", _citations(repaired, citations))
+    table.add("citation", [one for one in _citations(repaired, citations) if one.target != rows.document.get("citation")])
     table.add("section", section_pointers(frame, repaired, provisions))
     if uses := find_uses(frame, repaired, provisions):
         table.add_terms(uses)

@@ -27,6 +27,8 @@ from lexchunk.text import prose
 from lexchunk.text.roman import ROMANS
 
 _INTERCHANGEABLE = SUBDIVISIONS | {"section", "clause", "article"}
+_MAIN_KINDS: dict[str | None, frozenset[str]] = {"statute": frozenset({"section"}), "regulation": PROVISIONS}
+"""In legislation, these mean the main text also when a schedule says them."""
 _OTHER_NUMERAL = dict(pair for roman, value in ROMANS.items() for pair in permutations((roman.upper(), str(value))))
 _INLINE_LABEL = re.compile(r" \((\w{1,4})\) ")
 _SPACE = re.compile(r"\s*")
@@ -186,13 +188,16 @@ class _Resolver:
         index, schedules = self._index, self._provisions.schedules
         if mention.kind not in SCHEDULES:
             found = [section for section in found if index.holds(schedules[section], here)]
-            is_main = schedules[here] in self._paragraphed or self._frame.doc_type in ("statute", "regulation")
-            if is_main and mention.kind in PROVISIONS and (not mention.owner or mention.owner == "this act"):
+            main_kinds = PROVISIONS if schedules[here] in self._paragraphed else _MAIN_KINDS.get(self._frame.doc_type, ())
+            if mention.kind in main_kinds and mention.owner in (None, "this act"):
                 found = [section for section in found if schedules[section] != schedules[here]] or found
         if len(found) < 2:
             return found
         # A section comes after all that hold it, so the innermost of them has the highest index.
-        ranks = [(index.common(here, section), bool(index.sections[section].designation)) for section in found]
+        ranks = [
+            (index.common(here, one), bool(index.sections[one].designation), index.holds(index.parents[one], here))
+            for one in found
+        ]
         best = max(ranks)
         return [section for section, rank in zip(found, ranks, strict=True) if rank == best]
 

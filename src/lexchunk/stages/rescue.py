@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
 from operator import attrgetter
@@ -41,6 +42,7 @@ def rescue_fragments(document: Stripped, config: Config) -> Rescued:
     contexts = ContextFinder(index, mark_turns(parts, frame.turns, min_chars) if frame.turns else {}, splitter)
 
     paragraphs, doc_id = [], frame.source.doc_id
+    stamps = [cut.start for cut in frame.cuts if cut.reason in ("bates_number", "legend")]
     for _, neighbours in groupby(parts, attrgetter("paragraph.place")):
         groups: list[Group] = []
         for part in neighbours:
@@ -48,7 +50,10 @@ def rescue_fragments(document: Stripped, config: Config) -> Rescued:
                 groups[-1].add(part, joint)
             else:
                 groups.append(Group([part], part.size))
-        for group in _join_small(groups, min_chars, index) if len(groups) > 1 else groups:
+        if len(groups) > 1:  # The page after a stamp may be another document, so nothing small joins across one.
+            pages = groupby(groups, lambda group: bisect_left(stamps, group.parts[0].paragraph.origins[0]))
+            groups = [group for _, own in pages for group in _join_small(list(own), min_chars, index)]
+        for group in groups:
             head = group.parts[0]
             paragraph = head.paragraph if len(group.parts) == 1 else _concatenate(group.parts, speller, doc_id)
             if head.term or (head.opens_section and _is_cited(head, index)):

@@ -42,7 +42,7 @@ def validate_columns(document: Windowed, config: Config) -> Validated:
         assembler.add(number, paragraph, windows, issues)
     rows = assembler.finish(cuts)
     links = link_columns(
-        frame, [paragraph.paragraph for paragraph in document.paragraphs], rows.chunks, config.citations
+        frame, [paragraph.paragraph for paragraph in document.paragraphs], rows, config.citations
     )
     return replace(rows, chunks={**rows.chunks, **links})
 
