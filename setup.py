@@ -21,13 +21,16 @@ EXTRAS = {
     "dataflow": ["apache-beam[gcp]"],
     "tokens": ["tokenizers>=0.20", "huggingface_hub"],
     "llm": ["openai>=2", "rapidfuzz>=3"],
+    "citations": ["eyecite>=2.7"],
     "ocr": [],  # Tesseract is a program, and needs no Python package
     "train": ["scipy"],
 }
 EXTRAS["bench"] = ["chonkie", "langchain-text-splitters", "llama-index-core", "nupunkt>=0.8", "pysbd", "semchunk"]
-EXTRAS["bench"] += ["liteparse", "xberg", "onnxruntime", *EXTRAS["tokens"]]
+EXTRAS["bench"] += ["liteparse", "xberg", "onnxruntime", *EXTRAS["tokens"], *EXTRAS["citations"]]
 EXTRAS["test"] = ["pytest>=8", "pytest-xdist", "duckdb", "hypothesis", "moto[server]"]
-EXTRAS["test"] += [package for extra in ("s3", "dask", "tokens", "llm", "train") for package in EXTRAS[extra]]
+EXTRAS["test"] += [
+    package for extra in ("s3", "dask", "tokens", "llm", "citations", "train") for package in EXTRAS[extra]
+]
 
 setup(
     name="lexchunk",
@@ -43,17 +46,26 @@ setup(
     package_data={"": ["py.typed", "*.toml", "*.npz", "*.txt", "*.tsv", "*.html", "*.css", "*.js"]},
     install_requires=[
         "apache-beam>=2.78",
+        "asn1crypto",
         "chardet>=7.7",
+        "compressed-rtf",
+        "courts-db>=0.10",
         "cssselect2>=0.7",
         "fsspec>=2024.12",
         "lxml>=6",
         "markdown-it-py>=3",
         "mdit-py-plugins>=0.4",
         "numpy",
+        "olefile",
+        "pillow>=10.1",
         "pyarrow>=20",
+        "pycld2>=0.42",
         "pypdfium2>=5",
+        "python-oxmsg",
         "regex",
+        "reporters-db>=3.2",
         "snowballstemmer",
+        "striprtf",
         "tinycss2>=1.3",
         "tqdm",
     ],

@@ -73,13 +73,37 @@ def test_a_file_as_users_save_it_gives_the_same_fields(tmp_path, name):
         ("a.csv", "doc_id,Doc Type\na,NDA\n", "line 2: Doc Type is 'NDA'.*contract.*rename"),
         ("a.csv", "doc_id,client\na,b\na,c\n", "line 3: an earlier row for 'a'"),
         ("a.csv", "doc_id,client\na,Acme, Inc.\n", "line 2: the row has 3 fields"),
+        ("a.csv", "doc_id,client,acl\na,Acme, Inc.,\n", "line 2: the row has 4 fields"),
+        ("a.csv", "doc_id,fee,acl\na,1,000,\n", "line 2: the row has 4 fields"),
+        ("a.csv", "doc_id,client,acl\na,Acme, Inc.\n", "line 2: only some of the row's commas"),
+        ("a.csv", "doc_id,client,acl\na,b,c\nd,team\ne,f,g\n", "line 3: the row has 2 fields"),
+        ("a.tsv", "doc_id\tclient\tacl\nd\tteam\n", "line 2: the row has 2 fields"),
+        ("a.csv", "doc_id,client,acl\na,b,c\ndoc_id,acl,client\nd,e,f\n", "line 3 repeats the header in another"),
+        ("a.csv", "doc_id,client,acl\na,b,c\nACL,Doc ID,client\nd,e,f\n", "line 3 repeats the header in another"),
+        ("a.csv", "doc_id,client,acl\na,b,c\ndoc_id,matter,client\nd,e,f\n", "line 3: the row is another header"),
+        ("a.csv", "doc_id,court,Court\na,b,c\n", "line 2: two columns give court"),
+        ("a.csv", "doc_id,acl\na/b,team\na\\b,all\n", "line 3: an earlier row"),
         ("a.jsonl", '{"doc_id": "a"}\n{"doc_id": "b", "cli', "line 2"),
-        ("a.xlsx", b"PK\x03\x04", "save it as CSV"),
+        ("a.xlsx", b"PK\x03\x04", "spreadsheet"),
     ],
 )
 def test_a_bad_file_is_refused_with_the_place_and_the_cause(tmp_path, name, data, complaint):
     with pytest.raises(UsageError, match=complaint):
         opened(tmp_path / name, data)
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.parquet"])
+def test_an_empty_list_or_a_false_value_overrides_the_folders(tmp_path, name):
+    sheet = [{"doc_id": "/", "allowed": ["all"], "open": True}, {"doc_id": "a", "allowed": [], "open": False}]
+    data = parquet(sheet) if "parquet" in name else "\n".join(map(json.dumps, sheet))
+    given = opened(tmp_path / name, data).apply(SourceDocument("a", "Text."))
+    assert json.loads(given.metadata) == {"allowed": [], "open": False}
+
+
+def test_a_row_sets_the_citation_and_no_value_keeps_a_nul(tmp_path):
+    row = {"doc_id": "a", "Citation": "59 P.3d 1237", "title": "The\0Order", "tags": {"k\0": ["x\0"]}}
+    given = opened(tmp_path / "a.jsonl", json.dumps(row)).apply(SourceDocument("a", "Text."))
+    assert (given.citation, given.title, given.metadata) == ("59 P.3d 1237", "The Order", '{"tags": {"k ": ["x "]}}')
 
 
 @pytest.fixture
@@ -108,23 +132,23 @@ def test_editing_a_row_redoes_and_changes_only_that_document(matter, tmp_path):
         1,
     ):
         (folder / "sheet.csv").write_text("doc_id,client,title\n" + rows_now)
-        assert run(folder, out, metadata=sheet)["processed_documents"] == len(set(changed))
+        assert run(folder, out, metadata=sheet, allow_deletes=True)["processed_documents"] == len(set(changed))
         found = [(row["change"], row["doc_id"]) for batch in read_changes(out, number) for row in batch.to_pylist()]
         assert found == [("moved", doc_id) for doc_id in changed]
     run(folder, tmp_path / "fresh", metadata=sheet)
     assert tables(out) == tables(tmp_path / "fresh")
     (folder / "sheet.csv").unlink()
-    assert run(folder, out)["processed_documents"] == 3
+    assert run(folder, out, allow_deletes=True)["processed_documents"] == 3
     assert {row["metadata"] for row in rows(out, "documents")} == {None}
 
 
 def test_ids_that_match_nothing_are_named_on_every_run(matter, capsys):
     folder, out, sheet = matter
-    assert run(folder, out, metadata=sheet)["warnings"] == {"unmatched_metadata": {"count": 1, "first": ["c.txt"]}}
+    assert run(folder, out, metadata=sheet)["warnings"]["unmatched_metadata"] == {"count": 1, "first": ["c.txt"]}
     assert main(["run", str(folder), "--output", str(out), "--metadata", sheet]) == 0
     assert "1 row of the metadata file:\n  c.txt\n" in capsys.readouterr().out
     (folder / "c.txt").write_text(text_on("fees"))
-    assert run(folder, out, metadata=sheet)["warnings"] == {}
+    assert "unmatched_metadata" not in run(folder, out, metadata=sheet)["warnings"]
 
 
 def test_work_done_before_the_file_was_edited_is_not_resumed(matter):

@@ -52,8 +52,10 @@ class NormalizeTextFn(StageFn):
             document = with_fields(document, fields) if fields else document
         except UnreadableError as error:
             return Failure(None, None, doc_id, error.reason, error.message)
+        if self.config.metadata is None:
+            return document
         self._metadata = self._metadata or open_metadata(self.config)
-        return document if self._metadata is None else self._metadata.apply(document)
+        return self._metadata.apply(document)
 
 
 class StripHeadersFn(StageFn):

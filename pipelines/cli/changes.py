@@ -18,9 +18,8 @@ HELP = "print the net changes after a run, one JSON object a line, with the chun
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("output", metavar="OUTPUT", help="the output of a run")
     parser.add_argument("--since", type=int, required=True, metavar="N", help="the last run that you have; 0 for none")
-    parser.add_argument(
-        "--resume", action="store_true", help="also give as removed the chunks that came and went since"
-    )
+    came_and_went = "also give as removed the chunks that came and went since (default: yes)"
+    parser.add_argument("--resume", action=argparse.BooleanOptionalAction, default=True, help=came_and_went)
     add_config_file(parser)
 
 

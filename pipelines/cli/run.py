@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--runner", metavar="NAME", help="direct (the default), dask, dataflow or another Beam runner")
     parser.add_argument("--limit", type=int, metavar="N", help="try only the first N documents")
     parser.add_argument("--full", action="store_true", help="chunk everything again")
-    parser.add_argument("--allow-deletes", action="store_true", help="let the run drop over 20%% of the documents")
+    parser.add_argument("--allow-deletes", action="store_true", help="let the run lose over 20%% of the output")
     parser.add_argument("--dry-run", action="store_true", help="say what would be done, and write nothing")
     parser.add_argument("-v", "--verbose", action="store_true", help="log each merge, removal, fix and fall-back")
     add_settings(parser)
@@ -80,6 +80,8 @@ def _summary(report: Mapping[str, Any], output: str, seconds: float) -> Iterator
     yield report["summary"]
     if report["run"] > 1:
         yield "Changes: " + (", ".join(f"{n:,} {kind}" for kind, n in report["changes"].items() if n) or "none")
+    if deleted := counts.get("deleted_documents"):
+        yield f"Deleted: {counted(deleted, 'document')}"
     if report["errors"]:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in report["errors_by_reason"].items())
         yield f"{counted(report['errors'], 'error')}, in the errors table: {reasons}"

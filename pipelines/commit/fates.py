@@ -29,9 +29,9 @@ class DocumentFate(IntEnum):
     DROPPED = 0
     SHOWN = 1
     SHADOWED = 2
-    """A later document has its id."""
+    """Another document has its id."""
     EMPTIED = 3
-    """An error row takes its place, to say that the file in the archive has no text left."""
+    """An error row takes its place, to say that the member or record has no text left."""
 
 
 @dataclass
@@ -44,7 +44,7 @@ class GroupFate:
     errors: NDArray[np.int32]
     """How many rows each piece has."""
     is_outdated: bool = False
-    """It lacks columns, or names the wrong document as the one that replaced a shadowed one."""
+    """It names the wrong document as the one that replaced a shadowed one."""
     winners: bytes = b""
     """Where the document lies that replaced each shadowed one, as compressed JSON."""
 
@@ -62,6 +62,11 @@ class GroupFate:
             )
             for group, at in zip(stored.groups, spans, strict=True)
         ]
+
+    def take_documents(self, pieces: NDArray[Any]) -> None:
+        """Those of the pieces that are kept stay too. `pieces` is the index's column."""
+        is_taken = (self.pieces[pieces] == PieceFate.KEPT) & (self.documents == DocumentFate.DROPPED)
+        self.documents[is_taken] = DocumentFate.SHOWN
 
     @property
     def is_intact(self) -> bool:

@@ -23,24 +23,23 @@ ACCIDENTS = {"unreadable", "changed_while_reading", "timeout", "crashed", "out_o
 
 
 class _Error(NamedTuple):
-    """What matters of an error row. A million bad lines of one file come to one of these."""
+    """What matters of an error row. A million bad lines with no ids come to one of these."""
 
     file: int
     member: str
     """The member of an archive that it is about, as a whole (`a.pdf`) or for one record (`a.jsonl, line 9`)."""
     doc_id: str | None
-    """Of a document that would keep its rows."""
     is_accident: bool
     is_cut_record: bool
+    is_uncovered: bool
 
     @classmethod
     def of(cls, file: int, record: str | None, doc_id: str | None, reason: str) -> _Error:
         holder, _, place = (record or "").rpartition(", ")
-        is_document, is_accident = _is_member(record, doc_id), reason in ACCIDENTS
-        is_whole = is_document or "." in place
+        is_whole = (doc_id or "").endswith(f"/{record}") or "." in place
+        is_cut_record = reason == "truncated" and not is_whole
         member = (record or "") if is_whole else holder
-        keeps = doc_id if is_document or is_accident else None
-        return cls(file, member, keeps, is_accident, reason == "truncated" and not is_whole)
+        return cls(file, member, doc_id, reason in ACCIDENTS, is_cut_record, reason == "no_metadata")
 
 
 class _Document(NamedTuple):
@@ -48,6 +47,7 @@ class _Document(NamedTuple):
     record: str
     doc_id: str
     has_chunks: bool
+    chars: int
     fate: GroupFate
     piece: int
     row: int
@@ -74,12 +74,15 @@ class Replacement:
         self._output, self._old, self._fresh = output, old, fresh
         at_stake = np.append(read, False) & old.any_by_file(old.has_chunks) & keep
         self._is_edited = self._edited_files(files)
-        errors = {e for e in self._errors(at_stake) if e.is_accident or self._is_edited[e.file] or not new_readers}
+        errors = set(self._errors(at_stake))
+        has_text = fresh.any_by_file(fresh.has_chunks)
+        has_text[[error.file for error in errors if error.is_uncovered]] = True  # It was read, and must lose its rows.
+        errors = {e for e in errors if e.is_accident or self._is_edited[e.file] or not new_readers}
         is_suspect = self._is_edited.copy()
         is_suspect[[error.file for error in errors]] = True
 
         is_void = fresh.any_by_file(fresh.state >= ReadState.UNREADABLE)
-        self.kept = (is_void | self._newly_cut(errors) | ~fresh.any_by_file(fresh.has_chunks)) & is_suspect & at_stake
+        self.kept = (is_void | self._newly_cut(errors) | ~has_text) & is_suspect & at_stake
         """For each file: it keeps some or all of its earlier rows."""
         stays = ~np.append(read, True)[old.file] | (self.kept[old.file] & (old.documents > 0))
         self.old = GroupFate.each_of(old, stays.astype(np.int8))
@@ -123,25 +126,26 @@ class Replacement:
                     yield _Error.of(file, **row)
 
     def _keep_documents(self, chosen: NDArray[np.bool_], errors: set[_Error]) -> None:
-        """In a file that is taken, a member of an archive that has gone bad, or a record that met an accident."""
-        bad_ids = {(error.file, error.doc_id) for error in errors if error.doc_id}
-        bad_members = {(error.file, error.member) for error in errors if error.member}
+        """In a file that is taken, the members and records that have gone bad."""
+        bad_ids = {(error.file, error.doc_id) for error in errors if error.doc_id and not error.is_uncovered}
+        bad_members = {(error.file, error.member) for error in errors if error.member and not error.is_uncovered}
         emptied = defaultdict(list)
         for document in self._documents(self._fresh, self.fresh, chosen & self._is_edited, only_empty=True):
-            if _is_member(document.record, document.doc_id):
-                emptied[document.file, document.doc_id].append(document)
-        bad_ids.update(emptied)
+            emptied[document.file, document.doc_id].append(document)
         affected = np.zeros_like(chosen)
-        affected[[file for file, _ in bad_ids | bad_members]] = True
+        affected[[file for file, _ in (*bad_ids, *bad_members, *emptied)]] = True
         affected &= chosen
 
         for document in self._documents(self._fresh, self.fresh, affected):
             if document.has_chunks:
                 bad_ids.discard((document.file, document.doc_id))
+                emptied.pop((document.file, document.doc_id), None)
                 bad_members.difference_update(_holders(document))
         for document in self._documents(self._old, self.old, affected):
             key = (document.file, document.doc_id)
-            if document.has_chunks and (key in bad_ids or not bad_members.isdisjoint(_holders(document))):
+            # A text of the same length has lost its chunks to the settings. Before 0.5.0 the length wasn't stored.
+            is_emptied = any(empty.chars != document.chars or not empty.chars for empty in emptied.get(key, ()))
+            if document.has_chunks and (is_emptied or key in bad_ids or not bad_members.isdisjoint(_holders(document))):
                 self.kept[document.file] = True
                 document.fate.pieces[document.piece] = PieceFate.PARTLY
                 document.fate.documents[document.row] = DocumentFate.SHOWN
@@ -152,17 +156,12 @@ class Replacement:
         self, stored: StoredPieces, fates: list[GroupFate], chosen: NDArray[Any], *, only_empty: bool = False
     ) -> Iterator[_Document]:
         for fate in (fates[number] for number in stored.groups_with(chosen[stored.file])):
-            index = read_index(self._output, fate.group, ["record", "doc_id", "chunks", "piece"])
+            index = read_index(self._output, fate.group, ["record", "doc_id", "chunks", "chars", "piece"])
             files = fate.files[numbers(index, "piece")]
             rows = np.flatnonzero(chosen[files] & (numbers(index, "chunks") == 0) if only_empty else chosen[files])
             for row, found in zip(rows.tolist(), index.take(rows).to_pylist(), strict=True):
-                record, doc_id, chunks, piece = found.values()
-                yield _Document(int(files[row]), record or "", doc_id, chunks > 0, fate, piece, row)
-
-
-def _is_member(record: str | None, doc_id: str | None) -> bool:
-    """A file in an archive has the id `filings.zip/a.pdf` and the record `a.pdf`."""
-    return doc_id is not None and doc_id.endswith(f"/{record}")
+                record, doc_id, chunks, chars, piece = found.values()
+                yield _Document(int(files[row]), record or "", doc_id, chunks > 0, chars, fate, piece, row)
 
 
 def _holders(document: _Document) -> list[tuple[int, str]]:

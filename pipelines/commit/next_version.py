@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import json
 import logging
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
 from lexchunk.config import Config, public_settings
-from lexchunk.errors import LexchunkError
-from lexchunk.report.render import build_report, render_html
+from lexchunk.errors import Refused
+from lexchunk.report.render import CHANGES, build_report, render_html
 from lexchunk.storage import Storage
 from lexchunk.storage.secrets import public_url
 from lexchunk.tables.digest import Digest
@@ -24,7 +22,8 @@ from .publish import Commit
 
 log = logging.getLogger(__name__)
 
-CHANGES = ("added", "updated", "moved", "removed")
+_OF_ONE_RUN = ("lost_fields", "stray_files")
+"""Findings that the next run doesn't take over."""
 MOST_NAMED = 100
 """Examples of each finding."""
 
@@ -41,33 +40,32 @@ class Staged:
 
 
 def next_version(
-    job: Job, output: Storage, base: Manifest, staged: Staged, commit: Commit, skipped: int, strays: Sequence[str]
-) -> tuple[Manifest, dict[str, Any], dict[str, str]]:
-    """The manifest, the report, and the report's files by name."""
+    job: Job, output: Storage, base: Manifest, staged: Staged, commit: Commit, about: dict[str, Any]
+) -> tuple[Manifest, dict[str, Any]]:
+    """The manifest and the report. `about` is what the report says of any run."""
     digest = Digest.merge(output.each(lambda group: _read_digest(output, group), staged.groups))
     _check_errors(digest, staged, job.config)
     manifest = _manifest(job, base, staged, commit)
-    scanned_pages = sum(group.scanned_pages for group in staged.groups)
-    counts = staged.counts + Counter(skipped_files=skipped, scanned_pages=scanned_pages)
-    stray_files = {"stray_files": {"count": len(strays), "first": strays[:MOST_NAMED]}} if strays else {}
-    changed = manifest.changes[-1].counts if manifest.changes else {}
+    counts = staged.counts + Counter(scanned_pages=digest.totals["scanned_pages"])
+    warnings = dict(staged.findings)
     facts = {
+        **about,
         "run": manifest.run,
         "processed_documents": counts.pop("processed_documents", 0),
-        "changes": {kind: changed.get(kind, 0) for kind in CHANGES},
+        "changes": {kind: manifest.changes[-1].counts.get(kind, 0) for kind in CHANGES},
         "counts": {"skipped_files": 0, "scanned_pages": 0, **dict(sorted(counts.items()))},
-        "warnings": staged.findings | stray_files,
+        "equal_documents": warnings.pop("equal_documents", {"count": 0, "first": []}),
+        "warnings": warnings,
     }
-    report = build_report(digest, manifest.settings, facts)
-    page = render_html(digest, report, output.url)
-    pages = {"report.json": json.dumps(report, indent=2) + "\n", "report.html": page}
-    return manifest, report, pages
+    report = build_report(digest, manifest.settings, facts, output.url)
+    commit.add_reports(report, render_html(digest, report, output.url))
+    return manifest, report
 
 
 def _read_digest(output: Storage, group: Group) -> Digest:
     name = group.files["digest"]
     try:
-        return Digest.from_json(json.loads(output.read(name)))
+        return Digest.from_bytes(output.read(name))
     except (ValueError, KeyError, TypeError, AttributeError):
         log.warning("%s is damaged: making it again from the tables", output.url_of(name))
     from lexchunk.tables.writing import write_digest_again  # Arrow is slow to import.
@@ -78,7 +76,7 @@ def _read_digest(output: Storage, group: Group) -> Digest:
 def _manifest(job: Job, base: Manifest, staged: Staged, commit: Commit) -> Manifest:
     run = base.run + 1
     if base.revision != REVISION:  # Its empty files lack columns.
-        base = replace(base, files={}, blanks={})
+        base = replace(base, files={})
     groups = [commit.add_group(group) for group in staged.groups]
     changed = [receipt for receipt in staged.comparisons if receipt["counts"]]
     counts = sum((Counter(receipt["counts"]) for receipt in changed), Counter[str]())
@@ -91,7 +89,7 @@ def _manifest(job: Job, base: Manifest, staged: Staged, commit: Commit) -> Manif
     for table, names in files.items():
         if not names:
             was_empty = [name for name in base.files.get(table, []) if name.endswith("-empty.parquet")]
-            files[table] = was_empty or [commit.add_blank(table, in_table=True)]
+            files[table] = was_empty or [commit.add_blank(table)]
     settings = public_settings(job.config)
     return Manifest(
         run=run,
@@ -103,13 +101,12 @@ def _manifest(job: Job, base: Manifest, staged: Staged, commit: Commit) -> Manif
         revision=REVISION,
         fingerprint=job.fingerprint.hex(),
         supplements=job.supplements,
-        findings=staged.findings,
+        findings={name: found for name, found in staged.findings.items() if name not in _OF_ONE_RUN},
         settings={
             name: public_url(value) if name in ("llm_url", "metadata") and value else value
             for name, value in settings.items()
         },
         files=files,
-        blanks=base.blanks or {table: commit.add_blank(table, in_table=False) for table in GROUP_TABLES},
         groups=groups,
         changes_since=changes_since,
         changes=history,
@@ -133,4 +130,4 @@ def _check_errors(digest: Digest, staged: Staged, config: Config) -> None:
         for reason, count in reasons.most_common(5)
         for row in digest.errors[reason][:1]
     ]
-    raise LexchunkError(f"{problem}, so nothing was committed{''.join(lines)}")
+    raise Refused(f"{problem}, so nothing was committed{''.join(lines)}")

@@ -10,6 +10,7 @@ import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from lexchunk.errors import LexchunkError, UsageError
 from lexchunk.storage import Storage
@@ -39,7 +40,7 @@ def check_ours(output: Storage) -> None:
 def _has_our_manifest(output: Storage) -> bool:
     """Tools that copy a data set often leave out folders that start with an underscore."""
     try:
-        return {"format_version", "groups", "blanks"} <= set(json.loads(output.read_if_there(MANIFEST) or b""))
+        return {"format_version", "groups", "changes_since"} <= set(json.loads(output.read_if_there(MANIFEST) or b""))
     except (ValueError, TypeError, OSError):
         return False
 
@@ -47,6 +48,11 @@ def _has_our_manifest(output: Storage) -> bool:
 def mark_ours(output: Storage) -> None:
     if output.stat(MARKER) is None:
         output.write(MARKER, _ABOUT)
+
+
+def write_reports(output: Storage, report: Mapping[str, Any], page: str, folder: str = "") -> None:
+    for name, text in zip(REPORTS, (json.dumps(report, indent=2) + "\n", page), strict=True):
+        output.write(folder + name, text.encode("utf-8", "backslashreplace"))
 
 
 def repair(output: Storage) -> bool:
@@ -92,20 +98,20 @@ class Commit:
         self._copies[name] = staged
         return name
 
-    def add_blank(self, table: str, *, in_table: bool) -> str:
+    def add_blank(self, table: str) -> str:
         from lexchunk.tables.parquet import write_parquet
         from lexchunk.tables.schemas import SCHEMAS
 
         staged = f"{self._staging}/files/blank.{table}.parquet"
         write_parquet(self._output, staged, SCHEMAS[table].empty_table())
-        name = f"{table}/part-{self._run:05}-empty" if in_table else f"{STATE}/groups/{self._run:05}-empty.{table}"
-        self._copies[f"{name}.parquet"] = staged
-        return f"{name}.parquet"
+        self._copies[name := f"{table}/part-{self._run:05}-empty.parquet"] = staged
+        return name
 
-    def publish(self, lock: Lock, base: Manifest, manifest: Manifest, reports: Mapping[str, str]) -> None:
+    def add_reports(self, report: Mapping[str, Any], page: str) -> None:
+        write_reports(self._output, report, page, f"{self._staging}/")
+
+    def publish(self, lock: Lock, base: Manifest, manifest: Manifest) -> None:
         output = self._output
-        for name in REPORTS:
-            output.write(f"{self._staging}/{name}", reports[name].encode())
         self._check(lock, base)
         superseded = sorted(base.all_files() - manifest.all_files())
         journal = {"token": manifest.token, "staging": self._staging, "superseded": superseded}
@@ -134,6 +140,7 @@ def _finish(output: Storage, superseded: Sequence[str], staging: str) -> None:
     for name in REPORTS:
         if (report := output.read_if_there(f"{staging}/{name}")) is not None:
             output.write(name, report)
+            output.write(f"{STATE}/{name}", report)  # It outlasts the reports of runs that fail.
     output.write(SUCCESS, b"")
     output.clear(staging)
     output.delete([JOURNAL])

@@ -23,8 +23,9 @@ from lexchunk.tables.writing import GroupWriter
 from ..plan.planner import unit_size
 from ..work.tasks import Job, packs, task_name
 from .fates import DocumentFate, GroupFate, PieceFate
+from .refresh import Refresher
 
-EMPTIED = "the file had chunks and now gives none, so its earlier rows are kept: restore it, or delete it to drop them"
+EMPTIED = "it had chunks and now gives none, so its earlier rows are kept: restore it, or delete it to drop them"
 MOST_SMALL_GROUPS = 32
 """Nightly additions leave small groups. When there are more than this many they are merged."""
 
@@ -53,6 +54,8 @@ def _size_after(fate: GroupFate) -> int:
 class Rewrite:
     name: str
     groups: tuple[GroupFate, ...]
+    refreshes: bool = False
+    """The documents take the present fields of the metadata file, and none is shadowed."""
 
     @property
     def size(self) -> int:
@@ -62,6 +65,7 @@ class Rewrite:
         output = job.open_output()
         writer = GroupWriter(output, job.files, self.name)
         sources, renumbered, count = [], [], 0
+        refresher = Refresher(job) if self.refreshes else None
         try:
             for fate in self.groups:
                 pieces, stays = read_sources(output, fate.group), fate.pieces != PieceFate.DROPPED
@@ -72,7 +76,7 @@ class Rewrite:
                 count += len(sources[-1])
             for kind in (DocumentFate.SHOWN, DocumentFate.SHADOWED):
                 for fate, piece_numbers in zip(self.groups, renumbered, strict=True):
-                    _copy_documents(output, fate, kind, piece_numbers, writer)
+                    _copy_documents(output, fate, kind, piece_numbers, writer, refresher)
             together = pa.concat_tables(sources)
             winners = [
                 place for fate in self.groups if fate.winners for place in json.loads(zlib.decompress(fate.winners))
@@ -112,12 +116,20 @@ def _add_emptied(
 
 
 def _copy_documents(
-    output: Storage, fate: GroupFate, kind: DocumentFate, piece_numbers: NDArray[Any], writer: GroupWriter
+    output: Storage,
+    fate: GroupFate,
+    kind: DocumentFate,
+    piece_numbers: NDArray[Any],
+    writer: GroupWriter,
+    refresher: Refresher | None,
 ) -> None:
-    wanted = np.flatnonzero(fate.documents == kind)
-    if not len(wanted):
+    if not (is_wanted := fate.documents == kind).any():
         return
     index = read_index(output, fate.group)
+    if refresher is not None:
+        index = refresher.with_files(index, read_sources(output, fate.group))
+        is_wanted &= refresher.supplements.allowed(index)
     index = index.set_column(INDEX.get_field_index("piece"), "piece", pa.array(piece_numbers[numbers(index, "piece")]))
-    for found, tables in read_documents(output, fate.group, wanted):
-        writer.add(tables, index.take(found), shadowed=kind == DocumentFate.SHADOWED)
+    for found, tables in read_documents(output, fate.group, np.flatnonzero(is_wanted)):
+        rows = (tables, index.take(found)) if refresher is None else refresher.apply(tables, index.take(found))
+        writer.add(*rows, shadowed=kind == DocumentFate.SHADOWED)

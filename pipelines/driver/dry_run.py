@@ -13,11 +13,11 @@ from lexchunk.display.strings import counted
 from lexchunk.model.source import SourceDocument
 from lexchunk.readers import RawRecord, parse_record
 
+from ..commit.guards import MOST_DELETED
 from ..plan.planner import FILE_COST, Plan
 from ..runners.base import Runner
 from ..work.fetching import Fetcher
 from ..work.tasks import FilePiece, Job
-from .staging import MOST_DELETED
 from .survey import Request, take_survey
 
 FILES_SHOWN = 10

@@ -1,4 +1,4 @@
-"""The work of a run, in three rounds of tasks: spool, chunk, then rewrite and compare."""
+"""The work of a run, in rounds of tasks: spool, chunk, refresh the rows that are kept, then rewrite and compare."""
 
 import logging
 from collections import Counter
@@ -8,25 +8,26 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from lexchunk.errors import LexchunkError
+from lexchunk.tables.groups import numbers, read_index
 from lexchunk.tables.manifest import REVISION, Group, from_json
 from lexchunk.version import __version__
 
 from ..commit.compare import plan_comparisons
+from ..commit.fates import GroupFate, PieceFate
 from ..commit.findings import findings_of
 from ..commit.gone_bad import Replacement
+from ..commit.guards import check_deletions, check_duplicates
 from ..commit.ids import IdMatcher
 from ..commit.next_version import Staged
-from ..commit.rewrite import plan_rewrites
+from ..commit.rewrite import Rewrite, plan_rewrites
 from ..plan.stored_pieces import StoredPieces
 from ..runners.base import Runner
 from ..runners.dispatch import Dispatcher
-from ..work.supplements import stage_metadata
+from ..work.supplements import Supplements, stage_metadata
+from ..work.tasks import task_name
 from .survey import Survey
 
 log = logging.getLogger(__name__)
-
-MOST_DELETED = 0.2
 
 
 def stage_run(survey: Survey, runner: Runner, allow_deletes: bool) -> Staged:
@@ -39,12 +40,13 @@ def stage_run(survey: Survey, runner: Runner, allow_deletes: bool) -> Staged:
     new_readers = (base.version, base.revision) != (__version__, REVISION)
     new_readers |= base.supplements.get("ocr") != job.supplements.get("ocr")
     replacement = Replacement(output, files, old, fresh, read, keep=base.limit is None, new_readers=new_readers)
-    for fate in replacement.old:
-        fate.is_outdated = base.revision != REVISION
-    fates = [*replacement.old, *replacement.fresh]
+    fates = [*replacement.old, *replacement.fresh, *_refresh(survey, dispatcher, replacement)]
     matcher = IdMatcher(output, fates, survey.damaged, trust_hashes=not job.full)
-    if not allow_deletes and base.limit is None:
-        _check_deletions(survey, matcher.counts)
+    if not allow_deletes:
+        check_duplicates(matcher)
+        if base.limit is None:
+            same_settings = base.fingerprint == job.fingerprint.hex()
+            check_deletions(matcher, survey.committed.groups, output.url, same_settings=same_settings)
 
     intact, rewrites = plan_rewrites(job, fates)
     results = dispatcher.perform("Comparing", [*rewrites, *plan_comparisons(job, matcher.pairs(), base.run + 1)])
@@ -52,7 +54,8 @@ def stage_run(survey: Survey, runner: Runner, allow_deletes: bool) -> Staged:
     kept = replacement.kept[:-1]
     counts = sum((Counter(receipt["counts"]) for receipt in receipts), Counter[str]())
     counts.update(files_kept=int(kept.sum()), deleted_documents=matcher.counts["gone"])
-    findings = findings_of(output, groups, (file.url for file in files.select(kept)), survey.metadata)
+    named = {kind: matcher.named(kind) for kind in ("lost_fields", "replaced_documents")}
+    findings = findings_of(output, groups, survey.metadata, kept_files=(f.url for f in files.select(kept)), **named)
     is_complete = not kept.any() and not any(receipt["provisional"] for receipt in receipts)
     return Staged(groups, results[len(rewrites) :], counts, survey.listing.signature if is_complete else None, findings)
 
@@ -70,18 +73,19 @@ def _chunk(survey: Survey, dispatcher: Dispatcher) -> tuple[StoredPieces, NDArra
     return plan.stored, plan.to_read, dispatcher.perform("Chunking", units)
 
 
-def _check_deletions(survey: Survey, counts: Counter[str]) -> None:
-    """Other settings may rightly give fewer chunks, so a document that only shrinks counts if they are the same."""
-    before = survey.committed.groups
-    known = sum(group.documents for group in (*survey.base.groups, *survey.damaged))
-    documents, chunks = sum(group.documents for group in before), sum(group.chunks for group in before)
-    # Without a group's index we know only how many documents it had, and take new ones to be the same.
-    gone = counts["gone"] + max(documents - known - counts["new"], 0)
-    is_comparable = survey.committed.fingerprint == survey.job.fingerprint.hex()
-    lost = counts["lost_chunks"] + (counts["cut_chunks"] if is_comparable else 0)
-    for dropped, total, what in ((gone, documents, "documents"), (lost, chunks, "chunks")):
-        if dropped > MOST_DELETED * total:
-            raise LexchunkError(
-                f"this run would drop {dropped:,} of the {total:,} {what} in {survey.output.url}, so nothing was "
-                "committed: check the inputs, or pass --allow-deletes"
-            )
+def _refresh(survey: Survey, dispatcher: Dispatcher, replacement: Replacement) -> list[GroupFate]:
+    """A group that keeps rows with outdated fields or columns is copied. Gives the copies, which take its place."""
+    job, output, outdated = survey.job, survey.output, []
+    for fate in replacement.old:
+        if replacement.kept[fate.files][fate.pieces != PieceFate.DROPPED].any():
+            index = read_index(output, fate.group)
+            fate.take_documents(numbers(index, "piece"))
+            differs = Supplements(job, survey.metadata).outdated(index.filter(fate.documents > 0)).any()
+            if differs or survey.base.revision != REVISION:
+                outdated.append(fate)
+    tasks = [Rewrite(task_name("f", job.token, number), (fate,), True) for number, fate in enumerate(outdated)]
+    groups = [from_json(Group, receipt["group"]) for receipt in dispatcher.perform("Refreshing", tasks)]
+    for fate in outdated:
+        fate.pieces[:] = fate.documents[:] = 0
+    copies = StoredPieces(output, groups, survey.listing.files)
+    return GroupFate.each_of(copies, np.full(len(copies.file), PieceFate.KEPT, np.int8))

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from lexchunk.config import Config, row_settings
 from lexchunk.errors import LexchunkError, UsageError
-from lexchunk.metadata import Metadata, metadata_stamp, open_metadata
+from lexchunk.metadata import Metadata, metadata_stamp
 from lexchunk.readers import extractor_versions, has_libreoffice
 from lexchunk.readers.tesseract import ocr_version
 from lexchunk.storage import Storage, local_path, open_storage
@@ -22,7 +22,7 @@ from lexchunk.version import __version__
 from ..commit.publish import check_ours
 from ..plan.listing import Listing
 from ..runners.base import Runner
-from ..work.tasks import Job
+from ..work.tasks import Job, task_name
 
 if TYPE_CHECKING:
     from ..plan.planner import Plan
@@ -95,14 +95,22 @@ class Survey:
                 "%s is missing: rebuilding the output, whose earlier changes are lost", output.url_of(min(missing))
             )
             whole = [group for group in committed.groups if missing.isdisjoint(group.files.values())]
-            base = replace(committed, groups=whole, files={}, blanks={}, changes=[], changes_since=committed.run + 1)
+            base = replace(committed, groups=whole, files={}, changes=[], changes_since=committed.run + 1)
             damaged = [
                 g for g in committed.groups if missing.intersection(g.files.values()) and g.files["index"] in present
             ]
             survey = replace(survey, base=replace(base, signature=None), damaged=damaged)
-        if survey.metadata is None and not survey.is_unchanged:
-            survey = replace(survey, metadata=open_metadata(self.job.config))
-        return survey
+        return survey if survey.is_unchanged else survey.with_inputs_read()
+
+    def with_inputs_read(self) -> Survey:
+        """With the listing sorted and the metadata file read, either of which may find a fault."""
+        files, job = self.listing.files, self.job
+        if self.metadata is not None or job.config.metadata is None:
+            return self
+        metadata = Metadata.read(job.config)
+        if exact := metadata.mind_case(file.name for file in files.select()):
+            job = replace(job, supplements={**job.supplements, "exact_rows": task_name("", exact)})
+        return replace(self, job=job, metadata=metadata)
 
 
 def take_survey(request: Request, runner: Runner) -> Survey:
@@ -117,10 +125,9 @@ def take_survey(request: Request, runner: Runner) -> Survey:
     runner.check(job)
     check_ours(output)
     committed = _committed(output, request.limit)
-    listing, metadata = Listing(job, output), None
-    if listing.signature != committed.signature:
-        _, metadata = listing.files, open_metadata(config)  # Their faults are found now, while nothing is written.
-    return Survey(replace(job, roots=listing.roots), output, listing, committed, committed, metadata=metadata)
+    listing = Listing(job, output)
+    survey = Survey(replace(job, roots=listing.roots), output, listing, committed, committed)
+    return survey if listing.signature == committed.signature else survey.with_inputs_read()
 
 
 def _supplements(config: Config) -> dict[str, str]:
@@ -140,6 +147,10 @@ def _fingerprint(config: Config, limit: int | None) -> bytes:
         from lexchunk.tokens import token_counter
 
         settings["tokenizer"] = token_counter(config.tokenizer).fingerprint
+    if config.citations:
+        from lexchunk.links.extra import eyecite_versions
+
+        facts["citations"] = eyecite_versions()
     if config.llm_url is not None:
         from lexchunk.llm.reviser import fingerprint
 

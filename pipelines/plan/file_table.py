@@ -65,7 +65,8 @@ class FileTable:
     def __len__(self) -> int:
         return len(self.version)
 
-    def select(self, chosen: NDArray[np.bool_]) -> Iterator[ListedFile]:
+    def select(self, chosen: NDArray[np.bool_] | None = None) -> Iterator[ListedFile]:
+        chosen = np.ones(len(self), bool) if chosen is None else chosen
         for number, first, end in self._spans:
             if (rows := np.flatnonzero(chosen[first:end])).size:
                 columns = (column.to_pylist() for column in self._sorted(number).take(rows).columns)

@@ -23,9 +23,10 @@ def outdated_files(
     stale |= (stored.state == ReadState.UNFINISHED) | (stored.state == ReadState.MISSED)
     if job.config.document_timeout > base.settings.get("document_timeout", 0):
         stale |= stored.state == ReadState.TIMED_OUT
-    if any(job.supplements.get(program) != base.supplements.get(program) for program in ("ocr", "libreoffice")):
+    menders = ["ocr", "libreoffice", *["metadata"] * base.settings.get("require_metadata", False)]
+    if any(job.supplements.get(name) != base.supplements.get(name) for name in menders):
         stale |= stored.errors > 0
-    if job.supplements != base.supplements or base.signature is None:
+    if job.supplements != base.supplements or base.signature is None or job.config.metadata is not None:
         groups = stored.groups_with(~stale)
         indexes = output.each(lambda number: read_index(output, stored.groups[number], [*COLUMNS, "piece"]), groups)
         for number, index in zip(groups, indexes, strict=True):

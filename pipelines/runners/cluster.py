@@ -18,7 +18,7 @@ from lexchunk.transforms.base import apply_fn
 
 from ..logs import safe, start_logging
 from ..work.graph import ChunkUnits, JobFn
-from ..work.tasks import Job, PlainTask, Task, Unit, receipt_names, run_plain_task
+from ..work.tasks import Job, PlainTask, Task, Unit, begin, receipt_names, run_plain_task
 from ..work.tickets import Ticket, issue_tickets
 from .progress import Progress
 
@@ -59,7 +59,7 @@ class ClusterRunner:
                     )
                 if tasks and cause is not None:
                     begun = {file.name for file in output.walk(f"{job.staging}/begun")}
-                    lost = {task.name for task in tasks if _begun(job, task) in begun}
+                    lost = {task.name for task in tasks if job.begun(task) in begun}
                     if _FORESEEN.search(cause) or lost <= suspects:
                         raise LexchunkError(f"{self._name} failed, and the same command will resume: {cause}")
                     log.warning("%s failed: doing the lost work again, one document at a time", self._name)
@@ -126,9 +126,9 @@ class Load(JobFn):
         job, output = self.job, self.job.open_output()
         for ticket in tickets:
             task = ticket.redeem(output)
-            self._careful = self._careful or output.stat(_begun(job, task)) is not None
+            self._careful |= output.stat(job.begun(task)) is not None
             if output.stat(f"{job.receipts}/{task.name}.json") is None:
-                output.write(_begun(job, task), b"1")
+                begin(job, task)
                 yield task, self._careful
 
 
@@ -136,10 +136,6 @@ class RunTask(JobFn):
     def process(self, element: tuple[PlainTask, bool]) -> Iterator[str]:
         run_plain_task(self.job, *element)
         yield element[0].name
-
-
-def _begun(job: Job, task: Task) -> str:
-    return f"{job.staging}/begun/{job.token}-{task.name}"
 
 
 @contextmanager

@@ -5,13 +5,14 @@ from __future__ import annotations
 import logging
 import os
 import re
+import traceback
 from collections.abc import Sequence
 from typing import Any
 
 import apache_beam as beam
 from apache_beam.options.pipeline_options import GoogleCloudOptions
 
-from lexchunk.errors import UsageError
+from lexchunk.errors import LexchunkError, UsageError
 from lexchunk.storage import local_path
 from lexchunk.storage.outages import is_refusal
 
@@ -59,7 +60,7 @@ class DataflowRunner(ClusterRunner):
             raise NotSubmitted("Dataflow dry run: the job was built and checked, but not submitted")
         output, cloud = job.open_output(), pipeline.options.view_as(GoogleCloudOptions)
         cloud.job_name = cloud.job_name or f"lexchunk-{os.urandom(6).hex()}"
-        note_job(output, cloud.project, cloud.region, cloud.job_name)
+        note_job(output, pipeline.options.get_all_options())
         result: Any = None
         try:
             result = pipeline.run()
@@ -68,10 +69,21 @@ class DataflowRunner(ClusterRunner):
             log.info("Dataflow job %s in project %s: %s", result.job_id(), cloud.project, url)
             result.wait_until_finish()
         except BaseException as error:
-            # A job that was refused never began, and one that has its name already is someone else's.
-            if result is not None or not (is_refusal(error) or "AlreadyExists" in type(error).__name__):
-                log.warning("the Dataflow job did not finish: %s", type(error).__name__)
-                end_noted_job(output)
+            if _may_be_running(error, is_submitted=result is not None):
+                try:
+                    end_noted_job(output)
+                except LexchunkError as other:
+                    log.warning("%s", other)
+                    raise LexchunkError(f"DataflowRunner failed: {type(error).__name__}: {error}") from None
             forget_job(output)
             raise
         forget_job(output)
+
+
+def _may_be_running(error: BaseException, *, is_submitted: bool) -> bool:
+    """A job whose request was never sent, or was refused, never began. One that has its name already is not ours."""
+    kind = type(error).__name__
+    if is_submitted:
+        return kind != "DataflowRuntimeException"  # Beam raises that for a job that has ended.
+    was_sent = any(frame.name == "submit_job_description" for frame in traceback.extract_tb(error.__traceback__))
+    return was_sent and not is_refusal(error) and "AlreadyExists" not in kind

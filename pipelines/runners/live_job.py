@@ -8,20 +8,24 @@ from __future__ import annotations
 import json
 import logging
 import time
+from collections.abc import Mapping
 from typing import Any
 
 from lexchunk.errors import LexchunkError
 from lexchunk.storage import Storage
+from lexchunk.storage.outages import is_refusal
 from lexchunk.tables.manifest import STATE
 
 log = logging.getLogger(__name__)
 
 NOTE = f"{STATE}/dataflow-job.json"
 POLL_SECONDS, MOST_POLLS = 10, 90
+_OPTIONS = ("project", "region", "job_name", "dataflow_endpoint", "impersonate_service_account", "no_auth")
 
 
-def note_job(output: Storage, project: str, region: str, name: str) -> None:
-    output.write(NOTE, json.dumps({"project": project, "region": region, "name": name}).encode())
+def note_job(output: Storage, options: Mapping[str, Any]) -> None:
+    """Notes the Beam options that say where the job is, and as whom it was submitted."""
+    output.write(NOTE, json.dumps({name: options[name] for name in _OPTIONS}).encode())
 
 
 def forget_job(output: Storage) -> None:
@@ -35,21 +39,28 @@ def end_noted_job(output: Storage) -> None:
     name = "that is noted there"
     try:
         job = json.loads(note)
-        name = job["name"]
-        _cancel_and_wait(_connect(), {"project_id": job["project"], "location": job["region"]}, name)
+        name = job["job_name"] = job.pop("name", None) or job["job_name"]  # 0.4.0 wrote `name`.
+        _cancel_and_wait(_connect(job), {"project_id": job["project"], "location": job["region"]}, name)
     except Exception as error:
-        raise LexchunkError(
+        problem = (
             f"the Dataflow job {name} may still be writing to {output.url}, and could not be stopped "
-            f"({type(error).__name__}: {error!s:.300}): run again, or see that it has ended and delete "
-            f"{output.url_of(NOTE)}"
-        ) from None
+            f"({type(error).__name__}: {error!s:.300})"
+        )
+        if not is_refusal(error):
+            raise LexchunkError(
+                f"{problem}: run again, or see that it has ended and delete {output.url_of(NOTE)}"
+            ) from None
+        # Every later run would be refused too. Workers write only to the staging, and never commit.
+        log.warning("%s: cancel it yourself", problem)
     forget_job(output)
 
 
-def _connect() -> Any:
-    from google.cloud.dataflow_v1beta3 import JobsV1Beta3Client  # It needs the `dataflow` extra.
+def _connect(options: Mapping[str, Any]) -> Any:
+    """Beam's own client, so that the endpoint and the account are those of the submission. It needs the extra."""
+    from apache_beam.options.pipeline_options import PipelineOptions
+    from apache_beam.runners.dataflow.internal.apiclient import DataflowApplicationClient
 
-    return JobsV1Beta3Client()
+    return DataflowApplicationClient(PipelineOptions([], **options))._jobs_client
 
 
 def _cancel_and_wait(client: Any, place: dict[str, str], name: str) -> None:

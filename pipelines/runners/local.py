@@ -39,7 +39,7 @@ class LocalRunner:
             while waiting and len(busy) < job.parallel:
                 worker = next((worker for worker in self._workers if worker not in busy), None) or self._start()
                 task = busy[worker] = waiting.popleft()
-                worker.send("task", (job, task, deaths[task.name] > 0))
+                worker.send("task", (job, task))
             worker, (kind, content) = self._inbox.get()
             if kind == "written":
                 progress.advance(busy[worker].name, *content)

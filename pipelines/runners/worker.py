@@ -13,7 +13,7 @@ from lexchunk.errors import LexchunkError
 
 from ..logs import explain, safe, start_logging
 from ..work.child import Parent
-from ..work.tasks import Job, Task, Unit, run_plain_task
+from ..work.tasks import Job, Task, Unit, begin, run_plain_task
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,7 @@ _BEAM_CONNECTORS = (
 
 # Beam pickles what it runs, so the pipeline reaches the driver through this module.
 _parent: Parent
-_next: tuple[Job, Task, bool]
+_next: tuple[Job, Task]
 
 
 def main(parent: Parent) -> None:
@@ -42,11 +42,11 @@ def main(parent: Parent) -> None:
     start_logging(job.config, verbose=job.verbose, others=False)
     try:
         while True:
-            job, task, careful = _next
+            job, task = _next
             if isinstance(task, Unit):
                 _chunk_units(job)
             else:
-                run_plain_task(job, task, careful)
+                run_plain_task(job, task, begin(job, task))
                 _ask_for_next()
     except Exception as error:
         log.debug("the worker failed", exc_info=True)
@@ -98,7 +98,7 @@ def _pull_units(_: bytes) -> Iterator[Any]:
     gc.set_threshold(200_000, 20, 20)
     gc.enable()
     while isinstance(_next[1], Unit):
-        yield _next[1:]  # the stages are fused, so this returns once the unit is written
+        yield _next[1], begin(*_next)  # the stages are fused, so this returns once the unit is written
         _ask_for_next()
 
 

@@ -128,6 +128,8 @@ def _to_tables(pairs: Sequence[tuple[Origin, Validated]]) -> Tables:
     index["chunks"] = tuple(document.chunk_count for document in documents)
     index["removed"] = tuple(document.removed_count for document in documents)
     index["sections"] = tuple(document.section_count for document in documents)
+    index["chars"] = tuple(len(document.source.text) for document in documents)
+    index["text_hash"] = tuple(int((document.document["content_hash"] or "0")[:15], 16) for document in documents)
     return to_tables(documents), pa.table(index, schema=INDEX)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -17,20 +18,24 @@ from lexchunk.watchdog import exit_after
 
 from .child import ENDED, Child, Parent, describe_exit
 from .fetching import Fetcher
-from .tasks import FileFault, FilePiece, Job, ReadState
+from .tasks import FileFault, FilePiece, Job, ReadState, Task, short_hash
 
 T = TypeVar("T")
 
+MOST_KILLS = 2
+"""A run may be killed for any reason, but hardly twice at one document that is not to blame."""
+
 
 class SandboxError(Exception):
-    def __init__(self, status: int, timeout: float) -> None:
-        overran = status == 1
-        self.reason = "timeout" if overran else "crashed"
-        self.message = (
-            f"it took over {timeout:g} seconds: raise --document-timeout to try it again"
-            if overran
-            else f"the process working on it {describe_exit(status)}"
-        )
+    def __init__(self, status: int | None, timeout: float) -> None:
+        """With no `status`, it took the whole run with it."""
+        self.reason = "timeout" if status == 1 else "crashed"
+        if status is None:
+            self.message = "the whole run was killed twice while working on it: give it more memory, and pass --full"
+        elif status == 1:
+            self.message = f"it took over {timeout:g} seconds: raise --document-timeout to try it again"
+        else:
+            self.message = f"the process working on it {describe_exit(status)}"
 
     def fault(self) -> FileFault:
         return FileFault(
@@ -39,7 +44,13 @@ class SandboxError(Exception):
 
 
 class Sandbox:
-    def __init__(self, job: Job) -> None:
+    """Kubernetes kills every process of a container that runs out of memory. So each trial is first noted in the
+    staging, where the next run finds what the last was working on.
+    """
+
+    def __init__(self, job: Job, task: Task) -> None:
+        self._output, self._note = job.open_output(), job.begun(task)
+        self._kills: dict[str, int] = json.loads(self._output.read_if_there(self._note) or "{}")
         self._job = replace(job, config=replace(job.config, llm_url=None, llm_model=None))
         self._child: Child | None = None
 
@@ -49,8 +60,16 @@ class Sandbox:
     def __exit__(self, *_: object) -> None:
         self._stop()
 
+    def note_trial(self, *identity: object) -> None:
+        """The note stands until the next, as the worker itself goes on to work on what has passed."""
+        kills = self._kills.get(key := str(short_hash(repr(identity).encode())), 0)
+        if kills >= MOST_KILLS:
+            raise SandboxError(None, 0)
+        self._output.write(self._note, json.dumps({**self._kills, key: kills + 1}).encode())
+
     def check_piece(self, piece: FilePiece) -> FileFault | None:
         try:
+            self.note_trial(piece.root, piece.name)
             self.call(_scan, piece, timeout=None)
         except SandboxError as error:
             return error.fault()
@@ -60,6 +79,7 @@ class Sandbox:
         """The document, if it also gets through the stages."""
         doc_id, timeout = raw.known_id, self._job.config.document_timeout
         try:
+            self.note_trial(raw.source, raw.position)
             document = self.call(_parse, raw, timeout=timeout)
             if isinstance(document, SourceDocument):
                 doc_id = document.doc_id

@@ -45,8 +45,9 @@ class Spool:
     def run(self, job: Job, careful: bool) -> dict[str, Any]:
         if not careful:
             return self._copy(job)
-        with Sandbox(job) as sandbox:
+        with Sandbox(job, self) as sandbox:
             try:
+                sandbox.note_trial()
                 return sandbox.call(self._copy, timeout=None)
             except SandboxError as error:
                 return _receipt([], error.fault())

@@ -53,6 +53,10 @@ class Job:
     def receipts(self) -> str:
         return f"{self.staging}/receipts"
 
+    def begun(self, task: Task) -> str:
+        """A file that is there while the task is under way, and stays if the run is killed. See `Sandbox`."""
+        return f"{self.staging}/begun/{task.name}"
+
     def open_output(self) -> Storage:
         return open_storage(self.output, self.config.storage_options)
 
@@ -167,6 +171,14 @@ def short_hash(*parts: bytes) -> int:
 def stamp_hash(stamp: str) -> int:
     """32 bits, and never 0."""
     return zlib.crc32(stamp.encode()) or 1
+
+
+def begin(job: Job, task: Task) -> bool:
+    """True if the task was begun before, by a worker that crashed, overran or was killed with its whole run."""
+    output = job.open_output()
+    if not (was_begun := output.stat(job.begun(task)) is not None):
+        output.write(job.begun(task), b"{}")
+    return was_begun
 
 
 def run_plain_task(job: Job, task: PlainTask, careful: bool) -> None:

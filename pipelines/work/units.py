@@ -34,9 +34,11 @@ class Origin(NamedTuple):
     position: int
     record: str | None
     content: int
+    file: str = ""
     scanned_pages: int = 0
     ocr_pages: int = 0
     supplements: int = 0
+    fields: str = ""
 
 
 @dataclass(frozen=True)
@@ -61,10 +63,11 @@ class Context:
 
 def read_unit(job: Job, unit: Unit, careful: bool) -> Iterator[Batch]:
     deadline, reading = None if careful else job.config.document_timeout, os.urandom(8).hex()
-    with Sandbox(job) if careful else nullcontext() as sandbox:
+    with Sandbox(job, unit) if careful else nullcontext() as sandbox:
         items, stored = _items(job, unit, sandbox), _StoredRecords(job, unit)
+        files = [piece.name for piece in unit.pieces()]
         for number in count():
-            draft = _Draft(job, stored, sandbox)
+            draft = _Draft(job, files, stored, sandbox)
             with exit_after(deadline):
                 while draft.size < BATCH_BYTES and (item := next(items, None)) is not None:
                     draft.add(*item)
@@ -88,8 +91,8 @@ def _items(job: Job, unit: Unit, sandbox: Sandbox | None) -> Iterator[tuple[int,
 class _Draft:
     """A batch that is being filled."""
 
-    def __init__(self, job: Job, stored: _StoredRecords, sandbox: Sandbox | None) -> None:
-        self._job, self._stored, self._sandbox = job, stored, sandbox
+    def __init__(self, job: Job, files: list[str], stored: _StoredRecords, sandbox: Sandbox | None) -> None:
+        self._job, self._files, self._stored, self._sandbox = job, files, stored, sandbox
         self._documents: list[Any] = []
         self._origins: list[Origin] = []
         self._reused: list[tuple[int, int, Origin]] = []
@@ -118,10 +121,10 @@ class _Draft:
             self._reused.append((*found, Origin(piece, raw.position, raw.locator, content)))
             return
         document = parse_safely(raw, self._job.config) if self._sandbox is None else self._sandbox.parse(raw)
-        document, given = self._stored.supplements.add_to(document)
+        document, given = self._stored.supplements.add_to(document, file := self._files[piece])
         scans = (0, 0) if isinstance(document, Failure) else (document.scanned_pages, len(document.ocr_pages))
         self._documents.append(document)
-        self._origins.append(Origin(piece, raw.position, raw.locator, content, *scans, given))
+        self._origins.append(Origin(piece, raw.position, raw.locator, content, file, *scans, *given))
 
 
 class _StoredRecords:

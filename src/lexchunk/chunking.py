@@ -31,7 +31,9 @@ def chunk_text(text: str, config: Config | None = None, *, doc_id: str = "docume
     if config.metadata is not None:
         from lexchunk.metadata import open_metadata  # The readers are slow to import.
 
-        document = metadata.apply(document) if (metadata := open_metadata(config)) else document
+        if isinstance(given := open_metadata(config).apply(document), Failure):
+            raise LexchunkError(f"{doc_id}: {given.message}")
+        document = given
     return chunk_document(document, config)
 
 

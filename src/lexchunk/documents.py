@@ -7,11 +7,11 @@ import os
 import pickle
 import tempfile
 from collections.abc import Iterator
-from typing import IO, BinaryIO
+from typing import IO, BinaryIO, NamedTuple
 
 from lexchunk.config import Config
 from lexchunk.errors import LexchunkError, UsageError, replaced_by, unforeseen
-from lexchunk.metadata import open_metadata
+from lexchunk.metadata import Location, open_metadata
 from lexchunk.model.rows import Failure
 from lexchunk.model.source import SourceDocument
 from lexchunk.readers import RawRecord, UnreadableError, parse_record, read_records
@@ -51,9 +51,9 @@ def parse_safely(raw: RawRecord, config: Config) -> SourceDocument | Failure:
 def _documents(stream: BinaryIO, source: str, name: str, config: Config) -> Iterator[SourceDocument | Failure]:
     """The whole file is read first: damage at its end voids all of it, and of two records with one id the last wins."""
     with stream, tempfile.SpooledTemporaryFile(MEMORY_BYTES, prefix="lexchunk-") as parsed:
-        metadata = open_metadata(config)
+        metadata = None if config.metadata is None else open_metadata(config)
         try:
-            count, winners = _parse_into(parsed, read_records(stream, source, name, config), config)
+            count, winners = _parse_into(parsed, read_records(stream, source, name, config), name, config)
         except UnreadableError as error:
             yield Failure(source, None, None, error.reason, error.message)
             return
@@ -67,22 +67,31 @@ def _documents(stream: BinaryIO, source: str, name: str, config: Config) -> Iter
             document = pickle.load(parsed)
             if isinstance(document, Failure):
                 yield document
-            elif (winner := winners[document.doc_id])[0] != number:
-                message = replaced_by(", ".join(filter(None, (source, winner[1]))))
+            elif (winner := winners[document.doc_id]).number != number:
+                message = replaced_by(", ".join(filter(None, (source, winner.record))))
                 yield Failure(source, document.record, document.doc_id, "duplicate_id", message)
             else:
-                yield document if metadata is None else metadata.apply(document)
+                yield document if metadata is None else metadata.apply(document, name)
+
+
+class _Claim(NamedTuple):
+    """Of the documents with one id, the greatest is taken."""
+
+    is_file: bool
+    number: int
+    record: str | None
 
 
 def _parse_into(
-    parsed: IO[bytes], records: Iterator[RawRecord | Failure], config: Config
-) -> tuple[int, dict[str, tuple[int, str | None]]]:
-    """Gives how many items there were, and for each id the number and the place of its last document."""
-    count, winners = 0, {}
+    parsed: IO[bytes], records: Iterator[RawRecord | Failure], name: str, config: Config
+) -> tuple[int, dict[str, _Claim]]:
+    """Gives how many items there were, and which document has each id."""
+    count, winners = 0, dict[str, _Claim]()
     for raw in records:
         document = raw if isinstance(raw, Failure) else parse_safely(raw, config)
         if isinstance(document, SourceDocument):
-            winners[document.doc_id] = count, document.record
+            claim = _Claim(Location(document.doc_id, name, document.record).is_file, count, document.record)
+            winners[document.doc_id] = max(claim, winners.get(document.doc_id, claim))
         pickle.dump(document, parsed, pickle.HIGHEST_PROTOCOL)
         count += 1
     return count, winners

@@ -5,6 +5,10 @@ class LexchunkError(Exception):
     """The work failed, for a reason that the message gives."""
 
 
+class Refused(LexchunkError):
+    """A guard found that the run would lose too much."""
+
+
 class UsageError(LexchunkError, ValueError):
     """An argument or setting is unknown or impossible."""
 
@@ -18,4 +22,4 @@ def unforeseen(error: Exception, what: str) -> tuple[str, str]:
 
 def replaced_by(winner: str) -> str:
     """The message of a `duplicate_id` row. `winner` is the source and record that were taken."""
-    return f"a later record with the same id replaces this one: {winner}"
+    return f"another document with the same id replaces this one: {winner}"

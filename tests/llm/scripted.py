@@ -17,6 +17,8 @@ class Response:
     body: object = None
     headers: dict = field(default_factory=dict)
     delay: float = 0
+    blank_lines: int = 0
+    """They come before the body, twenty a second."""
 
 
 HANG_UP = Response(status=0)
@@ -102,9 +104,12 @@ class _Handler(BaseHTTPRequestHandler):
             return
         data = response.body if isinstance(response.body, bytes) else json.dumps(response.body).encode()
         self.send_response(response.status)
-        for name, value in {"Content-Length": len(data), **response.headers}.items():
+        for name, value in {"Content-Length": response.blank_lines + len(data), **response.headers}.items():
             self.send_header(name, value)
         self.end_headers()
+        for _ in range(response.blank_lines):
+            self.wfile.write(b"\n")
+            time.sleep(0.05)
         self.wfile.write(data)
 
     def log_message(self, *args):

@@ -237,3 +237,32 @@ def test_from_the_library(server):
     text = "The owner may recover rent, costs, etc. and more. the tenant may recover nothing, not even his deposit."
     (chunk,) = lexchunk.chunk_text(text, server.config()).chunks
     assert (chunk.text, chunk.sentence_count, chunk.split_by) == (text, 3, "llm")
+
+
+@pytest.mark.parametrize("passes", [True, False])
+@pytest.mark.parametrize(
+    "complaint",
+    [
+        "The content was filtered: 'The temperature of the cargo rose.'",
+        'Invalid request. Body: {"messages": [], "temperature": 0, "stream": false}',
+    ],
+)
+def test_an_error_that_only_echoes_an_option_does_not_drop_it(server, complaint, passes):
+    server.script(*[error(400, complaint)] * (1 if passes else 99), split_at_periods)
+    revise(server.config(llm_concurrency=1), TEXT, "So ordered.")
+    assert [request.body.get("temperature") for request in server.requests] == [0, 0]
+
+
+def test_an_option_is_kept_if_leaving_it_out_does_not_help(server):
+    server.script(*[error(400, "Refused: 'the temperature is not supported by the record'")] * 2, split_at_periods)
+    revise(server.config(llm_concurrency=1), TEXT, "So ordered.")
+    assert [request.body.get("temperature") for request in server.requests] == [0, None, 0]
+
+
+def test_the_timeout_bounds_a_reply_that_trickles(server):
+    def trickle(request):
+        return replace(split_at_periods(request), blank_lines=200)
+
+    server.script(trickle, split_at_periods)
+    assert revise(server.config(llm_timeout=1), TEXT).split_by == ["llm"]
+    assert len(server.requests) == 2

@@ -3,6 +3,8 @@ import itertools
 import json
 import os
 import shutil
+import threading
+import time
 from contextlib import suppress
 
 import pytest
@@ -10,7 +12,7 @@ import pytest
 from lexchunk import read_table
 from lexchunk.errors import LexchunkError
 from lexchunk.pipelines.commit import lock as locking
-from lexchunk.pipelines.commit.lock import LEASE, Lock
+from lexchunk.pipelines.commit.lock import LEASES, Lock
 from lexchunk.storage import open_storage
 from lexchunk.tables import reading
 from lexchunk.tables.manifest import TABLES, read_manifest
@@ -35,7 +37,7 @@ def everything(output):
 )
 def test_stopped_at_any_step_it_shows_one_version_and_resumes(src, tmp_path, monkeypatch, error, is_first):
     base, unbroken = tmp_path / "base", tmp_path / "unbroken"
-    (src / "a.jsonl").write_bytes(jsonl(records("a", 2)))
+    (src / "a.jsonl").write_bytes(jsonl(records("a", 5)))
     base.mkdir()
     before = None if is_first else (run(src, base), everything(base))[1]
     (src / "b.jsonl").write_bytes(jsonl([("a1", text_on("a correction")), *records("b", 1)]))
@@ -57,12 +59,14 @@ def test_stopped_at_any_step_it_shows_one_version_and_resumes(src, tmp_path, mon
             assert {name: globbed(out, name) for name in TABLES} == now
         run(src, out)
         assert {name: globbed(out, name) for name in TABLES} == after
-        assert json.loads((out / "report.json").read_text())["documents"] == 3
+        assert json.loads((out / "report.json").read_text())["documents"] == 6
         named = read_manifest(open_storage(out)).all_files()
         others = {str(path.relative_to(out)) for path in snapshot(out) if not path.name.endswith(".draft")} - named
         assert others == {"_SUCCESS", "manifest.json", "report.json", "report.html"} | {
             "_lexchunk/README.txt",
             "_lexchunk/lock",
+            "_lexchunk/report.json",
+            "_lexchunk/report.html",
         }
     assert step > 25
     assert seen == {False, True}
@@ -105,7 +109,7 @@ def test_the_second_of_two_runs_stops(src, out, committed):
 @pytest.mark.parametrize("meddling", ["lock", "manifest"])
 def test_lock_and_base_are_checked_again_before_the_commit(src, out, committed, meddling):
     def meddle(task):
-        (out / LEASE).write_text('{"token": "theirs"}') if meddling == "lock" else edit_manifest(out, token="theirs")
+        shutil.rmtree(out / LEASES, True) if meddling == "lock" else edit_manifest(out, token="theirs")
 
     with pytest.raises(LexchunkError, match="another run"):
         run(src, out, runner=InProcess(meddle))
@@ -113,10 +117,9 @@ def test_lock_and_base_are_checked_again_before_the_commit(src, out, committed, 
 
 
 def test_a_lease_on_remote_storage(tmp_path, monkeypatch):
-    monkeypatch.setattr(locking, "SETTLE_SECONDS", 0)
     output = open_storage(f"memory:/{tmp_path}")
     with Lock(output, "alive") as alive:
-        lease = output.read(LEASE)
+        lease = output.read(f"{LEASES}/alive.json")
         with pytest.raises(LexchunkError, match="another run"), Lock(output, "second"):
             pass
         os.close(alive._witness)  # as the system would, had the process been killed
@@ -124,12 +127,34 @@ def test_a_lease_on_remote_storage(tmp_path, monkeypatch):
         with Lock(output, "successor"), pytest.raises(LexchunkError, match="has taken the lock"):
             alive.check()
 
-    output.write(LEASE, lease)  # its witness is gone, so it looks like a run on another machine
+    output.write(f"{LEASES}/alive.json", lease)  # its witness is gone, so it looks like a run on another machine
     with pytest.raises(LexchunkError, match="expires within 300 seconds"), Lock(output, "early"):
         pass
     monkeypatch.setattr(locking, "EXPIRE_SECONDS", 0)
     with Lock(output, "late") as late:
         late.check()
+
+
+@pytest.mark.parametrize("delays", [(0, 0), (0.3, 0), (0, 0.3), (0.3, 0.2), (0.2, 0.3)])
+def test_a_lease_has_one_holder_however_slow_the_writes(tmp_path, monkeypatch, delays):
+    monkeypatch.setattr(locking, "POLL_SECONDS", 0.1)
+    holders, ended = [], threading.Barrier(2, timeout=60)
+
+    def contend(token, delay):
+        output = open_storage(f"memory:/{tmp_path}")
+        write = output.write
+        output.write = lambda *arguments: (time.sleep(delay), write(*arguments))
+        try:
+            with Lock(output, f"{token}{os.getpid()}"):
+                holders.append(token)
+                ended.wait()
+        except LexchunkError:
+            ended.wait()
+
+    threads = [threading.Thread(target=contend, args=pair) for pair in zip("ab", delays, strict=True)]
+    for step in (threading.Thread.start, threading.Thread.join):
+        list(map(step, threads))
+    assert len(holders) == 1
 
 
 def test_a_newer_format_is_refused(src, out, committed):

@@ -90,17 +90,48 @@ def test_the_guard_weighs_the_chunks_of_documents_that_go(thirty, src, out):
 def test_the_guard_weighs_the_chunks_of_documents_that_shrink(thirty, src, out):
     for path in thirty[:10]:
         path.write_text(path.read_text()[:100])
-    with pytest.raises(LexchunkError, match="drop 20 of the 90 chunks"):
+    with pytest.raises(LexchunkError, match=r"drop 10 of the 30 documents.*10 lose most of their text"):
         run(src, out)
 
 
-def test_the_guard_weighs_records_that_lose_their_text_but_not_larger_windows(src, out):
-    (src / "a.jsonl").write_bytes(jsonl(records("a", 4)))
+@pytest.mark.parametrize("page", ["Access denied", "Your session has ended. " * 9], ids=["short", "long"])
+def test_small_files_that_all_become_an_error_page_are_refused(src, out, page):
+    write(src, {f"{n}.txt": text_on(n) for n in range(8)} | {"long.txt": text_on(*range(99))})
+    run(src, out)
+    write(src, {f"{n}.txt": page for n in range(8)})
+    with pytest.raises(LexchunkError, match="drop 8 of the 9 documents"):
+        run(src, out)
+
+
+def test_copies_that_are_edited_alike_are_no_error_page(src, out):
+    for topic in ("costs", "fees"):
+        write(src, {f"{n}.txt": text_on(topic) for n in range(4)})
+        assert run(src, out)["changes"]["added"] == 4
+
+
+def test_the_guard_weighs_lost_text_under_new_settings_but_not_larger_windows(thirty, src, out):
+    (src / "long.txt").write_text(text_on(*range(60)))
     run(src, out, window=1, overlap=0, min_chars=0)
-    assert run(src, out)["chunks"] == 8
-    (src / "a.jsonl").write_bytes(jsonl([*records("a", 2), ("a2", ""), ("a3", "")]))
-    with pytest.raises(LexchunkError, match="drop 4 of the 8 chunks"):
+    assert run(src, out)["chunks"] == 150
+    (src / "long.txt").write_text(text_on(1))
+    with pytest.raises(LexchunkError, match=r"of the [\d,]+ characters"):
         run(src, out, window=5)
+
+
+@pytest.mark.parametrize("holder", ["a.jsonl", "a.zip"])
+@pytest.mark.parametrize("text", ["", " \n", None, 7])
+def test_a_record_that_loses_its_text_has_gone_bad(src, out, holder, text):
+    def night(pairs):
+        (src / holder).write_bytes(jsonl(pairs) if holder == "a.jsonl" else zipped({"a.jsonl": jsonl(pairs)}))
+        return run(src, out)
+
+    night(records("a", 2))
+    for added in (2, 0):
+        report = night([("a0", text), *records("a", 3)[1:]])
+        assert report["changes"] == {"added": added, "updated": 0, "moved": 0, "removed": 0}
+        assert (report["counts"]["files_kept"], [row["doc_id"] for row in rows(out, "errors")]) == (1, ["a0"])
+    assert not any(night(records("a", 3))["changes"].values())
+    assert reasons(out) == []
 
 
 @pytest.mark.parametrize("lost", ["chunks", "_lexchunk"])

@@ -1,6 +1,7 @@
 """Random nights of edits, corruptions, new settings and kills. Set LEXCHUNK_SEEDS for more histories."""
 
 import gzip
+import json
 import os
 import random
 import shutil
@@ -21,18 +22,22 @@ from tests.pipelines.support import apply_changes, globbed, jsonl, records, rows
 
 NAMES = ("a.jsonl", "b.jsonl", "c.jsonl.gz", "d.jsonl", "e.txt", "f.md")
 NIGHTS = 8
+SHEET_EVENTS = ("edit sheet", "edit sheet", "edit sheet", "cut sheet", "drop sheet")
+COLUMNS = ("acl", "client", "court", "docket_number", "case_name", "citation")
+VALUES = [("all", "partners"), ("Acme", "Birch"), ("First Circuit", "ca2"), ("1:20-CV-001", "7"), ("A v. B", "C v. D")]
+VALUES.append(("1 U.S. 1", "2 F.3d 4"))
 
 
 class Settings(NamedTuple):
     window: int = 8
     embed_context: bool = False
-    courts: tuple = (("d0", "ca1"),)
 
-    def for_run(self, sheet):
-        data = "doc_id,court\n" + "".join(f"{doc_id},{court}\n" for doc_id, court in self.courts)
-        if not sheet.exists() or sheet.read_text() != data:
-            sheet.write_text(data)
-        return {"window": self.window, "overlap": 0, "embed_context": self.embed_context, "metadata": str(sheet)}
+    def for_run(self, path, sheet):
+        """`sheet` has a value for each of COLUMNS by id. With none, the flag is left off."""
+        data = "".join(f"{','.join((key, *row))}\n" for key, row in {"doc_id": COLUMNS, **sheet}.items())
+        if not path.exists() or path.read_text() != data:
+            path.write_text(data)
+        return self._asdict() | {"overlap": 0, "metadata": str(path) if sheet else None}
 
 
 def encode(name, pairs):
@@ -46,6 +51,7 @@ class History:
     def __init__(self, folder, seed):
         self.folder, self.src, self.out, self.chance = folder, folder / "in", folder / "out", random.Random(seed)
         self.files, self.corrupt, self.settings = {}, set(), Settings()
+        self.sheet = {"d0": ("all", "", "ca1", "", "", "")}
         self.taken = {}
         """For each file, the contents and settings that its rows should come from."""
         self.versions = {0: {}}
@@ -59,7 +65,7 @@ class History:
 
     def change_something(self):
         chance, name = self.chance, self.chance.choice(NAMES)
-        event = chance.choice(["edit"] * 5 + ["delete", "corrupt", "corrupt", "setting", "metadata", "output"])
+        event = chance.choice(["edit"] * 5 + ["delete", "corrupt", "corrupt", "setting", "output", *SHEET_EVENTS])
         if event == "edit":
             kept = [pair for pair in self.files.get(name, []) if chance.random() < 0.8]
             self.write(name, kept + kept[:1] + [self.record() for _ in range(chance.randrange(1, 6))])
@@ -73,19 +79,21 @@ class History:
             (self.src / name).write_bytes(chance.choice(ways))
         elif event == "setting":
             self.settings = self.settings._replace(window=chance.choice([2, 8]), embed_context=chance.random() < 0.5)
-        elif event == "metadata":
-            chosen = chance.sample(["e.txt", *(f"d{n}" for n in range(8))], 3)
-            self.settings = self.settings._replace(courts=tuple((i, chance.choice(["ca1", "ca2"])) for i in chosen))
+        elif event == "edit sheet":
+            for key in chance.sample(["/", *NAMES, *(f"d{n}" for n in range(8))], 4):
+                self.sheet[key] = tuple(chance.choice(["", *values]) for values in VALUES)
+        elif event in ("cut sheet", "drop sheet"):
+            self.sheet = dict(list(self.sheet.items())[: event == "cut sheet"])
         elif event == "output" and (digests := sorted(self.out.glob("_lexchunk/groups/*.digest.json"))):
             digests[0].write_text('{"totals": {"chu')
 
     def record(self):
-        topics = self.chance.sample(range(5), self.chance.randrange(4))
+        topics = self.chance.sample(range(5), self.chance.randrange(1, 4))
         return f"d{self.chance.randrange(12)}", self.chance.choice(["", "FACTS\n\n"]) + text_on(*topics)
 
     def night(self, monkeypatch):
         """Gives the report, unless the run was killed."""
-        report, settings = None, self.settings.for_run(self.folder / "courts.csv")
+        report, settings = None, self.settings.for_run(self.folder / "sheet.csv", self.sheet)
         with monkeypatch.context() as patch, suppress(Killed):
             if self.chance.random() < 0.3:
                 stop_at(patch, self.chance.randrange(90), Killed())
@@ -101,10 +109,24 @@ class History:
             }
             self.versions[manifest.run] = {row["chunk_id"]: row for row in rows(self.out, "chunks")}
             self.compare_with_fresh_runs(report)
+            self.check_fields()
         assert {row["chunk_id"]: row for row in rows(self.out, "chunks")} == self.versions[manifest.run]
 
+    def check_fields(self):
+        file_of = {row["doc_id"]: os.path.basename(row["source"]) for row in rows(self.out, "documents")}
+        for chunk in rows(self.out, "chunks"):
+            covering = [
+                self.sheet[key] for key in ("/", file_of[chunk["doc_id"]], chunk["doc_id"]) if key in self.sheet
+            ]
+            wanted = {name: value for row in covering for name, value in zip(COLUMNS, row, strict=True) if value}
+            own = {name: chunk[name] for name in COLUMNS if chunk.get(name)}
+            assert own | json.loads(chunk["metadata"] or "{}") == wanted
+
     def compare_with_fresh_runs(self, report):
-        """A corrupt file's rows are those of a fresh run on its last good contents, with the settings of that night."""
+        """A corrupt file's rows are those of a fresh run on its last good contents, with the settings of that night.
+
+        The metadata file is always tonight's.
+        """
         good, actual = self.folder / "good", tables(self.out)
         shutil.rmtree(good, ignore_errors=True)
         good.mkdir()
@@ -113,7 +135,8 @@ class History:
         file_of = {row["doc_id"]: os.path.basename(row["source"]) for row in actual["documents"]}
         for settings in {settings for _, settings in self.taken.values()}:
             shutil.rmtree(self.folder / "fresh", ignore_errors=True)
-            fresh_report = run(good, self.folder / "fresh", **settings.for_run(self.folder / "fresh.csv"))
+            options = settings.for_run(self.folder / "fresh.csv", self.sheet)
+            fresh_report = run(good, self.folder / "fresh", allow_deletes=True, **options)
             fresh = tables(self.folder / "fresh")
             assert {row["doc_id"] for row in fresh["documents"]} == file_of.keys()
             for name in ("chunks", "documents", "removed", "sections"):
@@ -130,7 +153,8 @@ class History:
             assert actual == {name: globbed(self.out, name) for name in actual}
             assert report["counts"].get("files_kept", 0) == len(self.corrupt)
             assert (report["chunks"], report["errors"]) == (len(actual["chunks"]), len(actual["errors"]))
-            for key in () if self.corrupt else ("documents", "issues", "removed", "warnings"):
+            report["warnings"].pop("lost_fields", None)
+            for key in () if self.corrupt else ("documents", "issues", "removed", "warnings", "equal_documents"):
                 assert report[key] == fresh_report[key]
 
     def anywhere(self, found):
@@ -151,8 +175,8 @@ class Consumer:
                 r for b in read_changes(history.out, self.since, resume=self.was_interrupted) for r in b.to_pylist()
             ]
         except LexchunkError as error:
-            assert "expired" in str(error) and self.since < last - 4
-            self.store, self.since = dict(history.versions[last]), last
+            assert "expired" in str(error) and 0 < self.since < last - 4
+            self.store, self.since, self.was_interrupted = {}, 0, False
             return
         assert len({row["chunk_id"] for row in found}) == len(found)
         if not self.was_interrupted:

@@ -127,3 +127,14 @@ def test_when_memory_runs_out_the_old_rows_stay_and_the_next_run_tries_again(src
     assert run(src, out)["processed_documents"] == 1
     run(src, tmp_path / "fresh")
     assert tables(out) == tables(tmp_path / "fresh")
+
+
+@pytest.mark.parametrize("code", ["KMS.DisabledException", "InvalidObjectState", "SomethingNew"])
+def test_objects_that_s3_refuses_with_a_400_are_no_outage(site, code):
+    pytest.importorskip("s3fs")
+    site.answer = lambda request: (400, {}, f"<Error><Code>{code}</Code><Message>No key.</Message></Error>".encode())
+    storage = open_storage("s3://corpus/in", {"endpoint_url": site.url})
+    for number in range(5):
+        with pytest.raises(StorageError) as raised:
+            storage.read(f"{number}.txt")
+        assert not isinstance(raised.value, StoreDown)

@@ -27,7 +27,7 @@ from tests.pipelines.support import (
 
 
 def net(output, since):
-    return [row for batch in read_changes(output, since=since) for row in batch.to_pylist()]
+    return [row for batch in read_changes(output, since=since, resume=False) for row in batch.to_pylist()]
 
 
 def parquet_files(output):
@@ -188,8 +188,15 @@ def test_changes_expire(corpus, out):
     assert read_changes(out, since=2).run == 4
     with pytest.raises(LexchunkError, match="expired"):
         read_changes(out, since=1)
-    with pytest.raises(UsageError, match="from 0 to 4"):
-        read_changes(out, since=5)
+    (corpus / "2.txt").unlink()
+    run(corpus, out, keep_runs=2)
+    assert sorted((r["change"], r["chunk_id"]) for r in net(out, 0)) == sorted(
+        ("added", r["chunk_id"]) for r in rows(out, "chunks")
+    )
+    told = [r["doc_id"] for batch in read_changes(out) for r in batch.to_pylist() if r["change"] == "removed"]
+    assert told == ["2.txt"]  # A first load that was interrupted may hold it.
+    with pytest.raises(UsageError, match="from 0 to 5"):
+        read_changes(out, since=6)
 
 
 def test_nightly_crumbs_are_merged(src, out, monkeypatch):
@@ -209,6 +216,7 @@ def test_lost_files_are_rebuilt_and_consumers_told(corpus, out, lost):
     assert {name: globbed(out, name) for name in expected} == expected
     with pytest.raises(LexchunkError, match="expired"):
         read_changes(out, since=1)
+    assert len(net(out, 0)) == len(expected["chunks"])
 
 
 def test_only_our_own_files_are_deleted(corpus, out):
@@ -224,10 +232,10 @@ def test_a_consumer_that_was_interrupted_learns_of_chunks_that_came_and_went(cor
     changes = read_changes(out, since=1)
     (corpus / "brief.txt").unlink()
     run(corpus, out)
-    with pytest.raises(LexchunkError, match="since run 1 again, with resume=True"):
+    with pytest.raises(LexchunkError, match="since run 1 again"):
         list(changes)
     assert net(out, 1) == []
-    assert main(["changes", str(out), "--since", "1", "--resume"]) == 0
+    assert main(["changes", str(out), "--since", "1"]) == 0
     told = json.loads(capsys.readouterr().out)
     assert (told["change"], told["chunk_id"]) == ("removed", seen["chunk_id"])
 

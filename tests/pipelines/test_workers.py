@@ -1,12 +1,15 @@
 """Worker processes, and what they print."""
 
+import json
+import os
+import subprocess
 from queue import SimpleQueue
 
 import pytest
 
 from lexchunk.pipelines.logs import safe
 from lexchunk.pipelines.work.child import Child
-from tests.pipelines.support import doc_ids, lexchunk, rows, sabotage, text_on
+from tests.pipelines.support import command, doc_ids, lexchunk, rows, sabotage, text_on
 
 
 def test_a_workers_standard_input_is_not_its_message_pipe(tmp_path, monkeypatch):
@@ -39,6 +42,17 @@ if document.doc_id == "a-scan.txt":
     assert "ran out of time" not in result.stderr
     assert len(set((tmp_path / "scans").read_text().split())) == 3
     assert (doc_ids(out), [row["reason"] for row in rows(out, "errors")]) == (["a-scan.txt"], ["crashed"])
+
+
+def test_a_document_that_takes_the_whole_container_with_it_is_isolated_by_the_retries(src, out, tmp_path):
+    for name in "abc":
+        (src / f"{name}.txt").write_text(text_on(name))
+    env = sabotage(tmp_path / "site", 'if document.doc_id == "b.txt": os.killpg(0, signal.SIGKILL)')
+    for status in (-9, -9, -9, 0):
+        job = subprocess.run(command("run", src, "-o", out), env=os.environ | env, start_new_session=True)
+        report = json.loads((out / "report.json").read_text())
+        assert (job.returncode, report["status"]) == (status, "unfinished" if status else "committed")
+    assert (doc_ids(out), [row["reason"] for row in rows(out, "errors")]) == (["a.txt", "c.txt"], ["crashed"])
 
 
 @pytest.mark.parametrize("control", "\x1b\x9b\r\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")

@@ -193,3 +193,32 @@ def test_an_impossible_mapping_is_a_usage_error(entry):
 
 def test_a_field_named_markdown_is_read_as_markdown():
     assert read_one("a.jsonl", jsonl([{"Markdown": "# Rent\n\nIt is **due**."}])).text == "Rent\n\nIt is due."
+
+
+@pytest.mark.parametrize(
+    ("fields", "settings"),
+    [
+        ({"text": "A.", "Citation": "59 P.3d 1237"}, {}),
+        ({"text": "A.", "citation": ["59 P.3d 1237", "118 Nev. 943"]}, {}),
+        ({"text": "A.", "meta": {"cite": "59 P.3d 1237"}}, {"field_map": ("citation=meta.cite",)}),
+        (
+            {
+                "html_lawbox": "<p>A.</p>",
+                "cluster": {"citations": [{"volume": 59, "reporter": "P.3d", "page": "1237"}]},
+            },
+            {},
+        ),
+        ({"casebody": "A.", "citations": [{"cite": "1 Nev. 2"}, {"cite": "59 P.3d 1237", "type": "official"}]}, {}),
+    ],
+)
+def test_a_record_gives_its_citation(fields, settings):
+    assert record(fields, **settings).citation == "59 P.3d 1237"
+
+
+def test_a_list_of_citations_may_be_of_other_cases_and_is_not_taken():
+    assert record({"text": "A.", "citations": ["550 U.S. 544"]}).citation is None
+
+
+def test_no_field_keeps_a_nul():
+    document = record({"id": "a\0", "title": "The\0Order", "text": "A.", "tag": "x\0y"}, keep_fields=("tag",))
+    assert (document.doc_id, document.title, document.metadata) == ("a\ufffd", "The Order", '{"tag": "x y"}')

@@ -39,7 +39,9 @@ def document(doc_id, chunks=(), removed=(), text=None):
 def tables(documents, failures=()):
     rows = {
         "chunks": [asdict(row) for doc in documents for row in doc.chunks],
-        "documents": [{"doc_id": doc.doc_id, "text": doc.text, "chunk_count": doc.chunk_count} for doc in documents],
+        "documents": [
+            {name: getattr(doc, name) for name in ("doc_id", "text", "chunk_count", "confidence")} for doc in documents
+        ],
         "removed": [asdict(row) for doc in documents for row in doc.removed],
         "sections": [asdict(row) for doc in documents for row in doc.sections],
         "errors": [asdict(row) for row in failures],

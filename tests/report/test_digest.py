@@ -1,5 +1,6 @@
 import json
 import random
+import shlex
 import subprocess
 import sys
 from dataclasses import replace
@@ -8,10 +9,10 @@ import pyarrow as pa
 
 import lexchunk
 from lexchunk.model.issues import SEVERITY
-from lexchunk.model.rows import Failure, Section
+from lexchunk.model.rows import Failure
 from lexchunk.report.render import build_report, render_html
 from lexchunk.report.validation import MEANINGS
-from lexchunk.tables.digest import Digest, most_gaps, most_headings, most_issues, most_lost
+from lexchunk.tables.digest import Digest
 from lexchunk.tables.scan import digest_of
 from tests.report.rows import chunk, document, tables
 
@@ -91,13 +92,13 @@ def test_merged_parts_equal_the_whole_in_any_order():
     documents = corpus(60)
     failures = [Failure(f"f{number}", None, None, "bad_json", "No.") for number in range(60)]
     parts = [tables(documents[at : at + 7], failures[at : at + 7]) for at in range(0, 60, 7)]
-    whole = json.dumps(digest_of(tables(documents, failures)).to_json())
+    whole = digest_of(tables(documents, failures)).to_bytes()
     for seed in range(3):
         random.Random(seed).shuffle(parts)
-        stored = [Digest.from_json(json.loads(json.dumps(digest_of(part).to_json()))) for part in parts]
-        assert json.dumps(Digest.merge(stored).to_json()) == whole
+        stored = [Digest.from_bytes(digest_of(part).to_bytes()) for part in parts]
+        assert Digest.merge(stored).to_bytes() == whole
     joined = {name: pa.concat_tables(part[name] for part in parts) for name in parts[0]}
-    assert json.dumps(digest_of(joined).to_json()) == whole
+    assert digest_of(joined).to_bytes() == whole
 
 
 def test_removed_lines_that_differ_in_numbers_or_spacing_count_as_one():
@@ -106,33 +107,33 @@ def test_removed_lines_that_differ_in_numbers_or_spacing_count_as_one():
     assert digest.lines == {"page_number": {"Page # of #": 2, "- # -": 1}}
 
 
-def test_documents_are_ranked_by_loss_and_by_issues():
+def test_the_review_queue_gives_failures_then_empty_documents_then_the_least_certain():
+    prose = "The tenant shall pay the rent on the first day of each month, and keep the roof in repair. " * 3
+
+    def sample(doc_id, removed=(), confidence=0.99):
+        return replace(
+            document(doc_id, [chunk("x" * 3000, doc_id, issues=("too_short",))], removed), confidence=confidence
+        )
+
     documents = [
-        document("titled", [chunk("x" * 10, "titled", issues=("bad_end",))], [("y" * 90, "heading")]),
-        document("order", [chunk("x" * 80, "order")], [("y" * 20, "filing_stamp")]),
-        document("stamped", [chunk("x" * 5000, "stamped")], [("y" * 5000, "filing_stamp")]),
-        document("long", [chunk("x" * 9000, "long", issues=("bad_end", "bad_start"))], [("y" * 1000, "filing_stamp")]),
+        sample("-it's lost", [(prose, "running_header")]),
+        sample("unsure", confidence=0.4),
+        sample("indexed", [("abandon 12:4 able 3:1 about 7:7 " * 99, "index"), (prose, "struck")]),
+        sample("stamped", [(f"{prose} Page {page}", "running_footer") for page in range(3)]),
+        document("blank"),
     ]
-    figures = digest_of(tables(documents)).documents
-    assert [(d.doc_id, d.lost_share) for d in most_lost(figures)] == [("stamped", 0.5), ("long", 0.1), ("order", 0.2)]
-    assert [(d.doc_id, d.issues) for d in most_issues(figures)] == [("long", 2), ("titled", 1)]
-
-
-def outlined(doc_id, *designations):
-    sections = [Section(doc_id, name, None, 0, name, None, tuple(name.split()), 0, 1) for name in designations]
-    return replace(document(doc_id), sections=tuple(sections))
-
-
-def test_documents_are_ranked_by_gaps_in_the_outline_and_by_what_headings_took():
-    documents = [
-        outlined("whole", "", "1", "1 a", "1 b", "1 b iv", "1 b v", "2", "2 a", "104", "201", "1"),
-        outlined("gappy", "4.1", "4.1 a", "4.1 c", "", "4.3", "5.1"),
-        document("titled", [chunk("x" * 6000, "titled")], [("y" * 4000, "heading")]),
-        document("usual", [chunk("x" * 9500, "usual")], [("y" * 500, "heading")]),
+    failures = [
+        Failure("z.pdf", None, "z.pdf", "corrupt", "Fetch it."),
+        Failure("a", "line 1", "1", "duplicate_id", ""),
     ]
-    figures = digest_of(tables(documents)).documents
-    assert [(d.doc_id, d.gaps) for d in most_gaps(figures)] == [("gappy", 2)]
-    assert [(d.doc_id, d.heading_chars) for d in most_headings(figures)] == [("titled", 4000)]
+    queue = build_report(digest_of(tables(documents, failures)), {}, {}, "my out")["review"]
+    assert [(entry["doc_id"], entry["reason"]) for entry in queue] == [
+        ("z.pdf", "corrupt: Fetch it."),
+        ("blank", "it gave no chunk"),
+        ("unsure", "confidence in its headings and text is 0.40"),
+        ("-it's lost", "273 removed characters read as prose"),
+    ]
+    assert shlex.split(queue[-1]["command"])[:4] == ["lexchunk", "show", "my out", "--doc=-it's lost"]
 
 
 def test_the_report_names_scanned_files_and_counts_failures_apart_from_duplicates():
@@ -145,17 +146,12 @@ def test_the_report_names_scanned_files_and_counts_failures_apart_from_duplicate
     assert "no text in 2 files" in page and "<li><code>brief.pdf</code></li><li><code>scan.pdf</code></li>" in page
 
 
-def test_a_digest_with_fewer_figures_for_each_document_still_loads():
-    stored = {**Digest().to_json(), "documents": [["a", 9, 1, 2, 1]]}
-    assert most_issues(Digest.merge([Digest.from_json(stored)]).documents)[0].doc_id == "a"
-
-
 def test_the_digest_and_page_stay_small():
     long = "w" * 100_000
     extremes = [document(long, [chunk(long, long, issues=("bad_end",))], [(long, "caption")])]
     failures = [Failure(f"{long}{number}", long, long, "bad_json", long) for number in range(30)]
     digest = Digest.merge([digest_of(tables(corpus(500))), digest_of(tables(extremes, failures))])
-    assert len(json.dumps(digest.to_json(), ensure_ascii=False)) < 50_000
+    assert len(json.dumps(vars(digest), ensure_ascii=False)) < 50_000
     assert len(render_html(digest, build_report(digest, {}, {}))) < 80_000
 
 

@@ -1,5 +1,9 @@
-"""Every release must open what an earlier one wrote. `format-1/` is two runs of 0.1.0: never remake it."""
+"""Every release must open what an earlier one wrote. `format-1/` is from 0.1.0, and `format-1.2/` from 0.4.0.
 
+Never make them again.
+"""
+
+import json
 import shutil
 from pathlib import Path
 
@@ -10,6 +14,7 @@ from lexchunk import read_changes, read_table
 from lexchunk.tables.schemas import SCHEMAS
 from lexchunk.tables.verify import verify_output
 from tests.pipelines.support import apply_changes, rows, run, tables
+from tests.tables.corpus import FILES, FOLDER
 
 OUTPUT = Path(__file__).with_name("format-1")
 
@@ -59,3 +64,48 @@ def test_rows_kept_from_format_1_gain_the_new_columns(tmp_path, contents, kept):
     assert [row["doc_id"] for row in rows(output, "chunks")] == kept
     for name, schema in SCHEMAS.items():
         assert all(pq.read_schema(file).equals(schema) for file in (output / name).iterdir())
+
+
+@pytest.fixture
+def released(tmp_path):
+    """The output of 0.4.0, as if it had been made from the files that are now in `in`."""
+    output, folder = shutil.copytree(OUTPUT.with_name("format-1.2"), tmp_path / "out"), tmp_path / "in"
+    for name, data in FILES.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    for path in output.glob("_lexchunk/groups/*.sources.parquet"):
+        sources = pq.read_table(path)
+        urls = [url.replace(FOLDER, str(folder)) for url in sources["url"].to_pylist()]
+        pq.write_table(sources.set_column(0, "url", [urls]), path)
+    return folder, output, {"metadata": str(folder / "sheet.csv"), "embed_context": True}
+
+
+def test_the_output_of_0_4_opens_whole(released):
+    _, output, _ = released
+    sizes = {name: len(read_table(output, name)) for name in ("chunks", "documents", "errors", "changes")}
+    assert sizes == {"chunks": 21, "documents": 11, "errors": 2, "changes": 21}
+    lease = [row for row in rows(output, "chunks") if row["pinpoint"] == "§ 2.1"]
+    assert [(row["metadata"], row["cite_as"], row["links"]) for row in lease] == [('{"acl": "everyone"}', None, None)]
+    assert (len(changes(output, 0)), changes(output, 1)) == (21, [("added", "order.txt")])
+    assert verify_output(output).ok
+
+
+def test_a_run_over_the_output_of_0_4_equals_a_fresh_one_and_its_changes_lead_there(released, tmp_path):
+    folder, output, settings = released
+    store = {row["chunk_id"]: row for row in rows(output, "chunks")}
+    reports = [run(folder, each, **settings) for each in (output, tmp_path / "fresh")]
+    assert tables(output) == tables(tmp_path / "fresh")
+    assert reports[0]["warnings"] == reports[1]["warnings"]
+    apply_changes(store, (row for batch in read_changes(output, 2) for row in batch.to_pylist()))
+    assert sorted(store.values(), key=repr) == rows(output, "chunks")
+
+
+def test_the_fields_that_0_4_gave_are_guarded_and_kept_rows_take_new_ones(released):
+    folder, output, settings = released
+    (folder / "a.jsonl").write_bytes(b"<html>404")
+    (folder / "sheet.csv").write_text("doc_id,team\na.jsonl,clerks\n")
+    assert run(folder, output, **settings)["warnings"]["lost_fields"]["first"] == ["leases/harbour.txt"]
+    kept = [row for row in rows(output, "chunks") if row["doc_id"] in ("a0", "a2")]
+    assert [(json.loads(row["metadata"]), row["court"]) for row in kept] == [({"team": "clerks"}, None)] * 4
+    assert all(row["cite_as"] for row in kept)
+    assert verify_output(output).ok

@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 import re
 import ssl
+import sys
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -37,9 +39,10 @@ _CONTEXT_FULL = re.compile(r"context[ _](?:size|length|window)|maximum context|t
 _LIMIT_TOO_LOW = re.compile(r"output limit was reached|higher max_|max_\w*tokens.{0,40}below minimum", re.IGNORECASE)
 """OpenAI's reasoning models answer 400 when their thoughts use up the output limit."""
 _NO_QUOTA = "insufficient_quota"
+_UNWANTED = r"(?:unsupported|unknown|unrecogni[sz]ed|invalid|not (?:\w+ )?(?:support|allow|permit)|deprecated|must be)"
 _REFUSALS = {
     "max_tokens": r"(?:use|instead)\W+(?:\w+\W+){0,3}max_completion_tokens|unsupported.{0,20}max_tokens",
-    "temperature": "temperature",
+    "temperature": rf"{_UNWANTED}[^.{{}}]{{0,40}}temperature|temperature[^.,{{}}]{{0,40}}{_UNWANTED}",
     "response_format": "response_format|json_schema",
 }
 """How servers word their complaint about an option that they don't take."""
@@ -104,7 +107,7 @@ class Client:
                 # Loading the certificates takes longer than chunking a document, and plain HTTP needs none.
                 verify=url.scheme == "https" or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
                 trust_env=url.hostname not in ("localhost", "127.0.0.1", "::1"),
-                event_hooks={"request": [self._wait_for_turn], "response": [_forbid_useless_retry]},
+                event_hooks={"request": [self._wait_for_turn], "response": [_limit_time, _forbid_useless_retry]},
             ),
         )
 
@@ -123,9 +126,10 @@ class Client:
         if time.monotonic() < self._server.resting_until:
             raise Unavailable(self._server.last_fault)
 
-    def complete(self, messages: Messages, limit: int) -> Completion:
+    def complete(self, messages: Messages, limit: int, suspects: frozenset[str] = frozenset()) -> Completion:
+        """An error may only be echoing the request, so an option counts as unsupported once leaving it out works."""
         self.check_awake()
-        unsupported = self._server.unsupported
+        unsupported = self._server.unsupported | suspects
         limit_name = "max_completion_tokens" if "max_tokens" in unsupported else "max_tokens"
         body: dict[str, Any] = {"model": self._config.llm_model, "messages": messages, limit_name: limit}
         body |= {"temperature": 0, "response_format": RESPONSE_FORMAT}
@@ -134,12 +138,11 @@ class Client:
             completion = _read_completion(self._sdk.chat.completions.create(**body, extra_headers=self._headers))
         except openai.APIStatusError as error:
             status, said = error.status_code, error.response.text
-            refused = [name for name, sign in _REFUSALS.items() if name in body and re.search(sign, said, re.I)]
-            if status in (400, 422) and refused:
-                unsupported.add(refused[0])
-                return self.complete(messages, limit)
             if status == 413 or (status in (400, 422, 500) and _CONTEXT_FULL.search(said)):
                 raise ContextFull(self._describe(f"HTTP {status} {said}")) from None
+            refused = [name for name, sign in _REFUSALS.items() if name in body and re.search(sign, said, re.I)]
+            if status in (400, 422) and refused:
+                return self.complete(messages, limit, suspects | {refused[0]})
             if status == 400 and _LIMIT_TOO_LOW.search(said):
                 return Completion("", truncated=True)
             raise self._give_up(f"HTTP {status} {said}", status) from None
@@ -148,13 +151,15 @@ class Client:
         except (openai.APIError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise self._give_up("the reply is no chat completion: is this an OpenAI-compatible base URL?") from None
         self._server.failures = 0
+        self._server.unsupported |= suspects
         return completion
 
-    def _wait_for_turn(self, request: object) -> None:
+    def _wait_for_turn(self, request: Any) -> None:
         """The SDK calls this before each try, so retries count against the rate too."""
         with self._lock:
             turn = self._last_turn = max(time.monotonic(), self._last_turn + self._interval)
         time.sleep(max(0.0, turn - time.monotonic()))
+        request.extensions["deadline"] = time.monotonic() + self._config.llm_timeout
 
     def _give_up(self, said: str, status: int = 0) -> Unavailable:
         server = self._server
@@ -182,6 +187,20 @@ def check_server(config: Config) -> None:
             client.complete(messages, limit)
     except (Unavailable, ContextFull) as error:
         raise LexchunkError(f"cannot use the {error}") from None
+
+
+def _limit_time(response: Any) -> None:
+    """httpx's time-out is for each read, so a server that trickles blank lines would never meet it."""
+    blocks = response.iter_raw()
+
+    def in_time() -> Iterator[bytes]:
+        for block in blocks:
+            if time.monotonic() > response.request.extensions["deadline"]:
+                response.close()
+                raise sys.modules[type(response).__module__].ReadTimeout("timed out")  # The SDK's own httpx.
+            yield block
+
+    response.iter_raw = in_time
 
 
 def _forbid_useless_retry(response: Any) -> None:

@@ -20,6 +20,7 @@ from lexchunk.llm.sizing import Sizer
 from lexchunk.llm.state import ANSWER_FORMAT, OverBudget
 from lexchunk.model.stages import Split
 from lexchunk.sentences.splitter import splitter_for
+from lexchunk.text.language import language_of
 from lexchunk.tokens import token_counter
 
 log = logging.getLogger(__name__)
@@ -106,15 +107,13 @@ def estimate(document: Split, config: Config) -> Counter[str]:
 
 def fingerprint(config: Config) -> str:
     """Changes with whatever decides the model's boundaries and is not in the settings' values."""
-    if config.llm_url is None:
-        return ""
     tokenizer = config.llm_tokenizer and token_counter(config.llm_tokenizer).fingerprint
     identity = [ANSWER_FORMAT, config.llm_model, messages_for(""), tokenizer]
     return hashlib.sha256(json.dumps(identity).encode()).hexdigest()
 
 
 def _in_scope(document: Split, config: Config) -> Iterator[tuple[int, Verdicts]]:
-    splitter = splitter_for(config.abbreviations)
+    splitter = splitter_for(config.abbreviations, language_of(document.frame.source.text))
     for index, paragraph in enumerate(document.paragraphs):
         verdicts = verdicts_on(paragraph, splitter)
         if config.llm_scope == "all" or is_unsure(paragraph, verdicts):

@@ -15,7 +15,15 @@ from typing import NamedTuple
 from lexchunk.config import Config
 from lexchunk.readers import exports
 from lexchunk.readers.decoding import as_utf8, decode_record
-from lexchunk.readers.fields import columns_used, count_known, has_text_field, no_text_field, to_payload
+from lexchunk.readers.fields import (
+    EVERY_FIELD,
+    columns_used,
+    count_known,
+    fold,
+    has_text_field,
+    no_text_field,
+    to_payload,
+)
 from lexchunk.readers.limits import document_limit, too_large
 from lexchunk.readers.raw import Records, UnreadableError, storable
 from lexchunk.readers.streams import OpenFile, peek
@@ -27,6 +35,9 @@ _STOPS = tuple(".?!\"'”’)]>")
 _FEWEST_ROWS_TO_COMPARE = 2
 _NEARLY_ALL = 0.9
 _SHORTEST_CODE = 6
+_LONGEST_NAME = 80
+_REJOIN = "give all rows the same columns"
+_QUOTED = re.compile(r'"(?:[^"]++|"")*+"')
 _BACKSLASHED = re.compile(r"\\.", re.DOTALL)
 
 
@@ -55,6 +66,8 @@ def read_delimited(file: OpenFile) -> Records:
     for _ in range(header.line):
         next(lines)
     for number, cells in _rows(lines, header):
+        if isinstance(cells, list) and EVERY_FIELD in config.keep_fields:
+            cells = _misfit(cells, "".join(lines.row), header, sample[header.line - 1]) or cells
         if isinstance(cells, UnreadableError):
             yield origin.failure(f"line {number}", cells)
         else:
@@ -109,7 +122,7 @@ class _Lines:
 def _rows(lines: _Lines, header: _Header) -> Iterator[tuple[int, list[str] | UnreadableError]]:
     """Each row that isn't blank, or what is wrong with it, with the line that it starts on."""
     reader = _reader(lines, header.delimiter, lines.has_backslashes)
-    width, endings = len(header.names), _Endings()
+    width, endings, folded = len(header.names), _Endings(), list(map(fold, header.names))
     while True:
         number = lines.number + 1
         lines.start_row()
@@ -132,8 +145,12 @@ def _rows(lines: _Lines, header: _Header) -> Iterator[tuple[int, list[str] | Unr
         if not any(cell and not cell.isspace() for cell in cells):
             continue
         # Files that were joined end to end repeat their header.
-        if _names(cells[:1]) == _names([header.names[0]]) and _names(cells) == header.names:
-            continue
+        if len(cells[0]) < _LONGEST_NAME and fold(_decoded(cells[0])) in folded:
+            again = [fold(name) for name in _names(cells)]
+            if again == folded:
+                continue
+            if sorted(again) == sorted(folded):
+                raise UnreadableError("invalid_csv", f"line {number} repeats the header in another order: {_REJOIN}")
         if any(map(str.strip, cells[width:])):
             problem = f"{len(cells)} fields where the header has {width}: quote any that holds {header.delimiter!r}"
             yield number, UnreadableError("invalid_csv", f"the row has {problem}")
@@ -145,6 +162,22 @@ def _rows(lines: _Lines, header: _Header) -> Iterator[tuple[int, list[str] | Unr
         else:
             endings.add(cells[-1])
             yield number, cells
+
+
+def _misfit(cells: list[str], row: str, header: _Header, header_line: str) -> UnreadableError | None:
+    """In a metadata file, any sign that a value has slipped into another column. It may be a permission."""
+    width, unquoted = _QUOTED.sub("x", header_line).count(header.delimiter) + 1, _QUOTED.sub("x", row)
+    advice = f"write every field, and quote any that holds {header.delimiter!r}"
+    if any(fold(cell) == "docid" for cell in cells):
+        problem = f"the row is another header: {_REJOIN}"
+    elif len(cells) != width:
+        problem = f"the row has {len(cells)} fields where the header has {width}: {advice}"
+    # `Acme, Inc.` in a row that is one field short has the right number of commas.
+    elif header.delimiter == "," and re.search(r"\S, \S", unquoted) and re.search(r",[^\s,]", unquoted):
+        problem = f"only some of the row's commas have a space after them: {advice}, or drop the space"
+    else:
+        return None
+    return UnreadableError("invalid_csv", problem)
 
 
 class _Endings:
@@ -210,7 +243,7 @@ def _find_header(sample: list[str], config: Config) -> _Header:
         likeliest = next(table, None) or next((header for header in candidates if header.names), candidates[0])
         raise no_text_field(dict.fromkeys(likeliest.names), config)
     # A title can be the very word "Text". A header has no sentences beside it.
-    tables = (header for header in found if len(header.names) > 1 and max(map(len, header.names)) < 80)
+    tables = (header for header in found if len(header.names) > 1 and max(map(len, header.names)) < _LONGEST_NAME)
     header = found[0] if len(found[0].names) > 1 else next(tables, found[0])
     if len(header.names) == 1 and header.delimiter not in sample[header.line - 1]:
         return header._replace(delimiter="\x1f")  # With one column, a comma is just a comma.

@@ -19,7 +19,7 @@ Record = dict[str, Any]
 
 class Facts(NamedTuple):
     case: Record
-    """Values for `court`, `docket_number`, `case_name`, `date_filed` and `opinion_part`."""
+    """Values for the document's own fields, such as `case_name`."""
     metadata: Record
 
 
@@ -66,13 +66,16 @@ def _courtlistener_content(record: Record, config: Config) -> Content:
 
 
 def _courtlistener_facts(record: Record) -> Facts:
+    """An opinion's citations are its cluster's, which an export may nest or join to it."""
+    cluster = record["cluster"] if isinstance(record.get("cluster"), dict) else {}
     metadata = {
-        "cluster_id": _number(record.get("cluster_id") or record.get("cluster")),
+        "cluster_id": _number(record.get("cluster_id") or cluster.get("id") or record.get("cluster")),
         "type": record.get("type") or None,
         "author_id": _number(record.get("author_id") or record.get("author")),
         "author": record.get("author_str") or None,
     }
-    return Facts({"opinion_part": record.get("type")}, metadata)
+    citations = cluster.get("citations") or record.get("citations")
+    return Facts({"opinion_part": record.get("type"), "citation": citations}, metadata)
 
 
 def _courtlistener_id(record: Record) -> str | None:
@@ -124,7 +127,7 @@ def _caselaw_facts(record: Record) -> Facts:
         "citations": cites,
         "jurisdiction": jurisdiction.get("name_long") if isinstance(jurisdiction, dict) else jurisdiction,
     }
-    return Facts({"case_name": record.get("name_abbreviation") or record.get("name")}, metadata)
+    return Facts({"case_name": record.get("name_abbreviation") or record.get("name"), "citation": citations}, metadata)
 
 
 def _text(value: Any) -> str | None:

@@ -34,9 +34,10 @@ FIELD_NAMES = {
     "case_name": ("case_name",),
     "date_filed": ("date_filed", "decision_date"),
     "opinion_part": ("opinion_part",),
+    "citation": ("citation", "neutral_citation"),  # `citations` may as well be those of the cases that it cites.
 }
 EVERY_FIELD = "*"
-"""Among `keep_fields`, it makes a table's readers keep every column."""
+"""Among `keep_fields`, it marks a metadata file: every column is kept, and every row must fit the header exactly."""
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=json_safe)
 
@@ -58,7 +59,7 @@ class _Plan:
 
 def to_document(record: dict[str, Any], raw: RawRecord, encoding: str, config: Config) -> SourceDocument:
     plan = _plan_for(tuple(record), config)
-    doc_id = record_id(record, config, plan)
+    doc_id = record_id(record, raw, config)
     for name in plan.unmapped:
         warn_once(raw.source, name, f"no field that --field gives for {name} is there. {_listing(record)}")
     if plan.export is None and not plan.fields and not plan.kept:
@@ -82,12 +83,14 @@ def to_document(record: dict[str, Any], raw: RawRecord, encoding: str, config: C
     )
 
 
-def record_id(record: dict[str, Any], config: Config, plan: _Plan | None = None) -> str | None:
-    plan = plan or _plan_for(tuple(record), config)
+def record_id(record: dict[str, Any], raw: RawRecord, config: Config) -> str | None:
+    """Anyone can send a mail, so the ids in its attachments are kept apart from all others."""
+    plan = _plan_for(tuple(record), config)
     doc_id = as_id(_first_value(record, plan.ids))
     if doc_id is None and config.id_field is not None and all(_follow(record, path, ...) is ... for path in plan.ids):
         raise _no_id_field(record, config)
-    return doc_id or (plan.export.doc_id(record) if plan.export else None)
+    doc_id = doc_id or (plan.export.doc_id(record) if plan.export else None)
+    return f"{raw.name}#{doc_id}" if doc_id and (raw.in_mail or config.scope_ids) else doc_id
 
 
 def has_text_field(names: tuple[str, ...], config: Config) -> bool:
@@ -150,10 +153,10 @@ def _plan(
     field_map: tuple[str, ...],
     keep_fields: tuple[str, ...],
 ) -> _Plan:
-    folded = {_fold(key): key for key in reversed(keys)}
+    folded = {fold(key): key for key in reversed(keys)}
 
     def present(names: Iterable[str]) -> list[str]:
-        return [name if name in keys else folded[_fold(name)] for name in names if _fold(name) in folded]
+        return [name if name in keys else folded[fold(name)] for name in names if fold(name) in folded]
 
     def locate(dotted: str) -> Path | None:
         """A column may itself be called `meta.id`."""
@@ -189,7 +192,9 @@ def _first_value(record: dict[str, Any], paths: tuple[Path, ...]) -> Any:
     return None
 
 
-def _fold(name: str) -> str:
+@lru_cache(maxsize=4096)
+def fold(name: str) -> str:
+    """`Case Name` and `caseName` are the same as `case_name`."""
     return _NOT_ALPHANUMERIC.sub("", name).casefold() or name
 
 
@@ -198,7 +203,7 @@ def _follow(value: Any, path: Path, missing: Any = None) -> Any:
     for index, step in enumerate(path):
         if isinstance(value, dict):
             if step not in value:
-                step = next((key for key in value if _fold(str(key)) == _fold(step)), step)
+                step = next((key for key in value if fold(str(key)) == fold(step)), step)
             value = value.get(step, missing)
         elif isinstance(value, list) and step.isdecimal():
             value = value[int(step)] if int(step) < len(value) else missing

@@ -38,7 +38,7 @@ def parse_record(raw: RawRecord, config: Config) -> SourceDocument | Failure:
     except UnreadableError as error:
         doc_id = raw.known_id
         with suppress(UnreadableError):
-            doc_id = record_id(record, config) if record else doc_id
+            doc_id = record_id(record, raw, config) if record else doc_id
         return Failure(raw.source, raw.locator, doc_id, error.reason, error.message)
 
 

@@ -38,7 +38,7 @@ _PART_WORDS = (
 
 def as_id(value: Any) -> str | None:
     if isinstance(value, str):
-        return storable(value.strip()) or None
+        return storable(value.strip().replace("\0", "\ufffd")) or None
     if isinstance(value, dict) and len(value) == 1 and "$oid" in value:  # as mongoexport writes it
         return as_id(value["$oid"])
     if isinstance(value, float):  # pandas turns a column of integers into floats if one is missing
@@ -53,7 +53,7 @@ def as_name(value: Any) -> str | None:
         value = value.get("name") or value.get("full_name")
     if isinstance(value, bool) or not isinstance(value, (str, int)):
         return None
-    return storable(squeeze(str(value))) or None
+    return storable(squeeze(str(value).replace("\0", " "))) or None
 
 
 def as_date(value: Any, source: str | None = None) -> date | None:
@@ -101,6 +101,17 @@ def as_opinion_part(value: Any) -> str | None:
     return next((part for word, part in _PART_WORDS if word in name), None)
 
 
+def as_citation(value: Any) -> str | None:
+    """Of parallel citations, the official or the first. CourtListener gives each in three parts."""
+    if isinstance(value, list):
+        official = [item for item in value if isinstance(item, dict) and item.get("type") == "official"]
+        return next(filter(None, map(as_citation, official + value)), None)
+    if isinstance(value, dict):
+        parts = [as_name(value.get(key)) for key in ("volume", "reporter", "page")]
+        return " ".join(map(str, parts)) if all(parts) else as_name(value.get("cite"))
+    return as_name(value)
+
+
 def as_field(name: str, value: Any, source: str | None = None) -> Any:
     """The value as one of a document's own fields; None if the field can't take it."""
     match name:
@@ -110,6 +121,8 @@ def as_field(name: str, value: Any, source: str | None = None) -> Any:
             return kind if (kind := str(value).strip().lower()) in DOC_TYPES else None
         case "opinion_part":
             return as_opinion_part(value)
+        case "citation":
+            return as_citation(value)
         case "parties":  # A comma can't part them, as in "Acme, Inc.; Birch LLC".
             names = (
                 re.split("[;\n]", value) if isinstance(value, str) else value if isinstance(value, list) else [value]
@@ -119,9 +132,11 @@ def as_field(name: str, value: Any, source: str | None = None) -> Any:
 
 
 def json_safe(value: Any) -> Any:
-    """The value in types that strict JSON has."""
+    """The value in types that strict JSON has, and with no NUL, which PostgreSQL refuses."""
+    if isinstance(value, str):
+        return value.replace("\0", " ")
     if isinstance(value, dict):
-        return dict(zip(map(str, value), map(json_safe, value.values()), strict=True))
+        return dict(zip(map(json_safe, map(str, value)), map(json_safe, value.values()), strict=True))
     if isinstance(value, (list, tuple)):
         return list(map(json_safe, value))
     if isinstance(value, float):
@@ -130,4 +145,4 @@ def json_safe(value: Any) -> Any:
         return value.isoformat()
     if isinstance(value, bytes):
         return {"hex": value.hex()} if len(value) > 32 else value.hex()
-    return value if value is None or isinstance(value, (str, int)) else str(value)
+    return value if value is None or isinstance(value, int) else str(value)

@@ -13,24 +13,20 @@ from lexchunk.display.strings import clip, counted, percent
 from lexchunk.model.issues import SEVERITY
 from lexchunk.report.charts import Column, bar, bars, histogram, round_step, table
 from lexchunk.report.notices import notices
+from lexchunk.report.review import review_queue
 from lexchunk.report.stats import stats_from
 from lexchunk.report.validation import MEANINGS, severity_of, summary_line
-from lexchunk.tables.digest import (
-    MOST_SENTENCES,
-    Digest,
-    most_gaps,
-    most_headings,
-    most_issues,
-    most_lost,
-    ranked,
-)
+from lexchunk.tables.digest import MOST_SENTENCES, Digest, ranked
+from lexchunk.tables.manifest import STATE
 from lexchunk.version import __version__
 
 LINES_SHOWN = 10
 CHANGES = {"added": "to embed", "updated": "to embed again", "moved": "other columns only", "removed": "to delete"}
 
 
-def build_report(digest: Digest, settings: Mapping[str, Any], run: Mapping[str, Any]) -> dict[str, Any]:
+def build_report(
+    digest: Digest, settings: Mapping[str, Any], run: Mapping[str, Any], output: str = "OUTPUT"
+) -> dict[str, Any]:
     """The content of `report.json`. `digest` covers the whole output, and `run` says what this run did."""
     totals, duplicates = digest.totals, digest.tally("errors")["duplicate_id"]
     return {
@@ -48,6 +44,7 @@ def build_report(digest: Digest, settings: Mapping[str, Any], run: Mapping[str, 
         "issues": dict(ranked(digest.tally("issues"))),
         "removed": dict(ranked(digest.tally("removed"))),
         "errors_by_reason": dict(ranked(digest.tally("errors"))),
+        "review": list(review_queue(digest, output)),
         "stats": {**stats_from(totals, digest.tally("types")), "settings": dict(settings)},
     }
 
@@ -56,10 +53,11 @@ def render_html(digest: Digest, report: Mapping[str, Any], output: str = "OUTPUT
     """`output` is where the output lies, for the commands that the page suggests."""
     show = f"lexchunk show {shlex.quote(output)}"
     sections = {
+        "Review": _review(report),
         "Chunks": _chunks(digest),
         "Issues": _issues(digest, show),
         "Removed text": _removed(digest),
-        "Documents to check": _documents(digest, show),
+        "Equal documents": _copies(report),
         "Errors": _errors(digest),
         "Changes": _changes(report),
         "Settings": _settings(report["stats"]["settings"]),
@@ -67,12 +65,30 @@ def render_html(digest: Digest, report: Mapping[str, Any], output: str = "OUTPUT
     anchors = {name: name.split()[0].lower() for name in sections}
     title = "lexchunk report" + (f", run {report['run']}" if "run" in report else "")
     body = [
-        tag("header", tag("h1", title), _verdict(report), _notices(report), _overview(report)),
+        tag("header", tag("h1", title), _about(report), _verdict(report), _notices(report), _overview(report)),
         tag("nav", tag("div", (tag("a", name, href=f"#{anchors[name]}") for name in sections))),
         tag("main", (tag("section", tag("h2", name), part, id=anchors[name]) for name, part in sections.items())),
         tag("footer", f"Written by lexchunk {__version__}. Scripts can read report.json, beside this file."),
     ]
     return page(title, body, style=asset("lexchunk.report", "report.css"))
+
+
+def render_uncommitted(report: Mapping[str, Any], has_last_report: bool) -> str:
+    """The page of a run that has committed nothing."""
+    held = f"{counted(report['chunks'], 'chunk')} from {counted(report['documents'], 'document')}"
+    body = [
+        tag("h1", title := f"lexchunk report: run {report['status']}"),
+        _about(report),
+        tag("div.notice", report["summary"], style="white-space: pre-wrap"),
+        tag("p", f"The output still holds run {report['run']}: {held}. " if report["run"] else "The output is empty."),
+        tag("a", "The report of that run", href=f"{STATE}/report.html") if has_last_report else None,
+    ]
+    return page(title, tag("header", body), style=asset("lexchunk.report", "report.css"))
+
+
+def _about(report: Mapping[str, Any]) -> Content:
+    times = " to ".join(report[key] for key in ("started_at", "finished_at") if key in report)
+    return _note(times, " · ", tag("code", clip(" ".join(report["inputs"]), 1000))) if times else None
 
 
 def _verdict(report: Mapping[str, Any]) -> Html:
@@ -202,34 +218,26 @@ def _removed(digest: Digest) -> Content:
     return rows
 
 
-def _documents(digest: Digest, show: str) -> Content:
-    empty = digest.totals["empty_documents"]
-    losers = sorted(most_lost(digest.documents), key=lambda d: -d.lost_share)
-    lost = [(tag("code", d.doc_id), f"{d.chars:,}", percent(d.lost_chars, d.chars)) for d in losers]
-    flawed = [(tag("code", d.doc_id), f"{d.chunks:,}", f"{d.issues:,}") for d in most_issues(digest.documents)]
-    gaps = [(tag("code", d.doc_id), f"{d.chunks:,}", f"{d.gaps:,}") for d in most_gaps(digest.documents)]
-    titled = most_headings(digest.documents)
-    headed = [(tag("code", d.doc_id), f"{d.chars:,}", percent(d.heading_chars, d.chars)) for d in titled]
-    rankings = [
-        ("Lost most, not counting headings and caption fields", ["Document", "Characters", "Removed"], lost),
-        ("Most issues", ["Document", "Chunks", "Issues"], flawed),
-        ("Outlines whose numbers skip, as when a provision was missed", ["Document", "Chunks", "Gaps"], gaps),
-        ("Headings took much of the text", ["Document", "Characters", "Headings"], headed),
+def _review(report: Mapping[str, Any]) -> Content:
+    rows = [
+        (tag("code", entry["doc_id"] or entry["source"]), [entry["reason"], tag("code.command", entry["command"])])
+        for entry in report["review"]
     ]
+    if not rows:
+        return _note("No document needs a look.")
+    empty = counted(report["documents_without_chunks"], "document")
     return [
-        _note(
-            f"{counted(empty, 'document')} gave no chunk. " if empty else None,
-            "See a document beside its chunks with ",
-            tag("code", f"{show} --doc ID --html view.html"),
-        ),
-        tag(
-            "div.pair",
-            (
-                tag("div", tag("h3", title), table(headings, rows, numbers=2) if rows else _note("None."))
-                for title, headings, rows in rankings
-            ),
-        ),
+        _note(f"What failed ({report['failed']:,}), what gave no chunk ({empty}), then the least certain."),
+        table(["Document", "Why, and how to open it"], rows),
     ]
+
+
+def _copies(report: Mapping[str, Any]) -> Content:
+    if not (sets := report.get("equal_documents", {})).get("count"):
+        return _note("No two documents say the same.")
+    rows = [(tag("code", clip(" · ".join(ids["first"]), 1000)), f"{ids['count']:,}") for ids in sets["first"]]
+    said = f"{counted(sets['count'], 'set')} of documents whose chunks say the same, largest first. All are kept."
+    return [_note(said), table(["Documents", "Copies"], rows, numbers=1)]
 
 
 def _errors(digest: Digest) -> Content:

@@ -29,10 +29,13 @@ class JobSettings:
     metadata: str | None = setting(
         None, "a CSV, JSONL or Parquet file of your own fields, by doc_id", metavar="FILE", affects_rows=False
     )
+    require_metadata: bool = setting(False, "a document that no row covers is an error", affects_rows=False)
     keep_runs: int = setting(30, "runs whose changes are kept", minimum=1, affects_rows=False)
     storage_options: dict[str, Any] = setting({}, "options for fsspec, in one table or a table a protocol", secret=True)
 
     def _check_job(self) -> None:
+        if self.require_metadata and self.metadata is None:
+            raise UsageError("require_metadata needs a metadata file: name it with --metadata")
         for name in ("unit_mb", "document_timeout"):
             if (getattr(self, name) or 0) > 1e6:
                 raise UsageError(f"{name} must be at most 1000000, not {getattr(self, name)}")

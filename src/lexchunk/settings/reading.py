@@ -17,6 +17,7 @@ _MAPPABLE = ("text", "doc_id", *DOCUMENT_FIELDS)
 class ReadSettings:
     text_field: str | None = setting(None, "the field that holds a record's text (a dotted path)")
     id_field: str | None = setting(None, "the field that holds a record's id (a dotted path)")
+    scope_ids: bool = setting(False, "put each record's file before its id, as in acme.jsonl#1")
     field_map: tuple[str, ...] = setting(
         (), "NAME=PATH: where records may hold text, doc_id, court, title or the like", flag="field"
     )

@@ -28,10 +28,18 @@ _REFUSALS = (PermissionError, IsADirectoryError, NotADirectoryError, NotImplemen
 
 
 def is_refusal(error: BaseException) -> bool:
-    """The store answered, and would say the same again. For a 403, gcsfs raises a plain `OSError`."""
-    status = next(filter(None, (getattr(error, name, None) for name in ("status", "status_code", "code"))), None)
-    if isinstance(status, int) and 400 <= status < 500:
-        return status not in (408, 429)
+    """The store answered, and would say the same again.
+
+    gcsfs raises a plain `OSError` for a 403. So does s3fs for many a 400, with botocore's error as its cause.
+    """
+    response = getattr(error.__cause__, "response", None)
+    answer = response.get("ResponseMetadata", {}) if isinstance(response, dict) else {}
+    statuses = (getattr(error, name, None) for name in ("status", "status_code", "code"))
+    if (
+        isinstance(status := answer.get("HTTPStatusCode") or next(filter(None, statuses), None), int)
+        and 400 <= status < 500
+    ):
+        return status not in (408, 429) and "RequestTimeout" not in str(error.__cause__)  # S3 sends that as a 400.
     return isinstance(error, _REFUSALS) or str(error).startswith("Forbidden")
 
 

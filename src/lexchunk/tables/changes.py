@@ -39,21 +39,21 @@ class Changes(Iterator[pa.RecordBatch]):
         return next(self._batches)
 
 
-def read_changes(output: Location, since: int = 0, *, resume: bool = False, storage_options: Options = None) -> Changes:
+def read_changes(output: Location, since: int = 0, *, resume: bool = True, storage_options: Options = None) -> Changes:
     """What differs between run `since` and the last one, each chunk at most once, in bounded memory.
 
     The columns are `change`, `run` and those of `chunks`; a removed chunk has only its `chunk_id` and `doc_id`.
     With `resume`, a chunk that came and went since then is given as `removed` too: a consumer that was interrupted may
-    hold it. Raises `LexchunkError` if changes that far back are no longer kept.
+    hold it. Raises `LexchunkError` if changes that far back are no longer kept; `since=0` always works.
     """
     storage = open_storage(output, storage_options)
     manifest = read_manifest(storage)
     if not 0 <= since <= manifest.run:
         raise UsageError(f"since must be from 0 to {manifest.run}, the last run of {storage.url}, not {since}")
-    if since < manifest.changes_since:
+    if 0 < since < manifest.changes_since:
         raise LexchunkError(
             f"the changes since run {since} have expired, and {storage.url} has only those since run "
-            f"{manifest.changes_since}: load the whole chunks table again, then carry on from run {manifest.run}"
+            f"{manifest.changes_since}: empty your store, and read the changes since 0"
         )
     return Changes(manifest.run, _batches(storage, manifest, since, resume))
 
@@ -63,14 +63,14 @@ def _batches(storage: Storage, manifest: Manifest, since: int, resume: bool) -> 
         for table in _net_changes(storage, manifest, since, resume):
             yield from table.combine_chunks().to_batches(BATCH_ROWS)
     except FileNotFoundError as error:
-        again = f"read the changes since run {since} again, with resume=True or --resume"
+        again = f"read the changes since run {since} again"
         raise explain_missing(storage, manifest, error, again) from None
 
 
 def _net_changes(storage: Storage, manifest: Manifest, since: int, resume: bool) -> Iterator[pa.Table]:
     """Changes and the places of chunks meet in buckets by id. The rows wanted are then fetched file by file."""
     runs = [changes for changes in manifest.changes if changes.run > since and changes.files]
-    if not runs:
+    if since and not runs:
         return
     # A chunk that changed was written again, so it lies in a later group.
     groups = [group for group in manifest.groups if group.run > since and group.chunks]
@@ -78,13 +78,17 @@ def _net_changes(storage: Storage, manifest: Manifest, since: int, resume: bool)
     rows = sum(sum(changes.counts.values()) for changes in runs) + sum(group.chunks for group in groups)
     count = rows // BUCKET_ROWS + 1
     logged, places, wanted = Buckets(_CHANGES), Buckets(_PLACES), Buckets(_WANTED)
+    for table in _places(storage, files):
+        places.add(table, buckets := _bucket_numbers(table, count))
+        if since < manifest.changes_since:  # These stand for the changes that have expired.
+            ids, size = table["chunk_id"], len(table)
+            columns = [pa.repeat(manifest.changes_since, size), ids, pa.nulls(size), pa.repeat("added", size)]
+            logged.add(pa.table(columns, schema=_CHANGES), buckets)
     for name in (name for changes in runs for name in changes.files):
         for table in row_groups(storage, name, _CHANGES):
             logged.add(table, _bucket_numbers(table, count))
-    for table in _places(storage, files):
-        places.add(table, _bucket_numbers(table, count))
     for bucket in range(count):
-        net, found = _net(logged.read(bucket), resume), places.read(bucket)
+        net, found = _net(logged.read(bucket), since, resume), places.read(bucket)
         is_removed = pc.equal(net["change"], "removed")
         if len(removed := net.filter(is_removed)):
             yield _with_nulls(removed)
@@ -112,7 +116,7 @@ def _places(storage: Storage, files: Sequence[str]) -> Iterator[pa.Table]:
             yield pa.table(columns, schema=_PLACES)
 
 
-def _net(logged: pa.Table, resume: bool) -> pa.Table:
+def _net(logged: pa.Table, since: int, resume: bool) -> pa.Table:
     """One row for each chunk, from rows in the order of their runs."""
     if not len(logged):
         return logged
@@ -121,7 +125,7 @@ def _net(logged: pa.Table, resume: bool) -> pa.Table:
     firsts = np.flatnonzero(np.append(True, pc.not_equal(ids[1:], ids[:-1]).to_numpy()))
     lasts = np.append(firsts[1:], len(ids)) - 1
     added, removed, moved = (pc.equal(logged["change"], kind).to_numpy() for kind in ("added", "removed", "moved"))
-    was_there, is_there = ~added[firsts], ~removed[lasts]
+    was_there, is_there = ~added[firsts] & bool(since), ~removed[lasts]
     kinds = np.select([~is_there, ~was_there, np.logical_and.reduceat(moved, firsts)], [0, 1, 2], 3)
     change = pa.array(["removed", "added", "moved", "updated"]).take(kinds)
     net = logged.take(lasts).set_column(_CHANGES.get_field_index("change"), "change", change)

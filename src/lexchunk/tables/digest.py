@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import heapq
+import json
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 EXAMPLES_KEPT = 5  # for each issue code
 ERRORS_KEPT = 10  # for each reason
 LINES_KEPT = 20  # for each reason
-DOCUMENTS_KEPT = 10  # for each ranking
-SHORT_DOCUMENT = 5000  # characters
+DOCUMENTS_KEPT = 50  # for review, and as many again that have no chunks
+LEAST_DOUBT = 0.15  # a document with less needs no review
 MOST_SENTENCES = 40  # longer chunks are tallied as this
-USUAL_HEADING_SHARE = 0.1  # of a document's text; beyond it, sentences were probably taken for headings
 
 
 class Example(NamedTuple):
@@ -36,28 +36,24 @@ class ErrorRow(NamedTuple):
 class DocumentFigures(NamedTuple):
     doc_id: str
     chars: int
-    lost_chars: int
-    """Removed, other than what lives on in a column, as a heading does in `section_path`."""
     chunks: int
-    issues: int
-    heading_chars: int = 0
-    gaps: int = 0
-    """How often the numbers of its provisions skip some."""
+    confidence: float | None
+    pages: int
+    unread_pages: int
+    removed_prose: int
+    """Characters."""
 
     @property
-    def lost_share(self) -> float:
-        return self.lost_chars / max(self.chars, 1)
-
-    @property
-    def loss(self) -> float:
-        """The share, damped: a one-page order loses a tenth to its header, and nothing is wrong with it."""
-        return self.lost_chars / max(self.chars, SHORT_DOCUMENT)
+    def doubt(self) -> float:
+        """Roughly, the share of it that may be missing or mislabelled. Any loss of pages or prose is worth a look."""
+        lost = self.unread_pages / max(self.pages, self.unread_pages, 1) + self.removed_prose / max(self.chars, 1)
+        return (0 if self.confidence is None else 1 - self.confidence) + (lost and lost + LEAST_DOUBT)
 
 
 Row = TypeVar("Row", Example, ErrorRow)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Digest:
     totals: Counter[str] = field(default_factory=Counter)
     tallies: dict[str, Counter[str]] = field(default_factory=dict)
@@ -67,7 +63,7 @@ class Digest:
     examples: dict[str, list[Example]] = field(default_factory=dict)
     errors: dict[str, list[ErrorRow]] = field(default_factory=dict)
     documents: list[DocumentFigures] = field(default_factory=list)
-    """Those that lead any ranking."""
+    """Those to review, in order."""
 
     @classmethod
     def merge(cls, digests: Iterable[Digest]) -> Digest:
@@ -86,8 +82,7 @@ class Digest:
                 lines[reason].update(tally)
             _keep_lowest(examples, digest.examples, EXAMPLES_KEPT)
             _keep_lowest(errors, digest.errors, ERRORS_KEPT)
-            documents += digest.documents
-            documents = sorted({leader for ranking in RANKINGS for leader in ranking(documents)})
+            documents = _to_review(documents + digest.documents)
         return cls(
             totals=_in_key_order(totals),
             tallies={name: _in_key_order(tally) for name, tally in sorted(tallies.items()) if tally},
@@ -100,18 +95,12 @@ class Digest:
     def tally(self, name: str) -> Counter[str]:
         return self.tallies.get(name, Counter())
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "totals": dict(self.totals),
-            "tallies": {name: dict(tally) for name, tally in self.tallies.items()},
-            "lines": {reason: dict(tally) for reason, tally in self.lines.items()},
-            "examples": {code: [list(row) for row in rows] for code, rows in self.examples.items()},
-            "errors": {reason: [list(row) for row in rows] for reason, rows in self.errors.items()},
-            "documents": [list(row) for row in self.documents],
-        }
+    def to_bytes(self) -> bytes:
+        return json.dumps(vars(self)).encode()
 
     @classmethod
-    def from_json(cls, data: Mapping[str, Any]) -> Digest:
+    def from_bytes(cls, stored: bytes) -> Digest:
+        data = json.loads(stored)
         return cls(
             totals=Counter(data["totals"]),
             tallies={name: Counter(tally) for name, tally in data["tallies"].items()},
@@ -127,30 +116,10 @@ def ranked(tally: Mapping[str, int]) -> list[tuple[str, int]]:
     return sorted(tally.items(), key=lambda item: (-item[1], item[0]))
 
 
-def most_lost(documents: Iterable[DocumentFigures]) -> list[DocumentFigures]:
-    return _leaders(documents, lambda document: document.loss)
-
-
-def most_issues(documents: Iterable[DocumentFigures]) -> list[DocumentFigures]:
-    return _leaders(documents, lambda document: document.issues)
-
-
-def most_gaps(documents: Iterable[DocumentFigures]) -> list[DocumentFigures]:
-    return _leaders(documents, lambda document: document.gaps)
-
-
-def most_headings(documents: Iterable[DocumentFigures]) -> list[DocumentFigures]:
-    return _leaders(documents, lambda d: d.heading_chars / max(d.chars, SHORT_DOCUMENT) - USUAL_HEADING_SHARE)
-
-
-RANKINGS = (most_lost, most_issues, most_gaps, most_headings)
-
-
-def _leaders(
-    documents: Iterable[DocumentFigures], measure: Callable[[DocumentFigures], float]
-) -> list[DocumentFigures]:
-    measured = ((-value, document) for document in documents if (value := measure(document)) > 0)
-    return [document for _, document in heapq.nsmallest(DOCUMENTS_KEPT, measured)]
+def _to_review(documents: list[DocumentFigures]) -> list[DocumentFigures]:
+    empty = heapq.nsmallest(DOCUMENTS_KEPT, (d for d in documents if not d.chunks), key=lambda d: d.doc_id)
+    doubtful = (document for document in documents if document.chunks and document.doubt >= LEAST_DOUBT)
+    return empty + heapq.nsmallest(DOCUMENTS_KEPT, doubtful, key=lambda d: (-d.doubt, d.doc_id))
 
 
 def _keep_lowest(kept: dict[str, list[Row]], more: Mapping[str, list[Row]], limit: int) -> None:

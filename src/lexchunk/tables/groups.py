@@ -34,8 +34,15 @@ INDEX = pa.schema(
         ("scanned_pages", pa.int32()),
         ("ocr_pages", pa.int32()),
         ("supplements", pa.int64()),  # a hash of its row of metadata and the OCR that it got; 0 for neither
+        ("fields", pa.string()),  # the names in its row of metadata, as JSON; empty if it has none
+        ("file", pa.string()),  # the path below the input
+        ("chars", pa.int64()),
+        ("text_hash", pa.int64()),  # from `documents.content_hash`; 0 if it has no chunks
     ]
 )
+
+UNKNOWN_FIELDS = '["*"]'
+"""0.4.0 recorded only that a document had a row."""
 
 SOURCES = pa.schema(
     [
@@ -56,7 +63,12 @@ DOCUMENT_SCHEMAS = {name: SCHEMAS[name] for name in DOCUMENT_TABLES}
 
 def read_index(storage: Storage, group: Group, columns: Sequence[str] | None = None) -> pa.Table:
     schema = INDEX if columns is None else pa.schema(map(INDEX.field, columns))
-    return _with_zeros(read_parquet(storage, group.files["index"], columns), schema)
+    index = read_parquet(storage, group.files["index"], columns)
+    if "fields" in schema.names and "fields" not in index.column_names:
+        given = read_index(storage, group, ["key", "supplements", "ocr_pages"])
+        had_row = (numbers(given, "supplements") != 0) & (numbers(given, "ocr_pages") == 0)
+        index = index.append_column("fields", pa.array(np.where(had_row, UNKNOWN_FIELDS, "")))
+    return _with_zeros(index, schema)
 
 
 def read_sources(storage: Storage, group: Group) -> pa.Table:
@@ -72,10 +84,12 @@ def chunks_by_piece(index: pa.Table, pieces: int) -> NDArray[np.int32]:
 
 
 def _with_zeros(table: pa.Table, schema: pa.Schema) -> pa.Table:
-    """The columns that an earlier release didn't write are all counts or hashes."""
-    present = set(table.column_names)
-    zeros = np.zeros(len(table), np.int8)
-    return pa.table([table[name] if name in present else zeros for name in schema.names], schema=schema)
+    """The columns that an earlier release didn't write are 0, or empty."""
+    for field in schema:
+        if field.name not in table.column_names:
+            zero = pa.scalar("" if field.type == pa.string() else 0, field.type)
+            table = table.append_column(field, pa.repeat(zero, len(table)))
+    return table.select(schema.names)
 
 
 def numbers(table: pa.Table, column: str) -> NDArray[Any]:

@@ -13,7 +13,7 @@ from lexchunk.storage import Storage
 T = TypeVar("T", "Group", "RunChanges", "Manifest")
 
 FORMAT_VERSION = 1
-REVISION = 2
+REVISION = 3
 """Counts the times that columns were added. A run rewrites earlier files, as other tools need one schema."""
 MANIFEST = "manifest.json"
 STATE = "_lexchunk"
@@ -74,8 +74,6 @@ class Manifest:
     settings: dict[str, Any] = field(default_factory=dict)
     files: dict[str, list[str]] = field(default_factory=dict)
     """By table. This is all that a reader needs."""
-    blanks: dict[str, str] = field(default_factory=dict)
-    """By table, a file with no rows. The first release needs these to verify an output."""
     groups: list[Group] = field(default_factory=list)
     changes_since: int = 0
     """`changes` is complete for the runs after this one."""
@@ -83,7 +81,7 @@ class Manifest:
 
     def all_files(self) -> set[str]:
         names = {name for names in self.files.values() for name in names}
-        return names.union(self.blanks.values(), *(group.files.values() for group in self.groups))
+        return names.union(*(group.files.values() for group in self.groups))
 
     def to_bytes(self) -> bytes:
         content = {"format_version": FORMAT_VERSION, **vars(self)}

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from string import ascii_lowercase
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from lexchunk.display.strings import clip, page_range
 from lexchunk.tables.digest import EXAMPLES_KEPT, LINES_KEPT, MOST_SENTENCES, Digest, DocumentFigures, ErrorRow, Example
@@ -17,19 +16,25 @@ from lexchunk.tables.schemas import SCHEMAS
 
 LINE_CHARS = 120
 EXCERPT_CHARS = 400
-NAME_CHARS = 300
-WIDEST_GAP = 5  # a longer jump starts a new series, as from § 104 to § 201
-KEPT_AS_COLUMNS = ["heading", "footnote_label", "court", "docket_number", "case_name", "date_filed", "title"]
+NAME_CHARS = 1000
+WHOLLY_SCANNED = ["needs_ocr", "garbled"]
+"""Reasons for an error, whose message says how many pages went unread."""
+_UNREAD_PAGES = re.compile(r"(\d+) (?:of \d+ )?page")
+# These hold sentences that are rightly in no chunk.
+_MEANT_TO_GO = pa.array(["struck", "hidden", "comment", "contents", "index", "boilerplate", "side_note", "legend"])
+_PROSE = r"(?:\p{Ll}{2,}[,;]?\s+){5}(?s:.){60}"
+_FEWEST_PROSE_CHARS = 200
 PAGE_COLUMNS = ["page_start", "page_end", "page_label_start", "page_label_end"]
 
 
 def digest_of(tables: Mapping[str, pa.Table]) -> Digest:
-    """Summarise whichever of the output's tables are given."""
-    chunks, documents, removed, sections, errors = (
+    """Summarise whichever of the output's tables are given, with the documents' `index` if there is one."""
+    chunks, documents, removed, errors = (
         tables[name] if name in tables else SCHEMAS[name].empty_table()
-        for name in ("chunks", "documents", "removed", "sections", "errors")
+        for name in ("chunks", "documents", "removed", "errors")
     )
-    parts = _scan_chunks(chunks), _scan_removed(removed), _scan_documents(documents, chunks, removed, sections)
+    unread = tables["index"]["scanned_pages"].to_pylist() if "index" in tables else [0] * len(documents)
+    parts = _scan_chunks(chunks), _scan_removed(removed), _scan_documents(documents, removed, unread)
     return Digest.merge([*parts, _scan_errors(errors)])
 
 
@@ -112,69 +117,45 @@ def _common_lines(texts: pa.ChunkedArray) -> Counter[str]:
     return Counter(dict(zip(top["line"].to_pylist(), top["count"].to_pylist(), strict=True)))
 
 
-def _scan_documents(documents: pa.Table, chunks: pa.Table, removed: pa.Table, sections: pa.Table) -> Digest:
-    ids = documents["doc_id"].combine_chunks()
-    lengths = pc.subtract(removed["end_char"], removed["start_char"])
-    is_lost = pc.invert(pc.is_in(removed["reason"], pa.array(KEPT_AS_COLUMNS)))
-    removers = _places(ids, removed)
+def _scan_documents(documents: pa.Table, removed: pa.Table, unread: list[int]) -> Digest:
+    prose, ids = _removed_prose(removed), documents["doc_id"].to_pylist()
     columns = (
-        [clip(doc_id, NAME_CHARS) for doc_id in ids.to_pylist()],
+        [doc_id[:NAME_CHARS] for doc_id in ids],
         pc.utf8_length(documents["text"]).fill_null(0).to_pylist(),
-        _sums(ids, removers, pc.if_else(is_lost, lengths, 0)),
         documents["chunk_count"].to_pylist(),
-        _sums(ids, _places(ids, chunks), pc.list_value_length(chunks["issues"])),
-        _sums(ids, removers, pc.if_else(pc.equal(removed["reason"], "heading"), lengths, 0)),
-        _count_gaps(ids, sections),
+        documents["confidence"].to_pylist(),
+        pc.list_value_length(documents["pages"]).fill_null(0).to_pylist(),
+        unread,
+        [prose[doc_id] * (prose[doc_id] >= _FEWEST_PROSE_CHARS) for doc_id in ids],
     )
     figures = list(map(DocumentFigures, *columns))
     totals = Counter(
         documents=len(figures),
         source_chars=sum(document.chars for document in figures),
         empty_documents=sum(not document.chunks for document in figures),
+        scanned_pages=sum(unread),
     )
     return Digest(totals=totals, documents=figures)
 
 
-def _places(ids: pa.Array, rows: pa.Table) -> NDArray[np.int32]:
-    """For each row, its document's place among `ids`."""
-    places: NDArray[np.int32] = pc.index_in(rows["doc_id"], value_set=ids).fill_null(len(ids)).to_numpy()
-    return places
-
-
-def _sums(ids: pa.Array, places: NDArray[np.int32], values: pa.ChunkedArray) -> list[int]:
-    sums = np.bincount(places, values.fill_null(0).to_numpy(), minlength=len(ids))
-    return [int(total) for total in sums[: len(ids)]]
-
-
-def _count_gaps(ids: pa.Array, sections: pa.Table) -> list[int]:
-    """For each document, how often a count of provisions jumps, as from `4.2` to `4.5` or from `(a)` to `(c)`."""
-    encoded = pc.dictionary_encode(pc.binary_join(sections["designation"], " ").fill_null("").combine_chunks())
-    counts: dict[str, int] = {}
-    readings = [_count_and_value(designation) for designation in encoded.dictionary.to_pylist()]
-    numbered = np.array([(counts.setdefault(count, len(counts)), value) for count, value in readings], np.int64)
-    count, value = numbered.reshape(-1, 2)[encoded.indices.to_numpy()].T
-    places = _places(ids, sections)
-    order = np.lexsort((count, places))  # stable, so each count stays in source order
-    places, count, value = places[order], count[order], value[order]
-    jumps = np.diff(value)
-    is_gap = (np.diff(places) == 0) & (np.diff(count) == 0) & (value[:-1] > 0) & (jumps > 1) & (jumps <= WIDEST_GAP)
-    return [int(total) for total in np.bincount(places[1:][is_gap], minlength=len(ids))[: len(ids)]]
-
-
-def _count_and_value(designation: str) -> tuple[str, int]:
-    """`4.` and 2 for `4.2`, and `4.2` and 3 for `4.2 c`. The value is 0 if it is neither a number nor a letter."""
-    count = designation.rstrip("0123456789")
-    if count != designation:
-        return count, int(designation[len(count) :][-9:])
-    count, _, last = designation.rpartition(" ")
-    return count, ascii_lowercase.find(last.lower()) + 1 if len(last) == 1 else 0
+def _removed_prose(removed: pa.Table) -> Counter[str]:
+    """For each document, the removed characters that read as running text. What recurs is page furniture."""
+    removed = removed.select(["doc_id", "text"]).filter(pc.invert(pc.is_in(removed["reason"], _MEANT_TO_GO)))
+    prose = removed.filter(pc.match_substring_regex(removed["text"], _PROSE))
+    texts = pc.replace_substring_regex(prose["text"], r"[\s\d]+", " ")
+    chars: Counter[str] = Counter()
+    for (doc_id, text), times in Counter(zip(prose["doc_id"].to_pylist(), texts.to_pylist(), strict=True)).items():
+        chars[doc_id] += len(text) * (times == 1)
+    return chars
 
 
 def _scan_errors(errors: pa.Table) -> Digest:
-    rows = defaultdict(list)
+    rows, totals = defaultdict(list), Counter(errors=len(errors))
     for row in errors.to_pylist():
         rows[row["reason"]].append(ErrorRow(*(clip(row[name] or "", EXCERPT_CHARS) for name in ErrorRow._fields)))
-    return Digest(totals=Counter(errors=len(errors)), tallies={"errors": _tally(errors["reason"])}, errors=rows)
+        if row["reason"] in WHOLLY_SCANNED:
+            totals["scanned_pages"] += int(pages[1]) if (pages := _UNREAD_PAGES.search(row["message"])) else 1
+    return Digest(totals=totals, tallies={"errors": _tally(errors["reason"])}, errors=rows)
 
 
 def _tally(column: pa.ChunkedArray) -> Counter[str]:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import accumulate, pairwise
 from typing import Any
 
 import pyarrow as pa
@@ -19,7 +19,6 @@ from lexchunk.tables.reading import Location, Options, explain_missing
 from lexchunk.tables.schemas import SCHEMAS
 
 _SHOWN = 20
-_BATCH = 2000
 _SCOPE = "These checks start from the extracted text, `documents.text`: they don't compare it with the original files."
 
 
@@ -43,7 +42,7 @@ class Verdict:
     def __str__(self) -> str:
         size = f"{self.documents:,} documents and {self.chunks:,} chunks"
         if self.ok:
-            found = "Nothing is lost or invented, offsets are exact, sections nest and ids are unique."
+            found = "Nothing is lost or invented, offsets are exact, sections nest, links hold and ids are unique."
             return f"OK: {size}. {found}\n{_SCOPE}"
         return "\n".join([f"FAILED: {self.faults:,} faults in {size}.", *(f"  {fault}" for fault in self.examples)])
 
@@ -85,35 +84,29 @@ def _repeats(name: str, ids: pa.ChunkedArray) -> Iterator[str]:
 
 
 def _faults(documents: pa.Table, chunks: pa.Table, removed: pa.Table, sections: pa.Table) -> Iterator[str]:
-    chunks_of, removed_of, sections_of = _ranges(chunks), _ranges(removed), _ranges(sections)
-    for batch in documents.to_batches(_BATCH):
-        for doc_id, text, count in zip(
-            batch["doc_id"].to_pylist(), batch["text"], batch["chunk_count"].to_pylist(), strict=True
-        ):
-            own_chunks = [
-                ChunkRow(chunk_id, body, start, end, [(s["start_char"], s["end_char"]) for s in spans or ()], *rest)
-                for chunk_id, body, start, end, spans, *rest in _rows(chunks, chunks_of.pop(doc_id, []))
-            ]
-            own_removed = [RemovedRow(*row) for row in _rows(removed, removed_of.pop(doc_id, []))]
-            own_sections = [SectionRow(*row) for row in _rows(sections, sections_of.pop(doc_id, []))]
-            if count != len(own_chunks):
-                yield f"{doc_id!r}: lost: chunk_count is {count}, but there are {len(own_chunks)} chunks"
-            for fault in broken_rules(text.as_py(), own_chunks, own_removed, own_sections):
-                yield f"{doc_id!r}: {fault}"
+    chunks_of, removed_of = _by_document(chunks, ChunkRow), _by_document(removed, RemovedRow)
+    sections_of = _by_document(sections, SectionRow)
+    for doc_id, text, count in zip(*map(_values, documents.columns), strict=True):
+        own = [rows_of.pop(doc_id, []) for rows_of in (chunks_of, removed_of, sections_of)]
+        if count != len(own[0]):
+            yield f"{doc_id!r}: lost: chunk_count is {count}, but there are {len(own[0])} chunks"
+        yield from (f"{doc_id!r}: {fault}" for fault in broken_rules(text, *own))
     for doc_id in sorted({*chunks_of, *removed_of, *sections_of}):
         yield f"{doc_id!r}: invented: there are rows for a document that is not in `documents`"
 
 
-def _ranges(table: pa.Table) -> dict[str, list[tuple[int, int]]]:
-    """For each document, the offset and length of each run of its rows."""
-    ranges, offset = defaultdict(list), 0
-    for doc_id, rows in groupby(table["doc_id"].to_pylist()):
-        length = sum(1 for _ in rows)
-        ranges[doc_id].append((offset, length))
-        offset += length
-    return ranges
+def _by_document(table: pa.Table, row: Callable[..., Any]) -> dict[str, list[Any]]:
+    ids, *columns = map(_values, table.columns)
+    rows = defaultdict(list)
+    for doc_id, found in zip(ids, map(row, *columns), strict=True):
+        rows[doc_id].append(found)
+    return rows
 
 
-def _rows(table: pa.Table, ranges: list[tuple[int, int]]) -> Iterator[tuple[Any, ...]]:
-    for offset, length in ranges:
-        yield from zip(*(column.to_pylist() for column in table.slice(offset, length).columns[1:]), strict=True)
+def _values(column: pa.ChunkedArray) -> list[Any]:
+    """A list of structs becomes one of tuples, which is also far quicker than Arrow's own way."""
+    if not (pa.types.is_list(column.type) and pa.types.is_struct(column.type.value_type)):
+        return list(column.to_pylist())
+    items = list(zip(*map(_values, pc.list_flatten(column).flatten()), strict=True))
+    ends = accumulate(pc.list_value_length(column).fill_null(0).to_pylist(), initial=0)
+    return [items[start:end] for start, end in pairwise(ends)]

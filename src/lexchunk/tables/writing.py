@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 from lexchunk.errors import replaced_by
 from lexchunk.storage import Storage
 from lexchunk.tables.digest import Digest
-from lexchunk.tables.groups import INDEX, SOURCES, chunks_by_piece, numbers, read_documents
+from lexchunk.tables.groups import INDEX, SOURCES, chunks_by_piece, numbers, read_documents, read_index
 from lexchunk.tables.manifest import DOCUMENT_TABLES, Group
 from lexchunk.tables.parquet import ParquetSink, read_parquet
 from lexchunk.tables.scan import digest_of
@@ -46,7 +45,7 @@ class GroupWriter:
         if shadowed != self._shadowing:
             self._flush()
             self._shadowing = shadowed
-        self._pending.append(tables)
+        self._pending.append({**tables, "index": index})
         self._pending_bytes += sum(tables[name].nbytes for name in DOCUMENT_TABLES)
         self._index.append(index)
         self._documents += 0 if shadowed else len(index)
@@ -80,7 +79,7 @@ class GroupWriter:
             sink.close()
         files = {kind: sink.name for kind, sink in self._sinks.items()}
         files["digest"] = f"{self._folder}/{self._name}.digest.json"
-        self._storage.write(files["digest"], json.dumps(Digest.merge(self._digests).to_json()).encode())
+        self._storage.write(files["digest"], Digest.merge(self._digests).to_bytes())
         return Group(
             name=self._name,
             files=files,
@@ -99,10 +98,10 @@ class GroupWriter:
     def _flush(self) -> None:
         if not self._pending:
             return
-        tables = {name: pa.concat_tables([part[name] for part in self._pending]) for name in DOCUMENT_TABLES}
+        tables = {name: pa.concat_tables([part[name] for part in self._pending]) for name in self._pending[0]}
         self._pending, self._pending_bytes = [], 0
-        for name, table in tables.items():
-            if len(table):
+        for name in DOCUMENT_TABLES:
+            if len(table := tables[name]):
                 self._write(f"shadowed-{name}" if self._shadowing else name, table)
         if not self._shadowing:
             self._digests.append(digest_of(tables))
@@ -114,11 +113,12 @@ class GroupWriter:
 
 
 def write_digest_again(storage: Storage, group: Group) -> Digest:
-    parts = [digest_of(tables) for _, tables in read_documents(storage, group, np.arange(group.documents))]
+    index, found = read_index(storage, group), read_documents(storage, group, np.arange(group.documents))
+    parts = [digest_of({**tables, "index": index.take(rows)}) for rows, tables in found]
     if group.errors:
         parts.append(digest_of({"errors": read_parquet(storage, group.files["errors"])}))
     digest = Digest.merge(parts)
-    storage.write(group.files["digest"], json.dumps(digest.to_json()).encode())
+    storage.write(group.files["digest"], digest.to_bytes())
     return digest
 
 
