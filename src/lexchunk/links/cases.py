@@ -21,11 +21,12 @@ from lexchunk.authorities import Authority
 from lexchunk.links.repaired import Pointer, Repaired
 
 # eyecite tries hundreds of patterns, so it is given only runs of words such as a citation is made of.
-_WORD = r"(?: [A-Z\d§(&_][^\s;]*+ | (?:at|of|ch\.|c\.|tit\.|art\.|[a-z]\.\S*)(?=\ ) )"
+_WORD = r"(?: [A-Z\d§(&_][^\s;]*+ | (?:at|of|on|and|ch\.|c\.|tit\.|art\.|[a-z]\.\S*)(?=\ ) )"
 _RUN = re.compile(rf"(?<![\w.]) {_WORD} (?:\ {{1,3}} {_WORD}){{0,40}}", re.VERBOSE)
 _MAY_CITE = re.compile(r"\d[ -]+\(?[A-Z].*\d|[A-Z].*(?:§|\.,? \d)")
 _NEXT_VOLUME = re.compile(r"(?<=\d), \d+$")
 """The end of `Pub. L. 116-283, 134`, which goes on `Stat. 3388`."""
+_NUMBER = re.compile(r"\b\d+\b")
 _DIGITS = re.compile(r"\d+")
 _SHORT_FORM = re.compile(
     r"""(?: (?P<id> \b[Ii](?:bi)?d\. )
@@ -101,7 +102,7 @@ def _extractors(words: str) -> list[Any]:
 def _tokens(text: str) -> Iterator[_Cited]:
     for run in _RUN.finditer(text.replace("–", "-")):
         if _MAY_CITE.search(words := run[0]):
-            matches = [(one, match) for one in _extractors(_DIGITS.sub("0", words)) for match in one.get_matches(words)]
+            matches = [(one, match) for one in _extractors(_NUMBER.sub("0", words)) for match in one.get_matches(words)]
             tokens = [one.get_token(match) for one, match in matches]
             for token in sorted(tokens, key=lambda token: (token.start, -token.end, not token.exact_editions)):
                 yield _read(token, run.start())

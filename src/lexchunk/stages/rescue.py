@@ -21,6 +21,7 @@ from lexchunk.stages.parts import BREAK, FLOW, ITEM, REPLY, Group, Part
 from lexchunk.stages.rows import mark_rows
 from lexchunk.stages.turns import mark_turns
 from lexchunk.stages.unwrap import CONTEXT, Unwrapper, close, source_spans
+from lexchunk.text import prose
 from lexchunk.text.characters import final_text
 
 log = logging.getLogger(__name__)
@@ -33,7 +34,9 @@ def rescue_fragments(document: Stripped, config: Config) -> Rescued:
     frame, min_chars = document.frame, config.min_chars
     speller, splitter, index = Speller(document.text), splitter_for(config.abbreviations), SectionIndex(frame)
     defines_terms = not frame.habits.quotes_definitions
-    parts = _unwrap(document, speller, min_chars, defines_terms)
+    # The page after a stamp may be another document, so only an unfinished sentence is joined across one.
+    stamps = [cut.start for cut in frame.cuts if cut.reason in ("bates_number", "legend")]
+    parts = _unwrap(document, speller, min_chars, defines_terms, stamps)
     if frame.sections:
         _mark_sections(parts, index)
     mark_definitions(parts if defines_terms else [part for part in parts if part.opens_section])
@@ -42,7 +45,6 @@ def rescue_fragments(document: Stripped, config: Config) -> Rescued:
     contexts = ContextFinder(index, mark_turns(parts, frame.turns, min_chars) if frame.turns else {}, splitter)
 
     paragraphs, doc_id = [], frame.source.doc_id
-    stamps = [cut.start for cut in frame.cuts if cut.reason in ("bates_number", "legend")]
     for _, neighbours in groupby(parts, attrgetter("paragraph.place")):
         groups: list[Group] = []
         for part in neighbours:
@@ -50,7 +52,7 @@ def rescue_fragments(document: Stripped, config: Config) -> Rescued:
                 groups[-1].add(part, joint)
             else:
                 groups.append(Group([part], part.size))
-        if len(groups) > 1:  # The page after a stamp may be another document, so nothing small joins across one.
+        if len(groups) > 1:
             pages = groupby(groups, lambda group: bisect_left(stamps, group.parts[0].paragraph.origins[0]))
             groups = [group for _, own in pages for group in _join_small(list(own), min_chars, index)]
         for group in groups:
@@ -68,7 +70,7 @@ def rescue_fragments(document: Stripped, config: Config) -> Rescued:
     return Rescued(frame, paragraphs)
 
 
-def _unwrap(document: Stripped, speller: Speller, min_chars: int, defines_terms: bool) -> list[Part]:
+def _unwrap(document: Stripped, speller: Speller, min_chars: int, defines_terms: bool, stamps: Sequence[int]) -> list[Part]:
     unwrap = Unwrapper(document, speller).unwrap
     parts, blocks = [], list(reversed(document.blocks))
     while blocks:
@@ -76,7 +78,10 @@ def _unwrap(document: Stripped, speller: Speller, min_chars: int, defines_terms:
             continue
         text = paragraph.text
         size = len(text)
-        if defines_terms and " mean" in text and block.kind == "text" and (starts := later_definitions(text)):
+        starts = _after_stamps(paragraph, stamps) if stamps else None
+        if not starts and defines_terms and " mean" in text and block.kind == "text":
+            starts = later_definitions(text)
+        if starts:
             for start, end in reversed(list(pairwise([0, *starts, size]))):
                 spans = source_spans(paragraph, start, end, document.text)
                 blocks.append(Block(spans[0].start_char, spans[-1].end_char, block.place))
@@ -85,6 +90,16 @@ def _unwrap(document: Stripped, speller: Speller, min_chars: int, defines_terms:
             size = len(final_text(text))  # runs of spaces may hide how small it is
         parts.append(Part(paragraph, block.kind, size))
     return parts
+
+
+def _after_stamps(paragraph: Paragraph, stamps: Sequence[int]) -> list[int]:
+    """Where a stamped page starts in the paragraph, if a sentence ends above it."""
+    pieces = pairwise(zip(paragraph.anchors, paragraph.origins, strict=True))
+    return [
+        anchor
+        for (start, before), (anchor, after) in pieces
+        if bisect_left(stamps, before) < bisect_left(stamps, after) and prose.ends_closed(paragraph.text[start:anchor].rstrip())
+    ]
 
 
 def _mark_sections(parts: Iterable[Part], index: SectionIndex) -> None:
