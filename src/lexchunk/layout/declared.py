@@ -14,6 +14,7 @@ class Declared:
         self.marks: dict[str, list[Mark]] = defaultdict(list)
         for mark in marks:
             self.marks[mark.kind].append(mark)
+        self.blocks = [mark for mark in marks if mark.kind in ("paragraph", "row", "heading")]
         self.has_blocks = "paragraph" in self.marks or "heading" in self.marks
         """Rows alone don't count: a PDF declares its tables, and nothing else."""
         self.row_starts = {mark.end - len(text[mark.start : mark.end].lstrip()) for mark in self.marks["row"]}

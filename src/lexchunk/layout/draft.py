@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from lexchunk.layout.conventions.courts import Courts
 from lexchunk.layout.conventions.furniture import Furniture
 from lexchunk.layout.conventions.naming import Naming
 from lexchunk.layout.conventions.numbering import Numbering
 from lexchunk.layout.declared import Declared
-from lexchunk.layout.lines import Sheet
+from lexchunk.layout.lines import Line, Sheet
 from lexchunk.layout.note import Note
+from lexchunk.layout.odds import LineOdds
 from lexchunk.layout.passage import Passage
 from lexchunk.layout.style import UNWRAPPED, Style
 from lexchunk.model.rows import Page, Section, Span
 from lexchunk.model.source import SourceDocument
 from lexchunk.model.stages import Block, Caption, Cut, MarginLine, OwnHeader, Turn
+from lexchunk.settings.chunking import ChunkSettings
 
 
 @dataclass(slots=True)
@@ -24,7 +28,7 @@ class Draft:
     source: SourceDocument
     text: str
     declared: Declared
-    header_patterns: Sequence[str]
+    settings: ChunkSettings
     furniture: Furniture
     courts: Courts
     numbering: Numbering
@@ -42,16 +46,27 @@ class Draft:
     caption_zones: Sequence[Span] = ()
     turns: Sequence[Turn] = ()
     passages: list[Passage] = field(default_factory=list)
-    listed: frozenset[str] = frozenset()
-    """The headings that a table of contents lists, each as its first letters."""
-    listed_titles: Mapping[str, str] = field(default_factory=dict)
-    """By their numbers, all the letters of those that have one."""
-    contents_ends: Sequence[int] = ()
+    odds: LineOdds = field(default_factory=LineOdds)
+    nesting: Mapping[tuple[int, int], float] = field(default_factory=dict)
+    """For two stretches that may open headings, the log of the odds that the second lies under the first."""
     parts: dict[int, str | None] = field(default_factory=dict)
     """The `opinion_part` that starts at a passage, by the passage's index."""
     sections: Sequence[Section] = ()
     citations: Sequence[str | None] = ()
+    confidence: float | None = None
     blocks: list[Block] = field(default_factory=list)
+
+    def take(self, lines: Iterable[Line], reason: str) -> list[Cut]:
+        """Takes whole lines out of the passages."""
+        cuts = [line.cut(reason) for line in lines if line.text]
+        gone = {cut.start for cut in cuts}
+        for passage in self.passages[: bisect_right(self.passages, max(gone, default=-1), key=attrgetter("start"))]:
+            if len(kept := [line for line in passage.lines if line.text and line.start not in gone]) < len(
+                passage.lines
+            ):
+                passage.lines, passage.opening = kept, None
+        self.passages = [passage for passage in self.passages if passage.lines]
+        return cuts
 
 
 Pass = Callable[[Draft], Iterable[Cut] | None]

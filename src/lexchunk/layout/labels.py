@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import re
+import tomllib
+import unicodedata
 from functools import lru_cache
+from pathlib import Path
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -23,24 +26,38 @@ CODED = "1-1-101"
 DECIMAL = ".01"
 """The style of a paragraph that is cited as part of its section's number: `§ 2.01`."""
 
-_WORDS = {
-    SCHEDULE: "exhibit schedule appendix annex annexure attachment addendum supplement protocol",
-    CONTAINER: "book title subtitle division subdivision chapter subchapter part subpart",
-    SECTION: "article section clause rule regulation item",
-    ARGUMENT: "count point ground issue claim",
+
+def _both_ways(word: str) -> set[str]:
+    """With its accents and without, as capitals are often printed."""
+    return {word, unicodedata.normalize("NFKD", word).encode("ascii", "ignore").decode()}
+
+
+def _numbered(words: str) -> dict[str, int]:
+    numbers = enumerate(words.split(), 1)
+    return {way: value for value, spellings in numbers for word in spellings.split("/") for way in _both_ways(word)}
+
+
+_DATA = tomllib.loads(Path(__file__).with_name("label_words.toml").read_text(encoding="utf-8"))
+_GROUPS = {SCHEDULE: "schedules", CONTAINER: "containers", SECTION: "sections", ARGUMENT: "arguments"}
+TIERS = {word: tier for tier, group in _GROUPS.items() for word in _DATA[group]}
+_ENGLISH = {
+    way: word
+    for group in _GROUPS.values()
+    for word, others in _DATA[group].items()
+    for spelling in (word, *others)
+    for way in _both_ways(spelling)
 }
-_SPELLINGS = dict.fromkeys(("§", "§§", "sec", "sec.", "secs."), "section") | {"art.": "article"}
-TIERS = {word: tier for tier, words in _WORDS.items() for word in words.split()}
+"""For each spelling of a division's name, the English word."""
 TIERS |= {"I.": ROMAN, "A.": LETTER, "1.": NUMBER, "[1]": NUMBER, "¶": NUMBER}
 
-_CARDINALS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-    seventeen eighteen nineteen twenty""".split()  # noqa: SIM905
-_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth
-    fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""".split()  # noqa: SIM905
-_SPELLED = {word: value for words in (_CARDINALS, _ORDINALS) for value, word in enumerate(words, 1)}
-_SPELLED |= {f"twenty-{word}": 20 + value for word, value in _SPELLED.items() if value < 10}
-_INSERTIONS = {"bis": 1, "ter": 2, "quater": 3}
-_NAMED = "|".join(word for words in _WORDS.values() for word in words.split())
+_NUMBERS = {language: _numbered(words) for language, words in _DATA["numbers"].items()}
+_INSERTIONS, _CARDINALS = _NUMBERS.pop("insertions"), _NUMBERS.pop("cardinals")
+_ORDINALS = {word: value for words in _NUMBERS.values() for word, value in words.items()}
+_SPELLED = _CARDINALS | _ORDINALS
+_SPELLED |= {f"twenty-{word}": 20 + value for word, value in (_CARDINALS | _NUMBERS["english"]).items() if value < 10}
+_NAMED = "|".join(map(re.escape, sorted(_ENGLISH, key=lambda word: (-len(word), word))))
+_OUTER = "|".join(re.escape(way) for way, word in sorted(_ENGLISH.items()) if TIERS[word] <= CONTAINER)
+_SOLE = "|".join(way for way, word in sorted(_ENGLISH.items()) if word in ("schedule", "annex", "appendix"))
 _LABEL = re.compile(
     rf"""(?P<printed>
         \( \ ? (?P<enclosed> (?: \d{{1,3}}[A-Za-z]{{0,3}} | [a-z]{{1,6}} | [A-Z]{{1,5}} ) (?:[.-]\d\d?)? ) \ ? \)
@@ -49,24 +66,29 @@ _LABEL = re.compile(
         (?P<coded> \d{{1,3}}[A-Z]? (?: (?:[-:]\d{{1,4}}[A-Za-z]?){{2}} | [-:]\d{{3,4}} | \.\d\d?\.0\d\d
                                      | \.\d{{3}}-\d{{1,4}} ) (?:\.\d\d?)? )
         \.?+ (?=\ +[A-Z][A-Za-z] | $)
+      | (?P<broken> \d\d? (?:\ \.|,) \d\d? ) \.? (?=\ +[A-Z][a-z])
       | (?P<dotted> (?:[A-Z]\.?)?\d{{1,3}} (?:\.\d{{1,3}})++ [A-Za-z]?(?![A-Za-z]) | \d\d?(?:\.\d\d?)++
                  | \d{{4,5}}\.\d{{1,3}}(?=\.(?!\S))
                  | [A-Z]\.\d\d?(?=\.?\ +[A-Z][A-Za-z]|\.?$) ) \.?+
       | [{{\[]? \ ? ¶ \ ? (?P<signed> \d{{1,4}} ) \ ? [}}\].]? | \{{ (?P<braced> \d{{1,3}} ) \}}
       | \. (?P<decimal> \d\d ) (?=\ +[A-Z(] | $)
       | \[ (?P<bracketed> \d{{1,4}} ) \]
-      | (?=[A-Z]) (?i: (?:the\ )? (?:(?P<ordinal>[a-z]{{3,9}}(?:st|nd|rd|th))\ )? (?P<sole>schedule|annex|appendix) ) $
+      | (?=[A-Z]) (?i: (?:the\ )? (?P<sole>{_SOLE}) ) $
+      | (?=[A-Z\d]) (?i: (?:the\ )? (?P<ordinal> [^\W\d]{{5,11}} | \d\d?\. ) \ + (?P<counted>{_OUTER}) )
+        (?= $ | \ *[:–—] | (?<![\d]) \ {{2}} )
       | (?:NEW\ SECTION\.\ +)?
-        (?P<word> §§? | (?=[A-Z]) (?i: {_NAMED} | secs\. | sec\.? | art\. ) ) \s*+ (?:-\ +(?=\d) | N[Oo]\.\ *)?
+        (?P<word> §§? | (?=[A-Z]) (?i: {_NAMED} ) ) \s*+ (?:-\ +(?=\d) | N[Oo]\.\ *)?
         (?: (?<![^\W\d]) | (?<=[A-Z]{{4}})(?=\d) )
-        (?P<name> \d+\ ?(?P<inserted>{"|".join(_INSERTIONS)})
+        (?P<name> \d+[\ -]?(?P<inserted>{"|".join(_INSERTIONS)}) | \(\d{{1,3}}\)(?=\ |$) | \d+\.?[º°ª](?:-[A-Z]\b)?
+                | 1(?:er|ER|re) | [LRD]\.?\ ?\d+(?:-\d+)+
                 | ["“]?\d+[A-Za-z]{{0,3}} (?:[.\-–]\d+[A-Za-z]{{0,3}})* (?:-[a-z]{{1,2}}(?=\.))?
                 | [IVXL]+(?:-?[A-D])?
-                | ["“]?[A-Z]{{1,2}}(?:[-.]?\d+)? | (?i:[a-z]{{3,11}}(?:-[a-z]{{3,7}})?) ) \b ["”]?+ [.:)]?+
-      | (?P<spelled> {"|".join(_ORDINALS).upper()} ) [.:]
+                | ["“]?[A-Z]{{1,2}}(?:[-.]?\d+)? | (?i:[^\W\d]{{3,11}}(?:-[a-z]{{3,7}})?) )
+        (?!\w) ["”]?+ [.:)]?+
+      | (?P<spelled> {"|".join(sorted(_ORDINALS)).upper()} ) [.:]
       | (?P<plain> (?:\d{{1,3}}-[A-Za-z]|\d{{5}})(?=\.) | \d{{1,4}}[A-Za-z]{{0,2}}?
                 | [IVXL]{{1,6}} | [ivxl]{{1,6}} | (?P<letter>[A-Za-z])(?P=letter)? )
-        (?P<stop> \.?\) | \.\.? | (?:(?<=\d)|(?<=\d[A-Z]))(?=\ +[A-Z“"‘'(\[])
+        (?P<stop> \.?\) | (?<=\d)[º°]\.? | \.\.? | (?:(?<=\d)|(?<=\d[A-Z]))(?=\ +[A-ZÀ-Ý“"‘'(\[])
                 | (?<=[IVX])(?=\ +[-–—]\ [A-Z]) | (?<!o)(?=\ \ |\t) | $ )
     )
     (?: \s*+ [-–—:]++ \s*+ | \s++ | $ | (?<=\))(?=[A-Z("“])
@@ -74,13 +96,19 @@ _LABEL = re.compile(
       | (?: (?<=\d\.\d) | (?<=\d\.\d\d) ) (?=[A-Z][a-z]|["“][A-Z]|\[\*) )""",
     re.VERBOSE,
 )
-_OPENINGS = {spelling[:3] for word in (*TIERS, *ROMANS, "new") for spelling in (word.upper(), word.title())} | {
-    numeral[:3] for numeral in (*ROMANS, *map(str.upper, _ORDINALS))
-}
+_OPENINGS = {way[:3] for word in (*_ENGLISH, *_ORDINALS, *ROMANS, "new") for way in (word.upper(), word.title())}
+_OPENINGS |= {numeral[:3] for numeral in ROMANS}
 _LONGEST_SOLE = len("THE FOURTEENTH SCHEDULE.")
+_LOWEST_CODE = 1000
 _FRONT, _LOOK_AHEAD = 40, 8
 _NUMERALS = {number: numeral for numeral, number in ROMANS.items()}
 _LAST_NUMBER = re.compile(r"(\d{1,9})((?:\.00?)?)$")
+OPENING_MARKS = "“‘\"'`«"
+_BEFORE_LABEL = re.compile(rf"[{OPENING_MARKS}]+|(?:\[\d+\]\s+){{2,}}|\[\d+\]\s+(?=¶)|(?:\d\d?|\[\d\d?\] ?)\[(?=[\d(])")
+"""Besides quotation marks: the markers of headnotes, and the `2[` that opens what an amendment put into an act."""
+_BEFORE_LABEL_STARTS = frozenset(f"{OPENING_MARKS}[0123456789")
+_LOOK_ALIKES = {"0": "Oo", "1": "Iil", "3": "J", "5": "Ss", "8": "B", "9": "gq", "l": "I"}
+_ORDINAL_SIGN = re.compile(r"(?<=\d)(?:\.?[º°ª]|(?<=^1)(?:er|ER|re))")
 _PARTS = re.compile(r"\d+|[A-Za-z]+")
 
 
@@ -127,11 +155,18 @@ def read_label(text: str, start: int = 0) -> tuple[Label, int] | None:
     return (found[0], start + found[1]) if found and start else found
 
 
+def read_opening(head: str) -> tuple[Label | None, int, int]:
+    """A passage's label, where that starts, and where the text after it does. A quotation mark may come first."""
+    first = before.end() if head[0] in _BEFORE_LABEL_STARTS and (before := _BEFORE_LABEL.match(head)) else 0
+    found = read_label(head, first) if first < len(head) else None
+    return (found[0], first, found[1]) if found else (None, 0, 0)
+
+
 @lru_cache(maxsize=8192)
 def _read_front(front: str) -> tuple[Label, int] | None:
     """Several passes ask about the same line."""
     match = _LABEL.match(front)
-    if match and (label := parse_label(match["printed"])):
+    if match and (label := parse_label(match["printed"]) or _label_of(match)):
         return label, match.end()
     return None
 
@@ -139,30 +174,43 @@ def _read_front(front: str) -> tuple[Label, int] | None:
 @lru_cache(maxsize=4096)
 def parse_label(printed: str) -> Label | None:
     match = _LABEL.match(printed)
-    if not match:
-        return None
-    word, readings = "", []
-    if match["sole"]:  # `ANNEX`, where there is one, or `SECOND SCHEDULE`
-        word, punctuation, number = match["sole"].lower(), "", _SPELLED.get((match["ordinal"] or "first").lower())
-        name, readings = str(number) if match["ordinal"] else "", [Reading(word, SCHEDULE, (number,))] if number else []
+    return _label_of(match) if match else None
+
+
+def _label_of(match: re.Match[str]) -> Label | None:
+    printed, word, readings = match["printed"], "", []
+    if match["sole"]:  # `ANNEX`, where there is one
+        word, name, punctuation = _ENGLISH.get(match["sole"].lower(), "annex"), "", ""
+        readings = [Reading(word, SCHEDULE, (1,))]
+    elif ordinal := match["ordinal"]:  # `SECOND SCHEDULE`, `2. Abschnitt`
+        number = int(ordinal[:-1]) if ordinal[-1] == "." else _ORDINALS.get(ordinal.lower())
+        word, name, punctuation = _ENGLISH.get(match["counted"].lower(), "part"), str(number), ""
+        readings = [Reading(word, TIERS[word], (number,))] if number else []
     elif match["word"]:
-        word, name, punctuation = match["word"].lower(), match["name"].strip('"“”'), ""
-        word = _SPELLINGS.get(word, word)
+        word, punctuation = _ENGLISH.get(match["word"].lower(), "section"), ""
+        name = _ORDINAL_SIGN.sub("", match["name"].strip('"“”()'))
         is_flat = match["word"][0] == "§" or word == "rule"  # Rule 4.1 comes after Rule 4, and is no part of it
         if inserted := match["inserted"]:
-            readings = [Reading(word, TIERS[word], (int(name.removesuffix(inserted)[:9]), _INSERTIONS[inserted]))]
+            readings = [Reading(word, TIERS[word], (_numbers(name)[0], _INSERTIONS[inserted]))]
         elif "." in name and name.replace(".", "").isdecimal() and TIERS[word] == SECTION and not is_flat:
             readings = _decimals(name, word)
         else:
             readings = [Reading(word, TIERS[word], value) for _, value in _values(name, spelled=True)]
+            if match["word"] == "§" and name != match["name"]:  # `§ 1º` is a paragraph of an article
+                word, punctuation, readings = "", ".", [Reading("§ 1º", NUMBER, _numbers(name))]
     elif name := match["spelled"]:  # the articles of a will or a charter
-        punctuation, readings = ":", [Reading(ORDINAL, SECTION, (_SPELLED[name.lower()],))]
+        punctuation, readings = ":", [Reading(ORDINAL, SECTION, (_SPELLED.get(name.lower(), 1),))]
     elif name := match["coded"]:  # `38-12-101` or `8.12.010`, in a state's or a city's code
         punctuation, readings = ".", [Reading(CODED, SECTION, _numbers(name))]
     elif name := match["dotted"]:
         punctuation, readings = ".", _decimals(name, "1.")
         if len(value := readings[0].value) == 3 and value[2] >= 100:
             readings.append(Reading(CODED, SECTION, value))
+        elif len(value) <= 2 and value[0] >= _LOWEST_CODE and name[-1].isdigit():  # `1940.05.` lies before `1940.1.`
+            readings = [Reading(CODED, SECTION, (value[0], int(name.rpartition(".")[2].ljust(3, "0"))))]
+    elif broken := match["broken"]:  # `7 .2` or `7,2`
+        name = ".".join(_PARTS.findall(broken))
+        punctuation, readings = ".", _decimals(name, "1.")
     elif name := match["decimal"]:
         punctuation, readings = ".", [Reading(DECIMAL, NUMBER, (int(name),))]
     elif name := match["signed"] or match["braced"] or match["bracketed"]:
@@ -174,6 +222,8 @@ def parse_label(printed: str) -> Label | None:
         for first, value in _values(name, spelled=False):
             style = f"({first})" if punctuation[-1:] == ")" else f"{first}."
             readings.append(Reading(style, TIERS.get(style, ITEM), value))
+        if punctuation == "." and name.isdecimal() and int(name) >= _LOWEST_CODE:
+            readings.append(Reading(CODED, SECTION, (int(name), 0)))
     return Label(squeeze(printed), name, word, punctuation, tuple(readings)) if readings else None
 
 
@@ -193,6 +243,24 @@ def _renamed(name: str, value: Value, step: int) -> str | None:
     if (ROMANS.get(name.lower()),) == value:
         return _NUMERALS.get(number)
     return chr(ord(name) + step) if len(name) == 1 and number <= len(ascii_lowercase) else None
+
+
+def with_look_alike(label: Label, above: Label | None) -> Label:
+    """OCR and typists give `(k)`, `(1)`, `(m)`. The label may then be read as the next letter too."""
+    letters = _LOOK_ALIKES.get(label.name, "")
+    if above and letters and above.punctuation == label.punctuation and not (above.word or label.word):
+        for letter in letters:
+            if chr(ord(letter) - 1) == above.name and (meant := parse_label(label.printed.replace(label.name, letter))):
+                return label._replace(readings=(*label.readings, meant.readings[-1]))
+    return label
+
+
+def named(label: Label, reading: Reading) -> Label:
+    """With the name of the letter that it was read as, if it only looks like that."""
+    if label.name not in _LOOK_ALIKES or reading.style.strip("().") not in ("a", "A") or reading is label.readings[0]:
+        return label
+    letter = ascii_lowercase[reading.value[0] - 1]
+    return label._replace(name=letter.upper() if "A" in reading.style else letter)
 
 
 def comes_after(last: Value, number: Value) -> bool:
@@ -223,13 +291,15 @@ def _values(name: str, spelled: bool) -> list[tuple[str, Value]]:
     """Each value, with the first numeral of its kind: `i` is the first of the Roman ones, and the ninth letter."""
     if name[0].isdigit():
         return [("1", _numbers(name))]
+    if spelled and name.lower() in _SPELLED:
+        return [("1", (_SPELLED[name.lower()],))]
+    if not name.isascii():
+        return []
     head = _PARTS.findall(name)[0]
     lower, inserted = head.lower(), _numbers(name[len(head) :])
     found: list[tuple[str, Value]] = []
     if lower in ROMANS:
         found.append(("i", (ROMANS[lower], *inserted)))
-    elif spelled and name.lower() in _SPELLED:
-        return [("1", (_SPELLED[name.lower()],))]
     elif lower[:-1] in ROMANS and lower[-1] in "abcd":  # (iia), PART IVB
         found.append(("i", (ROMANS[lower[:-1]], *_numbers(lower[-1]))))
     letter = _numbers(lower[0])[0]

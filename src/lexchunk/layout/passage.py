@@ -3,15 +3,59 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
+from lexchunk.layout.labels import Label
 from lexchunk.layout.lines import Line
+from lexchunk.layout.run_in import RunIn
 from lexchunk.text import prose
 
 _LOWER_CASE_WORDS = re.compile(r"(?: [a-z]+\b.{0,40}?){4}")
+_LONGEST_HEAD = 400
+
+
+def head_of(lines: Sequence[Line]) -> str:
+    """The start of those lines, with single spaces for their line ends."""
+    return (lines[0].text if len(lines) == 1 else " ".join([line.text for line in lines]))[:_LONGEST_HEAD]
+
+
+def offset_in(lines: Sequence[Line], position: int) -> int:
+    """Where a position in their head lies in the document."""
+    for line in lines:
+        if position <= len(line.text):
+            return line.start + position
+        position -= len(line.text) + 1
+    return lines[-1].end
+
+
+def position_in(lines: Sequence[Line], offset: int) -> int:
+    """The reverse of `offset_in`."""
+    position = 0
+    for line in lines:
+        if offset <= line.end:
+            return position + max(0, offset - line.start)
+        position += len(line.text) + 1
+    return position - 1
+
+
+class Opening(NamedTuple):
+    """How a passage starts, if that is with a label or may be with a title. Positions are in its head."""
+
+    stretch: int
+    """Its number among the stretches that were scored."""
+    label: Label | None
+    first: int
+    """Where the label starts."""
+    start: int
+    """Where the words after it do."""
+    run_in: RunIn
+    runs_in: bool
+    """A title would more likely run in with the text than take the whole passage."""
 
 
 class Passage:
-    __slots__ = ("clause", "is_parent", "kind", "lines")
+    __slots__ = ("clause", "is_parent", "kind", "lines", "opening", "role", "titled")
 
     def __init__(self, lines: list[Line], kind: str = "text") -> None:
         self.lines = lines
@@ -20,6 +64,10 @@ class Passage:
         """The number it starts with, if that continues the document's count."""
         self.is_parent = False
         """It is no more than a number and a title, and its first clause comes next."""
+        self.role = "body"
+        self.titled = 0.0
+        """The probability that it starts with a title."""
+        self.opening: Opening | None = None
 
     @property
     def start(self) -> int:
@@ -32,9 +80,7 @@ class Passage:
 
     @property
     def head(self) -> str:
-        """The first few lines, joined by single spaces."""
-        lines = self.lines
-        return lines[0].text[:400] if len(lines) == 1 else " ".join([line.text for line in lines[:4]])
+        return head_of(self.lines[:4])
 
     def cut_off(self, offset: int) -> Passage | None:
         """Take away what starts at that offset, as a passage of its own. None if no word of this one starts there."""

@@ -37,7 +37,7 @@ class Mark(NamedTuple):
     | page      | a page marker, to be removed; empty if nothing is printed     | the page that starts          |
     | part      | a whole opinion, with the blocks in it                        | an `opinion_part`             |
     | removed   | text that is not content, such as struck words                | the reason                    |
-    | message   | a stretch of a mail by one writer; `level` is how deeply it is quoted |                       |
+    | message   | a stretch of a mail by one writer; `level` is how deeply it is quoted | `headers`, for those  |
     | link      | words that refer to another place in the document             | the name of that anchor       |
     | anchor    | a place that links refer to; it may be empty                  | its name                      |
 

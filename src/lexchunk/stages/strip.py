@@ -10,21 +10,28 @@ from operator import attrgetter
 
 from lexchunk.config import Config
 from lexchunk.families import family_of
+from lexchunk.families.family import Family
 from lexchunk.layout.declared import Declared
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.lines import Sheet, read_sheets
+from lexchunk.layout.mail import divide_at_messages
 from lexchunk.layout.paragraphs.passes import passages_of
 from lexchunk.model.stages import Block, Caption, Cut, Frame, Normalized, Place, Stripped
 
 log = logging.getLogger(__name__)
 
 
-def strip_headers(document: Normalized, config: Config) -> Stripped:
+def start_draft(document: Normalized, config: Config) -> tuple[Draft, Family]:
     source, text = document.source, document.text
     family = family_of(text, source.doc_type or config.doc_type)
     declared, sheets = Declared(source.marks, text), read_sheets(text) or [Sheet(0, [])]
     conventions = family.furniture, family.courts, family.numbering, family.naming
-    draft = Draft(source, text, declared, config.header_patterns, *conventions, sheets)
+    return Draft(source, text, declared, config, *conventions, sheets), family
+
+
+def strip_headers(document: Normalized, config: Config) -> Stripped:
+    source, text = document.source, document.text
+    draft, family = start_draft(document, config)
     cuts = _disjoint([cut for step in family.passes for cut in step(draft) or ()], text)
     if log.isEnabledFor(logging.DEBUG):
         for start, end, reason in cuts:
@@ -50,9 +57,10 @@ def strip_headers(document: Normalized, config: Config) -> Stripped:
             margin_lines=draft.margin_lines,
             turns=draft.turns,
             habits=family.habits,
+            confidence=draft.confidence,
         ),
         text,
-        blocks=draft.blocks + _note_blocks(draft),
+        blocks=divide_at_messages(draft.blocks + _note_blocks(draft), draft.declared.marks["message"], text),
         body_holes=_merged(removed + zones) if notes else removed,
         note_holes=_merged(removed + between) if between else removed,
     )

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
-from lexchunk.layout.conventions.numbering import Numbering
 from lexchunk.layout.labels import (
     ARGUMENT,
     CONTAINER,
@@ -22,10 +21,11 @@ from lexchunk.layout.labels import (
     SCHEDULE,
     SECTION,
     TIERS,
+    next_labels,
 )
 from lexchunk.layout.outline.body import Body
-from lexchunk.layout.outline.entries import Node
-from lexchunk.layout.outline.signs import FEWEST_PARAGRAPHS, LONGEST_LIST, Counts, ancestors, are_headings
+from lexchunk.layout.outline.entries import Node, ancestors
+from lexchunk.layout.outline.signs import FEWEST_PARAGRAPHS, LONGEST_LIST, Counts, are_headings
 from lexchunk.model.rows import Section
 
 _SIGNS = {"article": "Art.", ORDINAL: "Art.", "rule": "Rule", "regulation": "reg.", "item": "Item"}
@@ -45,15 +45,13 @@ _AMBIGUOUS = Citation((), "")
 
 
 class Citer:
-    def __init__(
-        self, body: Body, nodes: Sequence[Node], numbering: Numbering, parts: Mapping[int, str | None]
-    ) -> None:
+    def __init__(self, body: Body, nodes: Sequence[Node]) -> None:
         self._body, self._nodes = body, nodes
-        self._counts = Counts(body, nodes, numbering, parts)
+        self._counts = Counts(body, nodes)
         self._runs = {node: run for run in self._counts.runs for node in run}
         self._holds_articles = {above for node in nodes if node.style == "article" for above in ancestors(node)}
         clauses = [node for node in nodes if node.style == "1." and node.parent]
-        self._holds_clauses = {node.parent for node in clauses if node.entry.title and _is_lettered(node.parent)}
+        self._holds_clauses = {node.parent for node in clauses if node.title and _is_lettered(node.parent)}
         """`SECTION B` or `II.` above `8. Fees` is a part of the contract, and the clause is cited by its own number."""
         self._holds_clauses.update(
             above
@@ -70,11 +68,11 @@ class Citer:
         self.citations: dict[Node, Citation | None] = {}
         inherited: dict[Node | None, Citation | None] = {None: None}
         for node in nodes:
-            above = None if node.tier <= CONTAINER and node.entry.label else inherited[node.parent]
-            own = self.citations[node] = self._cite(node, above) if node.entry.label else None
+            above = None if node.tier <= CONTAINER and node.label else inherited[node.parent]
+            own = self.citations[node] = self._cite(node, above) if node.label else None
             is_item = node.tier >= NUMBER and not node.entry.is_heading
-            is_ambiguous = own is None and node.entry.label is not None and (above is not None or is_item)
-            is_amended = node.entry.title is not None and node.entry.title.words in numbering.amended_titles
+            is_ambiguous = own is None and node.label is not None and (above is not None or is_item)
+            is_amended = node.title is not None and node.title.words in body.numbering.amended_titles
             inherited[node] = _AMBIGUOUS if is_amended or (is_ambiguous and not own) else own or above
         self._tell_apart()
 
@@ -103,10 +101,10 @@ class Citer:
                 self.citations[node] = _within_heading(citation, scope) if (scope := scopes[node]) else None
 
     def _cited_parent(self, node: Node) -> Node | None:
-        return next((above for above in ancestors(node) if above.entry.label), None)
+        return next((above for above in ancestors(node) if above.label), None)
 
     def _cite(self, node: Node, above: Citation | None) -> Citation | None:
-        label, run = node.entry.label, self._runs.get(node, [node])
+        label, run = node.label, self._runs.get(node, [node])
         assert label is not None
         name = label.name
         is_main = node.tier in (SECTION, DOTTED) or (
@@ -117,7 +115,7 @@ class Citer:
             or node.tier == ARGUMENT
             or not self._holds_clauses.isdisjoint(run if node.tier <= LETTER and node.entry.is_heading else ())
         )
-        if is_container or node.is_adrift or (above is _AMBIGUOUS and not is_main):
+        if is_container or _is_adrift(self._body, run) or (above is _AMBIGUOUS and not is_main):
             return None
         above = None if above is _AMBIGUOUS else above
         if node.entry.division_kind == "recital":
@@ -131,7 +129,7 @@ class Citer:
             if node in self._holds_articles and node.style != "article":
                 return None
             is_short = len(run) < FEWEST_PARAGRAPHS and (run[0].value != (1,) or len(run) < 2)
-            if self._body.reports and (is_short or node.style == ORDINAL):
+            if self._body.cites_paragraphs and (is_short or node.style == ORDINAL):
                 return None
             word = label.word or node.style
             text = f"{_SIGNS.get(word, word.capitalize() if label.word and word not in TIERS else '§')} {name}"
@@ -143,7 +141,7 @@ class Citer:
             if (
                 self._firsts[self._cited_parent(node), _shape(node)] > 1
                 or _follows_subheading(self._body, run[0])
-                or (self._body.reports and are_headings(run))
+                or (self._body.cites_paragraphs and are_headings(run))
             ):
                 return None
             return Citation((*above.designation, name), f"{above.text}({name})")
@@ -156,7 +154,7 @@ class Citer:
     def _is_commentary(self, run: Sequence[Node]) -> bool:
         """`[1]` under a rule is a comment, and a count that runs on through one section's parts numbers examples."""
         section = next((above for above in ancestors(run[0]) if above.tier == SECTION), None)
-        if section is None or not self.citations[section] or self._body.reports or run[0].entry.division_end:
+        if section is None or not self.citations[section] or self._body.cites_paragraphs or run[0].entry.division_end:
             return False
         return section in ancestors(run[-1]) and (run[0].style == "[1]" or self._runs_on(run[0]))
 
@@ -171,7 +169,7 @@ class Citer:
         while node.tier == DOTTED and node.parent and node.parent.tier in (NUMBER, DOTTED):
             node = node.parent
         for above in ancestors(node):
-            label = above.entry.label
+            label = above.label
             is_schedule = above.tier == SCHEDULE and above.entry.start > _FRONT * len(self._body.text)
             restarts = is_schedule or (node.tier != DOTTED and self._restarts_in(node, above))
             if label and restarts and above.tier <= ROMAN and not self.citations[above]:
@@ -191,10 +189,13 @@ class Citer:
         sections, citations = [], []
         for node in self._nodes:
             entry, citation = node.entry, self.citations[node]
-            label, title = entry.label and entry.label.printed, (entry.title and entry.title.words) or None
+            label, title = (
+                node.label and node.label.printed,
+                (node.title and (node.title.words if node.label else node.title.printed.rstrip(" .:"))) or None,
+            )
             parent_id, parent_key, depth = known[node] = known[node.parent]
-            if self._body.reports and not (citation or entry.title or entry.division_end):
-                continue  # an item of a list, or of a provision that is quoted
+            if (self._body.cites_paragraphs or not label) and not (citation or node.title or entry.division_end):
+                continue  # an item of a list in an opinion, or a line that is only possibly a heading
             # An id rests on the citation alone if there is one, so that it outlives a change to a heading above it.
             key = citation.text if citation else f"{parent_key}\0{label or title}"
             repeats[key] += 1
@@ -223,28 +224,43 @@ def _own_heading(node: Node, other: Node) -> str | None:
     `Agreement` after an amendment's recitals is not the amendment's name.
     """
     heading = node.parent
-    title = heading.entry.title if heading and not heading.follows_opening and heading not in ancestors(other) else None
+    title = heading.title if heading and heading not in ancestors(other) else None
     is_fit = title is not None and len(title.printed) <= _LONGEST_SCOPE
     return _CUT_SHORT.sub("", title.printed.rstrip(".:")) if title and is_fit else None
+
+
+def _is_adrift(body: Body, run: Sequence[Node]) -> bool:
+    """These items are not of the section that they lie in, but of one defined term, or of one that was missed."""
+    first, parent = run[0], run[0].parent
+    if first.tier != ITEM or first.entry.division_end:
+        return False
+    if not first.entry.is_chained and first.entry.passage and body.is_definition(first.entry.passage - 1):
+        return not parent or parent.entry.passage < first.entry.passage - 1
+    if not parent or parent.tier != ITEM or not parent.label or not first.label or first.value[:1] <= (1,):
+        return False
+    # The list starts late. Its first item must at least be seen in the text of what seems to hold it.
+    return not any(
+        map(body.text[parent.entry.start + 1 : first.entry.start].__contains__, next_labels(first.label, -1))
+    )
 
 
 def _follows_subheading(body: Body, node: Node) -> bool:
     """An unnumbered heading in the middle of a section starts something else, such as a note or a form."""
     heading = node.parent
-    if not heading or heading.entry.label or not heading.parent or heading.entry.division_end:
+    if not heading or heading.label or not heading.parent or heading.entry.division_end:
         return False
-    between = range(heading.parent.entry.passage + 1, heading.entry.passage)
-    return len(between) > 1 or any(map(body.is_paragraph, between)) or _follows_subheading(body, heading)
+    is_later = heading.entry.is_heading and heading.entry.passage > heading.parent.entry.passage + 1
+    return is_later or _follows_subheading(body, heading)
 
 
 def _is_lettered(node: Node | None) -> bool:
     assert node is not None
-    is_section = node.style == "section" and node.entry.label is not None and node.entry.label.name.isalpha()
+    is_section = node.style == "section" and node.label is not None and node.label.name.isalpha()
     return node.entry.is_heading and (is_section or node.tier == ROMAN)
 
 
 def _shape(node: Node) -> tuple[str, bool]:
-    return node.style, node.entry.label is not None and node.entry.label.is_bare
+    return node.style, node.label is not None and node.label.is_bare
 
 
 def _starts_with(node: Node, parent: Node | None) -> bool:

@@ -1,53 +1,25 @@
-"""What the outline is built from: an entry for each place where a section may begin."""
+"""What the outline is built from: an entry for each place where a section may begin or end."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import IntEnum
 from typing import NamedTuple
 
-from lexchunk.layout.labels import ITEM, Label, Value
+from lexchunk.layout.labels import ITEM, Label, Reading, Value
 
-UNDECLARED = -99
-"""The outerness of a heading to which markup gives no level: less than that of any that has one."""
-
-
-class Evidence(IntEnum):
-    """How much speaks for some words being a title."""
-
-    NONE = 0
-    POSSIBLE = 1
-    """They could be a sentence just as well."""
-    WORDING = 2
-    TYPE = 3
-    """Their type sets them apart, or the contents list them."""
-    DECLARED = 4
-
-
-class Prominence(NamedTuple):
-    """How a heading is set. The greater of two lies further out."""
-
-    outerness: int = UNDECLARED
-    """The negative of a level that markup declares."""
-    size: int = 0
-    capitals: bool = False
-    bold: bool = False
-    underlined: bool = False
-    upright: bool = True
-
-
-_PLAIN = Prominence()
+SHOWN = 0.6
+"""How sure the scorer must be of a title for it to leave the text for `section_path`."""
 
 
 class Title(NamedTuple):
-    evidence: Evidence
     words: str
     printed: str
     """With its label, as `section_path` shows it."""
     end: int
     """The offset at which the section's text begins."""
-    runs_in: bool = False
+    runs_in: bool
+    sureness: float
 
 
 @dataclass(slots=True, eq=False)
@@ -56,74 +28,86 @@ class Entry:
     start: int
     label: Label | None = None
     title: Title | None = None
-    prominence: Prominence = _PLAIN
+    """Also one that is only possible."""
+    has_title: bool = False
+    """Its title is likelier than not."""
+    is_heading: bool = False
+    """Besides, the title has its lines to itself."""
+    stretch: int = -1
+    """Its number in `Draft.nesting`."""
     strength: float = 0
-    """What speaks for the label, apart from the count."""
+    """What speaks for it, apart from the count."""
     indent: float = 0
     list_level: int = 0
+    ends: str = ""
+    """For an entry that opens nothing, what may end there: `all`, or all within a `schedule`."""
 
     # What stands round it.
     is_chained: bool = False
     """It follows another label in its passage, as in `(b)(1)`."""
     after_lead_in: bool = False
     after_heading: bool = False
-    after_division: bool = False
-    """A unit that markup declares has begun or ended since the last entry."""
     is_introduced: bool = False
     """Its lead-in announces a quotation."""
     in_quotation: bool = False
     opens_quotation: bool = False
-    is_quoted: bool = False
-    """The count took it for a label of quoted matter."""
 
+    # Of a division that markup declares.
     label_start: int = 0
     division_end: int = 0
     division_kind: str = ""
 
-    @property
-    def has_title(self) -> bool:
-        """A title that stands without its neighbours' help."""
-        return self.title is not None and self.title.evidence >= Evidence.WORDING
+    def set_title(self, title: Title) -> None:
+        self.title, self.has_title = title, title.sureness >= 0.5
+        self.is_heading = self.has_title and not title.runs_in
 
-    @property
-    def is_heading(self) -> bool:
-        """Its title has its lines to itself."""
-        return self.title is not None and not self.title.runs_in
+
+UNNUMBERED = Reading("", ITEM, ())
 
 
 @dataclass(slots=True, eq=False)
 class Node:
-    """An entry that is a section."""
+    """An entry as one reading of the document takes it."""
 
     entry: Entry
     style: str = ""
     tier: int = ITEM
     value: Value = ()
+    parent: Node | None = None
     counted_under: Node | None = None
+    """The numbered section that its count lies in."""
     previous: Node | None = None
     """The one before it in its count."""
-    skips: bool = False
-    """Its number shows that one or more are missing before it."""
-    resumes: bool = False
-    """Its count runs on from under another heading."""
     is_quoted: bool = False
     before: Node | None = None
-    """The node read last before it, of any count."""
+    """The node that the reading took last before it."""
+    label: Label | None = None
+    """None for a heading whose number fits no count."""
 
-    # Known once the count is settled.
+    # Known once the search is over.
     following: Node | None = None
-    parent: Node | None = None
+    skips: bool = False
+    """Its number shows that one or more are missing before it."""
     end: int = 0
     has_text: bool = False
-    is_adrift: bool = False
-    """It is an item of something other than the section that it lies in, so it can't be cited through that."""
-    follows_opening: bool = False
-    """It comes between the opening of an instrument that is bound in and that instrument's first numbered section."""
 
     @property
     def is_continued(self) -> bool:
         """Its count has a next label, with none missing between."""
         return self.following is not None and not self.following.skips
+
+    @property
+    def title(self) -> Title | None:
+        title = self.entry.title
+        return title if title and title.sureness >= SHOWN else None
+
+
+def ancestors(node: Node) -> list[Node]:
+    above = []
+    while node.parent:
+        node = node.parent
+        above.append(node)
+    return above
 
 
 def runs(nodes: Sequence[Node]) -> Iterator[list[Node]]:

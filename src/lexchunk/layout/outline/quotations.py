@@ -6,10 +6,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
+from lexchunk.layout.labels import OPENING_MARKS
 from lexchunk.layout.passage import Passage
 from lexchunk.model.source import Mark
 
-OPENING_MARKS = "“‘\"'`«"
 _CLOSING_MARKS = {"“": "”", "«": "»"}
 _OPENS_SINGLE = re.compile(r"‘+|`+|(?<![^\s(\[])'+(?=\S)")
 _CLOSES_SINGLE = re.compile(r"(?<=\S)(?:’+|'+)(?!\w)(?!(?<=s.) [\w])")

@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from lexchunk.layout.conventions.numbering import RECITAL_TITLES, Numbering
+from lexchunk.layout.conventions.numbering import RECITAL_TITLES
 from lexchunk.layout.labels import DOTTED, ITEM, LETTER, NUMBER, ROMAN, SCHEDULE, SECTION
 from lexchunk.layout.outline.body import Body
-from lexchunk.layout.outline.entries import Node, runs
+from lexchunk.layout.outline.entries import Node, ancestors, runs
 from lexchunk.text import prose
 
 _RECITALS = re.compile(RECITAL_TITLES, re.IGNORECASE)
@@ -26,29 +26,27 @@ _MAIN_SHARE = 0.3
 
 
 class Counts:
-    def __init__(
-        self, body: Body, nodes: Sequence[Node], numbering: Numbering, parts: Mapping[int, str | None]
-    ) -> None:
-        self._body, self._numbering, self._parts = body, numbering, parts
+    def __init__(self, body: Body, nodes: Sequence[Node]) -> None:
+        self._body, self._numbering, self._parts = body, body.numbering, body.parts
         self.runs = list(runs(nodes))
         self._longest = {run[0].style: run for run in sorted(self.runs, key=len)}
         own = [run for run in self.runs if all(above.tier != SCHEDULE for above in ancestors(run[0]))]
         self._starts = Counter(run[0].style for run in own if len(run) > 1 and not are_headings(run))
         self._has_sections = self._share([node for node in nodes if node.tier == SECTION]) > _MAIN_SHARE / 3
-        self._headings = [node.entry.start for node in nodes if not node.entry.label and node.has_text]
+        self._headings = [node.entry.start for node in nodes if not node.label and node.title and node.has_text]
         self._subdivided = {node.parent for node in nodes if node.style == "(1)"}
 
     def sign(self, run: Sequence[Node], in_provision: bool) -> str | None:
         """The sign for a count that is cited by its own numbers; None if it only numbers headings or a list."""
         first, numbering = run[0], self._numbering
-        if first.tier in (LETTER, ITEM, NUMBER) and not self._body.reports and self._are_recitals(run):
+        if first.tier in (LETTER, ITEM, NUMBER) and not self._body.cites_paragraphs and self._are_recitals(run):
             return "recital"
-        if first.style == "1." and not self._body.reports and self._are_claims(run):
+        if first.style == "1." and not self._body.cites_paragraphs and self._are_claims(run):
             return "claim"
-        is_titled = 2 * sum(node.entry.title is not None for node in run) > len(run)
+        is_titled = 2 * sum(node.title is not None for node in run) > len(run)
         in_schedule = any(node.tier == SCHEDULE for node in ancestors(first))
         sign = numbering.sign or ("§" if is_titled or first.tier == DOTTED else "¶")
-        if in_schedule and is_titled and first.tier in (NUMBER, DOTTED) and self._body.reports:
+        if in_schedule and is_titled and first.tier in (NUMBER, DOTTED) and self._body.cites_paragraphs:
             return "§"  # a contract that is an exhibit to a filing
         if sign == "¶":
             return sign if self._may_be_paragraphs(run, is_titled) and self._are_paragraphs(run) else None
@@ -79,7 +77,7 @@ class Counts:
     def _is_in_discussion(self, run: Sequence[Node]) -> bool:
         """It numbers the points under one of many unnumbered headings, as in an agency's notice."""
         is_one_of_many = bisect_left(self._headings, run[0].entry.start) >= _MANY_HEADINGS
-        return is_one_of_many and not any(node.entry.label for node in ancestors(run[0]))
+        return is_one_of_many and not any(node.label for node in ancestors(run[0]))
 
     def _is_outnumbered(self, run: Sequence[Node]) -> bool:
         """Its numbers would pass for those of the document's main count."""
@@ -101,20 +99,20 @@ class Counts:
         body = self._body
         above = body.last_lines[run[0].entry.passage - 1]
         is_announced = len(above) < 40 and "claim" in above.lower()
-        return is_announced and any(_DEPENDS.search(body.head(node.entry.passage)) for node in run[1:])
+        return is_announced and any(_DEPENDS.search(body.passages[node.entry.passage].head) for node in run[1:])
 
     def _are_recitals(self, run: Sequence[Node]) -> bool:
         index = run[0].entry.passage
         for heading in ancestors(run[0]) if run[0].style == "(1)" else ():  # a decision's recitals have headings
-            index = heading.entry.passage if self._body.passages_of(heading.entry).stop == index else index
+            index = heading.entry.passage if heading.entry.passage + 1 == index else index
         if index < run[0].entry.passage and self._body.last_lines[index - 1].lower() == "whereas:":
             return True
         above = self._body.last_lines[run[0].entry.passage - 1].lower()
         is_announced = len(above) < 40 and _RECITALS.search(above) and " in the " not in above
-        if "background" in above and run[0].tier == NUMBER and self._body.may_report:
+        if "background" in above and run[0].tier == NUMBER and self._numbering.sign != "§":
             return False  # the first numbered paragraphs of an award or a report
-        is_first = not any(node.tier == SECTION and node.entry.label for node in ancestors(run[0]))
-        return bool(is_announced) and is_first and not run[0].entry.title and run[-1].end < 0.8 * len(self._body.text)
+        is_first = not any(node.tier == SECTION and node.label for node in ancestors(run[0]))
+        return bool(is_announced) and is_first and not run[0].title and run[-1].end < 0.8 * len(self._body.text)
 
     def _may_be_paragraphs(self, run: Sequence[Node], is_titled: bool) -> bool:
         first, outer = run[0], run[0].counted_under
@@ -129,7 +127,9 @@ class Counts:
         """They are numbered paragraphs, and not a list of questions or of names within one."""
         if run[0].style == "¶" or run[0].entry.division_end or self._share(run) > _MAIN_SHARE:
             return True
-        restarts = self._body.reports and self._starts[run[0].style] > _MOST_STARTS and len(run) <= LONGEST_LIST
+        restarts = (
+            self._body.cites_paragraphs and self._starts[run[0].style] > _MOST_STARTS and len(run) <= LONGEST_LIST
+        )
         if restarts or self._is_outnumbered(run):
             return False
         ends = [self._body.last_lines[node.entry.passage] for node in run]
@@ -139,14 +139,6 @@ class Counts:
         )
         is_long = sum(node.end - node.entry.start for node in run) > 100 * len(run)
         return len(run) >= FEWEST_PARAGRAPHS and is_long and 3 * sentences >= 2 * len(run)
-
-
-def ancestors(node: Node) -> list[Node]:
-    above = []
-    while node.parent:
-        node = node.parent
-        above.append(node)
-    return above
 
 
 def are_headings(run: Sequence[Node]) -> bool:

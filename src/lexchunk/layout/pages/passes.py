@@ -66,7 +66,7 @@ def _without_rows(draft: Draft) -> list[Sheet]:
 
 
 def take_unwanted_lines(draft: Draft) -> list[Cut]:
-    return blank_out(draft.sheets, list(_lines_anywhere(draft.sheets, draft.header_patterns)))
+    return blank_out(draft.sheets, list(_lines_anywhere(draft.sheets, draft.settings.header_patterns)))
 
 
 def take_exhibit_numbers(draft: Draft) -> list[Cut]:

@@ -21,7 +21,7 @@ from lexchunk.layout.labels import (
     Value,
     comes_after,
 )
-from lexchunk.layout.outline.entries import Entry, Evidence, Node
+from lexchunk.layout.outline.entries import Entry, Node
 
 NEXT = 3.0
 _INSERTED = 1.5
@@ -35,6 +35,8 @@ _ALONE = -1.5
 _UNLIKE = -0.75
 """For each way in which a label is set otherwise than the one before it."""
 _UNUSUAL = -1.0
+_UNFIT = -2.5
+"""For a heading that lies where its kind of label seldom does. The scorer may know better."""
 _AWKWARD = -0.25
 """Enough to settle a tie."""
 _ACROSS_QUOTATION = -2.5
@@ -45,7 +47,7 @@ _DEEPEST = 12
 
 Interrupted = Mapping[tuple[str, bool], Node]
 """The last node of each count that a heading closed, by its style and whether it is a heading itself."""
-_Choice = tuple[float, Node | None, Node | None, bool]
+Choice = tuple[float, Node | None, Node | None, bool]
 """A score, the parent, the previous node of the count, and whether the label is quoted."""
 
 
@@ -69,13 +71,11 @@ def _likeness(first: Entry, second: Entry) -> float:
     assert first.label and second.label
     differences = (first.label.punctuation != second.label.punctuation) + (first.list_level != second.list_level)
     differences += abs(first.indent - second.indent) > 1
-    if first.is_heading != second.is_heading and not (first.title and second.title):
-        title = first.title if first.is_heading else second.title
-        differences += title is not None and title.evidence >= Evidence.WORDING
+    differences += first.is_heading != second.is_heading and not (first.title and second.title)
     return _UNLIKE * differences
 
 
-def choices(top: Node | None, interrupted: Interrupted, entry: Entry, reading: Reading) -> Iterator[_Choice]:
+def choices(top: Node | None, interrupted: Interrupted, entry: Entry, reading: Reading) -> Iterator[Choice]:
     """`top` is the reading's innermost open node."""
     style, tier, value = reading
     is_first = value[-1] <= 1 and (len(value) == 1 or tier == DOTTED)
@@ -117,8 +117,6 @@ def _continuing(node: Node, is_top: bool, entry: Entry, reading: Reading, is_fir
     if (has_left or entry.opens_quotation) and not node.is_quoted:
         return None
     score = _step(node.value, value, bool(entry.label.word) or node.style == CODED or node.is_quoted)
-    if value == node.value and _is_further_heading(node.entry, entry):
-        score = _FIRST
     if is_first and score <= _OUT_OF_ORDER:
         return None
     score += _likeness(node.entry, entry) - 0.5 * (entry.after_lead_in and is_top)
@@ -130,17 +128,9 @@ def _continuing(node: Node, is_top: bool, entry: Entry, reading: Reading, is_fir
     return score - (0.05 + 2 * entry.after_heading)  # in a tie, the label is the document's own
 
 
-def _is_further_heading(first: Entry, second: Entry) -> bool:
-    """A policy has `SECTION I – PROPERTY`, and then `SECTION I – EXCLUSIONS`."""
-    if not (second.label and second.label.word and first.title and second.title and first.title.words):
-        return False
-    is_alike = first.is_heading and second.is_heading and first.prominence == second.prominence
-    return is_alike and first.prominence.capitals and not second.title.words.startswith(first.title.words[:8])
-
-
 def _openings(
     chain: list[Node], interrupted: Interrupted, entry: Entry, reading: Reading, is_first: bool
-) -> Iterator[_Choice]:
+) -> Iterator[Choice]:
     """`chain` holds the open nodes, innermost first."""
     style, tier, value = reading
     is_named = tier <= ARGUMENT
@@ -173,8 +163,9 @@ def _openings(
         return
     for at, parent in enumerate([*chain, None]):
         closed = chain[at - 1] if at else None
-        if (fit := _fit(parent, closed, chain[at:], entry, reading, resumes=previous is not None)) is not None:
-            yield score + fit, parent, previous, False
+        fit = _fit(parent, closed, chain[at:], entry, reading, resumes=previous is not None)
+        if fit is not None or entry.has_title:
+            yield score + (_UNFIT if fit is None else fit), parent, previous, False
 
 
 def _fit(
@@ -230,8 +221,8 @@ def _oddities(parent: Node, entry: Entry, reading: Reading, resumes: bool) -> in
     style, tier, _ = reading
     outer = parent.entry
     is_inverted = tier < parent.tier and (entry.is_heading or tier == NUMBER) and not (entry.after_lead_in or resumes)
-    is_heading_in_text = entry.has_title and entry.is_heading and not outer.title and not entry.after_lead_in
-    is_clause_in_item = entry.has_title and tier <= NUMBER and not outer.title and parent.tier > SECTION
+    is_heading_in_text = entry.has_title and entry.is_heading and not outer.has_title and not entry.after_lead_in
+    is_clause_in_item = entry.has_title and tier <= NUMBER and not outer.has_title and parent.tier > SECTION
     is_outdented = entry.indent < outer.indent - 1 and not outer.is_heading
     is_cut_off = (entry.after_heading or resumes) and not outer.is_heading
     is_same = parent.style == style and not resumes
@@ -243,7 +234,7 @@ def _closing_fit(parent: Node | None, closed: Node, entry: Entry, reading: Readi
     if closed.tier <= ARGUMENT:
         return None
     if closed.style == style and not resumes:  # the count starts again
-        is_inner = entry.after_lead_in or (closed.entry.title is not None and entry.title is None)
+        is_inner = entry.after_lead_in or (closed.entry.has_title and not entry.has_title)
         is_inner = is_inner or (entry.indent > closed.entry.indent + 1 and not entry.is_heading)
         return 0 if entry.after_heading and not is_inner else _UNUSUAL * (1 + 1.5 * is_inner)
     if entry.after_lead_in and tier == ITEM:
@@ -256,7 +247,7 @@ def _closing_fit(parent: Node | None, closed: Node, entry: Entry, reading: Readi
     return 2 * _AWKWARD if entry.is_heading and tier < closed.tier and (not parent or parent.tier < tier) else None
 
 
-def _dotted_openings(chain: list[Node], entry: Entry, reading: Reading, is_first: bool) -> Iterator[_Choice]:
+def _dotted_openings(chain: list[Node], entry: Entry, reading: Reading, is_first: bool) -> Iterator[Choice]:
     """`4.2` lies under `4` or `ARTICLE IV`, whatever came between them."""
     style, _, value = reading
     for node in chain:

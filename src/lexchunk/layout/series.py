@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
-from lexchunk.layout.labels import SECTION, TIERS, Label, Reading
-from lexchunk.layout.outline.body import Body
+from lexchunk.layout.draft import Draft
+from lexchunk.layout.labels import SECTION, TIERS, Label, Reading, read_label
 from lexchunk.text.roman import ROMANS
 
 _NAMED = re.compile(
@@ -25,21 +26,18 @@ _LEAST_SHARE = 0.25
 _Series = dict[int, tuple[Label, int]]
 
 
-def find_series(body: Body) -> _Series:
-    """The labels of each word whose numbers count up from one, by their passages, and where their titles start."""
+def find_series(draft: Draft, heads: Sequence[str]) -> _Series:
+    """The labels of each word whose numbers count up from one, by their heads, and where their titles start."""
     by_word: dict[str, _Series] = {}
-    for index, text in enumerate(body.first_lines):
-        is_numbered = " NO. " in text[:_LONGEST_NAME] and not (body.decides or text.startswith(_REPLIES))
-        named = _NAMED.match(text) if is_numbered or (len(text) < _LONGEST_HEADING and not body.reports) else None
-        if (
-            named
-            and (word := named[1].lower()).split()[-1] not in _NO_DIVISIONS
-            and body.passages[index].kind == "text"
-        ):
+    has_sections, has_requests = draft.numbering.sign != "¶", " NO. " in draft.text and not draft.courts.decides
+    for index, text in enumerate(heads) if has_sections or has_requests else ():
+        is_numbered = has_requests and " NO. " in text[:_LONGEST_NAME] and not text.startswith(_REPLIES)
+        named = _NAMED.match(text) if is_numbered or (has_sections and len(text) < _LONGEST_HEADING) else None
+        if named and (word := named[1].lower()).split()[-1] not in _NO_DIVISIONS and not read_label(text):
             number = int(named[2]) if named[2].isdecimal() else ROMANS.get(named[2].lower(), 0)
             label = Label(text[: named.end(2)], named[2], word, "", (Reading(word, SECTION, (number,)),))
             by_word.setdefault(word, {})[index] = label, named.end()
-    dividing = [series for series in by_word.values() if _divides(body, series)]
+    dividing = [series for series in by_word.values() if _divides(len(heads), series)]
     if any(map(_has_number_sign, dividing)):  # one request for documents may follow many interrogatories
         dividing += [
             series for series in by_word.values() if _has_number_sign(series) and _numbers(series) in ([1], [1, 2])
@@ -55,9 +53,8 @@ def _numbers(series: _Series) -> list[int]:
     return [label.readings[0].value[0] for label, _ in series.values()]
 
 
-def _divides(body: Body, series: _Series) -> bool:
+def _divides(heads: int, series: _Series) -> bool:
     """A second set of interrogatories counts on from the first."""
     numbers = _numbers(series)
     counts = (numbers[0] == 1 or _has_number_sign(series)) and all(b == a + 1 for a, b in pairwise(numbers))
-    reach = body.starts[max(series)] - body.starts[min(series)]
-    return len(numbers) >= _FEWEST and counts and reach > _LEAST_SHARE * len(body.text)
+    return len(numbers) >= _FEWEST and counts and max(series) - min(series) > _LEAST_SHARE * heads

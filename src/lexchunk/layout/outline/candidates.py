@@ -1,0 +1,165 @@
+"""Lists the places where a section may begin or end, and weighs each apart from the count."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+from lexchunk.layout import odds
+from lexchunk.layout.conventions.numbering import CLOSINGS
+from lexchunk.layout.labels import CONTAINER, ITEM, SECTION, Label, read_label, with_look_alike
+from lexchunk.layout.outline.body import Body
+from lexchunk.layout.outline.entries import Entry
+from lexchunk.layout.outline.quotations import introduces_quotation
+from lexchunk.layout.outline.titles import inner_run_in, run_in_title, whole_title
+from lexchunk.layout.passage import Opening, offset_in
+from lexchunk.text import prose
+
+_USUAL = 0.5
+_FOR_HEADING, _FOR_RUN_IN = 4.0, 1.5
+_DECLARED = 8.0
+_IN_MID_SENTENCE = -3.0
+_BARE = -2.0
+_ANOTHERS_SECTION = -3.0
+"""An opinion's heading `Section 1983 Claims` names a section of a statute."""
+_OUTSIDE_BODY = -3.0
+_ENDING = 2.5
+_CITATION_GOES_ON = re.compile(r"[A-Z]\. ?[A-Z\d]|(?:Rep|Ct|Ed|Stat|Supp|App)\.|[,;.)]")
+_PROSE_ABOVE_PAGE_NUMBER = re.compile(r"\S+ +(?:[^\s|]+ ){15,}+ +\d{1,3}$")
+"""A converter left the page's number at the end of a clause's line, where it looks like a cell."""
+_MOST_CHAINED = 4
+_LONGEST_CROSS_HEADING = 80
+
+
+def find_entries(body: Body, divisions: Sequence[Entry]) -> list[Entry]:
+    """With the divisions, in order."""
+    declared = {entry.label_start for entry in divisions if entry.label}
+    read = {at for entry in divisions if entry.title for at in _passages_of(body, entry)}
+    entries = list(_endings(body))
+    for index, passage in enumerate(body.passages):
+        if (opening := passage.opening) and index not in body.set_out:
+            own = _entries(body, index, opening)
+            entries += [e for e in own if e.start not in declared and (e.is_chained or index not in read)]
+    entries = sorted([*divisions, *entries], key=lambda entry: (entry.start, not entry.ends))
+    after_heading, last = False, None
+    for entry in entries:
+        entry.after_heading = after_heading
+        after_heading = not entry.label and (after_heading or entry.is_heading or bool(entry.ends))
+        if entry.label:
+            entry.label = last = with_look_alike(entry.label, last)
+    return entries
+
+
+def _passages_of(body: Body, entry: Entry) -> range:
+    """Those that hold its label and title."""
+    assert entry.title is not None
+    return range(entry.passage, entry.passage + 1 + (body.ends[entry.passage] < entry.title.end))
+
+
+def _endings(body: Body) -> Iterator[Entry]:
+    """No section runs into another opinion, and few into signatures or a cover."""
+    numbering, above = body.numbering, "body"
+    closings = numbering.closings + CLOSINGS
+    initials = {words[0].upper() for words in closings}
+    reliefs = (
+        [at for at, text in enumerate(body.first_lines) if numbering.relief.match(text)] if numbering.relief else []
+    )
+    for index, (passage, text) in enumerate(zip(body.passages, body.first_lines, strict=True)):
+        role, start = passage.role, body.starts[index]
+        if index in body.parts:
+            yield Entry(index, start, ends="all", strength=2 * _DECLARED)
+        elif role != above and role in ("title", "front", "closing"):
+            yield Entry(index, start, ends="schedule", strength=_ENDING)
+        elif text[0] in initials and above != "heading":
+            if text[:60].lower().startswith(closings):
+                yield Entry(index, start, ends="schedule", strength=_ENDING)
+        if reliefs == [index] and above != "heading":
+            yield Entry(index, start, ends="schedule", strength=_ENDING)
+        above = role
+
+
+def _entries(body: Body, index: int, opening: Opening) -> Iterator[Entry]:
+    passage, (stretch, label, first, start, found, runs_in) = body.passages[index], opening
+    if passage.kind == "line" or (passage.kind == "row" and not _PROSE_ABOVE_PAGE_NUMBER.match(passage.head)):
+        return
+    head, sureness = passage.head, passage.titled
+    entry = Entry(index, body.starts[index], indent=body.indent(passage.lines[0]))
+    entry.opens_quotation = first > 0 and head[0] != "[" and not head[0].isdigit()
+    entry.in_quotation = index in body.quoted and sureness < 0.9
+    if sureness >= odds.POSSIBLE and not entry.opens_quotation:
+        entry.stretch = stretch
+        if passage.role == "heading":
+            entry.set_title(whole_title(body, index, first, start, sureness))
+        elif runs_in and found.sign:
+            entry.set_title(run_in_title(body, index, first, start, found, sureness))
+        elif not label:  # nothing says where its title stops, so it can only end other sections
+            entry.set_title(whole_title(body, index, first, start, min(sureness, 0.49))._replace(runs_in=runs_in))
+    if label and _may_be_label(body, index, label, head[start : start + 1], entry):
+        entry.label, entry.start = label, offset_in(passage.lines, first)
+        _weigh(body, entry, label, head[start : start + 12])
+        yield entry
+        yield from _chained(body, entry, start if read_label(head, start) or not found.sign else found.end)
+    elif entry.title:
+        yield entry
+
+
+def _may_be_label(body: Body, index: int, label: Label, following: str, entry: Entry) -> bool:
+    """`Section 63 must be read` is a sentence, and `A.` under a question is its answer."""
+    if index in body.headings:
+        return True
+    is_answer = label.name == "A" and (body.last_lines[index - 1][-1] == "?" or body.first_lines[index - 1][:2] == "Q.")
+    reads_on = (label.word or label.is_bare) and (following.islower() or following == ",")
+    needs_title = label.readings[0].tier <= CONTAINER or (label.readings[0].tier == SECTION and not label.word and label.name[0].isdigit())  # fmt: skip
+    return entry.has_title or not (is_answer or reads_on or (needs_title and not entry.title))
+
+
+def _chained(body: Body, outer: Entry, first: int) -> Iterator[Entry]:
+    """The further labels of a line such as `(b)(1) The seller…`."""
+    passage = body.passages[outer.passage]
+    head = passage.head
+    for _ in range(0 if outer.is_heading else _MOST_CHAINED):
+        if not (found := read_label(head, first)) or found[0].is_bare or found[0].word:
+            return
+        label, start = found
+        entry = Entry(outer.passage, offset_in(passage.lines, first), label, indent=outer.indent, strength=_USUAL)
+        entry.is_chained, entry.opens_quotation, entry.in_quotation = True, outer.opens_quotation, outer.in_quotation
+        if not outer.opens_quotation and (inner := inner_run_in(body, outer.passage, start)).sign:
+            entry.set_title(run_in_title(body, outer.passage, first, start, inner, 0.9))
+            start = inner.end
+        yield entry
+        first = start
+
+
+def _weigh(body: Body, entry: Entry, label: Label, rest: str) -> None:
+    index, title, tier = entry.passage, entry.title, label.readings[0].tier
+    passage, above = body.passages[index], body.last_lines[index - 1]
+    completes_sentence = label.name == "1" and rest[:1].islower() and above[-1].islower()
+    entry.after_lead_in = completes_sentence or (above[-1] != "." and prose.ends_lead_in(above))
+    entry.is_introduced = _is_introduced(body, index)
+    entry.list_level = marks[0].level if (marks := body.labels.get(index)) else 0
+    entry.strength = _USUAL + (title.sureness * (_FOR_RUN_IN if title.runs_in else _FOR_HEADING) if title else 0)
+    if index in body.headings:
+        entry.strength = _DECLARED
+    elif marks or passage.clause:
+        entry.strength += 2 if marks else 1
+    else:
+        is_open = above[-1].isalpha() and not entry.is_heading and not prose.ends_list_item(above)
+        is_item = tier == ITEM and prose.last_word(above) in prose.DANGLING_WORDS  # a lead-in may end in `to` or `of`
+        is_cited = is_open and not is_item and prose.ends_in_reference(above)
+        entry.strength += _IN_MID_SENTENCE * (is_cited or bool(not label.word and _CITATION_GOES_ON.match(rest)))
+        entry.strength += _BARE * label.is_bare + _OUTSIDE_BODY * (passage.role in ("title", "front", "closing"))
+        entry.strength += _ANOTHERS_SECTION * (body.cites_paragraphs and bool(label.word) and tier == SECTION)
+
+
+def _is_introduced(body: Body, index: int) -> bool:
+    """The quotation may start with a heading of its own."""
+    for above in range(index - 1, max(-1, index - 3), -1):
+        last = body.last_lines[above]
+        if last[-1] == ".":
+            break
+        if prose.ends_lead_in(last):
+            lead_in = " ".join([line.text for line in body.passages[above].lines[-2:]])
+            return introduces_quotation(lead_in, body.numbering.sign != "§")
+        if len(last) > _LONGEST_CROSS_HEADING or read_label(body.first_lines[above]):
+            break
+    return False

@@ -1,0 +1,270 @@
+"""The search that decides the outline.
+
+A label may continue an open count, start one, take up one that a heading interrupted, or be ignored. A heading may lie
+at any depth, or be none. Each choice has a score, from the count and from the scorer's odds. The few best readings so
+far are carried along, so that a later label can settle a doubt.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from operator import itemgetter
+from typing import NamedTuple
+
+from lexchunk.layout.labels import ARGUMENT, DOTTED, ITEM, SCHEDULE, SECTION, Reading, Value, named
+from lexchunk.layout.outline.costs import NEXT, Choice, Interrupted, choices, closing, follows
+from lexchunk.layout.outline.divisions import reading_of
+from lexchunk.layout.outline.entries import UNNUMBERED, Entry, Node
+
+Nesting = Mapping[tuple[int, int], float]
+
+_MARGIN = 5.5
+"""A reading that falls this far behind the best is dropped."""
+_MOST_READINGS = 5
+_FURTHEST_LEAP = 5
+_FOR_HEADING = 6.0
+_UNCOUNTED = -3.5
+"""For a heading whose number fits no count."""
+_CAUTION = 0.5
+"""A section ends unless the log of the odds that it goes on is more than this. A shorter path is still true."""
+_MOST_ODDS = 3.0
+_UNSCORED = -0.3
+_ORPHANED = -3.0
+"""For going on with a count, though the section that holds it has ended."""
+_DEEPEST = 16
+
+
+class _State(NamedTuple):
+    """One reading of the entries so far."""
+
+    score: float = 0
+    top: Node | None = None
+    """The innermost open section."""
+    counted: Node | None = None
+    """The last label that it counted, quoted or not."""
+    last: Node | None = None
+    interrupted: Interrupted = {}  # noqa: RUF012 - never changed
+
+
+def best_reading(entries: Sequence[Entry], nesting: Nesting) -> list[Node]:
+    """The entries that the best reading takes for this document's sections, or for the end of some."""
+    search, states = _Search(nesting), [_State()]
+    ends: list[int] = []
+    for entry, is_plain in zip(entries, _uncontested(entries), strict=True):
+        if entry.division_end or (ends and entry.start >= ends[-1]):
+            while ends and entry.start >= ends[-1]:
+                ends.pop()
+            ends += [entry.division_end] * bool(entry.division_end)
+            states = [search.cross_edge(max(states, key=_final_score), entry)]
+        if not entry.division_end:
+            states = (is_plain and search.go_on(states, entry)) or search.advance(states, entry)
+    return _linked(max(states, key=_final_score).last)
+
+
+def _final_score(state: _State) -> float:
+    return state.score + closing(state.counted, None)
+
+
+def _linked(node: Node | None) -> list[Node]:
+    nodes = []
+    while node:
+        if not node.is_quoted:
+            nodes.append(node)
+            if previous := node.previous:
+                if later := previous.following:  # only one label can go on from it
+                    later.previous = None
+                previous.following = node
+                node.skips = not node.entry.division_end and not follows(previous.value, node.value)
+        node = node.before
+    return nodes[::-1]
+
+
+def _uncontested(entries: Sequence[Entry]) -> list[bool]:
+    """For each entry, whether it has one reading and the next label of its style leaves that in no doubt."""
+    plain: list[bool] = []
+    later: dict[str, Value] = {}
+    for entry in reversed(entries):
+        readings = entry.label.readings if entry.label and not entry.division_end else (UNNUMBERED,)
+        style, _, value = readings[0]
+        following = later.get(style, (1,))
+        is_own = not (entry.in_quotation or entry.opens_quotation or entry.is_introduced or entry.is_chained)
+        is_clear = bool(value) and len(readings) == 1 and (following == (1,) or following > value)
+        plain.append(is_own and is_clear and entry.strength > -2)
+        for style, _, value in readings:
+            later[style] = value
+    return plain[::-1]
+
+
+class _Search:
+    def __init__(self, nesting: Nesting) -> None:
+        self._nesting = nesting
+        self._highest: dict[str, int] = {}
+        self._divisions: dict[str, Node] = {}
+        """The last of each style."""
+
+    def _holds(self, node: Node, entry: Entry) -> float:
+        """How much speaks for the entry lying within that open section, or against it."""
+        known = self._nesting.get((node.entry.stretch, entry.stretch))
+        if known is not None:
+            weight = min(node.entry.title.sureness, entry.title.sureness) if node.entry.title and entry.title else 0.3
+            return weight * max(-_MOST_ODDS, min(_MOST_ODDS, known - _CAUTION))
+        return _UNSCORED if entry.is_heading and entry.stretch >= 0 else -_UNSCORED
+
+    def _nested(self, top: Node | None, parent: Node | None, entry: Entry) -> float:
+        """The score for ending the sections within `parent`, and for keeping the rest."""
+        score, sign = 0.0, -1
+        while top and not top.entry.division_end:
+            sign = 1 if top is parent else sign
+            score += min(0, sign * self._holds(top, entry))
+            top = top.parent
+        return score
+
+    def _parent(self, top: Node | None, counted_under: Node | None, entry: Entry) -> Node | None:
+        """The section that the count puts the entry in, or an unnumbered heading within that."""
+        parent = top
+        while top and top is not counted_under and not top.entry.division_end:
+            is_kept = not top.label or (entry.division_end and top.entry.is_heading)
+            if not is_kept or self._holds(top, entry) <= 0:
+                parent = top.parent
+            top = top.parent
+        return parent
+
+    def cross_edge(self, state: _State, entry: Entry) -> _State:
+        """A division that markup declares begins or ends. There is no choice about those."""
+        top = node = state.top
+        while node:
+            top = node.parent if 0 < node.entry.division_end <= entry.start else top
+            node = node.parent
+        last, interrupted = state.last, _interrupt(state.interrupted, state.counted, None)
+        if entry.division_end:
+            reading = reading_of(entry)
+            top = last = Node(entry, *reading, self._parent(top, None, entry), before=last, label=entry.label)
+            before, self._divisions[top.style] = self._divisions.get(top.style), top
+            if before and entry.label and before.value < top.value and entry.start >= before.entry.division_end:
+                top.previous = before
+        return _State(state.score, top, None, last, interrupted)
+
+    def go_on(self, states: Sequence[_State], entry: Entry) -> list[_State]:
+        """Most labels simply continue a count of the best reading, and then no other choice is worth weighing."""
+        assert entry.label is not None
+        style, _, value = reading = entry.label.readings[0]
+        last_value = (*value[:-1], value[-1] - 1)
+        self._highest[style] = max(value[0], self._highest.get(style, 0))
+        continued: list[_State] = []
+        for state in states:
+            previous = state.counted
+            while previous and previous.style != style:
+                previous = previous.counted_under
+            if previous and previous.value == last_value and not previous.is_quoted:
+                continued.append(self._counted(state, entry, reading, (NEXT, previous.counted_under, previous, False)))
+            elif not continued:
+                break
+        return _best(continued) if len(continued) > 1 else continued
+
+    def advance(self, states: Sequence[_State], entry: Entry) -> list[_State]:
+        options = list(states)
+        if entry.ends:
+            options += [_ended(state, entry) for state in states]
+        elif entry.title and not (entry.label and entry.title.runs_in):
+            options += [option for state in states for option in self._unnumbered(state, entry)]
+        if entry.label:
+            readings = self._readings(entry)
+            counts = [
+                (state.score + choice[0], state, reading, choice)
+                for state in states
+                for reading in readings
+                for choice in choices(state.counted, state.interrupted, entry, reading)
+            ]
+            floor = max(map(itemgetter(0), counts), default=0) - _MARGIN
+            options += [self._counted(state, entry, *count) for score, state, *count in counts if score >= floor]  # type: ignore[arg-type]
+        return _best(options)
+
+    def _readings(self, entry: Entry) -> Sequence[Reading]:
+        """`V.` is no letter unless one near it has come before."""
+        assert entry.label is not None
+        first, *others = entry.label.readings
+        highest = self._highest
+        near = [r for r in others if entry.label.word or r.tier == SECTION or r.value[0] <= highest.get(r.style, 0) + _FURTHEST_LEAP]  # fmt: skip
+        for style, _, value in (first, *near):
+            highest[style] = max(value[0], highest.get(style, 0))
+        return first, *near
+
+    def _unnumbered(self, state: _State, entry: Entry) -> Iterator[_State]:
+        assert entry.title is not None
+        gain = _FOR_HEADING * entry.title.sureness + _UNCOUNTED * (entry.label is not None)
+        parents = [state.top]
+        while (parent := parents[-1]) and not parent.entry.division_end:
+            parents.append(parent.parent)
+        for parent in parents[-_DEEPEST:]:
+            node = Node(entry, parent=parent, before=state.last)
+            yield state._replace(score=state.score + gain + self._nested(state.top, parent, entry), top=node, last=node)
+
+    def _counted(self, state: _State, entry: Entry, reading: Reading, choice: Choice) -> _State:
+        score, under, previous, is_quoted = choice
+        _, top, counted, last, interrupted = state
+        score += state.score + closing(counted, under, previous)
+        if is_quoted:
+            node = Node(entry, *reading, None, under, previous, True, last)
+            return _State(score + min(entry.strength, 1 + entry.strength / 4), top, node, node, interrupted)
+        while under and not _is_open(under, top):
+            score, under = score + _ORPHANED * bool(previous or reading.tier == DOTTED), under.counted_under
+        parent = self._parent(top, under, entry)
+        if entry.stretch >= 0:
+            score += self._nested(top, parent, entry)
+        assert entry.label is not None
+        node = Node(entry, *reading, parent, under, previous, False, last, named(entry.label, reading))
+        if reading.tier == SCHEDULE:
+            interrupted = {}
+        elif (
+            counted is not under
+            and counted is not previous
+            and (entry.title or entry.after_heading or reading.tier <= ARGUMENT)
+        ):
+            interrupted = _interrupt(interrupted, counted, under, previous)
+        return _State(score + entry.strength, node, node, node, interrupted)
+
+
+def _is_open(node: Node, top: Node | None) -> bool:
+    while top and top is not node:
+        top = top.parent
+    return top is not None
+
+
+def _ended(state: _State, entry: Entry) -> _State:
+    top = state.top
+    while top and not top.entry.division_end and not (top.tier == SCHEDULE and entry.ends == "schedule"):
+        top = top.parent
+    return state._replace(score=state.score + entry.strength, top=top, last=Node(entry, parent=top, before=state.last))
+
+
+def _best(options: list[_State]) -> list[_State]:
+    """The few best, and of those that would go on alike, only the first."""
+    options.sort(key=itemgetter(0), reverse=True)
+    kept: dict[object, _State] = {}
+    for state in options:
+        if state.score < options[0].score - _MARGIN or len(kept) == _MOST_READINGS:
+            break
+        top, counted = state.top, state.counted
+        under = counted and counted.counted_under
+        key = top and (top.entry, top.parent and top.parent.entry), counted and (counted.entry, counted.style, counted.is_quoted), under and (under.entry, under.style)  # fmt: skip
+        kept.setdefault(key, state)
+    return list(kept.values())
+
+
+def _interrupt(
+    interrupted: Interrupted, node: Node | None, parent: Node | None, previous: Node | None = None
+) -> Interrupted:
+    closed = {}
+    while node and node is not parent and node is not previous:
+        outer = node.counted_under
+        may_go_on = node.tier < DOTTED or not outer or node.entry.is_heading or _may_be_recital(node, outer)
+        if may_go_on and not node.is_quoted:
+            closed[node.style, node.entry.is_heading] = node
+        node = node.counted_under
+    return {**interrupted, **closed} if closed else interrupted
+
+
+def _may_be_recital(node: Node, outer: Node) -> bool:
+    """A decision's `(1)`, `(2)`, `(3)` run on through the headings `1.` and `2.1.`"""
+    is_under_heading = outer.tier > ARGUMENT and outer.entry.is_heading
+    return node.style == "(1)" and is_under_heading and not node.entry.has_title and outer.tier != ITEM

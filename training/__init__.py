@@ -1,0 +1,1 @@
+"""Makes the weights that lexchunk ships. It is not installed."""

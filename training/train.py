@@ -1,0 +1,64 @@
+"""Trains the line scorer: `python -m training.train DOCUMENTS`. docs/training.md describes the labels."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from lexchunk.layout.odds import ROLES
+from lexchunk.layout.scorer.network import FORMAT, SHIPPED, Array
+from lexchunk.layout.scorer.wording import WORD_NUMBERS
+from training.examples import Lesson, lessons_of
+from training.fitting import Plan, Weights, fit
+from training.labels import read_records
+
+LABELS = Path(__file__).with_name("labels.jsonl.gz")
+PLANS = {
+    "roles": Plan(len(ROLES), width=96, rounds=2, message=12, vector=8, epochs=8, batch=1200, dropout=0.15),
+    "nesting": Plan(2, width=48, rounds=0, message=0, vector=4, epochs=10, batch=800, dropout=0.2),
+}
+_FEWEST_DOCUMENTS = 5
+"""A word that fewer documents have gets no vector, so the weights say nothing of any one document's names."""
+
+
+def vocabulary_of(lessons: Sequence[Lesson]) -> Array:
+    originals = [np.unique(lesson.roles.words) for lesson in lessons if lesson.form == "original"]
+    return (np.bincount(np.concatenate(originals), minlength=WORD_NUMBERS) >= _FEWEST_DOCUMENTS).nonzero()[0]
+
+
+def train(lessons: Sequence[Lesson], seed: int) -> Weights:
+    vocabulary, weights = vocabulary_of(lessons), {"format": np.array(FORMAT)}
+    for name, plan in PLANS.items():
+        examples = [example for lesson in lessons if (example := getattr(lesson, name))]
+        weights |= {f"{name}.{key}": values for key, values in fit(examples, vocabulary, plan, seed).items()}
+    return weights
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("documents", type=Path, help="the folder that the labels' paths start from")
+    parser.add_argument("--labels", type=Path, action="append", help="a file of labels; may be repeated")
+    parser.add_argument("--output", type=Path, default=SHIPPED)
+    parser.add_argument("--without-fold", type=int, metavar="K", help="leave that fold out, to score on it")
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args(arguments)
+    records = [record for path in args.labels or [LABELS] for record in read_records(path)]
+    records = [record for record in records if record.fold != args.without_fold]
+    if missing := [
+        name
+        for record in records
+        for name in (record.file, record.pdf)
+        if name and not (args.documents / name).is_file()
+    ]:
+        parser.error(f"{len(missing)} labelled files are not in {args.documents}, such as {missing[0]}")
+    lessons = [lesson for record in records for lesson in lessons_of(record, args.documents)]
+    with args.output.open("wb") as file:
+        np.savez_compressed(file, allow_pickle=False, **train(lessons, args.seed))
+    print(f"{args.output}: trained on {len(lessons)} copies of {len(records)} documents")
+
+
+if __name__ == "__main__":
+    main()
