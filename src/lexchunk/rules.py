@@ -1,4 +1,4 @@
-"""Nothing lost, nothing invented, offsets exact, sections nested: checked on one document from its rows alone."""
+"""Nothing lost, nothing invented, offsets exact, sections nested, links whole: checked on one document's rows."""
 
 from __future__ import annotations
 
@@ -27,6 +27,8 @@ class ChunkRow(NamedTuple):
     spans: Sequence[Range]
     section_id: str | None = None
     role: str = "body"
+    links: Sequence[tuple[str, int, int, str]] | None = ()
+    cites: Sequence[str] | None = ()
 
 
 class RemovedRow(NamedTuple):
@@ -63,6 +65,25 @@ def broken_rules(
             yield f"offsets: the removed text at {start}-{end} is not the document's"
     yield from _lost_or_doubled(text, chunks, removed)
     yield from _broken_outline(len(text), chunks, sections)
+    yield from _broken_links(chunks, sections)
+
+
+def _broken_links(chunks: Sequence[ChunkRow], sections: Sequence[SectionRow]) -> Iterator[str]:
+    targets = {
+        "section": {section.section_id for section in sections},
+        "term": {chunk.chunk_id for chunk in chunks},
+        "note": {chunk.chunk_id for chunk in chunks if chunk.role == "footnote"},
+    }
+    for chunk in chunks:
+        for kind, start, end, target in chunk.links or ():
+            first = 0 if kind == "note" else chunk.start_char  # A marker may be in the heading above the chunk.
+            if not first <= start < end <= chunk.end_char:
+                yield f"offsets: the {kind} link at {start}-{end} is not within chunk {chunk.chunk_id}"
+            if kind != "citation" and target not in targets.get(kind, ()):
+                yield f"links: the target of the {kind} link at {start}-{end} is not in the document"
+        cited = dict.fromkeys(target for kind, _, _, target in chunk.links or () if kind == "citation")
+        if list(cited) != list(chunk.cites or ()):
+            yield f"links: the cites of chunk {chunk.chunk_id} are not the targets of its citation links"
 
 
 def _broken_outline(length: int, chunks: Sequence[ChunkRow], sections: Sequence[SectionRow]) -> Iterator[str]:

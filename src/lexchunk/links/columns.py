@@ -70,11 +70,12 @@ def _add_notes(links: list[tuple[Link, ...]], frame: Frame, repaired: Repaired, 
     starts, ends = ([chunks[edge][row] for row in body] for edge in ("start_char", "end_char"))
     for marker, (label, chunk_id) in notes.items():
         bracketed = _BRACKETED_MARKER.match(frame.source.text, marker)
-        link = Link("note", marker, bracketed.end() if bracketed else marker + len(label), chunk_id)
+        end = bracketed.end() if bracketed else marker + len(label)
         first, stop = bisect_right(ends, marker), bisect_right(starts, marker)
         cut = bisect_right(frame.cuts, marker, key=attrgetter("end"))
         in_heading = any(start <= marker and reason == "heading" for start, _, reason in frame.cuts[cut : cut + 1])
         for row in body[first : first + 1 if in_heading else stop]:
+            link = Link("note", marker, min(end, chunks["end_char"][row]), chunk_id)
             links[row] = tuple(sorted((*links[row], link), key=attrgetter("start_char")))
 
 
