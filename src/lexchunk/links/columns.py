@@ -25,6 +25,7 @@ from lexchunk.model.stages import Frame, Paragraph, Validated
 
 Columns = Mapping[str, Sequence[Any]]
 
+_KINDS = ("section", "term", "citation")
 _BRACKETED_MARKER = re.compile(r"\[[^\s\]]{1,12}\]")
 
 
@@ -92,8 +93,8 @@ class _Table:
 
     def _holders(self, positions: ArrayLike) -> tuple[Integers, Integers]:
         """Pairs of an index into `positions` and a chunk that holds it. Where chunks overlap, several do."""
-        firsts = np.searchsorted(self._ends, positions, "right")
-        counts = np.maximum(np.searchsorted(self._starts, positions, "right") - firsts, 0)
+        firsts = self._ends.searchsorted(positions, "right")
+        counts = np.maximum(self._starts.searchsorted(positions, "right") - firsts, 0)
         items = np.repeat(np.arange(len(counts)), counts)
         return items, np.arange(len(items)) + (firsts - np.cumsum(counts) + counts)[items]
 
@@ -102,7 +103,7 @@ class _Table:
             starts, ends, targets = zip(*pointers, strict=True)
             items, chunks = self._holders(starts)
             columns = np.array(starts)[items], np.array(ends)[items], np.array(targets, object)[items]
-            self._rows.append((chunks, np.full(len(items), kind, object), *columns))
+            self._rows.append((chunks, np.full(len(items), _KINDS.index(kind)), *columns))
 
     def add_terms(self, uses: Uses) -> None:
         """Only a term's first use in a chunk is a link, and none is in a chunk that defines it."""
@@ -115,7 +116,7 @@ class _Table:
         is_here = (self._starts[chunks] <= defined) & (defined < self._ends[chunks])
         kept = (homes >= 0) & (defined < self._ends[homes]) & ~is_here
         columns = uses.starts[items[kept]], uses.ends[items[kept]], self._ids[homes[kept]]
-        self._rows.append((chunks[kept], np.full(kept.sum(), "term", object), *columns))
+        self._rows.append((chunks[kept], np.full(kept.sum(), _KINDS.index("term")), *columns))
 
     def columns(self) -> tuple[list[tuple[Link, ...]], list[tuple[str, ...]]]:
         count = len(self._ids)
@@ -126,11 +127,11 @@ class _Table:
         rows, ends = self._order[chunks], np.minimum(ends, self._ends[chunks])
         order = np.lexsort((starts, rows))
         offsets = self._repaired.offsets(np.array([starts[order], ends[order] - 1])) + np.array([[0], [1]])
-        fields = zip(kinds[order].tolist(), *offsets.tolist(), targets[order].tolist(), strict=True)
+        fields = zip(map(_KINDS.__getitem__, kinds[order].tolist()), *offsets.tolist(), targets[order].tolist(), strict=True)
         every = tuple(map(tuple.__new__, repeat(Link), fields))
         links = [
             every[first:stop] for first, stop in pairwise(np.searchsorted(rows[order], np.arange(count + 1)).tolist())
         ]
-        for row in set(rows[kinds == "citation"].tolist()):
+        for row in set(rows[kinds == _KINDS.index("citation")].tolist()):
             cites[row] = tuple(dict.fromkeys([link.target for link in links[row] if link.kind == "citation"]))
         return links, cites

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from lexchunk.links.repaired import Repaired
@@ -67,10 +68,9 @@ _OWNER = re.compile(
                  | (?:[A-Z][\w.]+\ ){{0,5}} (?:Act|Code|Statutes|Stats?\.|Constitution) (?!\w) ) )""",
     re.VERBOSE,
 )
-# `42 U.S.C. § 5`, `Treasury Regulation Section 1.83`, `the Act, section 4`, `that section 3`
+# `42 U.S.C. § 5`, `Treasury Regulation Section 1.83`, `the Act, section 4`
 _OWNER_BEFORE = re.compile(
-    r"""(?: (?P<this> \b(?i:this|these) )
-          | \b (?: said | former | new | Code | Act | Law | Statutes | Constitution | Regulations? | [A-Z]{3,5} ) ,?
+    r"""(?: \b (?: Code | Act | Law | Statutes | Constitution | Regulations? | [A-Z]{3,5} ) ,?
           | \b (?: Act | (?:19|20)\d\d | [A-Z]\w*\. | title\ \d+ | ch\.\ \d+ | ed\. ) ,
           | \b (?: [A-Z]\.[A-Z] | Stats? | Ann | Regs? | Const | Proc | Civ ) \.
           | [a-z,]\ (?: [A-Z][\w’'-]*\ )* [A-Z][\w’'-]* ) \ +$""",
@@ -106,20 +106,27 @@ def kind_of(word: str) -> str | None:
     return _SPELLINGS.get(word.lower().rstrip("."))
 
 
+@lru_cache(maxsize=8192)
 def steps_of(number: str) -> tuple[str, ...]:
     return tuple(_STEP.findall(number))
 
 
-def find_mentions(repaired: Repaired) -> list[Mention]:
+def find_mentions(repaired: Repaired, is_court_paper: bool) -> list[Mention]:
+    """A court's paper cites many numbered sections, none of them its own, so those are not read."""
     text, words = repaired.text, repaired.words
     firsts, lasts, _ = words.find(_PHRASES)
-    ranges = [*zip(words.starts[firsts].tolist(), words.ends[lasts].tolist(), strict=True)]
+    following = words.starts.take(lasts + 1, mode="clip")
+    is_numbered = (words.raw[following] < ord("a")) | (words.raw[following - 1] == ord("("))
+    ranges = [*zip(words.starts[firsts[is_numbered]].tolist(), words.ends[lasts[is_numbered]].tolist(), strict=True)]
+    ranges += [sign.span() for pattern in _SIGNS[is_court_paper:] for sign in pattern.finditer(text)]
     mentions: list[Mention] = []
-    for start, end in sorted(ranges + [sign.span() for pattern in _SIGNS for sign in pattern.finditer(text)]):
-        if (first := _FIRST.match(text, end)) and not (mentions and start < mentions[-1].end):
-            word = text[start:end].lower()
-            if word in _SPELLINGS and (not first["stop"] or word.removesuffix("s") in _SHORT):
-                mentions.append(_read(text, start, word, first))
+    for start, end in sorted(ranges):
+        kind = _SPELLINGS.get(word := text[start:end].lower())
+        if not kind or (is_court_paper and kind in PROVISIONS and text[end + 1].isdigit()):
+            continue
+        first = _FIRST.match(text, end) if not mentions or mentions[-1].end <= start else None
+        if first and (not first["stop"] or word.removesuffix("s") in _SHORT):
+            mentions.append(_read(text, start, word, first))
     for mention, following in reversed(list(pairwise(mentions))):
         _relate(text, mention, following)
     return mentions
@@ -139,8 +146,12 @@ def _read(text: str, start: int, word: str, match: re.Match[str]) -> Mention:
     if after := _OWNER.match(text, end):
         named = (after["this"] and f"this {after['this']}") or (after["the"] and f"the {after['the']}")
         mention.owner = named.lower() if named else "here" if after["here"] else "other"
-    if not mention.owner and (before := _OWNER_BEFORE.search(text, max(0, start - _REACH), start)):
-        mention.owner = "this" if before["this"] else "other"
+    elif (previous := prose.last_word(text[max(0, start - _REACH) : start].rstrip(" "))).lower() in ("this", "these"):
+        mention.owner = "this"
+    elif previous in ("said", "former", "new") or (
+        not (previous.isalpha() and previous.islower()) and _OWNER_BEFORE.search(text, max(0, start - _REACH), start)
+    ):
+        mention.owner = "other"
     return mention
 
 

@@ -32,11 +32,15 @@ _INSTRUMENTS = sorted(prose.words("agreement contract amendment addendum plan le
 _FEWEST_ARTICLES = 10
 
 
+def is_court_paper(frame: Frame, provisions: Provisions) -> bool:
+    """A court's own statute may have been taken for one."""
+    return frame.doc_type in ("opinion", "filing", "transcript") and provisions.kinds.count("article") < _FEWEST_ARTICLES
+
+
 class Ownership:
     def __init__(self, frame: Frame, repaired: Repaired, provisions: Provisions, mentions: Sequence[Mention]) -> None:
         self._repaired, self._provisions = repaired, provisions
-        articles = sum(kind == "article" for kind in provisions.kinds)
-        self.is_court_paper = frame.doc_type in ("opinion", "filing", "transcript") and articles < _FEWEST_ARTICLES
+        self.is_court_paper = is_court_paper(frame, provisions)
         self._is_filing = frame.doc_type == "filing"
         self._is_amendment = bool(_AMENDING_TITLE.search(frame.caption.title or ""))
         self._amending = [] if self.is_court_paper else self._amending_edges()

@@ -32,11 +32,11 @@ class Repaired:
         self.text = "\n".join([*texts, ""])
         self.starts = [0, *accumulate(len(text) + 1 for text in texts)]
         """Of each paragraph, and then the text's length."""
-        anchors = [paragraph.anchors for paragraph in paragraphs]
-        self._anchors = np.fromiter(chain.from_iterable(anchors), int) + np.repeat(
-            self.starts[:-1], [*map(len, anchors)]
-        )
-        self._origins = np.fromiter(chain.from_iterable(paragraph.origins for paragraph in paragraphs), int)
+        self._anchors = [
+            start + anchor for start, paragraph in zip(self.starts, paragraphs, strict=False) for anchor in paragraph.anchors
+        ]
+        self._origins = [*chain.from_iterable([paragraph.origins for paragraph in paragraphs])]
+        self._pieces = np.array([self._anchors, self._origins])
 
     @cached_property
     def words(self) -> Words:
@@ -45,14 +45,18 @@ class Repaired:
     def paragraph_at(self, position: int) -> int:
         return bisect_right(self.starts, position) - 1
 
-    def offsets(self, positions: ArrayLike) -> Integers:
-        pieces = np.searchsorted(self._anchors, positions, "right") - 1
-        return np.asarray(self._origins[pieces] + positions - self._anchors[pieces])
+    def offset(self, position: int) -> int:
+        piece = bisect_right(self._anchors, position) - 1
+        return self._origins[piece] + position - self._anchors[piece]
+
+    def offsets(self, positions: Integers) -> Integers:
+        anchors, origins = self._pieces
+        return np.asarray(positions + (origins - anchors)[anchors.searchsorted(positions, "right") - 1])
 
     def positions(self, offsets: ArrayLike) -> Integers:
         """An offset that is in no paragraph gives the last position before it, or -1."""
-        order = np.argsort(self._origins, kind="stable")  # notes lie between the pieces of a paragraph
-        places = np.searchsorted(self._origins[order], offsets, "right") - 1
-        pieces, lasts = order[places], np.append(self._anchors[1:], len(self.text)) - 1
-        positions = np.minimum(self._anchors[pieces] + offsets - self._origins[pieces], lasts[pieces])
-        return np.where(places < 0, -1, positions)
+        anchors, origins = self._pieces
+        order = origins.argsort(kind="stable")  # notes lie between the pieces of a paragraph
+        places = origins[order].searchsorted(offsets, "right") - 1
+        pieces, lasts = order[places], np.append(anchors[1:], len(self.text)) - 1
+        return np.where(places < 0, -1, np.minimum((anchors - origins)[pieces] + offsets, lasts[pieces]))

@@ -18,7 +18,7 @@ from lexchunk.links.mentions import (
     kind_of,
     steps_of,
 )
-from lexchunk.links.ownership import Ownership
+from lexchunk.links.ownership import Ownership, is_court_paper
 from lexchunk.links.provisions import Provisions
 from lexchunk.links.repaired import Pointer, Repaired
 from lexchunk.model.outline import ROOT
@@ -43,7 +43,7 @@ def section_pointers(frame: Frame, repaired: Repaired, provisions: Provisions) -
     """The references in the text, and the links that its markup declares, which win where both have the same words."""
     found = list(_declared(frame, repaired, provisions))
     edges = [edge for pointer in found for edge in pointer[:2]]
-    if any(provisions.numbers) and (mentions := find_mentions(repaired)):
+    if any(provisions.numbers) and (mentions := find_mentions(repaired, is_court_paper(frame, provisions))):
         resolver = _Resolver(frame, repaired, provisions, mentions)
         for mention in mentions:
             for number, section in zip(mention.numbers, resolver.resolve(mention), strict=False):
@@ -79,11 +79,9 @@ class _Resolver:
     def __init__(self, frame: Frame, repaired: Repaired, provisions: Provisions, mentions: Sequence[Mention]) -> None:
         self._frame, self._repaired, self._provisions, self._index = frame, repaired, provisions, provisions.index
         self._ownership = Ownership(frame, repaired, provisions, mentions)
-        starts = [mention.start for mention in mentions]
-        self._offsets = dict(zip(starts, repaired.offsets(starts).tolist(), strict=True))
         self._labels = Counter(zip(provisions.kinds, provisions.schedules, strict=False))
         self._paragraphed = {
-            provisions.schedules[self._index.at(self._offsets[mention.start])]
+            provisions.schedules[self._index.at(repaired.offset(mention.start))]
             for mention in mentions
             if mention.kind == "paragraph" and mention.numbers[0].head
         }
@@ -91,7 +89,7 @@ class _Resolver:
 
     def resolve(self, mention: Mention, depth: int = 0) -> list[int]:
         """The section that each of its numbers means, or `ROOT`. It is empty if none can be ours."""
-        owner, offset = mention.owner or "", self._offsets[mention.start]
+        owner, offset = mention.owner or "", self._repaired.offset(mention.start)
         if mention.within:
             outer = self.resolve(mention.within, depth + 1) if depth < _LONGEST_CHAIN else []
             is_one = len(outer) == 1 and outer[0] != ROOT
@@ -135,7 +133,7 @@ class _Resolver:
                 start = max(repaired.starts[repaired.paragraph_at(number.start)], number.start - _REACH)
                 for label in reversed([*_INLINE_LABEL.finditer(repaired.text, start, mention.start)]):
                     if label[1] == step and not kind_of(prose.last_word(repaired.text[start : label.start()])):
-                        is_child = self._index.at(int(repaired.offsets(label.start(1)))) == child
+                        is_child = self._index.at(repaired.offset(label.start(1))) == child
                         return self._descend(child, number, 1) if is_child else ROOT
                 return self._descend(child, number, 1)
         return ROOT

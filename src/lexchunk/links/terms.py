@@ -26,12 +26,14 @@ _QUOTED = [
     for opening, closing in (("“", "”"), (r'"(?<![\w.,]")', '"'), ("‘", "(?:(?<=’)|’)’?"))
 ]
 _INTRODUCES = re.compile(
-    r"""(?: \( \ ? | (?: (?: \( | \b(?:each|collectively|together|individually|jointly|and|or|as|called|being)\b,? | , ) \ *
-                         (?: the|an?|this|these ) | \b(?:each|collectively|together|individually|jointly|herein(?:after)?|hereafter),?
-                       | [”"’],?\ (?:and|or) ) \ +
-          | (?P<names> \b (?: referred\ to (?:\ [a-z]+){0,5},?\ as | (?:herein(?:after)?|hereafter)\ (?:called|known\ as) )
-                       ,? (?:\ (?:the|an?))? \ + ) ) $""",
+    r"""(?: \( \ ? (?: (?:the|an?|this|these) \ + )?
+          | (?: , | \b(?:and|or|as|called|being) ) \ + (?:the|an?|this|these) \ +
+          | \b (?:each|collectively|together|individually|jointly|here(?:in|after|inafter)) ,? \ + (?: (?:the|an?) \ + )?
+          | [”"’] ,? \ (?:and|or) \ + ) $""",
     re.VERBOSE | re.IGNORECASE,
+)
+_NAMES = re.compile(
+    r"(?:referred to(?: [a-z]+){0,5},? as|here(?:in|after|inafter) (?:called|known as))(?: the| an?)? +$", re.IGNORECASE
 )
 _OF_DEFINITION = re.compile(r"this (?:definition|sentence)\b")
 _POINTS_ELSEWHERE = re.compile(r"the meanings? (?:\w+ ){0,5}(?:in|by) |\b(?:is|as) defined in ")
@@ -40,6 +42,7 @@ _SCOPE = re.compile(
 )
 _HEAD = 250
 """A definition says where it holds, or that it is made elsewhere, within this many characters."""
+_IS_CAPITAL = np.array([chr(code).isupper() for code in range(256)])
 _OPENING_WORDS = Phrases(
     """The This These Those That Such Each Any All No A An Either Neither Both Every If In On Upon For To By With When
     Where Unless Its Their Our Your Other As At After Before During Under Should Notwithstanding""".split()  # noqa: SIM905
@@ -104,7 +107,7 @@ def _definitions(frame: Frame, repaired: Repaired) -> Iterator[Definition]:
         elif is_name or (term.startswith("the ") and not frame.habits.quotes_definitions):
             before = text[max(0, start - _HEAD) : start].rpartition("\n")[2]
             is_enclosed = before.rfind("(") > before.rfind(")") and (match["closes"] or match["stop"])
-            if (lead := _INTRODUCES.search(before[-60:])) and (is_enclosed or lead["names"]):
+            if (is_enclosed and _INTRODUCES.search(before[-24:])) or (" as " in before[-9:] or "called" in before[-12:]) and _NAMES.search(before[-60:]):
                 yield Definition(term.removeprefix("the "), start + 1, in_passing=True)
 
 
@@ -128,22 +131,17 @@ def _forms(term: str, is_law: bool) -> list[str]:
 def _stand_alone(words: Words, firsts: Integers, lasts: Integers) -> NDArray[np.bool_]:
     """Not inside a longer term, a compound such as `third-party`, or a name such as `Acme Trust Company`."""
     raw, starts = words.raw, words.starts
-    is_plain = np.zeros(len(starts) + 1, bool)  # a capital that is no sign of a name
-    is_plain[firsts] = is_plain[lasts] = True
     before, after = np.maximum(firsts - 1, 0), np.minimum(lasts + 1, len(starts) - 1)
-    is_plain[before[np.isin(words.hashes[before], _OPENING_WORDS.prefixes)]] = True
-
-    def is_capital(which: Integers) -> NDArray[np.bool_]:
-        return (raw[starts[which]] >= ord("A")) & (raw[starts[which]] <= ord("Z"))
-
-    def is_name(neighbours: Integers, left: Integers) -> NDArray[np.bool_]:
-        is_beside: NDArray[np.bool_] = (raw[words.ends[left]] == ord(" ")) & words.runs_on(left)
-        return is_beside & is_capital(neighbours) & ~is_plain[neighbours]
-
-    in_name = (is_name(before, before) & is_capital(firsts)) | (is_name(after, lasts) & is_capital(lasts))
-    in_compound = (raw[starts[firsts] - 1] == ord("-")) | (raw[words.ends[lasts]] == ord("-"))
-    in_term = firsts <= np.maximum.accumulate(np.append(-1, lasts))[:-1]
-    return np.asarray(~(in_name | in_compound | in_term))
+    is_plain = np.zeros(len(starts), bool)  # Its capital is no sign of a name.
+    is_plain[before] = _OPENING_WORDS.places_of(words.hashes[before]) >= 0
+    is_plain[firsts] = is_plain[lasts] = True
+    # One row for the word on each side, and the term's own word next to it.
+    neighbours, own, left = np.array([[before, after], [firsts, lasts], [before, lasts]])
+    are_capitals = _IS_CAPITAL[raw[starts[neighbours]]] & _IS_CAPITAL[raw[starts[own]]]
+    between = np.where(words.runs_on(left), raw[words.ends[left]], 0)
+    is_joined = (between == ord("-")) & (raw[words.ends[left] + 1] != ord("-"))
+    is_joined |= (between == ord(" ")) & are_capitals & ~is_plain[neighbours]
+    return np.asarray(~is_joined.any(axis=0) & (firsts > np.maximum.accumulate(np.append(-1, lasts))[:-1]))
 
 
 class _Scopes:
@@ -155,13 +153,10 @@ class _Scopes:
         text, provisions = self._repaired.text, self._provisions
         homes: dict[int, int] = {}
         # `“Seller” has the meaning given in the preamble` gives way to the preamble.
-        definitions = sorted(
-            definitions, key=lambda one: bool(_POINTS_ELSEWHERE.search(text, one.position, one.position + 90))
-        )
-        for definition, offset in zip(
-            definitions, self._repaired.offsets([one.position for one in definitions]).tolist(), strict=True
-        ):
-            section = provisions.index.at(offset)
+        if len(definitions) > 1:
+            definitions.sort(key=lambda one: bool(_POINTS_ELSEWHERE.search(text, one.position, one.position + 90)))
+        for definition in definitions:
+            section = provisions.index.at(offset := self._repaired.offset(definition.position))
             scope = self._scope(definition, section, offset)
             if scope == ROOT and homes:
                 scope = provisions.schedules[section]
@@ -176,7 +171,8 @@ class _Scopes:
             return provisions.enclosing(section, "section") if definition.term.islower() else ROOT
         for above in list(provisions.around(section))[:3]:
             start = provisions.sections[above].start_char
-            if words := _SCOPE.search(self._source, start, min(offset + 1, start + _HEAD)):
+            head = self._source[start : min(offset + 1, start + _HEAD)]
+            if "this" in head and (words := _SCOPE.search(head)):
                 kind = kind_of(words[1])
                 if kind in SUBDIVISIONS and kind not in CONTAINERS:
                     return provisions.index.parents[above] if len(provisions.sections[above].designation) > 1 else above

@@ -13,7 +13,7 @@ _LETTERS_ONLY = bytes(code if chr(code).isalnum() else 0 for code in range(256))
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _SIEVE_BITS = 14
-_WIDEST_GAP = 3
+_WIDEST_GAP_AFTER = np.array([{",": 0, "\n": 0, ".": 1}.get(chr(code), 3) for code in range(256)])
 
 
 class Words:
@@ -23,36 +23,36 @@ class Words:
         self.raw = np.frombuffer(data := f"\n{text}\n\n\n\n\n\n\n\n".encode("latin-1", "replace"), np.uint8)[1:]
         data = data.translate(_LETTERS_ONLY)
         is_letter = np.frombuffer(data, np.uint8) != 0
-        edges = np.flatnonzero(is_letter[1:] != is_letter[:-1])
-        self.starts, self.ends = edges[::2], edges[1::2]
+        self.starts, self.ends = (is_letter[1:] != is_letter[:-1]).nonzero()[0].reshape(-1, 2).T.copy()
         eights = np.ndarray(len(text), "<u8", data, offset=1, strides=1)
         lengths = self.ends - self.starts
         hashes = (eights[self.starts] & _FIRST_BYTES.take(lengths, mode="clip")) * _MIXER
         long = np.flatnonzero(lengths > 8)
         hashes[long] = (hashes[long] + eights[self.ends[long] - 8]) * _MIXER + lengths[long].astype(np.uint64)
-        self.hashes = hashes
+        self.hashes, self._top_bits = hashes, _top_bits(hashes)
 
     def find(self, phrases: Phrases) -> tuple[Integers, Integers, Integers]:
         """For each word at which some of the phrases start: its index, that of the longest's last word, and which."""
-        firsts = np.flatnonzero(phrases.sieve[_top_bits(self.hashes)])
+        firsts = phrases.sieve.take(self._top_bits).nonzero()[0]
         lasts, which = np.full((2, len(firsts)), -1)
         live, words, hashes = np.arange(len(firsts)), firsts, self.hashes[firsts]
         while len(live):
-            places = np.searchsorted(phrases.prefixes, hashes).clip(max=len(phrases.prefixes) - 1)
-            goes_on = phrases.prefixes[places] == hashes
-            is_whole = goes_on & (phrases.wholes[places] >= 0)
+            places = phrases.places_of(hashes)
+            is_whole, goes_on = phrases.wholes[places] >= 0, phrases.goes_on[places]
             lasts[live[is_whole]], which[live[is_whole]] = words[is_whole], phrases.wholes[places[is_whole]]
+            if not goes_on.any():
+                break
             goes_on &= self.runs_on(words)
             live, words = live[goes_on], words[goes_on] + 1
             hashes = hashes[goes_on] * _MIXER + self.hashes[words]
-        return firsts[which >= 0], lasts[which >= 0], which[which >= 0]
+        is_found = which >= 0
+        return firsts[is_found], lasts[is_found], which[is_found]
 
     def runs_on(self, words: Integers) -> NDArray[np.bool_]:
-        """The next word follows closely, with no comma or paragraph break between."""
+        """The next word follows closely, with no comma, full stop or paragraph break between."""
         ends = self.ends[words]
-        gaps, after = self.starts.take(words + 1, mode="clip") - ends, self.raw[ends]
-        is_parted = (after == ord(",")) | (after == ord("\n")) | ((after == ord(".")) & (gaps > 1))
-        return np.asarray((gaps > 0) & (gaps <= _WIDEST_GAP) & ~is_parted)
+        gaps = self.starts.take(words + 1, mode="clip") - ends
+        return np.asarray((gaps > 0) & (gaps <= _WIDEST_GAP_AFTER[self.raw[ends]]))
 
 
 class Phrases:
@@ -62,18 +62,25 @@ class Phrases:
         words = Words("\n".join(phrases))
         owners = np.searchsorted(np.cumsum([len(phrase) + 1 for phrase in phrases]), words.starts, "right").tolist()
         wholes: dict[int, int] = {}
+        begun: set[int] = set()
         prefix, mixer = 0, int(_MIXER)
         for word, owner, following in zip(words.hashes.tolist(), owners, [*owners[1:], -1], strict=False):
             prefix = (prefix * mixer + word) % 2**64
             if owner == following:
-                wholes.setdefault(prefix, -1)
+                begun.add(prefix)
             else:
                 wholes[prefix], prefix = owner, 0
-        self.prefixes = np.array(sorted(wholes), np.uint64)
-        """The hash of each phrase, and of each way that one begins."""
-        self.wholes = np.array([wholes[prefix] for prefix in sorted(wholes)], int)
+        prefixes = sorted({*begun, *wholes})
+        # The hash of each phrase and of each way that one begins. The last place is for any other hash.
+        self._prefixes = np.array([*prefixes, 2**64 - 1], np.uint64)
+        self.wholes = np.array([*(wholes.get(prefix, -1) for prefix in prefixes), -1])
+        self.goes_on = np.array([*(prefix in begun for prefix in prefixes), False])
         self.sieve = np.zeros(1 << _SIEVE_BITS, bool)
-        self.sieve[_top_bits(self.prefixes)] = True
+        self.sieve[_top_bits(self._prefixes)] = True
+
+    def places_of(self, hashes: NDArray[np.uint64]) -> Integers:
+        places = self._prefixes.searchsorted(hashes)
+        return np.where(self._prefixes[places] == hashes, places, -1)
 
 
 def _top_bits(hashes: NDArray[np.uint64]) -> Integers:
