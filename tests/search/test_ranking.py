@@ -4,6 +4,8 @@ import random
 import pytest
 
 from lexchunk.search import ranking
+from lexchunk.search.terms import opening_of, stem
+from lexchunk.text.dictionary import english
 from tests.report.rows import chunk, document, tables
 
 
@@ -67,6 +69,11 @@ def test_neither_pruning_nor_order_changes_the_winners(monkeypatch):
 )
 def test_terms_match_whole_words_in_any_case(query, matches, misses):
     assert texts([chunk(misses), chunk(matches)], query) == [matches]
+
+
+def test_every_word_starts_with_the_opening_of_its_stem():
+    words = [*sorted(english())[::10], "dying", "skies", "possibility", "hoping", "happy", "relational"]
+    assert [word for word in words if not word.startswith(opening_of(stem(word)))] == []
 
 
 def test_section_titles_count():

@@ -67,7 +67,7 @@ LEASE = """LEASE AGREEMENT
 
 2. Rent
 
-The Tenant shall pay $900 a month for the Premises, subject to Section 3 and to 42 U.S.C. § 3604.
+The Tenant shall pay $900 a month for the Premises, subject to Section 3 hereof and 42 U.S.C. § 3604.
 
 3. Abatement
 

@@ -209,8 +209,8 @@ def test_a_link_is_followed_and_back_returns(opened):
             page.wait_for_selector("article.selected:has-text('$900')")
 
 
-def parcel(number):
-    return f"Parcel {number} was sold at auction in the spring, and its buyer took it with all faults."
+def parcel(name):
+    return f"Parcel {name} was sold at auction in the spring, and its buyer took it with all the faults of {name}."
 
 
 def darkest(page):
@@ -232,7 +232,9 @@ def test_a_chunk_is_shown_on_its_printed_page(opened, tmp_path):
     pages = [
         [
             *block(parcel(word), 500),
-            *block(f"The {word} deed is lost, and the clerk of the county says that no copy of it was ever made.", 300),
+            *block(
+                f"The {word} deed is lost, and the clerk of the county says that he has no copy of it in {word}.", 300
+            ),
         ]
         for word in words
     ]

@@ -10,7 +10,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from lexchunk.search.terms import WORD, fold, opening_of, phrase_pattern, query_phrases, query_terms, stem
+from lexchunk.search.terms import (
+    ENDING_PATTERN,
+    WORD,
+    fold,
+    opening_of,
+    phrase_pattern,
+    query_phrases,
+    query_terms,
+    start_pattern,
+    stem,
+)
 
 K1, B = 1.2, 0.75
 # How rare a word is, is known only at the end. Until then we keep this many of the leading chunks, by the rarity
@@ -74,7 +84,7 @@ def rank(batches: Iterable[pa.RecordBatch], query: str, top: int, *, copies: boo
     parts: list[_Candidates] = []
     for batch in batches:
         texts = _searchable(batch)
-        counts = _count(stems, texts)
+        counts = np.column_stack([_count(word_stem, texts) for word_stem in stems])
         lengths = pc.utf8_length(texts).to_numpy()
         corpus.add(counts, lengths)
         places = np.flatnonzero(counts.any(axis=1))
@@ -104,22 +114,14 @@ def _searchable(batch: pa.RecordBatch) -> pa.Array:
     return pc.coalesce(batch["embed_text"], titled)
 
 
-def _count(stems: Sequence[str], texts: pa.Array) -> NDArray[np.int32]:
-    """Arrow finds the distinct runs between spaces that could hold a term, so that Python stems only those few."""
-    openings = f"(?i:{'|'.join(map(opening_of, stems))})"
-    places = pc.indices_nonzero(pc.match_substring_regex(texts, openings))
-    runs = pc.utf8_split_whitespace(texts.take(places))
-    encoded = pc.dictionary_encode(pc.list_flatten(runs))
-    distinct, numbers = encoded.dictionary, encoded.indices.to_numpy()
-    candidates = pc.indices_nonzero(pc.match_substring_regex(distinct, openings))
-    in_run = np.zeros((len(distinct), len(stems)), np.int32)
-    starts = tuple(map(opening_of, stems))
-    for number, run in zip(candidates.to_pylist(), distinct.take(candidates).to_pylist(), strict=True):
-        for word in WORD.findall(fold(run)):
-            if word.startswith(starts) and stem(word) in stems:
-                in_run[number, stems.index(stem(word))] += 1
-    matches = np.flatnonzero(in_run.sum(axis=1)[numbers])
-    owners = places.to_numpy()[pc.list_parent_indices(runs).to_numpy()[matches]]
-    counts = np.zeros((len(texts), len(stems)), np.int32)
-    np.add.at(counts, owners, in_run[numbers[matches]])
-    return counts
+def _count(word_stem: str, texts: pa.Array) -> NDArray[np.int32]:
+    """Arrow cuts the texts where a word starts as this stem's do, so that Python stems only the few distinct words."""
+    opening = opening_of(word_stem)
+    places = pc.indices_nonzero(pc.match_substring_regex(texts, f"(?i){opening}"))
+    pieces = pc.split_pattern_regex(pc.binary_join_element_wise("", texts.take(places), " "), start_pattern(opening))
+    owners = places.to_numpy().astype(np.intp)[pc.list_parent_indices(pieces).to_numpy()]
+    is_cut = np.diff(owners, prepend=-1) == 0  # A text's first piece comes before any such word.
+    endings = pc.dictionary_encode(pc.extract_regex(pieces.values, ENDING_PATTERN).field(0).filter(is_cut))
+    words = (WORD.findall(opening + fold(ending))[0] for ending in endings.dictionary.to_pylist())
+    is_match = np.array([stem(word) == word_stem for word in words], bool)[endings.indices.to_numpy()]
+    return np.bincount(owners[is_cut][is_match], minlength=len(texts)).astype(np.int32)

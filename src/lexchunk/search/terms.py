@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from itertools import pairwise
 
 import regex
 import snowballstemmer
@@ -19,6 +20,10 @@ _STOP_WORDS = """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 _PHRASE = regex.compile('["“„]([^"“”„]*)["”“]')
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
+_RESPELT = regex.compile(r"(?<=.)(?:ie|le|[eily])$")
+_GAP = r"[^\pL\pN\pM]"
+_EDGE = f"{_GAP}|[{UNSPACED}]"
+ENDING_PATTERN = r"^(?P<ending>[\pL\pN\pM]*)"
 
 
 def fold(word: str) -> str:
@@ -37,14 +42,18 @@ def query_phrases(query: str) -> list[str]:
     return [phrase for phrase in _PHRASE.findall(query) if WORD.search(phrase)]
 
 
+def start_pattern(opening: str) -> str:
+    """For Arrow's engine, which can't look behind: these letters at the start of a word, and what is before them."""
+    return f"(?i){opening}" if _UNSPACED.match(opening) else f"(?i)(?:{_EDGE}){opening}"
+
+
 def phrase_pattern(phrase: str) -> str:
     """For Arrow's engine: the phrase's words in a row, in any case, with any spaces and punctuation between."""
-    first, *others = words = WORD.findall(phrase)
-    gap, edge = r"[^\pL\pN\pM]", rf"[^\pL\pN\pM]|[{UNSPACED}]"
-    pattern = first if _UNSPACED.match(first) else f"(?:^|{edge}){first}"
-    for before, word in zip(words, others, strict=False):
-        pattern += gap + ("*" if _UNSPACED.search(before + word) else "+") + word
-    return f"(?i){pattern}" + ("" if _UNSPACED.match(words[-1]) else f"(?:$|{edge})")
+    words = WORD.findall(phrase)
+    pattern = f"(?i)(?:^{words[0]}|{start_pattern(words[0])})"
+    for before, word in pairwise(words):
+        pattern += _GAP + ("*" if _UNSPACED.search(before + word) else "+") + word
+    return pattern if _UNSPACED.match(words[-1]) else f"{pattern}(?:$|{_EDGE})"
 
 
 @lru_cache(maxsize=1 << 16)
@@ -54,5 +63,5 @@ def stem(word: str) -> str:
 
 
 def opening_of(word_stem: str) -> str:
-    """What every word with that stem starts with. Stemming may respell the last two letters, as in `dying`, `die`."""
-    return word_stem[: max(1, len(word_stem) - 2)]
+    """What every word with that stem starts with. Stemming may respell an ending, as in `dying`, `die`."""
+    return _RESPELT.sub("", word_stem)

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from lexchunk.model.rows import Chunk, ChunkedDocument, Link, Span
 NOT_A_SEAM = "line_number"
 
 _LETTER = re.compile(r"[^\W_]")
+_NOT_LETTERS = re.compile(r"[\W_]+")
 _CLOSING = re.compile(r"[^\w\s]*")
 
 
@@ -84,17 +86,19 @@ def _place(text: str, chunk: Chunk, offset: int) -> int:
 def _after_letters(text: str, chunk: Chunk, offset: int) -> int:
     """Where a source offset falls in the chunk's text. The stages change spaces and hyphens, but never letters."""
     letters = sum(_count_letters(text[start : min(end, offset)]) for start, end in chunk.spans)
-    at = 0
-    for found in _LETTER.finditer(chunk.text):
-        if letters <= 0:
-            break
-        letters -= _count_letters(found[0])
-        at = found.end()
-    return at
+    ends = _letter_ends(chunk.text)
+    return ends[min(letters, len(ends) - 1)]
+
+
+@lru_cache(maxsize=1)
+def _letter_ends(text: str) -> list[int]:
+    """Where the first 0, 1, 2… letters end."""
+    ends = [0, *map(re.Match.end, _LETTER.finditer(text))]
+    if unicodedata.is_normalized("NFKC", text):
+        return ends
+    return [0, *(end for end in ends[1:] for _ in range(_count_letters(text[end - 1])))]
 
 
 def _count_letters(text: str) -> int:
     """A ligature counts as the letters that it stands for."""
-    if text.isascii():
-        return sum(map(str.isalnum, text))
-    return sum(len(unicodedata.normalize("NFKC", letter)) for letter in _LETTER.findall(text))
+    return len(unicodedata.normalize("NFKC", _NOT_LETTERS.sub("", text)))
