@@ -88,3 +88,21 @@ def test_lone_surrogates_are_replaced_everywhere_and_nuls_kept():
     assert (document.doc_id, document.text, document.court) == ("�", "a�b\0😀", "�")
     assert document.metadata == '{"x": ["�"]}'
     assert read_one("a.txt", "ab\ud800c".encode("utf-16", "surrogatepass")).text == "ab�c"
+
+
+@pytest.mark.parametrize(
+    ("label", "codec", "text"),
+    [
+        ("shift_jis", "cp932", "第①条"),
+        ("euc-kr", "cp949", "똠방"),
+        ("iso-8859-9", "cp1254", "“İş”"),
+        ("iso-2022-jp", "iso2022_jp", "売主"),
+    ],
+)
+def test_a_page_is_decoded_as_a_browser_takes_its_declaration(label, codec, text):
+    page = f'<!-- <meta charset="koi8-r"> {"-" * 5000} --><meta charset="{label}"><p>{text}'
+    assert read_one("a.html", page.encode(codec)).text == text
+
+
+def test_a_stray_byte_does_not_garble_a_page_in_utf8():
+    assert read_one("a.html", f'<meta charset="utf-8"><p>{TEXT}'.encode() + b"\x92").text == TEXT + "\ufffd"

@@ -1,4 +1,4 @@
-"""Bytes to text: by a byte-order mark, else in the configured encoding, else in the one that chardet finds."""
+"""Bytes to text: by a byte-order mark, else as configured or declared, else in the encoding that chardet finds."""
 
 from __future__ import annotations
 
@@ -6,6 +6,8 @@ import codecs
 import re
 from collections.abc import Iterator
 from typing import BinaryIO
+
+import webencodings
 
 from lexchunk.readers.formats import HEAD_BYTES
 from lexchunk.readers.raw import UnreadableError, storable
@@ -15,11 +17,10 @@ _BOMS = {"\ufeff".encode(name): name for name in ("utf-8", "utf-32-le", "utf-32-
 _UNICODE = ("ascii", "utf-8", "utf-16-le", "utf-16-be")
 # Offered more, chardet takes some short texts in cp1252 for another script: `Décision` becomes `Dйcision`.
 _USUAL = "cp1252"
-# What is said to be in one of these is often in cp1252.
-_UNRELIABLE_NAMES = ("ascii", "iso8859-1", "utf-8", "utf-16", "utf-16-le", "utf-16-be")
 _DECLARATION = re.compile(
-    rb"""<(?: \?xml [^>]{0,100}? encoding | meta [^>]{0,200}? charset ) \s*=\s* ["']? ([\w.-]{1,30})""",
-    re.VERBOSE | re.IGNORECASE,
+    rb"""<(?: !--.*?(?:-->|\Z)
+            | (?: \?xml [^>]{0,100}? encoding | meta [^>]{0,200}? charset ) \s*=\s* ["']? ([\w.:-]{1,30}) )""",
+    re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
 
 
@@ -28,10 +29,12 @@ def decode_file(
 ) -> tuple[str, str]:
     """A whole file's text, without its BOM, and its encoding. Markup may declare one, as a part of a mail does."""
     encoding, start = _given(data, configured)
-    if encoding is None:
-        match = _DECLARATION.search(data, 0, 4096) if markup else None
-        # NULs pad fixed-length records. The line ends keep a last `é` from passing for UTF-8 that is cut short.
-        encoding = _detected(data.rstrip(b"\0") + b"\n\n", declared or (match[1].decode() if match else None))
+    if encoding is None and markup and not declared:
+        declared = next((match[1].decode() for match in _DECLARATION.finditer(data, 0, HEAD_BYTES) if match[1]), None)
+    if encoding is None and declared and (decoded := _as_declared(data, declared)):
+        return decoded
+    # NULs pad fixed-length records. The line ends keep a last `é` from passing for UTF-8 that is cut short.
+    encoding = encoding or _detected(data.rstrip(b"\0") + b"\n\n")
     encoding = "utf-8" if encoding == "ascii" else encoding
     try:
         if encoding == "utf-8":
@@ -39,6 +42,24 @@ def decode_file(
         return storable(data[start:].decode(encoding, _error_policy(encoding))), encoding
     except UnicodeError as error:
         raise _not_in(encoding, error) from None
+
+
+def _as_declared(data: bytes, label: str) -> tuple[str, str] | None:
+    """As a browser decodes it. None, or UTF-8, where it was plainly saved again with its old declaration."""
+    known = webencodings.lookup(label)
+    try:
+        name = codecs.lookup(known.codec_info.name if known else label).name
+        text = data.decode(errors="replace")
+        faults = text.count("\ufffd") - data.count("\ufffd".encode())
+        if name.startswith(("utf-16", "utf-32")):
+            return None
+        if name == "utf-8":
+            return (text, name) if not faults or len(data) - len(text) >= faults else None
+        if not faults and not data.isascii():
+            return text, "utf-8"
+        return storable(data.decode("gb18030" if name == "gbk" else name, "replace")), name
+    except (LookupError, ValueError):
+        return None
 
 
 def as_utf8(stream: BinaryIO, configured: str | None) -> tuple[BinaryIO, str | None]:
@@ -52,7 +73,7 @@ def as_utf8(stream: BinaryIO, configured: str | None) -> tuple[BinaryIO, str | N
 def encoding_of_records(head: bytes, configured: str | None) -> str | None:
     """None leaves it to each record: ASCII says nothing of what follows, and one stray byte makes UTF-8 into cp1252."""
     given = _given(head, configured)[0]
-    encoding = given or _detected(head.rstrip(b"\0") + b"\n\n" * (len(head) < HEAD_BYTES), None)
+    encoding = given or _detected(head.rstrip(b"\0") + b"\n\n" * (len(head) < HEAD_BYTES))
     return given or (None if encoding in ("ascii", _USUAL) else encoding)
 
 
@@ -75,13 +96,11 @@ def _given(data: bytes, configured: str | None) -> tuple[str | None, int]:
     return None if name == "utf-16" else name, 0  # That name leaves the byte order to be found.
 
 
-def _detected(sample: bytes, declared: str | None) -> str:
+def _detected(sample: bytes) -> str:
     import chardet  # It is slow to import, and PDF and DOCX need none of it.
 
-    known = chardet.registry.lookup_encoding(declared) if declared and declared.isprintable() else None
-    legacy = _USUAL if known is None or known in _UNRELIABLE_NAMES else known
     found = chardet.detect(
-        sample, max_bytes=len(sample), include_encodings=(*_UNICODE, legacy), no_match_encoding=legacy
+        sample, max_bytes=len(sample), include_encodings=(*_UNICODE, _USUAL), no_match_encoding=_USUAL
     )["encoding"]
     if found is None:
         raise UnreadableError("unsupported_format", "this is a binary file, in no format that lexchunk reads")
