@@ -24,6 +24,7 @@ def with_conventions(
 ) -> tuple[Mark, ...]:
     """All the marks, in order, with headings at levels 1, 2, 3…"""
     blocks = [mark for mark in marks if mark.kind in _BLOCKS]
+    marks = _with_whole_links(marks)
     has_pages = any(mark.kind == "page" for mark in marks)
     marks = [*marks, *_bracketed_pages(text, has_pages), *_notes_at_end(text, blocks, marks)]
     marks = _with_header_rows(text, _with_raised_notes(marks, blocks), looks)
@@ -43,6 +44,13 @@ def in_order(marks: list[Mark]) -> tuple[Mark, ...]:
     ordered = marks[::-1]
     ordered.sort(key=lambda mark: (mark.start, mark.end > mark.start, _ORDER.get(mark.kind, 2), -mark.end))
     return tuple(ordered)
+
+
+def _with_whole_links(marks: list[Mark]) -> list[Mark]:
+    """Less the links that lead nowhere, and the anchors that nothing refers to."""
+    names = {mark.label for mark in marks if mark.kind == "link"}
+    names &= {mark.label for mark in marks if mark.kind == "anchor"}
+    return [mark for mark in marks if mark.kind not in ("link", "anchor") or mark.label in names]
 
 
 def _bracketed_pages(text: str, has_pages: bool) -> Iterator[Mark]:

@@ -19,11 +19,14 @@ class Font(NamedTuple):
     bold: bool = False
     italic: bool = False
     underlined: bool = False
-    struck: bool = False
     face: str = ""
     """The typeface's name, in lower case."""
     colour: int = 0
     """`0xRRGGBB`."""
+    removed: str | None = None
+    """Why the words are not content: `struck`, `hidden` and so on."""
+    is_covered: bool = False
+    """The words are blacked out."""
 
 
 class Setting(NamedTuple):
@@ -38,41 +41,36 @@ Runs = list[tuple[int, int, Font]]
 
 
 def describe_block(changes: Runs, end: int) -> tuple[Font, list[Mark]]:
-    """The font of nearly all the block, and marks for the words that are struck or set apart from it.
+    """The font of nearly all the block, and marks for the words that are removed or set apart from it.
 
     A change is where the text before it ends, where its own starts, and its font.
     """
-    if len(changes) == 1 and not changes[0][2].struck:
+    if len(changes) == 1 and not changes[0][2].removed:
         return changes[0][2], []
     runs = [(start, stop, font) for (_, start, font), (stop, _, _) in pairwise([*changes, (end, end, PLAIN)])]
-    marks = [Mark("removed", *span, "struck") for span in _stretches(runs, "struck")]
-    runs = [run for run in runs if not run[2].struck]
-    total = sum(stop - start for start, stop, _ in runs)
-    flags = []
+    marks = [Mark("removed", *stretch) for stretch in _stretches(runs, "removed")]
+    if marks:
+        runs = [run for run in runs if not run[2].removed] or runs[:1]
+    amounts: dict[tuple[float, str, int], int] = {}
+    for start, stop, font in runs:
+        key = font.size, font.face, font.colour
+        amounts[key] = amounts.get(key, 0) + stop - start
+    flags, enough = [], _NEARLY_ALL * sum(amounts.values())
     for name, label in _EMPHASES.items():
         spans = _stretches(runs, name)
-        flags.append(bool(spans) and sum(stop - start for start, stop in spans) >= _NEARLY_ALL * total)
-        if not flags[-1]:
-            marks += [Mark("emphasis", *span, label) for span in spans]
-    bold, italic, underlined = flags
-    size, face, colour = (_commonest(runs, name) for name in ("size", "face", "colour"))
-    return Font(size, bold, italic, underlined, False, face, colour), marks
+        flags.append(bool(spans) and sum([stop - start for start, stop, _ in spans]) >= enough)
+        if spans and not flags[-1]:
+            marks += [Mark("emphasis", start, stop, label) for start, stop, _ in spans]
+    size, face, colour = max(amounts, key=amounts.__getitem__)
+    return Font(size, flags[0], flags[1], flags[2], face, colour), marks
 
 
-def _commonest(runs: Runs, name: str) -> Any:
-    amounts: dict[Any, int] = {}
+def _stretches(runs: Runs, name: str) -> list[tuple[int, int, Any]]:
+    """The ranges of neighbouring runs whose fonts have that property, and have it alike; each with its value."""
+    spans: list[tuple[int, int, Any]] = []
+    previous = None
     for start, end, font in runs:
-        value = getattr(font, name)
-        amounts[value] = amounts.get(value, 0) + end - start
-    return max(amounts, key=amounts.__getitem__, default=getattr(PLAIN, name))
-
-
-def _stretches(runs: Runs, flag: str) -> list[tuple[int, int]]:
-    """The ranges of neighbouring runs whose fonts all have the flag."""
-    spans: list[tuple[int, int]] = []
-    continues = False
-    for start, end, font in runs:
-        if has_flag := getattr(font, flag):
-            spans.append((spans.pop()[0] if continues else start, end))
-        continues = has_flag
+        if value := getattr(font, name):
+            spans.append((spans.pop()[0] if value == previous else start, end, value))
+        previous = value
     return spans

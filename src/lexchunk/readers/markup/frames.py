@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lexchunk.model.source import MarkKind
@@ -41,6 +42,7 @@ class Frame:
     holds_label: bool = False
     """A label or run-in title was written in it, and waits for its text."""
     opened: Range | None = None
+    links: Sequence[Range] = ()
     after: str = ""
     has_words: bool | None = None
     """It has text of its own between its children; None until that is asked."""

@@ -7,17 +7,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from lexchunk.model.source import Look, Mark, MarkKind, shifted
+from lexchunk.readers.markup.colours import BAR, blacked_out
 from lexchunk.readers.markup.fonts import FLUSH, PLAIN, Font, Setting, describe_block
 from lexchunk.text import scripts
 
 _SPACES = re.compile(r"[ \t\r\n\f](?:[ \t\r\n\f]++|(?<! ))")
+# Chinese and Japanese put no space between words, so a line may end anywhere in the source.
+_UNSPACED = "[\u2e80-\u312f\u3190-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uff9f\U00020000-\U0003ffff]"
+_BREAK_IN_WORDS = re.compile(rf"(?<={_UNSPACED})[ \t]*+\n\s*+(?={_UNSPACED})")
 _BLANK_LINE = re.compile(r"\n[ \t]*+\n")
 _OVER_A_DENOMINATOR = re.compile(r"\s*+[/⁄]\s*+(?:\d|\Z)")
 _OPENS_SECTION = re.compile(r"(?:Sec\.|Section|§)\s?\d[\w.-]*\.\s+[A-Z(]")
 _LONGEST_CAPTION_LINE = 100
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Range:
     """A mark that begins wherever the next text is written."""
 
@@ -37,7 +41,7 @@ class Layout:
         self.block: tuple[MarkKind, int] = ("paragraph", 0)
         """The kind and level of the block that text now written belongs to. A row at level 1 is a header row."""
         self.font = PLAIN
-        """That of the text now written. The looks, the emphasis marks and the struck ranges follow from it."""
+        """That of the text now written. The looks, the emphasis marks and the removed ranges follow from it."""
         self.setting = FLUSH
         """That of the next block to begin."""
         self.prefix = ""
@@ -48,7 +52,8 @@ class Layout:
         self._pieces: list[str] = []
         self._marks: list[Mark] = []
         self._waiting: list[Range] = []
-        self._empty_pages: list[str | None] = []
+        self._empty: dict[object, Range] = {}
+        """The anchors, and the last page, that were closed empty. They mark where the next text starts."""
         self._start: int | None = None
         self.is_open = False
         """A block has begun, and has not ended."""
@@ -59,7 +64,7 @@ class Layout:
         self._numerator: tuple[int, str] | None = None
         """The last piece, if it is a raised number that a slash would make a numerator: its index, and the number."""
         self._line_start = 0
-        self._line_break = -1
+        self._line_break = self._wrapped_at = -1
         self._gap = ""
         self._after_label = self._is_glued = False
 
@@ -70,11 +75,20 @@ class Layout:
             text = "/" + text.lstrip()[1:].lstrip()
         words = text.strip()
         if text[:1].isspace():
-            self.separate(" ")
+            self.space(text[: len(text) - len(text.lstrip())])
         if words:
             is_spaced = "\n" in words or "  " in words or "\t" in words or "\r" in words or "\f" in words
-            self._append(_SPACES.sub(" ", words) if is_spaced else words)
-            self._gap = " " if text[-1].isspace() else ""
+            if is_spaced:
+                words = _SPACES.sub(" ", words if words.isascii() else _BREAK_IN_WORDS.sub("", words))
+            self._append(words)
+            if text[-1].isspace():
+                self.space(text[len(text.rstrip()) :])
+
+    def space(self, white: str) -> None:
+        if "\n" in white:
+            self._wrapped_at = self.size
+        if self.is_open and not self._gap:
+            self._gap = " "
 
     def write_preformatted(self, text: str) -> None:
         if self.keeps_lines:
@@ -97,12 +111,13 @@ class Layout:
         """A reference to the note with this label."""
         self.glue()
         self._append(written := scripts.marker(label))
-        self._marks.append(Mark("marker", self.size - len(written), self.size, label))
+        if not self.font.is_covered:
+            self._marks.append(Mark("marker", self.size - len(written), self.size, label))
 
     def write_raised(self, text: str, *, may_be_marker: bool = True) -> None:
         """A whole stretch of raised text: a power, an ordinal's ending, a numerator or, by its form, a note marker."""
         words, before = text.strip(), self.before()
-        if not words:
+        if not words or self.font.is_covered:
             self.write(text)
             return
         if text[0].isspace():
@@ -150,7 +165,7 @@ class Layout:
             self.end_block()
         else:
             self.separate(self._line_gap)
-        self._line_start = self._line_break = self.size
+        self._line_start = self._line_break = self._wrapped_at = self.size
 
     def end_block(self) -> None:
         if self._after_label:
@@ -197,13 +212,13 @@ class Layout:
         return opened
 
     def close(self, opened: Range) -> None:
-        """A range in which nothing was written gives no mark, but for a page."""
+        """A range in which nothing was written gives no mark, but for a page or an anchor."""
         if opened.start is not None:
             self._marks.append(Mark(opened.kind, opened.start, self.size, opened.label, opened.level))
             return
-        self._waiting = [other for other in self._waiting if other is not opened]
-        if opened.kind == "page":
-            self._empty_pages.append(opened.label)
+        self._waiting.remove(opened)
+        if opened.kind in ("page", "anchor"):
+            self._empty[opened.kind == "page" or opened.label] = opened
 
     def finish(self) -> tuple[str, list[Mark]]:
         self._mark_block()
@@ -223,6 +238,11 @@ class Layout:
         return is_under_title or (_OPENS_SECTION.match(text) is not None and self._pieces[-1][-1] in ".)]")
 
     def _append(self, text: str) -> None:
+        if self.font.is_covered:
+            text = blacked_out(text)
+            if text == BAR and self.is_open and self._gap in ("", " ") and self._pieces[-1].endswith(BAR):
+                self._gap = ""
+                return
         if self._line_break == self.size and self._starts_paragraph(text):
             self.end_block()
         gap, end = self._gap, self.size
@@ -230,6 +250,8 @@ class Layout:
             text, self.prefix = self.prefix + text, ""
         if gap == " " and (self._is_glued or (self._after_label and self._pieces[-1].endswith("—"))):
             gap = ""
+        elif gap == " " and self._wrapped_at == end and not self._after_label:
+            gap = "" if _BREAK_IN_WORDS.search(f"{self._pieces[-1][-1]}\n{text[0]}") else gap
         if not self.is_open:
             self._mark_block()
             self.is_open = True
@@ -241,12 +263,12 @@ class Layout:
         self.size += len(gap)
         if not self._runs or self._runs[-1][2] != self.font:
             self._runs.append((end, self.size, self.font))
-        if self._waiting or self._empty_pages:
+        if self._waiting or self._empty:
             for opened in self._waiting:
                 opened.start = self._start if opened.kind == "table" else self.size
-            self._marks += [Mark("page", self.size, self.size, label) for label in self._empty_pages[-1:]]
+            self._marks += [Mark(each.kind, self.size, self.size, each.label) for each in self._empty.values()]
             self._waiting.clear()
-            self._empty_pages.clear()
+            self._empty.clear()
         self._pieces.append(gap + text)
         self.size += len(text)
         self._written, self._gap, self._numerator = self.block, "", None

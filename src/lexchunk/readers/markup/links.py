@@ -1,10 +1,11 @@
-"""Finds the notes that a page declares only by linking to them from their markers."""
+"""A document's links to its own parts, and the notes that a page declares only by linking to them."""
 
 from __future__ import annotations
 
 import re
 from itertools import islice, pairwise, takewhile
 
+from lexchunk.model.source import MarkKind
 from lexchunk.readers.markup.elements import (
     MARKER,
     NOTE,
@@ -19,6 +20,9 @@ from lexchunk.readers.markup.elements import (
     wrap,
 )
 
+_LINKS = [f"{{*}}{name}" for name in ("a", "ref", "xref", "link", "internal-xref", "InternalLink", "CitationSubRef")]
+_REFERENCES = ("href", "idref", "rid", "linkend", "target", "Ref", "URI")
+_NAMES = ("id", "xml:id", "eId", "identifier", "IdURI")
 _LABEL = re.compile(r"[\[(]? ?(?:(?:fn|footnote|note)\.? ?)?(\*?\d{1,4}|[*†‡]{1,4}|[a-z]|[ivx]{2,6}) ?[\])]?\.?", re.I)
 _HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _BLOCKS = _HEADINGS | {"p", "div", "li", "tr", "dd", "aside", "blockquote"}
@@ -28,13 +32,36 @@ _MOST_PARAGRAPHS = 30
 _MOST_LINKS = 200
 
 
+def inner_links(root: Element) -> dict[Element, list[tuple[MarkKind, str]]]:
+    """The `link` and `anchor` marks that elements give."""
+    links = {
+        link: name.removeprefix("#")
+        for link in root.iter(*_LINKS)
+        if (name := next(filter(None, map(link.get, _REFERENCES)), "")) and (link.tag != "a" or name[0] == "#")
+    }
+    targets = _targets(root, _NAMES) if links else {}
+    marks: dict[Element, list[tuple[MarkKind, str]]] = {
+        link: [("link", name)] for link, name in links.items() if name in targets
+    }
+    for name in dict.fromkeys(name for name in links.values() if name in targets):
+        marks.setdefault(targets[name], []).append(("anchor", name))
+    return marks
+
+
+def _targets(root: Element, attributes: tuple[str, ...] = ("id",)) -> dict[str, Element]:
+    """By name. Of two with one name, the first counts."""
+    found = {each.get("name"): each for each in reversed(list(root.iter("{*}a")))}
+    for attribute in attributes:
+        found |= {str(name): name.getparent() for name in reversed(root.xpath(f"descendant::*/@{attribute}"))}
+    return {name: element for name, element in found.items() if name}
+
+
 def declare_linked_notes(root: Element) -> None:
     """A marker and its note link to each other; or the marker is raised, and the note opens with the same label."""
-    links = [(link, label) for link in root.xpath("//a[contains(@href, '#')]") if (label := _label(link))]
+    links = [(link, label) for link in root.iter("a") if _fragment(link) and (label := _label(link))]
     if not links:
         return
-    targets = {each.get(name): each for name in ("name", "id") for each in reversed(root.xpath(f"//*[@{name}]"))}
-    targets.pop("", None)
+    targets = _targets(root)
     notes: dict[Element, Element] = {}
     for link, label in links:
         target = targets.get(_fragment(link))

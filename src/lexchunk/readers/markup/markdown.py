@@ -10,6 +10,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from mdit_py_plugins.anchors import anchors_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 
 from lexchunk.config import Config
@@ -52,6 +53,7 @@ def lay_out_markdown(source: str, config: Config) -> Content:
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST}).enable(["table", "strikethrough"])
     parser.use(footnote_plugin, move_to_end=False, inline=False)
+    parser.use(anchors_plugin, max_level=6)
     for name in ("footnote_ref", "footnote_reference_open", "footnote_reference_close"):
         parser.add_render_rule(name, _render_note)
     for name in ("html_inline", "html_block"):

@@ -153,7 +153,8 @@ def _mended(markup: str) -> str:
 
 def _check_tags(data: bytes, config: Config) -> None:
     limit = config.max_document_mb * _TAGS_PER_MB
-    if data.count(b"<") - data.count(b"</") > limit:
+    if len(data) > limit and data.count(b"<") - data.count(b"</") > limit:
         raise UnreadableError("too_large", f"over {limit:,} elements: split it, or raise --max-document-mb")
-    if _ENDLESS_TAG.search(data):
+    has_long_stretch = any(data.find(b"<", at, at + 5000) < 0 for at in range(0, len(data) - 5000, 5000))
+    if has_long_stretch and _ENDLESS_TAG.search(data):
         raise UnreadableError("too_large", "a tag is never closed, or has over 10,000 attributes")

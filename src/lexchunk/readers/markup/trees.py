@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
+
 from lxml import etree
 
 from lexchunk.model.source import Mark
 from lexchunk.readers.content import Content
-from lexchunk.readers.limits import too_deep
+from lexchunk.readers.markup.colours import BAR
 from lexchunk.readers.markup.conventions import with_conventions
 from lexchunk.readers.markup.css.styles import Styles
 from lexchunk.readers.markup.elements import Element
@@ -19,10 +21,10 @@ from lexchunk.readers.markup.walker import Walker
 def lay_out_tree(root: Element, max_nesting: int, *, is_xml: bool, line_break: str = " ") -> Content:
     vocabulary = vocabulary_of(root, is_xml=is_xml)
     # A page's selectors are written for its tree as it came. Those of XML may need what `prepare` adds.
-    styles = None if is_xml else _styles(root, max_nesting, is_xml=False)
+    styles = None if is_xml else Styles(root, is_xml=False)
     if vocabulary.prepare:
         vocabulary.prepare(root)
-    styles = styles or _styles(root, max_nesting, is_xml=True)
+    styles = styles or Styles(root, is_xml=True)
     etree.strip_tags(root, etree.PI)
     for keeps_lines in (False, True):
         walker = Walker(Layout(keeps_lines=keeps_lines, line_break=line_break), vocabulary, styles, max_nesting, is_xml)
@@ -34,11 +36,10 @@ def lay_out_tree(root: Element, max_nesting: int, *, is_xml: bool, line_break: s
         marks += [Mark("page", 0, 0, str(label)) for label in root.xpath("@firstpage | //@data-firstpage")[:1]]
     looks = tuple(walker.layout.looks)
     fields = declared_fields(root, vocabulary) | walker.caption
+    if BAR in text:  # A field is taken from the tree, which still has the words that are blacked out.
+        fields = {name: value for name, value in fields.items() if name == "doc_type" or _is_shown(value, text)}
     return Content(text, with_conventions(text, marks, walker.page_breaks, looks), looks=looks, **fields)
 
 
-def _styles(root: Element, max_nesting: int, *, is_xml: bool) -> Styles:
-    try:
-        return Styles(root, is_xml=is_xml)
-    except RecursionError:  # The library follows a selector such as `div p` through every ancestor.
-        raise too_deep(max_nesting) from None
+def _is_shown(value: object, text: str) -> bool:
+    return all(word in text for word in re.findall(r"\w+", " ".join(value) if isinstance(value, tuple) else str(value)))

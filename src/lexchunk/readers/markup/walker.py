@@ -7,6 +7,7 @@ from typing import Any
 
 from lxml import etree
 
+from lexchunk.model.source import MarkKind
 from lexchunk.readers.limits import too_deep
 from lexchunk.readers.markup.css.computed import Style
 from lexchunk.readers.markup.css.counters import Counters
@@ -16,6 +17,7 @@ from lexchunk.readers.markup.fields import caption_value
 from lexchunk.readers.markup.frames import Frame, Scope
 from lexchunk.readers.markup.guessing import guess_role, with_display
 from lexchunk.readers.markup.layout import Layout
+from lexchunk.readers.markup.links import inner_links
 from lexchunk.readers.markup.mathml import one_line
 from lexchunk.readers.markup.roles import BLOCK, INLINE, Role, Vocabulary
 from lexchunk.readers.markup.tables import plan_table
@@ -46,10 +48,11 @@ class Walker:
         self._is_xml = is_xml
         self._frames = [Frame(BLOCK, styles.initial, Scope())]
         self._planned: dict[Element, Role] = {}
+        self._links: dict[Element, list[tuple[MarkKind, str]]] = {}
         self._postponed: list[tuple[Element, Style]] = []
 
     def walk(self, root: Element) -> None:
-        layout = self.layout
+        layout, self._links = self.layout, inner_links(root)
         self._postponed.append((root, self._styles.initial))
         for top, style in self._postponed:  # grows as we go
             self._frames[0].style = style
@@ -91,6 +94,8 @@ class Walker:
             self.layout.separate(" ")
         if style.page_break == "before":
             self.page_breaks.append(self.layout.size)
+        if element in self._links and kind != "marker":
+            frame.links = [self.layout.open(*each) for each in self._links[element]]
         if kind not in _PLAIN_KINDS and not self._begin(element, frame, parent):
             return False
         if style.counts or self._styles.generates:
@@ -192,11 +197,15 @@ class Walker:
         frame.after += after
 
     def _write_script(self, element: Element, frame: Frame) -> bool:
-        """False if the element is too long to be raised text, or holds what has a role of its own."""
-        if not short_text(element, _LONGEST_SCRIPT) or not frame.style.is_visible:
+        """False if the element is too long to be raised text, or holds what is hidden or has a role of its own."""
+        if not short_text(element, _LONGEST_SCRIPT) or not frame.style.is_visible or frame.style.is_shrunk:
             return False
-        if any((self._role_of(each) or INLINE).kind in ("marker", "page") for each in element.iterdescendants()):
-            return False
+        styles = {element: frame.style}
+        for each in element.iterdescendants():
+            role = self._role_of(each) or INLINE
+            style = styles[each] = self._styles.of(each, styles[each.getparent()], role.css, True)
+            if role.kind in ("marker", "page") or _concealment(style) != _concealment(frame.style):
+                return False
         self.writer.write_script(one_line(element) if len(element) else element.text, frame.style)
         frame.is_mixed = True
         return True
@@ -209,6 +218,8 @@ class Walker:
             self.writer.write_after(frame.after, frame.style, is_pair=bool(role.before))
         if frame.opened is not None:
             layout.close(frame.opened)
+        for opened in frame.links:
+            layout.close(opened)
         if self._counters.deepest > len(frames):
             self._counters.leave(len(frames) + 1)
         if frame.is_inline:
@@ -241,11 +252,16 @@ class Walker:
         frame = self._frames[-1]
         style = frame.style
         if not style.is_visible or style.is_shrunk or (text.isspace() and not style.is_preformatted):
-            self.layout.separate(" ")
+            self.layout.space(text)
         elif frame.role.kind == "page":
+            self.layout.font = style.font
             self.layout.write(text)
         else:
             frame.is_mixed |= not text.isspace()
             if self._units.lone_label:
                 self._units.end_lone_label()
             self.writer.write(text, style)
+
+
+def _concealment(style: Style) -> tuple[object, ...]:
+    return style.is_absent, style.is_visible, style.is_shrunk, style.font.removed, style.font.is_covered

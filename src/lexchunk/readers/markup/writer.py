@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from lexchunk.readers.markup.colours import blacked_out
 from lexchunk.readers.markup.css.computed import Style
 from lexchunk.readers.markup.layout import Layout, Range
 from lexchunk.readers.markup.roles import Role
@@ -40,6 +41,8 @@ class Writer:
         layout.font, layout.setting = style.font, style.setting
         if style.symbol_font:
             text = symbol_text(style.symbol_font, text)
+        if style.font.is_covered:
+            text = blacked_out(text)
         if self.awaits_label and not text.isspace():
             text = self._write_note_label(text)
         if layout.size == self.quotation_end and _ENDS_A_QUOTATION.fullmatch(text):

@@ -11,14 +11,15 @@ from lexchunk.readers.markup.fonts import FLUSH, PLAIN, Font, Setting
 SpanKind = Literal["text", "raised", "lowered", "marker", "note_label", "break"]
 
 
-class Span(NamedTuple):
+@dataclass(slots=True)
+class Span:
     """Words that are set in one way. A `marker` refers to a note, and a `note_label` opens one."""
 
     text: str
     font: Font = PLAIN
     kind: SpanKind = "text"
-    removed: str | None = None
-    """Why the words are not content."""
+    link: str | None = None
+    """The bookmark that the words refer to."""
 
 
 class Label(NamedTuple):
@@ -39,6 +40,8 @@ class Paragraph:
     outline_level: int = 0
     """From 1, if its style or its own formatting puts it in Word's outline."""
     setting: Setting = FLUSH
+    anchors: list[str] = field(default_factory=list)
+    """The bookmarks that start in it."""
     title_spans: int = 0
     """How many of the spans are a heading that runs in with the rest."""
     is_heading: bool = False

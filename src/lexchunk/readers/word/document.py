@@ -1,4 +1,4 @@
-"""A DOCX as one document: its body, then its notes, then its page headers and footers, which are not content."""
+"""A DOCX as one document: its body, its notes, and then its comments, headers and footers, which are not content."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from functools import partial
 from lexchunk.config import Config
 from lexchunk.model.source import SourceDocument
 from lexchunk.readers.formats import FORMATS, HEAD_BYTES, identify, load
+from lexchunk.readers.markup.colours import WHITE
 from lexchunk.readers.markup.conventions import with_conventions
 from lexchunk.readers.raw import UnreadableError
 from lexchunk.readers.word.blocks import Block, Paragraph, Span, Table
@@ -16,6 +17,7 @@ from lexchunk.readers.word.elements import RELATED, Element, W, children
 from lexchunk.readers.word.notes import Notes
 from lexchunk.readers.word.numbering import Lists
 from lexchunk.readers.word.package import Package, packed
+from lexchunk.readers.word.palette import Backdrop, Palette, over_pictures
 from lexchunk.readers.word.story import Story
 from lexchunk.readers.word.styles import Styles
 from lexchunk.readers.word.writer import Writer
@@ -26,14 +28,15 @@ _MARGINS = {"header": "running_header", "footer": "running_footer"}
 def read_docx(data: bytes, doc_id: str, config: Config, outer: Package | None = None) -> SourceDocument:
     package = Package(data, config, outer)
     fill_bound_controls(package)
-    styles, notes = Styles(package.part("styles")), Notes(package)
+    palette, notes = Palette(package), Notes(package)
+    styles = Styles(package.part("styles"), palette)
     new_story = partial(Story, styles, Lists(package.part("numbering"), styles), notes, partial(_embedded, package))
-    # These are parsed first, since a picture in a header may lie behind the body's text.
-    margins = [(_MARGINS[kind], package.parse(path)) for kind, path in _margin_parts(package)]
+    margins = _margins(package)
+    page = palette.of_page([root for _, root in margins])
     body = [
         block
         for root in children(package.document, "body")
-        for block in new_story().read(root, is_on_white=not package.has_backdrop)
+        for block in new_story().read(root, page, over_pictures(root))
     ]
     writer = Writer(body)
     writer.write_blocks(body)
@@ -41,11 +44,14 @@ def read_docx(data: bytes, doc_id: str, config: Config, outer: Package | None = 
         raise UnreadableError("needs_ocr", "the document holds pictures and no text: run OCR on it first")
     story = new_story()
     for label, note in notes.cited:
-        writer.write_note(label, story.read(note))
-    lines = {line: reason for reason, root in margins if root is not None for line in _lines(new_story().read(root))}
-    for line, reason in lines.items():
-        if writer.layout.size and any(map(str.isalpha, line)):
-            writer.write_removed(line, reason)
+        writer.write_note(label, story.read(note, page))
+    if writer.layout.size:
+        for comment in children(package.part("comments"), "comment"):
+            writer.write_removed(" ".join(_lines(story.read(comment, Backdrop(WHITE)))), "comment")
+        lines = {line: reason for reason, root in margins for line in _lines(new_story().read(root, page))}
+        for line, reason in lines.items():
+            if any(map(str.isalpha, line)):
+                writer.write_removed(line, reason)
     return _finished(writer, doc_id)
 
 
@@ -59,8 +65,9 @@ def _finished(writer: Writer, doc_id: str) -> SourceDocument:
     return SourceDocument(doc_id, text, marks=with_conventions(text, marks, [], looks), looks=looks)
 
 
-def _margin_parts(package: Package) -> list[tuple[str, str]]:
-    return [] if package.depth else [part for part in package.related.values() if part[0] in _MARGINS]
+def _margins(package: Package) -> list[tuple[str, Element]]:
+    parts = [part for part in package.related.values() if part[0] in _MARGINS and not package.depth]
+    return [(_MARGINS[kind], root) for kind, path in parts if (root := package.parse(path)) is not None]
 
 
 def _lines(blocks: list[Block]) -> Iterator[str]:

@@ -16,36 +16,34 @@ ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Alt
 VAL = W + "val"
 OFF = ("0", "false", "off", "none")
 
-_WRAPPERS = frozenset(
+KEY = "lexchunk-key"
+"""An attribute that we give to `rPr` and `pPr`. It is the same for those that are written alike."""
+WRAPPERS = frozenset({ALTERNATIVES}) | {
     W + name for name in ("sdt", "sdtContent", "customXml", "smartTag", "hyperlink", "ins", "moveTo", "dir", "bdo")
-)
-_BY_ATTRIBUTE = frozenset({"ind", "rFonts", "framePr", "shd"})
-_SIDES = {"ind.start": "ind.left"}
-_RUN_PROPERTIES = {
-    W + name: [(name, VAL, "1")]
-    for name in (
-        "rStyle",
-        "b",
-        "i",
-        "u",
-        "caps",
-        "strike",
-        "dstrike",
-        "vanish",
-        "sz",
-        "position",
-        "vertAlign",
-        "color",
-        "highlight",
-    )
-} | {
-    W + name: [(f"{name}.{attribute}", W + attribute, "") for attribute in attributes]
-    for name, attributes in {"rFonts": ("ascii", "hAnsi", "asciiTheme"), "shd": ("fill", "val")}.items()
 }
+
+_BY_ATTRIBUTE = frozenset({"ind", "framePr"})
+_SIDES = {"ind.start": "ind.left"}
+_THEMED = ("themeColor", "themeTint", "themeShade")
+# The attributes of a colour come together, since a style's must not outlast the one that replaces it.
+_COLOURS: dict[str, dict[str, tuple[str, ...]]] = {
+    "color": {"color": ("val", *_THEMED)},
+    "background": {"background": ("color", *_THEMED)},
+    "shd": {
+        "shd": ("val",),
+        "shd.color": ("color", *_THEMED),
+        "shd.fill": ("fill", "themeFill", "themeFillTint", "themeFillShade"),
+    },
+}
+_UNREAD = frozenset(W + name for name in ("szCs", "bCs", "iCs", "lang", "spacing", "tabs", "rPr", "tcW", "tcBorders"))
 
 
 def child(element: Element | None, name: str) -> Element | None:
-    return None if element is None else next(element.iterchildren(W + name), None)
+    tag = W + name
+    for item in () if element is None else element:  # For a few children, this is quicker than lxml's own search.
+        if item.tag == tag:
+            return item
+    return None
 
 
 def children(element: Element | None, name: str) -> list[Element]:
@@ -61,26 +59,28 @@ def properties_of(element: Element | None) -> Properties:
     """A `pPr`, `rPr` or the like, as `{"b": "1", "ind.left": "720", "numId": "3"}`."""
     found: Properties = {}
     for item in () if element is None else element:
-        name = item.tag[len(W) :]
+        tag = item.tag
+        if tag in _UNREAD or not tag.startswith(W):
+            continue
+        name = tag[len(W) :]
         if name in _BY_ATTRIBUTE:
             for attribute, text in item.items():
                 key = f"{name}.{attribute[len(W) :]}"
                 found[_SIDES.get(key, key)] = text
+        elif name in _COLOURS:
+            given = dict(item.items())
+            for key, attributes in _COLOURS[name].items():
+                found[key] = "|".join([given.get(W + attribute, "") for attribute in attributes])
+        elif name == "rFonts":
+            if face := item.get(W + "asciiTheme") or item.get(W + "ascii"):
+                found[name] = face
+            elif face := item.get(W + "hAnsi"):
+                found["rFonts.hAnsi"] = face
         elif name == "numPr":
             found |= properties_of(item)
-        elif item.tag.startswith(W):
+        else:
             found[name] = item.get(VAL, "1")
     return found
-
-
-def run_properties(element: Element) -> tuple[tuple[str, str], ...]:
-    """Of a run's properties, only those that decide how it reads. Runs are many, and this is their cache's key."""
-    found: list[tuple[str, str]] = []
-    for item in element:
-        for name, attribute, default in _RUN_PROPERTIES.get(item.tag, ()):
-            if text := item.get(attribute, default):
-                found.append((name, text))
-    return tuple(found)
 
 
 def is_on(properties: Properties, name: str) -> bool:
@@ -90,12 +90,14 @@ def is_on(properties: Properties, name: str) -> bool:
 def content_of(element: Element) -> Iterator[Element]:
     """The children, with each wrapper, such as a link, a content control or an insertion, replaced by its own."""
     for item in element:
-        tag = item.tag
-        if tag in _WRAPPERS:
-            yield from content_of(item)
-        elif tag == ALTERNATIVES:
-            # Each alternative shows the same thing, as a newer or an older program would draw it.
-            with_text = (choice for choice in item if next(choice.iter("{*}t"), None) is not None)
-            yield from content_of(next(with_text, item[0] if len(item) else ()))
+        if item.tag in WRAPPERS:
+            yield from content_of(chosen(item))
         else:
             yield item
+
+
+def chosen(wrapper: Element) -> Element:
+    """What holds a wrapper's content. Alternatives show the same thing, as a newer or an older program draws it."""
+    if wrapper.tag != ALTERNATIVES or not len(wrapper):
+        return wrapper
+    return next((choice for choice in wrapper if next(choice.iter("{*}t"), None) is not None), wrapper[0])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from lexchunk.readers.word.elements import MATH, OFF, Element, child, is_on, properties_of
+from lexchunk.readers.word.elements import MATH, OFF, Element
 from lexchunk.text import scripts
 
 _EQ_SWITCH = re.compile(r"\\([a-z])((?:\s*+\\(?:[lrbfv]c\\.|[a-z]{2}-?\d*+))*+)\s*+\(([^()]*+)\)", re.IGNORECASE)
@@ -42,8 +42,6 @@ def _written(element: Element, before: str) -> str:
         case "t":
             return element.text or ""
         case "del" | "moveFrom":
-            return ""
-        case "r" if any(is_on(properties_of(child(element, "rPr")), name) for name in ("vanish", "strike", "dstrike")):
             return ""
         case "f" if option("type", "bar") == "noBar":
             return f"{part('num')}, {part('den')}"

@@ -12,7 +12,10 @@ from lexchunk.readers.word.equations import eq_field_text
 from lexchunk.readers.word.numbering import BUILT_IN, Counter, List, Lists
 from lexchunk.text.symbols import is_symbol_font, symbol_text
 
+STORED = "STORED"
+"""Put before a field's name, it keeps LibreOffice from knowing the field."""
 _GENERATED = {"TOC": "contents", "TOA": "index", "INDEX": "index"}
+_TARGETS = {"REF": re.compile(r'"?([^\s"\\]++)'), "HYPERLINK": re.compile(r'\\l\s*+"?([^\s"]++)')}
 _NEVER_SHOWN = ("SET", "ASK")
 _AUTONUM_LISTS = {"AUTONUM": "legaldefault", "AUTONUMLGL": "legaldefault", "AUTONUMOUT": "outlinedefault"}
 _ARGUMENT = re.compile(r'"([^"]*+)"|(\\.|[^\s"\\]++)')
@@ -30,17 +33,22 @@ class Field:
     """Text that comes now is not shown: it is part of this field's code, or of an outer one's."""
     removed: str | None = None
     """Why the text that comes now is not content."""
+    link: str | None = None
+    """The bookmark that it refers to."""
 
     def words(self) -> tuple[str, str]:
         """The field's name, and the rest of its code."""
-        name, _, rest = "".join(self.code)[:_LONGEST_CODE].strip().replace("\\", " \\", 1).partition(" ")
+        code = "".join(self.code)[:_LONGEST_CODE].strip().removeprefix(STORED).lstrip()
+        name, _, rest = code.replace("\\", " \\", 1).partition(" ")
         return name.upper(), rest.strip()
 
     def begin_result(self, outer: Field | None) -> None:
-        name = self.words()[0]
+        name, rest = self.words()
         self.in_code = False
         self.hides = name in _NEVER_SHOWN or bool(outer and outer.hides)
         self.removed = _GENERATED.get(name) or (outer.removed if outer else None)
+        target = _TARGETS[name].match(rest) if name in _TARGETS else None
+        self.link = target[1] if target else outer.link if outer else None
 
 
 def computed_result(

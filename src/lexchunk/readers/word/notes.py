@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from functools import cached_property
 
 from lexchunk.readers.markup.numerals import whole_number
 from lexchunk.readers.word.elements import Element, W, child, children, value
@@ -17,14 +18,11 @@ class Notes:
     def __init__(self, package: Package) -> None:
         self.cited: list[tuple[str, Element]] = []
         """Each note that is shown, with its label, in the order of citation."""
-        self._notes = {
-            (kind, note.get(W + "id")): note
-            for kind in _USUAL_FORMATS
-            for note in children(package.part(f"{kind}s"), kind)
-        }
-        self._settings = package.part("settings") if self._notes else None
+        self._package = package
+        self._notes: dict[tuple[str, str], Element] = {}
+        self._unread = set(_USUAL_FORMATS)
         # A section's properties come at its end.
-        sections = package.document.iter(W + "sectPr") if self._notes else ()
+        sections = package.document.iter(W + "sectPr")
         self._sections = (section for section in sections if section.getparent().tag != W + "sectPrChange")
         self._section = next(self._sections, None)
         self._labels: dict[tuple[str, str], str] = {}
@@ -42,6 +40,9 @@ class Notes:
     def cite(self, kind: str, note_id: str, custom_mark: str | None, *, is_shown: bool) -> str | None:
         """The note's label. A note with a mark of its own, such as `*`, takes no number; a hidden one does."""
         key = kind, note_id
+        if kind in self._unread:
+            self._unread.remove(kind)
+            self._notes |= {(kind, note.get(W + "id")): note for note in children(self._package.part(f"{kind}s"), kind)}
         if key in self._notes:
             note = self._notes.pop(key)
             self._labels[key] = self._next_number(kind) if custom_mark is None else custom_mark
@@ -49,8 +50,13 @@ class Notes:
                 self.cited.append((self._labels[key], note))
         return self._labels.get(key)
 
+    @cached_property
+    def _usual(self) -> dict[str, Element | None]:
+        settings = self._package.part("settings")
+        return {kind: child(settings, f"{kind}Pr") for kind in _USUAL_FORMATS}
+
     def _next_number(self, kind: str) -> str:
-        own, usual = child(self._section, f"{kind}Pr"), child(self._settings, f"{kind}Pr")
+        own, usual = child(self._section, f"{kind}Pr"), self._usual[kind]
         start, restart = (value(own, name) or value(usual, name) for name in ("numStart", "numRestart"))
         number = whole_number(start, 1) + self._counts.get(restart or "", self._counts["continuous"])[kind]
         for counts in self._counts.values():

@@ -145,7 +145,7 @@ def number_format(parent: Element | None) -> str | None:
 
 def _bullet(level: Level) -> str:
     """A tick box or a word says something. Any other bullet is written as the plain one."""
-    shown = symbol_text(level.run.get("rFonts.ascii", ""), level.template).strip()
+    shown = symbol_text(level.run.get("rFonts", ""), level.template).strip()
     return shown if not shown or shown in _TICKS or (len(shown) > 1 and "%" not in shown) else "•"
 
 

@@ -15,7 +15,7 @@ from lexchunk.readers.limits import document_limit, too_deep, too_large, too_man
 from lexchunk.readers.markup.parsers import parse_xml
 from lexchunk.readers.raw import UnreadableError
 from lexchunk.readers.streams import Watched, read_document
-from lexchunk.readers.word.elements import Element, W
+from lexchunk.readers.word.elements import KEY, Element, W
 
 # The reader recurses. A table in a table adds three levels, and a text box about twelve.
 _DEEPEST = 150
@@ -23,7 +23,6 @@ _USUAL_MAIN_PART = re.compile(r"word/document\d*\.xml")
 _STRICT_NAMESPACE = re.compile(rb'"http://purl\.oclc\.org/ooxml/(wordprocessingml|officeDocument|drawingml)/')
 _FLAT = "{http://schemas.microsoft.com/office/2006/xmlPackage}"
 _LONGEST_NAME = 1000
-_BEHIND_TEXT = (b'behindDoc="1"', b"z-index:-", b":background ")
 
 
 class Package:
@@ -31,8 +30,7 @@ class Package:
 
     def __init__(self, data: bytes, config: Config, outer: Package | None = None) -> None:
         self.config = config
-        self.has_backdrop = False
-        """A part that has been read puts a colour or a picture behind the text."""
+        self._keys: dict[bytes, bytes] = {}
         self._outermost: Package = outer._outermost if outer else self
         self.depth: int = outer.depth + 1 if outer else 0
         self._room = document_limit(config)
@@ -63,7 +61,7 @@ class Package:
         }
 
     def part(self, kind: str) -> Element | None:
-        """The document's `styles`, `numbering`, `settings`, `footnotes` or `endnotes`."""
+        """The document's `styles`, `numbering`, `footnotes` or the like."""
         return self.parse(next((path for found, path in self.related.values() if found == kind), f"word/{kind}.xml"))
 
     def spend(self, size: int) -> None:
@@ -85,11 +83,24 @@ class Package:
             return None
         if b"purl.oclc.org" in data[:4096]:
             data = _STRICT_NAMESPACE.sub(rb'"http://schemas.openxmlformats.org/\1/2006/', data)
-        self.has_backdrop = self.has_backdrop or any(sign in data for sign in _BEHIND_TEXT)
+        if b"<w:t" in data and b"<![CDATA[" not in data and b"</w:styles>" not in data[-100:]:
+            data = self._keyed(self._keyed(data, b"w:pPr"), b"w:rPr")
         root, limit = parse_xml(data, self.config), min(self.config.max_nesting, _DEEPEST)
         if root.xpath(f"boolean({'/*' * (limit + 1)})"):
             raise too_deep(limit)
         return root
+
+    def _keyed(self, data: bytes, name: bytes) -> bytes:
+        """Gives a `KEY` to each element of that name. Comparing their bytes is far quicker than reading them all."""
+        opening, closing, keys = b"<%s>" % name, b"</%s>" % name, self._keys
+        first, *rest = data.split(opening)
+        pieces = [first]
+        for piece in rest:
+            content, is_closed, _ = piece.partition(closing)
+            if is_closed and (content := name + content) not in keys:
+                keys[content] = b'<%s %s="%d">' % (name, KEY.encode(), len(keys))
+            pieces += (keys[content] if is_closed else opening, piece)
+        return b"".join(pieces)
 
 
 def packed(flat: bytes, config: Config) -> bytes:

@@ -6,32 +6,34 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from lexchunk.readers.markup.colours import blacked_out
 from lexchunk.readers.word.blocks import Span, SpanKind
-from lexchunk.readers.word.elements import MATH, OFF, Element, W, child, content_of, run_properties
+from lexchunk.readers.word.elements import MATH, OFF, RELATED, WRAPPERS, Element, W, child, chosen, content_of
 from lexchunk.readers.word.equations import equation_text
 from lexchunk.readers.word.fields import Field, computed_result, symbol
 from lexchunk.readers.word.notes import Notes
 from lexchunk.readers.word.numbering import Counter, List, Lists
-from lexchunk.readers.word.styles import RunFormat, Styles
+from lexchunk.readers.word.styles import RunFormat, RunFormats
 from lexchunk.text.symbols import symbol_text
 
-_RUN, _RUN_PROPERTIES, _TEXT, _SYMBOL, _BOX = W + "r", W + "rPr", W + "t", W + "sym", W + "txbxContent"
+_RUN, _RUN_PROPERTIES, _TEXT, _PARAGRAPH_PROPERTIES = W + "r", W + "rPr", W + "t", W + "pPr"
 _CHARACTERS = {W + "tab": " ", W + "ptab": " ", W + "noBreakHyphen": "-"}
 _REFERENCES = {W + "footnoteReference": "footnote", W + "endnoteReference": "endnote"}
 _EQUATIONS = (MATH + "oMath", MATH + "oMathPara")
 _DRAWINGS = (W + "drawing", W + "pict", W + "object")
 # A note's number or a power is short. Longer text that is shifted up or down was only being fitted to its line.
 _SHIFTED_SCRIPT = re.compile(r"\s*+(?:[\W\d]{1,4}|\w)\s*+")
+_SCRIPTS = ("raised", "lowered")
+_LONGEST_SPAN = 5000
 
 
 @dataclass(slots=True)
 class Line:
     """A paragraph that is being read."""
 
-    style_id: str | None
+    formats: RunFormats
     place: tuple[List, int] | None
     outline_level: int
-    is_on_white: bool
     is_fitted: bool = False
     """The latest text is shifted up or down, but is no superscript or subscript."""
     spans: list[Span] = field(default_factory=list)
@@ -41,57 +43,71 @@ class Line:
 class Runs:
     """Reads the paragraphs of one story in order, since a field may run on from one to the next."""
 
-    def __init__(self, styles: Styles, lists: Lists, notes: Notes, counter: Counter) -> None:
+    def __init__(self, lists: Lists, notes: Notes, counter: Counter) -> None:
         self.open_fields: list[Field] = []
-        self._styles, self._lists, self._notes, self._counter = styles, lists, notes, counter
+        self.bookmarks: list[str] = []
+        """Those that no paragraph has taken yet."""
+        self._lists, self._notes, self._counter = lists, notes, counter
+        self._link: str | None = None
         self._marked_next: tuple[str, str] | None = None
         """A note whose mark is the next text."""
 
     def read(self, parent: Element, line: Line) -> None:
-        for element in content_of(parent):
+        for element in parent:
             tag = element.tag
             if tag == _RUN:
-                self._read_run(element, line)
-            elif tag == W + "fldSimple":
-                self.open_fields.append(Field(code=[element.get(W + "instr", "")]))
-                self._begin_result()
-                self.read(element, line)
-                self._end_field(self._format(child(element, "r"), line), line)
-            elif tag in _EQUATIONS:
-                self._add_computed(equation_text(element), self._format(None, line)._replace(in_capitals=False), line)
+                self._read_run(element, line.formats.plain, line)
+            elif tag != _PARAGRAPH_PROPERTIES:
+                self._read_other(element, tag, line)
 
-    def _format(self, run: Element | None, line: Line) -> RunFormat:
-        first = None if run is None else next(iter(run), None)
-        own = run_properties(first) if first is not None and first.tag == _RUN_PROPERTIES else ()
-        return self._styles.run_format(line.style_id, own)
+    def _read_other(self, element: Element, tag: str, line: Line) -> None:
+        if tag == W + "bookmarkStart":
+            self.bookmarks.append(element.get(W + "name", ""))
+        elif tag == W + "hyperlink":
+            self._link = None if element.get(RELATED + "id") else element.get(W + "anchor")
+            self.read(element, line)
+            self._link = None
+        elif tag in WRAPPERS:
+            self.read(chosen(element), line)
+        elif tag == W + "fldSimple":
+            self.open_fields.append(Field(code=[element.get(W + "instr", "")]))
+            self._begin_result()
+            self.read(element, line)
+            self._end_field(line.formats.of(child(child(element, "r"), "rPr")), line)
+        elif tag in _EQUATIONS:
+            for text in element.iter(MATH + "t"):
+                format = line.formats.of(child(text.getparent(), "rPr"))
+                if format.is_hidden or format.font.removed or format.font.is_covered:
+                    text.text = blacked_out(text.text or "") * (format.font.is_covered and not format.is_hidden)
+            self._add_computed(equation_text(element), line.formats.plain._replace(in_capitals=False), line)
 
-    def _read_run(self, run: Element, line: Line) -> None:
-        format = self._format(run, line)
-        for element in content_of(run):
+    def _read_run(self, run: Element, format: RunFormat, line: Line) -> None:
+        for element in run:
             tag = element.tag
             if tag == _TEXT:
                 text = element.text or ""
                 self._add(symbol_text(format.symbol_font, text) if format.symbol_font else text, format, line)
-            elif tag != _RUN_PROPERTIES:
-                self._read_special(element, format, line)
+            elif tag == _RUN_PROPERTIES:
+                format = line.formats.of(element)
+            elif tag in _CHARACTERS:
+                self._add(_CHARACTERS[tag], format, line)
+            else:
+                self._read_special(element, tag, format, line)
 
-    def _read_special(self, element: Element, format: RunFormat, line: Line) -> None:
-        tag = element.tag
-        if tag in _CHARACTERS:
-            self._add(_CHARACTERS[tag], format, line)
-        elif tag == _SYMBOL:
-            shown = symbol(element.get(W + "font", ""), element.get(W + "char", ""))
-            self._add(shown, format._replace(in_capitals=False), line)
+    def _read_special(self, element: Element, tag: str, format: RunFormat, line: Line) -> None:
+        if tag == W + "fldChar":
+            self._step_field(element, format, line)
+        elif tag == W + "instrText" and self.open_fields:
+            self.open_fields[-1].code.append(element.text or "")
         elif tag in (W + "br", W + "cr"):
             self._add(" ", format, line, "break")
             if element.get(W + "type") == "page":
                 self._notes.end_page()
         elif tag == W + "lastRenderedPageBreak":
             self._notes.end_page()
-        elif tag == W + "fldChar":
-            self._step_field(element, format, line)
-        elif tag == W + "instrText" and self.open_fields:
-            self.open_fields[-1].code.append(element.text or "")
+        elif tag == W + "sym":
+            shown = symbol(element.get(W + "font", ""), element.get(W + "char", ""))
+            self._add(shown, format._replace(in_capitals=False), line)
         elif tag in _REFERENCES and element.get(W + "customMarkFollows", "0") not in OFF:
             self._marked_next = _REFERENCES[tag], element.get(W + "id")
         elif tag in _REFERENCES:
@@ -102,27 +118,38 @@ class Runs:
             self.read(base, line)
         elif tag in _DRAWINGS and not format.is_hidden:
             line.boxes += _text_boxes(element)
+        elif tag in WRAPPERS:
+            self._read_run(chosen(element), format, line)
 
     def _add(self, text: str, format: RunFormat, line: Line, kind: SpanKind | None = None) -> None:
         if self._marked_next and text.strip():
             note, self._marked_next = self._marked_next, None
             self._cite(*note, text.strip(), format, line)
             return
-        removed = None
+        font, link, spans = format.font, self._link, line.spans
         if self.open_fields:
             inner = self.open_fields[-1]
             inner.has_result = inner.has_result or not inner.in_code
             if inner.hides:
                 inner.code.append(text if inner.in_code else "")
                 return
-            removed = inner.removed
+            font, link = (font._replace(removed=inner.removed), None) if inner.removed else (font, inner.link or link)
         if format.is_hidden or not text:
             return
-        if format.is_white and line.is_on_white:
-            removed = "hidden"
-        line.is_fitted = format.is_shifted and (line.is_fitted or not line.spans or not _SHIFTED_SCRIPT.fullmatch(text))
+        line.is_fitted = format.is_shifted and (line.is_fitted or not spans or not _SHIFTED_SCRIPT.fullmatch(text))
         kind = kind or ("text" if line.is_fitted else format.kind)
-        line.spans.append(Span(text.upper() if format.in_capitals else text, format.font, kind, removed))
+        if font.is_covered:
+            text, kind = blacked_out(text), "text"
+        elif format.in_capitals:
+            text = text.upper()
+        # Word divides runs anywhere, even between the digits of a raised 12.
+        last = spans[-1] if spans else None
+        if last and last.kind == kind and last.link == link and len(last.text) < _LONGEST_SPAN:
+            is_alike = last.font == font if kind == "text" else kind in _SCRIPTS and last.font.removed == font.removed
+            if is_alike:
+                last.text += text
+                return
+        spans.append(Span(text, font, kind, link))
 
     def _add_computed(self, text: str, format: RunFormat, line: Line) -> None:
         """A 7 and then a built half are `7 1/2`."""
@@ -157,7 +184,7 @@ def _text_boxes(drawing: Element) -> Iterator[Element]:
     if any(shape.tag.endswith("}docPr") and shape.get("hidden", "0") not in OFF for shape in shapes):
         return
     for shape in shapes:
-        if shape.tag == _BOX or shape.tag.endswith("/diagram}relIds"):
+        if shape.tag == W + "txbxContent" or shape.tag.endswith("/diagram}relIds"):
             yield shape
         elif "visibility:hidden" not in shape.get("style", ""):
             yield from _text_boxes(shape)

@@ -3,24 +3,40 @@
 from __future__ import annotations
 
 import re
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+from lexchunk.readers.markup.colours import BLACK, WHITE, concealment
 from lexchunk.readers.markup.fonts import Font, Setting
 from lexchunk.readers.word.blocks import SpanKind
-from lexchunk.readers.word.elements import OFF, Element, Properties, W, child, children, is_on, properties_of, value
+from lexchunk.readers.word.elements import (
+    KEY,
+    OFF,
+    Element,
+    Properties,
+    W,
+    child,
+    children,
+    is_on,
+    properties_of,
+    value,
+)
+from lexchunk.readers.word.palette import Backdrop, Palette
 from lexchunk.text.symbols import is_symbol_font
 
 _HEADING_NAME = re.compile(r"heading ?([1-9])")
-_COLOUR = re.compile(r"[0-9A-Fa-f]{6}")
 _LONGEST_CHAIN = 20
 # A character style that sets one of these reverses the paragraph style's, as italics do within italics (17.7.3).
 _TOGGLES = ("b", "i", "caps", "strike", "vanish")
+# These draw an edge round the letters, which shows them on a ground of their own colour.
+_EDGES = ("outline", "shadow", "emboss", "imprint")
 _MEASURE = re.compile(r"(-?\d{1,6}(?:\.\d{1,9})?)(pt|in|cm|mm|pc|pi)?")
 _POINTS = {"pt": 1, "in": 72, "cm": 72 / 2.54, "mm": 7.2 / 2.54, "pc": 12, "pi": 12}
 _HALF_POINT, _TWIP = 1 / 2, 1 / 20
 _SCRIPTS: dict[str | None, SpanKind] = {"superscript": "raised", "subscript": "lowered"}
 # Documents converted from PDF shift whole lines by a point or so, which raises nothing.
 _LEAST_SHIFT = 2
+_DARK = 0x60
 
 
 class RunFormat(NamedTuple):
@@ -29,8 +45,6 @@ class RunFormat(NamedTuple):
     is_shifted: bool
     """It is raised or lowered by a distance, and not as a superscript or subscript."""
     is_hidden: bool
-    is_white: bool
-    """White, with no shading or highlight of its own."""
     in_capitals: bool
     symbol_font: str | None
 
@@ -41,84 +55,103 @@ class Style(NamedTuple):
     name: str
     paragraph: Properties
     run: Properties
-    styles_first_row: bool = False
+    regions: dict[str, Properties]
+    """How a table's style colours the `wholeTable`, its `firstRow` and so on."""
 
 
 class Styles:
-    def __init__(self, root: Element | None) -> None:
+    def __init__(self, root: Element | None, palette: Palette) -> None:
         styles, defaults = children(root, "style"), child(root, "docDefaults")
         self._elements = {style.get(W + "styleId"): style for style in styles}
         marked = (style for style in styles if style.get(W + "default", "0") not in OFF)
         self.default_id: str | None = next(
             (style.get(W + "styleId") for style in marked if style.get(W + "type") == "paragraph"), None
         )
-        self._run_defaults = properties_of(child(child(defaults, "rPrDefault"), "rPr"))
-        self._resolved: dict[str | None, Style] = {None: Style("", {}, {})}
-        self._formats: dict[tuple[object, ...], RunFormat] = {}
+        self.palette = palette
+        self.run_defaults = properties_of(child(child(defaults, "rPrDefault"), "rPr"))
+        self._resolved: dict[str | None, Style] = {None: Style("", {}, {}, {})}
+        self.run_formats = cache(lambda style_id, backdrop: RunFormats(self, style_id, backdrop))
 
     def named(self, style_id: str | None, chain: int = 0) -> Style:
         if style_id not in self._resolved:
-            element = self._elements.get(style_id)
+            element: Element = self._elements.get(style_id)
             name = (value(element, "name") or style_id or "").lower()
             base = self.named(value(element, "basedOn") if chain < _LONGEST_CHAIN else None, chain + 1)
             heading = _HEADING_NAME.fullmatch(name)
             outline = {"outlineLvl": str(int(heading[1]) - 1)} if heading else {}
+            regions = dict(base.regions)
+            parts = children(element, "tblStylePr")
+            for part in (
+                [element, *parts] if parts or (element is not None and element.get(W + "type") == "table") else ()
+            ):
+                region = "wholeTable" if part is element else part.get(W + "type", "")
+                for holder in ("rPr", "tblPr", "tcPr"):
+                    regions[region] = regions.get(region, {}) | properties_of(child(part, holder))
             self._resolved[style_id] = Style(
                 name,
                 base.paragraph | outline | properties_of(child(element, "pPr")),
-                _laid(base.run, properties_of(child(element, "rPr"))),
-                base.styles_first_row
-                or any(part.get(W + "type") == "firstRow" for part in children(element, "tblStylePr")),
+                base.run | properties_of(child(element, "rPr")),
+                regions,
             )
         return self._resolved[style_id]
 
-    def run_format(self, paragraph_style: str | None, properties: tuple[tuple[str, str], ...]) -> RunFormat:
-        key = paragraph_style, properties
-        if key not in self._formats:
-            own = dict(properties)
-            outer, inner = self.named(paragraph_style).run, self.named(own.get("rStyle")).run
-            toggled = {name: str(int(is_on(outer, name) != is_on(inner, name))) for name in _TOGGLES if name in inner}
-            self._formats[key] = _run_format(_laid(self._run_defaults, outer, inner, toggled, own))
-        return self._formats[key]
 
+class RunFormats:
+    """The formats of the runs in paragraphs of one style, on one backdrop."""
 
-def _laid(*layers: Properties) -> Properties:
-    """Each over the one before. A typeface that is named replaces one that came from the theme."""
-    run: Properties = {}
-    for layer in layers:
-        if "rFonts.ascii" in layer:
-            run.pop("rFonts.asciiTheme", None)
-        run |= layer
-    return run
+    def __init__(self, styles: Styles, style_id: str | None, backdrop: Backdrop) -> None:
+        self._styles, self._ground = styles, backdrop.colour
+        self._outer = styles.named(style_id).run
+        self._inherited = styles.run_defaults | ({"color": backdrop.ink} if backdrop.ink else {}) | self._outer
+        self._known: dict[object, RunFormat] = {}
+        self.plain = self.with_properties({})
 
+    def of(self, element: Element | None) -> RunFormat:
+        """That of a run with this `rPr`."""
+        key = None if element is None else element.get(KEY)
+        format = self._known.get(key)
+        if format is None:
+            format = self.with_properties(properties_of(element))
+            if key:
+                self._known[key] = format
+        return format
 
-def _run_format(run: Properties) -> RunFormat:
-    size, shift = _points(run.get("sz"), _HALF_POINT), _points(run.get("position"), _HALF_POINT)
-    kind = _SCRIPTS.get(run.get("vertAlign"))
-    is_shifted = kind is None and abs(shift) >= _LEAST_SHIFT
-    face = run.get("rFonts.ascii") or run.get("rFonts.hAnsi") or ""
-    return RunFormat(
-        font=Font(
-            size,
-            bold=is_on(run, "b"),
-            italic=is_on(run, "i"),
-            underlined=is_on(run, "u"),
-            struck=is_on(run, "strike") or is_on(run, "dstrike"),
-            face=(run.get("rFonts.asciiTheme") or face).lower(),
-            colour=int(run["color"], 16) if _COLOUR.fullmatch(run.get("color", "")) else 0,
-        ),
-        kind=kind or ("text" if not is_shifted else "raised" if shift > 0 else "lowered"),
-        is_shifted=is_shifted,
-        is_hidden=is_on(run, "vanish"),
-        is_white=run.get("color", "").upper() == "FFFFFF" and not is_shaded(run) and not is_on(run, "highlight"),
-        in_capitals=is_on(run, "caps"),
-        symbol_font=face if is_symbol_font(face) else None,
-    )
+    def with_properties(self, own: Properties) -> RunFormat:
+        key = tuple(own.items())
+        if key not in self._known:
+            inner = self._styles.named(own.get("rStyle")).run
+            toggled = {
+                name: str(int(is_on(self._outer, name) != is_on(inner, name))) for name in _TOGGLES if name in inner
+            }
+            self._known[key] = self._format(self._inherited | inner | toggled | own)
+        return self._known[key]
 
+    def _format(self, run: Properties) -> RunFormat:
+        on = {name for name, text in run.items() if text not in OFF}
+        size, shift = _points(run.get("sz"), _HALF_POINT), _points(run.get("position"), _HALF_POINT)
+        kind = _SCRIPTS.get(run.get("vertAlign"))
+        is_shifted = kind is None and abs(shift) >= _LEAST_SHIFT
+        face = self._styles.palette.face(run.get("rFonts") or run.get("rFonts.hAnsi") or "")
+        ink, is_covered, is_unseen = self._ink(run, has_edges=not on.isdisjoint(_EDGES))
+        removed = "hidden" if is_unseen else "struck" if "strike" in on or "dstrike" in on else None
+        return RunFormat(
+            font=Font(size, "b" in on, "i" in on, "u" in on, face.lower(), ink, removed, is_covered),
+            kind=kind or ("text" if not is_shifted else "raised" if shift > 0 else "lowered"),
+            is_shifted=is_shifted,
+            is_hidden="vanish" in on,
+            in_capitals="caps" in on,
+            symbol_font=face if is_symbol_font(face) else None,
+        )
 
-def is_shaded(properties: Properties) -> bool:
-    is_filled = properties.get("shd.fill", "auto").lower() not in ("auto", "ffffff")
-    return is_filled or properties.get("shd.val", "clear") not in ("clear", "nil")
+    def _ink(self, run: Properties, *, has_edges: bool) -> tuple[int, bool, bool]:
+        """The colour, and how it is concealed. The automatic one is white on dark shading, but not on a highlight."""
+        palette = self._styles.palette
+        shading, highlight = palette.shaded(run, self._ground), palette.colour(run.get("highlight", ""))
+        ground, ink = shading if highlight is None else highlight, palette.colour(run.get("color", ""))
+        if ink is None:
+            ink = WHITE if shading is not None and max(shading.to_bytes(3)) < _DARK else BLACK
+        is_covered, is_unseen = concealment(ink, ground, is_bar=ground != self._ground)
+        return ink, is_covered, is_unseen and not has_edges
 
 
 def setting_of(paragraph: Properties) -> Setting:
@@ -126,6 +159,7 @@ def setting_of(paragraph: Properties) -> Setting:
     return Setting(paragraph.get("jc") == "center", _points(paragraph.get("ind.left"), _TWIP) + first_line)
 
 
+@lru_cache(maxsize=1024)
 def _points(measure: str | None, unit: float) -> float:
     match = _MEASURE.fullmatch(measure) if measure else None
     return round(float(match[1]) * _POINTS.get(match[2], unit), 2) if match else 0

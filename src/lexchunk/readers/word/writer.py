@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import groupby
+from collections.abc import Iterable
 
-from lexchunk.readers.markup.fonts import FLUSH, PLAIN
+from lexchunk.readers.markup.fonts import FLUSH, PLAIN, Font
 from lexchunk.readers.markup.layout import Layout
 from lexchunk.readers.word import tables
 from lexchunk.readers.word.blocks import Block, Paragraph, Span, Table
@@ -56,7 +55,7 @@ class Writer:
         layout.close(opened)
 
     def write_removed(self, text: str, reason: str) -> None:
-        self._write_paragraph(Paragraph([Span(text, removed=reason)]))
+        self._write_paragraph(Paragraph([Span(text, Font(removed=reason))]))
 
     def _write_paragraph(self, paragraph: Paragraph) -> None:
         layout, style = self.layout, paragraph.style
@@ -65,8 +64,6 @@ class Writer:
         ranges = [layout.open("quotation")] if "quot" in style else []
         if style == "toc heading" or (style.startswith("toc ") and _PAGE_AT_END.search(paragraph.text)):
             ranges.append(layout.open("removed", "contents"))
-        elif paragraph.label and paragraph.spans and all(span.removed for span in paragraph.spans):
-            ranges.append(layout.open("removed", paragraph.spans[0].removed))
         self._write_words(paragraph, marks_label=not self._in_note)
         if paragraph.spans or paragraph.label:
             self._end_block()
@@ -99,8 +96,10 @@ class Writer:
 
     def _write_words(self, paragraph: Paragraph, *, marks_label: bool) -> None:
         layout, label, spans = self.layout, paragraph.label, paragraph.spans
+        anchors = [layout.open("anchor", name) for name in paragraph.anchors]
         if label:
-            layout.font = label.font
+            is_removed = spans and spans[0].font.removed != "struck" and all(span.font.removed for span in spans)
+            layout.font = label.font._replace(removed=spans[0].font.removed) if is_removed else label.font
             if marks_label and label.level is not None:
                 layout.write_label(label.text, label.level)
             else:
@@ -110,28 +109,33 @@ class Writer:
             self._write_spans(spans[: paragraph.title_spans])
             layout.close(opened)
         self._write_spans(spans[paragraph.title_spans :])
+        for opened in anchors:
+            layout.close(opened)
 
     def _write_spans(self, spans: list[Span]) -> None:
-        layout = self.layout
-        if any(span.kind == "marker" for span in spans):
-            spans = _without_brackets_round_markers(spans)
-        for reason, stretch in groupby(spans, lambda span: span.removed):
-            opened = layout.open("removed", reason) if reason else None
-            for text, layout.font, kind, _ in _joined(stretch):
-                if kind == "text":
-                    layout.write(text)
-                elif len(text) > _LONGEST_SCRIPT:
-                    layout.write(f" {text} ")
-                elif kind == "marker":
-                    layout.write_marker(text)
-                elif kind == "raised":
-                    layout.write_raised(text)
-                elif kind == "lowered":
-                    layout.write_lowered(text)
-                elif kind == "break":
-                    layout.break_line()
-            if opened:
-                layout.close(opened)
+        layout, link = self.layout, None
+        if len(spans) > 2:
+            _drop_brackets_round_markers(spans)
+        for span in spans:
+            if span.link != (link and link.label):
+                if link:
+                    layout.close(link)
+                link = layout.open("link", span.link) if span.link else None
+            text, layout.font, kind = span.text, span.font, span.kind
+            if kind == "text":
+                layout.write(text)
+            elif len(text) > _LONGEST_SCRIPT:
+                layout.write(f" {text} ")
+            elif kind == "marker":
+                layout.write_marker(text)
+            elif kind == "raised":
+                layout.write_raised(text)
+            elif kind == "lowered":
+                layout.write_lowered(text)
+            elif kind == "break":
+                layout.break_line()
+        if link:
+            layout.close(link)
 
     def _end_block(self) -> None:
         self.layout.release_block()
@@ -143,41 +147,22 @@ def _is_clause(text: str) -> bool:
     return is_sentence or len(text) > _LONGEST_HEADING or bool(_LIST_ITEM_END.search(text[-5:]))
 
 
-def _joined(spans: Iterable[Span]) -> Iterator[Span]:
-    """Word divides runs anywhere, even between the digits of a raised 12."""
-
-    def likeness(span: Span) -> object:
-        if span.kind in ("raised", "lowered"):
-            return span.kind, span.font.struck
-        return span.font if span.kind == "text" else object()
-
-    for _, group in groupby(spans, likeness):
-        first, *rest = group
-        yield first._replace(text="".join([first.text, *[span.text for span in rest]])) if rest else first
-
-
-def _without_brackets_round_markers(spans: list[Span]) -> list[Span]:
+def _drop_brackets_round_markers(spans: list[Span]) -> None:
     """A marker is written in brackets anyway, so the typed ones of `(1)` or `[1]` would be doubled."""
-    spans = list(spans)
-    for index in range(1, len(spans) - 1):
-        before, marker, after = spans[index - 1 : index + 2]
+    for before, marker, after in zip(spans, spans[1:], spans[2:], strict=False):
         if marker.kind == "marker" and after.text and after.text[0] == _BRACKETS.get(before.text[-1:]):
-            spans[index - 1], spans[index + 1] = (
-                before._replace(text=before.text[:-1]),
-                after._replace(text=after.text[1:]),
-            )
-    return spans
+            before.text, after.text = before.text[:-1], after.text[1:]
 
 
 def _after_label(spans: list[Span], label: str) -> list[Span]:
     """A note's first words, less its label: Word's own, with any brackets or stop typed round it, or a typed one."""
-    spans = list(_joined(spans))
     for index, span in enumerate(spans[:3]):
         is_typed = span.text.lstrip().startswith(label) and (span.kind == "raised" or not label.isalnum())
         if span.kind == "note_label" or (label and is_typed):
-            own = span._replace(text=span.text.lstrip().removeprefix(label), kind="text")
+            own = Span(span.text.lstrip().removeprefix(label), span.font)
             first, *rest = [own, *spans[index + 1 :]] if own.text else spans[index + 1 :] or [own]
-            return [first._replace(text=re.sub(r"\A[.)\]](?!\S)", "", first.text)), *rest]
+            first.text = re.sub(r"\A[.)\]](?!\S)", "", first.text)
+            return [first, *rest]
         if span.text.strip(" (["):
             break
     return spans

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
@@ -11,18 +12,26 @@ import tinycss2
 
 from lexchunk.readers.markup.elements import Element, named
 
+UNKNOWN = "unknown()"
+"""Stands for a value that we can't work out. It hides nothing and numbers nothing."""
 _PROPERTIES = re.compile(
     r"""display|visibility|opacity|position|top|bottom|left|clip|clip-path|overflow|(?:max-)?height|content|mso-hide
-    |font(?:-(?:size|weight|style|family))?|text-(?:decoration(?:-line)?|align|indent)|vertical-align|white-space
-    |color|float|(?:min-)?width|(?:margin|padding)(?:-left|-right)?
+    |font(?:-(?:size|weight|style|family))?|text-(?:decoration(?:-line)?|align|indent|shadow)|vertical-align|white-space
+    |color(?:-scheme)?|background(?:-color|-image)?|-webkit-text-(?:fill-color|stroke)|(?:-webkit-)?animation(?:-name)?
+    |z-index|float|(?:min-)?width|(?:margin|padding)(?:-left|-right)?
     |list-style(?:-type)?|counter-(?:reset|set|increment)|(?:page-)?break-(?:before|after)
     """,
     re.VERBOSE,
 )
+_NEEDS_PARSER = re.compile(r"""[\\{}!("'@\[]|/\*""")
 # The document is read as on a wide screen, with no preferences set.
-_OTHER_MEDIA = re.compile(r"print|speech|aural|max-(?:device-)?width|prefers-|forced-|portrait", re.IGNORECASE)
-_LAYERS = ("supports", "layer")
+_SCREEN_WIDTH = 1280
+_WIDTH = re.compile(r"\((min|max)-(?:device-)?width:([\d.]{1,8}(?<=\d))(px|r?em)\)")
+_OUR_MEDIA = re.compile(r"|screen|all|\(.*(?:landscape|no-preference|:light)\)")
+_OTHER_MEDIA = re.compile(r"[a-z]++|\((?:prefers-|forced-|.*portrait).*")
+_CONDITIONS = ("media", "layer", "supports", "container", "scope")
 _DEEPEST_RULE = 8
+_LONGEST_SELECTOR = 10_000
 
 
 class Declaration(NamedTuple):
@@ -43,57 +52,117 @@ class Matched(NamedTuple):
     marker: Declarations = ()
 
 
+class _Rule(NamedTuple):
+    selectors: str = ""
+    declarations: Declarations = ()
+    is_sure: bool = True
+    """It depends on no condition that we can't work out."""
+    is_layered: bool = False
+
+
 @lru_cache(maxsize=4096)
 def parse_style(style: str) -> Declarations:
-    return _declarations(style)
+    if _NEEDS_PARSER.search(style):
+        return _declarations(tinycss2.parse_blocks_contents(style, True, True))
+    pairs = (each.partition(":") for each in style.split(";"))
+    named = ((name.strip().lower(), value.strip()) for name, _, value in pairs)
+    return tuple(Declaration(name, value, False) for name, value in named if value and _PROPERTIES.fullmatch(name))
 
 
-def match_sheets(root: Element, *, is_xml: bool) -> dict[Element, Matched]:
+def match_sheets(root: Element) -> dict[Element, Matched]:
     """The elements that some rule applies to."""
-    sheets = (style.text for style in named(root, "style") if style.text and _is_for_screen(style.get("media") or ""))
-    rules = [rule for sheet in sheets for rule in _rules(tinycss2.parse_stylesheet(sheet, True, True))]
+    rules = [
+        rule
+        for style in named(root, "style")
+        if style.text and (applies := _applies(style.get("media") or "")) is not False
+        for rule in _rules(tinycss2.parse_stylesheet(style.text, True, True), _Rule(is_sure=bool(applies)))
+    ]
     if not rules:
         return {}
     import cssselect2  # Most documents have no style sheet.
 
-    matcher = cssselect2.Matcher()
-    for index, (selectors, _) in enumerate(rules):
+    from lexchunk.readers.markup.css.selectors import Selectors
+
+    selectors, found = Selectors(root), []
+    for index, rule in enumerate(rules):
         try:
-            for selector in cssselect2.compile_selector_list(selectors):
-                matcher.add_selector(selector, index)
-        except (cssselect2.SelectorError, SyntaxError, RecursionError, MemoryError):
+            found += [
+                ((not rule.is_layered, each.specificity), (index, each.pseudo_element or "own"), elements)
+                for each in cssselect2.parser.parse(rule.selectors)
+                if (elements := selectors.matching(each.parsed_tree))
+            ]
+        except (cssselect2.SelectorError, RecursionError):
             continue  # A browser too ignores a rule whose selector it can't read.
+    uses = defaultdict(list)
+    for _, use, elements in sorted(found, key=lambda each: each[0]):
+        for element in elements:
+            uses[element].append(use)
 
     @cache
-    def combined(found: tuple[tuple[Any, int, str | None, int], ...]) -> Matched:
-        return Matched._make(
-            tuple(each for _, _, pseudo, index in found if (pseudo or "own") == part for each in rules[index][1])
-            for part in Matched._fields
-        )
+    def combined(own: tuple[tuple[int, str], ...]) -> Matched:
+        return Matched._make(_in_order([rules[index] for index, to in own if to == part]) for part in Matched._fields)
 
-    wrap = cssselect2.ElementWrapper.from_xml_root if is_xml else cssselect2.ElementWrapper.from_html_root
-    wrappers = wrap(root).iter_subtree()
-    return {each.etree_element: combined(tuple(found)) for each in wrappers if (found := matcher.match(each))}
+    return {element: combined(tuple(own)) for element, own in uses.items()}
 
 
-def _rules(nodes: Iterable[Any], depth: int = 0) -> Iterator[tuple[Any, Declarations]]:
-    for node in nodes:
-        if node.type == "qualified-rule":
-            if declarations := _declarations(node.content):
-                yield node.prelude, declarations
-        elif node.type == "at-rule" and node.content and depth < _DEEPEST_RULE:
-            name = node.lower_at_keyword
-            if name in _LAYERS or (name == "media" and _is_for_screen(tinycss2.serialize(node.prelude))):
-                yield from _rules(tinycss2.parse_rule_list(node.content, True, True), depth + 1)
+def _in_order(rules: list[_Rule]) -> Declarations:
+    """We don't follow the order of layers, so where two of their rules disagree the value is unknown."""
+    declarations: list[Declaration] = []
+    values: dict[str, str] = {}
+    for rule in rules:
+        for each in rule.declarations:
+            is_doubtful = values.get(each.name, each.value if rule.is_sure else "") != each.value
+            values[each.name] = UNKNOWN if is_doubtful and (rule.is_layered or not rule.is_sure) else each.value
+            declarations.append(each._replace(value=values[each.name]))
+    return tuple(declarations)
 
 
-def _is_for_screen(media: str) -> bool:
-    return any(bool(_OTHER_MEDIA.search(query)) == query.strip().startswith("not ") for query in media.split(","))
+def _rules(nodes: Iterable[Any], outer: _Rule, depth: int = 0) -> Iterator[_Rule]:
+    """`outer` is the rule that they are nested in."""
+    nodes = list(nodes)
+    if outer.selectors and (declarations := _declarations(nodes)):
+        yield outer._replace(declarations=declarations)
+    for node in nodes if depth < _DEEPEST_RULE else ():
+        name = node.lower_at_keyword if node.type == "at-rule" else node.type
+        if name not in ("qualified-rule", *_CONDITIONS) or not node.content:
+            continue
+        prelude = tinycss2.serialize(node.prelude).strip()
+        if name == "layer":
+            inner = outer._replace(is_layered=True)
+        elif name != "qualified-rule":
+            applies = _applies(prelude) if name == "media" else None
+            if applies is False:
+                continue
+            inner = outer._replace(is_sure=outer.is_sure and bool(applies))
+        elif outer.selectors and (prelude.count("&") + 1) * len(outer.selectors) < _LONGEST_SELECTOR:
+            nested = prelude if "&" in prelude else ",".join(f"& {each}" for each in prelude.split(","))
+            inner = outer._replace(selectors=nested.replace("&", f":is({outer.selectors})"))
+        elif outer.selectors:
+            continue
+        else:
+            inner = outer._replace(selectors=prelude)
+        yield from _rules(tinycss2.parse_blocks_contents(node.content, True, True), inner, depth + 1)
 
 
-def _declarations(source: Any) -> Declarations:
+def _applies(media: str) -> bool | None:
+    """None if we can't tell."""
+    answers = set()
+    for query in media.lower().split(","):
+        words = query.strip().removeprefix("only ")
+        parts = {_holds("".join(part.split())) for part in re.split(r"\band\b", words.removeprefix("not "))}
+        answers.add(None if None in parts and False not in parts else (False in parts) == words.startswith("not "))
+    return True if True in answers else None if None in answers else False
+
+
+def _holds(condition: str) -> bool | None:
+    if (match := _WIDTH.fullmatch(condition)) and match[2].count(".") < 2:
+        return (float(match[2]) * (1 if match[3] == "px" else 16) <= _SCREEN_WIDTH) == (match[1] == "min")
+    return True if _OUR_MEDIA.fullmatch(condition) else False if _OTHER_MEDIA.fullmatch(condition) else None
+
+
+def _declarations(nodes: Iterable[Any]) -> Declarations:
     return tuple(
         Declaration(node.lower_name, tinycss2.serialize(node.value).strip(), node.important)
-        for node in tinycss2.parse_blocks_contents(source, True, True)
+        for node in nodes
         if node.type == "declaration" and _PROPERTIES.fullmatch(node.lower_name)
     )

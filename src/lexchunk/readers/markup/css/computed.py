@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 
-from tinycss2.color3 import RGBA, parse_color
-
-from lexchunk.readers.markup.css.cascade import Declarations
+from lexchunk.readers.markup.css.cascade import UNKNOWN, Declarations
+from lexchunk.readers.markup.css.paint import Paint, background_parts, painted
 from lexchunk.readers.markup.fonts import FLUSH, PLAIN, Font, Setting
 from lexchunk.text.symbols import is_symbol_font
 
@@ -24,7 +24,8 @@ _LENGTH = re.compile(r"([-+]?(?:\d{1,6}(?:\.\d{0,20})?|\.\d{1,20}))([a-z%]{0,3})
 _FONT_SIZE = re.compile(r"(?<!\S)([\d.]{1,12}(?:[a-z]{2,3}|%)|0|(?:x+-)?(?:small|large)|medium)(?:/\S+)?(?!\S)")
 _BOLD = re.compile(r"(?<!\S)(?:bold|bolder|[6-9]00)(?!\S)")
 _CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)")
-_LIST_POSITION = re.compile(r"\b(?:inside|outside)\b|url\([^()]*+\)")
+_LIST_PART = re.compile(r""""[^"]*+"|'[^']*+'|[\w-]++(?:\([^()]*+\))?""")
+_NOT_A_LIST_TYPE = re.compile(r"(?:inside|outside|none)\Z|url\(", re.IGNORECASE)
 _DISPLAYS = {
     **dict.fromkeys(("block", "list-item", "table", "flow-root"), "block"),
     **dict.fromkeys(("flex", "grid", "table-row"), "row"),
@@ -32,6 +33,10 @@ _DISPLAYS = {
 }
 # Filings part a label from its text by padding alone. Less than this is kerning.
 _NARROWEST_GAP = 2
+_ON_PAPER = Paint()
+# An animation may end with any of these changed, as when a page fades in.
+_ANIMATED = ("opacity", "visibility", "height", "max-height", "left", "top", "clip", "clip-path", "font-size", "color")
+_ANIMATIONS = ("animation", "animation-name", "-webkit-animation", "-webkit-animation-name")
 _KEEPS_LINES = ("pre", "pre-wrap", "pre-line", "break-spaces")
 
 
@@ -42,6 +47,8 @@ class Style:
     font: Font = PLAIN
     setting: Setting = FLUSH
     margin: float = 0
+    paint: Paint = _ON_PAPER
+    is_struck: bool = False
     symbol_font: str = ""
     is_visible: bool = True
     is_shrunk: bool = False
@@ -71,13 +78,22 @@ def cascaded(declarations: Declarations) -> dict[str, str]:
         if name == "font" and (size := _FONT_SIZE.search(value)):
             values["font-weight"] = values["font-style"] = value[: size.start()]
             values["font-size"], values["font-family"] = size[1], value[size.end() :]
+        elif name == "font":
+            values["font-size"] = value
+        elif name == "background":
+            values["background-color"], values["background-image"] = background_parts(value)
         elif name in ("margin", "padding") and (sides := value.split()):
+            values[name] = sides[0]
             values[f"{name}-right"] = sides[min(len(sides) - 1, 1)]
             values[f"{name}-left"] = sides[3] if len(sides) > 3 else values[f"{name}-right"]
         elif name == "list-style":
-            values["list-style-type"] = _LIST_POSITION.sub("", value).strip() or "disc"
+            # `none` may stand for the picture, for the type or for both.
+            kinds = [part for part in _LIST_PART.findall(value) if not _NOT_A_LIST_TYPE.match(part)]
+            values["list-style-type"] = kinds[0] if kinds else "none"
         else:
             values[name.removeprefix("page-").removesuffix("-line")] = value
+    if any(values.get(name, "none") != "none" for name in _ANIMATIONS):
+        values |= {name: UNKNOWN for name in _ANIMATED if name in values}
     return {name: value for name, value in values.items() if value != "inherit"}
 
 
@@ -85,15 +101,19 @@ def derive(parent: Style, declarations: Declarations, *, is_inline: bool) -> Sty
     values = cascaded(declarations)
     get = values.get
     size = _points(_SIZE_WORDS.get(get("font-size", ""), get("font-size")), parent.font.size, parent.font.size)
-    font = _font(parent.font, values, size or parent.font.size)
     display = "float" if get("float") == "left" else _DISPLAYS.get(get("display", ""), "")
+    is_inline_box = display == "inline" or (is_inline and display not in ("block", "row"))
+    paint = painted(parent.paint, values, is_inline=is_inline_box)
+    # An element can't undo the lines that its parent draws.
+    is_struck = parent.is_struck or "line-through" in get("text-decoration", "")
+    font = _font(parent.font, values, size or parent.font.size, paint, is_struck=is_struck)
     left, right = (
         sum(_points(get(f"{box}-{side}"), font.size) or 0 for box in ("margin", "padding"))
         for side in ("left", "right")
     )
     has_width = get("display") != "inline" and ("width" in values or "min-width" in values) and bool(display)
     margin, setting = parent.margin, parent.setting
-    if display in ("block", "row") or not (is_inline or display == "inline"):
+    if not is_inline_box:
         margin += left
         first_line = _points(get("text-indent"), font.size)
         indent = margin + (setting.indent - parent.margin if first_line is None else first_line)
@@ -105,9 +125,11 @@ def derive(parent: Style, declarations: Declarations, *, is_inline: bool) -> Sty
         font=font,
         setting=setting,
         margin=margin,
+        paint=paint,
+        is_struck=is_struck,
         symbol_font=family if is_symbol_font(family) else "",
         is_visible=values["visibility"] not in ("hidden", "collapse") if "visibility" in values else parent.is_visible,
-        is_shrunk=parent.is_shrunk if size is None else size == 0,
+        is_shrunk=size == 0 or (parent.is_shrunk and _is_relative(get("font-size", "100%"))),
         is_preformatted=values["white-space"] in _KEEPS_LINES if "white-space" in values else parent.is_preformatted,
         list_style=get("list-style-type", parent.list_style),
         is_absent=_is_absent(values),
@@ -121,25 +143,24 @@ def derive(parent: Style, declarations: Declarations, *, is_inline: bool) -> Sty
     )
 
 
-def _font(parent: Font, values: dict[str, str], size: float) -> Font:
-    weight, slant, lines = values.get("font-weight"), values.get("font-style"), values.get("text-decoration", "")
+def _font(parent: Font, values: dict[str, str], size: float, paint: Paint, *, is_struck: bool) -> Font:
+    weight, slant = values.get("font-weight"), values.get("font-style")
+    is_covered, is_unseen = paint.concealment()
     return Font(
         size=round(size, 1),
         bold=parent.bold if weight is None else bool(_BOLD.search(weight)),
         italic=parent.italic if slant is None else "italic" in slant or "oblique" in slant,
-        # An element can't undo the lines that its parent draws.
-        underlined=parent.underlined or "underline" in lines,
-        struck=parent.struck or "line-through" in lines,
+        underlined=parent.underlined or "underline" in values.get("text-decoration", ""),
         face=values.get("font-family", parent.face).partition(",")[0].strip(" '\""),
-        colour=_colour(values.get("color", ""), parent.colour),
+        colour=paint.ink or 0,
+        removed="hidden" if is_unseen else "struck" if is_struck else None,
+        is_covered=is_covered,
     )
 
 
-def _colour(value: str, inherited: int) -> int:
-    colour = parse_color(value) if value else None
-    if not isinstance(colour, RGBA):
-        return inherited
-    return int.from_bytes(round(255 * min(max(part, 0), 1)) for part in colour[:3])
+def _is_relative(size: str) -> bool:
+    match = _LENGTH.fullmatch(_SIZE_WORDS.get(size, size))
+    return match is not None and match[2] in _SHARES
 
 
 def _is_absent(values: dict[str, str]) -> bool:
@@ -167,6 +188,7 @@ def _script(values: dict[str, str], *, is_smaller: bool) -> str:
     return "" if not rise else "raised" if rise > 0 else "lowered"
 
 
+@lru_cache(maxsize=4096)
 def _points(length: str | None, font_size: float, whole: float = _PAGE_WIDTH) -> float | None:
     """`whole` is what a percentage is of."""
     match = _LENGTH.fullmatch(length or "")

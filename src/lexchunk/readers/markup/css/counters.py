@@ -15,11 +15,12 @@ from lexchunk.readers.markup.elements import Element, name_of
 from lexchunk.readers.markup.numerals import numeral
 
 _ITEM = "list-item"
+_ANY = "*"
 _LISTS = ("ol", "ul", "menu", "dir")
 _CHANGE = re.compile(r"([A-Za-z_][\w-]*+)(?:\s++(-?\d{1,8}))?")
+_FUNCTION = re.compile(r"[\w-]*+\(.*\)")
 _INTEGER = re.compile(r"\s*+([-+]?\d{1,8})")
-_UNNUMBERED = frozenset({"none", "disc", "circle", "square", "disclosure-open", "disclosure-closed", "initial"})
-_NUMERALS = {"lower-roman": "i", "upper-roman": "I", "decimal-leading-zero": "01"}
+_NUMERALS = {"": "1", "decimal": "1", "lower-roman": "i", "upper-roman": "I", "decimal-leading-zero": "01"}
 _LATIN = "abcdefghijklmnopqrstuvwxyz"
 _ALPHABETS = {
     **dict.fromkeys(("lower-alpha", "lower-latin"), _LATIN),
@@ -36,6 +37,8 @@ class Counters:
         """For each name, the counters in scope, outermost first."""
         self._made: list[tuple[int, str, bool]] = []
         """For each counter: the depth of the element that made it, its name, and whether it ends with that element."""
+        self._unknown: set[str] = set()
+        """The counters whose values we can't work out."""
         self.deepest = 0
 
     @property
@@ -59,7 +62,12 @@ class Counters:
 
     def _count(self, element: Element, values: dict[str, str], depth: int) -> None:
         """Applies the counter properties of an element, or of the text generated before it."""
-        resets, steps, settings = (dict(_changes(values.get(f"counter-{how}", ""))) for how in _CHANGES)
+        changes = [values.get(f"counter-{how}", "") for how in _CHANGES]
+        for change in changes:
+            if "(" in change:  # Where even the name is not given, it may be any of them.
+                names = [name for name, _ in _changes(_FUNCTION.sub("", change))]
+                self._unknown.update(names or [_ANY])
+        resets, steps, settings = (dict(_changes(change)) for change in changes)
         if name_of(element) in _LISTS and "content" not in values and resets.get(_ITEM) is None:
             resets[_ITEM] = _before_first_item(element)
         if values.get("display") == _ITEM:
@@ -87,23 +95,30 @@ class Counters:
         kind = style.list_style
         if kind.startswith(('"', "'")):
             return self._generated(kind, None)
-        return "" if kind.lower() in _UNNUMBERED else f"{_spelled(self._values[_ITEM][-1], kind)}."
+        return self._generated(f'counter({_ITEM}, {kind}) "."', None)
 
     def _generated(self, content: str, element: Element | None) -> str:
         """The value of a `content` property. Bullets and icons, which have no letter or digit, are left out."""
-        text = "".join(self._piece(token, element) for token in _tokens(content))
+        pieces = [self._piece(token, element) for token in _tokens(content)]
+        text = "" if None in pieces else "".join(filter(None, pieces))
         return text if any(char.isalnum() or char in "§¶$%()[]“”" for char in text) else ""
 
-    def _piece(self, token: Any, element: Element | None) -> str:
+    def _piece(self, token: Any, element: Element | None) -> str | None:
+        """None for what we can't work out."""
         if token.type != "function":
             return str(token.value) if token.type == "string" else ""
         name, *rest = [each.value for each in token.arguments if each.type in ("ident", "string")] or [""]
+        if token.lower_name == "attr":
+            return "" if element is None else dict(element.attrib).get(name, "")
+        is_known = name not in self._unknown and _ANY not in self._unknown
+        if not is_known or any(each.type == "function" for each in token.arguments):
+            return None
         levels = self._values[name][-_MOST_LEVELS:] or [0]
         if token.lower_name == "counter":
             return _spelled(levels[-1], "".join(rest))
-        if token.lower_name == "counters" and rest:
-            return str(rest[0]).join(_spelled(level, "".join(rest[1:])) for level in levels)
-        return dict(element.attrib).get(name, "") if token.lower_name == "attr" and element is not None else ""
+        if token.lower_name == "counters" and rest and _spelled(1, kind := "".join(rest[1:])):
+            return str(rest[0]).join(_spelled(level, kind) or "" for level in levels)
+        return "" if token.lower_name == "url" else None
 
     def _reset(self, name: str, value: int, depth: int) -> None:
         for index in range(len(self._made) - 1, -1, -1):
@@ -150,9 +165,11 @@ def _integer(text: str | None) -> int | None:
     return int(match[1]) if match else None
 
 
-def _spelled(number: int, kind: str) -> str:
-    """A browser follows `z` with `aa`, `ab`, and uses digits for a style that it doesn't know."""
+def _spelled(number: int, kind: str) -> str | None:
+    """None for a bullet, and for a style that we don't know. A browser follows `z` with `aa`, `ab`."""
     alphabet = _ALPHABETS.get(kind.lower())
+    if alphabet is None and kind.lower() not in _NUMERALS:
+        return None
     if alphabet is None or number < 1:
         return numeral(number, _NUMERALS.get(kind.lower(), "1"))
     letters = ""

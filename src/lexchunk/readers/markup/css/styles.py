@@ -2,22 +2,27 @@
 
 from __future__ import annotations
 
-from lexchunk.readers.markup.css.cascade import Matched, match_sheets, parse_style
+import re
+
+from lexchunk.readers.markup.css.cascade import UNKNOWN, Matched, match_sheets, parse_style
 from lexchunk.readers.markup.css.computed import BROWSER_SIZE, Style, derive
+from lexchunk.readers.markup.css.paint import Paint
 from lexchunk.readers.markup.elements import Element, classes_of, name_of
 from lexchunk.readers.markup.fonts import Font
 
 _LIST_TYPES = {"1": "decimal", "a": "lower-alpha", "A": "upper-alpha", "i": "lower-roman", "I": "upper-roman"}
 _FONT_SIZES = ("x-small", "small", "medium", "large", "x-large", "xx-large", "xxx-large")
-_HINTS = frozenset({"hidden", "align", "type", "size", "face", "color", "changed"})
+_HINTS = frozenset({"hidden", "align", "type", "size", "face", "color", "bgcolor", "background", "text", "changed"})
 _PANEL_WORDS = ("collaps", "accordion", "tab-pane", "tabpanel", "tab-content")
 _NO_RULES = Matched()
 
 
 class Styles:
     def __init__(self, root: Element, *, is_xml: bool) -> None:
-        self.initial = Style(font=Font(size=0 if is_xml else BROWSER_SIZE))
-        self.matched = match_sheets(root, is_xml=is_xml)
+        self._lacks_sheets = links_to_sheets(root)
+        paint = Paint(ground=None, is_assumed=True) if self._lacks_sheets else Paint()
+        self.initial = Style(font=Font(size=0 if is_xml else BROWSER_SIZE), paint=paint)
+        self.matched = match_sheets(root)
         self.generates = any(any(each[1:]) for each in self.matched.values())
         self._root = root
         self._known: dict[tuple[Style, str, str, int, bool], Style] = {}
@@ -30,6 +35,8 @@ class Styles:
             inline = element.get("style", "")
             if not _HINTS.isdisjoint(names):
                 css += _hints(element)
+            if self._lacks_sheets and parent.paint.ground is not None and "class" in names:
+                css = f"background-color:{UNKNOWN};{css}"
         matched = self.matched.get(element, _NO_RULES)
         key = (parent, css, inline, id(matched), is_inline)
         style = self._known.get(key)
@@ -68,5 +75,18 @@ def _hints(element: Element) -> str:
             number = int(size) + 3 * (size[0] in "+-")
             css += f";font-size:{_FONT_SIZES[min(max(number, 1), 7) - 1]}"
         css += f";font-family:{get('face')}" if get("face") else ""
-        css += f";color:{get('color')}" if get("color") else ""
-    return css
+    if name in ("font", "body") and (colour := get("color" if name == "font" else "text")):
+        css += f";color:{_hashed(colour)}"
+    if get("bgcolor"):
+        css += f";background-color:{_hashed(get('bgcolor'))}"
+    return css + f";background-image:{UNKNOWN}" * bool(get("background"))
+
+
+def _hashed(colour: str) -> str:
+    """An attribute may leave out the `#`."""
+    return f"#{colour}" if re.fullmatch(r"[0-9A-Fa-f]{6}", colour) else colour
+
+
+def links_to_sheets(root: Element) -> bool:
+    is_linked = any("stylesheet" in link.get("rel", "").lower() for link in root.iter("{*}link"))
+    return is_linked or any("@import" in (style.text or "") for style in root.iter("{*}style"))

@@ -10,7 +10,12 @@ from lexchunk.readers.markup.elements import Element, all_text, name_of, short_t
 from lexchunk.readers.markup.links import declare_linked_notes
 from lexchunk.readers.markup.mathml import one_line
 from lexchunk.readers.markup.roles import BLOCK, FOOTNOTE, INLINE, MARKER, SKIP, Role, Vocabulary, shown_as
-from lexchunk.readers.markup.saved_pages import stand_in_for_sheets
+from lexchunk.readers.markup.saved_pages import (
+    COOKIE_BANNER,
+    declare_comments,
+    declare_cookie_banners,
+    stand_in_for_sheets,
+)
 
 LONGEST_HEADING = 400
 _LONGEST_BOILERPLATE = {"nav": 3000, "footer": 300}
@@ -21,14 +26,18 @@ _ARIA = {
     "doc-footnote": FOOTNOTE,
     "doc-endnote": FOOTNOTE,
     "doc-toc": roles.CONTENTS,
+    "comment": roles.COMMENT,
+    COOKIE_BANNER: roles.BOILERPLATE,
 }
 _UNPRINTED_INPUTS = ("hidden", "password", "submit", "reset", "button", "image", "file", "range", "color")
 _BOXES = {"checkbox": ("☐", "☒"), "radio": ("○", "◉")}
 
 
 def _prepare(root: Element) -> None:
+    declare_comments(root)
     declare_linked_notes(root)
     stand_in_for_sheets(root)
+    declare_cookie_banners(root)
 
 
 def by_attributes(element: Element) -> Role | None:
@@ -105,6 +114,9 @@ HTML = Vocabulary(
         "video audio canvas colgroup o:documentproperties xml ix:header .footnote-back .footnote-backref": SKIP,
         # The common frameworks' names for text that is only read aloud.
         ".sr-only .visually-hidden .visuallyhidden .screen-reader-text .wb-inv .wb-invisible": SKIP,
+        "rt rtc": roles.SIDE_NOTE,
+        ".msocomanchor .msocomoff": SKIP,
+        ".msocomtxt .msocommenttext": roles.COMMENT,
         "dialog": lambda element: BLOCK if "open" in element.attrib else SKIP,
         "b strong": roles.BOLD,
         "i em cite dfn var": roles.ITALIC,

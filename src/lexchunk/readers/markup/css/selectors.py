@@ -1,0 +1,181 @@
+"""Finds the elements that a selector matches, a set at a time.
+
+cssselect2's own matcher tries each rule on each element, and looks at every sibling again for `~` or `:last-of-type`,
+which takes time and memory quadratic in a long page. So only its parser is used.
+"""
+
+from __future__ import annotations
+
+import operator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from itertools import islice
+from typing import Any
+
+from cssselect2 import SelectorError, parser
+from tinycss2.nth import parse_nth
+
+from lexchunk.readers.markup.elements import Element, local_name
+
+Elements = set[Element]
+_COMPARISONS: dict[str, Callable[[str, str], bool]] = {
+    "=": operator.eq,
+    "~=": lambda text, wanted: wanted in text.split(),
+    "|=": lambda text, wanted: wanted in (text, text.partition("-")[0]),
+    "^=": str.startswith,
+    "$=": str.endswith,
+    "*=": operator.contains,
+}
+_STATES: dict[str, Callable[[Element], bool]] = {
+    **dict.fromkeys(("root", "scope"), lambda element: element.getparent() is None),
+    **dict.fromkeys(("link", "any-link"), lambda element: "href" in element.attrib),
+    **dict.fromkeys(
+        ("hover", "active", "focus", "focus-within", "focus-visible", "visited", "target"), lambda _: False
+    ),
+    "checked": lambda element: "checked" in element.attrib or "selected" in element.attrib,
+    "disabled": lambda element: "disabled" in element.attrib,
+    "empty": lambda element: not len(element) and not element.text,
+}
+_PLACES = ("nth-child", "nth-last-child", "nth-of-type", "nth-last-of-type")
+# For each combinator: the step from an element on its right to one on its left, and the way back.
+_STEPS: dict[str, tuple[Callable[[Element], Element | None], Callable[[Element], Iterator[Element]]]] = {
+    " ": (lambda each: each.getparent(), lambda each: each.iterdescendants("*")),
+    ">": (lambda each: each.getparent(), lambda each: each.iterchildren("*")),
+    "~": (lambda each: next(each.itersiblings("*", preceding=True), None), lambda each: each.itersiblings("*")),
+    "+": (
+        lambda each: next(each.itersiblings("*", preceding=True), None),
+        lambda each: islice(each.itersiblings("*"), 1),
+    ),
+}
+_REPEATED = (" ", "~")
+
+
+class Selectors:
+    def __init__(self, root: Element) -> None:
+        self._all: Elements = set(root.iter("*"))
+        self._index: dict[str, Elements] = defaultdict(set)
+        """By `name`, `.class`, `#id` and `[attribute`."""
+        for element in self._all:
+            self._index[local_name(element.tag)].add(element)
+            for name, text in element.items():
+                self._index[f"[{name.lower()}"].add(element)
+                for key in text.split() if name in ("class", "id") else ():
+                    self._index[f".{key}" if name == "class" else f"#{key}"].add(element)
+        self._known: dict[str, Elements] = {}
+        self._places = cache(partial(_places, root))
+
+    def matching(self, selector: Any) -> Elements:
+        """`selector` is a part of the parser's tree. Raises `SelectorError` for what we can't match."""
+        key = repr(selector)
+        if key not in self._known:
+            self._known[key] = self._find(selector)
+        return self._known[key]
+
+    def _find(self, selector: Any) -> Elements:
+        match selector:
+            case parser.CombinedSelector(left=left, combinator=combinator, right=right):
+                lefts = self.matching(left)
+                return _following(lefts, combinator, self.matching(right)) if lefts else lefts
+            case parser.CompoundSelector(simple_selectors=parts):
+                return self._all_of(parts)
+            case parser.LocalNameSelector(lower_local_name=name):
+                return self._index[name]
+            case parser.ClassSelector() | parser.IDSelector():
+                return self._index[repr(selector)]
+            case parser.AttributeSelector(lower_name=name, operator=None):
+                return self._index[f"[{name}"]
+            case parser.AttributeSelector(lower_name=name, operator=sign, value=wanted):
+                fold = str.lower if selector.case_sensitive is False or name == "type" else str
+                texts = ((each, each.get(name, each.get(selector.name, ""))) for each in self._index[f"[{name}"])
+                return {each for each, text in texts if _COMPARISONS[sign](fold(text), fold(wanted))}
+            case (
+                parser.MatchesAnySelector(selector_list=choices)
+                | parser.SpecificityAdjustmentSelector(selector_list=choices)
+            ):
+                return set().union(*(self.matching(each.parsed_tree) for each in choices))
+            case parser.RelationalSelector(selector_list=choices):
+                return set().union(*(self._having(each.combinator, each.selector.parsed_tree) for each in choices))
+            case parser.PseudoClassSelector(name=name) if name in _STATES:
+                return set(filter(_STATES[name], self._all))
+            case parser.PseudoClassSelector(name=name) if name.startswith(("first-", "last-", "only-")):
+                end, _, kind = name.partition("-")
+                names = {"first": [f"nth-{kind}"], "last": [f"nth-last-{kind}"]}.get(end) or [
+                    f"nth-{kind}",
+                    f"nth-last-{kind}",
+                ]
+                return set.intersection(*(self._at(each, 0, 1) for each in names))
+            case parser.FunctionalPseudoClassSelector(name="lang", arguments=[given]):
+                marked = {
+                    each for each in self._index["[lang"] if _COMPARISONS["|="](each.get("lang", ""), given.serialize())
+                }
+                return marked | _following(marked, " ", self._all - self._index["[lang"])
+            case parser.FunctionalPseudoClassSelector(name=name, arguments=given) if step := parse_nth(given):
+                return self._at(name, *step)
+        raise SelectorError(selector)
+
+    def _all_of(self, parts: list[Any]) -> Elements:
+        negations = [part for part in parts if isinstance(part, parser.NegationSelector)]
+        found, *rest = sorted((self.matching(part) for part in parts if part not in negations), key=len) or [self._all]
+        for others in rest:
+            found = found & others
+        for each in (each for part in negations for each in part.selector_list):
+            found = found - self.matching(each.parsed_tree)
+        return found
+
+    def _having(self, combinator: str, selector: Any) -> Elements:
+        """`:has(> a b)` is matched from its last part back."""
+        found = self._all
+        while isinstance(selector, parser.CombinedSelector):
+            found, selector = _preceding(selector.combinator, found & self.matching(selector.right)), selector.left
+        return _preceding(combinator, found & self.matching(selector))
+
+    def _at(self, name: str, step: int, first: int) -> Elements:
+        if name not in _PLACES:
+            raise SelectorError(name)
+        places = self._places(is_from_end="last" in name, is_by_type="type" in name)
+        wanted = range(first, len(places) + 1 if step > 0 else 0, step) if step else [first]
+        return set().union(*(places[place] for place in places if place in wanted))
+
+
+def _places(root: Element, *, is_from_end: bool, is_by_type: bool) -> dict[int, list[Element]]:
+    """The elements that are first among their siblings, those that are second, and so on."""
+    places = defaultdict(list, {1: [root]})
+    for parent in filter(len, root.iter("*")):
+        counts: Counter[str] = Counter()
+        for element in parent.iterchildren("*", reversed=is_from_end):
+            counts[kind := element.tag * is_by_type] += 1
+            places[counts[kind]].append(element)
+    return places
+
+
+def _preceding(combinator: str, rights: Iterable[Element]) -> Elements:
+    """The elements that may stand on the left of one of these."""
+    step, found = _STEPS[combinator][0], set()
+    for element in rights:
+        while (element := step(element)) is not None and element not in found:
+            found.add(element)
+            if combinator not in _REPEATED:
+                break
+    return found
+
+
+def _following(lefts: Elements, combinator: str, rights: Elements) -> Elements:
+    """The `rights` that stand so to one of the `lefts`. The search starts from the side that has less to look at."""
+    step, reach = _STEPS[combinator]
+    most = 4 * len(rights)
+    if len(lefts) < most:
+        reached = list(islice((each for left in lefts for each in reach(left)), most))
+        if len(reached) < most:
+            return rights.intersection(reached)
+    if combinator not in _REPEATED:
+        return {element for element in rights if step(element) in lefts}
+    follows: dict[Element | None, bool] = {None: False}
+    for element in rights:
+        path = []
+        while element not in follows:
+            path.append(element)
+            if (element := step(element)) in lefts:
+                break
+        follows |= dict.fromkeys(path, bool(path) and (element in lefts or follows[element]))
+    return {element for element in rights if follows[element]}
