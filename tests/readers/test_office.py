@@ -1,4 +1,5 @@
 import os
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -126,3 +127,64 @@ def test_a_conversion_that_hangs_is_ended_with_its_children(monkeypatch, tmp_pat
 )
 def test_refusals_that_need_no_conversion(name, data, reason):
     assert read_one(name, data, max_document_mb=1).reason == reason
+
+
+def rtf_field(code, result):
+    return rf"{{\field{{\*\fldinst {{\rtlch\af0 {code}}}}}{{\fldrslt {result}}}}}"
+
+
+LETTER = (
+    r"{\rtf1\ansi{\colortbl;\red0\green0\blue0;\red255\green255\blue255;}{\*\bkmkstart rent}Rent.{\*\bkmkend rent}\par "
+    + rtf_field(r'DATE \\@ "d MMMM yyyy"', "4 March 2019")
+    + rf", {rtf_field('FILENAME', 'lease.rtf')}, clause {rtf_field('REF rent', '9')}.\par "
+    + r"To {\highlight1 Ada} and {\cf1\chcbpat1 Bo}{\cf2  Cy}.{\*\atnauthor A}\chatn{\*\annotation Too low.}\par}"
+)
+
+
+@needs_libreoffice
+def test_rich_text_keeps_its_stored_fields_and_its_secrets():
+    document = read_one("a.rtf", LETTER)
+    assert document.text == "Rent.\n\n4 March 2019, lease.rtf, clause 9.\n\nTo █ and █ Cy.\n\nToo low."
+    assert marked(document, "removed") == [("hidden", "Cy"), ("comment", "Too low.")]
+    assert marked(document, "link") == [("rent", "9")]
+
+
+@needs_libreoffice
+def test_a_word_97_file_keeps_its_stored_fields(tmp_path):
+    (tmp_path / "a.rtf").write_text(LETTER)
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    subprocess.run(["soffice", profile, "--headless", "--convert-to", "doc", "a.rtf"], cwd=tmp_path, check=True)
+    text = read_one("b.doc", (tmp_path / "a.doc").read_bytes()).text
+    assert ", a.rtf, " in text
+    assert "To █ and █" in text
+
+
+@needs_libreoffice
+def test_word_2003_xml_keeps_its_stored_fields_and_its_secrets():
+    field = '<w:fldSimple w:instr=" DATE "><w:r><w:t>4 March 2019</w:t></w:r></w:fldSimple>'
+    secret = '<w:r><w:rPr><w:highlight w:val="black"/></w:rPr><w:t>Ada</w:t></w:r>'
+    root = (
+        '<w:wordDocument xmlns:w="http://schemas.microsoft.com/office/word/2003/wordml"><w:body><w:p>{}</w:p></w:body>'
+    )
+    assert (
+        read_one("a.doc", f'<?xml version="1.0"?>{root.format(field + secret)}</w:wordDocument>').text
+        == "4 March 2019█"
+    )
+
+
+@needs_libreoffice
+def test_an_opendocument_file_is_read_as_it_last_showed():
+    styles = """<style:style style:name="Navy" style:family="section" xmlns:fo="{0}">
+        <style:section-properties fo:background-color="#000080"/></style:style>
+        <style:style style:name="White" style:family="text" xmlns:fo="{0}">
+        <style:text-properties fo:color="#ffffff"/></style:style>"""
+    body = """<text:p><text:date>4 March 2019</text:date>, <text:file-name>lease.odt</text:file-name></text:p>
+        <text:section text:name="a" text:display="condition" text:condition="ooow:x==1" text:is-hidden="true">
+        <text:p>Fallback.</text:p></text:section>
+        <text:section text:name="b" text:display="condition" text:condition="ooow:x==2"><text:p>Kept.</text:p></text:section>
+        <text:section text:name="c" text:style-name="Navy"><text:p><text:span text:style-name="White">Seen.</text:span>
+        </text:p></text:section>"""
+    document = read_one(
+        "a.odt", odt(body, styles=styles.format("urn:oasis:names:tc:opendocument:xmlns:xsl-fo-compatible:1.0"))
+    )
+    assert (document.text, marked(document, "removed")) == ("4 March 2019, lease.odt\n\nKept.\n\nSeen.", [])

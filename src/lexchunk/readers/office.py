@@ -13,6 +13,7 @@ from lexchunk.readers.libreoffice import has_libreoffice, to_docx
 from lexchunk.readers.limits import document_limit, too_large
 from lexchunk.readers.markup.parsers import parse_xml
 from lexchunk.readers.raw import UnreadableError
+from lexchunk.readers.stored_fields import store_odt, store_wordml, stored_doc, stored_rtf
 from lexchunk.readers.streams import Watched
 from lexchunk.readers.word.document import read_docx
 
@@ -24,7 +25,7 @@ def read_rtf(data: bytes, doc_id: str, config: Config) -> SourceDocument:
     bare = data.replace(b"\\\\", b"").replace(b"\\{", b"").replace(b"\\}", b"")
     if bare.count(b"{") > bare.count(b"}") and b"\\bin" not in bare:
         raise UnreadableError("truncated", "the Rich Text file is cut short: fetch it again")
-    return _converted(data, doc_id, config, "a Rich Text", "rtf", "Rich Text Format")
+    return _converted(stored_rtf(data), doc_id, config, "a Rich Text", "rtf", "Rich Text Format")
 
 
 def read_doc(data: bytes, doc_id: str, config: Config) -> SourceDocument:
@@ -34,7 +35,7 @@ def read_doc(data: bytes, doc_id: str, config: Config) -> SourceDocument:
     if "WordDocument".encode("utf-16-le") not in data:
         message = "this Office file is cut short, or is no Word 97-2003 document: save it as DOCX, CSV, PDF or .eml"
         raise UnreadableError("unsupported_format", message)
-    return _converted(data, doc_id, config, "a Word 97-2003", "doc", "MS Word 97")
+    return _converted(stored_doc(data), doc_id, config, "a Word 97-2003", "doc", "MS Word 97")
 
 
 def read_wpd(data: bytes, doc_id: str, config: Config) -> SourceDocument:
@@ -48,7 +49,8 @@ def read_wpd(data: bytes, doc_id: str, config: Config) -> SourceDocument:
 
 def read_wordml(data: bytes, doc_id: str, config: Config) -> SourceDocument:
     # Parsing it here applies our limits, and leaves LibreOffice no entity to expand or fetch.
-    plain = etree.tostring(parse_xml(data, config), encoding="utf-8", xml_declaration=True)
+    store_wordml(root := parse_xml(data, config))
+    plain = etree.tostring(root, encoding="utf-8", xml_declaration=True)
     return _converted(plain, doc_id, config, "a Word 2003 XML", "xml", "MS Word 2003 XML")
 
 
@@ -59,7 +61,14 @@ def read_odt(data: bytes, doc_id: str, config: Config) -> SourceDocument:
             raise too_large(config)
         if b"encryption-data" in archive.read("META-INF/manifest.xml"):
             raise UnreadableError("encrypted", _PROTECTED)
-    return _converted(data, doc_id, config, "an OpenDocument", "odt", "writer8")
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    with zipfile.ZipFile(stored := io.BytesIO(), "w") as archive:
+        for name, part in parts.items():
+            if name in ("content.xml", "styles.xml"):
+                store_odt(root := parse_xml(part, config))
+                part = etree.tostring(root, encoding="utf-8", xml_declaration=True)
+            archive.writestr(name, part)
+    return _converted(stored.getvalue(), doc_id, config, "an OpenDocument", "odt", "writer8")
 
 
 def _converted(
