@@ -19,7 +19,6 @@ from lexchunk.links.repaired import Pointer, Repaired
 from lexchunk.links.sections import section_pointers
 from lexchunk.links.terms import Uses, find_uses
 from lexchunk.links.words import Integers
-from lexchunk.model.outline import SectionIndex
 from lexchunk.model.rows import Link
 from lexchunk.model.stages import Frame, Paragraph, Validated
 
@@ -34,7 +33,7 @@ def link_columns(frame: Frame, paragraphs: Sequence[Paragraph], rows: Validated,
     chunks = rows.chunks
     if not rows.chunk_count:
         return {"links": (), "cites": ()}
-    repaired, provisions = Repaired(paragraphs), Provisions(SectionIndex(frame))
+    repaired, provisions = Repaired(paragraphs), Provisions(frame.outline)
     table = _Table(repaired, chunks)
     table.add("citation", [one for one in _citations(repaired, citations) if one.target != rows.document.get("citation")])
     table.add("section", section_pointers(frame, repaired, provisions))

@@ -107,7 +107,7 @@ def _definitions(frame: Frame, repaired: Repaired) -> Iterator[Definition]:
         elif is_name or (term.startswith("the ") and not frame.habits.quotes_definitions):
             before = text[max(0, start - _HEAD) : start].rpartition("\n")[2]
             is_enclosed = before.rfind("(") > before.rfind(")") and (match["closes"] or match["stop"])
-            if (is_enclosed and _INTRODUCES.search(before[-24:])) or (" as " in before[-9:] or "called" in before[-12:]) and _NAMES.search(before[-60:]):
+            if (is_enclosed and _INTRODUCES.search(before[-24:])) or ((" as " in before[-9:] or "called" in before[-12:]) and _NAMES.search(before[-60:])):
                 yield Definition(term.removeprefix("the "), start + 1, in_passing=True)
 
 

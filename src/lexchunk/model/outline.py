@@ -2,37 +2,38 @@
 
 from __future__ import annotations
 
+import sys
 from bisect import bisect_right
+from collections.abc import Sequence
 
-from lexchunk.model.stages import Frame
+from lexchunk.model.rows import Section
 
 ROOT = -1
 """Stands for the document as a whole, which holds every section."""
 
 
 class SectionIndex:
-    def __init__(self, frame: Frame) -> None:
-        self.sections = frame.sections
+    def __init__(self, sections: Sequence[Section], citations: Sequence[str | None]) -> None:
+        self.sections = sections
         self.parents: list[int] = []
         # From each edge up to the next, the text belongs to that owner and to none of its children.
         self._edges, self._owners = [0], [ROOT]
-        self._cited: list[int] = []
-        nest = [ROOT]
-        for index, section in enumerate(self.sections):
-            self._leave(nest, section.start_char)
-            parent = nest[-1]
+        self._cited = [ROOT] * (len(sections) + 1)  # the last is that of `ROOT`
+        parent = ROOT
+        for index, section in enumerate(sections):
+            parent = self._leave(parent, section.start_char)
             self.parents.append(parent)
-            self._cited.append(index if frame.citations and frame.citations[index] else self.cited(parent))
+            self._cited[index] = index if citations and citations[index] else self._cited[parent]
             self._edges.append(section.start_char)
-            self._owners.append(index)
-            nest.append(index)
-        self._leave(nest, len(frame.source.text))
+            self._owners.append(parent := index)
+        self._leave(parent, sys.maxsize)
 
-    def _leave(self, nest: list[int], offset: int) -> None:
-        while nest[-1] != ROOT and (end := self.sections[nest[-1]].end_char) <= offset:
-            nest.pop()
+    def _leave(self, section: int, offset: int) -> int:
+        """Close the sections that end by that offset. Gives the innermost that is still open."""
+        while section != ROOT and (end := self.sections[section].end_char) <= offset:
             self._edges.append(max(end, self._edges[-1]))
-            self._owners.append(nest[-1])
+            self._owners.append(section := self.parents[section])
+        return section
 
     def at(self, offset: int) -> int:
         """The innermost section that holds that character."""
@@ -44,7 +45,7 @@ class SectionIndex:
 
     def cited(self, section: int) -> int:
         """The section itself if it has a citation, or else the nearest one above it that has."""
-        return ROOT if section == ROOT else self._cited[section]
+        return self._cited[section]
 
     def common(self, first: int, second: int) -> int:
         """The innermost section that holds both."""

@@ -8,8 +8,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from typing import Any, NamedTuple
 
+from lexchunk.model.outline import SectionIndex
 from lexchunk.model.rows import Page, Section, Span
 from lexchunk.model.source import SourceDocument
 
@@ -98,7 +100,7 @@ class Normalized:
     """As long as the source's text, so that an offset means the same in both."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Frame:
     """What stage 2 learnt of the whole document; the later stages carry it along."""
 
@@ -116,6 +118,10 @@ class Frame:
     turns: Sequence[Turn] = ()
     habits: Habits = Habits()  # noqa: RUF009 - a tuple
     confidence: float | None = None
+
+    @cached_property
+    def outline(self) -> SectionIndex:
+        return SectionIndex(self.sections, self.citations)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from lexchunk.model.outline import ROOT, SectionIndex
+from lexchunk.model.outline import ROOT
 from lexchunk.model.stages import Frame, Place
 
 # `sch. 2, ¶ 3(a)(i)` is the scope `sch. 2, `, the sign `¶`, the number `3`, and the subdivisions `(a)(i)`.
@@ -17,7 +17,7 @@ _LABEL_PADDING = 4
 
 class Pinpointer:
     def __init__(self, frame: Frame) -> None:
-        self._index = SectionIndex(frame)
+        self._index = frame.outline
         self._sections, self._citations = frame.sections, frame.citations
 
     def locate_note(self, note: Place) -> tuple[str | None, str | None]:

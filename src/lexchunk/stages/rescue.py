@@ -32,7 +32,7 @@ _DOTS = 8
 
 def rescue_fragments(document: Stripped, config: Config) -> Rescued:
     frame, min_chars = document.frame, config.min_chars
-    speller, splitter, index = Speller(document.text), splitter_for(config.abbreviations), SectionIndex(frame)
+    speller, splitter, index = Speller(document.text), splitter_for(config.abbreviations), frame.outline
     defines_terms = not frame.habits.quotes_definitions
     # The page after a stamp may be another document, so only an unfinished sentence is joined across one.
     stamps = [cut.start for cut in frame.cuts if cut.reason in ("bates_number", "legend")]
