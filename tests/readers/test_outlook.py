@@ -77,4 +77,5 @@ def test_real_files():
         pytest.skip("needs real .msg files")
     plain, with_attachment = (read(path.name, path.read_bytes()) for path in paths)
     assert plain[0].title and plain[0].parties and "\n\n" in plain[0].text
-    assert len(with_attachment) == 2
+    assert plain[0].date_filed is None
+    assert outcomes(with_attachment)[1:] == ["needs_ocr"]

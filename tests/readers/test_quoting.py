@@ -38,6 +38,10 @@ PLAIN = {
     "no marks": "Zero.\n\nOn Monday, May 3, 2021, 09:00:00 AM EDT, B. Vale <bo@example.org> wrote:\n\nOne.\n\n"
     "Le 2 mai 2021 à 09:00, Ada a écrit :\nTwo.",
     "a recipient's name": "Zero.\n\nOn 3 May 2021, Bo Vale wrote:\n\nOne.",
+    "a list": "See zero.[1]\n\n> Ada,\n>\n> 1. Is it one?\n>\n> 2\n>\n> Regards\n\nZero.",
+    "no date": "Zero.\n\nBo Vale <bo@example.org> wrote:\n\nOne.",
+    "no time": "Zero.\n\nFrom: Bo Vale\nDate: 3 May 2021\nTo: Ada\nSubject: Lease\nQuestion: is it one?",
+    "a request": "Send this zero to Bo Vale <bo@example.org>:\n\nZero.",
     "no verb": "Zero.\n\n2021-05-03 9:00 GMT+02:00 B. Vale <bo@example.org>:\n\nOne.",
     "wrapped again": f"> {LONG} each month,\none\n> and so on.",
     "a short answer": f"> {LONG} month one\nzero\n> Next one.",
@@ -60,6 +64,7 @@ HTML = {
     "one paragraph": f"<p>We deny zero<br>{HTML_HEADERS}<br>you owe one</p>",
     "headers in a table": "<p>Zero.</p><table><tr><th>Subject:<td>Lease<tr><th>Date:<td>3 May 2021 09:00"
     "<tr><th>From:<td>Bo &lt;bo@example.org&gt;</table><p>One.</p>",
+    "in a cell": "<table><tr><td>Zero<blockquote>pay one</blockquote>no, zero<td>Zero<tr><td>A<td>B</table>",
     "marks": "<div>Zero<br>&gt; pay one<br>&gt;&gt; paid two<br>never zero</div>",
     "apple": "<div>Zero.<blockquote type=cite><div>On 3 May 2021, at 09:00, Bo &lt;bo@example.org&gt; wrote:</div><br>"
     "<div>One.</div></blockquote></div>",
@@ -78,7 +83,7 @@ def check_depths(body, **options):
     chunks = chunks_of(body, **options)
     found = [(word.lower(), chunk.quote_depth) for chunk in chunks for word in counts.findall(chunk.text)]
     assert found == [(word.lower(), DEPTHS[word.lower()]) for word in counts.findall(body)]
-    assert not any(chunk.section_path for chunk in chunks)
+    assert not any(chunk.section_path or chunk.footnote_label for chunk in chunks)
 
 
 @pytest.mark.parametrize("name", PLAIN)

@@ -35,6 +35,7 @@ class Content(NamedTuple):
     title: str | None = None
     parties: tuple[str, ...] = ()
     looks: tuple[Look, ...] = ()
+    citation: str | None = None
 
     @property
     def is_plain(self) -> bool:

@@ -6,6 +6,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from lexchunk.text import prose
+
 
 def _labels(labels: str) -> frozenset[str]:
     return frozenset(label.replace("_", " ") for label in labels.split())
@@ -68,7 +70,7 @@ def ends_earlier_message(divider: str) -> bool:
     return bool(_END.match(divider)) and names_earlier_message(divider)
 
 
-def headers_end(lines: Sequence[Line], first: int) -> int | None:
+def headers_end(lines: Sequence[Line], first: int, people: Sequence[str]) -> int | None:
     """The index after a block such as Outlook's `From: … Sent: … To: … Subject: …`, if one starts at `first`."""
     fields: dict[str, str] = {}
     end = first
@@ -80,7 +82,8 @@ def headers_end(lines: Sequence[Line], first: int) -> int | None:
         if is_over or len(fields) == _MOST_FIELDS or index - end > _MOST_WRAPPED_LINES:
             break
         field = _FIELD.match(line.words[:_LONGEST_OPENER])
-        if field and (label := field[1].lower()) not in fields:
+        is_sentence = is_complete and prose.ends_closed(line.words)
+        if field and not is_sentence and (label := field[1].lower()) not in fields:
             fields[label], end = field[2], index + 1
         elif field or not fields or line.follows_blank or is_complete:
             break
@@ -92,7 +95,8 @@ def headers_end(lines: Sequence[Line], first: int) -> int | None:
         return None
     is_timed = any(_TIME.search(value) and _DATE.search(value) for value in fields.values())
     has_subject = not _SUBJECT.isdisjoint(fields)
-    is_mail = "@" in sender or (is_timed and (has_subject or len(fields) > 2))
+    is_known = has_subject and labels[0] in _FROM and any(person in sender for person in people)
+    is_mail = "@" in sender or is_known or (is_timed and (has_subject or len(fields) > 2))
     return end if not _SENT.isdisjoint(fields) or (len(fields) > 1 and is_mail) else None
 
 
@@ -109,10 +113,10 @@ def attribution_end(lines: Sequence[Line], first: int, people: Sequence[str]) ->
         is_wrapped = not last.follows_blank and last.level == lines[first].level and not _DATE.search(last.words)
         if not words.endswith((":", "：", "--")) or (end > first + 1 and not is_wrapped):
             continue
-        if not _WROTE.search(words) and not words.rstrip(" :").endswith(">"):
+        if not (has_verb := _WROTE.search(words)) and not words.rstrip(" :").endswith(">"):
             return None
-        names_someone = _ADDRESS.search(words) or any(person in words for person in people)
-        signs = sum(map(bool, (names_someone, _TIME.search(words), _DATE.search(words))))
+        is_known = has_verb and any(person in words for person in people if "@" not in person)
+        signs = sum(map(bool, (is_known, _ADDRESS.search(words), _TIME.search(words), _DATE.search(words))))
         is_marked = end < len(lines) and lines[end].level > last.level
         return end if signs >= (1 if is_marked else 2) else None
     return None

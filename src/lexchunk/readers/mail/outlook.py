@@ -28,6 +28,8 @@ _RECIPIENT_TYPE, _RTF, _MESSAGE_ID, _IN_REPLY_TO, _CONTENT_ID = 0x0C15, 0x1009, 
 _AUTHOR, _SENDER = (0x0042, 0x5D02, 0x0065), (0x0C1A, 0x5D01, 0x0C1F)
 _RECIPIENT = (0x3001, 0x39FE, 0x3003)
 """Each is a name, an SMTP address, and an address that may be Exchange's own."""
+_NEVER = 1601
+"""The year of a time that was not set."""
 _ATTACHED_MESSAGE = "__substg1.0_3701000D"
 _KINDS_OF_RECIPIENT = {1: "To", 2: "Cc", 3: "Bcc"}
 # Outlook itself writes files with lesser faults.
@@ -72,7 +74,7 @@ def _headers(storage: Storage, own: Properties) -> bytes:
     values = {
         "From": _person(own, _AUTHOR) or _person(own, _SENDER),
         **{name: "; ".join(found) for name, found in people.items()},
-        "Date": format_datetime(sent) if sent else "",
+        "Date": format_datetime(sent) if sent and sent.year > _NEVER else "",
         "Message-ID": _text(own, _MESSAGE_ID),
         "In-Reply-To": _text(own, _IN_REPLY_TO),
     }

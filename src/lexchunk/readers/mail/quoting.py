@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
+from typing import cast
 
 from lexchunk.model.source import Mark
 from lexchunk.readers.mail import openers
 from lexchunk.readers.mail.openers import Line
 from lexchunk.text import prose
 
-_LINE = re.compile(r"^(?P<marks>(?:[ \t\xa0]*+>(?!=(?!=)))*+)(?P<words>.*)", re.MULTILINE)
+_LINE = re.compile(r"(?P<marks>(?:[ \t\xa0]*+>(?!=(?!=)))*+)(?P<words>.*)")
 _AMOUNT = re.compile(r"[$€£¥]|(?:USD|EUR|GBP) ?\d|\d(?!\d*[.)] )")
 _WIDTH = 70
 """Mail programs wrap lines at about this many characters."""
@@ -25,10 +27,10 @@ def read_lines(text: str, quotations: Iterable[Mark], *, is_reply: bool) -> tupl
     for quotation in quotations:
         steps[quotation.start] += 1
         steps[quotation.end] -= 1
-    edges = sorted(steps, reverse=True)
-    found = list(_LINE.finditer(text))
+    edges = sorted(steps)
+    found, depths = list(_matches(text, edges)), [0, *accumulate(map(steps.__getitem__, edges))]
     comparisons = _comparisons(found, is_reply)
-    lines, marks, depth, follows_blank = [], [], 0, True
+    lines, marks, follows_blank = [], [], True
     for match in found:
         signs = "" if match.start() in comparisons else match["marks"]
         start, whole = match.start(), match[0].strip()
@@ -36,14 +38,23 @@ def read_lines(text: str, quotations: Iterable[Mark], *, is_reply: bool) -> tupl
         if signs:
             marks.append(Mark("removed", start, match.end("marks"), "markup"))
         if words := match[0][len(signs) :].strip():
-            while edges and edges[-1] <= start:
-                depth += steps[edges.pop()]
+            depth = depths[bisect_right(edges, start)]
             lines.append(Line(start, start + len(whole), words, depth + signs.count(">"), follows_blank))
         follows_blank = not words
     for index in range(1, len(lines) - 1):
         if _is_astray(*lines[index - 1 : index + 2]):
             lines[index] = lines[index]._replace(level=lines[index - 1].level)
     return lines, marks
+
+
+def _matches(text: str, edges: Sequence[int]) -> Iterator[re.Match[str]]:
+    """One for each line. A table's row is one line, and is divided where a quotation in it starts or ends."""
+    at = 0
+    for line in text.split("\n"):
+        end = at + len(line)
+        for start, stop in pairwise([at, *edges[bisect_right(edges, at) : bisect_left(edges, end)], end]):
+            yield cast(re.Match[str], _LINE.match(text, start, stop))
+        at = end + 1
 
 
 def _comparisons(lines: Sequence[re.Match[str]], is_reply: bool) -> set[int]:
@@ -78,7 +89,10 @@ def _is_astray(above: Line, line: Line, below: Line) -> bool:
 
 
 def find_messages(lines: Sequence[Line], people: Sequence[str]) -> list[Mark]:
-    """A `message` mark for each stretch by one writer, and for the headers of each earlier message."""
+    """A `message` mark for each stretch by one writer, and for the headers of each earlier message.
+
+    `people` are those who may have written one: a reply's sender and recipients.
+    """
     messages = []
     writers = zip(lines, _writers(lines, people), strict=True)
     for (depth, label, _), run in groupby(writers, lambda pair: pair[1]):
@@ -122,7 +136,7 @@ def _opener(lines: Sequence[Line], first: int, people: Sequence[str]) -> tuple[i
     below = first
     while below < min(first + 2, len(lines)) and openers.is_divider(lines[below].words):
         below += 1
-    if end := openers.headers_end(lines, below):
+    if end := openers.headers_end(lines, below, people):
         return end, "headers"
     return (below, None) if below > first and openers.names_earlier_message(lines[below - 1].words) else None
 
