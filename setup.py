@@ -28,9 +28,8 @@ EXTRAS = {
 EXTRAS["bench"] = ["chonkie", "langchain-text-splitters", "llama-index-core", "nupunkt>=0.8", "pysbd", "semchunk"]
 EXTRAS["bench"] += ["liteparse", "xberg", "onnxruntime", *EXTRAS["tokens"], *EXTRAS["citations"]]
 EXTRAS["test"] = ["pytest>=8", "pytest-xdist", "duckdb", "hypothesis", "moto[server]"]
-EXTRAS["test"] += [
-    package for extra in ("s3", "dask", "tokens", "llm", "citations", "train") for package in EXTRAS[extra]
-]
+for extra in ("s3", "dask", "tokens", "llm", "citations", "train"):
+    EXTRAS["test"] += EXTRAS[extra]
 
 setup(
     name="lexchunk",
@@ -50,7 +49,7 @@ setup(
         "chardet>=7.7",
         "compressed-rtf",
         "courts-db>=0.10",
-        "cssselect2>=0.7",
+        "cssselect2>=0.8",
         "fsspec>=2024.12",
         "lxml>=6",
         "markdown-it-py>=3",
@@ -66,8 +65,9 @@ setup(
         "reporters-db>=3.2",
         "snowballstemmer",
         "striprtf",
-        "tinycss2>=1.3",
+        "tinycss2>=1.4",
         "tqdm",
+        "webencodings",
     ],
     extras_require=EXTRAS,
     entry_points={"console_scripts": ["lexchunk = lexchunk.pipelines.cli:main"]},

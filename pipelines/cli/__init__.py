@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import logging
 import os
 import sys
@@ -23,6 +24,7 @@ COMMANDS = {"run": run, "verify": verify, "changes": changes, "show": show, "sea
 def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a thread a core, and we use none
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")  # Arrow's own keeps 30 MB or more of what we free
+    gc.set_threshold(200_000, 20, 20)  # Rows are millions of small objects with no cycles.
     args = _parse(list(sys.argv[1:] if argv is None else argv))
     start_logging(None, verbose=getattr(args, "verbose", False))
     try:

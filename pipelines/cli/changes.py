@@ -27,12 +27,12 @@ def main(args: argparse.Namespace) -> int:
     config = config_from(args)
     from lexchunk.tables.changes import read_changes
 
-    counts: Counter[str] = Counter()
+    counts, encode = Counter[str](), json.JSONEncoder(default=str, check_circular=False).encode
     changes = read_changes(args.output, args.since, resume=args.resume, storage_options=config.storage_options)
     for batch in changes:
         rows = batch.to_pylist()
         counts.update(row["change"] for row in rows)
-        sys.stdout.writelines(json.dumps(row, default=str) + "\n" for row in rows)
+        sys.stdout.writelines(encode(row) + "\n" for row in rows)
     tally = ", ".join(f"{count:,} {kind}" for kind, count in sorted(counts.items())) or "no changes"
     log.info("From run %d to run %d: %s", args.since, changes.run, tally)
     return 0

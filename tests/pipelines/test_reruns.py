@@ -10,6 +10,7 @@ from lexchunk.pipelines.cli import main
 from lexchunk.pipelines.commit import rewrite
 from lexchunk.pipelines.driver import survey
 from lexchunk.storage.local import LocalStorage
+from lexchunk.tables.verify import verify_output
 from tests.pipelines.support import (
     InProcess,
     doc_ids,
@@ -264,3 +265,22 @@ def test_a_replaced_record_names_whichever_now_replaces_it(corpus, out):
         (corpus / f"{name}.jsonl").write_bytes(jsonl([*records("new", before), ("b1", text_on(1, 2))]))
         run(corpus, out)
         assert winners() == {f"{name}.jsonl, line {before + 1}"}
+
+
+def test_an_edit_that_changes_a_targets_id_moves_the_chunks_that_link_to_it(src, out):
+    def night(amount):
+        clauses = [
+            f'1. "Rent" means {amount} dollars a month',
+            "2. The tenant shall pay the Rent",
+            "3. Notice is by post",
+        ]
+        rest = ", as the parties have agreed after taking advice from their own lawyers.\n\n"
+        (src / "lease.txt").write_text("LEASE AGREEMENT\n\n" + rest.join([*clauses, ""]))
+        run(src, out)
+
+    night(900)
+    night(950)
+    found = {row["change"]: row for row in net(out, 1)}
+    assert (len(net(out, 1)), found["moved"]["text"][:2]) == (3, "2.")
+    assert [link["target"] for link in found["moved"]["links"]] == [found["added"]["chunk_id"]]
+    assert verify_output(out).ok

@@ -22,8 +22,9 @@ WHOLLY_SCANNED = ["needs_ocr", "garbled"]
 _UNREAD_PAGES = re.compile(r"(\d+) (?:of \d+ )?page")
 # These hold sentences that are rightly in no chunk.
 _MEANT_TO_GO = pa.array(["struck", "hidden", "comment", "contents", "index", "boilerplate", "side_note", "legend"])
-_PROSE = r"(?:\p{Ll}{2,}[,;]?\s+){5}(?s:.){60}"
-_FEWEST_PROSE_CHARS = 200
+_PROSE = r"(?:[a-zà-ÿ]{2,}[,;]?\s+){5}"
+_SHORTEST_PROSE, _FEWEST_PROSE_CHARS = 100, 200
+"""Of one removal, and of all in a document."""
 PAGE_COLUMNS = ["page_start", "page_end", "page_label_start", "page_label_end"]
 
 
@@ -140,7 +141,8 @@ def _scan_documents(documents: pa.Table, removed: pa.Table, unread: list[int]) -
 
 def _removed_prose(removed: pa.Table) -> Counter[str]:
     """For each document, the removed characters that read as running text. What recurs is page furniture."""
-    removed = removed.select(["doc_id", "text"]).filter(pc.invert(pc.is_in(removed["reason"], _MEANT_TO_GO)))
+    is_long = pc.greater_equal(pc.binary_length(removed["text"]), _SHORTEST_PROSE)
+    removed = removed.filter(pc.and_not(is_long, pc.is_in(removed["reason"], _MEANT_TO_GO)))
     prose = removed.filter(pc.match_substring_regex(removed["text"], _PROSE))
     texts = pc.replace_substring_regex(prose["text"], r"[\s\d]+", " ")
     chars: Counter[str] = Counter()
