@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lexchunk import Config
-from lexchunk.layout import odds
+from lexchunk.layout import odds, run_in
 from lexchunk.layout.passes import BEFORE_SCORING
 from lexchunk.layout.scorer.features import WORD_GROUPS, Features
 from lexchunk.layout.scorer.nesting import Headings
@@ -19,11 +20,14 @@ from lexchunk.layout.scorer.table import LineTable
 from lexchunk.model.source import SourceDocument
 from lexchunk.stages.normalize import normalize
 from lexchunk.stages.strip import start_draft
+from lexchunk.text import prose
 from training import copies
+from training.copies import Paragraph
 from training.fitting import Example
-from training.labels import UNKNOWN, Piece, Record, declared_pieces, printed_pieces, read_document, roles_of
+from training.invented import Invented
+from training.labels import UNKNOWN, Piece, Record, declared_pieces, key_of, printed_pieces, read_document, roles_of
 
-_EXCERPTS = 4
+_EXCERPTS = 10
 _PAST_LABELS = 60
 
 
@@ -36,25 +40,40 @@ class Lesson(NamedTuple):
     nesting: Example | None
 
 
-def lessons_of(record: Record, folder: Path) -> list[Lesson]:
+def lessons_of(record: Record, folder: Path, invented: Invented) -> list[Lesson]:
     chance, original = random.Random(record.file), read_document(folder / record.file)
-    forms = [("original", original)]
+    printed = [("original", original)]
     if record.pdf:
         pdf = original if record.pdf == record.file else read_document(folder / record.pdf)
         pieces = printed_pieces(record, pdf, folder / record.pdf)
-        forms += [("printed", pdf)] * (pdf is not original)
-        forms.append(("layout", copies.extracted(folder / record.pdf, keeps_layout=True)))
-        forms += [("raw", copies.extracted(folder / record.pdf, keeps_layout=False))] * (chance.random() < 0.3)
+        printed += [("printed", pdf)] * (pdf is not original)
+        printed.append(("layout", copies.extracted(folder / record.pdf, keeps_layout=True)))
+        printed += [("raw", copies.extracted(folder / record.pdf, keeps_layout=False))] * (chance.random() < 0.3)
     else:
         pieces = list(declared_pieces(original))
     if not (table := _table(original)):
         return []
-    paragraphs = copies.paragraphs_of(table, [role for role, _ in _roles(table, pieces)])
+    paragraphs = copies.paragraphs_of(table, _roles(table, pieces))
     paragraphs = [paragraph for paragraph in paragraphs if paragraph.role != UNKNOWN or not record.pdf]
-    forms.append(("unwrapped", copies.unwrapped(paragraphs, chance)))
-    forms += [("blocks", copies.as_blocks(paragraphs, original))] * (original.has_boxes and chance.random() < 0.6)
-    forms += [("excerpt", excerpt) for excerpt in copies.excerpts(paragraphs, _EXCERPTS, chance)]
-    return [Lesson(record, form, *_examples(table, pieces)) for form, copy in forms if (table := _table(copy))]
+    clean = [paragraph for paragraph in paragraphs if paragraph.role != odds.FURNITURE]
+    if original.has_boxes and chance.random() < 0.6:
+        printed.append(("blocks", copies.as_blocks(clean, original)))
+    fillers = [paragraph.text for paragraph in paragraphs if paragraph.is_prose] or ["It is so."]
+
+    def disturbed(own: Sequence[Paragraph]) -> list[Paragraph]:
+        return copies.disturbed(own, lambda: invented.stray(fillers, chance), chance)
+
+    plain = [("unwrapped", disturbed(paragraphs)), *(("excerpt", own) for own in copies.excerpts(disturbed(clean), _EXCERPTS, chance))]
+    plain += [("invented", own) for own in invented.documents(fillers, chance)]
+    forms = [(form, copy, pieces) for form, copy in printed]
+    forms += [(form, copies.unwrapped(own, chance), _pieces(own)) for form, own in plain]
+    if record.pdf and chance.random() < 0.3:
+        forms.append(("run together", copies.run_together(paragraphs, chance), _pieces(paragraphs)))
+    return [Lesson(record, form, *_examples(table, own)) for form, copy, own in forms if (table := _table(copy))]
+
+
+def _pieces(paragraphs: Sequence[Paragraph]) -> list[Piece]:
+    return [Piece(key_of(paragraph.text), paragraph.role, paragraph.level) for paragraph in paragraphs]
 
 
 def _table(document: SourceDocument) -> LineTable | None:
@@ -66,7 +85,25 @@ def _table(document: SourceDocument) -> LineTable | None:
 
 def _roles(table: LineTable, pieces: Sequence[Piece]) -> list[tuple[int, int]]:
     texts = [" ".join(table.texts[first : last + 1]) for first, last in zip(table.firsts, table.lasts, strict=True)]
-    return roles_of(texts, pieces)
+    roles = roles_of(texts, pieces)
+    for row in _passed_over(table, roles):
+        roles[row] = odds.RUN_IN, 0
+    return roles
+
+
+def _passed_over(table: LineTable, roles: Sequence[tuple[int, int]]) -> Iterator[int]:
+    """Labellers often left out the titles that run in at the deeper levels. Such a count has them nearly throughout."""
+    counts: dict[str, list[tuple[int, bool]]] = defaultdict(list)
+    for row, (label, (_, start), found) in enumerate(zip(table.labels, table.label_spans, table.run_ins, strict=True)):
+        if label and roles[row][0] in (odds.BODY, odds.RUN_IN) and not table.place[table.firsts[row]]:
+            words = table.heads[row][start : found.stop]
+            is_phrase = 0 < found.sign < run_in.CAPITALS and words.count(" ") < 9 and not prose.has_verb(words)
+            is_titled = is_phrase and words[0].isupper() and (found.sign <= run_in.DASH or prose.is_title(words))
+            counts[label.readings[0].style].append((row, is_titled and len(prose.last_word(words)) > 3))
+    for count in counts.values():
+        for at, (row, is_titled) in enumerate(count):
+            if is_titled and roles[row][0] == odds.BODY and sum(other for _, other in count[max(0, at - 1) : at + 2]) > 1:
+                yield row
 
 
 def _examples(table: LineTable, pieces: Sequence[Piece]) -> tuple[Example, Example | None]:
@@ -102,4 +139,4 @@ def _open_pairs(levels: Sequence[int]) -> Iterator[tuple[int, int]]:
     stack: list[int] = []
     for number, level in enumerate(levels):
         yield from ((other, number) for other in stack)
-        stack = [*(other for other in stack if levels[other] < level), number]
+        stack = [*(other for other in stack if levels[other] < level), number] if level else stack

@@ -39,7 +39,9 @@ class Plan(NamedTuple):
     dropout: float
     rate: float = 0.004
     decay: float = 0.1
-    word_dropout: float = 0.2
+    word_dropout: float = 0.5
+    deafness: float = 0.15
+    """How often a row hears nothing from one of its relations."""
 
 
 class _Batch:
@@ -60,6 +62,7 @@ class _Batch:
             offsets = np.cumsum([0, *(len(each.order) for each in related)])
             order, low, high = np.hstack([np.array(each) + at for each, at in zip(related, offsets, strict=False)])
             scale, rows = 1 / Neighbours(order, low, high).sizes[:, 0], np.arange(len(order))
+            scale = scale * (chance.random(len(rows), np.float32) > plan.deafness) / (1 - plan.deafness)
             entries = np.stack([-scale, scale], axis=1).ravel(), np.stack([low, high], axis=1).ravel()
             self._differences = sparse.csr_array(
                 (*entries, np.arange(0, 2 * len(rows) + 1, 2)), (len(rows), len(rows) + 1)

@@ -13,12 +13,13 @@ from lexchunk.layout.scorer.network import FORMAT, SHIPPED, Array
 from lexchunk.layout.scorer.wording import WORD_NUMBERS
 from training.examples import Lesson, lessons_of
 from training.fitting import Plan, Weights, fit
+from training.invented import Invented
 from training.labels import read_records
 
 LABELS = Path(__file__).with_name("labels.jsonl.gz")
 PLANS = {
-    "roles": Plan(len(ROLES), width=96, rounds=2, message=12, vector=8, epochs=8, batch=1200, dropout=0.15),
-    "nesting": Plan(2, width=48, rounds=0, message=0, vector=4, epochs=10, batch=800, dropout=0.2),
+    "roles": Plan(len(ROLES), width=64, rounds=3, message=8, vector=8, epochs=12, batch=1200, dropout=0.3),
+    "nesting": Plan(2, width=32, rounds=0, message=0, vector=4, epochs=10, batch=800, dropout=0.2),
 }
 _FEWEST_DOCUMENTS = 5
 """A word that fewer documents have gets no vector, so the weights say nothing of any one document's names."""
@@ -54,7 +55,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if name and not (args.documents / name).is_file()
     ]:
         parser.error(f"{len(missing)} labelled files are not in {args.documents}, such as {missing[0]}")
-    lessons = [lesson for record in records for lesson in lessons_of(record, args.documents)]
+    invented = Invented()
+    lessons = [lesson for record in records for lesson in lessons_of(record, args.documents, invented)]
     with args.output.open("wb") as file:
         np.savez_compressed(file, allow_pickle=False, **train(lessons, args.seed))
     print(f"{args.output}: trained on {len(lessons)} copies of {len(records)} documents")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,6 +19,7 @@ WORD_GROUPS = 4
 _LONGEST_TEXT = 72
 _PROSE = 150
 _NEAR = 6
+_LAST_NUMBER = re.compile(r"\d*(?= $)")
 _LOGARITHMS = np.round(np.log2(np.arange(1, 4097)) * 8).astype(np.float32)
 _LENGTHS = np.array([4, 12, 25, 45, 70, 110, 180, 300])
 _SIZES = np.array([0.01, 0.8, 0.93, 0.985, 1.015, 1.07, 1.2, 1.45])
@@ -192,8 +194,9 @@ class Features:
         length = np.maximum(text.length, 1)
         above, below = np.roll(self.ending, 1), np.roll(text.first, -1)
         before_last = wording.kinds_of([tail[-2:] for tail in tails])
+        (classes, last_class), (title_classes, last_in_title) = text.classes(), title.classes()
         counted = [
-            *text.counts[wording.PERIOD :], text.word_count, text.capitalised, text.uncapitalised, text.sentences,
+            *classes, *title_classes[:2], title_classes[3], *text.counts[wording.PERIOD :], text.word_count, text.capitalised, text.uncapitalised, text.sentences,
             text.gaps, self.own, self.passage_chars, np.roll(self.passage_chars, -1), np.roll(self.passage_chars, 1),
             title.word_count, title.uncapitalised, title.counts[wording.DIGIT], title.counts[wording.QUOTE],
         ]  # fmt: skip
@@ -204,10 +207,19 @@ class Features:
             title.counts[wording.UPPER] / np.maximum(title.length, 1), self.opens_quotation,
             before_last == wording.PERIOD, before_last == wording.DIGIT, before_last == wording.BLANK,
             above == wording.PERIOD, above == wording.COLON, above == wording.LOWER, above == wording.COMMA,
-            below == wording.LOWER, below == wording.UPPER,
+            below == wording.LOWER, below == wording.UPPER, classes[0] > 0, title_classes[0] > 0, last_class == 5,
+            last_in_title >= 4, (self.sign > 0) & (title.uncapitalised == 0), np.roll(last_class == 5, 1),
+            self._pages_rise(), np.roll(self.own == 0, 1),
         ]  # fmt: skip
         kinds = [(text.first, wording.KINDS), (self.ending, wording.KINDS), (self.sign, 9)]
         return np.vstack([amounts(counted), shares(parts), one_hot([*kinds, (_LENGTHS.searchsorted(self.own), 9)])])
+
+    def _pages_rise(self) -> Array:
+        """1 where a stretch ends in a number a little over the last that one ended in, and -1 where it is lower."""
+        rows, rises = (self.ending == wording.DIGIT).nonzero()[0], np.zeros(self.count)
+        steps = np.diff([int(_LAST_NUMBER.search(self.tails[row] + " ")[0] or 0) for row in rows.tolist()])  # type: ignore[index]
+        rises[rows[1:]] = np.where((steps >= 0) & (steps < 10), 1, -1)
+        return rises
 
     def _labels(self) -> Array:
         counts, table, marks = self.counts, self.table, self.table.draft.declared.marks

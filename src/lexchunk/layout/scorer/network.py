@@ -28,6 +28,8 @@ WEIGHT_ONE = 512
 FORMAT = 1
 """Raise it when the features change, since older weights then mean nothing."""
 SHIPPED = Path(__file__).with_name("weights.npz")
+_BLOCK = 16
+"""BLAS multiplies so few rows on one thread. More would wake its others, which then spin for nothing."""
 _POWERS = np.round(np.exp(-np.arange(12 * ONE) / ONE) * 1e6) + 1
 """Rounded, since the last bit of `exp` depends on the processor."""
 
@@ -74,7 +76,11 @@ class Network:
         return self._layer("out", state)
 
     def _layer(self, name: str, inputs: Array) -> Array:
-        sums = inputs @ self._weights[name]
+        weights, whole = self._weights[name], len(inputs) // _BLOCK * _BLOCK
+        sums = np.empty((len(inputs), weights.shape[1]), np.float32)
+        blocks = inputs[:whole].reshape(-1, _BLOCK, len(weights))
+        np.matmul(blocks, weights, out=sums[:whole].reshape(-1, _BLOCK, weights.shape[1]))
+        np.matmul(inputs[whole:], weights, out=sums[whole:])
         sums += self._weights[f"{name}+"] * ONE + WEIGHT_ONE // 2
         sums *= 1 / WEIGHT_ONE
         return np.asarray(np.floor(sums, out=sums))

@@ -28,6 +28,17 @@ _MEMBERS = {
     MARK: "?!",
     SIGN: "§¶$€£%",
 }
+_CLASSES = (
+    """shall will may must means mean agree agrees hereby is are has have had was were can does do did should would be
+    ist sind wird werden kann muss hat est sont doit peut sera es será podrá deberá é são sono può zijn wordt heeft""",
+    "we you it he she they this these that such each any if our your its his her their",
+    """january february march april june july august september october november december dated date
+    januar februar janvier février juillet enero febrero janeiro gennaio januari""",
+    "v vs j judge justice esq mr ms mrs inc llc ltd limited corp llp",
+    "of and or to for by in on with from at as the a an under und der die des de la le les du del et y e do da van",
+)
+"""Verbs; pronouns; dates; words that go with names; and small words. Their vectors alone would be lost in a mean."""
+CLASSES = len(_CLASSES) + 1
 _KNOWN = 0x2100
 _STEM = 7
 """Words that agree in this many letters are one."""
@@ -44,6 +55,15 @@ def _tables() -> tuple[Array, Array]:
     for kind, members in _MEMBERS.items():
         kinds[list(map(ord, members))] = kind
     return kinds, np.array([ord("0" if c.isdecimal() else c.lower()[0]) for c in characters], np.uint32)
+
+
+@cache
+def _classes() -> Array:
+    """For each word's number, the class that it is in, or 0."""
+    classes = np.zeros(WORD_NUMBERS, np.int64)
+    for number, words in enumerate(_CLASSES, 1):
+        classes[Wording([words]).words] = number
+    return classes
 
 
 def kinds_of(texts: Sequence[str]) -> Array:
@@ -88,3 +108,10 @@ class Wording:
         named, numbers = self.owners[initials != DIGIT], hashes[initials != DIGIT]
         rank = np.arange(len(named)) - named.searchsorted(named)
         self.key = np.bincount(named[rank < 4], (numbers >> 4)[rank < 4] * (rank[rank < 4] + 1), count).astype(np.int64)
+
+    def classes(self) -> tuple[Array, Array]:
+        """How many words of each class each text has, and the class of its last word."""
+        classes, last = _classes()[self.words], np.zeros(len(self.length), np.int64)
+        counts = np.bincount(self.owners * CLASSES + classes, minlength=CLASSES * len(last))
+        last[self.owners] = classes
+        return counts.reshape(-1, CLASSES).T[1:], last
