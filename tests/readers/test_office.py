@@ -181,7 +181,8 @@ def test_an_opendocument_file_is_read_as_it_last_showed():
     body = """<text:p><text:date>4 March 2019</text:date>, <text:file-name>lease.odt</text:file-name></text:p>
         <text:section text:name="a" text:display="condition" text:condition="ooow:x==1" text:is-hidden="true">
         <text:p>Fallback.</text:p></text:section>
-        <text:section text:name="b" text:display="condition" text:condition="ooow:x==2"><text:p>Kept.</text:p></text:section>
+        <text:section text:name="b" text:display="condition" text:condition="ooow:x==2">
+        <text:p>Kept.</text:p></text:section>
         <text:section text:name="c" text:style-name="Navy"><text:p><text:span text:style-name="White">Seen.</text:span>
         </text:p></text:section>"""
     document = read_one(

@@ -101,8 +101,8 @@ def test_a_line_break_is_no_space_in_chinese_or_japanese():
 
 
 def test_links_within_a_page():
-    page = '<a name="a"></a><h2 id="b">Rent</h2><p><a href="#a">A</a> <a href="#b">B</a> <a href="#c">C</a> <a href="x#b">D</a>'
-    document = read_one("a.html", page)
+    page = '<a name="a"></a><h2 id="b">Rent</h2><p><a href="#a">A</a> <a href="#b">B</a>'
+    document = read_one("a.html", page + '<a href="#c">C</a> <a href="other.html#b">D</a>')
     assert marked(document, "link") == [("a", "A"), ("b", "B")]
     assert marked(document, "anchor") == [("a", ""), ("b", "Rent")]
     assert marked(read_one("a.md", "# Late Fees\n\nSee [this](#late-fees)."), "link") == [("late-fees", "this")]

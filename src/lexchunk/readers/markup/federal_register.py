@@ -10,6 +10,7 @@ from lxml import etree
 
 from lexchunk.readers.decoding import decode_file
 from lexchunk.readers.markup.elements import Element
+from lexchunk.readers.markup.numerals import whole_number
 from lexchunk.readers.markup.parsers import parse_mended_xml
 from lexchunk.readers.raw import Member
 from lexchunk.readers.streams import OpenFile
@@ -26,13 +27,19 @@ def split_issue(file: OpenFile) -> Iterator[Member]:
     if len(documents) < 2:
         yield Member("", [data], "xml")
         return
+    volume = whole_number(root.findtext("VOL", "").strip(), 0)
     seen: Counter[str] = Counter()
     for position, (document, page) in enumerate(documents, 1):
         number = _NUMBER.search(" ".join(document.xpath(".//FRDOC//text()")))
         name = number[1].replace("–", "-") if number else str(position)
         seen[name] += 1
         opening = etree.tostring(etree.Element("PRTPAGE", P=page)) if page else b""
-        blocks = [b"<FEDREG>", opening, etree.tostring(document, with_tail=False), b"</FEDREG>"]
+        blocks = [
+            b'<FEDREG VOL="%d">' % volume if volume else b"<FEDREG>",
+            opening,
+            etree.tostring(document, with_tail=False),
+            b"</FEDREG>",
+        ]
         yield Member(name if seen[name] == 1 else f"{name}-{seen[name]}", blocks, "xml")
 
 

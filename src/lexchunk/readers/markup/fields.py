@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
+from lexchunk.authorities import spelling_of
 from lexchunk.readers.markup.elements import DIVISION, Element, name_of, short_text
-from lexchunk.readers.markup.roles import Vocabulary
+from lexchunk.readers.markup.roles import Citation, Vocabulary
 from lexchunk.readers.values import as_date
 from lexchunk.text.prose import squeeze
 
@@ -37,7 +38,12 @@ def declared_fields(root: Element, vocabulary: Vocabulary) -> dict[str, Any]:
             fields[name] = tuple(dict.fromkeys(values))[:_MOST_PARTIES]
         else:
             fields[name] = as_date(next(values, None)) if name == "date_filed" else next(values, None)
-    return fields
+    return fields | {"citation": next(filter(None, (_cited(root, each) for each in vocabulary.citations)), None)}
+
+
+def _cited(root: Element, citation: Citation) -> str | None:
+    match = re.match(citation.pattern, "|".join(next(_values(root, path), "") for path in citation.paths.split()))
+    return spelling_of(citation.template.format(*match.groups())) if match else None
 
 
 def _values(root: Element, path: str) -> Iterator[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
@@ -104,6 +104,17 @@ class _Case(NamedTuple):
         return not self.parent or name_of(element.getparent()) == self.parent
 
 
+class Citation(NamedTuple):
+    """Where a document may declare how it is cited, and how that is spelt."""
+
+    paths: str
+    """As for a field. The first value of each is taken, and they are joined by `|`."""
+    pattern: str = "(.+)"
+    """Must match the start of that."""
+    template: str = "{0}"
+    """Is given the pattern's groups."""
+
+
 @dataclass(frozen=True)
 class Vocabulary:
     """One publisher's markup.
@@ -123,6 +134,8 @@ class Vocabulary:
     """Asked first about any element that has attributes."""
     fields: Mapping[str, str] = field(default_factory=dict)
     """For a document field, the paths from the root that may hold it, best first: `meta/title meta/name/@value`."""
+    citations: Sequence[Citation] = ()
+    """Best first."""
     doc_type: str | Callable[[Element], str | None] | None = None
 
     def role_of(self, element: Element) -> Role | None:

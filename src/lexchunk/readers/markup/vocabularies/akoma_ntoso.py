@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from lexchunk.readers.markup import roles
 from lexchunk.readers.markup.elements import Element, name_of, put_labels_first
-from lexchunk.readers.markup.roles import BLOCK, INLINE, SKIP, Role, Vocabulary, division, divisions
+from lexchunk.readers.markup.roles import BLOCK, INLINE, SKIP, Citation, Role, Vocabulary, division, divisions
+from lexchunk.readers.markup.vocabularies.clml import uk_citations
 from lexchunk.readers.markup.vocabularies.html import HTML
 
 _LEVELS = (
@@ -100,5 +101,11 @@ AKOMA_NTOSO = Vocabulary(
         "court": "judgment/meta/references/TLCOrganization/@showAs",
         "parties": "judgment/header//party",
     },
+    citations=[
+        Citation("judgment/meta/proprietary/cite"),
+        Citation("judgment/header//neutralCitation", r"(.*\d{4}.*\d.*)"),
+        Citation("judgment/meta/identification/FRBRWork/FRBRalias[@name='ECLI']/@value"),
+        *uk_citations("act/meta/identification/FRBRWork/FRBRuri/@value"),
+    ],
     doc_type=_doc_type,
 )

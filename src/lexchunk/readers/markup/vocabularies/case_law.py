@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 
 from lexchunk.readers.markup.elements import Element, classes_of, name_of, short_text
-from lexchunk.readers.markup.roles import BLOCK, FOOTNOTE, INLINE, MARKER, Role, Rule, Vocabulary
+from lexchunk.readers.markup.roles import BLOCK, FOOTNOTE, INLINE, MARKER, Citation, Role, Rule, Vocabulary
 from lexchunk.readers.markup.vocabularies.html import HTML
 from lexchunk.readers.values import as_opinion_part
 
 _PAGE_LABEL = re.compile(r"[\s*\[{]*+(?:page\s*+|\d++ [A-Z][\w.]*+ )?([\w.-]{1,12})[\s\]}]*+", re.IGNORECASE)
+REPORTED = r"(\d+ [A-Z][\w. ']+ \d+|\[\d{4}\] [\w ]+\d(?: \(\w+\))?)(?: \(.*\))?$"
 _CAPTION = {
     **dict.fromkeys(("docketnumber", "docket"), "docket_number"),
     **dict.fromkeys(("decisiondate", "date"), "date_filed"),
@@ -66,4 +67,5 @@ CASE_LAW = Vocabulary(
     },
     base=HTML,
     prepare=HTML.prepare,
+    citations=[Citation(".//p[@class='case_cite']", REPORTED)],
 )

@@ -8,13 +8,18 @@ from itertools import islice, takewhile
 from lexchunk.readers.markup import elements, roles
 from lexchunk.readers.markup.elements import Element, all_text, nest, rewrite, short_text, split_label, wrap
 from lexchunk.readers.markup.links import declare_linked_notes
-from lexchunk.readers.markup.roles import BLOCK, INLINE, Role, Vocabulary
+from lexchunk.readers.markup.roles import BLOCK, INLINE, Citation, Role, Vocabulary
 from lexchunk.readers.markup.tables import is_label
 from lexchunk.readers.markup.vocabularies.html import HTML
 
 _RANKS = {"annex": 0, "appendix": 1, "part": 2, "title": 3, "chapter": 4, "section": 5, "subsection": 6}
 _CROSSHEADING, _ARTICLE, _PARAGRAPH = 7, 8, 9
 UNIT_LABEL = re.compile(r"[^\W\d][\w-]{3,11}(?: (?:[IVXLC]{1,7}|\d{1,3}|[A-Z])\s?[a-z]{0,3}\.?)|ANNEX", re.ASCII)
+# The start of an act's title. That of a corrigendum or a proposal names another act.
+ACT_NAME = (
+    r"(?i)(?:(?:Commission|Council|Delegated|Implementing|European Parliament and) )*"
+    r"(\w+ (?:\([\w, ]+\) (?:N[\w°.]+ )?\d+/\d+|(?:No )?\d+/\d+/[A-Z]+))"
+)
 _PARAGRAPH_NUMBER = re.compile(r"\s*+\d{1,3}[a-z]{0,2}\.(?=\s)")
 _CLOSES_QUOTE = re.compile(r"’[.;,:]?(?: and| or)?\Z")
 _LONGEST_QUOTATION = 200
@@ -168,6 +173,7 @@ EUR_LEX = Vocabulary(
     recognises=_recognises,
     prepare=_prepare,
     fields={"title": "body//div[@class='eli-main-title']"},
+    citations=[Citation(f".//p[@class='{name}']", ACT_NAME) for name in ("title-doc-first", "doc-ti")],
     doc_type=lambda root: (
         act_type(root) or ("opinion" if root.xpath("//p[@class='count' or @class='c01pointnumerotealtn']") else None)
     ),

@@ -16,7 +16,7 @@ from lexchunk.readers.markup.elements import (
     text_before,
 )
 from lexchunk.readers.markup.numerals import whole_number
-from lexchunk.readers.markup.roles import BLOCK, INLINE, SKIP, Role, Vocabulary, division, divisions
+from lexchunk.readers.markup.roles import BLOCK, INLINE, SKIP, Citation, Role, Vocabulary, division, divisions
 from lexchunk.readers.markup.vocabularies.case_law import page
 from lexchunk.readers.markup.vocabularies.html import HTML
 
@@ -42,6 +42,16 @@ def _prepare(root: Element) -> None:
             split_label(element, _HEADING_LABEL)
     for header in named(root, "BOXHD"):
         _stack_header(header)
+
+
+def _prepare_register(root: Element) -> None:
+    """Notes the page that the document starts on: the last to begin before its first words."""
+    _prepare(root)
+    for element in root.iter("*"):
+        if element.tag == "PRTPAGE":
+            root.set("PAGE", element.get("P", ""))
+        elif (element.text or "").strip() and element.tag not in ("VOL", "NO", "DATE", "UNITNAME"):
+            break
 
 
 def _undo_indentation(element: Element) -> None:
@@ -121,6 +131,11 @@ CFR = Vocabulary(
     recognises=lambda root: root.tag.isupper() and next(root.iter("SECTNO", "DIV8", "DIV5", "DIV9"), None) is not None,
     prepare=_prepare,
     fields={"title": "PART/HD"},
+    citations=[
+        Citation(path, r"(\d+)(?::|$)", "{0} C.F.R.")
+        for path in ("FDSYS/CFRTITLE", ".//*[@NODE]/@NODE", ".//IDNO[@TYPE='title']")
+    ]
+    + [Citation(".//TITLENUM", r"(?i)Title (\d+)", "{0} C.F.R.")],
     doc_type="regulation",
 )
 
@@ -139,5 +154,7 @@ FEDERAL_REGISTER = replace(
     base=CFR,
     recognises=roles.with_root("fedreg rule prorule notice presdocu", "PREAMB FRDOC"),
     fields={"title": ".//PREAMB/SUBJECT .//PROCLA/HD .//EXECORD/HD .//PRMEMO/HD .//PRNOTICE/HD .//DETERM/HD"},
+    prepare=_prepare_register,
+    citations=[Citation(f"{path} ./@PAGE", r"(\d+)\|(\d+)$", "{0} Fed. Reg. {1}") for path in ("./@VOL", "VOL")],
     doc_type=lambda root: "regulation" if named(root, "RULE", "PRORULE") else None,
 )

@@ -7,8 +7,8 @@ import re
 from lexchunk.readers.markup import elements, roles
 from lexchunk.readers.markup.elements import Element, name_of, short_text, text_before
 from lexchunk.readers.markup.links import declare_linked_notes
-from lexchunk.readers.markup.roles import BLOCK, INLINE, Role, Vocabulary, division
-from lexchunk.readers.markup.vocabularies.case_law import CASE_LAW, page
+from lexchunk.readers.markup.roles import BLOCK, INLINE, Citation, Role, Vocabulary, division
+from lexchunk.readers.markup.vocabularies.case_law import CASE_LAW, REPORTED, page
 from lexchunk.readers.markup.vocabularies.html import LONGEST_HEADING, by_attributes
 
 _LABEL = re.compile(r"num|number|enum|label|no|nr|designator|enbez|sec(?:t|tion)?[_-]?(?:no|num|number)")
@@ -134,4 +134,5 @@ UNKNOWN = Vocabulary(
     prepare=_prepare,
     by_attributes=_declared,
     fields={"title": "title"},
+    citations=[Citation("citation", REPORTED), Citation("./@containing-doc", r"(.+ Code)$")],
 )
