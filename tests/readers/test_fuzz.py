@@ -14,6 +14,7 @@ from itertools import pairwise
 import pytest
 
 from lexchunk import Config, Failure
+from lexchunk.chunking import chunk_document
 from lexchunk.readers import UnreadableError
 from lexchunk.readers.images import as_pdf
 from tests.readers import samples
@@ -143,6 +144,24 @@ def test_damaged_images(format):
         check("a.tif", damaged := damage_bytes(data, rng))
         with suppress(UnreadableError):
             assert as_pdf(damaged, Config(max_document_mb=1)).startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("name", ["thread.eml", "page.eml"])
+def test_nothing_of_a_damaged_thread_is_lost_or_given_to_two_writers(name):
+    rng = random.Random(name)
+    for _ in range(ROUNDS // 10):
+        source = samples.read(name, damage_bytes(SEEDS[name], rng))[0]
+        if isinstance(source, Failure):
+            continue
+        document = chunk_document(source, Config())
+        messages = [mark for mark in source.marks if mark.kind == "message"]
+        left = list(source.text)
+        for place in (*document.removed, *(span for chunk in document.chunks for span in chunk.spans)):
+            left[place.start_char : place.end_char] = " " * (place.end_char - place.start_char)
+        assert not any(map(str.isalnum, left))
+        for chunk in document.chunks:
+            depths = [mark.level for mark in messages if mark.start < chunk.end_char and chunk.start_char < mark.end]
+            assert depths == [chunk.quote_depth]
 
 
 def test_odd_trees():

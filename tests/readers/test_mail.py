@@ -95,6 +95,13 @@ def test_every_spelling_of_an_attachments_name(name):
     assert outcomes(read("a.eml", f"Content-Disposition: attachment;\n filename{name}\n\nOne."))[1] == "a.eml/Pièce.txt"
 
 
+def test_a_large_picture_in_the_body_is_a_document():
+    message = mail('<p>See <img src="cid:logo"><img src="cid:scan"></p>', subtype="html")
+    for name, size in (("logo", 100), ("scan", 200_000)):
+        message.add_related(b"GIF89a" + bytes(size), "image", "gif", cid=f"<{name}>", params={"name": f"{name}.gif"})
+    assert [item.record for item in read("a.eml", message.as_bytes())] == [None, "scan.gif"]
+
+
 def test_a_new_name_is_no_other_attachments():
     message = mail()
     for name in ("a.txt", "a.txt", "a (2).txt", "a.txt"):

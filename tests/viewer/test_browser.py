@@ -232,9 +232,7 @@ def test_a_chunk_is_shown_on_its_printed_page(opened, tmp_path):
     pages = [
         [
             *block(parcel(word), 500),
-            *block(
-                f"The {word} deed is lost, and the clerk of the county says that he has no copy of it in {word}.", 300
-            ),
+            *block(f"The {word} deed is lost, and the county clerk has no copy of it in {word}.", 300),
         ]
         for word in words
     ]
@@ -256,7 +254,7 @@ def test_a_chunk_is_shown_on_its_printed_page(opened, tmp_path):
 
 @images.needs_tesseract
 def test_from_a_firms_folder_to_a_passage_on_its_page(opened, tmp_path, monkeypatch, capsys):
-    order = pdf(block(parcel("Alder")) + [line("So ordered.", 600)])
+    order = pdf([*block(parcel("Alder")), line("So ordered.", 600)])
     files = {
         "notice.msg": MSG,
         "notice.eml": mail().as_bytes(),

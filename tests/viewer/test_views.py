@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import lxml.html
 import pytest
-from PIL import Image
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 import lexchunk
 from lexchunk.display.strings import page_range, printable

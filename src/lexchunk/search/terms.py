@@ -64,4 +64,4 @@ def stem(word: str) -> str:
 
 def opening_of(word_stem: str) -> str:
     """What every word with that stem starts with. Stemming may respell an ending, as in `dying`, `die`."""
-    return _RESPELT.sub("", word_stem)
+    return str(_RESPELT.sub("", word_stem))

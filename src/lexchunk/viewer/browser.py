@@ -89,7 +89,7 @@ def _keys(flagged: int, pictures: Pictures | None) -> Content:
 def _printed(document: ChunkedDocument, pictures: Pictures) -> Iterator[Content]:
     titles = paging.page_titles(document)
     yield tag("p.caution", pictures.caution) if pictures.caution else None
-    for number in range(1, pictures.count + 1):
+    for number in range(1, pictures.total + 1):
         yield tag("span.page", data_label=titles.get(number, f"Page {number}"))
         if picture := pictures.pages.get(number):
             address = f"data:image/jpeg;base64,{base64.b64encode(picture.jpeg).decode()}"
@@ -98,7 +98,7 @@ def _printed(document: ChunkedDocument, pictures: Pictures) -> Iterator[Content]
             )
             yield tag("figure", image, data_page=number)
         else:
-            advice = f"Not drawn, to keep this file small: add --pages {pictures.count}, or open it with --chunk."
+            advice = f"Not drawn, to keep this file small: add --pages {pictures.total}, or open it with --chunk."
             yield tag("p.absent.faint", advice, data_page=number)
 
 

@@ -22,7 +22,7 @@ def name_of(document: ChunkedDocument) -> str:
 
 def facts(document: ChunkedDocument) -> list[str]:
     """What goes under the document's name."""
-    filed = document.date_filed and f"filed {document.date_filed.isoformat()}"
+    filed = f"filed {document.date_filed.isoformat()}" if document.date_filed else None
     parties = None if document.case_name else "; ".join(document.parties)
     known = [document.doc_id, document.doc_type, document.title, parties, document.court, document.docket_number]
     known += [filed, document.citation]

@@ -29,7 +29,7 @@ class Picture(NamedTuple):
 
 class Pictures(NamedTuple):
     pages: Mapping[int, Picture]
-    count: int
+    total: int
     """How many pages the file has."""
     caution: str | None = None
 

@@ -22,6 +22,8 @@ from lexchunk.text.prose import squeeze
 _DEEPEST = 50
 # `decode_header` takes time quadratic in a header's length.
 _LONGEST_ENCODED_HEADER = 20_000
+_LARGEST_LOGO = 100_000
+"""In bytes. A larger picture in the body may be a scan or a screenshot."""
 _PICTURE = re.compile(rb"""(?i)(?:src=|background=|url\()["']?cid:([^\s"'<>)]+)""")
 _ENCRYPTED = "the mail is encrypted: open it in a mail program, and save a copy that is not"
 _SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
@@ -100,13 +102,14 @@ def is_body(part: Message) -> bool:
 
 
 def attachments(message: Message) -> list[Message]:
-    """Not signatures, other forms of the body, or the pictures that the body shows, such as logos."""
+    """Not signatures, other forms of the body, or small pictures that the body shows, such as logos."""
     parts = list(message.walk())
     pages = (content(part) for part in parts if is_body(part) and part.get_content_subtype() == "html")
     pictures = {unquote(name.decode("latin-1")) for page in pages for name in _PICTURE.findall(page)}
     alternatives = [children(part) for part in parts if part.get_content_type() == "multipart/alternative"]
     passed_over = {part for forms in alternatives if any(map(is_body, forms)) for part in forms if not file_name(part)}
-    passed_over.update(part for part in parts if part.get("Content-ID", "").strip("<>") in pictures)
+    shown = (part for part in parts if part.get("Content-ID", "").strip("<>") in pictures)
+    passed_over.update(part for part in shown if len(content(part)) < _LARGEST_LOGO)
     return [
         part
         for part in parts
