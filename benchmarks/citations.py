@@ -1,6 +1,6 @@
 """Sets `lexchunk run --citations` beside eyecite alone on the raw text.
 
-    python -m benchmarks.citations OPINIONS.jsonl.gz ... [--every N]
+python -m benchmarks.citations OPINIONS.jsonl.gz ... [--every N]
 """
 
 from __future__ import annotations

@@ -71,7 +71,9 @@ _CODES = {
 }
 _TITLE = re.compile(r"(?<![\w.,/-])([1-5]?\d)\s+$")
 _SUBDIVISIONS = r"(?:\ ?\(\w{1,4}\))*+"
-_PROVISION = r"(?P<number> (?:\d++[-–](?=\d++\.\d))? \d++ [a-zA-Z]{0,3} (?:\.\d++[a-zA-Z]?)? (?:[-–]\d++[a-z]?)? ) (?!\w)"
+_PROVISION = (
+    r"(?P<number> (?:\d++[-–](?=\d++\.\d))? \d++ [a-zA-Z]{0,3} (?:\.\d++[a-zA-Z]?)? (?:[-–]\d++[a-z]?)? ) (?!\w)"
+)
 _FIRST_PROVISION = re.compile(
     rf""",? \s* (?P<words> (?P<sign> §\s?§? | [Ss]ec(?:tion)?s?\.? | (?P<part>[Pp](?:ar)?ts?\.?) )? \s*
          {_PROVISION} {_SUBDIVISIONS} )""",
@@ -152,7 +154,11 @@ def _codes(text: str) -> Iterator[Authority]:
                 is_part = first["part"] or (code == "C.F.R." and "." not in number)
                 # A dash after a digit makes a range of the U.S.C., and after a letter a number: `2000e-5`.
                 is_list = bool(re.fullmatch(r"§\s?§|.*s\.?", first["sign"] or ""))
-                number = re.sub(r"^([\d.]+)-.*", r"\1", number) if code == "U.S.C." or (is_list and "." in number.partition("-")[0]) else number
+                number = (
+                    re.sub(r"^([\d.]+)-.*", r"\1", number)
+                    if code == "U.S.C." or (is_list and "." in number.partition("-")[0])
+                    else number
+                )
                 target = f"{title[1]} {code} {'pt.' if is_part else '§'} {number}"
                 yield Authority(*provision.span("words"), target, "provision")
                 provision = _NEXT_PROVISION.match(text, provision.end()) if is_list else None

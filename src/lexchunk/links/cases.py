@@ -32,7 +32,8 @@ _SHORT_FORM = re.compile(
     r"""(?: (?P<id> \b[Ii](?:bi)?d\. )
           | (?P<name> \b[A-Z][\w'’-]++ ) \.? (?: ,?\ +supra\b (?!,?\ (?:note|n\.)) | (?=,?\ at\ \d) )
           | \b(?:supra|[Aa]nte|[Pp]ost)(?=[,.]) )
-        (?: ,? \ * (?: at\ +(?:pp?\.\ ?)? (?P<page>\d{1,6})\b | (?:at\ )?§\ ?(?P<section>\d[\w.]*(?<!\.)) | (?P<other>at\ \S|[¶§]) ) )?""",
+        (?: ,? \ * (?: at\ +(?:pp?\.\ ?)? (?P<page>\d{1,6})\b
+                     | (?:at\ )?§\ ?(?P<section>\d[\w.]*(?<!\.)) | (?P<other>at\ \S|[¶§]) ) )?""",
     re.VERBOSE,
 )
 _PINS = r"(?: (?:,|\ and|\ &)? \ * (?:at\ )? (?:nn?\.|¶+|\*+)? \ * [\d–-]++ | \(\w{1,3}\) )*+"
@@ -114,7 +115,9 @@ def _read(token: Any, offset: int) -> _Cited:
     names = {edition.short_name for edition in editions}
     reporter = names.pop() if len(names) == 1 else groups.get("reporter")  # `Wash.` may be either of two
     if editions[0].reporter.source == "laws" or not groups.get("volume"):
-        spelt = str(token) if "subject" in groups else str(token).replace(groups.get("reporter") or "", reporter or "", 1)
+        spelt = (
+            str(token) if "subject" in groups else str(token).replace(groups.get("reporter") or "", reporter or "", 1)
+        )
         spelt = re.sub(r",? *§+ *", " § ", _NEXT_VOLUME.sub("", spelt))
         cited.target = None if token.short else " ".join(spelt.split())
     else:
@@ -152,8 +155,9 @@ class _Resolver:
             previous, tail = last.get(role, (None, 0))
             if cited.is_short and (full := self._antecedent(cited, previous if tail <= cited.start else None, tail)):
                 cited.target, cited.parallels = full.target, full.parallels
-            if tail <= cited.start or (previous and _PARALLEL.fullmatch(self._text, previous.end, cited.start)):
-                last[role] = cited, _OWN_TAIL.match(self._text, cited.end, cited.end + 10 * _REACH).end()  # type: ignore[union-attr]
+            is_outer = tail <= cited.start or (previous and _PARALLEL.fullmatch(self._text, previous.end, cited.start))
+            if is_outer and (own := _OWN_TAIL.match(self._text, cited.end, cited.end + 10 * _REACH)):
+                last[role] = cited, own.end()
 
     def _antecedent(self, cited: _Cited, previous: _Cited | None, tail: int) -> _Cited | None:
         if not (form := cited.short_form):  # `550 U.S., at 555`
@@ -166,15 +170,12 @@ class _Resolver:
             return cases[0] if len(cases) == 1 else None
         if not form["id"] or not previous or not previous.target:
             return None
-        if form["section"]:  # another section of the same code
-            code, sign, _ = previous.target.partition(" § ")
-            if (
-                is_federal := sign
-                and code.endswith(("U.S.C.", "C.F.R."))
-                and "." in form["section"] + "." * ("U" in code)
-            ):
-                (full := _Cited(0, 0, f"{code} § {form['section']}")).parallels.append(full)
-            return full if is_federal and not _CITES_RECORD.search(self._text, tail, cited.start) else None
+        if form["section"]:  # another section of the same title
+            title = previous.target.partition(" § ")[0]
+            if not title.endswith("C.F.R." if "." in form["section"] else "U.S.C."):
+                return None
+            previous = _Cited(0, 0, f"{title} § {form['section']}")
+            previous.parallels.append(previous)
         full = next((one for one in previous.parallels if one.holds(page)), None)
         if not full or form["other"]:
             return None

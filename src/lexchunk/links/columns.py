@@ -35,7 +35,9 @@ def link_columns(frame: Frame, paragraphs: Sequence[Paragraph], rows: Validated,
         return {"links": (), "cites": ()}
     repaired, provisions = Repaired(paragraphs), Provisions(frame.outline)
     table = _Table(repaired, chunks)
-    table.add("citation", [one for one in _citations(repaired, citations) if one.target != rows.document.get("citation")])
+    table.add(
+        "citation", [one for one in _citations(repaired, citations) if one.target != rows.document.get("citation")]
+    )
     table.add("section", section_pointers(frame, repaired, provisions))
     if uses := find_uses(frame, repaired, provisions):
         table.add_terms(uses)
@@ -126,7 +128,9 @@ class _Table:
         rows, ends = self._order[chunks], np.minimum(ends, self._ends[chunks])
         order = np.lexsort((starts, rows))
         offsets = self._repaired.offsets(np.array([starts[order], ends[order] - 1])) + np.array([[0], [1]])
-        fields = zip(map(_KINDS.__getitem__, kinds[order].tolist()), *offsets.tolist(), targets[order].tolist(), strict=True)
+        fields = zip(
+            map(_KINDS.__getitem__, kinds[order].tolist()), *offsets.tolist(), targets[order].tolist(), strict=True
+        )
         every = tuple(map(tuple.__new__, repeat(Link), fields))
         links = [
             every[first:stop] for first, stop in pairwise(np.searchsorted(rows[order], np.arange(count + 1)).tolist())

@@ -31,51 +31,42 @@ _FORMS = [form for word in _SPELLINGS for form in (word, word.capitalize(), word
 _PHRASES = Phrases(_FORMS)
 _SIGNS = re.compile("§§?+"), re.compile("¶¶?+")
 
-_ENCLOSED = r"\( (?: \d{1,3}[A-Za-z]{0,2} (?:\.\d)? | [a-z]{1,2} | [A-Z]{1,2} | [ivx]{3,6} | [IVX]{3,6} ) \)"
-_NUMBER = rf"""(?P<number>
-    (?: (?P<head> \d{{1,5}}+ (?:[A-Z]{{1,3}}|[a-z])? (?: \.\d++[A-Za-z]? | \.[A-Za-z]\b | -\d{{3,}}+ )*+
-                | (?: [IVXL]{{1,6}} (?:–[A-H]\b)? | [A-Z] ) (?: [.-] (?:\d++|[A-Z]\b) | \d\d? )*+ ) (?!\w)
-      | {_ENCLOSED} )
-    (?: \.?\ ? {_ENCLOSED} )*+ )"""
+_ENCLOSED = r"\( (?: \d{1,3}[A-Za-z]{0,2} (?:\.\d)? | [a-z]{1,2} | [A-Z] | AA|BB|CC | [ivx]{3,6} | [IVX]{2,6} ) \)"
+_HEAD = r"""(?: \d{1,5}+ (?:[A-Z]{1,3}|[a-z])? (?: \.\d++[A-Za-z]? | \.[A-Za-z]\b | -\d{3,}+ )*+
+              | (?: [IVXL]{1,6} (?:–[A-H]\b)? | [A-Z] ) (?: [.-] (?:\d++|[A-Z]\b) | \d\d? )*+ ) (?!\w)"""
+_NUMBER = rf"(?P<number> (?: (?P<head>{_HEAD}) | {_ENCLOSED} ) (?: [.\ ]? {_ENCLOSED} )*+ )"
 _TITLE = r"(?: \ +[(\[] [“\"‘]? [A-Z] [^()\[\]\n]{2,80} [)\]] )?+"
 _FIRST = re.compile(rf"(?P<stop>\.)? \ *+ [“\"]? {_NUMBER} [”\"]? {_TITLE}", re.VERBOSE)
-_JOINER = r"(?: ,? \ + (?P<last> and/or | and | or | & | to | through(?:\ and\ including)? ) \ + | ,\ * | \ ?[-–]\ ? )"
-# Not the `30` of `Section 5, 30 days after`
-_NEXT = re.compile(
-    rf"""{_JOINER} {_NUMBER} {_TITLE}
-         (?! ,\d{{3}} | \ ?% | \ (?i: \(\w+\)\ )? (?i: (?:business|working|calendar)\ )? (?i: day|week|month|year|per\ ?cent) )""",
-    re.VERBOSE,
-)
-_ENDS_LIST = re.compile(
-    r"[.,;:)\n]| +(?:of|and|or|to|above|below|here\w+|shall|will|do|are|is|appl\w+|in|as|through)\b"
-)
+_JOINER = r"(?: ,? \ + (?i: and/or | and | or | & | to | through(?:\ and\ including)? ) \ + | ,\ * | \ ?[-–]\ ? )"
+_UNIT = r"(?: ,\d{3} | \ ?% | \ (?i: (?:business\ |working\ |calendar\ )? (?:day|week|month|year|per\ ?cent) ) )"
+_NEXT = re.compile(rf"{_JOINER} {_NUMBER} {_TITLE} (?!{_UNIT})", re.VERBOSE)
+_ENDS_LIST = re.compile(r"[.,;:)\n]| +(?i:of|and|or|to|above|below|here\w+|shall|will|do|are|is|appl\w+|in|through)\b")
 _STEP = re.compile(r"[^\W_]+")
 
-_ASIDE = (
-    r"(?: ,?\ +(?:inclusive|et\ seq\.?|respectively) | ,\ (?:the\ )?\w+\ (?:sub)?(?:paragraph|sentence|indent) )*+ ,?"
-)
-_WITHIN = re.compile(rf"{_ASIDE} \ + \(? (?i:of|to|in) \ + \(? (?i:this\ +|the\ +)?", re.VERBOSE)
+_ASIDE = r"(?: ,?\ +(?:inclusive|et\ seq\.?) | ,\ (?:the\ )?\w+\ (?:sub)?(?:paragraph|sentence|indent) )*+ ,?"
+_WITHIN = re.compile(rf"{_ASIDE} \ + \(? (?i:of|to|in) \]? \ + \(? (?i:this\ +|the\ +)?", re.VERBOSE)
 _BESIDE = re.compile(r",? +(?:and/or|and|or|to|through|read with) +|, +")
 _OWNER = re.compile(
     rf"""{_ASIDE} \ + \(?
     (?: (?P<here> (?i: here(?:of|to|in|under) | above | below ) | supra | infra ) \b
       | (?i:of|to|in) \ + (?i:this|these|the\ present) \ + (?P<this>[\w-]+)
-      | (?P<other> (?i: there(?:of|to|in|under) ) \b
-                 | (?i:of) \ + (?: (?i:the) \ + (?P<the>[A-Z]\w+) \b (?!\ +(?:[A-Z(\d]|of\ [A-Z\d]|on\b|dated|between)) )?
-                 | (?:to|in|under|promulgated\ under) \ (?:the|that|such) (?:\ [A-Z\d][\w-]*){{0,6}}
-                   \ (?:Act|Code|Regulations?|Rules|Convention|Directive|Order|Agreement) \b
-                 | (?<![A-Z]{{2}}\ \d\ )(?<!,\ ) [A-Z][A-Za-z]{{0,3}}[A-Z]\b (?!\ [A-Z]{{4}})
-                 | (?:[A-Z][\w.]+\ ){{0,5}} (?:Act|Code|Statutes|Stats?\.|Constitution) (?!\w) ) )""",
+      | (?i:of\ +the) \ + (?P<the>\w++) (?! \ + (?:[A-Z(\d]|of\ [A-Z\d]|on\b|dated|between) | [-’'] )
+      | (?i: of | there(?:of|to|in|under) ) \b
+      | (?:to|in|(?:promulgated\ )?under) \ (?:the|that|such) (?:\ [A-Z\d][\w-]*){{0,6}}
+        \ (?:Act|Code|Regulations?|Rules|Convention|Directive|Order|Agreement) \b
+      | (?:[A-Z][\w.]+\ ){{0,5}} (?:Act|Code|Statutes|Stats?\.|Constitution) (?!\w)
+      | (?P<acronym> (?<!,\ ) [A-Z][A-Za-z]{{0,3}}[A-Z] \b (?!\ [A-Z]{{4}}) ) )""",
     re.VERBOSE,
 )
-# `42 U.S.C. § 5`, `Treasury Regulation Section 1.83`, `the Act, section 4`
+# `42 U.S.C. § 5`, `the Act, section 4`, `under Treasury Regulation Section 1.83`
 _OWNER_BEFORE = re.compile(
-    r"""(?: \b (?: Code | Act | Law | Statutes | Constitution | Regulations? | [A-Z]{3,5} ) ,?
-          | \b (?: Act | (?:19|20)\d\d | [A-Z]\w*\. | title\ \d+ | ch\.\ \d+ | ed\. ) ,
+    r"""(?: \b (?: Code | Act | Statutes | Constitution | Regulations? | [A-Z]{3,5} ) ,?
+          | \b (?: (?:19|20)\d\d | [A-Z]\w*\. | title\ \d+ | ch\.\ \d+ | ed\. ) ,
           | \b (?: [A-Z]\.[A-Z] | Stats? | Ann | Regs? | Const | Proc | Civ ) \.
-          | [a-z,]\ (?: [A-Z][\w’'-]*\ )* [A-Z][\w’'-]* ) \ +$""",
+          | [a-z,] (?:\ [A-Z][\w’'-]*)+ ) \ +$""",
     re.VERBOSE,
 )
+_POINTING_WORDS = {"this": "this", "these": "this", "said": "other", "former": "other", "new": "other"}
 _REACH = 28
 
 
@@ -140,19 +131,23 @@ def _read(text: str, start: int, word: str, match: re.Match[str]) -> Mention:
         numbers.append(number)
         end = more.end()
         # `Section 4(a), or (b) the buyer fails` lists no second provision.
-        if (is_plural and number.head and more["head"]) or _ENDS_LIST.match(text, end):
+        if (is_plural and more["head"]) or _ENDS_LIST.match(text, end):
             sure = len(numbers)
-    mention = Mention(start, end, _SPELLINGS[word], numbers[:sure])
-    if after := _OWNER.match(text, end):
-        named = (after["this"] and f"this {after['this']}") or (after["the"] and f"the {after['the']}")
-        mention.owner = named.lower() if named else "here" if after["here"] else "other"
-    elif (previous := prose.last_word(text[max(0, start - _REACH) : start].rstrip(" "))).lower() in ("this", "these"):
-        mention.owner = "this"
-    elif previous in ("said", "former", "new") or (
-        not (previous.isalpha() and previous.islower()) and _OWNER_BEFORE.search(text, max(0, start - _REACH), start)
-    ):
-        mention.owner = "other"
-    return mention
+    return Mention(start, end, _SPELLINGS[word], numbers[:sure], _owner(text, start, end))
+
+
+def _owner(text: str, start: int, end: int) -> str | None:
+    in_capitals = text[start : start + 3].isupper()  # There, any word looks like the `BGB` of `§ 305 BGB`.
+    if (after := _OWNER.match(text, end)) and not (in_capitals and after["acronym"]):
+        if named := (after["this"] and f"this {after['this']}") or (after["the"] and f"the {after['the']}"):
+            return named.lower()
+        return "here" if after["here"] else "other"
+    words = text[max(0, start - _REACH) : start]
+    previous = prose.last_word(words.rstrip(" "))
+    if previous.lower() in _POINTING_WORDS or (previous.isalpha() and previous.islower()):
+        return _POINTING_WORDS.get(previous.lower())
+    before = _OWNER_BEFORE.search(words)
+    return "other" if before and not (in_capitals and previous.isupper() and previous.isalpha()) else None
 
 
 def _listed(previous: Number, match: re.Match[str]) -> Number | None:

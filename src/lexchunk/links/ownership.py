@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 
-from lexchunk.links.mentions import PROVISIONS, SCHEDULES, Mention
+from lexchunk.links.mentions import PROVISIONS, SCHEDULES, Mention, kind_of
 from lexchunk.links.provisions import Provisions
 from lexchunk.links.repaired import Repaired
 from lexchunk.model.outline import ROOT
@@ -18,23 +18,26 @@ from lexchunk.text import prose
 _THIS = re.compile(r"his (?<=\b[Tt]his )([A-Z]\w+|section|clause|article|rule|regulation)")
 _AMENDMENTS = (
     re.compile(
-        r"""ded (?: (?<=amended) (?: (?<=[isrb][se]\ amended) | (?<=(?:reby|ther)\ amended) ) )
-        (?: (?P<follows> ,?\ as\ follows | \ in\ accordance\ with\ (?:sub|sec|para) )
-          | \ ?[—:–] | ,?\ (?: to\ (?:read|add) | in\ (?:its|their|sub|sec|para|the\ def) | and\ restated\ (?:in|to|as)
-                             | by\ (?:the\ )?(?:add|insert|delet|strik|substitut|replac|repeal|omit|re(?:num|des)) ) )""",
+        r"""ded (?: (?<=[irb][se]\ amended) | (?<=(?:reby|ther)\ amended) )
+        (?: (?P<follows> ,?\ as\ follows | \ in\ accordance\ with\ (?:sub|sec|para) ) | \ ?[—:–]
+          | ,?\ (?: to\ (?:read|add) | in\ (?:its|their|sub|sec|para|the\ def) | and\ restated\ (?:in|to|as)
+                  | by\ (?:the\ )?(?:add|insert|delet|strik|substitut|replac|repeal|omit|renumber|redesign) ) )""",
         re.VERBOSE,
     ),
     re.compile(r"sert(?<= insert)(?:ed)?(?: ?[—:–]| [“‘\"])"),
     re.compile(r"bstitute(?<= substitute)d?(?: therefor)?(?: ?[—:–]| [“‘\"])"),
 )
 _AMENDING_TITLE = re.compile(r"\bamend(?:ment|ing)\b(?!s? (?:and|or)\b)|\bto amend\b", re.IGNORECASE)
-_INSTRUMENTS = sorted(prose.words("agreement contract amendment addendum plan lease policy license licence deed"))
+_LAWS = prose.words("act code law directive ordinance")
+"""A law always says `this Act` of itself, so `the Act` is another."""
 _FEWEST_ARTICLES = 10
 
 
 def is_court_paper(frame: Frame, provisions: Provisions) -> bool:
     """A court's own statute may have been taken for one."""
-    return frame.doc_type in ("opinion", "filing", "transcript") and provisions.kinds.count("article") < _FEWEST_ARTICLES
+    return (
+        frame.doc_type in ("opinion", "filing", "transcript") and provisions.kinds.count("article") < _FEWEST_ARTICLES
+    )
 
 
 class Ownership:
@@ -45,23 +48,25 @@ class Ownership:
         self._is_amendment = bool(_AMENDING_TITLE.search(frame.caption.title or ""))
         self._amending = [] if self.is_court_paper else self._amending_edges()
         selves = Counter(() if self.is_court_paper else map(str.lower, _THIS.findall(repaired.text)))
-        name = max(_INSTRUMENTS, key=selves.__getitem__)
-        self._own_name = f"the {name}" if selves[name] and not self._is_amendment else None
+        name = next((name for name, _ in selves.most_common() if not kind_of(name)), "act")
+        self._own_name = None if name in _LAWS or self._is_amendment else f"the {name}"
         """A contract that says `this Agreement` may say `the Agreement` too."""
 
         # Regulations that speak of `regulation 3` and `section 7 of the Act` mean the Act by a bare `section 9` too.
         self._balance: Counter[str] = Counter()
         for mention in mentions:
             self._balance[mention.kind] += -1 if mention.owner in ("other", "the act") else 1
-        usual = ("section", "clause", "article", *("rule", "regulation") * (frame.doc_type in ("regulation", "statute")))
-        own = {kind for kind in PROVISIONS if selves[kind] or kind in provisions.kinds or (self._balance[kind] > 0 and kind in usual)}
+        usual = PROVISIONS if frame.doc_type in ("regulation", "statute") else {"section", "clause", "article"}
+        own = {*selves, *provisions.kinds, *(kind for kind in usual if self._balance[kind] > 0)} & PROVISIONS
         self._foreign_kinds = PROVISIONS - (own or {"section"}) - {"recital"}
 
     def _amending_edges(self) -> list[int]:
         """Where the source's amending provisions start and end, in turn."""
         repaired, index = self._repaired, self._provisions.index
         edges: list[int] = []
-        found = sorted((match.start(), bool(match.lastgroup)) for one in _AMENDMENTS for match in one.finditer(repaired.text))
+        found = sorted(
+            (match.start(), bool(match.lastgroup)) for one in _AMENDMENTS for match in one.finditer(repaired.text)
+        )
         for position, governs_siblings in found:
             spans = repaired.paragraphs[repaired.paragraph_at(position)].spans
             section = index.at(spans[0].start_char)
@@ -84,7 +89,9 @@ class Ownership:
                 return False
             if kind in ("part", "section"):
                 return first.steps[0].isupper() and first.head > 0 and (is_here or self._balance[kind] > 0)
-            return (kind == "paragraph" and is_here and first.head > 0) or (kind in SCHEDULES and (is_here or self._is_filing))
+            return (kind == "paragraph" and is_here and first.head > 0) or (
+                kind in SCHEDULES and (is_here or self._is_filing)
+            )
         if owner:
             return is_here or owner == self._own_name
         if self._is_amendment and first.head and kind not in SCHEDULES:

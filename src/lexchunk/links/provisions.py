@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import accumulate
 
 from lexchunk.links.mentions import CONTAINERS, SCHEDULES, kind_of, steps_of
 from lexchunk.model.outline import ROOT, SectionIndex
@@ -37,6 +38,11 @@ class Provisions:
         for place, (parent, kind) in enumerate(zip(self.index.parents, self.kinds, strict=True)):
             schedules[place] = place if kind in SCHEDULES else schedules[parent]
         return schedules
+
+    @cached_property
+    def counts(self) -> list[int]:
+        """For each section, and last for `ROOT`, how often the document's numbering has started at 1 so far."""
+        return [*accumulate(int(section.designation == ("1",)) for section in self.sections), -1]
 
     @cached_property
     def numbered(self) -> dict[Steps, list[int]]:

@@ -33,7 +33,9 @@ class Repaired:
         self.starts = [0, *accumulate(len(text) + 1 for text in texts)]
         """Of each paragraph, and then the text's length."""
         self._anchors = [
-            start + anchor for start, paragraph in zip(self.starts, paragraphs, strict=False) for anchor in paragraph.anchors
+            start + anchor
+            for start, paragraph in zip(self.starts, paragraphs, strict=False)
+            for anchor in paragraph.anchors
         ]
         self._origins = [*chain.from_iterable([paragraph.origins for paragraph in paragraphs])]
         self._pieces = np.array([self._anchors, self._origins])

@@ -22,6 +22,7 @@ from lexchunk.links.ownership import Ownership, is_court_paper
 from lexchunk.links.provisions import Provisions
 from lexchunk.links.repaired import Pointer, Repaired
 from lexchunk.model.outline import ROOT
+from lexchunk.model.rows import Section
 from lexchunk.model.stages import Frame
 from lexchunk.text import prose
 from lexchunk.text.roman import ROMANS
@@ -35,6 +36,9 @@ _SPACE = re.compile(r"\s*")
 _REACH = 10_000
 """How far a label that runs on in the text is looked for."""
 _FEWEST_LABELS = 3
+_LONG_COUNT = ("15",)
+"""A count that gets this far is seldom a list's."""
+_LONGEST_HEADING = 150
 _MOST_NAMESAKES = 50
 _LONGEST_CHAIN = 8
 
@@ -50,9 +54,14 @@ def section_pointers(frame: Frame, repaired: Repaired, provisions: Provisions) -
                 if section == ROOT:
                     continue
                 pointer = Pointer(number.start, number.end, provisions.sections[section].section_id)
-                if (place := bisect_left(edges, number.end)) % 2 == 0 and (not place or edges[place - 1] <= number.start):
+                if (place := bisect_left(edges, number.end)) % 2 == 0 and (
+                    not place or edges[place - 1] <= number.start
+                ):
                     found.append(pointer)
-                elif any(provisions.sections[above].section_id == found[(place - 1) // 2].target for above in provisions.around(section)):
+                elif any(
+                    provisions.sections[above].section_id == found[(place - 1) // 2].target
+                    for above in provisions.around(section)
+                ):
                     found[(place - 1) // 2] = pointer  # `Clause 6.2(a)`, where the field is only `6.2`
     return list(dict.fromkeys(found))
 
@@ -75,11 +84,20 @@ def _declared(frame: Frame, repaired: Repaired, provisions: Provisions) -> Itera
                 yield Pointer(start, end, provisions.sections[section].section_id)
 
 
+def _has_text(section: Section) -> bool:
+    """It is more than a heading, as an entry in a list of the schedules is not."""
+    return section.end_char - section.start_char > _LONGEST_HEADING
+
+
 class _Resolver:
     def __init__(self, frame: Frame, repaired: Repaired, provisions: Provisions, mentions: Sequence[Mention]) -> None:
         self._frame, self._repaired, self._provisions, self._index = frame, repaired, provisions, provisions.index
         self._ownership = Ownership(frame, repaired, provisions, mentions)
-        self._labels = Counter(zip(provisions.kinds, provisions.schedules, strict=False))
+        self._labels = Counter(
+            (kind, schedule)
+            for kind, schedule, section in zip(provisions.kinds, provisions.schedules, frame.sections, strict=False)
+            if kind or (len(section.designation) == 1 and section.title)
+        )
         self._paragraphed = {
             provisions.schedules[self._index.at(repaired.offset(mention.start))]
             for mention in mentions
@@ -105,10 +123,7 @@ class _Resolver:
             found = [self._inside(scope, mention, number) for number in mention.numbers]
             if max(found) > scope != ROOT:
                 return found
-        found = [self._find(here, mention, number) for number in mention.numbers]
-        if owner == "this" and not self._index.holds(self._provisions.enclosing(found[0], "section"), here):
-            return []
-        return found
+        return [self._find(here, mention, number) for number in mention.numbers]
 
     def _find(self, here: int, mention: Mention, number: Number) -> int:
         if not number.head and mention.kind != "recital":
@@ -158,26 +173,33 @@ class _Resolver:
                 place = bisect_left(namesakes, here)
                 namesakes = namesakes[:1] + namesakes[max(1, place - _MOST_NAMESAKES) : place + _MOST_NAMESAKES]
             namesakes = [section for section in namesakes if self._index.holds(within, section)]
+            if mention.owner == "this":  # `this Clause 5.2` is said in it, or beside it
+                parents = self._index.parents
+                namesakes = [one for one in namesakes if self._index.holds(parents[one] if length > 1 else one, here)]
             for found in (
                 [section for section in namesakes if provisions.kinds[section] == kind],
-                [section for section in namesakes if self._may_be(kind, section, number)],
+                [section for section in namesakes if self._may_be(mention, number, section)],
             ):
                 if found := self._visible(here, found, mention):
                     return self._descend(found[0], number, length) if len(found) == 1 else ROOT
         return ROOT
 
-    def _may_be(self, kind: str, section: int, number: Number) -> bool:
+    def _may_be(self, mention: Mention, number: Number, section: int) -> bool:
         """Its label has no word, or another than the reference has."""
-        own, row = self._provisions.kinds[section], self._index.sections[section]
+        kind, own, row = mention.kind, self._provisions.kinds[section], self._index.sections[section]
         is_enclosed = (row.label or "").startswith("(")
         if kind == "recital":
             return own is None and (is_enclosed or number.steps[0].isalpha())
         if kind not in PROVISIONS and kind not in SUBDIVISIONS:
             return own is None and kind == "part" and number.steps[0].isalpha()
-        is_unused = self._labels[kind, self._provisions.schedules[section]] < _FEWEST_LABELS
+        schedule = self._provisions.schedules[section]
+        is_unused = self._labels[kind, schedule] < max(_FEWEST_LABELS, self._labels[None, schedule] // 2)
         if own is None:
-            is_cited = row.designation or number.steps[0].isalpha() or (row.title and not self._ownership.is_court_paper)
-            return bool(is_cited) and not is_enclosed and (number.head > 1 or is_unused)
+            is_provision = (
+                row.title or _LONG_COUNT in self._provisions.numbered
+            ) and not self._ownership.is_court_paper
+            is_cited = row.designation or number.steps[0].isalpha() or is_provision
+            return bool(is_cited) and not is_enclosed and (number.head > 1 or is_unused or mention.owner == "this")
         is_loose = number.head > 1 or (self._frame.doc_type == "contract" and kind != "paragraph")
         return own in _INTERCHANGEABLE and kind in _INTERCHANGEABLE and (is_loose or (is_unused and own != "article"))
 
@@ -186,15 +208,18 @@ class _Resolver:
         index, schedules = self._index, self._provisions.schedules
         if mention.kind not in SCHEDULES:
             found = [section for section in found if index.holds(schedules[section], here)]
-            main_kinds = PROVISIONS if schedules[here] in self._paragraphed else _MAIN_KINDS.get(self._frame.doc_type, ())
+            main_kinds = (
+                PROVISIONS if schedules[here] in self._paragraphed else _MAIN_KINDS.get(self._frame.doc_type, ())
+            )
             if mention.kind in main_kinds and mention.owner in (None, "this act"):
                 found = [section for section in found if schedules[section] != schedules[here]] or found
         if len(found) < 2:
             return found
         # A section comes after all that hold it, so the innermost of them has the highest index.
+        counts = self._provisions.counts
         ranks = [
-            (index.common(here, one), bool(index.sections[one].designation), index.holds(index.parents[one], here))
-            for one in found
+            (index.common(here, one), bool(row.designation), counts[one] == counts[here], _has_text(row))
+            for one, row in ((one, index.sections[one]) for one in found)
         ]
         best = max(ranks)
         return [section for section, rank in zip(found, ranks, strict=True) if rank == best]

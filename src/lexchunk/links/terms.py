@@ -18,12 +18,20 @@ from lexchunk.model.outline import ROOT
 from lexchunk.model.stages import Frame
 from lexchunk.text import prose
 
-_TERM = r"(?P<term> [^\W_] [\w'’&/.-]*+ (?:\ +[\w&(][\w'’&/.()-]*+){0,6}+ (?<![a-z]{3}\.) )"
 _SAYS_WHAT = r"""(?: (?P<means> \ (?:shall\ )?(?:means?\b(?!\ that) | ha(?:s|ve)\ the\ (?:same\ )?meaning) )
                    | (?P<closes> \ ?[),;] | \ (?:and|or)\b ) | )"""
+# Up to seven words that end no sentence. In single quotes, an apostrophe is one only before a letter.
 _QUOTED = [
-    re.compile(rf"{opening} \ ? {_TERM} (?P<stop>[,.])? \ ? {closing} {_SAYS_WHAT}", re.VERBOSE)
-    for opening, closing in (("“", "”"), (r'"(?<![\w.,]")', '"'), ("‘", "(?:(?<=’)|’)’?"))
+    re.compile(
+        rf"""{opening} \ ? (?P<term> [^\W_] {letter}*+ (?:\ +{letter}++){{0,6}}+ (?<![a-z]{{3}}\.) )
+             (?P<stop>,)? \ ? {closing} {_SAYS_WHAT}""",
+        re.VERBOSE,
+    )
+    for opening, letter, closing in (
+        ("“", r"[\w'’&/.()-]", "”"),
+        (r'"(?<![\w.,]")', r"[\w'’&/.()-]", '"'),
+        ("‘", r"(?:[\w&/.()-]|’(?=\w))", "’’?"),
+    )
 ]
 _INTRODUCES = re.compile(
     r"""(?: \( \ ? (?: (?:the|an?|this|these) \ + )?
@@ -35,7 +43,6 @@ _INTRODUCES = re.compile(
 _NAMES = re.compile(
     r"(?:referred to(?: [a-z]+){0,5},? as|here(?:in|after|inafter) (?:called|known as))(?: the| an?)? +$", re.IGNORECASE
 )
-_OF_DEFINITION = re.compile(r"this (?:definition|sentence)\b")
 _POINTS_ELSEWHERE = re.compile(r"the meanings? (?:\w+ ){0,5}(?:in|by) |\b(?:is|as) defined in ")
 _SCOPE = re.compile(
     r"\b(?:[Ii]n|[Ff]or\s+(?:the\s+)?purposes?\s+of)\s+this\s+([\w-]+)(?=[^.]{0,40}?(?:[,:—–“\"‘-]|\sthe\s))"
@@ -93,22 +100,23 @@ def find_uses(frame: Frame, repaired: Repaired, provisions: Provisions) -> Uses 
 
 
 def _definitions(frame: Frame, repaired: Repaired) -> Iterator[Definition]:
-    text, previous = repaired.text, None
+    text, previous, is_quoting = repaired.text, None, frame.habits.quotes_definitions
     for paragraph, start in zip(repaired.paragraphs, repaired.starts, strict=False):
         if paragraph.defined_term and paragraph.defined_term != previous:  # the items of a definition have its term too
-            yield Definition(paragraph.defined_term, start + max(0, paragraph.text.find(paragraph.defined_term)))
+            term = paragraph.defined_term.removeprefix("the ")
+            yield Definition(term, start + max(0, paragraph.text.find(term)))
         previous = paragraph.defined_term
     for match in (match for pattern in _QUOTED for match in pattern.finditer(text)):
-        term, start = prose.squeeze(match["term"].rstrip("’")), match.start()
-        is_name = term[0].isupper() and (" " not in term or prose.is_title(term))
+        words, start = prose.squeeze(match["term"]), match.start()
+        term, before = words.removeprefix("the "), text[max(0, start - _HEAD) : start].rpartition("\n")[2]
         if match["means"]:
-            if not frame.habits.quotes_definitions and not _OF_DEFINITION.search(text, max(0, start - 40), start):
+            if not is_quoting and "this definition" not in before[-40:]:
                 yield Definition(term, start + 1)
-        elif is_name or (term.startswith("the ") and not frame.habits.quotes_definitions):
-            before = text[max(0, start - _HEAD) : start].rpartition("\n")[2]
-            is_enclosed = before.rfind("(") > before.rfind(")") and (match["closes"] or match["stop"])
-            if (is_enclosed and _INTRODUCES.search(before[-24:])) or ((" as " in before[-9:] or "called" in before[-12:]) and _NAMES.search(before[-60:])):
-                yield Definition(term.removeprefix("the "), start + 1, in_passing=True)
+        elif (term[0].isupper() and (" " not in term or prose.is_title(term))) or (term != words and not is_quoting):
+            is_enclosed = (match["closes"] or match["stop"]) and before.rfind("(") > before.rfind(")")
+            may_be_named = " as " in before[-9:] or "called" in before[-12:]
+            if (is_enclosed and _INTRODUCES.search(before[-24:])) or (may_be_named and _NAMES.search(before[-60:])):
+                yield Definition(term, start + 1, in_passing=True)
 
 
 def _forms(term: str, is_law: bool) -> list[str]:

@@ -70,7 +70,9 @@ def rescue_fragments(document: Stripped, config: Config) -> Rescued:
     return Rescued(frame, paragraphs)
 
 
-def _unwrap(document: Stripped, speller: Speller, min_chars: int, defines_terms: bool, stamps: Sequence[int]) -> list[Part]:
+def _unwrap(
+    document: Stripped, speller: Speller, min_chars: int, defines_terms: bool, stamps: Sequence[int]
+) -> list[Part]:
     unwrap = Unwrapper(document, speller).unwrap
     parts, blocks = [], list(reversed(document.blocks))
     while blocks:
@@ -98,7 +100,8 @@ def _after_stamps(paragraph: Paragraph, stamps: Sequence[int]) -> list[int]:
     return [
         anchor
         for (start, before), (anchor, after) in pieces
-        if bisect_left(stamps, before) < bisect_left(stamps, after) and prose.ends_closed(paragraph.text[start:anchor].rstrip())
+        if bisect_left(stamps, before) < bisect_left(stamps, after)
+        and prose.ends_closed(paragraph.text[start:anchor].rstrip())
     ]
 
 

@@ -41,9 +41,7 @@ def validate_columns(document: Windowed, config: Config) -> Validated:
                 cuts.append(cut)
         assembler.add(number, paragraph, windows, issues)
     rows = assembler.finish(cuts)
-    links = link_columns(
-        frame, [paragraph.paragraph for paragraph in document.paragraphs], rows, config.citations
-    )
+    links = link_columns(frame, [paragraph.paragraph for paragraph in document.paragraphs], rows, config.citations)
     return replace(rows, chunks={**rows.chunks, **links})
 
 
