@@ -198,6 +198,7 @@ def nested(depth):
         ("a.mbox", SEPARATOR + mail().as_bytes() + SEPARATOR + mail().as_bytes()[:-9], "truncated"),
         ("a.mbox", SEPARATOR + mail().as_bytes() + SEPARATOR + b"Subject: a\n", "truncated"),
         ("a.mbox", SEPARATOR + with_attachments().rpartition(b"--boundary0--")[0], "truncated"),
+        ("a.mbox", SEPARATOR + mail().as_bytes() + SEPARATOR, "truncated"),
         ("a.mbox", SEPARATOR + b"Content-Length: 900\n\nOne.\n", "truncated"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

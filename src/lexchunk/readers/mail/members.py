@@ -21,6 +21,7 @@ from lexchunk.text.prose import ends_closed
 
 _EXTENSIONS = {"plain": "txt", "rfc822": "eml", "global": "eml", "msword": "doc"}
 _LONGEST_NAME = 200
+_CUT_SHORT = "the mailbox is cut short inside its last message: fetch it again"
 # Not every program escapes a `From ` in a body, so a message starts only at one with a date, above a header.
 _SEPARATOR = re.compile(
     rb"From [^\r\n]{0,200}?(?:\b[A-Z][a-z]{2},? ++(?:[A-Z][a-z]{2} ++\d|\d\d? [A-Z][a-z]{2} )|\d{4}-\d\d-)"
@@ -103,14 +104,16 @@ def _check_ending(last: bytes, *, has_body: bool, config: Config) -> None:
     except UnreadableError as error:
         is_cut = is_cut or error.reason == "truncated"
     if is_cut:
-        raise UnreadableError("truncated", "the mailbox is cut short inside its last message: fetch it again")
+        raise UnreadableError("truncated", _CUT_SHORT)
 
 
 def _messages(stream: BinaryIO, limit: int) -> Iterator[bytes]:
     """Of a message that is too large, only enough is kept for it to be refused."""
     message = bytearray()
     for line, below in pairwise(chain(iter(lambda: stream.readline(BLOCK), b""), [b""])):
-        if _SEPARATOR.match(line) and (_HEADER.match(below) or not below.endswith(b"\n")):
+        if (is_separator := _SEPARATOR.match(line)) and not below.endswith(b"\n"):
+            raise UnreadableError("truncated", _CUT_SHORT)
+        if is_separator and _HEADER.match(below):
             if message.strip():
                 yield bytes(message)
             message.clear()
