@@ -18,6 +18,7 @@ PLAIN = {
     "bottom-posted": "On 3 May 2021, Bo Vale wrote:\n> Is it one?\n\nIt is zero.",
     "outlook": f"We deny zero\n{OUTLOOK}\n\nYou owe one\n\n{OUTLOOK}\nWe paid two",
     "divider": f"Zero.\n\n-----Original Message-----\n{OUTLOOK}\n\nOne.\n\n________________\n{OUTLOOK}\n\nTwo.",
+    "a colon": f"No: it is zero.\n{OUTLOOK}\n\nTo: be clear, one.\n\n{OUTLOOK}\n\nTwo.",
     "divider alone": "Zero.\n\n----- Original Message -----\nYou owe one.",
     "outlook with marks": f"See zero.\n\n-----Original Message-----\n{OUTLOOK}\n\n> Pay one\nno, zero\n> Pay one",
     "outlook in marks": "Zero\n> One.\n>\n> From: Ada\n> Sent: 2 May 2021\n> To: Bo\n>\n> Two.\nZero again",

@@ -82,8 +82,10 @@ def headers_end(lines: Sequence[Line], first: int, people: Sequence[str]) -> int
         if is_over or len(fields) == _MOST_FIELDS or index - end > _MOST_WRAPPED_LINES:
             break
         field = _FIELD.match(line.words[:_LONGEST_OPENER])
-        is_sentence = is_complete and prose.ends_closed(line.words)
-        if field and not is_sentence and (label := field[1].lower()) not in fields:
+        label, is_sentence = field[1].lower() if field else "", is_complete and prose.ends_closed(line.words)
+        if label in _FROM and fields and (line.follows_blank or not _FROM.isdisjoint(fields)):
+            break  # The block starts here, below a line such as `No: we refuse.`
+        if field and not is_sentence and label not in fields:
             fields[label], end = field[2], index + 1
         elif field or not fields or line.follows_blank or is_complete:
             break
