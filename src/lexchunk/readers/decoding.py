@@ -57,7 +57,8 @@ def _as_declared(data: bytes, label: str) -> tuple[str, str] | None:
             return (text, name) if not faults or len(data) - len(text) >= faults else None
         if not faults and not data.isascii():
             return text, "utf-8"
-        return storable(data.decode("gb18030" if name == "gbk" else name, "replace")), name
+        text = storable(data.decode("gb18030" if name == "gbk" else name, "replace"))
+        return text, "utf-8" if text.isascii() else name
     except (LookupError, ValueError):
         return None
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 BLACK, WHITE = 0x000000, 0xFFFFFF
 BAR = "█"
@@ -11,6 +12,7 @@ _WORDS_OF_A_LINE = re.compile(r"\S(?:.*\S)?")
 _SAME, _NEARLY_BLACK, _LOST_ON_BLACK, _NEARLY_WHITE = 16, 48, 72, 232
 
 
+@lru_cache(maxsize=256)
 def concealment(ink: int | None, ground: int | None, *, is_bar: bool) -> tuple[bool, bool]:
     """Whether the words are blacked out, and whether they are merely hidden, as white ones on white are.
 

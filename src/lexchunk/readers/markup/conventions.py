@@ -11,6 +11,8 @@ from itertools import pairwise, takewhile
 from lexchunk.model.source import Look, Mark
 from lexchunk.readers.markup.printed_pages import printed_pages
 
+Marks = dict[str, list[Mark]]
+Changes = dict[Mark, Mark | None]
 _BLOCKS = ("paragraph", "row", "heading")
 # Of the marks that start together, those that hold blocks come first, then the block, then those inside it.
 _ORDER = dict.fromkeys(("part", "footnote", "division", "quotation", "table"), 0) | dict.fromkeys(_BLOCKS, 1)
@@ -23,20 +25,21 @@ def with_conventions(
     text: str, marks: list[Mark], page_breaks: list[int], looks: Sequence[Look] = ()
 ) -> tuple[Mark, ...]:
     """All the marks, in order, with headings at levels 1, 2, 3…"""
-    blocks = [mark for mark in marks if mark.kind in _BLOCKS]
-    marks = _with_whole_links(marks)
-    has_pages = any(mark.kind == "page" for mark in marks)
-    marks = [*marks, *_bracketed_pages(text, has_pages), *_notes_at_end(text, blocks, marks)]
-    marks = _with_header_rows(text, _with_raised_notes(marks, blocks), looks)
+    of: Marks = defaultdict(list)
+    for mark in marks:
+        of[mark.kind].append(mark)
+    blocks, has_pages = [mark for mark in marks if mark.kind in _BLOCKS], bool(of["page"])
+    added = [*_bracketed_pages(text, has_pages), *(() if of["footnote"] else _notes_at_end(text, blocks))]
+    of["footnote"] += [mark for mark in added if mark.kind == "footnote"]
+    # Links that lead nowhere go, and so do anchors that nothing refers to.
+    names = {mark.label for mark in of["link"]} & {mark.label for mark in of["anchor"]}
+    changed: Changes = {mark: None for mark in of["link"] + of["anchor"] if mark.label not in names}
+    changed |= _raised_notes(of) | _header_rows(text, of, looks)
+    levels = sorted({mark.level for mark in of["heading"]} - {0})
+    changed |= {mark: mark._replace(level=bisect_left(levels, mark.level) + 1) for mark in of["heading"] if mark.level}
     if not has_pages:
-        marks += printed_pages(text, blocks, page_breaks)
-    levels = sorted({mark.level for mark in blocks if mark.kind == "heading" and mark.level})
-    return in_order(
-        [
-            mark._replace(level=bisect_left(levels, mark.level) + 1) if mark.level and mark.kind == "heading" else mark
-            for mark in marks
-        ]
-    )
+        added += printed_pages(text, blocks, page_breaks)
+    return in_order([*filter(None, map(changed.get, marks, marks)), *added])
 
 
 def in_order(marks: list[Mark]) -> tuple[Mark, ...]:
@@ -44,13 +47,6 @@ def in_order(marks: list[Mark]) -> tuple[Mark, ...]:
     ordered = marks[::-1]
     ordered.sort(key=lambda mark: (mark.start, mark.end > mark.start, _ORDER.get(mark.kind, 2), -mark.end))
     return tuple(ordered)
-
-
-def _with_whole_links(marks: list[Mark]) -> list[Mark]:
-    """Less the links that lead nowhere, and the anchors that nothing refers to."""
-    names = {mark.label for mark in marks if mark.kind == "link"}
-    names &= {mark.label for mark in marks if mark.kind == "anchor"}
-    return [mark for mark in marks if mark.kind not in ("link", "anchor") or mark.label in names]
 
 
 def _bracketed_pages(text: str, has_pages: bool) -> Iterator[Mark]:
@@ -70,10 +66,10 @@ def _bracketed_pages(text: str, has_pages: bool) -> Iterator[Mark]:
             has_pages = True
 
 
-def _notes_at_end(text: str, blocks: list[Mark], marks: list[Mark]) -> Iterator[Mark]:
+def _notes_at_end(text: str, blocks: list[Mark]) -> Iterator[Mark]:
     """CourtListener's Lawbox opinions end with a heading, NOTES, and paragraphs that start `[1]`, `[2]`…"""
     headings = [index for index, block in enumerate(blocks) if block.kind == "heading"]
-    if not headings or any(mark.kind == "footnote" for mark in marks):
+    if not headings:
         return
     heading, rest = blocks[headings[-1]], blocks[headings[-1] + 1 :]
     if text[heading.start : heading.end].lower() not in ("notes", "footnotes"):
@@ -92,35 +88,35 @@ def _notes_at_end(text: str, blocks: list[Mark], marks: list[Mark]) -> Iterator[
         yield note
 
 
-def _with_raised_notes(marks: list[Mark], blocks: list[Mark]) -> list[Mark]:
+def _raised_notes(of: Marks) -> Changes:
     """A paragraph that opens with a raised label, which some text before it cites, is that note."""
-    paragraphs = {block.start: block for block in blocks if block.kind == "paragraph"}
-    notes = sorted(mark for mark in marks if mark.kind == "footnote")
+    ends = {block.start: block.end for block in of["paragraph"]} if of["marker"] else {}
+    notes = sorted(of["footnote"])
     starts = [note.start for note in notes]
     cited = set()
-    found: dict[Mark, Mark | None] = {}
-    for marker in sorted(mark for mark in marks if mark.kind == "marker"):
+    found: Changes = {}
+    for marker in sorted(of["marker"]):
         index = bisect_right(starts, marker.start)
-        if marker.start not in paragraphs:
+        if marker.start not in ends:
             cited.add(marker.label)
         elif index and notes[index - 1].end > marker.start:
             found[marker] = None
-        elif marker.label in cited and paragraphs[marker.start].end > marker.end:
-            found[marker] = Mark("footnote", marker.start, paragraphs[marker.start].end, marker.label)
-    return [*(mark for mark in marks if mark not in found), *filter(None, found.values())] if found else marks
+        elif marker.label in cited and ends[marker.start] > marker.end:
+            found[marker] = Mark("footnote", marker.start, ends[marker.start], marker.label)
+    return found
 
 
-def _with_header_rows(text: str, marks: list[Mark], looks: Sequence[Look]) -> list[Mark]:
+def _header_rows(text: str, of: Marks, looks: Sequence[Look]) -> Changes:
     """Where a table declares no header, it is the rows at its top that are bold, or that have no label of their own."""
-    rows = sorted(mark for mark in marks if mark.kind == "row")
+    rows = sorted(of["row"])
     starts = [row.start for row in rows]
     bold = {look.start for look in looks if look.bold} if rows else set()
-    headers = set()
-    for table in (mark for mark in marks if mark.kind == "table"):
+    headers: Changes = {}
+    for table in of["table"]:
         own = rows[bisect_left(starts, table.start) : bisect_left(starts, table.end)]
         top = list(takewhile(lambda row: row.start in bold or text[row.start] == "\t", own))
         while top and "\t" not in text[top[-1].start : top[-1].end]:
             top.pop()  # `Assets:` heads the rows under it, and no column.
         if len(top) < min(len(own), _MOST_HEADER_ROWS + 1) and not any(row.label for row in own):
-            headers.update(top)
-    return [mark._replace(label="header") if mark in headers else mark for mark in marks] if headers else marks
+            headers |= {row: row._replace(label="header") for row in top}
+    return headers

@@ -39,7 +39,7 @@ def inner_links(root: Element) -> dict[Element, list[tuple[MarkKind, str]]]:
         for link in root.iter(*_LINKS)
         if (name := next(filter(None, map(link.get, _REFERENCES)), "")) and (link.tag != "a" or name[0] == "#")
     }
-    targets = _targets(root, _NAMES) if links else {}
+    targets = _targets(root, ("id",) if root.tag == "html" else _NAMES) if links else {}
     marks: dict[Element, list[tuple[MarkKind, str]]] = {
         link: [("link", name)] for link, name in links.items() if name in targets
     }
@@ -48,7 +48,7 @@ def inner_links(root: Element) -> dict[Element, list[tuple[MarkKind, str]]]:
     return marks
 
 
-def _targets(root: Element, attributes: tuple[str, ...] = ("id",)) -> dict[str, Element]:
+def _targets(root: Element, attributes: tuple[str, ...]) -> dict[str, Element]:
     """By name. Of two with one name, the first counts."""
     found = {each.get("name"): each for each in reversed(list(root.iter("{*}a")))}
     for attribute in attributes:
@@ -61,7 +61,7 @@ def declare_linked_notes(root: Element) -> None:
     links = [(link, label) for link in root.iter("a") if _fragment(link) and (label := _label(link))]
     if not links:
         return
-    targets = _targets(root)
+    targets = _targets(root, ("id",))
     notes: dict[Element, Element] = {}
     for link, label in links:
         target = targets.get(_fragment(link))

@@ -25,7 +25,7 @@ _HTML_ROOTS = frozenset(
     {"html", "head", "body", "meta", "p", "div", "pre", "center", "section", "article", "span", "table", "br", "b"}
     | {"h1", "h2", "h3", "h4", "blockquote", "font", "ul", "ol", "a", "i", "strong", "style", "link", "script"}
 )
-_XML_DECLARATION = re.compile(r"\A[\s\ufeff]*+(?:<\?xml\s[^>]*+>)?")
+_XML_DECLARATION = re.compile(r"[\s\ufeff]*+(?:<\?xml\s[^>]*+>)?")
 _AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!#|(?:amp|lt|gt|quot|apos);)(?:([\w.-]{1,40});)?", re.DOTALL)
 _DECLARED_ENTITY = re.compile(r"<!ENTITY\s++([\w.-]++)\s++(SYSTEM|PUBLIC)?")
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:x0?[0-8bcef]|[0-8]|1[124-9]|2\d|3[01]);", re.I)
@@ -64,13 +64,18 @@ def lay_out(markup: str, config: Config, *, must_be_xml: bool = False) -> Conten
 
 
 def parse_mended_xml(markup: str, config: Config) -> Element:
-    body = _XML_DECLARATION.sub(lambda match: "\n" * match[0].count("\n"), markup)  # Its encoding no longer holds.
+    end = _declaration_end(markup)  # Its encoding no longer holds.
+    body = "\n" * markup.count("\n", 0, end) + markup[end:]
     try:
         return parse_xml(body.encode(), config, keeps_instructions=True)
     except UnreadableError as error:
         if error.reason != "invalid_xml":
             raise
     return parse_xml(_mended(body).encode(), config, keeps_instructions=True)
+
+
+def _declaration_end(markup: str) -> int:
+    return match.end() if (match := _XML_DECLARATION.match(markup)) else 0
 
 
 def parse_xml(data: bytes, config: Config, *, keeps_instructions: bool = False) -> Element:
@@ -114,14 +119,16 @@ def lay_out_html(markup: str, config: Config) -> Content:
 
 
 def parse_html(markup: str, config: Config) -> Element | None:
-    markup = _WORD_CONDITIONAL.sub("", _DOCUMENT_END.sub("", _XML_DECLARATION.sub("", markup)))
+    markup = _WORD_CONDITIONAL.sub("", _DOCUMENT_END.sub("", markup[_declaration_end(markup) :]))
     if _EDGAR_COLUMNS.search(markup):  # Here `<S>` starts a table's first column, and strikes nothing out.
         markup = _PRE.sub(lambda pre: without_layout_tags(pre[0]), markup)
     for name in {(match[1] or match[2]).lower() for match in _ROUND_PARAGRAPHS.finditer(markup)}:
         markup = re.sub(rf"(?i)<(/?){name}(?=[\s>])", rf"<\1{_LOOK_ALIKES[name]}", markup)
     data = markup.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").encode()
     _check_tags(data, config)
-    parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True, remove_comments=True, remove_pis=True)
+    parser = etree.HTMLParser(
+        encoding="utf-8", no_network=True, huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
+    )
     root = etree.fromstring(data, parser) if data.strip() else None
     for entry in parser.error_log.filter_from_fatals():
         if "depth" in entry.message:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
@@ -89,6 +89,7 @@ _OURS: dict[str, Rule] = {
     elements.QUOTATION: QUOTATION,
     elements.STRUCK: STRUCK,
 }
+_UNTELLING = frozenset({"class", "style", "colspan", "href", "width", "valign"})
 _SELECTOR = re.compile(r"(?:(?P<parent>[^/]+)/)?(?P<name>[^@]+)(?:@(?P<attribute>[^=]+)=(?P<value>.+))?")
 
 
@@ -131,7 +132,7 @@ class Vocabulary:
     prepare: Callable[[Element], None] | None = None
     """Rewrites the tree, where structure is implied by order or by a neighbour."""
     by_attributes: Callable[[Element], Role | None] | None = None
-    """Asked first about any element that has attributes."""
+    """Asked first about any element that has attributes, other than a class, a style or the like."""
     fields: Mapping[str, str] = field(default_factory=dict)
     """For a document field, the paths from the root that may hold it, best first: `meta/title meta/name/@value`."""
     citations: Sequence[Citation] = ()
@@ -140,22 +141,28 @@ class Vocabulary:
 
     def role_of(self, element: Element) -> Role | None:
         """None for an element that the vocabulary doesn't know."""
-        if element.keys():
-            if self._by_attributes and (role := self._by_attributes(element)):
-                return role
-            if (names := element.get("class")) and (role := _first_role(self._class_cases(names), element)):
-                return role
-        return _first_role(self._cases.get(elements.local_name(element.tag), ()), element)
+        names = element.keys()
+        if self._by_attributes and not _UNTELLING.issuperset(names) and (role := self._by_attributes(element)):
+            return role
+        for case in self._cases_of(element.tag, element.get("class") if "class" in names else ""):
+            if not (case.parent or case.attribute) or case.holds(element):
+                role = case.rule if isinstance(case.rule, Role) else case.rule(element)
+                if role:
+                    return role
+        return None
 
     def knows(self, name: str) -> bool:
         return name in self._cases
 
     @cached_property
-    def _class_cases(self) -> Callable[[str], list[_Case]]:
-        cases = self._cases
-        return lru_cache(1024)(
-            lambda names: [each for name in names.lower().split() for each in cases.get(f".{name}", ())]
-        )
+    def _cases_of(self) -> Callable[[object, str], list[_Case]]:
+        """Those for a tag and its classes."""
+
+        def cases(tag: object, classes: str) -> list[_Case]:
+            keys = [*(f".{name}" for name in classes.lower().split()), elements.local_name(tag)]
+            return [case for key in keys for case in self._cases.get(key, ())]
+
+        return lru_cache(4096)(cases)
 
     @cached_property
     def _by_attributes(self) -> Callable[[Element], Role | None] | None:
@@ -172,15 +179,6 @@ class Vocabulary:
         for name, inherited in self.base._cases.items() if self.base else ():
             cases[name] += inherited
         return dict(cases)
-
-
-def _first_role(cases: Iterable[_Case], element: Element) -> Role | None:
-    for case in cases:
-        if not (case.parent or case.attribute) or case.holds(element):
-            role = case.rule if isinstance(case.rule, Role) else case.rule(element)
-            if role:
-                return role
-    return None
 
 
 def in_namespace(*pieces: str) -> Callable[[Element], bool]:

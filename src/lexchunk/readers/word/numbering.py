@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from lexchunk.readers.markup.numerals import whole_number
-from lexchunk.readers.word.elements import OFF, VAL, Element, Properties, W, child, children, properties_of, value
+from lexchunk.readers.word.elements import VAL, Element, Properties, W, child, children, is_on, properties_of, value
 from lexchunk.readers.word.number_formats import formatted
 from lexchunk.readers.word.styles import Styles
 from lexchunk.text.symbols import symbol_text
@@ -26,7 +27,8 @@ _BUILT_IN_LEVELS = {
 }
 
 
-class Level(NamedTuple):
+@dataclass
+class Level:
     start: int
     format: str
     template: str
@@ -35,10 +37,17 @@ class Level(NamedTuple):
     is_legal: bool = False
     """Every level is shown in digits: `Section 4.01` under `ARTICLE IV`."""
     style_id: str | None = None
-    paragraph: Properties = {}  # noqa: RUF012
-    run: Properties = {}  # noqa: RUF012
+    element: Element = None
 
-    @property
+    @cached_property
+    def paragraph(self) -> Properties:
+        return properties_of(child(self.element, "pPr"))
+
+    @cached_property
+    def run(self) -> Properties:
+        return properties_of(child(self.element, "rPr"))
+
+    @cached_property
     def counts(self) -> bool:
         return self.format not in ("bullet", "none") and "%" in self.template
 
@@ -150,20 +159,20 @@ def _bullet(level: Level) -> str:
 
 
 def _levels(parent: Element | None) -> dict[int, Level]:
-    return {
-        depth: Level(
-            start=whole_number(value(level, "start"), 0),
-            format=number_format(level) or "decimal",
-            template=(value(level, "lvlText") or "")[:_LONGEST_TEMPLATE],
-            restarts_below=min(whole_number(value(level, "lvlRestart"), depth), depth),
-            is_legal=(value(level, "isLgl") or "0") not in OFF,
-            style_id=value(level, "pStyle"),
-            paragraph=properties_of(child(level, "pPr")),
-            run=properties_of(child(level, "rPr")),
-        )
-        for level in children(parent, "lvl")
-        if (depth := whole_number(level.get(W + "ilvl"), 0)) in _DEPTHS
-    }
+    levels = {}
+    for level in children(parent, "lvl"):
+        if (depth := whole_number(level.get(W + "ilvl"), 0)) in _DEPTHS:
+            own = properties_of(level)
+            levels[depth] = Level(
+                start=whole_number(own.get("start"), 0),
+                format=number_format(level) or "decimal",
+                template=own.get("lvlText", "")[:_LONGEST_TEMPLATE],
+                restarts_below=min(whole_number(own.get("lvlRestart"), depth), depth),
+                is_legal=is_on(own, "isLgl"),
+                style_id=own.get("pStyle"),
+                element=level,
+            )
+    return levels
 
 
 def _built_in(name: str) -> List:

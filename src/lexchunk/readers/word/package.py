@@ -83,7 +83,7 @@ class Package:
             return None
         if b"purl.oclc.org" in data[:4096]:
             data = _STRICT_NAMESPACE.sub(rb'"http://schemas.openxmlformats.org/\1/2006/', data)
-        if b"<w:t" in data and b"<![CDATA[" not in data and b"</w:styles>" not in data[-100:]:
+        if b"</w:r>" in data and b"<![CDATA[" not in data:
             data = self._keyed(self._keyed(data, b"w:pPr"), b"w:rPr")
         root, limit = parse_xml(data, self.config), min(self.config.max_nesting, _DEEPEST)
         if root.xpath(f"boolean({'/*' * (limit + 1)})"):

@@ -126,7 +126,8 @@ class Runs:
             note, self._marked_next = self._marked_next, None
             self._cite(*note, text.strip(), format, line)
             return
-        font, link, spans = format.font, self._link, line.spans
+        font, own_kind, is_shifted, is_hidden, in_capitals, _ = format
+        link, spans = self._link, line.spans
         if self.open_fields:
             inner = self.open_fields[-1]
             inner.has_result = inner.has_result or not inner.in_code
@@ -134,13 +135,13 @@ class Runs:
                 inner.code.append(text if inner.in_code else "")
                 return
             font, link = (font._replace(removed=inner.removed), None) if inner.removed else (font, inner.link or link)
-        if format.is_hidden or not text:
+        if is_hidden or not text:
             return
-        line.is_fitted = format.is_shifted and (line.is_fitted or not spans or not _SHIFTED_SCRIPT.fullmatch(text))
-        kind = kind or ("text" if line.is_fitted else format.kind)
+        line.is_fitted = is_shifted and (line.is_fitted or not spans or not _SHIFTED_SCRIPT.fullmatch(text))
+        kind = kind or ("text" if line.is_fitted else own_kind)
         if font.is_covered:
             text, kind = blacked_out(text), "text"
-        elif format.in_capitals:
+        elif in_capitals:
             text = text.upper()
         # Word divides runs anywhere, even between the digits of a raised 12.
         last = spans[-1] if spans else None

@@ -30,6 +30,7 @@ _LONGEST_CHAIN = 20
 _TOGGLES = ("b", "i", "caps", "strike", "vanish")
 # These draw an edge round the letters, which shows them on a ground of their own colour.
 _EDGES = ("outline", "shadow", "emboss", "imprint")
+_SWITCHES = frozenset({"u", "dstrike", *_TOGGLES, *_EDGES})
 _MEASURE = re.compile(r"(-?\d{1,6}(?:\.\d{1,9})?)(pt|in|cm|mm|pc|pi)?")
 _POINTS = {"pt": 1, "in": 72, "cm": 72 / 2.54, "mm": 7.2 / 2.54, "pc": 12, "pi": 12}
 _HALF_POINT, _TWIP = 1 / 2, 1 / 20
@@ -127,7 +128,7 @@ class RunFormats:
         return self._known[key]
 
     def _format(self, run: Properties) -> RunFormat:
-        on = {name for name, text in run.items() if text not in OFF}
+        on = {name for name in _SWITCHES.intersection(run) if run[name] not in OFF}
         size, shift = _points(run.get("sz"), _HALF_POINT), _points(run.get("position"), _HALF_POINT)
         kind = _SCRIPTS.get(run.get("vertAlign"))
         is_shifted = kind is None and abs(shift) >= _LEAST_SHIFT

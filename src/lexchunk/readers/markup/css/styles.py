@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 from lexchunk.readers.markup.css.cascade import UNKNOWN, Matched, match_sheets, parse_style
 from lexchunk.readers.markup.css.computed import BROWSER_SIZE, Style, derive
@@ -26,13 +27,14 @@ class Styles:
         self.generates = any(any(each[1:]) for each in self.matched.values())
         self._root = root
         self._known: dict[tuple[Style, str, str, int, bool], Style] = {}
+        self._derive = cache(derive)  # Inline styles often differ only in what we don't read.
         self._controlled: set[str] | None = None
 
     def of(self, element: Element, parent: Style, css: str, is_inline: bool) -> Style:
         """`css` is how such an element looks by default."""
         names, inline = element.keys(), ""
         if names:
-            inline = element.get("style", "")
+            inline = element.get("style") if "style" in names else ""
             if not _HINTS.isdisjoint(names):
                 css += _hints(element)
             if self._lacks_sheets and parent.paint.ground is not None and "class" in names:
@@ -42,7 +44,7 @@ class Styles:
         style = self._known.get(key)
         if style is None:
             declarations = parse_style(css) + matched.own + parse_style(inline)
-            style = self._known[key] = derive(parent, declarations, is_inline=is_inline)
+            style = self._known[key] = self._derive(parent, declarations, is_inline=is_inline)
         if (style.is_absent or not style.is_visible) and self._is_shown_by_script(element):
             return derive(parent, parse_style(css + ";display:block"), is_inline=False)
         return style

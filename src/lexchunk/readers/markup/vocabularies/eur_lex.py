@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from itertools import islice, takewhile
+
+from lxml import etree
 
 from lexchunk.readers.markup import elements, roles
 from lexchunk.readers.markup.elements import Element, all_text, nest, rewrite, short_text, split_label, wrap
@@ -22,6 +25,7 @@ ACT_NAME = (
 )
 _PARAGRAPH_NUMBER = re.compile(r"\s*+\d{1,3}[a-z]{0,2}\.(?=\s)")
 _CLOSES_QUOTE = re.compile(r"’[.;,:]?(?: and| or)?\Z")
+_ROWS = etree.XPath("tr | tbody/tr")
 _LONGEST_QUOTATION = 200
 _SIGNS = ("ti-art", "doc-ti", "sum-title-1", "title-article-norm", "title-doc-first", "c01pointnumerotealtn")
 # The Journal's classes have had the prefix `oj-` since 2020, and the Court's have `coj-`.
@@ -36,21 +40,24 @@ def unit_of(label: str) -> tuple[str, int]:
 
 
 def act_type(root: Element) -> str | None:
-    return "regulation" if root.xpath("boolean(//ARTICLE | //*[@kind='article'])") else None
+    units = root.iter("ARTICLE", elements.DIVISION)
+    return "regulation" if any(unit.get("kind", "article") == "article" for unit in units) else None
 
 
-def _classes(element: Element) -> str:
-    return _PREFIX.sub("", element.get("class", "").lower())
+@lru_cache(maxsize=1024)
+def _plain_classes(names: str) -> str:
+    return elements.assignable(_PREFIX.sub("", names.lower()))
 
 
 def _recognises(root: Element) -> bool:
-    return any(_classes(paragraph) in _SIGNS for paragraph in islice(root.iter("p"), 60))
+    return any(_plain_classes(paragraph.get("class", "")) in _SIGNS for paragraph in islice(root.iter("p"), 60))
 
 
 def _prepare(root: Element) -> None:
     declare_linked_notes(root)
-    for element in root.xpath("//*[@class]"):
-        element.set("class", elements.assignable(_classes(element)))
+    for element in root.iter("*"):
+        if (names := element.get("class")) and (plain := _plain_classes(names)) != names:
+            element.set("class", plain)
     for paragraph in takewhile(lambda each: each.get("class") not in ("normal", "count"), root.iter("p")):
         if paragraph.get("class") == "sum-title-1":  # A judgment's caption has the class of its headings.
             paragraph.set("class", "caption")
@@ -58,7 +65,7 @@ def _prepare(root: Element) -> None:
         _declare_quotation(paragraph)
     for parent in dict.fromkeys(paragraph.getparent() for paragraph in root.iter("p") if _opens(paragraph)):
         list(nest(parent, _opens))
-    for article in root.xpath("//*[@kind='article']"):
+    for article in root.findall(f".//{elements.DIVISION}[@kind='article']"):
         for parent in [article, *article.iterchildren("div")]:
             list(nest(parent, _opens_paragraph))
     _declare_points(root)
@@ -110,12 +117,12 @@ def _is_definition(paragraph: Element) -> bool:
 def _declare_points(root: Element) -> None:
     """Each point, recital and paragraph of a judgment is a table of one row, with its label in a cell."""
     is_act = act_type(root) is not None
-    for table in root.xpath("//table[not(@class)]"):
-        rows = table.xpath("tr | tbody/tr")
+    for table in [table for table in root.iter("table") if "class" not in table.attrib]:
+        rows = _ROWS(table)
         cells = [cell for cell in rows[0] if short_text(cell, 0) != ""] if len(rows) == 1 else []
         if len(cells) != 2 or not is_label(short_text(cells[0], 12)):
             continue
-        is_inside = table.xpath("boolean(ancestor::*[@kind][1])")
+        is_inside = next(table.iterancestors(elements.DIVISION), None) is not None
         if is_inside or is_act or (cells[0] is rows[0][0] and table.getparent().tag != "td"):
             rewrite(table, elements.DIVISION, kind="point" if is_inside else "recital" if is_act else "paragraph")
             for element in [rows[0], *rows[0]]:
