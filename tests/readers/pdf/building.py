@@ -2,6 +2,7 @@
 
 import io
 import textwrap
+import zlib
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -40,8 +41,20 @@ def rule(x0, y0, x1, y1):
     return f"{x0} {y0} m {x1} {y1} l S\n"
 
 
-def pdf(*pages, trailer="", entries="", catalog=""):
-    """The smallest PDF with these content streams. pdfium rebuilds the missing table of offsets."""
+def stream(content, entries=""):
+    return f"<< {entries} /Length {len(content)} >>\nstream\n{content}\nendstream"
+
+
+def form(content, entries=""):
+    """It has the page's resources."""
+    return stream(content, f"/Subtype /Form /BBox [0 0 612 792] {entries}")
+
+
+def pdf(*pages, trailer="", entries="", catalog="", resources="", more=()):
+    """The smallest PDF with these content streams. pdfium rebuilds the missing table of offsets.
+
+    The objects in `more` are numbered from 100.
+    """
     fonts = "".join(
         f"/{key} << /Type /Font /Subtype /Type1 /BaseFont /{name} /Encoding /WinAnsiEncoding >>"
         for key, name in FONTS.items()
@@ -49,12 +62,9 @@ def pdf(*pages, trailer="", entries="", catalog=""):
     kids = " ".join(f"{3 + 2 * n} 0 R" for n in range(len(pages)))
     objects = [f"<< /Type /Catalog /Pages 2 0 R {catalog} >>", f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>"]
     for n, content in enumerate(map("".join, pages)):
-        page = f"/MediaBox [0 0 612 792] {entries} /Resources << /Font << {fonts} >> >> /Contents {4 + 2 * n} 0 R"
-        objects += [
-            f"<< /Type /Page /Parent 2 0 R {page} >>",
-            f"<< /Length {len(content)} >>\nstream\n{content}\nendstream",
-        ]
-    body = "".join(f"{n} 0 obj\n{text}\nendobj\n" for n, text in enumerate(objects, 1))
+        page = f"/MediaBox [0 0 612 792] {entries} /Resources << /Font << {fonts} >> {resources} >> /Contents {4 + 2 * n} 0 R"
+        objects += [f"<< /Type /Page /Parent 2 0 R {page} >>", stream(content)]
+    body = "".join(f"{n} 0 obj\n{text}\nendobj\n" for n, text in [*enumerate(objects, 1), *enumerate(more, 100)])
     return f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R {trailer} >>\n%%EOF".encode("cp1252")
 
 
@@ -71,6 +81,17 @@ def scanned(data, rotation=0):
         copy.gen_content()
     scan.save(saved)
     return saved.getvalue()
+
+
+def picture_of(content, scale=1.5):
+    """The drawing of a scan of that content."""
+    pixels = pdfium.PdfDocument(pdf(content))[0].render(scale=scale, grayscale=True).to_numpy()
+    size, packed = f"/W {pixels.shape[1]} /H {pixels.shape[0]}", zlib.compress(pixels.tobytes(), 1).hex()
+    return f"q 612 0 0 792 0 0 cm BI {size} /CS /G /BPC 8 /F [/AHx /Fl] ID {packed}> EI Q\n"
+
+
+def with_ocr_layer(content):
+    return picture_of(content) + f"q 3 Tr {''.join(content)} Q\n"
 
 
 def read(data, **settings):

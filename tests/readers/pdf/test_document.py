@@ -2,10 +2,10 @@ import random
 
 import pytest
 
-from lexchunk import Config
+from lexchunk import Config, chunk_file
 from lexchunk.chunking import chunk_document
 from lexchunk.readers.raw import UnreadableError
-from tests.readers.pdf.building import PROSE, SCAN, block, line, pdf, read, rule
+from tests.readers.pdf.building import PROSE, SCAN, block, line, pdf, read, rule, stream
 
 
 def test_position_and_type_size_rejoin_a_sentence_over_a_footnote():
@@ -111,3 +111,15 @@ def test_real_refusals(shared, name, reason):
     with pytest.raises(UnreadableError) as refusal:
         read((shared / f"data/formats/{name}.pdf").read_bytes())
     assert refusal.value.reason == reason
+
+
+@pytest.mark.parametrize(("catalog", "names"), [("/Collection << >>", ["", "/a.txt", "/a (2).txt"]), ("", [""])])
+def test_only_a_portfolio_has_its_files_read(tmp_path, catalog, names):
+    files = " ".join(f"({n}) << /F (a.txt) /EF << /F {100 + n} 0 R >> >>" for n in range(2))
+    catalog += f" /Names << /EmbeddedFiles << /Names [{files}] >> >>"
+    more = [stream(text, "/Type /EmbeddedFile") for text in ("The rent is due.", "The freight is paid.")]
+    (path := tmp_path / "all.pdf").write_bytes(pdf(line("This is a portfolio.", 700), catalog=catalog, more=more))
+    found = [
+        (document.chunks[0].doc_id.partition("all.pdf")[2], document.chunks[0].text) for document in chunk_file(path)
+    ]
+    assert found == list(zip(names, ("This is a portfolio.", "The rent is due.", "The freight is paid."), strict=False))

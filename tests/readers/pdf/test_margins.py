@@ -2,7 +2,7 @@ import textwrap
 
 import pytest
 
-from tests.readers.pdf.building import PROSE, SCAN, block, chunked, line, lines, marked, pdf, read, words
+from tests.readers.pdf.building import PROSE, block, chunked, line, lines, marked, pdf, read, with_ocr_layer, words
 
 ROWS = textwrap.wrap(PROSE * 4, 72)[:20]
 TESTIMONY = [
@@ -43,7 +43,7 @@ def test_every_fifth_line(x):
 
 def test_numbers_that_ocr_mangled_or_missed_get_their_true_values():
     labels = ["I", "Z", 3, 4, "S", 6, "", 8, 9, "l0", "ll", 12, 13, 74, 15, 16, 17, "18|", 19, 20]
-    document = read(pdf([SCAN, *numbered(ROWS, labels, state="3 Tr")]))
+    document = read(pdf(with_ocr_layer(numbered(ROWS, labels))))
     assert (lines(document), numbers(document)) == (ROWS, list(range(1, 21)))
 
 
@@ -102,9 +102,7 @@ def test_one_condensed_sheet_in_capitals_with_bare_page_numbers(label_x):
 
 
 def test_the_numbers_of_a_scanned_small_page_stop_above_the_next():
-    content = [SCAN]
+    content = []
     for y in (720, 390):
-        content += numbered(
-            [row.format(1) for row in TESTIMONY[:22]], range(1, 23), 40, 62, y, 13, 9, font="C", state="3 Tr"
-        )
-    assert numbers(read(pdf(content))) == [*range(1, 23)] * 2
+        content += numbered([row.format(1) for row in TESTIMONY[:22]], range(1, 23), 40, 62, y, 13, 9, font="C")
+    assert numbers(read(pdf(with_ocr_layer(content)))) == [*range(1, 23)] * 2

@@ -105,3 +105,9 @@ def test_a_thin_raised_one_that_was_read_as_a_quotation_mark_opens_its_note():
         pixels, 200, [[Word("'", 20, 14, 23, 27, 40, 28, 80), Word("See", 40, 18, 100, 40, 40, 28, 95)]]
     )
     assert (label.text, word.text, label.baseline < word.baseline) == ("1", "See", True)
+
+
+def test_every_installed_language_is_used(monkeypatch):
+    listed = b"List of available languages in data (6):\nchi_sim\nchi_sim_vert\ndeu\neng\nosd\nscript/Latin\n"
+    monkeypatch.setattr(tesseract, "_run", lambda *arguments: listed)
+    assert tesseract._languages.__wrapped__() == "eng+chi_sim+deu"

@@ -1,8 +1,9 @@
+import math
 import re
 
 import pytest
 
-from tests.readers.pdf.building import PROSE, SCAN, block, line, lines, marked, pdf, read, rule, runs, words
+from tests.readers.pdf.building import PROSE, block, line, lines, marked, pdf, read, rule, runs, stream, words
 
 
 def test_a_look_says_how_its_line_is_set():
@@ -76,37 +77,6 @@ def test_the_line_under_the_notes_rule_is_known():
     assert [look.ruled for look in read(pdf(content)).looks][-2:] == [False, True]
 
 
-@pytest.mark.parametrize(
-    "hidden",
-    [
-        line("Secret words", 600, state="3 Tr"),
-        line("Secret words", 600, state="1 g"),
-        line("Secret words", 600, size=0.4),
-        line("Secret words", 900),
-        line("Secret words", 600) + "70 595 100 16 re f\n",
-        "70 595 100 16 re f\n" + line("Secret words", 600),
-        line("Secret words", 600) + "q 1 g 70 595 100 16 re f Q\n",
-    ],
-    ids=["unpainted", "white", "tiny", "off the page", "blacked out", "black on black", "whited out"],
-)
-def test_what_no_one_sees_is_left_out(hidden):
-    assert words(read(pdf(line("The claim is dismissed.", 700) + hidden))) == "The claim is dismissed."
-
-
-@pytest.mark.parametrize(
-    "content",
-    [
-        "70 595 200 16 re f\n" + line("Plain words", 600, state="1 g"),
-        line("Plain words", 600) + "60 585 200 40 re 62 587 196 36 re f*\n",
-        SCAN + line("Plain words", 600, state="3 Tr"),
-        line("Wrong name", 600) + "q 1 g 70 595 100 16 re f Q\n" + line("Plain words", 600),
-    ],
-    ids=["white on black", "in a frame", "OCR layer", "correction"],
-)
-def test_what_shows_is_kept(content):
-    assert words(read(pdf(content))) == "Plain words"
-
-
 def test_fields_and_typed_annotations_are_read_where_they_stand():
     font = "/DA (/Helv 12 Tf 0 g) /F 4"
     field = f"<< /Subtype /Widget /FT /Tx /T (name) /V (Ada Quill) /Rect [130 696 300 712] {font} >>"
@@ -157,3 +127,104 @@ def test_what_is_typed_onto_a_blank_stands_in_its_sentence():
 def test_a_hyphen_under_the_overhang_of_slanted_type_touches_its_word():
     content = line("State v. Garcia", 700, matrix="1 0 .5 1") + line("-Roe", 700, x=151.5)
     assert lines(read(pdf(content))) == ["State v. Garcia-Roe"]
+
+
+def test_a_look_has_its_typeface_colour_and_tag():
+    content = f"/H1 << /MCID 0 >> BDC {line('Repairs', 730, font='B', state='0 0 1 rg')} EMC "
+    content += f"/P << /MCID 1 >> BDC {line('The tenant shall pay.', 700)} EMC "
+    content += f"/Artifact BMC {line('Draft 3', 40, font='C')} EMC"
+    tree = [
+        "<< /Type /StructTreeRoot /K [101 0 R 102 0 R] /ParentTree << /Nums [0 [101 0 R 103 0 R]] >> >>",
+        "<< /S /H2 /P 100 0 R /Pg 3 0 R /K 0 >>",
+        "<< /S /LI /P 100 0 R /K [103 0 R] >>",
+        "<< /S /P /P 102 0 R /Pg 3 0 R /K 1 >>",
+        "<< /Title (Lease) /First << /Title (Repairs) >> >>",
+    ]
+    catalog = "/MarkInfo << /Marked true >> /StructTreeRoot 100 0 R /Outlines << /First 104 0 R >>"
+    document = read(pdf(content, entries="/StructParents 0", catalog=catalog, more=tree))
+    assert [look[-3:] for look in document.looks] == [(1, 0xFF, "H2"), (1, 0, "LI"), (2, 0, "Artifact")]
+    assert document.bookmarks == ((1, "Lease"), (2, "Repairs"))
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        line("DO NOT COPY", 660, x=150, size=24, state=".6 g"),
+        line("DO NOT COPY", 668, x=150, size=20, state="1 0 0 rg"),
+        line("DO NOT COPY", 671, x=150, size=12, state=".8 g"),
+        f"/Artifact << /Subtype /Watermark >> BDC {line('DO NOT COPY', 500, x=150, size=20)} EMC ",
+    ],
+    ids=["large and grey", "red", "small and grey", "tagged"],
+)
+def test_a_level_watermark_stays_out_of_sentences(mark):
+    document = read(pdf([mark, *block(PROSE)]))
+    assert (words(document), marked(document, "removed", "watermark")) == (PROSE.strip(), ["DO NOT COPY"])
+
+
+def square(x):
+    return f"{x} 699 9 9 re S\n"
+
+
+def circle(x, r=4.5, paint="S"):
+    points = [(x + 4.5 + r * math.cos(n * math.pi / 8), 703.5 + r * math.sin(n * math.pi / 8)) for n in range(16)]
+    return " ".join(f"{x:.2f} {y:.2f} {'l' if n else 'm'}" for n, (x, y) in enumerate(points)) + f" h {paint}\n"
+
+
+def widget(x, state):
+    return f"<< /Subtype /Widget /FT /Btn /F 4 /AS /{state} /Rect [{x} 699 {x + 9} 708] >>"
+
+
+@pytest.mark.parametrize(
+    ("shapes", "widgets"),
+    [
+        (square(150) + square(212) + "151 704 m 154 700 l 160 710 l S", ""),
+        (square(150) + square(212) + rule(150, 699, 159, 708) + rule(150, 708, 159, 699), ""),
+        (square(150) + square(212) + line("X", 700, x=151.5, size=9), ""),
+        (square(150) + square(212) + "152 701 5 5 re f", ""),
+        (circle(150) + circle(212) + circle(150, 2, "f"), ""),
+        (square(150) + square(212), widget(150, "Yes") + widget(212, "Off")),
+    ],
+    ids=["tick", "cross", "typed", "filled", "round", "fields"],
+)
+def test_a_drawn_choice_is_written(shapes, widgets):
+    content = line("The motion is", 700) + line("granted", 700, x=163) + line("denied in full.", 700, x=225)
+    assert (
+        words(read(pdf(content + shapes, entries=f"/Annots [{widgets}]")))
+        == "The motion is ☑ granted ☐ denied in full."
+    )
+
+
+def mapped(text, codes):
+    """A line in which the font maps some of its letters to those codes."""
+    pairs = " ".join(f"<{ord(letter):02x}> <{code:04x}>" for letter, code in codes.items())
+    cmap = stream(
+        f"begincmap 1 begincodespacerange <00> <ff> endcodespacerange {len(codes)} beginbfchar {pairs} endbfchar"
+    )
+    return pdf(line(text, 700), more=[cmap]).replace(b"/Helvetica /", b"/Helvetica /ToUnicode 100 0 R /")
+
+
+@pytest.mark.parametrize(
+    ("text", "codes", "expected"),
+    [
+        ("noXce to the aZorney of ArXs", {"X": 0x19F, "Z": 0x1A9}, "notice to the attorney of Artis"),
+        ("the Xrm Xled it by the Xoor", {"X": 0xE001}, "the firm filed it by the floor"),
+        ("the oXce of the plaintiZ", {"X": 0xFFFD, "Z": 3}, "the office of the plaintiff"),
+        ("the par5es gave no5ce of 5 days", {}, "the parties gave notice of 5 days"),
+        ("Mr McDonald of eBay at a@b.org", {}, "Mr McDonald of eBay at a@b.org"),
+        ("the court of RXga in Zsaka", {"X": 0x12B, "Z": 0x14C}, "the court of Rīga in Ōsaka"),
+    ],
+)
+def test_ligatures_that_a_font_maps_wrongly(text, codes, expected):
+    assert words(read(mapped(text, codes))) == expected
+
+
+@pytest.mark.parametrize(
+    ("seen", "expected"),
+    [
+        (".DCB 1,250.50 CB Acme and Sons, Ltd DCB EDCB DCB", "אבג אבגד אבג Acme and Sons, Ltd אב 1,250.50 אבג."),
+        ("DCB (CB EDC) DCB", "אבג (בגד אב) אבג"),
+        ("the word that is used is EDC DCB in that act", "the word that is used is אבג בגד in that act"),
+    ],
+)
+def test_right_to_left_lines_are_in_the_order_of_reading(seen, expected):
+    assert words(read(mapped(seen, dict(zip("BCDE", map(ord, "אבגד"), strict=True))))) == expected

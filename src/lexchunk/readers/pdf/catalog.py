@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import re
 import zlib
-from collections import Counter
 from collections.abc import Iterator
 
 import pypdfium2 as pdfium
 
-from lexchunk.readers.archives import clean_name
+from lexchunk.readers.archives import clean_name, distinct_names
 from lexchunk.readers.limits import Expansion
 from lexchunk.readers.pdf.native import PDFIUM, open_pdf
 from lexchunk.readers.raw import Member, UnreadableError, storable
 
+EFFECTS = re.compile(
+    rb"/(?:OFF\b(?!\s*\[\s*\])|A(?:ny|ll)Off|VE\s*\[|Luminosity|S\s*/Alpha|BM\s*(?:\[|/(?!Normal|Compatible)\w{4}))"
+)
+"""Layers that may be off, soft masks and blend modes, each of which can hide text that has a plain colour."""
 LAYERS = re.compile(rb"/OCProperties")
-EFFECTS = re.compile(rb"/(?:OCProperties|Luminosity|S\s*/Alpha|BM\s*(?:\[|\d|/(?!Normal|Compatible)))")
-"""Layers, soft masks and blend modes, each of which can hide text that has a plain colour."""
 _PORTFOLIO = re.compile(rb"/Collection\b")
 _OBJECT_STREAM = re.compile(rb"/ObjStm\b.{0,400}?stream\r?\n", re.DOTALL)
 _MOST_UNPACKED = 1 << 25
@@ -63,7 +64,5 @@ def _members(data: bytes, expansion: Expansion) -> Iterator[Member]:
     with open_pdf(data) as document:
         with PDFIUM:
             names = [document.get_attachment(index).get_name() for index in range(document.count_attachments())]
-        names = [clean_name(storable(name)) or "file" for name in names]
-        counts = Counter(names)
-        for index, name in enumerate(names):
-            yield Member(name if counts[name] == 1 else f"{index + 1}/{name}", blocks(index))
+        for index, name in enumerate(distinct_names([clean_name(storable(name)) or "file" for name in names])):
+            yield Member(name, blocks(index))

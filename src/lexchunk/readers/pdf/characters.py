@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -9,15 +10,22 @@ import numpy as np
 import pypdfium2 as pdfium
 
 from lexchunk.readers.pdf import native
+from lexchunk.readers.pdf.bidi import RIGHT_TO_LEFT, reading_order
 from lexchunk.readers.pdf.native import Array, Handle
 
 _LINE_BREAK = np.array([ord("\n")], np.uint32)
+_LINE = re.compile("[^\r\n\ufffe]{1,2000}")
 _IS_INK = np.array([not chr(code).isspace() or 0x1C <= code <= 0x1F for code in range(0x3002)])
 _ACCENTS = dict(
     zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
 )
 _IS_ACCENT = np.array([chr(code) in _ACCENTS for code in range(0x300)])
 _STRIDES = (8, 4, 2, 1)
+BLOCK = ord("█")
+SPELLINGS = ("", "fi", "fl", "ff", "ffi", "ffl", "ti", "tt", "ft", "tf", "tti", "Th")
+GONE = 0xFDD0
+LIGATURES = {letters: code for code, letters in enumerate(SPELLINGS, GONE) if letters}
+"""Unicode leaves these codes to programs. Each holds the place of one of `SPELLINGS` until the words are spelt."""
 
 
 class Characters:
@@ -35,9 +43,14 @@ class Characters:
             self.codes, self._pages, self._indexes = (
                 np.delete(array, accents) for array in (self.codes, self._pages, self._indexes)
             )
-        # pdfium puts one of these in place of the hyphen that ends a line, and no line break after it.
-        self._ends_line = (self.codes == 0xFFFE) | (self.codes == 2)
-        self.codes[self._ends_line] = ord("-")
+        self._is_reordered = False
+        if (high := self.codes[self.codes > 0x5CF]).size and RIGHT_TO_LEFT.search(text_of_codes(high)):
+            self._reorder()
+        # pdfium puts one of these in place of the hyphen that ends a line, with no line break, or of an unmapped glyph.
+        odd = ((self.codes == 0xFFFE) | (self.codes == 2)).nonzero()[0]
+        self._ends_line = np.zeros(len(self.codes), bool)
+        self._ends_line[odd] = native.results("FPDFText_IsHyphen", *self.at(odd)) == 1
+        self.codes[odd] = np.where(self._ends_line[odd], ord("-"), 0xFFFD)
 
     def pages_at(self, places: Array) -> Array:
         return np.asarray(self._pages[places])
@@ -46,13 +59,48 @@ class Characters:
         """The text page and the index by which pdfium knows each of those characters."""
         return self._handles[self._pages[places]].tolist(), self._indexes[places].tolist()
 
+    def boxes(self, places: Array) -> Array:
+        """As tall as the font's letters, and as wide as the character's advance."""
+        return native.structures("FPDFText_GetLooseCharBox", 4, *self.at(places))[:, (0, 3, 2, 1)]
+
+    def ink_boxes(self, places: Array) -> Array:
+        return native.outputs("FPDFText_GetCharBox", 4, *self.at(places), dtype=np.float64)[:, (0, 2, 1, 3)]
+
+    def word_boxes(self, start: Array, end: Array) -> Array:
+        """Round each word's first and last characters."""
+        is_long = end - start > 1
+        found = self.boxes(np.concatenate((start, end[is_long] - 1))).T
+        first = found[:, : len(start)]
+        last = found.take(np.where(is_long, is_long.cumsum() + (len(start) - 1), np.arange(len(start))), axis=1)
+        return np.concatenate((np.minimum(first[:2], last[:2]), np.maximum(first[2:], last[2:]))).T
+
+    def _reorder(self) -> None:
+        text, parts, lines, done = text_of_codes(self.codes), [], [], 0
+        is_mostly_latin = 2 * len(RIGHT_TO_LEFT.findall(text)) < sum(map(str.isalpha, text))
+        for line in _LINE.finditer(text):
+            if RIGHT_TO_LEFT.search(line[0]):
+                places = np.arange(*line.span())
+                a, b = native.structures("FPDFText_GetMatrix", 2, *self.at(places[len(places) // 2 :][:1]))[0]
+                left, bottom, right, top = self.boxes(places).T
+                spans = (left, right, top - bottom) if abs(a) >= abs(b) else (bottom, top, right - left)
+                spans = spans if a + b > 0 else (-spans[1], -spans[0], spans[2])
+                ordered, indexes = reading_order(line[0], np.array(spans).T.tolist(), is_mostly_latin)
+                parts += [np.arange(done, line.start()), places[indexes]]
+                lines += [text[done : line.start()], ordered]
+                done = line.end()
+        order = np.concatenate((*parts, np.arange(done, len(text))))
+        self.codes = np.frombuffer(
+            "".join([*lines, text[done:]]).encode("utf-32-le", "surrogatepass"), np.uint32
+        ).copy()
+        self._pages, self._indexes, self._is_reordered = self._pages[order], self._indexes[order], True
+
     def _set_accents(self) -> list[int]:
         """Typesetters print `ê` as an `e` and a `ˆ` in one place. The letter gets the accent, whose place is given."""
         places = _IS_ACCENT.take(self.codes[:-1], mode="clip").nonzero()[0]
         if not len(places):
             return []
         around = np.concatenate((places, places - 1, places + 1))
-        own, *neighbours = np.split(native.structures("FPDFText_GetLooseCharBox", 4, *self.at(around)), 3)
+        own, *neighbours = np.split(self.boxes(around), 3)
         middles, gone = (own[:, 0] + own[:, 2]) / 2, {}
         for step, boxes in zip((-1, 1), neighbours, strict=True):
             for place in places[(boxes[:, 0] < middles) & (middles < boxes[:, 2])].tolist():
@@ -70,7 +118,7 @@ class Characters:
         closes[:-1] ^= continues
         start, last = opens.nonzero()[0], closes.nonzero()[0]
         objects = np.zeros(len(is_ink), np.int64)
-        objects[start] = objects[last] = own = self._objects_along(start)
+        objects[start] = objects[last] = own = (self._objects_at if self._is_reordered else self._objects_along)(start)
         doubtful = last[(own != np.append(own[1:], 0)) & (start < last)]
         objects[doubtful] = self._objects_at(doubtful)
         is_divided = own != objects[last]
@@ -104,6 +152,10 @@ def ranges(starts: Array, stops: Array) -> Array:
     """The integers from each start up to its stop, one range after another."""
     lengths = stops - starts
     return np.asarray((stops - lengths.cumsum()).repeat(lengths) + np.arange(lengths.sum()))
+
+
+def are_letters(codes: Array) -> Array:
+    return np.asarray(np.char.isalnum(codes.view("U1")))
 
 
 def text_of_codes(codes: Array) -> str:

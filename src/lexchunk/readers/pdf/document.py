@@ -34,7 +34,7 @@ _NEAR_PAGES = 3
 def read_pdf(data: bytes, doc_id: str, config: Config) -> SourceDocument:
     try:
         with np.errstate(all="ignore"), open_pdf(data) as document:  # A damaged file may hold any numbers.
-            pages = _pages_within_limit(read_pages(document, doc_id, config.ocr), config)
+            pages = _pages_within_limit(read_pages(document, data, doc_id, config.ocr), config)
             with PDFIUM:
                 bookmarks = tuple(read_bookmarks(document))
     except pdfium.PdfiumError as error:

@@ -1,7 +1,4 @@
-"""What a page shows besides text: rules, filled shapes and images.
-
-A box is (left, bottom, right, top) in PDF space.
-"""
+"""What a page shows besides text: rules, filled shapes and images."""
 
 from __future__ import annotations
 
@@ -15,42 +12,53 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from lexchunk.readers.pdf import native
-from lexchunk.readers.pdf.native import Array, Handle
+from lexchunk.readers.pdf.annotations import Annotated
+from lexchunk.readers.pdf.masks import clip_box
+from lexchunk.readers.pdf.native import Array, Floats, Handle
 from lexchunk.readers.pdf.words import STRUCK, UNDERLINED, Rule
 
 WHITE = 0.96
 """The least brightness that cannot be told from paper."""
-_THICKEST_RULE = 3.2
+THICKEST_RULE = 3.2
 _SMALLEST_FRAME = 14
 """A smaller shape is a bullet, a check box or the outline of a letter."""
 _MOST_SEGMENTS = 2000
 """A page with more than this is a map or a drawing, and the rest of its outlines are not read."""
 _MOST_RULES = 1500
-_DEEPEST_FORM = 12
+_CHECK_BOX = (6.5, 20)
 _IDENTITY = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0)
 
-Floats = Sequence[float]
-"""A box, or the six numbers of a matrix."""
 _Shade = TypeVar("_Shade", float, Array)
 
 
 @dataclass(slots=True)
 class Drawing:
+    page: pdfium.PdfPage
     crop_box: Floats
+    check_boxes: Sequence[tuple[Floats, bool]]
+    has_effects: bool
     rules: list[Floats] = field(default_factory=list)
-    images: list[Floats] = field(default_factory=list)
-    fills: list[Floats] = field(default_factory=list)
-    """Each is a box, then its brightness, then how many text objects were drawn before it."""
+    images: dict[int, Floats] = field(default_factory=dict)
+    """By their addresses."""
+    shapes: list[Floats] = field(default_factory=list)
+    """All but text. Each is a box, how many text objects were drawn before it, its brightness and its thickness."""
+    frames: list[Floats] = field(default_factory=list)
+    """Small outlines, which may be check boxes."""
+    bars: list[Floats] = field(default_factory=list)
+    """Black, and as tall as a line, so they may stand for words."""
     texts: list[int] = field(default_factory=list)
     """The addresses of the text objects, in the order of drawing."""
+    windows: list[tuple[int, int, Floats]] = field(default_factory=list)
+    """For each form, its range of `texts`, and the box within which it surely shows them."""
     path_count: int = 0
     segment_count: int = 0
 
 
-def read_drawing(opened: pdfium.PdfPage, texts: Container[int]) -> Drawing:
+def read_drawing(opened: Annotated, texts: Container[int], has_effects: bool) -> Drawing:
     """`texts` are the addresses of objects that are known to be text."""
-    drawing, page = Drawing(opened.get_bbox()), native.handle(native.address_of(opened.raw))
-    _read_objects(drawing, native.parts(page, "FPDFPage_CountObjects", "FPDFPage_GetObject"), texts, _IDENTITY, 0)
+    drawing = Drawing(opened.page, opened.page.get_bbox(), opened.check_boxes, has_effects)
+    page = native.handle(native.address_of(opened.page.raw))
+    _read_objects(drawing, native.parts(page, "FPDFPage_CountObjects", "FPDFPage_GetObject"), texts, _IDENTITY)
     return drawing
 
 
@@ -59,7 +67,7 @@ def brightness(red: _Shade, green: _Shade, blue: _Shade, opacity: _Shade) -> _Sh
     return 1 - (1 - (0.3 * red + 0.59 * green + 0.11 * blue) / 255) * opacity / 255
 
 
-def _read_objects(drawing: Drawing, objects: Iterable[int], texts: Container[int], matrix: Floats, depth: int) -> None:
+def _read_objects(drawing: Drawing, objects: Iterable[int], texts: Container[int], matrix: Floats) -> None:
     kind_of = native.function("FPDFPageObj_GetType")
     for address in objects:
         if address in texts or (kind := kind_of(item := native.handle(address))) == raw.FPDF_PAGEOBJ_TEXT:
@@ -67,32 +75,54 @@ def _read_objects(drawing: Drawing, objects: Iterable[int], texts: Container[int
         elif kind == raw.FPDF_PAGEOBJ_PATH:
             _read_path(drawing, item, matrix)
         elif kind != raw.FPDF_PAGEOBJ_FORM:
-            drawing.images.append(transformed(native.floats("FPDFPageObj_GetBounds", 4, item), matrix))
-        elif depth < _DEEPEST_FORM:
-            inner = native.parts(item, "FPDFFormObj_CountObjects", "FPDFFormObj_GetObject")
-            _read_objects(drawing, inner, texts, _own_matrix(item, matrix), depth + 1)
+            left, bottom, right, top = box = transformed(native.floats("FPDFPageObj_GetBounds", 4, item), matrix)
+            drawing.images[address] = box
+            drawing.shapes.append((*box, len(drawing.texts), 0, min(right - left, top - bottom)))
+        else:
+            _read_form(drawing, item, texts, matrix)
+
+
+def _read_form(drawing: Drawing, form: Handle, texts: Container[int], matrix: Floats) -> None:
+    first, inner = len(drawing.texts), native.parts(form, "FPDFFormObj_CountObjects", "FPDFFormObj_GetObject")
+    _read_objects(drawing, inner, texts, _own_matrix(form, matrix))
+    if len(drawing.texts) > first:
+        # A form lends its colour to text that sets none, and pdfium doesn't say which layer it is in.
+        is_unsure = drawing.has_effects or brightness(*native.integers("FPDFPageObj_GetFillColor", 4, form)) > 0.5
+        window = clip_box(form) if not is_unsure and (matrix[1] == 0 or matrix[0] == 0) else (0, 0, 0, 0)
+        drawing.windows.append((first, len(drawing.texts), transformed(window, matrix)))
 
 
 def _read_path(drawing: Drawing, path: Handle, matrix: Floats) -> None:
     drawing.path_count += 1
     left, bottom, right, top = box = transformed(native.floats("FPDFPageObj_GetBounds", 4, path), matrix)
-    length = max(right - left, top - bottom)
-    if not length > _THICKEST_RULE:
+    thickness, length = (right - left, top - bottom) if right - left < top - bottom else (top - bottom, right - left)
+    if not length > THICKEST_RULE:
+        drawing.shapes.append((*box, len(drawing.texts), 0, thickness))
         return
     is_filled, is_stroked = native.integers("FPDFPath_GetDrawMode", 2, path)
-    shade = brightness(*native.integers("FPDFPageObj_GetFillColor", 4, path))
-    shows = is_stroked or (is_filled and shade < WHITE)
-    if min(right - left, top - bottom) <= _THICKEST_RULE:
+    shade = brightness(*native.integers("FPDFPageObj_GetFillColor", 4, path)) if is_filled else 1
+    shows = is_stroked or shade < WHITE
+    if thickness <= THICKEST_RULE:
+        drawing.shapes.append((*box, len(drawing.texts), 0, thickness))
         drawing.rules += [box] if shows else []
         return
+    count, own = native.function("FPDFPath_CountSegments")(path), _own_matrix(path, matrix)
     if is_filled:
-        drawing.fills.append((*box, shade, len(drawing.texts)))
-    if shows and length > _SMALLEST_FRAME:
-        count = native.function("FPDFPath_CountSegments")(path)
-        # One filled path may hold all of a table's rules, as thin rectangles.
-        if (is_stroked or count > 7) and drawing.segment_count + count <= _MOST_SEGMENTS:
-            drawing.segment_count += count
-            drawing.rules += _straight_edges(path, _own_matrix(path, matrix))
+        drawing.shapes.append((*box, len(drawing.texts), shade, thickness))
+        if shade < 0.25 and count <= 6 and 6 < top - bottom < 30 and right - left > 1.5 * (top - bottom):
+            drawing.bars.append(box)
+    if is_stroked:
+        pen = native.floats("FPDFPageObj_GetStrokeWidth", 1, path)[0] * max(map(abs, own[:4]))
+        drawing.shapes.append((*box, len(drawing.texts), 0, max(pen, 0.3) * max(1, count / 8)))
+        if pen > THICKEST_RULE:  # A highlighter's or a marker's stroke.
+            return
+        if count >= 4 and _CHECK_BOX[0] < thickness and length < min(_CHECK_BOX[1], 1.2 * thickness):
+            drawing.frames.append(box)
+    # One filled path may hold all of a table's rules, as thin rectangles.
+    has_rules = shows and length > _SMALLEST_FRAME and (is_stroked or count > 7)
+    if has_rules and drawing.segment_count + count <= _MOST_SEGMENTS:
+        drawing.segment_count += count
+        drawing.rules += _straight_edges(path, own)
 
 
 def _straight_edges(path: Handle, matrix: Floats) -> Iterator[Floats]:
@@ -104,7 +134,7 @@ def _straight_edges(path: Handle, matrix: Floats) -> Iterator[Floats]:
     for before, segment in pairwise(segments):
         if kind_of(segment) == raw.FPDF_SEGMENT_LINETO:
             left, bottom, right, top = edge = transformed(point_of(before) + point_of(segment), matrix)
-            if min(right - left, top - bottom) < 1 and max(right - left, top - bottom) > _THICKEST_RULE:
+            if min(right - left, top - bottom) < 1 and max(right - left, top - bottom) > THICKEST_RULE:
                 yield edge
 
 
@@ -115,12 +145,13 @@ def _own_matrix(item: Handle, outer: Floats) -> Floats:
 
 
 def transformed(box: Floats, matrix: Floats) -> Floats:
-    """The box under a matrix that turns by quarters, again with its lesser corner first."""
+    """The upright box round the box under a matrix."""
     if matrix is _IDENTITY:
         return box
     (x0, y0, x1, y1), (a, b, c, d, x, y) = box, matrix
-    x0, y0, x1, y1 = x0 * a + y0 * c + x, x0 * b + y0 * d + y, x1 * a + y1 * c + x, x1 * b + y1 * d + y
-    return min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
+    x, y = x + (a * (x0 + x1) + c * (y0 + y1)) / 2, y + (b * (x0 + x1) + d * (y0 + y1)) / 2
+    across, up = (abs(a * (x1 - x0)) + abs(c * (y1 - y0))) / 2, (abs(b * (x1 - x0)) + abs(d * (y1 - y0))) / 2
+    return x - across, y - up, x + across, y + up
 
 
 def rules_of(boxes: Sequence[Floats], matrix: Floats) -> tuple[list[Rule], list[Rule]]:
@@ -140,7 +171,7 @@ def _joined(rules: Iterable[Rule]) -> Iterator[Rule]:
     for parts in in_line:
         at, start, end = min(parts, key=lambda rule: rule.start)
         for part in sorted(parts, key=lambda rule: rule.start):
-            if part.start > end + _THICKEST_RULE:
+            if part.start > end + THICKEST_RULE:
                 yield Rule(at, start, end)
                 at, start = part.at, part.start
             end = max(end, part.end)

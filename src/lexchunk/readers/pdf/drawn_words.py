@@ -12,15 +12,18 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from lexchunk.readers.pdf import native
-from lexchunk.readers.pdf.characters import Characters, text_of_codes
+from lexchunk.readers.pdf.characters import BLOCK, GONE, SPELLINGS, Characters, ranges, text_of_codes
 from lexchunk.readers.pdf.drawing import Drawing, brightness
 from lexchunk.readers.pdf.fonts import Fonts
+from lexchunk.readers.pdf.masks import are_masked
 from lexchunk.readers.pdf.native import Array
 from lexchunk.readers.pdf.tags import tags_of
 from lexchunk.readers.pdf.words import BOLD, FAMILY_BIT, ITALIC, TAG_BIT
 
 _PRINTED_HYPHEN = re.compile(r"\xad(?:(?<![^\W\d_]\xad)|(?= ?\w))")
 """Some fonts map their hyphen to the soft one. That is right only where it divides a word at the end of a line."""
+_PATTERN = 0xBFBFBF
+"""The colour that pdfium gives for a pattern."""
 _LEAST_SLANT = 0.12
 _FURTHEST_OVERPRINT = 1.5
 
@@ -38,6 +41,12 @@ class Objects(NamedTuple):
     is_unpainted: Array
     font: Array
     face: Array
+    is_level: Array
+    """It runs across PDF space, and not up or down it."""
+    order: Array
+    """How many of the page's text objects were drawn before it."""
+    is_masked: Array
+    """It is clipped, in a layer, blended or only outlined, so its colour doesn't say whether it shows."""
 
 
 class Drawn(NamedTuple):
@@ -49,14 +58,32 @@ class Drawn(NamedTuple):
     owner: Array
     objects: Objects
     codes: Array
-    text: str
-    """It has the same characters as `codes`."""
+    characters: Characters
     unmapped_fonts: list[tuple[int, int]]
     """Those that don't say which characters they draw, each with a page that uses it."""
 
     @property
     def page(self) -> Array:
         return np.asarray(self.objects.page[self.owner])
+
+    def blocks(self) -> Array:
+        """The words that are typed in `█`, which may have been put over others."""
+        return np.asarray((self.codes[self.start] == BLOCK).nonzero()[0])
+
+    def spelt_out(self) -> Drawn:
+        """With the letters of each code that only holds their place."""
+        held = (self.codes - np.uint32(GONE) < len(SPELLINGS)).nonzero()[0]
+        if not len(held):
+            return self
+        spellings, counts = (
+            [SPELLINGS[code - GONE] for code in self.codes[held].tolist()],
+            np.ones(len(self.codes), int),
+        )
+        counts[held] = list(map(len, spellings))
+        offsets, codes = np.append(0, counts.cumsum()), self.codes.repeat(counts)
+        codes[ranges(offsets[held], offsets[held + 1])] = list(map(ord, "".join(spellings)))
+        spelt = self._replace(start=offsets[self.start], end=offsets[self.end], codes=codes)
+        return spelt.only(spelt.start < spelt.end)
 
     def only(self, chosen: Array) -> Drawn:
         return self if chosen.all() else self.take(chosen)
@@ -65,13 +92,13 @@ class Drawn(NamedTuple):
         return self._replace(start=self.start[which], end=self.end[which], box=self.box[which], owner=self.owner[which])
 
 
-def read_words(text_pages: Sequence[pdfium.PdfTextPage], fonts: Fonts) -> Drawn:
+def read_words(text_pages: Sequence[pdfium.PdfTextPage], fonts: Fonts, has_effects: bool) -> Drawn:
     characters = Characters(text_pages)
     start, end, addresses = characters.words()
-    box, codes = _boxes(characters, start, end), characters.codes
+    box, codes = characters.word_boxes(start, end), characters.codes
     is_new = np.diff(addresses, prepend=0) != 0
     firsts, owner = start[is_new], is_new.cumsum() - 1
-    objects = _objects(characters, addresses[is_new], firsts)
+    objects = _objects(characters, addresses[is_new], firsts, has_effects)
     unmapped = []
     for address in dict.fromkeys(objects.font.tolist()):
         font, is_own = fonts.at(address), objects.font == address
@@ -86,39 +113,48 @@ def read_words(text_pages: Sequence[pdfium.PdfTextPage], fonts: Fonts) -> Drawn:
         is_sample = np.append(pages[1:] != pages[:-1], True)
         has_error = native.results("FPDFText_HasUnicodeMapError", *characters.at(firsts[is_own][is_sample])) != 0
         unmapped += [(address, page) for page in pages[is_sample][has_error].tolist()]
-    text = text_of_codes(codes)
-    if "\xad" in text:
-        codes[[hyphen.start() for hyphen in _PRINTED_HYPHEN.finditer(text)]] = ord("-")
-        text = text_of_codes(codes)
-    drawn = Drawn(start, end, box, owner, objects, codes, text, unmapped)
+    if (codes == 0xAD).any():
+        codes[[hyphen.start() for hyphen in _PRINTED_HYPHEN.finditer(text_of_codes(codes))]] = ord("-")
+    drawn = Drawn(start, end, box, owner, objects, codes, characters, unmapped)
     return drawn.only(np.isfinite(box.sum(axis=1) + objects.matrix.sum(axis=1)[owner]))
 
 
-def _boxes(characters: Characters, start: Array, end: Array) -> Array:
-    """Round each word's first and last characters."""
-    is_long = end - start > 1
-    places = np.concatenate((start, end[is_long] - 1))
-    found = native.structures("FPDFText_GetLooseCharBox", 4, *characters.at(places)).T
-    first = found[:, : len(start)]
-    last = found.take(np.where(is_long, is_long.cumsum() + (len(start) - 1), np.arange(len(start))), axis=1)
-    lesser, greater = np.minimum(first, last), np.maximum(first, last)
-    return np.array((lesser[0], lesser[3], greater[2], greater[1])).T
-
-
-def _objects(characters: Characters, addresses: Array, firsts: Array) -> Objects:
+def _objects(characters: Characters, addresses: Array, firsts: Array, has_effects: bool) -> Objects:
     handles = native.handles(addresses)
     matrix = native.structures("FPDFText_GetMatrix", 6, *characters.at(firsts))
     matrix[:, :4] *= native.outputs("FPDFTextObj_GetFontSize", 1, handles)
     a, b, c, d, _, _ = matrix.T
     area = np.abs(a * d - b * c)
     mode = native.results("FPDFTextObj_GetTextRenderMode", handles)
-    colour = native.outputs("FPDFPageObj_GetFillColor", 4, handles, np.uint32)
+    colour = native.outputs("FPDFPageObj_GetFillColor", 4, handles, dtype=np.uint32)
     shade, face = brightness(*colour.T), colour.astype(np.int64) @ (1 << 16, 1 << 8, 1, 0)
     shade[mode == raw.FPDF_TEXTRENDERMODE_STROKE] = 0
     style = ITALIC * (a * c + b * d > _LEAST_SLANT * area) | BOLD * (mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE)
     is_unpainted = (mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE) | (mode == raw.FPDF_TEXTRENDERMODE_CLIP)
+    is_masked = (mode == raw.FPDF_TEXTRENDERMODE_STROKE) | (face == _PATTERN) | are_masked(handles, has_effects)
     size, font = area / (np.hypot(a, b) + 1e-9), native.results("FPDFTextObj_GetFont", handles)
-    return Objects(addresses, characters.pages_at(firsts), matrix, size, style, shade, is_unpainted, font, face)
+    return Objects(
+        addresses,
+        characters.pages_at(firsts),
+        matrix,
+        size,
+        style,
+        shade,
+        is_unpainted,
+        font,
+        face,
+        np.abs(a) >= np.abs(b),
+        np.zeros(len(a), int),
+        is_masked,
+    )
+
+
+def mark_order(objects: Objects, drawings: Sequence[Drawing]) -> None:
+    """Sets each object's place in the order of drawing."""
+    if len(addresses := np.array([address for drawing in drawings for address in drawing.texts], np.int64)):
+        by_address = addresses.argsort()
+        found = by_address.take(addresses.searchsorted(objects.address, sorter=by_address), mode="clip")
+        objects.order[:] = found - np.cumsum([0, *(len(drawing.texts) for drawing in drawings)])[objects.page]
 
 
 def mark_tags(drawn: Drawn, pages: Sequence[pdfium.PdfPage]) -> None:

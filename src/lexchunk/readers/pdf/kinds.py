@@ -58,7 +58,7 @@ def is_misencoded(text: str) -> bool:
 
 def _image_share(drawing: Drawing) -> float:
     left, bottom, right, top = drawing.crop_box
-    area = sum((x1 - x0) * (y1 - y0) for x0, y0, x1, y1 in drawing.images)
+    area = sum((x1 - x0) * (y1 - y0) for x0, y0, x1, y1 in drawing.images.values())
     return area / max(1, (right - left) * (top - bottom))
 
 

@@ -11,6 +11,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from lexchunk.model.source import Mark
+from lexchunk.readers.pdf.bidi import RIGHT_TO_LEFT
 from lexchunk.readers.pdf.words import (
     BOLD,
     DROP_CAP,
@@ -35,7 +36,6 @@ _LABELS = re.compile(r"(?:(?:[A-Z][A-Za-z]{2,8}\.?|§§?|¶) +(?=\d))?(?:(?:\S{0
 """What may stand before a run-in title: `(a)`, `Section 4.2`, a bullet or an opening quote."""
 _SETTING = itemgetter(2, 3, 4)
 """A word's baseline, size and style."""
-_RIGHT_TO_LEFT = re.compile("[\u05d0-\u06ff]")
 _INITIAL = re.compile(r"[\"“‘]?[^\W\d_a-z]")
 
 
@@ -104,16 +104,20 @@ def _plain_text(row: Sequence[Piece]) -> str:
         if gap <= WIDE_GAP or (piece.baseline, piece.size, piece.style) != (first.baseline, first.size, first.style):
             return ""
         text += " " * min(WIDEST, round(gap / CHARACTER)) + piece.text
-    return "" if _RIGHT_TO_LEFT.search(text) or (len(row) > 2 and _is_justified(row)) else text
+    return "" if RIGHT_TO_LEFT.search(text) or (len(row) > 2 and _is_justified(row)) else text
 
 
 def _words_in_order(layer: Layer, row: Sequence[Piece]) -> list[_Word]:
     split = _words if layer.is_rough else _runs
     if len(row) == 1:
         return split(layer, row[0])
-    if _RIGHT_TO_LEFT.search(row[len(row) // 2].text):
+    if any(RIGHT_TO_LEFT.search(piece.text) for piece in row):  # Such words have been put in order already.
         words = [word for piece in sorted(row, key=lambda piece: piece.first) for word in _words(layer, piece)]
-        return [word._replace(text=" " + word.text.lstrip()) for word in words]
+        gaps = [0, *(max(word.left - before.right, before.left - word.right) for before, word in pairwise(words))]
+        return [
+            word._replace(text=" " + word.text.lstrip()) if gap > WORD_SPACE * word.size else word
+            for word, gap in zip(words, gaps, strict=True)
+        ]
     if any(_overlap(before, piece) for before, piece in pairwise(row)) and (
         interleaved := _interleaved([word for piece in row for word in _words(layer, piece)])
     ):

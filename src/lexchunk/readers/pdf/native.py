@@ -12,7 +12,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from itertools import cycle, islice, repeat
 from typing import Any, NewType, cast
 
@@ -22,17 +22,20 @@ import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+Floats = Sequence[float]
+"""A box as (left, bottom, right, top) in PDF space, or the six numbers of a matrix."""
 Handle = NewType("Handle", object)
 """An address, ready to be passed. As an integer it would be cut to 32 bits."""
 handle = cast("Callable[[int], Handle]", ctypes.c_void_p.from_param)
 
 PDFIUM = threading.Lock()
 """pdfium may be used by one thread at a time, even on different documents."""
-_BATCH, _WIDEST_ROW = 1024, 6
+_BATCH, _WIDEST_ROW = 1024, 8
 _BUFFER = (ctypes.c_float * (_BATCH * _WIDEST_ROW))()
 _INTEGERS = (ctypes.c_int32 * _WIDEST_ROW).from_buffer(_BUFFER)
 _ROWS = np.frombuffer(memoryview(_BUFFER), np.float32).reshape(_BATCH, _WIDEST_ROW)
-_NAME = ctypes.create_string_buffer(64)
+_NO_NAME = bytes(32)
+_NAME = ctypes.create_string_buffer(len(_NO_NAME))
 _FIRST_ROW = [ctypes.byref(_BUFFER, column * _ROWS.itemsize) for column in range(_WIDEST_ROW)]
 
 
@@ -75,9 +78,11 @@ def structures(name: str, width: int, *arguments: Sequence[object]) -> Array:
     return _filled(map(function(name), *arguments, _pointers(0)), len(arguments[0]), width, np.float32)
 
 
-def outputs(name: str, width: int, objects: Sequence[Handle], dtype: Any = np.float32) -> Array:
-    """A row for each object, with what the function writes through its last `width` arguments."""
-    return _filled(map(function(name), objects, *map(_pointers, range(width))), len(objects), width, dtype)
+def outputs(name: str, width: int, *arguments: Sequence[object], dtype: Any = np.float32) -> Array:
+    """A row for each call, with what the function writes through its last `width` arguments."""
+    step = np.dtype(dtype).itemsize // _ROWS.itemsize
+    pointers = map(_pointers, range(0, width * step, step))
+    return _filled(map(function(name), *arguments, *pointers), len(arguments[0]), width, dtype)
 
 
 def floats(name: str, width: int, item: Handle, pointers: int | None = None) -> list[float]:
@@ -89,11 +94,24 @@ def integers(name: str, width: int, item: Handle) -> list[int]:
     return _INTEGERS[:width] if function(name)(item, *_FIRST_ROW[:width]) else [0] * width
 
 
-def string(name: str, item: Handle, *more: object) -> str:
-    """The short UTF-16 string that the function writes for one object."""
-    _NAME.raw = bytes(len(_NAME))
-    function(name)(item, _NAME, len(_NAME), *more)
-    return _NAME.raw.decode("utf-16-le", "replace").rstrip("\0")
+def string(name: str, address: int) -> str:
+    """The short UTF-16 string that the function writes for one object. Some also write its length."""
+    _NAME.raw = _NO_NAME
+    function(name)(handle(address), _NAME, len(_NO_NAME), _FIRST_ROW[0])
+    return _decoded(_NAME.raw)
+
+
+@lru_cache(maxsize=256)
+def _decoded(name: bytes) -> str:
+    return name.decode("utf-16-le", "replace").rstrip("\0")
+
+
+def long_string(name: str, *arguments: object) -> str:
+    """The UTF-16 string of any length that the function writes, on one line."""
+    get = getattr(raw, name)
+    buffer = (ctypes.c_ushort * (get(*arguments, None, 0) // 2))()
+    get(*arguments, buffer, 2 * len(buffer))
+    return " ".join(bytes(buffer).decode("utf-16-le", "replace").replace("\0", " ").split())
 
 
 def parts(whole: Handle, count: str, get: str) -> Iterator[int]:

@@ -13,14 +13,18 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from lexchunk.readers import tesseract
-from lexchunk.readers.pdf.annotations import open_page
+from lexchunk.readers.pdf.annotations import Annotated, open_page
+from lexchunk.readers.pdf.catalog import EFFECTS, LAYERS, may_declare
+from lexchunk.readers.pdf.doubts import cores, meets
 from lexchunk.readers.pdf.drawing import Drawing, read_drawing
-from lexchunk.readers.pdf.drawn_words import mark_overprinted, mark_tags, read_words
+from lexchunk.readers.pdf.drawn_words import Drawn, mark_order, mark_overprinted, mark_tags, read_words
 from lexchunk.readers.pdf.fonts import Fonts
 from lexchunk.readers.pdf.kinds import NEED_OCR, Kind, kind_of_page
+from lexchunk.readers.pdf.ligatures import mend_ligatures
 from lexchunk.readers.pdf.native import PDFIUM
+from lexchunk.readers.pdf.signs import with_signs
 from lexchunk.readers.pdf.text_layer import layers_of
-from lexchunk.readers.pdf.visibility import Verdicts, visible_words
+from lexchunk.readers.pdf.visibility import visible_words
 from lexchunk.readers.pdf.words import Layer, Piece, Removed, pieces_of, rows_of, text_of
 
 log = logging.getLogger(__name__)
@@ -38,34 +42,54 @@ class Page(NamedTuple):
     removed: Sequence[Removed]
 
 
-def read_pages(document: pdfium.PdfDocument, doc_id: str, with_ocr: bool) -> Iterator[Page]:
+class _Reader(NamedTuple):
+    document: pdfium.PdfDocument
+    fonts: Fonts
+    has_effects: bool
+    has_layers: bool
+
+
+def read_pages(document: pdfium.PdfDocument, data: bytes, doc_id: str, with_ocr: bool) -> Iterator[Page]:
     with PDFIUM:
         if document.get_formtype() == raw.FORMTYPE_ACRO_FORM:
             document.init_forms()
         total = len(document)
-    fonts = Fonts()
-    verdicts: Verdicts = {}
+    has_effects = may_declare(data, EFFECTS)
+    reader = _Reader(document, Fonts(), has_effects, has_effects and may_declare(data, LAYERS))
     for first in range(0, total, _BATCH):
         with PDFIUM:
-            pages = _read_batch(document, range(first, min(total, first + _BATCH)), fonts, verdicts)
-        yield from (_recognised(document, p, doc_id) if with_ocr and p.kind in NEED_OCR else p for p in pages)
+            pages = _read_batch(reader, range(first, min(total, first + _BATCH)))
+        yield from (_recognised(reader, p, doc_id) if with_ocr and p.kind in NEED_OCR else p for p in pages)
 
 
-def _read_batch(document: pdfium.PdfDocument, indexes: range, fonts: Fonts, verdicts: Verdicts) -> list[Page]:
+def _read_batch(reader: _Reader, indexes: range) -> list[Page]:
     with ExitStack() as stack:
-        pages = [stack.enter_context(open_page(document, index)) for index in indexes]
+        opened = [open_page(reader.document, index, reader.has_layers, stack) for index in indexes]
+        pages = [each.page for each in opened]
         text_pages = [stack.enter_context(closing(page.get_textpage())) for page in pages]
-        drawn = read_words(text_pages, fonts)
+        drawn = read_words(text_pages, reader.fonts, reader.has_effects)
         objects = dict(zip(drawn.objects.address.tolist(), count()))
-        drawings = [read_drawing(page, objects) for page in pages]
+        drawings = [read_drawing(each, objects, reader.has_effects) for each in opened]
+        mark_order(drawn.objects, drawings)
         mark_tags(drawn, pages)
         mark_overprinted(drawn.objects, objects, drawings)
-        layers, removed = layers_of(pages, indexes[0] + 1, visible_words(pages, drawn, drawings, verdicts), drawings)
+        mend_ligatures(drawn)
+        drawn = with_signs(visible_words(drawn, drawings), drawings).spelt_out()
+        layers, removed = layers_of(indexes[0] + 1, drawn, drawings)
+    for index, each in enumerate(opened):
+        removed[index] += _comments(each, drawn, index) if each.comments else []
     pieces = iter(pieces_of(fullest) if (fullest := [own[0] for own in layers if own]) else ())
     return [
         _page(index + 1, own, next(pieces) if own else [], gone, drawing)
         for index, own, gone, drawing in zip(indexes, layers, removed, drawings, strict=True)
     ]
+
+
+def _comments(opened: Annotated, drawn: Drawn, index: int) -> list[Removed]:
+    """A marking's comment may be a copy of the words under it, so one on blacked-out words is left out."""
+    blocks = drawn.take(drawn.blocks())
+    black = cores(blocks)[blocks.page == index]
+    return [Removed(text, "comment") for box, text in opened.comments if not meets(black, box)]
 
 
 def _page(number: int, layers: list[Layer], pieces: list[Piece], removed: list[Removed], drawing: Drawing) -> Page:
@@ -76,13 +100,13 @@ def _page(number: int, layers: list[Layer], pieces: list[Piece], removed: list[R
     return Page(number, kind, layers, pieces, removed)
 
 
-def _recognised(document: pdfium.PdfDocument, page: Page, doc_id: str) -> Page:
+def _recognised(reader: _Reader, page: Page, doc_id: str) -> Page:
     """The page as OCR reads it, or as it was if OCR finds nothing more."""
     from lexchunk.readers.pdf import ocr  # It loads lxml, which other PDFs don't need.
 
     tesseract.ocr_version()
-    with PDFIUM, open_page(document, page.number - 1) as opened:
-        scan = ocr.render(opened, page.number)
+    with PDFIUM, ExitStack() as stack:
+        scan = ocr.render(open_page(reader.document, page.number - 1, reader.has_layers, stack).page, page.number)
     stamps = page.layers[0] if page.layers else None
     try:
         layer, removed = ocr.read_scan(scan, stamps)
@@ -91,4 +115,10 @@ def _recognised(document: pdfium.PdfDocument, page: Page, doc_id: str) -> Page:
         return page
     if len(layer.words) <= (len(stamps.words) if stamps else 0):
         return page
-    return Page(page.number, "recognised", [layer], layer.pieces(), removed)
+    return Page(
+        page.number,
+        "recognised",
+        [layer],
+        layer.pieces(),
+        removed + [each for each in page.removed if each.reason == "comment"],
+    )

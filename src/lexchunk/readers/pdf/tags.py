@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import ctypes
 from collections.abc import Iterator, Sequence
 
 import pypdfium2 as pdfium
-import pypdfium2.raw as raw
 
 from lexchunk.readers.pdf import native
 from lexchunk.readers.pdf.native import Handle
-from lexchunk.readers.raw import storable
 
 TAGS = (
     None, "P", "Artifact", "H", "H1", "H2", "H3", "H4", "H5", "H6", "Title", "LI", "TOCI", "Note", "TH", "TD",
@@ -19,7 +16,7 @@ TAGS = (
 """The tags that say what a block is. Others, such as `Span` and `Sect`, take the tag of what they lie in."""
 _CODES = {name: code for code, name in enumerate(TAGS)}
 _CODES |= {name: _CODES[same] for name, same in (("TOC", "TOCI"), ("Footnote", "Note"), ("FENote", "Note"))}
-_PARAGRAPH = _CODES["P"]
+_PARAGRAPH, ARTIFACT = _CODES["P"], _CODES["Artifact"]
 _MOST_BOOKMARKS = 20_000
 
 
@@ -37,8 +34,7 @@ def tags_of(page: pdfium.PdfPage, objects: Sequence[Handle]) -> list[int]:
 
 
 def _marked_as(item: Handle) -> int:
-    mark = native.handle(native.function("FPDFPageObj_GetMark")(item, 0))
-    return _CODES.get(native.string("FPDFPageObjMark_GetName", mark, ctypes.byref(ctypes.c_ulong())), 0)
+    return _CODES.get(native.string("FPDFPageObjMark_GetName", native.function("FPDFPageObj_GetMark")(item, 0)), 0)
 
 
 def _tags_by_content_id(page: pdfium.PdfPage) -> dict[int, int]:
@@ -50,7 +46,7 @@ def _tags_by_content_id(page: pdfium.PdfPage) -> dict[int, int]:
         address, outer = waiting.pop()
         seen.add(address)
         element = native.handle(address)
-        own = _CODES.get(native.string("FPDF_StructElement_GetType", element), 0)
+        own = _CODES.get(native.string("FPDF_StructElement_GetType", address), 0)
         tag = own if own > _PARAGRAPH else outer or own  # A paragraph in a list's item is that item.
         children = native.parts(element, "FPDF_StructElement_CountChildren", "FPDF_StructElement_GetChildAtIndex")
         for index, child in enumerate(children):
@@ -66,7 +62,5 @@ def _tags_by_content_id(page: pdfium.PdfPage) -> dict[int, int]:
 def read_bookmarks(document: pdfium.PdfDocument) -> Iterator[tuple[int, str]]:
     """The level and title of each."""
     for _, bookmark in zip(range(_MOST_BOOKMARKS), document.get_toc(), strict=False):
-        buffer = ctypes.create_string_buffer(size := raw.FPDFBookmark_GetTitle(bookmark, None, 0))
-        raw.FPDFBookmark_GetTitle(bookmark, buffer, size)
-        if title := " ".join(storable(buffer.raw[:-2].decode("utf-16-le", "replace")).split()):
+        if title := native.long_string("FPDFBookmark_GetTitle", bookmark):
             yield bookmark.level + 1, title

@@ -7,20 +7,22 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import pypdfium2 as pdfium
 
 from lexchunk.readers.pdf.characters import ranges, text_of_codes
-from lexchunk.readers.pdf.drawing import Drawing, Floats, mark_ruled_words, rules_of, transformed
+from lexchunk.readers.pdf.doubts import cores, overlaps
+from lexchunk.readers.pdf.drawing import Drawing, mark_ruled_words, rules_of, transformed
 from lexchunk.readers.pdf.drawn_words import Drawn
 from lexchunk.readers.pdf.kinds import is_misencoded
-from lexchunk.readers.pdf.native import Array
-from lexchunk.readers.pdf.words import WORD, WORD_SPACE, Layer, Removed, View, layer_of, straighten
+from lexchunk.readers.pdf.native import Array, Floats
+from lexchunk.readers.pdf.tags import ARTIFACT
+from lexchunk.readers.pdf.words import TAG_BIT, WORD, WORD_SPACE, Layer, Removed, View, layer_of, straighten
 from lexchunk.readers.raw import storable
 
 _MOST_TILT = 10 / 90
 """In quarter turns. Text that is further from level or upright is a watermark."""
 _FAINT, _WATERMARK_SIZE = 0.55, 30
 """Type that is brighter and larger than this is a watermark at any angle."""
+_LARGE, _LONGEST_WATERMARK = 1.5, 200
 _CROWDED_LABEL = re.compile(r"\n\d{1,3}\.(?=[A-Z][a-z ])")
 """`34.Defendants`: a paragraph's number, drawn apart from its text, fills the whole tab stop."""
 
@@ -33,10 +35,10 @@ class _Frame(NamedTuple):
 
 
 def layers_of(
-    pages: Sequence[pdfium.PdfPage], first_number: int, drawn: Drawn, drawings: Sequence[Drawing]
+    first_number: int, drawn: Drawn, drawings: Sequence[Drawing]
 ) -> tuple[list[list[Layer]], list[list[Removed]]]:
     """Each page's layers, the fullest first; and its text that is not content."""
-    removed: list[list[Removed]] = [[] for _ in pages]
+    removed: list[list[Removed]] = [[] for _ in drawings]
     objects = drawn.objects
     for font, page in drawn.unmapped_fonts:
         is_own = ((objects.font == font) & (objects.page == page))[drawn.owner]
@@ -44,13 +46,12 @@ def layers_of(
             removed[page].append(Removed(own, "garbled"))
             drawn = drawn.only(~is_own)
     angle = np.arctan2(objects.matrix[:, 1], objects.matrix[:, 0]) * (2 / np.pi)
-    is_watermark = np.abs(angle - angle.round()) > _MOST_TILT
-    is_watermark |= (objects.shade > _FAINT) & (objects.size > _WATERMARK_SIZE) & ~objects.is_unpainted
+    is_watermark = (np.abs(angle - angle.round()) > _MOST_TILT) | _level_watermarks(drawn, drawings)
     watermarks, drawn = drawn.only(is_watermark[drawn.owner]), drawn.only(~is_watermark[drawn.owner])
     for page in set(watermarks.page.tolist()):
         removed[page].append(Removed(_plain_text(watermarks.only(watermarks.page == page)), "watermark"))
 
-    layers: list[list[Layer]] = [[] for _ in pages]
+    layers: list[list[Layer]] = [[] for _ in drawings]
     if not len(drawn.start):
         return layers, removed
     groups = (4 * objects.page + angle.round().astype(int) % 4)[drawn.owner]
@@ -59,7 +60,7 @@ def layers_of(
         drawn, groups = drawn.take(order), groups[order]
     firsts = np.diff(groups, prepend=-1).nonzero()[0]
     places = [divmod(group, 4) for group in groups[firsts].tolist()]
-    frames = [_frame(pages[page], first_number + page, quarter, drawings[page]) for page, quarter in places]
+    frames = [_frame(first_number + page, quarter, drawings[page]) for page, quarter in places]
     found = _layers(drawn, firsts, frames, [drawings[page] for page, _ in places])
     amounts = np.add.reduceat(drawn.end - drawn.start, firsts)
     for index in (-amounts).argsort(kind="stable").tolist():
@@ -67,11 +68,34 @@ def layers_of(
     return layers, removed
 
 
-def _frame(page: pdfium.PdfPage, number: int, quarter: int, drawing: Drawing) -> _Frame:
+def _level_watermarks(drawn: Drawn, drawings: Sequence[Drawing]) -> Array:
+    """Which objects are very large and faint; or are large or faint, and lie across words or are marked as no text."""
+    objects, page = drawn.objects, drawn.page
+    found = (objects.shade > _FAINT) & (objects.size > _WATERMARK_SIZE)
+    size, shade, lengths = objects.size[drawn.owner], objects.shade[drawn.owner], drawn.end - drawn.start
+    if len(size) and len(odd := ((size > _LARGE * np.median(size)) | (shade > _FAINT)).nonzero()[0]):
+        core = cores(drawn)
+        middles, crops = (core[:, :2] + core[:, 2:]) / 2, np.array([each.crop_box for each in drawings])[page[odd]]
+        is_central = (np.abs(2 * middles[odd] - crops[:, :2] - crops[:, 2:]) < 0.6 * (crops[:, 2:] - crops[:, :2])).all(
+            1
+        )
+        is_artifact = objects.face[drawn.owner[odd]] >> TAG_BIT == ARTIFACT
+        signs = 2.0 * np.bincount(drawn.owner[odd], is_central & is_artifact, len(found))
+        for words, others in overlaps(np.tile(middles, 2), page, core[odd], page[odd]):
+            is_behind = (size[odd[others]] > _LARGE * size[words]) | (shade[odd[others]] > shade[words] + 0.4)
+            signs += np.bincount(drawn.owner[odd[others]], is_behind & (lengths[words] > 1), len(found))
+        if signs.any():  # Its other words, or letters, are set alike, and may lie between the lines.
+            kind = np.unique((objects.page, objects.size.round(), objects.face), axis=1, return_inverse=True)[1].ravel()
+            counts = np.bincount(kind[drawn.owner], lengths, kind.max() + 1)
+            found |= ((np.bincount(kind, signs) > 1) & (counts > 2) & (counts < _LONGEST_WATERMARK))[kind]
+    return np.asarray(found & ~objects.is_unpainted)
+
+
+def _frame(number: int, quarter: int, drawing: Drawing) -> _Frame:
     """`quarter` is how many quarter turns to the left the text runs at, in PDF space."""
     cos, sin = ((1, 0), (0, 1), (-1, 0), (0, -1))[quarter]
     left, top, right, bottom = transformed(drawing.crop_box, (cos, sin, sin, -cos, 0, 0))
-    view = View(number, max(1, right - left), max(1, bottom - top), (quarter - page.get_rotation() // 90) % 4)
+    view = View(number, max(1, right - left), max(1, bottom - top), (quarter - drawing.page.get_rotation() // 90) % 4)
     return _Frame(view, (cos, sin, sin, -cos, -left, -top))
 
 
@@ -134,9 +158,9 @@ def _spaces(words: Array, drawn: Drawn, is_rough: Array) -> Array:
     """Which words follow a space. pdfium breaks the line after a raised marker, so there the gap decides."""
     gap = (words["left"][1:] - words["right"][:-1]) / np.maximum(words["size"][1:], words["size"][:-1])
     between = drawn.start[1:] - drawn.end[:-1]
-    has_space = (drawn.codes[drawn.start[1:] - 1] != ord("\n")) | ((between > 2) & (gap > 0.05)) | is_rough[1:]
-    has_space &= between > 0
-    for label in _CROWDED_LABEL.finditer(drawn.text):
+    has_space = (drawn.codes[drawn.start[1:] - 1] != ord("\n")) | ((np.abs(between) > 2) & (gap > 0.05)) | is_rough[1:]
+    has_space &= between != 0
+    for label in _CROWDED_LABEL.finditer(text_of_codes(drawn.codes)):
         has_space |= drawn.start[1:] == label.end()
     return np.append(False, has_space | (gap > WORD_SPACE))
 

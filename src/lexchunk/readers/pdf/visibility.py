@@ -1,95 +1,169 @@
-"""Which of a page's words a person can see."""
+"""Which letters a person can see. A letter shows if the page looks different without it."""
 
 from __future__ import annotations
 
+import ctypes
 from collections.abc import Sequence
 from contextlib import closing
-from itertools import pairwise
 
 import numpy as np
 import pypdfium2 as pdfium
+import pypdfium2.raw as raw
 
-from lexchunk.readers.pdf.drawing import WHITE, Drawing
+from lexchunk.readers.pdf import scans
+from lexchunk.readers.pdf.characters import BLOCK, GONE, are_letters, ranges
+from lexchunk.readers.pdf.doubts import COVER, GROUND, cores, doubts_of, overlaps
+from lexchunk.readers.pdf.drawing import Drawing
 from lexchunk.readers.pdf.drawn_words import Drawn
 from lexchunk.readers.pdf.native import Array
+from lexchunk.readers.pdf.pixels import Picture, without
 
-Verdicts = dict[bytes, list[bool]]
-"""What rendering showed of some words under some shapes. A letterhead may cover the same words on every page."""
-
+_SHOWN, _HIDDEN, _BLACKED_OUT = range(3)
 _SMALLEST_TYPE = 1.2
-_LEAST_CONTRAST = 0.04
-_MOST_SHAPES = 400
-_PIXELS_A_POINT = 1.5
-_MOST_PIXELS_A_SIDE = 2000
+_GRIDS = (8, 32)
+"""A letter is sampled at this many points each way, and if only part of it seems to show, more finely."""
+_MOST_ROUNDS = 6
+_WEIGHTS = np.array((0.25, 0.45, 0.3), np.float32)
+"""How much a difference in blue, green and red is noticed."""
+_LEAST_CONTRAST, _LEAST_DARK_CONTRAST = 9, 45
+_DARK, _PALE = 80, 225
+"""These four are out of 255. Black on dark grey can't be read, though as faint a grey on white can."""
+_LAST_LATIN = 0x24F
 
 
-def visible_words(
-    pages: Sequence[pdfium.PdfPage], drawn: Drawn, drawings: Sequence[Drawing], verdicts: Verdicts
-) -> Drawn:
-    (left, bottom, right, top), page, objects = drawn.box.T, drawn.page, drawn.objects
-    x, y = (left + right) / 2, (bottom + top) / 2
+def visible_words(drawn: Drawn, drawings: Sequence[Drawing]) -> Drawn:
+    """Without the letters that don't show, and with one `█` for each stretch of a line that is blacked out."""
+    (left, bottom, right, top), page = drawn.box.T, drawn.page
     x0, y0, x1, y1 = np.array([drawing.crop_box for drawing in drawings]).T.take(page, axis=1)
-    shows = (x0 <= x) & (x <= x1) & (y0 <= y) & (y <= y1) & (np.maximum(right - left, top - bottom) >= _SMALLEST_TYPE)
-    with_faint_text = set(objects.page[objects.is_unpainted | (objects.shade >= WHITE)].tolist())
-    for index, (first, stop) in enumerate(pairwise(page.searchsorted(range(len(pages) + 1)).tolist())):
-        if first < stop and (drawings[index].fills or index in with_faint_text):
-            own = slice(first, stop)
-            shows[own] &= _stand_out(pages[index], drawn.take(own), x[own], y[own], drawings[index], verdicts)
-    return drawn.only(shows)
+    is_on_page = (x0 < right) & (left < x1) & (y0 < top) & (bottom < y1)
+    drawn = drawn.only(is_on_page & (np.maximum(right - left, top - bottom) >= _SMALLEST_TYPE))
+    doubts, page = doubts_of(drawn, drawings), drawn.page
+    if not doubts.any():
+        return drawn
+    verdicts = np.zeros(len(drawn.codes), np.int8)
+    for index in np.unique(page[doubts > 0]).tolist():
+        own = slice(*page.searchsorted((index, index + 1)))
+        _judge(drawn.take(own), doubts[own], drawings[index], verdicts)
+    return _applied(drawn, verdicts) if verdicts.any() else drawn
 
 
-def _stand_out(page: pdfium.PdfPage, drawn: Drawn, x: Array, y: Array, drawing: Drawing, verdicts: Verdicts) -> Array:
-    """Which words differ from what is round them. The unpainted words that OCR lays over a scan count as visible."""
-    shows = np.ones(len(x), bool)
-    is_unpainted = drawn.objects.is_unpainted[drawn.owner]
-    blends_in = is_unpainted | (drawn.objects.shade[drawn.owner] >= WHITE)
-    if len(fills := np.array(drawing.fills[-_MOST_SHAPES:])):
-        holds = _inside(x, y, fills)
-        if len(filled := np.flatnonzero(holds.any(axis=0))):
-            topmost = fills[len(fills) - 1 - holds[::-1, filled].argmax(axis=0)]
-            shows[filled] = _show_on_shapes(page, drawn, drawing, filled, topmost, verdicts)
-            blends_in[filled] = is_unpainted[filled]
-    if drawing.images and blends_in.any():
-        blends_in &= ~_inside(x, y, np.array(drawing.images[:_MOST_SHAPES])).any(axis=0)
-    if 2 * blends_in.sum() > len(x):  # Letters that are drawn as outlines may have unpainted text over them too.
-        blends_in[blends_in] = np.logical_not(_have_ink(page, drawing, drawn.box[blends_in]))
-    return np.asarray(shows & ~blends_in)
+def _judge(drawn: Drawn, doubts: Array, drawing: Drawing, verdicts: Array) -> None:
+    """Sets the verdict on each letter of a page's doubtful words."""
+    texts = np.setdiff1d(np.array(drawing.texts, np.int64), drawn.objects.address[drawn.owner[drawn.blocks()]])
+    is_pictured = (doubts > 0) & drawn.objects.is_unpainted[drawn.owner]
+    if (is_painted := (doubts > 0) & ~is_pictured).any():
+        is_pictured[is_painted] = _judge_painted(drawn, doubts * is_painted, drawing, texts, verdicts)
+    if len((words := drawn.take(is_pictured)).start):
+        places = ranges(words.start, words.end)
+        verdicts[places] = _HIDDEN
+        with without(texts):
+            picture = Picture(drawing.page, words.box, _scale(words, 1), raw.FPDF_GRAYSCALE)
+            if 2 * len(words.start) > len(doubts) or scans.look_printed(picture, words):
+                verdicts[places] = np.where(scans.are_blank(picture, words), _HIDDEN, _SHOWN).repeat(
+                    words.end - words.start
+                )
+                verdicts[scans.blacked_out(picture, words, drawing.page)] = _BLACKED_OUT
 
 
-def _inside(x: Array, y: Array, boxes: Array) -> Array:
-    """For each box, which of the points it holds."""
-    return np.asarray((boxes[:, 0:1] <= x) & (x <= boxes[:, 2:3]) & (boxes[:, 1:2] <= y) & (y <= boxes[:, 3:4]))
+def _judge_painted(drawn: Drawn, doubts: Array, drawing: Drawing, texts: Array, verdicts: Array) -> Array:
+    """Returns which of the doubtful words lie under a picture of themselves, as some OCR software puts them."""
+    objects, words, doubts = drawn.objects, drawn.take(doubts > 0), doubts[doubts > 0]
+    scale, is_pictured = _scale(words, 1.5), np.zeros(len(doubts), bool)
+    with without(texts):
+        bare = Picture(drawing.page, words.box, scale)
+    if drawing.images and 2 * (doubts == COVER).sum() > len(drawn.start) and scans.look_printed(bare, words):
+        return ~is_pictured
+    is_open = doubts > GROUND
+    darkest = bare.patches(words.box[~is_open], 6, 24)[..., 1].min(axis=(1, 2))
+    is_open[~is_open] = darkest < 255 * objects.shade[words.owner[~is_open]] + _DARK
+    rounds, read = _rounds(words.take(is_open)), objects.address[drawn.owner[0] : drawn.owner[-1] + 1]
+    for number in np.unique(rounds).tolist():
+        some = words.take(own := is_open.nonzero()[0][rounds == number])
+        # An object that was not read stays: pdfium reads only the first of two that print the same in one place.
+        with without(np.intersect1d(texts, np.setdiff1d(read, objects.address[some.owner]))):
+            full = Picture(drawing.page, words.box, scale)
+            verdicts[ranges(some.start, some.end)] = _compare(some, doubts[own] == COVER, bare, full, drawing)
+            own = own[(doubts[own] == COVER) & (verdicts[some.start] > 0) & (verdicts[some.end - 1] > 0)]
+            if drawing.images and len(own):
+                with without(np.array(list(drawing.images))):
+                    is_pictured[own] = scans.are_alike(words.box[own], bare, Picture(drawing.page, words.box, scale))
+    return is_pictured
 
 
-def _show_on_shapes(
-    page: pdfium.PdfPage, drawn: Drawn, drawing: Drawing, words: Array, shapes: Array, verdicts: Verdicts
-) -> Array:
-    """A shape that is drawn over a word, or in its colour, may be a redaction, or only a highlight or a frame."""
-    ranks = {address: rank for rank, address in enumerate(drawing.texts)}
-    addresses = drawn.objects.address[drawn.owner[0] : drawn.owner[-1] + 1].tolist()
-    order = np.array([ranks.get(address, 0) for address in addresses])[drawn.owner - drawn.owner[0]]
-    is_covered = shapes[:, 5] > order[words]
-    doubtful = is_covered | (np.abs(shapes[:, 4] - drawn.objects.shade[drawn.owner[words]]) < _LEAST_CONTRAST)
-    shows = ~doubtful
-    if doubtful.any():
-        boxes = drawn.box[words[doubtful]]
-        if (key := boxes.tobytes() + shapes[doubtful, :5].tobytes()) not in verdicts:
-            verdicts[key] = _have_ink(page, drawing, boxes)
-        shows[doubtful] = verdicts[key]
-    for index in (shows & is_covered).nonzero()[0][:_MOST_SHAPES].tolist():  # The ink may be a correction's.
-        later, (left, bottom, right, top) = drawn.box[order >= shapes[index, 5]], drawn.box[words[index]]
-        is_level = np.abs(later[:, 1] + later[:, 3] - bottom - top) < top - bottom
-        shows[index] = not (is_level & (later[:, 0] < right - 1) & (later[:, 2] > left + 1)).any()
-    return np.asarray(shows)
+def _scale(words: Drawn, least: float) -> float:
+    return float(least * np.clip(8 / np.median(words.objects.size[words.owner]), 1, 3))
 
 
-def _have_ink(page: pdfium.PdfPage, drawing: Drawing, boxes: Array) -> list[bool]:
-    """Whether the rendered page has more than one shade in each box."""
-    left, bottom, right, top = drawing.crop_box
-    scale = min(_PIXELS_A_POINT, _MOST_PIXELS_A_SIDE / max(right - left, top - bottom, 1))
-    inset = 0.25 * (boxes[:, 2:] - boxes[:, :2]).min(axis=1, keepdims=True) * (1, 1, -1, -1)
-    cores = ((boxes + inset - (left, top, left, top)) * (scale, -scale, scale, -scale)).clip(0).astype(int)
-    with closing(page.render(scale=scale, rotation=-page.get_rotation() % 360, grayscale=True)) as bitmap:
-        pixels = bitmap.to_numpy()
-        patches = (pixels[y0 : y1 + 1, x0 : x1 + 1] for x0, y1, x1, y0 in cores.tolist())
-        return [bool(patch.size and np.ptp(patch) > 255 * _LEAST_CONTRAST) for patch in patches]
+def _compare(words: Drawn, is_covered: Array, bare: Picture, full: Picture, drawing: Drawing) -> Array:
+    """The verdict on each letter, from the page with no text and the page with these words."""
+    objects, places, lengths = words.objects, ranges(words.start, words.end), words.end - words.start
+    boxes, owners, codes = words.characters.ink_boxes(places), words.owner.repeat(lengths), words.codes[places]
+    is_letter, is_level = are_letters(codes), objects.is_level[owners]
+    shows, ground = np.zeros(len(places), bool), np.zeros(len(places))
+    own = np.arange(len(places))
+    for grid in _GRIDS:
+        before, after = (picture.patches(boxes[own], grid, grid) for picture in (bare, full))
+        change, shade = (np.maximum(before, after) - np.minimum(before, after)) @ _WEIGHTS, before @ _WEIGHTS
+        is_ink = change > np.where(np.maximum(shade, after @ _WEIGHTS) < _DARK, _LEAST_DARK_CONTRAST, _LEAST_CONTRAST)
+        columns, rows = (is_ink.any(axis=axis).mean(axis=1) for axis in (1, 2))
+        along, across = np.where(is_level[own], (columns, rows), (rows, columns))
+        # A margin or a cell that is a little too narrow shaves a letter, and hides nothing.
+        least = np.where(is_letter[own], 0.5, 0.2)
+        shows[own] = (across > least) & (along > np.where(is_covered.repeat(lengths)[own], least, 0.2))
+        ground[own] = shade.mean(axis=(1, 2))
+        np.minimum.at(objects.shade, owners[own], 1 - change.max(axis=(1, 2)) / 255)  # White on black is not faint.
+        own = own[~shows[own] & (along > 0)]
+    unsure = ~shows & (codes > _LAST_LATIN) & (ground > _DARK) & (objects.shade[owners] < 0.5)
+    for owner in np.unique(owners[unsure]).tolist():
+        shows[unsure & (owners == owner)] = _has_no_glyphs(drawing, int(objects.address[owner]))
+    is_blank = (codes == ord("_")) | (codes < ord(" "))
+    shows |= is_blank & np.logical_or.reduceat(shows, lengths.cumsum() - lengths).repeat(lengths)
+    is_marked = ground < np.where(is_covered.repeat(lengths), _PALE, _DARK)
+    return np.where(shows, _SHOWN, np.where(is_marked & ~is_blank, _BLACKED_OUT, _HIDDEN))
+
+
+def _rounds(words: Drawn) -> Array:
+    """Words that lie over one another, as a correction does, are drawn in different rounds."""
+    rounds, core, page = np.zeros(len(words.objects.address), int), cores(words), words.page
+    for under, over in overlaps(core, page, core, page):
+        under, over = words.owner[under], words.owner[over]
+        under, over = under[under < over], over[under < over]
+        for _ in range(_MOST_ROUNDS if len(under) else 0):
+            np.maximum.at(rounds, over, np.minimum(rounds[under] + 1, _MOST_ROUNDS))
+    return np.asarray(rounds[words.owner])
+
+
+def _has_no_glyphs(drawing: Drawing, address: int) -> bool:
+    """The PDF doesn't embed the font, and this machine has none for the script. A reader's machine would."""
+    item = ctypes.cast(address, raw.FPDF_PAGEOBJECT)
+    if raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(item)):
+        return False
+    if not (alone := raw.FPDFTextObj_GetRenderedBitmap(drawing.page.pdf, drawing.page, item, 1)):
+        return True
+    with closing(pdfium.PdfBitmap.from_raw(alone)) as bitmap:
+        return bool(bitmap.to_numpy()[..., 3].any(axis=0).mean() < 0.5)
+
+
+def _applied(drawn: Drawn, verdicts: Array) -> Drawn:
+    """Divides the words whose letters have different verdicts, drops the hidden parts, and joins the blacked out."""
+    lengths = drawn.end - drawn.start
+    places, word = ranges(drawn.start, drawn.end), np.arange(len(lengths)).repeat(lengths)
+    firsts = (np.diff(word, prepend=-1) | np.diff(verdicts[places], prepend=0)).nonzero()[0]
+    start, end = places[firsts], places[np.append(firsts[1:], len(places)) - 1] + 1
+    parts = drawn.take(word[firsts])._replace(start=start, end=end)
+    is_part = end - start < lengths[word[firsts]]
+    parts.box[is_part] = drawn.characters.word_boxes(start[is_part], end[is_part])
+    parts = parts.only(verdicts[start] != _HIDDEN)
+    is_black, box, size = verdicts[parts.start] == _BLACKED_OUT, parts.box, parts.objects.size[parts.owner][1:, None]
+    gaps = np.maximum(box[1:, :2] - box[:-1, 2:], box[:-1, :2] - box[1:, 2:])
+    is_level = parts.objects.is_level[parts.owner][1:, None]
+    are_close = (gaps < np.where(is_level == (True, False), 2 * size, -size / 2)).all(axis=1)
+    goes_on = is_black[1:] & is_black[:-1] & are_close & (np.diff(parts.page) == 0)
+    firsts = np.append(True, ~goes_on)[: len(box)].nonzero()[0]
+    joined = parts.take(firsts)
+    if len(firsts):
+        joined.box[:] = np.hstack((np.minimum.reduceat(box[:, :2], firsts), np.maximum.reduceat(box[:, 2:], firsts)))
+        joined.end[:] = np.maximum.reduceat(parts.end, firsts)
+    start, end = joined.start[is_black[firsts]], joined.end[is_black[firsts]]
+    drawn.codes[ranges(start, end)], drawn.codes[start] = GONE, BLOCK
+    return joined

@@ -1,0 +1,66 @@
+"""Draws part of a page as a viewer would, and samples it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from lexchunk.readers.pdf import native
+from lexchunk.readers.pdf.native import Array
+
+_MOST_PIXELS_A_SIDE = 3000
+
+
+class Picture:
+    """The part of the page that holds the boxes, unrotated, at `scale` pixels a point. It is white beyond the page."""
+
+    def __init__(self, page: pdfium.PdfPage, boxes: Array, scale: float, flags: int = 0) -> None:
+        left, bottom, right, top = page.get_bbox()
+        boxes = np.nan_to_num(boxes).clip((left - 2, bottom - 2) * 2, (right + 2, top + 2) * 2)
+        (x0, y0), (x1, y1) = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
+        scale = min(scale, _MOST_PIXELS_A_SIDE / max(x1 - x0, y1 - y0, 1), 1e6 / max(right - left, top - bottom, 1))
+        size = max(1, round((right - left) * scale)), max(1, round((top - bottom) * scale))
+        self._scale = np.array((size[0] / max(right - left, 1e-3), -size[1] / max(top - bottom, 1e-3)))
+        start = np.floor(((x0, y1) - np.array((left, top))) * self._scale)
+        self._origin = (left, top) + start / self._scale
+        width, height = (
+            int(min(max(0, side), _MOST_PIXELS_A_SIDE)) + 2 for side in ((x1 - x0) * scale, (y1 - y0) * scale)
+        )
+        is_grey = flags & raw.FPDF_GRAYSCALE
+        self.pixels: Array = np.full((height, width, 1 if is_grey else 4), 255, np.uint8)
+        kind = raw.FPDFBitmap_Gray if is_grey else raw.FPDFBitmap_BGRx
+        bitmap = raw.FPDFBitmap_CreateEx(width, height, kind, self.pixels.ctypes.data, self.pixels.strides[0])
+        turns = -page.get_rotation() // 90 % 4
+        raw.FPDF_RenderPageBitmap(
+            bitmap, page.raw, -int(start[0]), -int(start[1]), *size, turns, flags | raw.FPDF_RENDER_NO_SMOOTHIMAGE
+        )
+        raw.FPDFBitmap_Destroy(bitmap)
+
+    def patches(self, boxes: Array, rows: int, columns: int) -> Array:
+        """For each box, a grid of evenly spaced pixels: blue, green and red, or grey."""
+        height, width, depth = self.pixels.shape
+        (left, bottom), (right, top) = (((boxes[:, n : n + 2] - self._origin) * self._scale).T for n in (0, 2))
+        down, across = _steps(top, bottom, rows, height), _steps(left, right, columns, width)
+        flat = self.pixels.view(np.uint32 if depth == 4 else np.uint8).ravel()
+        taken = flat.take(down[:, :, None] * width + across[:, None, :])
+        return np.asarray(taken[..., None].view(np.uint8)[..., :3] if depth == 4 else taken)
+
+
+def _steps(starts: Array, ends: Array, count: int, limit: int) -> Array:
+    places = starts[:, None] + (ends - starts)[:, None] * ((np.arange(count) + 0.5) / count)
+    return np.asarray(places.astype(np.int32).clip(0, limit - 1))
+
+
+@contextmanager
+def without(addresses: Array) -> Iterator[None]:
+    """Meanwhile those objects are not drawn."""
+    handles = native.handles(addresses)
+    native.results("FPDFPageObj_SetIsActive", handles, [0] * len(handles))
+    try:
+        yield
+    finally:
+        native.results("FPDFPageObj_SetIsActive", handles, [1] * len(handles))

@@ -1,0 +1,91 @@
+"""Whether a picture shows the words that OCR software laid on it. It may have been blacked out since."""
+
+from __future__ import annotations
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from lexchunk.readers.pdf.characters import are_letters, ranges
+from lexchunk.readers.pdf.doubts import cores
+from lexchunk.readers.pdf.drawn_words import Drawn
+from lexchunk.readers.pdf.native import Array
+from lexchunk.readers.pdf.pixels import Picture
+
+_INK_CONTRAST, _DARK = 30, 80
+"""Out of 255."""
+_WIDEST_STROKE = 0.45
+"""In type sizes. No letter has a solid part as wide as this."""
+
+
+def look_printed(picture: Picture, words: Drawn) -> bool:
+    """Print varies along and across a word, unlike a rule, and is calm at the line's edge, unlike a photograph."""
+    core, whole = _patches(picture, words, cores(words)), _patches(picture, words, words.box)
+    along, across = (np.ptp(core, axis=axis) > _INK_CONTRAST for axis in (2, 1))
+    is_calm = whole[:, (0, -1)].std(axis=2).min(axis=1) < 0.6 * core.std(axis=(1, 2))
+    return bool(((along.mean(axis=1) > 0.5) & (across.mean(axis=1) > 0.2) & is_calm).mean() > 0.5)
+
+
+def are_alike(boxes: Array, *pictures: Picture) -> Array:
+    """Whether two pictures have their ink in the same places in each box."""
+    one, other = (picture.patches(boxes, 12, 48)[..., 1].reshape(len(boxes), -1).astype(float) for picture in pictures)
+    together = (one * other).mean(axis=1) - one.mean(axis=1) * other.mean(axis=1)
+    return np.asarray(together > 0.6 * one.std(axis=1) * other.std(axis=1) + 1)
+
+
+def are_blank(picture: Picture, words: Drawn) -> Array:
+    patches, lengths = _patches(picture, words, (2 * cores(words) + words.box) / 3), words.end - words.start
+    letters = np.add.reduceat(are_letters(words.codes[ranges(words.start, words.end)]), lengths.cumsum() - lengths)
+    is_blank = (np.ptp(patches, axis=(1, 2)) <= _INK_CONTRAST) & (letters > 0)
+    # OCR may put a short word a little off its place, and some programs stretch whole lines past their ends.
+    is_blank &= (letters > 2) | np.append(is_blank[1:], False) | np.append(False, is_blank[:-1])
+    is_stretched = 0 < 4 * is_blank.sum() < len(is_blank) and not _are_in_place(picture, words)
+    return np.asarray(is_blank & (not is_stretched))
+
+
+def _are_in_place(picture: Picture, words: Drawn) -> bool:
+    """The spaces between the words are spaces in the picture too."""
+    core, is_level = cores(words), words.objects.is_level[words.owner][1:]
+    middles = (np.maximum(core[1:, :2], core[:-1, :2]) + np.minimum(core[1:, 2:], core[:-1, 2:])) / 2
+    reach = words.objects.size[words.owner][1:, None] * np.where(is_level[:, None], (0.05, 0.2), (0.2, 0.05))
+    spaces = picture.patches(np.hstack((middles - reach, middles + reach)), 4, 4)
+    return bool((np.ptp(spaces, axis=(1, 2)) > _INK_CONTRAST).mean() < 0.45)
+
+
+def blacked_out(picture: Picture, words: Drawn, page: pdfium.PdfPage) -> Array:
+    """The places of the letters whose middles lie in something solid. What seems so is looked at more closely."""
+    patches = _patches(picture, words, cores(words))
+    paper = np.median(patches.max(axis=(1, 2)))
+    paper = paper if paper > _DARK else 255
+    is_solid = _is_solid(patches.max(axis=1), patches.min(axis=1), paper)
+    words = words.take((is_solid[:, 1:] & is_solid[:, :-1]).sum(axis=1) > 0)
+    places = ranges(words.start, words.end)
+    letters = words.take(np.arange(len(words.start)).repeat(words.end - words.start))
+    letters = letters._replace(start=places, box=words.characters.boxes(places))
+    if len((letters := letters.take(_lie_in_solid(picture, letters, paper))).start):
+        around = letters.box + letters.objects.size[letters.owner][:, None] * (-1, -1, 1, 1)
+        letters = letters.take(_lie_in_solid(Picture(page, around, 3, raw.FPDF_GRAYSCALE), letters, paper))
+    return letters.start
+
+
+def _lie_in_solid(picture: Picture, letters: Drawn, paper: float) -> Array:
+    boxes, is_level = cores(letters), letters.objects.is_level[letters.owner]
+    step = _WIDEST_STROKE * letters.objects.size[letters.owner][:, None] * np.array((is_level, ~is_level) * 2).T
+    middles = np.where(step > 0, np.tile((boxes[:, :2] + boxes[:, 2:]) / 2, 2), boxes)
+    found = np.zeros(len(boxes), bool)
+    for before, after in ((1, 0), (0.5, 0.5), (0, 1)):
+        window = np.sort(picture.patches(middles + step * (-before, -before, after, after), 7, 7).reshape(-1, 49))
+        found |= _is_solid(window[:, -3], window[:, 2], paper)  # A scan has specks.
+    return found
+
+
+def _is_solid(lightest: Array, darkest: Array, paper: float) -> Array:
+    is_flat = (lightest - darkest < _INK_CONTRAST / 2) & (lightest < paper - _INK_CONTRAST)
+    return np.asarray(is_flat | (lightest < min(_DARK, paper / 2)))
+
+
+def _patches(picture: Picture, words: Drawn, boxes: Array) -> Array:
+    """A grey patch for each box, whose rows run along its word."""
+    patch, is_upright = picture.patches(boxes, 6, 24), ~words.objects.is_level[words.owner]
+    patch[is_upright] = picture.patches(boxes[is_upright], 24, 6).swapaxes(1, 2)
+    return patch if patch.ndim == 3 else patch[..., 1]
