@@ -232,7 +232,7 @@ def test_a_chunk_is_shown_on_its_printed_page(opened, tmp_path):
     pages = [
         [
             *block(parcel(word), 500),
-            *block(f"The {word} deed is lost, and the county clerk has no copy of it in {word}.", 300),
+            *block(f"The {word} deed is lost, and no copy of it can be found by the clerk of the town of {word}.", 300),
         ]
         for word in words
     ]
@@ -310,7 +310,7 @@ def test_the_report_opens_up(opened):
         while page.locator("details:not([open])").count():
             page.locator("details:not([open]) summary").first.click()
         for text in ("I. FACTS", "No. #-#", "The landlord sued", "It has no text.", "1,234", "95.2%"):
-            assert page.get_by_text(text).is_visible()
+            assert page.get_by_text(text).first.is_visible()
 
 
 def test_markup_in_a_document_is_only_shown(opened):
