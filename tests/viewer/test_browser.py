@@ -242,12 +242,13 @@ def test_a_chunk_is_shown_on_its_printed_page(opened, tmp_path):
         assert "7 pages (no text read on 2)" in page.locator("header").inner_text()
         assert page.locator("figure").count() == 4
         page.locator("article", has_text="Parcel Birch").click()
-        assert is_in_view(box := page.locator("[data-page='3'] .box")) and darkest(page) < 120
+        box, notice = page.locator("[data-page='3'] .box"), page.locator(".absent.selected")
+        assert is_in_view(box) and darkest(page) < 120
         place, height = box.bounding_box(), page.locator("[data-page='3']").bounding_box()["height"]
         page.locator("[data-page='3']").click(position={"x": place["width"] / 2, "y": height * (1 - 303 / 792)})
         assert "The Birch deed" in page.locator("article.selected").inner_text()
         page.locator("article", has_text="Parcel Fir").click()
-        assert is_in_view(notice := page.locator(".absent.selected")) and "--pages 7" in notice.inner_text()
+        assert is_in_view(notice) and "--pages 7" in notice.inner_text()
         page.keyboard.press("t")
         assert is_in_view(page.locator(".sheet .selected u").first) and not notice.is_visible()
 
