@@ -19,6 +19,8 @@ CASES = {
     '<body bgcolor="black" text="white">Ada': SHOWN,
     '<body bgcolor="#ffc"><p style="color:#FFFFCC">Ada': HIDDEN,
     '<p style="color:white">Ada': HIDDEN,
+    '<p style="color:white"><a href="/">Ada': SHOWN,
+    '<span style="background:black"><a href="/">Ada': BLACKED_OUT,
     '<p style="color:transparent">Ada': HIDDEN,
     '<p style="color:white;text-shadow:0 0 2px black">Ada': SHOWN,
     '<p style="background:rgba(0,0,0,.1)">Ada': SHOWN,

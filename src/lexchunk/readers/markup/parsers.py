@@ -126,9 +126,7 @@ def parse_html(markup: str, config: Config) -> Element | None:
         markup = re.sub(rf"(?i)<(/?){name}(?=[\s>])", rf"<\1{_LOOK_ALIKES[name]}", markup)
     data = markup.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n").encode()
     _check_tags(data, config)
-    parser = etree.HTMLParser(
-        encoding="utf-8", no_network=True, huge_tree=True, remove_comments=True, remove_pis=True, collect_ids=False
-    )
+    parser = etree.HTMLParser(encoding="utf-8", no_network=True, huge_tree=True, remove_comments=True, remove_pis=True)
     root = etree.fromstring(data, parser) if data.strip() else None
     for entry in parser.error_log.filter_from_fatals():
         if "depth" in entry.message:

@@ -19,6 +19,7 @@ _AGREES = re.compile(
     r"|a[ck]+[ez]+[pt]|aceit|zustimm)",
     re.IGNORECASE,
 )
+_COMMENT_LINKS = ("#_msocom_", "#_msoanchor_", "#cmnt")
 _LONGEST_BANNER = 2000
 _MOST_CONTROLS = 30
 _LEADING_SPANS = "//span[@class][not(preceding-sibling::node()[1])][following-sibling::node()[1][self::span[@class]]]"
@@ -43,9 +44,9 @@ def _has_consent_button(box: Element) -> bool:
 
 
 def declare_comments(root: Element) -> None:
-    """Google Docs writes a comment as it does a note: `[a]` in the text, and a block at the end that links back."""
-    for link in [link for link in root.iter("a") if link.get("href", "").startswith("#cmnt")]:
-        if link.get("id", "").startswith("cmnt") and "_ref" in link.get("href"):
+    """Word and Google Docs link a comment as they do a note: `[a]` in the text, and a block that links back."""
+    for link in [link for link in root.iter("a") if link.get("href", "").startswith(_COMMENT_LINKS)]:
+        if link.get("href").startswith("#cmnt_ref"):
             next(link.iterancestors("div"), link.getparent()).set("role", "comment")
         rewrite(link, "span", "")
 

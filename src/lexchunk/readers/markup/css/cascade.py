@@ -65,8 +65,8 @@ def parse_style(style: str) -> Declarations:
     if _NEEDS_PARSER.search(style):
         return _declarations(tinycss2.parse_blocks_contents(style, True, True))
     pairs = (each.partition(":") for each in style.split(";"))
-    named = ((name.strip().lower(), value.strip()) for name, _, value in pairs)
-    return tuple(Declaration(name, value, False) for name, value in named if value and _PROPERTIES.fullmatch(name))
+    plain = ((name.strip().lower(), value.strip()) for name, _, value in pairs)
+    return tuple(Declaration(name, value, False) for name, value in plain if value and _PROPERTIES.fullmatch(name))
 
 
 def match_sheets(root: Element) -> dict[Element, Matched]:
@@ -77,6 +77,7 @@ def match_sheets(root: Element) -> dict[Element, Matched]:
         if style.text and (applies := _applies(style.get("media") or "")) is not False
         for rule in _rules(tinycss2.parse_stylesheet(style.text, True, True), _Rule(is_sure=bool(applies)))
     ]
+    rules = list(dict.fromkeys(reversed(rules)))[::-1]  # Pasted parts may each bring the same sheet.
     if not rules:
         return {}
     import cssselect2  # Most documents have no style sheet.
@@ -91,7 +92,7 @@ def match_sheets(root: Element) -> dict[Element, Matched]:
                 for each in cssselect2.parser.parse(rule.selectors)
                 if (elements := selectors.matching(each.parsed_tree))
             ]
-        except (cssselect2.SelectorError, RecursionError):
+        except (cssselect2.SelectorError, RecursionError, AttributeError):  # The last is what it makes of a lone `|`.
             continue  # A browser too ignores a rule whose selector it can't read.
     uses = defaultdict(list)
     for _, use, elements in sorted(found, key=lambda each: each[0]):

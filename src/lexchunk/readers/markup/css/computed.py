@@ -167,7 +167,7 @@ def _is_absent(values: dict[str, str]) -> bool:
     get = values.get
     if get("display") == "none" or get("mso-hide") == "all" or _points(get("opacity"), 0) == 0:
         return True
-    if get("overflow") == "hidden" and 0 in (_points(get("height"), 0), _points(get("max-height"), 0)):
+    if get("overflow") == "hidden" and any(_points(get(name), 0) == 0 for name in ("height", "max-height", "width")):
         return True
     if get("position") not in ("absolute", "fixed"):
         return False

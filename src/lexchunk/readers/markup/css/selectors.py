@@ -55,11 +55,12 @@ class Selectors:
     def __init__(self, root: Element) -> None:
         self._all: Elements = set(root.iter("*"))
         self._index: dict[str, Elements] = defaultdict(set)
-        """By `name`, `.class`, `#id` and `[attribute`."""
+        """By `name`, `.class`, `#id`, `[attribute` and `[attribute=value`."""
         for element in self._all:
             self._index[local_name(element.tag)].add(element)
             for name, text in element.items():
                 self._index[f"[{name.lower()}"].add(element)
+                self._index[f"[{name.lower()}={text.lower()}"].add(element)
                 for key in text.split() if name in ("class", "id") else ():
                     self._index[f".{key}" if name == "class" else f"#{key}"].add(element)
         self._known: dict[str, Elements] = {}
@@ -87,7 +88,8 @@ class Selectors:
                 return self._index[f"[{name}"]
             case parser.AttributeSelector(lower_name=name, operator=sign, value=wanted):
                 fold = str.lower if selector.case_sensitive is False or name == "type" else str
-                texts = ((each, each.get(name, each.get(selector.name, ""))) for each in self._index[f"[{name}"])
+                holders = self._index[f"[{name}={wanted.lower()}" if sign == "=" else f"[{name}"]
+                texts = ((each, each.get(name, each.get(selector.name, ""))) for each in holders)
                 return {each for each, text in texts if _COMPARISONS[sign](fold(text), fold(wanted))}
             case (
                 parser.MatchesAnySelector(selector_list=choices)
@@ -134,8 +136,10 @@ class Selectors:
         if name not in _PLACES:
             raise SelectorError(name)
         places = self._places(is_from_end="last" in name, is_by_type="type" in name)
-        wanted = range(first, len(places) + 1 if step > 0 else 0, step) if step else [first]
-        return set().union(*(places[place] for place in places if place in wanted))
+        wanted = (
+            [place for place in places if (place - first) % step == 0 <= (place - first) * step] if step else [first]
+        )
+        return set().union(*(places.get(place, ()) for place in wanted))
 
 
 def _places(root: Element, *, is_from_end: bool, is_by_type: bool) -> dict[int, list[Element]]:

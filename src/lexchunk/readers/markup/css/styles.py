@@ -37,6 +37,8 @@ class Styles:
             inline = element.get("style") if "style" in names else ""
             if not _HINTS.isdisjoint(names):
                 css += _hints(element)
+            if "href" in names and element.tag == "a" and not parent.paint.is_bar:
+                css += ";color:#00e"
             if self._lacks_sheets and parent.paint.ground is not None and "class" in names:
                 css = f"background-color:{UNKNOWN};{css}"
         matched = self.matched.get(element, _NO_RULES)

@@ -115,7 +115,6 @@ HTML = Vocabulary(
         # The common frameworks' names for text that is only read aloud.
         ".sr-only .visually-hidden .visuallyhidden .screen-reader-text .wb-inv .wb-invisible": SKIP,
         "rt rtc": roles.SIDE_NOTE,
-        ".msocomanchor .msocomoff": SKIP,
         ".msocomtxt .msocommenttext": roles.COMMENT,
         "dialog": lambda element: BLOCK if "open" in element.attrib else SKIP,
         "b strong": roles.BOLD,
