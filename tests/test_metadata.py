@@ -44,6 +44,7 @@ SAVED = {
     .encode("utf-16"),
     "titled.csv": "Matters;;;;\n;;;;\nCourt;Doc ID;Date Filed;client;Parties\n"
     'ca1; 7 ;24 March 2021;Café Ltd;"Acme, Inc.; Birch"\n;;;;\n',
+    "spaced.csv": 'doc_id, client, court, date_filed, parties\n7, Café Ltd\0, ca1, 2021-03-24,"Acme, Inc.; Birch"\n',
     "twice.csv.gz": gzip.compress((CLEAN * 2).encode()),
     "lines.jsonl": json.dumps(ROW | {"matter": None}, default=str) + "\n",
     "table.parquet": parquet([ROW | {"fee": float("nan")}]),

@@ -7,7 +7,8 @@ import os
 import pickle
 import tempfile
 from collections.abc import Iterator
-from typing import IO, BinaryIO, NamedTuple
+from itertools import chain, repeat
+from typing import BinaryIO
 
 from lexchunk.config import Config
 from lexchunk.errors import LexchunkError, UsageError, replaced_by, unforeseen
@@ -50,10 +51,17 @@ def parse_safely(raw: RawRecord, config: Config) -> SourceDocument | Failure:
 
 def _documents(stream: BinaryIO, source: str, name: str, config: Config) -> Iterator[SourceDocument | Failure]:
     """The whole file is read first: damage at its end voids all of it, and of two records with one id the last wins."""
-    with stream, tempfile.SpooledTemporaryFile(MEMORY_BYTES, prefix="lexchunk-") as parsed:
+    with stream, tempfile.SpooledTemporaryFile(MEMORY_BYTES, prefix="lexchunk-") as spooled:
         metadata = None if config.metadata is None else open_metadata(config)
+        latest, count, winners = list[SourceDocument | Failure](), 0, dict[str, tuple[bool, int, str | None]]()
         try:
-            count, winners = _parse_into(parsed, read_records(stream, source, name, config), name, config)
+            for count, raw in enumerate(read_records(stream, source, name, config)):
+                if latest:  # Most files are one document, which need not be spooled.
+                    pickle.dump(latest.pop(), spooled, pickle.HIGHEST_PROTOCOL)
+                latest.append(document := raw if isinstance(raw, Failure) else parse_safely(raw, config))
+                if isinstance(document, SourceDocument):
+                    claim = Location(document.doc_id, name, document.record).is_file, count, document.record
+                    winners[document.doc_id] = max(claim, winners.get(document.doc_id, claim))
         except UnreadableError as error:
             yield Failure(source, None, None, error.reason, error.message)
             return
@@ -62,36 +70,14 @@ def _documents(stream: BinaryIO, source: str, name: str, config: Config) -> Iter
         except Exception as error:
             yield Failure(source, None, None, *unforeseen(error, "file"))
             return
-        parsed.seek(0)
-        for number in range(count):
-            document = pickle.load(parsed)
+        spooled.seek(0)
+        for number, document in enumerate(chain(map(pickle.load, repeat(spooled, count)), latest)):
             if isinstance(document, Failure):
                 yield document
-            elif (winner := winners[document.doc_id]).number != number:
-                message = replaced_by(", ".join(filter(None, (source, winner.record))))
+                continue
+            _, winner, record = winners[document.doc_id]
+            if winner != number:
+                message = replaced_by(", ".join(filter(None, (source, record))))
                 yield Failure(source, document.record, document.doc_id, "duplicate_id", message)
             else:
                 yield document if metadata is None else metadata.apply(document, name)
-
-
-class _Claim(NamedTuple):
-    """Of the documents with one id, the greatest is taken."""
-
-    is_file: bool
-    number: int
-    record: str | None
-
-
-def _parse_into(
-    parsed: IO[bytes], records: Iterator[RawRecord | Failure], name: str, config: Config
-) -> tuple[int, dict[str, _Claim]]:
-    """Gives how many items there were, and which document has each id."""
-    count, winners = 0, dict[str, _Claim]()
-    for raw in records:
-        document = raw if isinstance(raw, Failure) else parse_safely(raw, config)
-        if isinstance(document, SourceDocument):
-            claim = _Claim(Location(document.doc_id, name, document.record).is_file, count, document.record)
-            winners[document.doc_id] = max(claim, winners.get(document.doc_id, claim))
-        pickle.dump(document, parsed, pickle.HIGHEST_PROTOCOL)
-        count += 1
-    return count, winners

@@ -250,12 +250,16 @@ def _rows(storage: Storage, name: str, config: Config) -> Iterator[tuple[str | N
         log.warning("%s: rows with no doc_id are passed over, the first at %s", url, without_id)
 
 
+def _trimmed(value: Any) -> Any:
+    return list(map(_trimmed, value)) if isinstance(value, list) else value.strip() if isinstance(value, str) else value
+
+
 def _split(cells: dict[str, Any]) -> tuple[str | None, str]:
     """The id, and the rest as a row. An empty cell says nothing, but an empty list may say "nobody"."""
     fields: dict[str, Any] = {}
     others = {}
     for column, value in cells.items():
-        value, name = json_safe(value.strip() if isinstance(value, str) else value), _FOLDED_NAMES.get(fold(column))
+        value, name = _trimmed(json_safe(value)), _FOLDED_NAMES.get(fold(column))
         if value in (None, "") or (name and value == []):
             continue
         if name is None:

@@ -166,14 +166,14 @@ def _rows(lines: _Lines, header: _Header) -> Iterator[tuple[int, list[str] | Unr
 
 def _misfit(cells: list[str], row: str, header: _Header, header_line: str) -> UnreadableError | None:
     """In a metadata file, any sign that a value has slipped into another column. It may be a permission."""
-    width, unquoted = _QUOTED.sub("x", header_line).count(header.delimiter) + 1, _QUOTED.sub("x", row)
+    width, unquoted = _QUOTED.sub("", header_line).count(header.delimiter) + 1, _QUOTED.sub('"', row)
     advice = f"write every field, and quote any that holds {header.delimiter!r}"
     if any(fold(cell) == "docid" for cell in cells):
         problem = f"the row is another header: {_REJOIN}"
     elif len(cells) != width:
         problem = f"the row has {len(cells)} fields where the header has {width}: {advice}"
     # `Acme, Inc.` in a row that is one field short has the right number of commas.
-    elif header.delimiter == "," and re.search(r"\S, \S", unquoted) and re.search(r",[^\s,]", unquoted):
+    elif header.delimiter == "," and re.search(r"\S, \S", unquoted) and re.search(r',[^\s,"]', unquoted):
         problem = f"only some of the row's commas have a space after them: {advice}, or drop the space"
     else:
         return None
