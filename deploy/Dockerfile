@@ -9,7 +9,7 @@ FROM apache/beam_python${PYTHON}_sdk:${BEAM} AS beam
 
 FROM python:${PYTHON}-slim AS base
 ARG BEAM
-ARG EXTRAS=s3,gcs,azure,dask,tokens,llm,ocr
+ARG EXTRAS=s3,gcs,azure,dask,tokens,llm,citations
 # Add --build-arg LIBREOFFICE=1 to read .doc, .rtf and the other formats that need it. It adds several hundred MB.
 ARG LIBREOFFICE=
 RUN apt-get update \

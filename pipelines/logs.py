@@ -1,7 +1,5 @@
 """Logging to stderr, for the driver and for workers."""
 
-from __future__ import annotations
-
 import logging
 import sys
 

@@ -1,7 +1,5 @@
 """The `lexchunk` command. Exit status: 0 done, 1 failed, 2 wrong usage or settings."""
 
-from __future__ import annotations
-
 import argparse
 import gc
 import logging

@@ -1,7 +1,5 @@
 """`lexchunk changes`."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import logging

@@ -1,7 +1,5 @@
 """Flags for the settings, derived from their declarations."""
 
-from __future__ import annotations
-
 import argparse
 from dataclasses import fields
 from typing import Any

@@ -1,7 +1,5 @@
 """`lexchunk run`."""
 
-from __future__ import annotations
-
 import argparse
 import signal
 import time

@@ -1,7 +1,5 @@
 """`lexchunk verify`."""
 
-from __future__ import annotations
-
 import argparse
 
 from ..logs import safe

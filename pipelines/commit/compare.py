@@ -51,17 +51,13 @@ class Compare:
     def run(self, job: Job, careful: bool) -> dict[str, Any]:
         output, schema = job.open_output(), SCHEMAS["changes"]
         counts: Counter[str] = Counter()
-        sink = ParquetSink(output, f"{job.files}/{self.name}-{os.urandom(4).hex()}.changes.parquet", schema)
-        try:
+        with ParquetSink(output, f"{job.files}/{self.name}-{os.urandom(4).hex()}.changes.parquet", schema) as sink:
             for pair in self.pairs:
                 for change, ids in _changes(output, pair):
                     run, kind = pa.repeat(self.run_number, len(ids)), pa.repeat(change, len(ids))
                     sink.write(pa.table([run, ids["chunk_id"], ids["doc_id"], kind], schema=schema))
                     counts[change] += len(ids)
             sink.close()
-        except BaseException:
-            sink.abandon()
-            raise
         return {"file": sink.name, "counts": +counts}
 
 

@@ -1,7 +1,5 @@
 """What a user should be told of a version, by name: each finding has a count and its first few examples."""
 
-from __future__ import annotations
-
 import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Stops a run that would lose too much."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import islice
 

@@ -3,8 +3,6 @@
 The groups' indexes are partitioned by id on disk, so memory holds one partition and a few bytes for each document.
 """
 
-from __future__ import annotations
-
 import json
 import zlib
 from collections import Counter, defaultdict

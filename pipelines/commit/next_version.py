@@ -1,9 +1,8 @@
 """The manifest and the report of the version that a run has staged."""
 
-from __future__ import annotations
-
 import logging
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
@@ -22,8 +21,6 @@ from .publish import Commit
 
 log = logging.getLogger(__name__)
 
-_OF_ONE_RUN = ("lost_fields", "stray_files")
-"""Findings that the next run doesn't take over."""
 MOST_NAMED = 100
 """Examples of each finding."""
 
@@ -37,6 +34,8 @@ class Staged:
     counts: Counter[str]
     signature: str | None
     findings: dict[str, Any]
+    skipped: int
+    strays: Sequence[str]
 
 
 def next_version(
@@ -46,8 +45,10 @@ def next_version(
     digest = Digest.merge(output.each(lambda group: _read_digest(output, group), staged.groups))
     _check_errors(digest, staged, job.config)
     manifest = _manifest(job, base, staged, commit)
-    counts = staged.counts + Counter(scanned_pages=digest.totals["scanned_pages"])
+    counts = staged.counts + Counter(scanned_pages=digest.totals["scanned_pages"], skipped_files=staged.skipped)
     warnings = dict(staged.findings)
+    if strays := staged.strays:
+        warnings["stray_files"] = {"count": len(strays), "first": strays[:MOST_NAMED]}
     facts = {
         **about,
         "run": manifest.run,
@@ -101,7 +102,7 @@ def _manifest(job: Job, base: Manifest, staged: Staged, commit: Commit) -> Manif
         revision=REVISION,
         fingerprint=job.fingerprint.hex(),
         supplements=job.supplements,
-        findings={name: found for name, found in staged.findings.items() if name not in _OF_ONE_RUN},
+        findings={name: found for name, found in staged.findings.items() if name != "lost_fields"},
         settings={
             name: public_url(value) if name in ("llm_url", "metadata") and value else value
             for name, value in settings.items()

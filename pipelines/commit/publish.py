@@ -4,8 +4,6 @@ The manifest's write is the commit. A journal written beforehand names the files
 run can undo a commit that stopped before that write, or finish one that stopped after it.
 """
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -99,11 +97,11 @@ class Commit:
         return name
 
     def add_blank(self, table: str) -> str:
-        from lexchunk.tables.parquet import write_parquet
+        from lexchunk.tables.parquet import ParquetSink
         from lexchunk.tables.schemas import SCHEMAS
 
         staged = f"{self._staging}/files/blank.{table}.parquet"
-        write_parquet(self._output, staged, SCHEMAS[table].empty_table())
+        ParquetSink(self._output, staged, SCHEMAS[table]).close()
         self._copies[name := f"{table}/part-{self._run:05}-empty.parquet"] = staged
         return name
 

@@ -1,7 +1,5 @@
 """Rows that are kept from a file gone bad take the metadata file's present fields. They can't be chunked again."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from itertools import accumulate

@@ -63,10 +63,9 @@ class Rewrite:
 
     def run(self, job: Job, careful: bool) -> dict[str, Any]:
         output = job.open_output()
-        writer = GroupWriter(output, job.files, self.name)
         sources, renumbered, count = [], [], 0
         refresher = Refresher(job) if self.refreshes else None
-        try:
+        with GroupWriter(output, job.files, self.name) as writer:
             for fate in self.groups:
                 pieces, stays = read_sources(output, fate.group), fate.pieces != PieceFate.DROPPED
                 renumbered.append((count + np.cumsum(stays) - 1).astype(np.int32))
@@ -81,10 +80,7 @@ class Rewrite:
             winners = [
                 place for fate in self.groups if fate.winners for place in json.loads(zlib.decompress(fate.winners))
             ]
-            return {"group": writer.close(dict(zip(together.column_names, together.columns, strict=True)), winners)}
-        except BaseException:
-            writer.abandon()
-            raise
+            return {"group": writer.finish(dict(zip(together.column_names, together.columns, strict=True)), winners)}
 
 
 def _copy_errors(

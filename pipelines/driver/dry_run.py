@@ -1,7 +1,5 @@
 """`--dry-run`: what a run would do. Nothing is written, and no model server is called."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -87,15 +85,8 @@ def _sample(job: Job, pieces: Sequence[FilePiece]) -> tuple[Counter[str], int]:
 
 
 def _estimate(job: Job, raw: RawRecord) -> Counter[str]:
+    from lexchunk.chunking import split_document  # The stages are slow to import.
     from lexchunk.llm.reviser import estimate
-    from lexchunk.stages.detect import detect_sentences
-    from lexchunk.stages.normalize import normalize
-    from lexchunk.stages.rescue import rescue_fragments
-    from lexchunk.stages.strip import strip_headers
 
-    config, source = job.config, parse_record(raw, job.config)
-    if not isinstance(source, SourceDocument):
-        return Counter()
-    return estimate(
-        detect_sentences(rescue_fragments(strip_headers(normalize(source), config), config), config), config
-    )
+    source = parse_record(raw, job.config)
+    return estimate(split_document(source, job.config), job.config) if isinstance(source, SourceDocument) else Counter()

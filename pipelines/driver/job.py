@@ -1,13 +1,10 @@
 """One run, from the listing to the commit."""
 
-from __future__ import annotations
-
 import json
 import logging
 import os
 from collections import Counter
 from contextlib import closing, suppress
-from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -18,7 +15,7 @@ from lexchunk.storage.secrets import public_url
 from lexchunk.tables.manifest import STATE, Manifest, find_manifest
 
 from ..commit.lock import Lock
-from ..commit.next_version import MOST_NAMED, Staged, next_version
+from ..commit.next_version import Staged, next_version
 from ..commit.publish import MARKER, Commit, mark_ours, repair, write_reports
 from ..logs import explain
 from ..runners.base import Runner
@@ -68,17 +65,14 @@ def _run_locked(
         log.info("Finished the interrupted commit of run %d", base.run)
         return dict(json.loads(output.read("report.json")))
     if survey.is_unchanged:
-        staged = Staged(base.groups, [], Counter(), base.signature, base.findings)
+        staged = Staged(
+            base.groups, [], Counter(), base.signature, base.findings, survey.listing.skipped, survey.strays
+        )
     else:
         from .staging import stage_run  # It imports Arrow.
 
         _report_uncommitted(output, about | {"status": "unfinished", "summary": "it is under way, or was killed"})
         staged = stage_run(survey, runner, allow_deletes)
-    staged.counts.update(skipped_files=survey.listing.skipped)
-    if strays := survey.strays:
-        staged = replace(
-            staged, findings=staged.findings | {"stray_files": {"count": len(strays), "first": strays[:MOST_NAMED]}}
-        )
     commit = Commit(output, job.staging, base.run + 1)
     about = {"status": "committed", "finished_at": _now(), **about}
     manifest, report = next_version(job, output, base, staged, commit, about)

@@ -57,7 +57,8 @@ def stage_run(survey: Survey, runner: Runner, allow_deletes: bool) -> Staged:
     named = {kind: matcher.named(kind) for kind in ("lost_fields", "replaced_documents")}
     findings = findings_of(output, groups, survey.metadata, kept_files=(f.url for f in files.select(kept)), **named)
     is_complete = not kept.any() and not any(receipt["provisional"] for receipt in receipts)
-    return Staged(groups, results[len(rewrites) :], counts, survey.listing.signature if is_complete else None, findings)
+    signature = survey.listing.signature if is_complete else None
+    return Staged(groups, results[len(rewrites) :], counts, signature, findings, survey.listing.skipped, survey.strays)
 
 
 def _chunk(survey: Survey, dispatcher: Dispatcher) -> tuple[StoredPieces, NDArray[np.bool_], list[dict[str, Any]]]:

@@ -15,7 +15,7 @@ from lexchunk.errors import LexchunkError, UsageError
 from lexchunk.metadata import Metadata, metadata_stamp
 from lexchunk.readers import extractor_versions, has_libreoffice
 from lexchunk.readers.tesseract import ocr_version
-from lexchunk.storage import Storage, local_path, open_storage
+from lexchunk.storage import Storage, local_path, open_parent, open_storage
 from lexchunk.tables.manifest import REVISION, STATE, TABLES, Group, Manifest, find_manifest, strays_among
 from lexchunk.version import __version__
 
@@ -143,6 +143,9 @@ def _fingerprint(config: Config, limit: int | None) -> bytes:
     settings = row_settings(config)
     facts: dict[str, Any] = {"version": __version__, "extractors": extractor_versions(), "limit": limit}
     facts["revision"] = REVISION
+    if config.weights is not None:
+        storage, name = open_parent(config.weights)
+        settings["weights"] = storage.stat(name) and hashlib.sha256(storage.read(name)).hexdigest()
     if config.tokenizer is not None:
         from lexchunk.tokens import token_counter
 

@@ -1,7 +1,5 @@
 """The listing in order of URL. Names wait on disk in sorted ranges, and memory holds 32 bytes for each file."""
 
-from __future__ import annotations
-
 import hashlib
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence

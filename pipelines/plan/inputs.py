@@ -1,7 +1,5 @@
 """The files that one INPUT argument names."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator, Sequence

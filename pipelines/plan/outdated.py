@@ -1,7 +1,5 @@
 """Which files must be read."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import NDArray
 

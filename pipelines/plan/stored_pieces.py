@@ -1,7 +1,5 @@
 """Which pieces of which files some groups hold, set against the listing."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

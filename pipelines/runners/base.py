@@ -1,7 +1,5 @@
 """What every runner does: it sees that each task it is given leaves a receipt."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Protocol
 

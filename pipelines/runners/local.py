@@ -1,7 +1,5 @@
 """Worker processes on this machine, each with one in-memory Beam pipeline. The driver never imports Beam."""
 
-from __future__ import annotations
-
 import logging
 import os
 from collections import Counter, deque

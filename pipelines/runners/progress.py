@@ -1,7 +1,5 @@
 """A progress bar on a terminal, and a line now and then elsewhere."""
 
-from __future__ import annotations
-
 import logging
 import sys
 import time

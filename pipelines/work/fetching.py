@@ -1,7 +1,5 @@
 """From a piece of a file to its raw records."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Brings the batches of each unit together, whatever order they come in, and however often."""
 
-from __future__ import annotations
-
 import pickle
 import tempfile
 from collections.abc import Iterator

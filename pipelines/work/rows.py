@@ -1,7 +1,5 @@
 """A batch's results as Arrow tables, and a unit's as one group of files."""
 
-from __future__ import annotations
-
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -79,8 +77,7 @@ def write_group(job: Job, unit: Unit, batches: Iterable[Rows]) -> None:
     """Takes all of a unit's batches, in order. The receipt comes last, and names the files of this attempt alone."""
     output, pieces = job.open_output(), unit.pieces()
     states, counts, claims = [ReadState.READ] * len(pieces), Counter[str](), defaultdict(list)
-    writer = GroupWriter(output, job.files, unit.name)
-    try:
+    with GroupWriter(output, job.files, unit.name) as writer:
         for rows in batches:
             for tables in rows.tables:
                 writer.add(*tables)
@@ -97,10 +94,7 @@ def write_group(job: Job, unit: Unit, batches: Iterable[Rows]) -> None:
                 writer.add(*tables)
         sources = {name: [getattr(piece, name) for piece in pieces] for name in ("version", "offset", "length")}
         sources["stamp"] = [stamp_hash(piece.stamp) for piece in pieces]
-        group = writer.close({**sources, "url": list(map(Fetcher(job).url, pieces)), "state": list(map(int, states))})
-    except BaseException:
-        writer.abandon()
-        raise
+        group = writer.finish({**sources, "url": list(map(Fetcher(job).url, pieces)), "state": list(map(int, states))})
     provisional = ReadState.MISSED in states or ReadState.UNFINISHED in states
     receipt = {"group": group, "counts": counts, "files": [*group.files.values()], "provisional": provisional}
     write_receipt(job, unit.name, receipt)

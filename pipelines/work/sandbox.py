@@ -1,7 +1,5 @@
 """After a crash or an overrun, a unit's files and documents are each tried first in a process that can be killed."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """A large file that can be read only from its start is copied into bounded pieces, for many workers to chunk."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, fields

@@ -1,7 +1,5 @@
 """Objects too large for Beam's graph or its shuffle wait in the staging folder, and a small ticket stands for each."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 import pickle

@@ -1,7 +1,5 @@
 """The six stages in a row, in this process."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Iterator
@@ -55,10 +53,17 @@ def chunk_file(
     return (_chunk_safely(document, config) for document in read_documents(file, config, name))
 
 
+def split_document(source: SourceDocument, config: Config) -> Split:
+    return detect_sentences(rescue_fragments(strip_headers(normalize(source), config), config), config)
+
+
 def chunk_document(source: SourceDocument, config: Config) -> ChunkedDocument:
-    split = detect_sentences(rescue_fragments(strip_headers(normalize(source), config), config), config)
+    split = split_document(source, config)
     if config.llm_url is not None:
-        split = _revise(split, config)
+        from lexchunk.llm.reviser import Reviser  # It needs the `llm` extra.
+
+        with closing(Reviser(config)) as reviser:
+            split = reviser.revise(split)
     return validate_chunks(window_sentences(split, config), config)
 
 
@@ -71,10 +76,3 @@ def _chunk_safely(document: SourceDocument | Failure, config: Config) -> Chunked
         raise
     except Exception as error:
         return Failure(document.source, document.record, document.doc_id, *unforeseen(error, "document"))
-
-
-def _revise(split: Split, config: Config) -> Split:
-    from lexchunk.llm.reviser import Reviser  # It needs the `llm` extra.
-
-    with closing(Reviser(config)) as reviser:
-        return reviser.revise(split)

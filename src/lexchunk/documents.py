@@ -1,7 +1,5 @@
 """The documents of one file as a first run of the job would take them, for the library and for users' pipelines."""
 
-from __future__ import annotations
-
 import io
 import os
 import pickle

@@ -1,7 +1,5 @@
 """Ends a worker process that overruns. Nothing gentler stops a regex or a C library that holds the interpreter."""
 
-from __future__ import annotations
-
 import faulthandler
 import os
 import threading

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import pytest
 
-from lexchunk import Config
 from lexchunk.llm.reviser import Reviser, fingerprint
 from tests.llm.revising import revise, split_of
 from tests.llm.scripted import HANG_UP, reply, split_at_periods
@@ -118,6 +117,5 @@ def test_tokens_are_estimated_when_the_server_reports_none(server):
 
 def test_the_fingerprint_follows_the_model_and_not_its_address(server):
     config = server.config()
-    assert fingerprint(Config()) == ""
     assert fingerprint(config) == fingerprint(replace(config, llm_url=f"{server.url}/other"))
     assert fingerprint(config) != fingerprint(replace(config, llm_model="other"))

@@ -4,7 +4,6 @@ import pytest
 from lexchunk import LexchunkError, read_table
 from lexchunk.storage import open_storage
 from lexchunk.tables.manifest import read_manifest
-from lexchunk.tables.reading import iter_batches
 from lexchunk.tables.schemas import SCHEMAS
 from tests.pipelines.support import jsonl, records, run
 
@@ -19,7 +18,6 @@ def output(tmp_path):
 def test_every_file_has_every_column_and_an_empty_table_one_file(output):
     for name, schema in SCHEMAS.items():
         assert all(pq.read_schema(file).equals(schema) for file in (output / name).iterdir())
-        assert sum(map(len, iter_batches(output, name))) == len(read_table(output, name))
     assert [pq.read_metadata(file).num_rows for file in (output / "errors").iterdir()] == [0]
 
 

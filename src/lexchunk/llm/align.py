@@ -1,7 +1,5 @@
 """Finds a model's sentences in the original text, and measures how faithful they are."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """One question to the model: through the cache and the budget, and counted."""
 
-from __future__ import annotations
-
 import threading
 from collections import Counter
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Propose, align, check: the attempts on one paragraph, then the hybrid, then the rules."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Talks to an OpenAI-compatible chat server. The `openai` SDK makes the requests and retries them."""
 
-from __future__ import annotations
-
 import os
 import re
 import ssl

@@ -1,7 +1,5 @@
 """Turns aligned sentences into sentence starts, and lets failed attempts vote with the rules."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,5 @@
 """What the model is asked, and how its reply is read."""
 
-from __future__ import annotations
-
 import json
 import re
 from itertools import islice

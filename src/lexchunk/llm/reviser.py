@@ -1,7 +1,5 @@
 """Revises the rules' sentence boundaries with a model's."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import logging

@@ -1,7 +1,5 @@
 """Which paragraphs the rules are unsure of."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections.abc import Mapping

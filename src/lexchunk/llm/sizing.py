@@ -1,7 +1,5 @@
 """Counts tokens, and cuts a long paragraph into pieces that fit the model."""
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_right
 from collections.abc import Callable

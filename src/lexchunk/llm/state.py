@@ -1,7 +1,5 @@
 """What the workers of a job share through its output: the answers so far, and the token budget."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import threading

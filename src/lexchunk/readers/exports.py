@@ -1,7 +1,5 @@
 """The field's own exports, which are recognised by their keys: CourtListener and the Caselaw Access Project."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Callable

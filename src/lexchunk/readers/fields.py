@@ -1,7 +1,5 @@
 """Which fields of a record hold its text, its id and its other facts, and the document that they make."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import re

@@ -1,7 +1,5 @@
 """A JSON file that is one record, an array of them, or several of either, cut up without being held in memory."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator

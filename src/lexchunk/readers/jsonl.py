@@ -1,7 +1,5 @@
 """JSON Lines: one record a line, whole or by byte ranges."""
 
-from __future__ import annotations
-
 import codecs
 import json
 import re

@@ -1,7 +1,5 @@
 """Parquet: one record a row, whole or by row groups, reading only the columns that are used."""
 
-from __future__ import annotations
-
 from typing import IO, Any
 
 import pyarrow as pa

@@ -1,7 +1,5 @@
 """A raw record becomes a document, or a failure that says why not."""
 
-from __future__ import annotations
-
 import json
 from contextlib import suppress
 from dataclasses import replace

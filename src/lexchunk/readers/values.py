@@ -1,7 +1,5 @@
 """Field values as people and programs write them, made into column values. What is unclear becomes None."""
 
-from __future__ import annotations
-
 import logging
 import math
 import re

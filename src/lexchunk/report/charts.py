@@ -1,7 +1,5 @@
 """The report's building blocks: charts, bars and tables, with no script."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The warnings of a run in words, for the command's summary and for `report.html`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """`report.json` and `report.html`, from an output's digest."""
 
-from __future__ import annotations
-
 import json
 import shlex
 from collections import Counter

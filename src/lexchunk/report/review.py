@@ -1,7 +1,5 @@
 """The review queue: what a person should look at first, and why."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Sizes and kinds of chunks."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import TypedDict

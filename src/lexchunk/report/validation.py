@@ -1,7 +1,5 @@
 """The issues that chunks carry, counted by severity."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass

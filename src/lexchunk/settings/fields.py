@@ -1,7 +1,5 @@
 """How a setting is declared. Flags, help, checks and the re-run fingerprint all derive from the declaration."""
 
-from __future__ import annotations
-
 from dataclasses import field
 from typing import TypeVar
 

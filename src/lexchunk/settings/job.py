@@ -1,7 +1,5 @@
 """Settings of the job: how and where it runs."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Settings of the readers."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from lexchunk.errors import UsageError

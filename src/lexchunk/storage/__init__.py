@@ -1,7 +1,5 @@
 """One small interface over a local folder and any fsspec location."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from pkgutil import resolve_name

@@ -1,7 +1,5 @@
 """Azure Blob Storage, where adlfs needs help with folder markers and copies."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterator, Mapping
 from typing import Any

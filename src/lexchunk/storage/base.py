@@ -1,7 +1,5 @@
 """What the job needs of a folder, wherever it is."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator

@@ -1,7 +1,5 @@
 """A folder on this machine. It uses `os` directly: fsspec is slow to import and hides listing errors."""
 
-from __future__ import annotations
-
 import os
 import re
 import shutil

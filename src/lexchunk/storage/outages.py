@@ -3,8 +3,6 @@
 The libraries can't: s3fs alone waits six minutes on a server that accepts a request and never answers it.
 """
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait

@@ -1,7 +1,5 @@
 """A folder behind fsspec."""
 
-from __future__ import annotations
-
 import io
 import logging
 import os

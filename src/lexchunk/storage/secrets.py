@@ -1,7 +1,5 @@
 """Keeps credentials out of logs, manifests, reports and error rows."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator, Mapping

@@ -1,7 +1,5 @@
 """Files on a web server. It has no folders, only pages that list links, and may not serve parts of a file."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 

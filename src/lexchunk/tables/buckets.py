@@ -1,7 +1,5 @@
 """Rows sorted into numbered buckets, on disk once they outgrow a little memory."""
 
-from __future__ import annotations
-
 import tempfile
 import weakref
 from collections import defaultdict

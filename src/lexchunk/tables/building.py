@@ -1,7 +1,5 @@
 """Arrow tables from the columns that stage 6 gives, and from records."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate, chain
 from operator import attrgetter

@@ -1,7 +1,5 @@
 """The net changes since some run, for keeping a vector store in step."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Iterator, Sequence
 from typing import Any

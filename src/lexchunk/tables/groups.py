@@ -4,8 +4,6 @@ A group's documents are numbered by their row in its index: first those in the t
 every table lie in that order, so the index's counts lead from a document's number to its rows.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from typing import Any

@@ -1,7 +1,5 @@
 """`manifest.json`: which files make up the committed version of an output."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields

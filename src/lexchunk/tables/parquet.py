@@ -1,10 +1,9 @@
 """Writing and reading one Parquet file in a `Storage`."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import Self
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -19,7 +18,7 @@ _REPEATED = ["metadata"]
 
 
 class ParquetSink:
-    """A file that appears whole on `close`. Each `write` is one row group."""
+    """A file that appears whole on `close`, or is abandoned on an error. Each `write` is one row group."""
 
     def __init__(self, storage: Storage, name: str, schema: pa.Schema) -> None:
         self._storage, self.name = storage, name
@@ -43,16 +42,19 @@ class ParquetSink:
         self._file.close()
         self._storage.finish(self.name, self._draft)
 
-    def abandon(self) -> None:
-        for step in (self._writer.close, self._file.close, lambda: os.unlink(self._draft)):
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, error: object, *_: object) -> None:
+        for step in (self._writer.close, self._file.close, lambda: os.unlink(self._draft)) if error else ():
             with suppress(OSError, ValueError):
                 step()
 
 
 def write_parquet(storage: Storage, name: str, table: pa.Table) -> None:
-    sink = ParquetSink(storage, name, table.schema)
-    sink.write(table)
-    sink.close()
+    with ParquetSink(storage, name, table.schema) as sink:
+        sink.write(table)
+        sink.close()
 
 
 @contextmanager

@@ -1,9 +1,7 @@
 """Reading the committed version of an output."""
 
-from __future__ import annotations
-
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -33,21 +31,6 @@ def read_table(
             previous, manifest = manifest, read_manifest(storage)
             if manifest.token == previous.token:
                 raise explain_missing(storage, manifest, error) from None
-
-
-def iter_batches(
-    output: Location, name: str, columns: Sequence[str] | None = None, storage_options: Options = None
-) -> Iterator[pa.RecordBatch]:
-    """One table, a row group at a time. A document's rows are all in one batch."""
-    schema = _schema(name, columns)
-    storage = open_storage(output, storage_options)
-    manifest = read_manifest(storage)
-    try:
-        for file in manifest.files.get(name, []):
-            for table in row_groups(storage, file, schema):
-                yield from table.combine_chunks().to_batches()
-    except FileNotFoundError as error:
-        raise explain_missing(storage, manifest, error) from None
 
 
 def explain_missing(

@@ -1,7 +1,5 @@
 """Digests of Arrow tables. Every row of a job passes through here, so the work is done on whole columns."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """Checks an output from its tables alone. It starts from `documents.text`, and never opens the original files."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field

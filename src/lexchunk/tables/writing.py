@@ -1,9 +1,8 @@
 """Writing a group's files, in bounded memory."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
@@ -22,13 +21,14 @@ from lexchunk.tables.schemas import SCHEMAS
 ROW_GROUP_BYTES = 12 << 20
 
 
-class GroupWriter:
+class GroupWriter(ExitStack):
     """Takes documents, then any shadowed ones, and errors at any time.
 
     Every attempt at a task writes under a name of its own, so a runner that repeats one can't mix their files.
     """
 
     def __init__(self, storage: Storage, folder: str, task: str) -> None:
+        super().__init__()
         self._storage, self._folder = storage, folder
         self._name = f"{task}-{os.urandom(4).hex()}"
         self._sinks: dict[str, ParquetSink] = {}
@@ -57,7 +57,7 @@ class GroupWriter:
         self._errors.append(errors)
         self._error_pieces.append(pieces)
 
-    def close(self, sources: Mapping[str, Any], winners: Sequence[str] = ()) -> Group:
+    def finish(self, sources: Mapping[str, Any], winners: Sequence[str] = ()) -> Group:
         """`sources` has the columns of SOURCES but the counts. `winners` says what replaced each shadowed document."""
         self._flush()
         index = pa.concat_tables(self._index)
@@ -91,10 +91,6 @@ class GroupWriter:
             scanned_pages=int(numbers(index, "scanned_pages")[: self._documents].sum()),
         )
 
-    def abandon(self) -> None:
-        for sink in self._sinks.values():
-            sink.abandon()
-
     def _flush(self) -> None:
         if not self._pending:
             return
@@ -108,7 +104,8 @@ class GroupWriter:
 
     def _write(self, kind: str, table: pa.Table) -> None:
         if kind not in self._sinks:
-            self._sinks[kind] = ParquetSink(self._storage, f"{self._folder}/{self._name}.{kind}.parquet", table.schema)
+            name = f"{self._folder}/{self._name}.{kind}.parquet"
+            self._sinks[kind] = self.enter_context(ParquetSink(self._storage, name, table.schema))
         self._sinks[kind].write(table)
 
 
