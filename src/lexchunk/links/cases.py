@@ -55,6 +55,8 @@ _LONGEST_OPINION = 200
 """In pages."""
 _TELLING_PAGE = 100
 """A pinpoint this high that falls within a case is no accident."""
+_MOST_CASES = 20
+"""A word that is in more cases' names, as `State` may be, names none."""
 _REACH = 160
 
 
@@ -139,7 +141,7 @@ class _Resolver:
                 is_parallel = (
                     previous.volume and cited.volume and _PARALLEL.fullmatch(self._text, previous.end, cited.start)
                 )
-                cited.parallels = previous.parallels if is_parallel else []
+                cited.parallels = previous.parallels if is_parallel and len(previous.parallels) < _MOST_CASES else []
                 cited.parallels.append(cited)
                 self._by_volume[cited.volume].setdefault(cited.page, cited)
                 name = _CASE_NAME.search(self._text, max(previous.end, cited.start - _REACH), cited.start)
@@ -161,11 +163,15 @@ class _Resolver:
 
     def _antecedent(self, cited: _Cited, previous: _Cited | None, tail: int) -> _Cited | None:
         if not (form := cited.short_form):  # `550 U.S., at 555`
-            cases = [full for full in self._by_volume[cited.volume].values() if cited.volume and full.holds(cited.page)]
-            return max(cases, key=lambda full: full.page or 0) if cases and (cited.page or len(cases) == 1) else None
+            by_page = self._by_volume[cited.volume] if cited.volume else {}
+            if cited.page is None:
+                return next(iter(by_page.values())) if len(by_page) == 1 else None
+            return next(filter(None, map(by_page.get, range(cited.page, cited.page - _LONGEST_OPINION, -1))), None)
         page = int(form["page"]) if form["page"] else None
         if form["name"]:
-            named = self._by_name[form["name"]].values() if page or "supra" in form[0] else ()
+            named = self._by_name[form["name"]].values()
+            if len(named) > _MOST_CASES:
+                return None
             cases = [full for case in named for full in [one for one in case.parallels if one.holds(page)][:1]]
             return cases[0] if len(cases) == 1 else None
         if not form["id"] or not previous or not previous.target:

@@ -32,9 +32,9 @@ _PHRASES = Phrases(_FORMS)
 _SIGNS = re.compile("§§?+"), re.compile("¶¶?+")
 
 _ENCLOSED = r"\( (?: \d{1,3}[A-Za-z]{0,2} (?:\.\d)? | [a-z]{1,2} | [A-Z] | AA|BB|CC | [ivx]{3,6} | [IVX]{2,6} ) \)"
-_HEAD = r"""(?: \d{1,5}+ (?:[A-Z]{1,3}|[a-z])? (?: \.\d++[A-Za-z]? | \.[A-Za-z]\b | -\d{3,}+ )*+
-              | (?: [IVXL]{1,6} (?:–[A-H]\b)? | [A-Z] ) (?: [.-] (?:\d++|[A-Z]\b) | \d\d? )*+ ) (?!\w)"""
-_NUMBER = rf"(?P<number> (?: (?P<head>{_HEAD}) | {_ENCLOSED} ) (?: [.\ ]? {_ENCLOSED} )*+ )"
+_HEAD = r"""(?: \d{1,5}+ (?:[A-Z]{1,3}|[a-z])? (?: \.\d++[A-Za-z]? | \.[A-Za-z]\b | -\d{3,}+ ){0,9}+
+              | (?: [IVXL]{1,6} (?:–[A-H]\b)? | [A-Z] ) (?: [.-] (?:\d++|[A-Z]\b) | \d\d? ){0,9}+ ) (?!\w)"""
+_NUMBER = rf"(?P<number> (?: (?P<head>{_HEAD}) | {_ENCLOSED} ) (?: [.\ ]? {_ENCLOSED} ){{0,9}}+ )"
 _TITLE = r"(?: \ +[(\[] [“\"‘]? [A-Z] [^()\[\]\n]{2,80} [)\]] )?+"
 _FIRST = re.compile(rf"(?P<stop>\.)? \ *+ [“\"]? {_NUMBER} [”\"]? {_TITLE}", re.VERBOSE)
 _JOINER = r"(?: ,? \ + (?i: and/or | and | or | & | to | through(?:\ and\ including)? ) \ + | ,\ * | \ ?[-–]\ ? )"
@@ -67,6 +67,7 @@ _OWNER_BEFORE = re.compile(
     re.VERBOSE,
 )
 _POINTING_WORDS = {"this": "this", "these": "this", "said": "other", "former": "other", "new": "other"}
+_MOST_STEPS = 20
 _REACH = 28
 
 
@@ -158,7 +159,7 @@ def _listed(previous: Number, match: re.Match[str]) -> Number | None:
         return Number(*match.span("number"), steps, len(steps_of(match["head"]))) if is_alike else None
     for level in reversed(range(previous.head, len(previous.steps))):
         if _follows(previous.steps[level], steps[0]):
-            return Number(*match.span("number"), previous.steps[:level] + steps, previous.head)
+            return Number(*match.span("number"), (previous.steps[:level] + steps)[:_MOST_STEPS], previous.head)
     return None
 
 

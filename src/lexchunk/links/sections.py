@@ -6,7 +6,6 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import permutations
 
 from lexchunk.links.mentions import (
     PROVISIONS,
@@ -30,7 +29,8 @@ from lexchunk.text.roman import ROMANS
 _INTERCHANGEABLE = SUBDIVISIONS | {"section", "clause", "article"}
 _MAIN_KINDS: dict[str | None, frozenset[str]] = {"statute": frozenset({"section"}), "regulation": PROVISIONS}
 """In legislation, these mean the main text also when a schedule says them."""
-_OTHER_NUMERAL = dict(pair for roman, value in ROMANS.items() for pair in permutations((roman.upper(), str(value))))
+_OTHER_NUMERAL = {roman.upper(): str(value) for roman, value in ROMANS.items()}
+_OTHER_NUMERAL |= {value: roman for roman, value in _OTHER_NUMERAL.items()}
 _INLINE_LABEL = re.compile(r" \((\w{1,4})\) ")
 _SPACE = re.compile(r"\s*")
 _REACH = 10_000

@@ -36,7 +36,8 @@ _QUOTED = [
 _INTRODUCES = re.compile(
     r"""(?: \( \ ? (?: (?:the|an?|this|these) \ + )?
           | (?: , | \b(?:and|or|as|called|being) ) \ + (?:the|an?|this|these) \ +
-          | \b (?:each|collectively|together|individually|jointly|here(?:in|after|inafter)) ,? \ + (?: (?:the|an?) \ + )?
+          | \b (?:each|collectively|together|individually|jointly|here(?:in|after|inafter)) ,?
+            \ + (?: (?:the|an?) \ + )?
           | [”"’] ,? \ (?:and|or) \ + ) $""",
     re.VERBOSE | re.IGNORECASE,
 )

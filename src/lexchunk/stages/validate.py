@@ -58,17 +58,19 @@ def _issues(
     rows = body.rows and rows_in(body, edges[first], edges[stop])
     may_start_anyhow = cut_before or (rows and rows[0].start_char <= edges[first]) or (body.is_provision and not first)
     may_end_anyhow = cut_after or (rows and rows[-1].end_char + 1 >= edges[stop])
+    # A mail's headers, sign-off and one-line answers are no sentences.
+    is_mail = body.place.quote_depth is not None
     issues = []
-    if not text[0].isupper() and not may_start_anyhow and checks.starts_badly(text):
+    if not text[0].isupper() and not (may_start_anyhow or is_mail) and checks.starts_badly(text):
         issues.append("bad_start")
     if headers and checks.holds_header(text, headers):
         issues.append("embedded_header")
     if not may_end_anyhow:
-        if text[-1] != "." and checks.ends_badly(text):
+        if text[-1] != "." and not is_mail and checks.ends_badly(text):
             issues.append("bad_end")
         if checks.dangles(text) or checks.has_splice(body.text, edges[stop - 1] + 3, edges[stop]):
             issues.append("incomplete_sentence")
-    is_complete = body.is_provision or body.place.role == "footnote"
+    is_complete = body.is_provision or is_mail or body.place.role == "footnote"
     if cut_before or cut_after:
         issues.append("sentence_cut")
     elif len(text) < min_chars and not (is_complete and not first and stop == len(paragraph.sentences)):
