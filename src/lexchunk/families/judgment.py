@@ -2,8 +2,8 @@
 
 import re
 
-from lexchunk.families.family import Family, Sign
-from lexchunk.families.papers import DECISION_TITLE, PAPERS
+from lexchunk.families.family import Family
+from lexchunk.families.papers import PAPERS
 from lexchunk.families.separate import SEPARATE_HINT, SEPARATE_OPINION
 from lexchunk.layout.conventions.courts import Courts
 from lexchunk.layout.conventions.numbering import Numbering
@@ -43,18 +43,8 @@ _OPENING_HINT = re.compile(
 )
 
 JUDGMENT = Family(
+    name="judgment",
     doc_type="opinion",
-    signs=(
-        Sign(7, "neutral citation|reasons for judgment|reasons for decision|advocate general", within=2500),
-        Sign(3, re.compile(r"\d\d\d\d(?:\] [a-z]{2,8}| (?:[a-z]{0,2}(?:ca|scc?|qb|kb|hc|fc))) \d"), within=800),
-        Sign(5, "court of justice|court of canada|court of india|court of australia|of judicature|tribunal", 600),
-        Sign(3, "lord justice|lady justice|mr justice|mrs justice|coram|hearing date|instructed by"),
-        Sign(4, "were delivered by|reasons delivered by|jj. was delivered by|my lords|appeal should be allowed"),
-        Sign(2, " [1] | [2] ", times=2),
-        Sign(2, "judgment|j u d g m e n t", within=3000),
-        Sign(1, "appellant|claimant|applicant", within=3000),
-    ),
-    title=DECISION_TITLE,
     habits=Habits(quotes_definitions=True),
     courts=Courts(
         papers=PAPERS,

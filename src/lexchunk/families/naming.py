@@ -93,7 +93,7 @@ EU_NAMING = Naming(
 )
 
 REGULATION_NAMING = Naming(
-    stated=_forms(
+    stated=EU_NAMING.stated + _forms(
         _DIVISION,
         # The Federal Register prints a rule's subject between its numbers and its agency.
         r"^(?!RIN\ |\[|\d+\ CFR)(?P<title>[A-Z][^\n]+(?:\n(?!RIN\ |\[|AGENCY)[^\n]+){0,5})\n+AGENCY:",
@@ -111,7 +111,7 @@ CORRESPONDENCE_NAMING = Naming(
 
 ANY_NAMING = CONTRACT_NAMING._replace(
     kinds=re.compile(rf"\b(?x:{_CONTRACT_KINDS})\b|{_STATUTE_KINDS}|{_REGULATION_KINDS}"),
-    stated=(*EU_NAMING.stated, *REGULATION_NAMING.stated),
+    stated=REGULATION_NAMING.stated,
     fallbacks=CONTRACT_NAMING.fallbacks + STATUTE_NAMING.fallbacks + CORRESPONDENCE_NAMING.stated,
     needs_title=True,
 )

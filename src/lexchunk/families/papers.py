@@ -10,24 +10,3 @@ PAPERS = re.compile(
             | skeleton\ argument | submissions | deposition | transcript | agreement | instructions | decree )\b""",
     re.VERBOSE | re.IGNORECASE,
 )
-
-DECISION_TITLE = re.compile(
-    r"""(?: (?: FINAL | AMENDED | SUMMARY | MEMORANDUM | AND | APPROVED | PER\ CURIAM | REASONS\ FOR
-        | REPORT\ AND ) \ + ){0,3}
-        (?: OPINION | ORDER(?!\ FORM) | JUDGMENT(?!\ RENDERED) | DECISION | FINDINGS\ (?:OF|AND) | RULING
-            | RECOMMENDATION ) \b
-      | O\ P\ I\ N | J\ U\ D\ G | O\ R\ D\ E""",
-    re.VERBOSE,
-)
-FILING_TITLE = re.compile(
-    r"""(?:[A-Z][\w’'-]+\ ){0,3} Brief (?:$|\ (?:for|of|in)\ )
-      | (?! ON\  | APPEAL\  | PETITIONS?\ FOR\ REVIEW | .*:$ ) (?:\S+\ +){0,5}?
-        (?: COMPLAINT | (?<!ON\ )BRIEF(?!S|:) | FACTUM | MOTION | ANSWER | OPPOSITION | INDICTMENT | INTERROGATORIES
-            | STIPULATION
-          | STATUS\ REPORT | (?:RESPONSES?|OBJECTIONS?|REPLY)\ (?:TO|IN|OF) | REQUESTS?\ FOR\ (?:ADMISSION|PRODUCTION)
-          | ORIGINAL\ PETITION | PETITION\ FOR\ (?:A\ )?WRIT | MEMORANDUM\ (?:OF\ (?:LAW|POINTS)|IN)
-              | (?:DECLARATION|AFFIDAVIT)\ OF\ (?!TRUST)
-          | NOTICE\ OF\ (?:APPEAL|REMOVAL) | (?:STATEMENT|PARTICULARS)\ OF\ CLAIM | SKELETON
-              | WITNESS\ STATEMENT ) \b""",
-    re.VERBOSE,
-)

@@ -2,8 +2,8 @@
 
 import re
 
-from lexchunk.families.family import Family, Sign
-from lexchunk.families.papers import DECISION_TITLE, PAPERS
+from lexchunk.families.family import Family
+from lexchunk.families.papers import PAPERS
 from lexchunk.families.separate import SEPARATE_HINT, SEPARATE_OPINION
 from lexchunk.layout.conventions.courts import Courts
 from lexchunk.layout.conventions.furniture import Furniture
@@ -67,26 +67,8 @@ _CORRECTS = re.compile(
 )
 
 US_OPINION = Family(
+    name="us_opinion",
     doc_type="opinion",
-    signs=(
-        Sign(2, "court", within=1500),
-        Sign(3, "circuit judge|district judge|chief judge|magistrate judge|presiding judge|per curiam|, j.|, c.j."),
-        Sign(
-            3,
-            "opinion and order|opinion of the court|opinion by |memorandum opinion|memorandum and order|slip opinion",
-            2500,
-        ),
-        Sign(3, "circuit judges|on brief|on the brief|cite as|(slip opinion)|not for publication|unpublished", 1800),
-        Sign(2, "argued for |argued the cause", within=2500),
-        Sign(
-            2, re.compile(r"(?:decided|argued)(?::| (?:on )?(?:[a-z]{3,9}\.? \d|\d)|(?<=\d, .{7})|(?<=\d, .{6}))"), 800
-        ),
-        Sign(-6, "table of authorities|respectfully submit"),
-        Sign(2, "appeal from|appeals from|certiorari to|before the court|order granting|order denying"),
-        Sign(3, "we affirm|we reverse|we vacate|we hold|we conclude|we granted|court grants|court denies|ordered that"),
-        Sign(1, " f.2d | f.3d | f.4th | u.s. | u. s. | f. supp|.2d |.3d ", times=3),
-    ),
-    title=DECISION_TITLE,
     numbering=Numbering(
         sign="¶",
         closings=("it is so ordered", "so ordered"),

@@ -1,0 +1,73 @@
+"""Weighs the words of a text for each family. `training/doc_types.py` makes the weights, which are integers."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import cache
+from itertools import islice, pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+WEIGHTS = Path(__file__).with_name("weights.npz")
+UNIT = 1000
+"""The score that makes a family e times as likely."""
+FIRST_TITLE, SECOND_TITLE, SELF = b"1", b"2", b"@"
+"""What a feature starts with, if it is the noun of a title, or what the text calls itself after `this`."""
+
+_FRONT = 5000
+_FRONT_WORDS = 400
+_TOP_WORDS = 45
+_MIDDLE = 1000
+_SELF_WITHIN = 15_000
+_TITLE_WITHIN = 70
+_LONGEST_TITLE = 14
+_TO_WORDS = bytes(byte if chr(byte).isalpha() or byte == 10 else 48 if 47 < byte < 58 else 32 for byte in range(256))
+"""Letters and line ends stay, a digit becomes 0, and all else a space."""
+_TO_LOWER = bytes(range(256)).decode("latin-1").lower().encode("latin-1")
+_THIS = re.compile(rb"this\s+(\S+)"), re.compile(rb"(?:these|sente?|diese[srm]?|deze|est[ae])\s+(\S+)")
+
+
+class Guesser:
+    def __init__(self, arrays: Mapping[str, Any]) -> None:
+        self._names: list[str] = arrays["names"].tolist()
+        self._rows = {feature: row for row, feature in enumerate(arrays["features"].tolist(), 1)}
+        self._weights = np.pad(arrays["weights"].astype(np.int64), ((1, 0), (0, 0)))
+        self._nouns = frozenset(feature[1:] for feature in self._rows if feature.startswith(FIRST_TITLE))
+
+    def scores(self, text: str) -> dict[str, int]:
+        """By the family's name."""
+        rows = list(filter(None, map(self._rows.get, self.features(text))))
+        return dict(zip(self._names, self._weights.take(rows, axis=0).sum(axis=0).tolist(), strict=True))
+
+    def features(self, text: str) -> set[bytes]:
+        """Its first words and their pairs, some from its middle, the nouns of its titles, and what it calls itself."""
+        half = max(_FRONT, len(text) // 2)
+        start, middle = (
+            part.encode("latin-1", "replace").translate(_TO_WORDS)
+            for part in (text[:_SELF_WITHIN], text[half : half + _MIDDLE])
+        )
+        lower = start.translate(_TO_LOWER)
+        words = lower[:_FRONT].split(maxsplit=_FRONT_WORDS)[:_FRONT_WORDS] + middle.translate(_TO_LOWER).split()
+        features = {*words, *map(b" ".join, pairwise(words)), *map(b"^".__add__, words[:_TOP_WORDS])}
+        features.update(map(bytes.__add__, (FIRST_TITLE, SECOND_TITLE), self._title_nouns(start[:_FRONT])))
+        selves = Counter(_THIS[0].findall(lower) + _THIS[1].findall(lower, 0, _FRONT)).most_common()
+        features.update(islice((SELF + noun for noun, _ in selves if SELF + noun in self._rows), 1))
+        return features
+
+    def _title_nouns(self, front: bytes) -> Iterator[bytes]:
+        """`ORDER GRANTING` above `MOTION TO DISMISS` gives `order`, then `motion`."""
+        for line in islice(filter(bytes.strip, front.split(b"\n")), _TITLE_WITHIN):
+            words = line.translate(_TO_LOWER).split()
+            is_short = not self._nouns.isdisjoint(words) and len(words) <= _LONGEST_TITLE
+            if is_short and 2 * sum(map(bytes.islower, line.split())) <= len(words):
+                yield next(filter(self._nouns.__contains__, words))
+
+
+@cache
+def shipped() -> Guesser:
+    with np.load(WEIGHTS) as arrays:
+        return Guesser(arrays)
