@@ -17,7 +17,7 @@ from lexchunk.families.forms import FORMS, Form
 
 _PLACE = (
     "pinpoint", "page_label_start", "page_label_end", "page_start", "opinion_part", "bates_start", "bates_end",
-
+    "quote_depth",
 )  # fmt: skip
 _PARTS = {"syllabus": " (syllabus)", "concurrence": " (concurring opinion)", "dissent": " (dissenting opinion)"}
 _FIELD = re.compile(r"\{(\w+)\}")
@@ -37,7 +37,7 @@ def derived(
     nulls = [None] * len(chunks["section_path"])
     columns = [chunks.get(name) or nulls for name in _PLACE]
     headings = [path[-1] if path else None for path in chunks["section_path"]]
-    cite = cache(_Citer(document, chunks.get("page_label_start") or (), court.abbreviation if court else "").cite)
+    cite = cache(_Citer(document, chunks, court.abbreviation if court else "").cite)
     keys = {"court_id": court and court.id, "docket_key": docket_key(document["docket_number"])}
     return keys, {"cite_as": list(map(cite, *columns, headings))}
 
@@ -51,8 +51,9 @@ def pages_of_volume(citation: str, labels: Iterable[str | None]) -> range:
 
 
 class _Citer:
-    def __init__(self, document: Mapping[str, Any], labels: Sequence[str | None], court: str) -> None:
-        self._form, self._name = _form_of(document)
+    def __init__(self, document: Mapping[str, Any], chunks: Mapping[str, Sequence[Any]], court: str) -> None:
+        labels, depths = chunks.get("page_label_start") or (), chunks.get("quote_depth") or [None]
+        self._form, self._name = _form_of(document, is_mail=depths[0] is not None)
         self._is_cited = bool(document["citation"])
         self._volume = pages_of_volume(document["citation"], labels) if self._form.is_reported else None
         self._first_page = None
@@ -73,6 +74,7 @@ class _Citer:
         part: str | None,
         bates_start: str | None,
         bates_end: str | None,
+        quote_depth: int | None,
         heading: str | None,
     ) -> str:
         if bates_start and not self._is_cited:
@@ -89,7 +91,7 @@ class _Citer:
             place = f"{note} (PDF p. {sheet})"
         else:
             place = note or (f", under “{short_title(heading)}”" if heading else "")
-        return f"{self._name}{place}{self._close}{_PARTS.get(part or '', '')}"
+        return f"{'Quoted in ' if quote_depth else ''}{self._name}{place}{self._close}{_PARTS.get(part or '', '')}"
 
     def _pages(self, first: str | None, last: str | None) -> str | None:
         first = first or self._first_page
@@ -100,7 +102,7 @@ class _Citer:
         return f"{first}–{last[-2:] if first[:-2] == last[:-2] else last}"
 
 
-def _form_of(document: Mapping[str, Any]) -> tuple[Form, str]:
+def _form_of(document: Mapping[str, Any], is_mail: bool) -> tuple[Form, str]:
     case, title, citation = document["case_name"], document["title"], document["citation"] or ""
     fields = {
         "case": case and short_case_name(case),
@@ -109,6 +111,9 @@ def _form_of(document: Mapping[str, Any]) -> tuple[Form, str]:
         "docket": _DOCKET_TRIMMINGS.sub("", document["docket_number"] or "").replace("–", "-").replace("-CV-", "-cv-"),
         "file": document["doc_id"].rstrip("/").rpartition("/")[2] or "document",
     }
+    if is_mail and document["date_filed"]:
+        fields |= dict(zip(("sender", "recipient"), document["parties"], strict=False))
+        fields["date"] = document["date_filed"].isoformat()
     if fields["title"] and citation and citation.lower() in title.lower():
         fields["title"] = None
     form = next(

@@ -11,13 +11,14 @@ from itertools import islice
 from lexchunk.authorities import find_authorities, spelling_of
 from lexchunk.citing.cite_as import pages_of_volume
 from lexchunk.citing.dockets import docket_key
-from lexchunk.families.forms import DOCKET_ENTRY, ENACTMENT
+from lexchunk.citing.names import short_title
+from lexchunk.families.forms import DOCKET_ENTRY, ENACTMENT, FEDERAL_REGISTER, SLIP_OPINION
 from lexchunk.layout import cases
 from lexchunk.model.stages import Frame
 from lexchunk.text import prose
 
 _FRONT = 2500
-_MOST_MARGINS = 12
+_MOST_MARGINS = 20
 _LONGEST_LINE = 400
 _HAS_NUMBER = re.compile("[0-9]").search
 _CELL_GAP = re.compile(r"\s{3,}|\t")
@@ -41,7 +42,22 @@ def own_citation(frame: Frame) -> str | None:
     found = [*_in_front(frame), *_in_headers(frame)] if frame.doc_type in _KINDS else []
     labels = [page.label for page in frame.pages] if found[1:] else []
     paged = (citation for citation in found if _REPORTED.fullmatch(citation) and pages_of_volume(citation, labels))
-    return next(paged, found[0]) if found else _docket_entry(frame)
+    return next(paged, found[0]) if found else _by_volume(frame) or _docket_entry(frame)
+
+
+def _by_volume(frame: Frame) -> str | None:
+    """A running header may give the volume alone."""
+    for header in _margins(frame):
+        if slip := SLIP_OPINION.match(header):
+            return f"{slip[1]} U.S. ___ ({slip[2]})"
+        if (issue := FEDERAL_REGISTER.search(header)) and frame.pages and (frame.pages[0].label or "").isdecimal():
+            return f"{issue[1]} Fed. Reg. {frame.pages[0].label}"
+    return None
+
+
+def _margins(frame: Frame) -> Iterator[str]:
+    cuts = islice((cut for cut in frame.cuts if cut.reason.startswith("running_")), _MOST_MARGINS)
+    return (frame.source.text[start:end] for start, end, _ in cuts)
 
 
 def _in_front(frame: Frame) -> Iterator[str]:
@@ -63,8 +79,7 @@ def _leads_on(line: str) -> bool:
 
 def _in_headers(frame: Frame) -> Iterator[str]:
     """It is the same from page to page, as a page's own number is not."""
-    margins = islice((cut for cut in frame.cuts if cut.reason.startswith("running_")), _MOST_MARGINS)
-    lines = Counter(cell for start, end, _ in margins for cell in _CELL_GAP.split(frame.source.text[start:end]))
+    lines = Counter(cell for margin in _margins(frame) for cell in _CELL_GAP.split(margin))
     counts: Counter[str] = Counter()
     for line, times in lines.items():
         for citation in _own(prose.squeeze(line), frame) if len(line) > 7 and _HAS_NUMBER(line) else ():
@@ -77,8 +92,9 @@ def _in_headers(frame: Frame) -> Iterator[str]:
 def _own(text: str, frame: Frame, is_under_prose: bool = False) -> Iterator[str]:
     """The citations of a line that says nothing else, but for a label or the document's own name."""
     kinds = _KINDS[frame.doc_type]
-    if "act" in kinds and (enactment := ENACTMENT.match(text)) and _AFTER.match(text, enactment.end()):
-        yield enactment[0].title() if enactment[0].startswith(("PUBLIC", "EXECUTIVE")) else enactment[0]
+    bare = text[1:-1] if text[:1] + text[-1:] in ("()", "[]") else text
+    if "act" in kinds and (enactment := ENACTMENT.match(bare)) and _AFTER.match(bare, enactment.end()):
+        yield short_title(enactment[0]).replace("–", "-").replace("H. R.", "H.R.").replace("NO.", "No.")
     found = [(start, end, target) for start, end, target, kind in find_authorities(text) if kind in kinds]
     if not found and "case" in kinds and text[-1:] not in ".,;" and (not is_under_prose or _LABELLED.match(text)):
         found = list(_reported(text))

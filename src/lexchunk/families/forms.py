@@ -12,11 +12,17 @@ ENACTMENT = re.compile(
       | (?:H\.\ ?R\.|S\.|[HS]\.\ ?(?:J\.|CON\.)?\ ?RES\.)\ \d{{1,5}}$
       | (?:R\.)?S\.(?:[A-Z]\.){{1,3}},?\ {_YEAR},\ c\.\ [A-Z\d][\w.-]*(?:\ \(\w+\ Supp\.\))? | (?:SOR|SI)/\d{{2,4}}-\d+
       | C\.R\.C\.,\ c\.\ \d+ | {_YEAR}\ (?:c\.|CHAPTER|asp|No\.)\ \d{{1,4}}$ | (?:Cap\.|CAP\.)\ ?\d{{1,4}}[A-Z]?\b
-      | (?:[A-Z][\w-]*\ ){{0,3}}? (?i:(?:act|law|ordinance|decree)\ (?:no\.?\ )?\(?\d{{1,4}}\)?\ of\ {_YEAR})
-      | No\.\ \d{{1,3}}(?:\ of|,)\ {_YEAR}$ | Act\ A?\d{{1,3}}$ | [AS]/RES/\d+(?:/\d+|\ \({_YEAR}\))""",
+      | (?:[A-Z][\w-]*\ ){{0,3}}? (?i: (?:act|law|ordinance|decree|resolution|legal\ notice|s\.i\.|l\.n\.)\s
+            (?: (?:no\.?\ )?\(?\d{{1,4}}\)?\ of\ {_YEAR} | no\.?\ \d[\w/-]*$ ) )
+      | (?i:no)\.\ \d{{1,3}}(?:\ (?i:of)|,)\ {_YEAR}$ | (?:Public\ Act\ )?{_YEAR}\ No\ \d+$ | Act\ A?\d{{1,3}}$
+      | [AS]/RES/\d+(?:/\d+|\ \({_YEAR}\))""",
     re.VERBOSE,
 )
 """How an act or a regulation is cited at its top, other than those that `authorities` knows."""
+
+SLIP_OPINION = re.compile(r"Cite\s+as:\s+(\d+)\s+U\.\s*S\.\s+_+\s+\((\d{4})\)")
+"""The Supreme Court's, before its volume is paged."""
+FEDERAL_REGISTER = re.compile(r"Federal\s+Register\s*/\s*Vol\.\s+(\d+),")
 
 DOCKET_ENTRY = re.compile(
     r"""(?P<docket> (?:\d\d?:)? \d\d-[\w-]*\d ) [\w ,/-]{0,30}?
@@ -30,7 +36,8 @@ class Form(NamedTuple):
     """A way to cite. The first that fits a document is used."""
 
     name: str
-    """It fits if all these are known: `case`, `title`, `citation`, `docket`, `file`."""
+    """It fits if all these are known: `case`, `title`, `citation`, `docket`, `date`, `file`; of a mail,
+    `sender` and `recipient`."""
     citation: str = ""
     """A pattern for how the citation starts."""
     doc_types: tuple[str, ...] = ()
@@ -54,7 +61,9 @@ FORMS = (
     Form("{title}, No. {docket}, {citation}", "ECF No", lines=" at {}"),
     Form("{citation}", r"\[\d{4}\] ", paragraph=(" at [{}]", " at [{}]–[{}]")),
     Form("{citation}", "ECLI:", paragraph=(", para. {}", ", paras. {}–{}")),
-    Form("{citation}", r"\d+ (?:U\.S\.C|C\.F\.R)\.$"),
+    Form("{citation}", r"\d+ (?:U\.S\.C|C\.F\.R)\.$|.* Code$"),
+    Form("{title}, {citation}", r"\d+ Fed\. Reg\. \d+$", page=", {}", is_reported=True),
+    Form("{case}, No. {docket}, {citation}", r"\d+ U\.S\. _", page=", slip op. at {}"),
     Form("{citation}", "(?:Regulation|Directive|Decision) ", provision=", {}"),
     Form("{case}, {citation}", r"\d{4} (?:WL|.*LEXIS) ", page=", at *{}"),
     Form("{case}, {citation}", r"\d{4}(?:-| (?:IL|ND|UT|WI|OK|COA?|ME|MT|SD|VT|WY) )", paragraph=_NUMBERED),
@@ -72,6 +81,8 @@ FORMS = (
     Form("{case}, No. {docket}", names_court=True),
     Form("{title}, {case}", doc_types=("filing",), names_court=True),
     Form("{case}", names_court=True),
+    Form("Email from {sender} to {recipient}, {title} ({date})"),
+    Form("Email from {sender} to {recipient} ({date})"),
     Form("{title}"),
     Form("{file}"),
 )

@@ -21,7 +21,8 @@ FIRST_TITLE, SECOND_TITLE, SELF = b"1", b"2", b"@"
 _FRONT = 5000
 _FRONT_WORDS = 400
 _TOP_WORDS = 45
-_MIDDLE = 1000
+_MIDDLE = 600
+_END = 900
 _SELF_WITHIN = 15_000
 _TITLE_WITHIN = 70
 _LONGEST_TITLE = 14
@@ -44,14 +45,12 @@ class Guesser:
         return dict(zip(self._names, self._weights.take(rows, axis=0).sum(axis=0).tolist(), strict=True))
 
     def features(self, text: str) -> set[bytes]:
-        """Its first words and their pairs, some from its middle, the nouns of its titles, and what it calls itself."""
+        """Its first words and their pairs, some later ones, the nouns of its titles, and what it calls itself."""
         half = max(_FRONT, len(text) // 2)
-        start, middle = (
-            part.encode("latin-1", "replace").translate(_TO_WORDS)
-            for part in (text[:_SELF_WITHIN], text[half : half + _MIDDLE])
-        )
+        parts = text[:_SELF_WITHIN], f"{text[half : half + _MIDDLE]} {text[max(half, len(text) - _END) :]}"
+        start, later = (part.encode("latin-1", "replace").translate(_TO_WORDS) for part in parts)
         lower = start.translate(_TO_LOWER)
-        words = lower[:_FRONT].split(maxsplit=_FRONT_WORDS)[:_FRONT_WORDS] + middle.translate(_TO_LOWER).split()
+        words = lower[:_FRONT].split(maxsplit=_FRONT_WORDS)[:_FRONT_WORDS] + later.translate(_TO_LOWER).split()
         features = {*words, *map(b" ".join, pairwise(words)), *map(b"^".__add__, words[:_TOP_WORDS])}
         features.update(map(bytes.__add__, (FIRST_TITLE, SECOND_TITLE), self._title_nouns(start[:_FRONT])))
         selves = Counter(_THIS[0].findall(lower) + _THIS[1].findall(lower, 0, _FRONT)).most_common()

@@ -24,8 +24,29 @@ _CONTRACT_KINDS = r"""(?i: agreement | contract | lease | sublease | licen[cs]e 
 _TITLE_WORD = r"(?: (?!This\s|THIS\s) [A-Z\d][\w&/’'.-]*+ (?<![A-Za-z]{5}\.) ,? | and | of | to | for | the | & | - )"
 _SPEAKER = r"((?:[A-Z]|\d+[a-z]*[A-Z]|[a-z][A-Z])[\w&-]+(?:\ [A-Z][\w&-]+){0,2}?(?:,?\ (?:Inc|LLC|Ltd|Limited|GmbH))?)"
 
+_KINDS = re.compile(
+    rf"""\b(?: {_CONTRACT_KINDS} | (?i: terms | conditions | plan | covenants | (?<!^an\ )act | (?<!^a\ )bill | ordinance
+        | code | law | constitution | statute | regulations? | rules | directi(?:ve|ons) | resolution | guide(?:lines)?
+        | guidance | \w*(?:vertrag|gesetz|ordnung) | satzung | statut\w+ | contra[t]+o? | loi | ley | lei | legge
+        | r[eè]g\w?lament\w? | d[eé]creto? | estatutos? | convenio | \w*overeenkomst | voorwaarden | wet ) )\b""",
+    re.VERBOSE,
+)
+_MADE = re.compile(
+    r"""(?i) (?: \b(?<!was\ )(?:made|entered\s+into|executed) (?:\s+(?:and\s+)?effective)? | (?:^|\bis\s+|(?:ment|[)”"]),?\s+)dated:?
+             | \b(?:is\s+effective|^effective(?:\ date)?:?) )
+        \s+ (?:(?:as\s+of|on|this|the)\s+){0,3} (?=\w)""",
+    re.VERBOSE | re.MULTILINE,
+)
+_ENACTED = re.compile(
+    r"""(?im) (?: ^(?:of|vom|du|del|van) | \bassented\s+to:? | ^\[?(?:approved|adopted|made)(?:\s+on)?:?
+        | ^(?:public\ law|loi|lei|ley|legge|resolu\w+|d[eé]cret\w?|executive\ order) (?:\ n\S*)? (?:\ [\d–./-]+)?,?
+          (?:—|\ (?:of|du|del?)) ) \s* (?=\w)""",
+    re.VERBOSE,
+)
+
 CONTRACT_NAMING = Naming(
-    kinds=re.compile(rf"\b{_CONTRACT_KINDS}\b", re.VERBOSE),
+    kinds=_KINDS,
+    dated=_MADE,
     fallbacks=_forms(
         # `This Supply Agreement (the “Agreement”) is made`
         rf"""\b(?:This|THIS|These|THESE)\s+(?:is\s+an?\s+)?
@@ -59,23 +80,17 @@ _CITED_AS = r"""\bTh(?:is|ese)\s+(?:Act|Regulations?|Rules|Order|Ordinance|Measu
     |[Jj]oint\s+[Rr]esolution)
     \s+(?: (?:may|shall)\s+be\s+(?:known\s+and\s+may\s+be\s+)?(?:cited|called|known)(?:\s+as)? | is(?=\s+the\s+[A-Z]) )
     \s+(?:the\s+)?[`‘“"']{0,2}
-    (?P<title> [A-Z\d][^“”"`]{3,240}? ) (?: ''|’’|[”"] | \.\s*$ | \.\s+[A-Z(] | ,?\s+and\s+(?:shall\s+)?comes?\s )"""
+    (?P<title> [A-Z\d][^“”"`]{3,240}? ) (?: ''|’’|[”"] | (?<![A-Z])\.(?:\s*$|\s+[A-Z(]) | ,?\s+and\s+(?:shall\s+)?comes?\s )"""
 # An extract of a code is named by the division at its very top: `PART 16—AGENCY REPRESENTATIVES`.
 _DIVISION = r"""\A(?P<title> (?i:title|chapter|subchapter|part|subpart)\ [\dA-Z][\w.-]{0,8}\ ?(?:[—–]|--)\ ?[A-Z][^\n]+
                              (?:\n[A-Z][A-Z ,;’'-]+$)? )"""
 # Lines up to the next blank one, or to a period that ends a line.
 _SENTENCE = r"(?:[^\n]|(?<!\.)\n(?!\n)){10,390}?(?:\.$|(?=\n\n))"
-_STATUTE_KINDS = (
-    r"(?<!^An)(?<!^AN)(?<!^A) (?i:act|bill|ordinance|code|measure)(?:,? (?i:of )?\d{4}\b| \([^()]+\)|$)"
-    r"|^(?:THE |The )?(?i:constitution (?:of|for)) "
-)
-_REGULATION_KINDS = (
-    r"(?<=\w|\)) (?i:regulations|rules|order)(?:,? \d{4}\b|$)|^(?i:(?:\w+ )?(?:rules|regulations) (?:of|for)) "
-)
 
 STATUTE_NAMING = Naming(
     stated=_forms(_DIVISION, _CITED_AS),
-    kinds=re.compile(_STATUTE_KINDS),
+    kinds=_KINDS,
+    dated=_ENACTED,
     fallbacks=_forms(
         rf"^(?P<title>(?i:an\ act|a\ bill|joint\ resolution|an\ ordinance)\s+(?i:to|for|of|[a-z]+ing)\b{_SENTENCE})"
     ),
@@ -93,7 +108,8 @@ EU_NAMING = Naming(
 )
 
 REGULATION_NAMING = Naming(
-    stated=EU_NAMING.stated + _forms(
+    stated=EU_NAMING.stated
+    + _forms(
         _DIVISION,
         # The Federal Register prints a rule's subject between its numbers and its agency.
         r"^(?!RIN\ |\[|\d+\ CFR)(?P<title>[A-Z][^\n]+(?:\n(?!RIN\ |\[|AGENCY)[^\n]+){0,5})\n+AGENCY:",
@@ -101,16 +117,21 @@ REGULATION_NAMING = Naming(
         r"""^(?P<title>(?:Executive\ Order|Proclamation)\ \d+\ of\ \w+\ \d\d?,\ \d{4})$""",
         _CITED_AS,
     ),
-    kinds=re.compile(_REGULATION_KINDS),
+    kinds=_KINDS,
+    dated=_ENACTED,
 )
 
 CORRESPONDENCE_NAMING = Naming(
-    stated=_forms(r"^(?:Subject|SUBJECT|Re|RE):\s+(?P<title>[^\n]{3,200})$"),
+    stated=_forms(
+        r"^(?:Subject|SUBJECT|Re|RE):\s+(?P<title>[^\n]{3,200}(?:\n(?![A-Z]\w+:|Dear\ )[^\n]{3,60}(?=\n\n))?)$"
+    ),
+    kinds=_KINDS,
+    dated=re.compile(r"(?m)^(?:Date|DATE|Sent):\s+(?:[A-Z][a-z]+, )?"),
     party_label=re.compile(rf'(?:^|¦\ |>\ )(?:From|FROM|To|TO):¦?\ "?(?P<party>{NAME})', re.VERBOSE),
 )
 
 ANY_NAMING = CONTRACT_NAMING._replace(
-    kinds=re.compile(rf"\b(?x:{_CONTRACT_KINDS})\b|{_STATUTE_KINDS}|{_REGULATION_KINDS}"),
+    dated=_ENACTED,
     stated=REGULATION_NAMING.stated,
     fallbacks=CONTRACT_NAMING.fallbacks + STATUTE_NAMING.fallbacks + CORRESPONDENCE_NAMING.stated,
     needs_title=True,

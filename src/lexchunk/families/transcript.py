@@ -4,8 +4,7 @@ import re
 
 from lexchunk.families.family import Family
 from lexchunk.families.papers import PAPERS
-from lexchunk.layout.captions.titles import find_title
-from lexchunk.layout.captions.zone import take_captions
+from lexchunk.layout.captions.fields import take_fields
 from lexchunk.layout.conventions.courts import Courts
 from lexchunk.layout.notes.passes import take_declared_notes
 from lexchunk.layout.pages.passes import FURNITURE_PASSES, MARGIN_PASSES, take_rules
@@ -26,8 +25,7 @@ TRANSCRIPT = Family(
         *FURNITURE_PASSES,
         find_style,
         take_declared_notes,
-        take_captions,
-        find_title,
+        take_fields,
         take_rules,
         group_turns,
     ),

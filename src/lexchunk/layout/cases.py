@@ -29,7 +29,7 @@ _COURT = re.compile(
           | (?<=\w\ )(?<!\ of\ the\ )tribunals? | appellate\ panel | privy\ council | house\ of\ lords )
       | in\ the\ (?:[a-z.’'-]+\ ){0,5} court
       | before\ the\ (?:[a-z.’'-]+\ ){1,7} (?:board|commission|tribunal) )
-    (?: (?:,\ ?|\ (?:[-–—]\ )?) (?: [a-z\d.’'&-]+ | \([a-z\ &.’'-]+\) ) ){0,14} [.,]? $""",
+    (?: (?:,\ ?|\ (?:[-–—]\ )?) (?: [a-z\d.’'&-]+ | \([a-z\ &.’'-]+\)? ) ){0,14} [.,]? $""",
     re.VERBOSE | re.IGNORECASE,
 )
 _FORUM = re.compile("court|tribunal|panel|^before the|council$|lords$")

@@ -23,6 +23,8 @@ _OPEN_ENDS = prose.words("of the for and at in state")
 _FROM_BELOW = re.compile(r"(?i)(?:from|against a decision of|certiorari to)(?: the)?:?$")
 _AFTER_CAPITALS = re.compile(r"(?<=[A-Z]{3}) (?:[A-Z][a-z]+ (?:No\b|[A-Z]\. )|No\b)")
 _IN_STAMP = re.compile(r"(?i)clerk|\bcourt$|\d:\d\d|\d ?:\d\d ?[ap]m|(?:19|20)\d\d\b(?![-:])")
+_TIME = re.compile(r"\d:\d\d(?: ?[AP]M)?$")
+_AGENCY = re.compile(r"(?:[A-Z]+ OF THE )?((?:[A-Z’'-]+ ){1,7}(?:COMMISSION|BOARD|AUTHORITY))")
 _STAMP_WITHIN = 30
 _STAMP_ROWS = 10
 STAMP_WIDTH = 18
@@ -30,22 +32,23 @@ _MOST_ROWS_UNDER_STAMP = 20
 _MOST_ROWS = 6
 
 
-def find_court(rows: Sequence[Row]) -> tuple[str, range] | None:
-    """The court's name and its rows. One that a clerk's stamp gives will do only if there is no other."""
-    stamped = None
+def find_court(rows: Sequence[Row], decides: bool = False) -> tuple[str, range] | None:
+    """The court's name and its rows. One that a clerk's stamp gives, or an agency's, will do only if there is no other."""
+    agencies = ((found, at) for at, row in enumerate(rows[:_MOST_ROWS]) if (found := _AGENCY.fullmatch(row.text)))
+    agency, stamped = next(((found[1], range(at, at + 1)) for found, at in agencies if decides), None), None
     stamp = stamp_rows(rows)
     for at, row in enumerate(rows):
         cell = next((cell for cell in map(_court_words, row.cells[:2]) if cases.is_court(cell)), None)
         if cell is None or (at and _FROM_BELOW.search(rows[at - 1].text)):
             continue
-        if stamped and at > stamp.stop + _MOST_ROWS_UNDER_STAMP:
+        if stamped and at > stamped[1].stop + _MOST_ROWS_UNDER_STAMP:
             break
         # The caption's own line may cross the stamp's rows.
         is_own = not row.cells[-1].startswith(cell) or cell.upper().startswith("IN THE") or (stamped and cell.isupper())
-        if at not in stamp or is_own:
+        if (at not in stamp and not (at and _TIME.search(rows[at - 1].text))) or is_own:
             return _whole_court(rows, at, cell)
         stamped = stamped or _whole_court(rows, at, cell)
-    return stamped
+    return stamped or agency
 
 
 def stamp_rows(rows: Sequence[Row]) -> range:
@@ -77,7 +80,7 @@ def _whole_court(rows: Sequence[Row], at: int, name: str) -> tuple[str, range]:
     for index, row in enumerate(rows[at + 1 : at + _MOST_ROWS], at + 1):
         if side and row.gutters and not row.cells:  # only the glyph that divides the caption
             continue
-        is_open = name[-1] == "," or prose.last_word(name).lower() in _OPEN_ENDS
+        is_open = name[-1] == "," or name.count("(") > name.count(")") or prose.last_word(name).lower() in _OPEN_ENDS
         if not row.cells or (not is_open and "circuit" in name.lower().rpartition("court")[2]):
             break
         if side and row.columns[-1] < column - STAMP_WIDTH:  # the court is on the right, and this is a party

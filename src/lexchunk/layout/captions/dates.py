@@ -10,13 +10,17 @@ from enum import IntEnum
 
 from lexchunk.layout.captions.rows import Row
 
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_MONTH = r"(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]{0,6}\b\.?"
+_MONTHS = (
+    "jan|jän|ene|gen", "f[eé][bv]", "m[aä]r|maa", "a[pvb]r", "ma[yig]", "jun|juin|giu", "jul|juil|lug", "aug|ao[uû]|ago",
+    "se[pt]", "o[cktu]t", "nov", "d[eéi][cz]",
+)  # fmt: skip
+"""How their names start, in English and the six other languages."""
+_MONTH = rf"(?:{'|'.join(_MONTHS)})\w{{0,7}}\b\.?"
 _YEAR = r"(?:1[6-9]|20)\d\d"
 DATE = re.compile(
     rf"""(?=[\dADFJMNOS]) \b (?: (?P<month>{_MONTH}) \s+ (?P<day>\d\d?)(?:st|nd|rd|th)? ,?\s+ (?P<year>{_YEAR})
-              | (?P<day2>\d\d?)(?:\ ?(?:st|nd|rd|th))? (?:\s+day)?(?:\s+of)? [\s-]+ (?P<month2>{_MONTH}) ,?[\s-]+
-                  (?P<year2>{_YEAR})
+              | (?P<day2>\d\d?)(?:\ ?(?:st|nd|rd|th)|er|[.º°])? (?:\s+day)?(?:\s+(?:of|de))? [\s-]+
+                (?P<month2>{_MONTH}) ,?[\s-]+ (?:de\s+)? (?P<year2>{_YEAR})
               | (?P<first>\d\d?) (?P<mark>[/.-]) (?P<second>\d\d?) (?P=mark) (?P<year3>{_YEAR}|(?<=/)\d\d)
               | (?P<iso> {_YEAR} (?: -[01]\d-[0-3]\d | (?<=:\ \d{{4}}) [01]\d[0-3]\d ) ) ) (?![\d/-])""",
     re.VERBOSE | re.IGNORECASE,
@@ -40,10 +44,15 @@ _PIECE_END = re.compile(r"[;—–|]|--|\. |\d")
 _STAMP = re.compile(r"(?i)\b(?:filed|entered on)\b[^\n\d]{0,32}(?=\d\d?/)")
 _STAMP_SIGN = re.compile(r"(?i)\b(?:page|pg|doc|document|filing|[ap]m)\b")
 _DATED = re.compile(
-    r"(?i)\W*(?:(?:dated?|released?|signed|entered|done|so ordered)\b[\w ,]{0,50}?:?(?: this| on| the)*)?\W*"
+    r"(?i)\W*(?:(?:dated?|released?|signed|entered|done|made|so ordered)\b[\w ,]{0,50}?:?(?: this| on| the)*)?\W*"
 )
 _JUDGE = re.compile(r"\b(?:Judge|JUDGE|Justice|JUSTICE)\b|J\.\]?$", re.MULTILINE)
 _STAMP_ROWS = 6
+_OWN_DATE_WITHIN = 2500
+_OF_A_VERSION = re.compile(
+    r"(?i)current (?:to|as)|\bas (?:at|on)\b|amend|revis|compil|consolidat|reprint|force|commence|expir|\bdue\b|stand\b|état"
+)
+"""Its date is not the document's own."""
 
 
 class Standing(IntEnum):
@@ -78,7 +87,7 @@ def caption_dates(rows: Sequence[Row], day_first: bool | None) -> dict[Standing,
 
 
 def _standing(before: str, after: str, cells: Sequence[str], index: int) -> Standing:
-    label = _WEEKDAY.sub("", _PIECE_END.split(before)[-1]).strip(" :.,([")
+    label = _WEEKDAY.sub("", _PIECE_END.split(before)[-1]).strip(" :.,([-")
     if after[:2] == ", " and after[2:].partition(";")[0].isalpha():  # `March 3, 2031, Decided`
         label = after[2:].partition(";")[0]
     elif not label:
@@ -101,7 +110,9 @@ def _standing(before: str, after: str, cells: Sequence[str], index: int) -> Stan
         is_below = any(cell[:11].lower() == "trial judge" for cell in cells[index + 1 : index + 2])
         return Standing.OTHER if is_below else Standing.STATED
     # A motion's caption gives the date and time of its hearing.
-    is_dated = label.lower() in ("date", "dated") and not any(cell[:4].lower() == "time" for cell in cells)
+    is_dated = label.lower() in ("date", "dated", "datum", "fecha", "data") and not any(
+        cell[:4].lower() == "time" for cell in cells
+    )
     return Standing.DATED if is_dated else Standing.OTHER
 
 
@@ -120,6 +131,21 @@ def without_dates(text: str) -> str:
     )
 
 
+def is_only_dates(text: str) -> bool:
+    return HAS_YEAR.search(text) is not None and not any(map(str.isalnum, without_dates(text)))
+
+
+def own_date(rows: Sequence[Row], front: str, dated: re.Pattern[str], day_first: bool | None) -> date | None:
+    """The date that a document with no caption gives itself: alone on a line at its top, or after words that say so."""
+    for lead in dated.finditer(front, 0, _OWN_DATE_WITHIN):
+        if match := DATE.match(front, lead.end()):
+            return _date(match, day_first)
+    found = caption_dates([row for row in rows if not _OF_A_VERSION.search(row.text)], day_first)
+    mentions = [row for row in rows if HAS_YEAR.search(row.text) and DATE.search(row.text)]
+    is_only_date = len(mentions) == 1 and not mentions[0].is_prose
+    return next((found[key] for key in sorted(found) if key < Standing.OTHER or is_only_date), None)
+
+
 def stamp_date(edge_lines: Sequence[str]) -> date | None:
     """`Document 12 Filed 03/04/31 Page 1 of 9`. The systems that stamp filings so put the month first."""
     for line in edge_lines:
@@ -136,12 +162,11 @@ def date_in_text(first_words: str, dates_decision: re.Pattern[str] | None) -> da
 
 
 def closing_date(last_lines: Sequence[str], day_first: bool | None) -> date | None:
-    """The date beside a judge's signature."""
-    if not _JUDGE.search("\n".join(last_lines)):
-        return None
+    """The date beside a signature. A bare one counts only by a judge's."""
+    is_judges = _JUDGE.search("\n".join(last_lines)) is not None
     for line in reversed(last_lines):
         match = DATE.search(line) if len(line) < 130 else None
-        if match and _DATED.fullmatch(line, 0, match.start()):
+        if match and (is_judges or match.start()) and _DATED.fullmatch(line, 0, match.start()):
             rest = line[match.end() :]
             if rest.startswith("  ") or not rest.strip(". "):
                 return _date(match, day_first)
@@ -153,7 +178,7 @@ def _date(match: re.Match[str], day_first: bool | None) -> date | None:
         if match["iso"]:
             return date.fromisoformat(match["iso"])
         if name := match["month"] or match["month2"]:
-            month = _MONTHS.index(name[:3].casefold()) + 1
+            month = next(at for at, start in enumerate(_MONTHS, 1) if re.match(start, name, re.IGNORECASE))
             return date(int(match["year"] or match["year2"]), month, int(match["day"] or match["day2"]))
         first, second, year = int(match["first"]), int(match["second"]), int(match["year3"])
         if year < 100:

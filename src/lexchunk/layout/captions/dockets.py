@@ -10,15 +10,16 @@ from lexchunk.layout.captions.dates import DATE
 from lexchunk.layout.captions.rows import Row
 
 _DASH = "–‑‐-"
-_NUMBER = rf"""(?:[A-Z]{{1,5}}(?:[\ /{_DASH}]?[A-Z]{{1,3}})?[\ /{_DASH}]?)? \d (?: [\w:./{_DASH}]* \w )?
+_NUMBER = rf"""(?:[A-Z]{{1,5}}(?:[\ /{_DASH}]?[A-Z]{{1,3}})?[\ /{_DASH}]?)? \d (?: [\dA-Za-z:./{_DASH}]* [\dA-Za-z] )?+ (?!\w)
     (?:,\d{{3}}(?![\d{_DASH}]))?
     (?: \ (?:[A-Z]{{1,3}}|Civ\.?|Cr\.?|Folio)\ \d+ | ,\ Orig\.? | \ (?:of|OF)\ \d{{4}} | \ ?\(\d?[A-Z]{{1,4}}\) )?"""
 LABELLED = re.compile(
-    rf"""(?=[ACDFIJNRacdfinr]) (?P<label> (?i: (?: (?:civil|criminal|appellate)\ )?
+    rf"""(?=^|[ACDFIJNRacdfinr]) (?P<label> (?i: (?: (?:civil|criminal|appellate)\ )?
                         (?: (?:case|docket|action|civil|criminal|appeal|cause|record|c\.a\.|claim|index|file
                             |application)\ )? )
             \b (?: N[Oo][Ss]?\b(?:\ ?\.)? | (?<=[a-z]\ )nos?\.? | (?i:numbers?) ) (?:\(s\)\.?)? \ ?:?
           | \b(?i: docket | appeal\ ref(?:erence)? | case\ ref(?:erence)? ) \ ?:
+          | ^(?i:(?:\w+\ ){{1,2}}(?:suit|appeal|petition|application|cause))(?=\ \d+\ (?i:of)\ \d{{4}})
           | ^(?:In\ )?(?:Joined\ )?Cases?(?=\ [A-Z][{_DASH}]\d) )
         \ * (?P<docket>{_NUMBER}) (?:,\ *{_NUMBER})*""",
     re.VERBOSE,
@@ -41,11 +42,14 @@ _OF_ANOTHER = re.compile(
         | fax
             | dkt | ecf | state | patent | serial | room | box | suite | courtroom | related | citation | csr | exhibit
             | (?:superior|circuit|district|county)\ c(?:our)?t | super | pleas | memorandum | motion | directive
-                | slip | bk | adv | t\.\ ?c | in\ case\ no | id
+                | uen | acn | abn | company | slip | bk | adv | t\.\ ?c | in\ case\ no | id
         )\b""",
     re.VERBOSE | re.IGNORECASE,
 )
 _ENDS_IN_LABEL = re.compile(r"(?i)\b(?:no\.|number):?$")
+_FROM_BELOW = re.compile(r"(?i)\b(?:appeal(?:s|ed)? from|(?:review|decision) of the)\b")
+_HEARD = re.compile(r"\b(?:Argued|Decided|Submitted)\b")
+_BELOW_WITHIN = 4
 _NEAR = 12
 _DIGIT = re.compile(r"\d")
 
@@ -60,7 +64,7 @@ class Docket(NamedTuple):
 def dockets(rows: Sequence[Row]) -> Iterator[Docket]:
     """Each number that may be the case's own. A label may stand on one line and its number on the next."""
     for index, row in enumerate(rows):
-        if row.is_prose or not _DIGIT.search(row.text):
+        if row.is_prose or not _DIGIT.search(row.text) or _is_of_court_below(rows, index):
             continue
         text = row.text
         above = rows[index - 1].cells[-1] if index and rows[index - 1].cells else ""
@@ -71,7 +75,8 @@ def dockets(rows: Sequence[Row]) -> Iterator[Docket]:
             label = match["label"].strip()
             cell = next((cell for cell in row.cells if label in cell and not at), text[at:])
             before, at = cell.partition(label)[0] + label, match.end()
-            if not _OF_ANOTHER.search(before) and not DATE.fullmatch(match["docket"]) and len(match["docket"]) > 1:
+            is_number = len(match["docket"]) > 1 or len(match[0]) + 1 >= len(row.text)
+            if is_number and not _OF_ANOTHER.search(before) and not DATE.fullmatch(match["docket"]):
                 yield Docket(index, match["docket"], match[0])
                 break
         if at:
@@ -79,6 +84,16 @@ def dockets(rows: Sequence[Row]) -> Iterator[Docket]:
         for cell in row.cells:
             if len(cell) < 40 and (bare := _BARE.fullmatch(cell)) and not DATE.match(cell):
                 yield Docket(index, bare["docket"], cell)
+
+
+def _is_of_court_below(rows: Sequence[Row], at: int) -> bool:
+    """It follows `Appeal from`, with no party between, and no word of when this court heard the case."""
+    for row in reversed(rows[max(0, at - _BELOW_WITHIN) : at + 1]):
+        if row.has_role or len(row.cells) > 1 or _HEARD.search(row.text):
+            return False
+        if _FROM_BELOW.search(row.text):
+            return True
+    return False
 
 
 def stamp_docket(edge_lines: Sequence[str]) -> str | None:

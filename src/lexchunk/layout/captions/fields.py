@@ -1,28 +1,32 @@
-"""Reads the caption that some pages start with: its extent, its fields, and the rows that are only fields."""
+"""The pass that reads a document's fields off its front matter, and takes out a caption's lines that are only fields."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
 from datetime import date
-from typing import NamedTuple
 
-from lexchunk.layout.captions import dates, dockets, extent
+from lexchunk.layout import cases
+from lexchunk.layout.captions import dates, dockets
 from lexchunk.layout.captions.court import STAMP_WIDTH, find_court, stamp_rows
 from lexchunk.layout.captions.dates import Standing
-from lexchunk.layout.captions.paper import find_paper
+from lexchunk.layout.captions.front import front_rows, likelihood
+from lexchunk.layout.captions.openings import opening_of
+from lexchunk.layout.captions.parties import find_parties
 from lexchunk.layout.captions.rows import Row
 from lexchunk.layout.captions.sides import Sides, find_sides
+from lexchunk.layout.captions.titles import find_title, front_text
 from lexchunk.layout.draft import Draft
-from lexchunk.layout.lines import Sheet
-from lexchunk.model.stages import Caption
+from lexchunk.layout.lines import Sheet, blank_out, without
+from lexchunk.model.rows import Span
+from lexchunk.model.stages import Caption, Cut
 from lexchunk.text.roles import ROLE_WORD
 
-_MOST_LINES = 170
 _UNPRINTED_WITHIN = 2500
 _FIRST_WORDS = 400
 _LEAST_SIGNS = 3
 """An article or a letter may name a court and a case at its top. A caption gives more."""
+_COURT_WITHIN = 9
 _EDGE = 600
 _EDGE_LINES = 4
 _CLOSING_LINES = 14
@@ -32,56 +36,103 @@ _NO_NAME = re.compile(rf"[\W_]+|\b{ROLE_WORD}s?\b|\bv\b", re.VERBOSE | re.IGNORE
 _WORD = re.compile(r"\w")
 
 
-class Reading(NamedTuple):
-    caption: Caption
-    rows: Sequence[Row]
-    taken: dict[Row, str]
-    """The rows to remove, each with the reason."""
+def take_fields(draft: Draft) -> list[Cut]:
+    rows = front_rows(draft, draft.sheets)
+    if read := _read_caption(draft, rows):
+        cuts = _take(draft, *read)
+        for sheet in draft.sheets[1:] if draft.caption.docket_number else ():  # Each part of a slip opinion has one.
+            if sheet.number and sheet.label in (None, "1") and sheet.start > draft.caption_zones[-1].end_char:
+                cuts += _take_repeated(draft, sheet)
+        return cuts
+    front = front_text(draft)
+    title = find_title(draft, rows, front)
+    day = draft.naming.dated and (
+        dates.own_date(rows, front, draft.naming.dated, None) or dates.closing_date(_last_lines(draft), None)
+    )
+    draft.caption = Caption(date_filed=day, title=title, parties=find_parties(front, title, draft.naming, draft.text))
+    return []
 
 
-def read_caption(draft: Draft, sheets: Sequence[Sheet], first: Caption | None) -> Reading | None:
-    """`first` is the document's first caption, if this is a later one."""
+def _read_caption(draft: Draft, rows: Sequence[Row]) -> tuple[Sequence[Row], dict[Row, str]] | None:
+    """Sets the fields of a court's paper. Gives the rows of its caption, and why each that is only a field may go."""
     courts = draft.courts
-    rows = extent.front_rows([line for sheet in sheets for line in sheet.lines[:_MOST_LINES]][:_MOST_LINES], courts)
-    court, court_rows = find_court(rows) or (None, range(0))
-    if court and not extent.is_near_top(rows, court_rows.start):
-        court, court_rows = None, range(0)
-    limit = extent.parties_limit(rows, court_rows.stop)
-    if first and court and any(docket.number == first.docket_number for docket in dockets.dockets(rows[:limit])):
-        rows = rows[extent.top(rows, court_rows.start) : extent.stop(rows[:limit], court_rows.stop, courts)]
-        return Reading(first, rows, dict.fromkeys(rows, "caption"))  # it says nothing new
-
-    sides = find_sides(rows[:limit], court_rows)
+    court, court_rows = find_court(rows, courts.decides) or (None, range(0))
+    if not (court or courts.papers):
+        return None
+    sides = find_sides(rows, court_rows)
     side_rows = range(sides.first, sides.stop) if sides else range(0)
+    if courts.papers and not court:  # Where it also stands in every page's margin, it was taken for furniture.
+        court = (find_court(list(map(Row, draft.sheets[0].furniture))) or [None])[0]
     court = next((name for start, name in courts.unprinted if start.search(draft.text, 0, _UNPRINTED_WITHIN)), court)
     known = [*court_rows, *side_rows] or [found.row for found in dockets.dockets(rows[:_EDGE_LINES])]
-    if not known or not (courts.papers or (court and sides)):
+    if not known or not (courts.papers or sides):
         return None
     core = range(min(known), max(known) + 1)
-    rows = rows[: limit if core.stop <= limit else extent.prose_start(rows, core.stop)]
-    paper = find_paper(rows, courts.papers, court_rows.stop, side_rows) if courts.papers else None
-    title, title_stop = paper or (None, 0)
-    rows = rows[: extent.stop(rows, max(core.stop, title_stop), courts)]
-
-    stamps = _edge_lines(draft.text, sheets[0].start, rows[core.start].line.start)
-    own = dockets.own_dockets(rows, core)
-    filed = _date_filed(draft, rows, stamps)
-    if not (court and own) and not courts.decides:
-        has_roles = sides is not None and extent.has_roles(rows)
-        if sum(map(bool, (court, own, filed, sides, has_roles))) < _LEAST_SIGNS:
-            return None
+    edges = _edge_lines(draft.text, rows[core.start].line.start)
+    own, filed = dockets.own_dockets(rows, core), _date_filed(draft, rows, edges)
+    signs = court, own, filed, sides, any(row.has_role for row in rows)
+    if not (courts.decides or (court and own)) and sum(map(bool, signs)) < _LEAST_SIGNS:
+        return None
     name, parties = sides[:2] if sides else (None, ())
+    taken = _field_rows(rows, court_rows, own, sides)
+    beside = [row for at, row in enumerate(rows) if at >= court_rows.stop and at not in taken]
+    parted = {row for row in rows[side_rows.start : side_rows.stop] if not row.is_on_right}
+    title = find_title(draft, [row for row in beside if row not in parted], "")
     if courts.decides and not (title and _DESCRIPTIVE.search(title)):
         title = draft.source.case_name or name or title
-    caption = Caption(court, own[0].number if own else dockets.stamp_docket(stamps), name, filed, title, parties)
-    taken, top = _field_rows(rows, court_rows, own, sides), extent.top(rows, core.start)
-    return Reading(caption, rows[top:], {rows[at]: reason for at, reason in taken.items() if at >= top})
+    draft.caption = Caption(court, own[0].number if own else dockets.stamp_docket(edges), name, filed, title, parties)
+    return rows[: _caption_end(draft, rows, core.stop)], {rows[at]: reason for at, reason in taken.items()}
 
 
-def _edge_lines(text: str, start: int, inside: int) -> list[str]:
+def _caption_end(draft: Draft, rows: Sequence[Row], known: int) -> int:
+    """After its last row that is front matter or gives a date, and above the name that opens the opinion."""
+    last = (at + 1 for at, row in enumerate(rows) if likelihood(draft, row.line) > 0.5 or dates.is_only_dates(row.text))
+    end = max([known, *last])
+    return end - (end > known and opening_of(rows[end - 1].text, draft.courts) is not None)
+
+
+def _take_repeated(draft: Draft, sheet: Sheet) -> list[Cut]:
+    """A later caption with the same docket number says nothing new."""
+    if not any(cases.is_court(line.text) for line in sheet.lines[:_COURT_WITHIN]):
+        return []
+    rows = front_rows(draft, [sheet])
+    own = [docket.row for docket in dockets.dockets(rows) if docket.number == draft.caption.docket_number]
+    if not own or not (court := find_court(rows)):
+        return []
+    rows = rows[court[1].start : _caption_end(draft, rows, own[-1] + 1)]
+    return _take(draft, rows, dict.fromkeys(rows, "caption")) if rows else []
+
+
+def _take(draft: Draft, rows: Sequence[Row], reasons: dict[Row, str]) -> list[Cut]:
+    """No line of prose goes, whatever field it seemed to give. What is left of a caption heads nothing."""
+    zone = Span(rows[0].line.start, rows[-1].line.end)
+    draft.caption_zones = [*draft.caption_zones, zone]
+    passages = [
+        passage for passage in draft.passages if passage.start < zone.end_char and passage.end > zone.start_char
+    ]
+    lines = {line.start: line for passage in passages for line in passage.lines}
+    if not draft.passages:  # A transcript's are not made yet.
+        lines = {row.line.start: row.line for row in rows}
+    rows = [row for row in rows if lines.get(row.line.start) is row.line]
+    taken = [row for row in rows if row in reasons and (not row.is_prose or likelihood(draft, row.line) > 0.5)]
+    cuts = [row.line.cut(reasons[row]) for row in taken]
+    cuts += blank_out(draft.sheets, [cut for row in rows if row not in taken for cut in row.gutters])
+    gone = {row.line.start for row in taken}
+    for sheet in draft.sheets[:3] if not draft.passages else ():
+        sheet.lines = without(sheet.lines, gone)
+    for passage in passages:
+        passage.lines = [line for line in passage.lines if line.text and line.start not in gone]
+        if passage.lines and passage.end <= zone.end_char and (passage.role != "body" or not passage.is_prose):
+            passage.kind, passage.role, passage.titled = "line", "front", 0
+        passage.opening = None
+    draft.passages = [passage for passage in draft.passages if passage.lines]
+    return cuts
+
+
+def _edge_lines(text: str, inside: int) -> list[str]:
     """The first and last lines of the first page, where a stamp stood before it was removed."""
     end = text.find("\f", inside)
-    head, foot = text[start : start + _EDGE], text[max(start, end - _EDGE) : end] if end > 0 else ""
+    head, foot = text[:_EDGE], text[max(0, end - _EDGE) : end] if end > 0 else ""
     return [*filter(str.strip, head.split("\n"))][:_EDGE_LINES] + [*filter(str.strip, foot.split("\n"))][-_EDGE_LINES:]
 
 
@@ -97,10 +148,11 @@ def _date_filed(draft: Draft, rows: Sequence[Row], stamps: Sequence[str]) -> dat
     first_words = draft.text[rows[-1].line.start : rows[-1].line.end + _FIRST_WORDS]
     in_text = dates.date_in_text(first_words, courts.dates_decision)
     filed = in_text or found.get(Standing.STATED) or stamped or found.get(Standing.DATED) or found.get(Standing.BARE)
-    if filed or not courts.decides:
-        return filed
-    closing = [line.text for sheet in draft.sheets[-2:] for line in sheet.lines[-_CLOSING_LINES:]]
-    return dates.closing_date(closing[-_CLOSING_LINES:], day_first)
+    return filed or (dates.closing_date(_last_lines(draft), day_first) if courts.decides else None)
+
+
+def _last_lines(draft: Draft) -> list[str]:
+    return [line.text for sheet in draft.sheets[-2:] for line in sheet.lines[-_CLOSING_LINES:]][-_CLOSING_LINES:]
 
 
 def _field_rows(
@@ -125,7 +177,7 @@ def _field_rows(
         if at in numbers:
             if not _WORD.search(dates.without_dates(row.text.replace(numbers[at], ""))):
                 taken[at] = "docket_number"
-        elif dates.HAS_YEAR.search(row.text) and not _WORD.search(dates.without_dates(row.text)):
+        elif dates.is_only_dates(row.text):
             standings = set(dates.caption_dates([row], day_first=False))
             taken |= {at: "date_filed"} if standings - {Standing.OTHER} else {}
     return taken

@@ -7,11 +7,16 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from lexchunk.layout.captions import names
+from lexchunk.layout.conventions.naming import Naming
 from lexchunk.text import prose
 
 BREAK = "¦"
 """Stands for the end of a paragraph, or of a line of a cover, in text that is otherwise one line."""
 
+_LINE = re.compile(r"(.+)(\n*)(?=(.?))")
+_WRAPS = 55
+"""A longer line may have been ended by the margin."""
+_PREAMBLE = 2500
 _LONGEST_LIST = 1800
 _LONGEST_LEAD = 400
 _MOST_LISTS = 4
@@ -58,7 +63,33 @@ _BEFORE_NAME = re.compile(r"(?:(?:WHEREAS|Whereas|BETWEEN|Between|AND|And|BY|By|
 _SENTENCE_END = re.compile(r"(?<=[a-z]{3})(?<!Corp)(?<!Bros)\. (?!(?i:inc|llc|ltd)\b).*")
 
 
-def listed_parties(front: str, openings: re.Pattern[str], kinds: re.Pattern[str] | None) -> tuple[str, ...]:
+def find_parties(front: str, title: str | None, naming: Naming, text: str) -> tuple[str, ...]:
+    """Of a document of no known kind, only a title shows that it has parties at all."""
+    if not (naming.party_label or naming.party_lists) or (naming.needs_title and not title):
+        return ()
+    line = _as_one_line(front)
+    labelled = naming.party_label.finditer(line) if naming.party_label else ()
+    found = _distinct(_trimmed(match["party"]) for match in labelled)
+    if naming.party_lists and not found:
+        found = _listed_parties(line, naming.party_lists, naming.kinds) or _defined_bodies(line[:_PREAMBLE])
+    if not found and title and (above := front.partition(title)[0].strip().rpartition("\n")[2]):  # a letterhead
+        found = _distinct([names.tidy(above)] if _ANY_NAME.fullmatch(above) and names.is_body(above) else [])
+    return found or (_publisher(line, text, naming.publisher) if naming.publisher else ())
+
+
+def _as_one_line(front: str) -> str:
+    """A short line, or a closed one with a gap under it, ends where it does by design; any other only wraps."""
+    parts, wraps = [], False
+    for text, gap, below in _LINE.findall(front):
+        if len(text) <= _WRAPS or len(gap) == 1 or below.islower():
+            wraps = len(text) > _WRAPS
+        else:  # Text may be double-spaced, but a long title still ends with its line.
+            wraps = text[-1].isalpha() and (wraps or not prose.is_title(text))
+        parts.append(text if wraps else text + BREAK)
+    return " ".join(parts)
+
+
+def _listed_parties(front: str, openings: re.Pattern[str], kinds: re.Pattern[str] | None) -> tuple[str, ...]:
     """`front` is the start of the document as one line. A cover may list fewer parties than the preamble does."""
     best: tuple[str, ...] = ()
     lists = (opening for opening in openings.finditer(front) if _is_of_document(opening, kinds))
@@ -80,11 +111,7 @@ def _is_of_document(opening: re.Match[str], kinds: re.Pattern[str] | None) -> bo
     return kinds is not None and kinds.search(sentence) is not None
 
 
-def labelled_parties(front: str, form: re.Pattern[str]) -> tuple[str, ...]:
-    return _distinct(_trimmed(match["party"]) for match in form.finditer(front))
-
-
-def defined_bodies(preamble: str) -> tuple[str, ...]:
+def _defined_bodies(preamble: str) -> tuple[str, ...]:
     """The companies that an opening paragraph gives a short name: `Acme, Inc., a Utah corporation (the “Seller”)`.
 
     After the first, only those count that it describes too: the others are regulators, auditors and the like.
@@ -100,7 +127,7 @@ def defined_bodies(preamble: str) -> tuple[str, ...]:
     return _distinct(_trimmed(match[0]) for match in (*found[:1], *described))
 
 
-def publisher(front: str, whole: str, form: re.Pattern[str]) -> tuple[str, ...]:
+def _publisher(front: str, whole: str, form: re.Pattern[str]) -> tuple[str, ...]:
     """In a document that speaks as `we`: of the names that do so too, the one that it uses most."""
     if front.count(" we ") + front.count(" our ") < _LEAST_MENTIONS:
         return ()

@@ -19,9 +19,10 @@ Parts = dict[int, str | None]
 """The part that starts at a passage, by the passage's index."""
 
 _HEADNOTE = re.compile(
-    r"(?i:syllabus(?: by the court)?|synopsis|(?:\w+ )?headnotes?)\b[\W\d]*$|(?:Held|HELD)\b.{0,80}:"
+    r"(?i:syllabus(?: by the court)?|synopsis|catchwords|(?:\w+ )?headnotes?)\b(?:[\W\d]*$|:)|(?:Held|HELD)\b.{0,80}:"
 )
-_AFTER_HEADNOTE = re.compile(r"(?i:opinion|judgment|reasons for \w+)\W*$|(?:\[1\]|¶ ?1\b|1\.) +[A-Z]")
+_AFTER_HEADNOTE = re.compile(r"(?i:opinion|judgment|reasons for \w+)\W*$|(?:\[1\]|¶ ?1\b|1\.?) +[A-Z]")
+_FIRST_PARAGRAPH = re.compile(r"(?:\[1\]|¶ ?1\.?|1\.?) +[A-Z]")
 _STARTS_SPEECH = re.compile(r"\W{0,2}\d{1,3}\W|My Lords|I |We ")
 _MOST_BARE_NAMES = 3
 """In a document of no known kind, a judge who is named more often is speaking at a hearing."""
@@ -226,6 +227,10 @@ def _body_start(draft: Draft, stop: int) -> int | None:
     passages = draft.passages
     under = draft.caption_zones[0].end_char if draft.caption_zones else 0
     start = bisect_left(passages, under, key=lambda passage: passage.start)
+    # Where the paragraphs are numbered, prose above the first is catchwords or a reporter's summary.
+    lead = passages[start : min(stop, start + _HEADNOTE_WITHIN)] if draft.courts.in_turn else ()
+    numbered = next((at for at, passage in enumerate(lead, start) if _FIRST_PARAGRAPH.match(passage.head)), start)
+    start = max((at + 1 for at in range(start, numbered) if passages[at].is_prose), default=start)
     first = next((passage for passage in passages[start:stop] if passage.is_prose), None)
     return start if first and not _SPEAKS_APART.search(first.head) else None
 

@@ -52,6 +52,11 @@ class Row:
         self.has_role = any(map(is_role, filterfalse(str.islower, self.cells)))
         self.is_prose = not self.has_role and cases.is_prose(self.text)
 
+    @property
+    def is_on_right(self) -> bool:
+        """It has words where a caption puts what is not a party."""
+        return len(self.cells) > 1 or max(self.columns, default=0) >= RIGHT_HALF
+
     def _divide(self, text: str, left: int) -> None:
         for glyph in _GUTTER.finditer(text):
             self.gutters.append(Cut(self.line.start + glyph.start(), self.line.start + glyph.end(), "rule"))

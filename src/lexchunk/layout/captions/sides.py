@@ -14,7 +14,7 @@ from lexchunk.text.roles import ROLE_WORD
 
 _VERSUS = re.compile(r"[-–—.\ ]* (?:v|vs|v/s|versus|against|v\ e\ r\ s\ u\ s) \.? [-–—\ ]*", re.VERBOSE | re.IGNORECASE)
 _AND = re.compile(r"[-–— ]*and[-–—: ]*", re.IGNORECASE)
-_WRITTEN_VERSUS = re.compile(r"(?<=[\w.,)]) (?:v\.?|[vV][sS]\.?|versus)(?: |$)|^v\. (?=[A-Z])")
+_WRITTEN_VERSUS = re.compile(r"(?<=[\w.,)]) (?:v\.?|[vV]/?[sS]\.?|versus)(?: |$)|^v\. (?=[A-Z])")
 _IN_RE = re.compile(r"(?i:in re|in the (?:matter|interest|estate) of|matter of|ex parte)\b:? ?|Re (?=[A-Z])")
 _NEUTRAL_CITATION = re.compile(r",? (?:\[\d{4}\] [A-Z][A-Za-z]{1,7}(?: [A-Z][a-z]+)? \d|\d{4} [A-Z]{3,6}(?: \d|$))")
 _FOUR_DIGITS = re.compile(r"[0-9][0-9]{3}")
@@ -44,7 +44,7 @@ _NO_PARTY = re.compile(
 _NOT_IN_A_NAME = re.compile(r"\d+ [A-Z][\w. ]{0,12} \d|\(\d{4}\)|Cite as")
 _NUMBER_ONLY = re.compile(r"^\W*(?:[A-Z]{1,4}\W?)?\d\S*(?: \S{1,4})?$")
 _REMARK = re.compile(
-    r""" ?\((?:\d+|[^()]*[“"][^()]*|(?i:formerly|in |a |an |the )[^()]*)\)|\[\w{1,3}\]|(?<=[A-Za-z.,])[*†]+|l{6,}"""
+    r""" ?\[\d{4}\].*| ?\((?:\d+|[^()]*\d{4}[^()]*|[^()]*[“"][^()]*|(?i:formerly|in |a |an |the )[^()]*)\)|\[\w{1,3}\]|(?<=[A-Za-z.,])[*†]+|l{6,}"""
 )
 _NEXT_PARTY = re.compile(r";|¦|(?:^| )(?:\(\d\d?\)|\d\d?\.) ")
 _AFTER_NAME = re.compile(
@@ -61,6 +61,10 @@ _FIELD_LABEL = re.compile(r"[A-Z][a-z]+(?: [a-z]+){0,2}:")
 _ROLE_AND_NAME = re.compile(rf"(?P<role>(?i:{ROLE_WORD}))s?:\ (?P<name>[A-Z(].*)", re.VERBOSE)
 # What a citation adds to a name: `(No 2)`, or the docket number.
 _AFTER_CITED_NAME = re.compile(r" \((?:No\.? \d+|(?P<docket>[\w ]{0,6}\d/\d+))\)$")
+_ROLE_WORD = re.compile(ROLE_WORD, re.VERBOSE | re.IGNORECASE)
+_LEADS_TO_ROLE = re.compile(rf"\.\.\.\ ?{ROLE_WORD}", re.VERBOSE | re.IGNORECASE)
+_OF_A_PROCEEDING = re.compile("an? [a-z]")
+"""`In the matter of an investigation` names no one."""
 _LEAST_DIVIDE = 24
 _MOST_ROWS = 70
 _LONGEST_NAME = 170
@@ -82,7 +86,7 @@ def find_sides(rows: Sequence[Row], court: range) -> Sides | None:
     firsts = [_left(row) for row in rows]
     at = next((at for at, text in enumerate(firsts) if len(text) < 24 and _VERSUS.fullmatch(text)), None)
     if at is None:
-        at = next((at for at, text in enumerate(firsts) if _joins_sides(text, rows[max(0, at - 3) : at])), None)
+        at = next((at for at, text in enumerate(firsts) if _joins_sides(text, rows, at)), None)
     cited = _cited_name(rows)
     sides = None if at is None else _two_sides(_left_column(rows, firsts, at, court), rows, at, ("", ""))
     if cited and sides:
@@ -97,7 +101,7 @@ def find_sides(rows: Sequence[Row], court: range) -> Sides | None:
 def _labelled_sides(rows: Sequence[Row]) -> Sides | None:
     """`Claimant: Ann Lane` above `Respondent: Orrin Ltd`"""
     found = {at: match for at, row in enumerate(rows) if (match := _ROLE_AND_NAME.fullmatch(row.text))}
-    if len(found) != 2 or len({match["role"].lower() for match in found.values()}) != 2:
+    if len(found) != 2 or not _are_opposed(*(match["role"] for match in found.values())):
         return None
     first, second = (_parties([match["name"]]) for match in found.values())
     return (
@@ -108,7 +112,13 @@ def _labelled_sides(rows: Sequence[Row]) -> Sides | None:
 def _role_between(firsts: Sequence[str]) -> int | None:
     """A scan may have lost the `v.`. Then the sides are known only if just two lines each give a role."""
     roles = [at for at, text in enumerate(firsts) if is_role(text) and text[-1] != ":"]
-    return roles[0] if len(roles) == 2 and firsts[roles[0]][:5] != firsts[roles[1]][:5] else None
+    return roles[0] if len(roles) == 2 and _are_opposed(*(firsts[at] for at in roles)) else None
+
+
+def _are_opposed(one: str, other: str) -> bool:
+    """`1st Respondent` and `2nd Respondents` are on one side."""
+    roles = [{role.lower() for role in _ROLE_WORD.findall(text)} for text in (one, other)]
+    return roles[0] != roles[1]
 
 
 def _left(row: Row) -> str:
@@ -118,16 +128,20 @@ def _left(row: Row) -> str:
     text = row.cells[0]
     if len(row.cells) > 1 and text == "AND" and row.columns[1] < RIGHT_HALF:  # the label of the name beside it
         text = "AND:"
+    if len(row.cells) == 3 and _VERSUS.fullmatch(row.cells[1]):
+        return f"{row.cells[0]} v. {row.cells[2]}"
     if len(row.cells) > 1 and _NAME_LABEL.fullmatch(text):
         text = f"{text} {row.cells[1]}"
     docket = dockets.LABELLED.search(text) if text[0] in "vV" and ("No" in text or "NO" in text) else None
     return text[: docket.start()].rstrip() if docket and docket.start() else text
 
 
-def _joins_sides(text: str, above: Sequence[Row]) -> bool:
-    """Where there is no `v.`, an `and` under a party's role divides the sides."""
-    is_and = text[:4] == "AND:" or (len(text) < 12 and _AND.fullmatch(text))
-    return bool(is_and) and any(row.has_role for row in above)
+def _joins_sides(text: str, rows: Sequence[Row], at: int) -> bool:
+    """Where there is no `v.`, an `and` under a party's role divides the sides, unless the next has that role too."""
+    if text[:4] != "AND:" and not (len(text) < 12 and _AND.fullmatch(text)):
+        return False
+    above = [row.text for row in rows[max(0, at - 3) : at] if row.has_role or _LEADS_TO_ROLE.search(row.text)]
+    return bool(above) and _are_opposed(above[-1], next((row.text for row in rows[at:] if row.has_role), ""))
 
 
 def _left_column(rows: Sequence[Row], firsts: Sequence[str], at: int, court: range) -> list[str | None]:
@@ -138,7 +152,7 @@ def _left_column(rows: Sequence[Row], firsts: Sequence[str], at: int, court: ran
     divide = min([max(RIGHT_HALF, versus + _LEAST_DIVIDE // 2), *starts])
     texts: list[str | None] = []
     for index, (row, text) in enumerate(zip(rows, firsts, strict=True)):
-        if not row.cells:
+        if not row.cells or _NEUTRAL_CITATION.match(f" {text}"):
             texts.append(None if len(row.line.text.replace(" ", "")) > 3 else "")
         elif row.columns[0] >= divide and not is_role(text):
             texts.append("")
@@ -287,7 +301,7 @@ def _written_name(rows: Sequence[Row], firsts: Sequence[str], court: range, limi
         if in_re:
             stop, side = _side_below(texts, rows, at, text[in_re.end() :])
             party = names.tidy(re.sub(", an? .*", "", _REMARK.sub("", _FROM_ROLE.sub("", " ".join(side)))))
-            if party and len(party) < _LONGEST_NAME and not cases.is_prose(party):
+            if party and len(party) < _LONGEST_NAME and not cases.is_prose(party) and not _OF_A_PROCEEDING.match(party):
                 return Sides(f"{in_re[0].rstrip(': ')} {party}", (), at, stop)
         elif versus:
             halves = text[: versus.start()].strip(), text[versus.end() :]

@@ -12,7 +12,7 @@ class Naming(NamedTuple):
     stated: tuple[re.Pattern[str], ...] = ()
     """Forms that beat a title line, best first, each with a group `title`: `This Act may be cited as …`."""
     kinds: re.Pattern[str] | None = None
-    """The nouns that make a line a title: `Agreement`, `Lease`."""
+    """The nouns that speak for a line as the title: `Agreement`, `Lease`."""
     fallbacks: tuple[re.Pattern[str], ...] = ()
     """Forms for a document with no title line: `This Supply Agreement is made …`."""
     party_lists: re.Pattern[str] | None = None
@@ -21,5 +21,7 @@ class Naming(NamedTuple):
     """A line that names a party, in the group `party`: `From: Ann Lane`."""
     publisher: re.Pattern[str] | None = None
     """Failing those, the words around a name that may be the `we` of the text: `At Acme, we …`."""
+    dated: re.Pattern[str] | None = None
+    """The words that lead up to the document's own date: `is made as of`."""
     needs_title: bool = False
     """Parties are looked for only under a title."""

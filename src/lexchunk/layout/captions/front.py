@@ -1,0 +1,49 @@
+"""How far the front matter reaches: the cover, caption or letterhead that the scorer finds above the body."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import chain, islice
+
+from lexchunk.layout.captions.openings import opening_of
+from lexchunk.layout.captions.rows import Row
+from lexchunk.layout.draft import Draft
+from lexchunk.layout.lines import Line, Sheet
+from lexchunk.text import prose
+
+_MOST_LINES = 170
+_MOST_SHEETS = 3
+_PROSE_LINE = 80
+_MOST_PROSE = 12
+"""Front matter may go on under a notice, but not under more lines of prose than this."""
+_MOST_SHORT_LINES = 25
+
+
+def likelihood(draft: Draft, line: Line) -> float:
+    """That the line is front matter."""
+    odds = draft.odds.of(line)
+    return odds.front + odds.title
+
+
+def front_rows(draft: Draft, sheets: Sequence[Sheet]) -> list[Row]:
+    """Down to where front matter most outweighs prose, and on through the short lines under that."""
+    rows: list[Row] = []
+    balance = best = 0.0
+    stop = 0
+    for line in islice(chain.from_iterable(sheet.lines for sheet in sheets[:_MOST_SHEETS]), _MOST_LINES):
+        row, chance = Row(line), likelihood(draft, line)
+        balance += chance - (1 - chance) * row.is_prose * max(1, len(row.text) / _PROSE_LINE)
+        if balance < best - _MOST_PROSE or len(rows) > stop + _MOST_SHORT_LINES + _MOST_PROSE:
+            break
+        if len(rows) > 1 and chance < 0.9 and _opens_opinion(draft, row, rows[-1]):
+            break
+        rows.append(row)
+        if chance > 0.5 and (balance >= best or row.has_role or not row.is_prose and balance > best - _MOST_PROSE / 2):
+            best, stop = balance, len(rows)
+    short = rows[stop : stop + _MOST_SHORT_LINES]
+    return rows[: stop + next((at for at, row in enumerate(short) if row.is_prose), len(short))]
+
+
+def _opens_opinion(draft: Draft, row: Row, above: Row) -> bool:
+    opening = opening_of(row.text, draft.courts)
+    return bool(opening and not opening.is_bare and len(row.cells) == 1 and not prose.ends_in_names(above.text))
