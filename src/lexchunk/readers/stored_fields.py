@@ -16,7 +16,7 @@ from lexchunk.readers.markup.colours import blacked_out
 from lexchunk.readers.markup.elements import Element, name_of, wrap
 from lexchunk.readers.word.fields import STORED
 
-# Where these have no stored result, LibreOffice works out the right one.
+# LibreOffice is left these fields, which give the same text on any day.
 _LIVE = "(?i:FORM|SYMBOL|EQ|HYPERLINK|INCLUDEPICTURE|SHAPE|EMBED|XE|TC)"
 _RTF_CODE = re.compile(rb"\\fldinst(?:[\s{}]|\\[a-z]++-?\d*+)*+(?=[A-Za-z=])(?!%s)" % _LIVE.encode())
 _COCOA_HIGHLIGHT = re.compile(rb"\\cb(?=\d)")
@@ -82,13 +82,11 @@ def store_odt(root: Element) -> None:
     """Makes fields plain text, and takes out what is hidden, which LibreOffice would export as if it showed."""
     for element in list(root.iter(_TEXT + "*")):
         name, get = name_of(element), element.get
+        is_conditional = name == "hidden-text" or get(_TEXT + "display") == "condition"
         if name == "hidden-paragraph" and _is_hidden(element):
-            _drop(next(element.iterancestors(_TEXT + "p", _TEXT + "h"), element))
-        elif name == "section" and get(_TEXT + "display") == "condition":
-            if _is_hidden(element):
-                _drop(element)
-        elif get(_TEXT + "display") == "none" or (name == "hidden-text" and _is_hidden(element)):
-            _drop(element)
+            next(element.iterancestors(_TEXT + "p", _TEXT + "h"), element).tag = "dropped"
+        elif get(_TEXT + "display") == "none" or (is_conditional and _is_hidden(element)):
+            element.tag = "dropped"
         elif _ODT_FIELD.fullmatch(name):
             target = get(_TEXT + "ref-name") if name == "bookmark-ref" else None
             element.attrib.clear()
@@ -110,16 +108,11 @@ def _box_shaded_sections(root: Element) -> None:
         if (name := section.get(_TEXT + "style-name")) in shaded:
             section.tag = _TABLE + "table-cell"
             section.set(_TABLE + "style-name", name)
-            wrap([wrap([section], _TABLE + "table-row")], _TABLE + "table").insert(
-                0, root.makeelement(_TABLE + "table-column")
-            )
+            table = wrap([wrap([section], _TABLE + "table-row")], _TABLE + "table")
+            table.insert(0, root.makeelement(_TABLE + "table-column"))
 
 
 def _is_hidden(element: Element) -> bool:
     """A file stores what its conditions came to. Where it doesn't, only a plain `1` or `true` is known to hold."""
     condition = element.get(_TEXT + "condition", "").rpartition(":")[2].strip().lower()
     return bool(element.get(_TEXT + "is-hidden", "true" if condition in ("1", "true") else "") == "true")
-
-
-def _drop(element: Element) -> None:
-    element.tag = "dropped"

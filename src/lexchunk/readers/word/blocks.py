@@ -22,7 +22,7 @@ class Span:
     """The bookmark that the words refer to."""
 
 
-class Label(NamedTuple):
+class ListLabel(NamedTuple):
     """What a list prints before a paragraph."""
 
     text: str
@@ -34,7 +34,7 @@ class Label(NamedTuple):
 @dataclass(slots=True)
 class Paragraph:
     spans: list[Span]
-    label: Label | None = None
+    label: ListLabel | None = None
     style: str = ""
     """The style's name, in lower case."""
     outline_level: int = 0
@@ -59,13 +59,13 @@ class Cell:
     is_shaded: bool = False
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     cells: list[Cell]
     is_header: bool
 
 
 class Table(NamedTuple):
-    rows: list[Row]
+    rows: list[TableRow]
     styles_first_row: bool
     """The table's style sets its first row apart."""
 

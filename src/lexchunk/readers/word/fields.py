@@ -9,7 +9,7 @@ from itertools import pairwise
 from lexchunk.readers.markup.numerals import whole_number
 from lexchunk.readers.word.elements import OFF, VAL, Element, child, children, value
 from lexchunk.readers.word.equations import eq_field_text
-from lexchunk.readers.word.numbering import BUILT_IN, Counter, List, Lists
+from lexchunk.readers.word.numbering import BUILT_IN, List, ListCounter, Lists
 from lexchunk.text.symbols import is_symbol_font, symbol_text
 
 STORED = "STORED"
@@ -52,7 +52,7 @@ class Field:
 
 
 def computed_result(
-    done: Field, lists: Lists, counter: Counter, place: tuple[List, int] | None, outline_level: int
+    done: Field, lists: Lists, counter: ListCounter, place: tuple[List, int] | None, outline_level: int
 ) -> str:
     """What a field with no stored result shows. `place` and `outline_level` are those of its paragraph."""
     name, rest = done.words()

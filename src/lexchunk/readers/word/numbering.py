@@ -110,7 +110,7 @@ class Lists:
         return (found, depth) if depth in found.levels else None
 
 
-class Counter:
+class ListCounter:
     """Counts the items of every list through one story: the body, the text boxes or the notes."""
 
     def __init__(self) -> None:

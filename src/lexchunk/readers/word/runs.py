@@ -12,7 +12,7 @@ from lexchunk.readers.word.elements import MATH, OFF, RELATED, WRAPPERS, Element
 from lexchunk.readers.word.equations import equation_text
 from lexchunk.readers.word.fields import Field, computed_result, symbol
 from lexchunk.readers.word.notes import Notes
-from lexchunk.readers.word.numbering import Counter, List, Lists
+from lexchunk.readers.word.numbering import List, ListCounter, Lists
 from lexchunk.readers.word.styles import RunFormat, RunFormats
 from lexchunk.text.symbols import symbol_text
 
@@ -28,8 +28,8 @@ _LONGEST_SPAN = 5000
 
 
 @dataclass(slots=True)
-class Line:
-    """A paragraph that is being read."""
+class OpenParagraph:
+    """A paragraph that is being read, and what has been found in it so far."""
 
     formats: RunFormats
     place: tuple[List, int] | None
@@ -43,7 +43,7 @@ class Line:
 class Runs:
     """Reads the paragraphs of one story in order, since a field may run on from one to the next."""
 
-    def __init__(self, lists: Lists, notes: Notes, counter: Counter) -> None:
+    def __init__(self, lists: Lists, notes: Notes, counter: ListCounter) -> None:
         self.open_fields: list[Field] = []
         self.bookmarks: list[str] = []
         """Those that no paragraph has taken yet."""
@@ -52,7 +52,7 @@ class Runs:
         self._marked_next: tuple[str, str] | None = None
         """A note whose mark is the next text."""
 
-    def read(self, parent: Element, line: Line) -> None:
+    def read(self, parent: Element, line: OpenParagraph) -> None:
         for element in parent:
             tag = element.tag
             if tag == _RUN:
@@ -60,7 +60,7 @@ class Runs:
             elif tag != _PARAGRAPH_PROPERTIES:
                 self._read_other(element, tag, line)
 
-    def _read_other(self, element: Element, tag: str, line: Line) -> None:
+    def _read_other(self, element: Element, tag: str, line: OpenParagraph) -> None:
         if tag == W + "bookmarkStart":
             self.bookmarks.append(element.get(W + "name", ""))
         elif tag == W + "hyperlink":
@@ -81,7 +81,7 @@ class Runs:
                     text.text = blacked_out(text.text or "") * (format.font.is_covered and not format.is_hidden)
             self._add_computed(equation_text(element), line.formats.plain._replace(in_capitals=False), line)
 
-    def _read_run(self, run: Element, format: RunFormat, line: Line) -> None:
+    def _read_run(self, run: Element, format: RunFormat, line: OpenParagraph) -> None:
         for element in run:
             tag = element.tag
             if tag == _TEXT:
@@ -94,7 +94,7 @@ class Runs:
             else:
                 self._read_special(element, tag, format, line)
 
-    def _read_special(self, element: Element, tag: str, format: RunFormat, line: Line) -> None:
+    def _read_special(self, element: Element, tag: str, format: RunFormat, line: OpenParagraph) -> None:
         if tag == W + "fldChar":
             self._step_field(element, format, line)
         elif tag == W + "instrText" and self.open_fields:
@@ -121,7 +121,7 @@ class Runs:
         elif tag in WRAPPERS:
             self._read_run(chosen(element), format, line)
 
-    def _add(self, text: str, format: RunFormat, line: Line, kind: SpanKind | None = None) -> None:
+    def _add(self, text: str, format: RunFormat, line: OpenParagraph, kind: SpanKind | None = None) -> None:
         if self._marked_next and text.strip():
             note, self._marked_next = self._marked_next, None
             self._cite(*note, text.strip(), format, line)
@@ -152,16 +152,16 @@ class Runs:
                 return
         spans.append(Span(text, font, kind, link))
 
-    def _add_computed(self, text: str, format: RunFormat, line: Line) -> None:
+    def _add_computed(self, text: str, format: RunFormat, line: OpenParagraph) -> None:
         """A 7 and then a built half are `7 1/2`."""
         follows_digit = line.spans and line.spans[-1].text[-1:].isdigit()
         self._add(f" {text}" if follows_digit and text[:1].isdigit() else text, format, line)
 
-    def _cite(self, kind: str, note_id: str, mark: str | None, format: RunFormat, line: Line) -> None:
+    def _cite(self, kind: str, note_id: str, mark: str | None, format: RunFormat, line: OpenParagraph) -> None:
         if label := self._notes.cite(kind, note_id, mark, is_shown=not format.is_hidden):
             self._add(label, format._replace(in_capitals=False), line, "marker")
 
-    def _step_field(self, element: Element, format: RunFormat, line: Line) -> None:
+    def _step_field(self, element: Element, format: RunFormat, line: OpenParagraph) -> None:
         step = element.get(W + "fldCharType")
         if step == "begin":
             self.open_fields.append(Field(child(element, "ffData")))
@@ -173,7 +173,7 @@ class Runs:
     def _begin_result(self) -> None:
         self.open_fields[-1].begin_result(self.open_fields[-2] if len(self.open_fields) > 1 else None)
 
-    def _end_field(self, format: RunFormat, line: Line) -> None:
+    def _end_field(self, format: RunFormat, line: OpenParagraph) -> None:
         if self.open_fields and not (done := self.open_fields.pop()).has_result:
             shown = computed_result(done, self._lists, self._counter, line.place, line.outline_level)
             self._add_computed(shown, format, line)

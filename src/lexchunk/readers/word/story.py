@@ -9,7 +9,7 @@ from lexchunk.model.source import SourceDocument
 from lexchunk.readers.markup.colours import WHITE
 from lexchunk.readers.markup.fonts import Setting
 from lexchunk.readers.markup.numerals import whole_number
-from lexchunk.readers.word.blocks import Block, Cell, Label, Paragraph, Row, Span, Table
+from lexchunk.readers.word.blocks import Block, Cell, ListLabel, Paragraph, Span, Table, TableRow
 from lexchunk.readers.word.elements import (
     KEY,
     MATH,
@@ -23,9 +23,9 @@ from lexchunk.readers.word.elements import (
     properties_of,
 )
 from lexchunk.readers.word.notes import Notes
-from lexchunk.readers.word.numbering import Counter, List, Lists
+from lexchunk.readers.word.numbering import List, ListCounter, Lists
 from lexchunk.readers.word.palette import Backdrop
-from lexchunk.readers.word.runs import Line, Runs
+from lexchunk.readers.word.runs import OpenParagraph, Runs
 from lexchunk.readers.word.styles import RunFormat, RunFormats, Styles, setting_of
 
 _PARAGRAPHS = (W + "p", MATH + "oMathPara")
@@ -57,7 +57,7 @@ class Story:
 
     def __init__(self, styles: Styles, lists: Lists, notes: Notes, embed: Callable[[Element], SourceDocument]) -> None:
         self._styles, self._lists, self._notes, self._embed = styles, lists, notes, embed
-        self._counter = Counter()
+        self._counter = ListCounter()
         self._runs = Runs(lists, notes, self._counter)
         self._formats: dict[tuple[str | None, Backdrop], _Format] = {}
         self._boxes: Story | None = None
@@ -153,7 +153,7 @@ class Story:
         # Word gives no number to an empty paragraph that only ends a section.
         if place and (format.ends_section or format.is_deleted) and not any(map(_has_text, elements)):
             place = None
-        line = Line(format.runs, place, format.outline_level)
+        line = OpenParagraph(format.runs, place, format.outline_level)
         label = self._label(*place, format.label) if place else None
         for paragraph in elements:
             runs.read(paragraph, line)
@@ -168,12 +168,12 @@ class Story:
             label = label if label and label.level and format.joint != " " else None
         return Paragraph(line.spans, label, format.style, format.outline_level, format.setting, anchors), line.boxes
 
-    def _label(self, numbered: List, depth: int, format: RunFormat | None) -> Label | None:
+    def _label(self, numbered: List, depth: int, format: RunFormat | None) -> ListLabel | None:
         text = self._counter.next_label(numbered, depth)
         if not text or format is None:
             return None
         level = depth + 1 if numbered.levels[depth].counts else None
-        return Label(text.upper() if format.in_capitals else text, level, format.font)
+        return ListLabel(text.upper() if format.in_capitals else text, level, format.font)
 
     def _table(self, table: Element, backdrop: Backdrop) -> Table:
         settings = child(table, "tblPr")
@@ -189,10 +189,10 @@ class Story:
             in_row = [cell for cell in content_of(row) if cell.tag == W + "tc"]
             for column, cell in enumerate(in_row):
                 styled: Properties = {}
-                for name in _regions(look, index, len(elements), column, len(in_row)) if len(regions) else ():
+                for name in _regions(look, index, len(elements), column, len(in_row)) if regions else ():
                     styled |= regions.get(name, {})
                 cells.append(self._cell(cell, styled, under))
-            rows.append(Row(cells, is_on(properties, "tblHeader")))
+            rows.append(TableRow(cells, is_on(properties, "tblHeader")))
         return Table(rows, "firstRow" in regions and "firstRow" in look)
 
     def _cell(self, cell: Element, styled: Properties, under: int | None) -> Cell:

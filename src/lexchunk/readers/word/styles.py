@@ -50,7 +50,7 @@ class RunFormat(NamedTuple):
     symbol_font: str | None
 
 
-class Style(NamedTuple):
+class NamedStyle(NamedTuple):
     """A style, with all that it inherits."""
 
     name: str
@@ -70,10 +70,10 @@ class Styles:
         )
         self.palette = palette
         self.run_defaults = properties_of(child(child(defaults, "rPrDefault"), "rPr"))
-        self._resolved: dict[str | None, Style] = {None: Style("", {}, {}, {})}
+        self._resolved: dict[str | None, NamedStyle] = {None: NamedStyle("", {}, {}, {})}
         self.run_formats = cache(lambda style_id, backdrop: RunFormats(self, style_id, backdrop))
 
-    def named(self, style_id: str | None, chain: int = 0) -> Style:
+    def named(self, style_id: str | None, chain: int = 0) -> NamedStyle:
         if style_id not in self._resolved:
             element: Element = self._elements.get(style_id)
             name = (value(element, "name") or style_id or "").lower()
@@ -88,7 +88,7 @@ class Styles:
                 region = "wholeTable" if part is element else part.get(W + "type", "")
                 for holder in ("rPr", "tblPr", "tcPr"):
                     regions[region] = regions.get(region, {}) | properties_of(child(part, holder))
-            self._resolved[style_id] = Style(
+            self._resolved[style_id] = NamedStyle(
                 name,
                 base.paragraph | outline | properties_of(child(element, "pPr")),
                 base.run | properties_of(child(element, "rPr")),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from lexchunk.readers.word.blocks import Block, Cell, Label, Paragraph, Row, Table
+from lexchunk.readers.word.blocks import Block, Cell, ListLabel, Paragraph, Table, TableRow
 
 # `4.2`, `(b)`, `[12]`, `IV.`, `Item 1A.`
 _TYPED_LABEL = re.compile(
@@ -51,7 +51,7 @@ def header_rows(table: Table) -> int:
     return int(table.styles_first_row or is_shaded)
 
 
-def divide_row(row: Row) -> tuple[list[Cell], list[Block]]:
+def divide_row(row: TableRow) -> tuple[list[Cell], list[Block]]:
     """The cells that fit on the row's line, and what follows from the first long passage or inner table on."""
     line: list[Cell] = []
     room = _LONGEST_ROW
@@ -67,7 +67,7 @@ def divide_row(row: Row) -> tuple[list[Cell], list[Block]]:
     return line, []
 
 
-def _filled(row: Row) -> list[Cell]:
+def _filled(row: TableRow) -> list[Cell]:
     return [cell for cell in row.cells if cell.blocks]
 
 
@@ -86,7 +86,7 @@ def _unwrapped(cells: list[Cell]) -> list[Block] | None:
     if number.label and not number.spans:
         label = number.label
     elif not number.label and (number.text == "•" or _TYPED_LABEL.fullmatch(number.text)):
-        label = Label(number.text, None if number.text == "•" else 0, number.spans[0].font)
+        label = ListLabel(number.text, None if number.text == "•" else 0, number.spans[0].font)
     else:
         return None
     return [number, *cells[1].blocks] if first.label else [replace(first, label=label), *cells[1].blocks[1:]]

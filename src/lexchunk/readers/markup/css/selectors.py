@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import operator
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from itertools import islice
 from typing import Any
@@ -27,27 +27,17 @@ _COMPARISONS: dict[str, Callable[[str, str], bool]] = {
     "$=": str.endswith,
     "*=": operator.contains,
 }
+_INTERACTIONS = ("hover", "active", "focus", "focus-within", "focus-visible", "visited", "target")
 _STATES: dict[str, Callable[[Element], bool]] = {
     **dict.fromkeys(("root", "scope"), lambda element: element.getparent() is None),
     **dict.fromkeys(("link", "any-link"), lambda element: "href" in element.attrib),
-    **dict.fromkeys(
-        ("hover", "active", "focus", "focus-within", "focus-visible", "visited", "target"), lambda _: False
-    ),
+    **dict.fromkeys(_INTERACTIONS, lambda _: False),
     "checked": lambda element: "checked" in element.attrib or "selected" in element.attrib,
     "disabled": lambda element: "disabled" in element.attrib,
     "empty": lambda element: not len(element) and not element.text,
 }
 _PLACES = ("nth-child", "nth-last-child", "nth-of-type", "nth-last-of-type")
-# For each combinator: the step from an element on its right to one on its left, and the way back.
-_STEPS: dict[str, tuple[Callable[[Element], Element | None], Callable[[Element], Iterator[Element]]]] = {
-    " ": (lambda each: each.getparent(), lambda each: each.iterdescendants("*")),
-    ">": (lambda each: each.getparent(), lambda each: each.iterchildren("*")),
-    "~": (lambda each: next(each.itersiblings("*", preceding=True), None), lambda each: each.itersiblings("*")),
-    "+": (
-        lambda each: next(each.itersiblings("*", preceding=True), None),
-        lambda each: islice(each.itersiblings("*"), 1),
-    ),
-}
+_ENDS = {"first": ["nth"], "last": ["nth-last"], "only": ["nth", "nth-last"]}
 _REPEATED = (" ", "~")
 
 
@@ -91,27 +81,19 @@ class Selectors:
                 holders = self._index[f"[{name}={wanted.lower()}" if sign == "=" else f"[{name}"]
                 texts = ((each, each.get(name, each.get(selector.name, ""))) for each in holders)
                 return {each for each, text in texts if _COMPARISONS[sign](fold(text), fold(wanted))}
-            case (
-                parser.MatchesAnySelector(selector_list=choices)
-                | parser.SpecificityAdjustmentSelector(selector_list=choices)
-            ):
-                return set().union(*(self.matching(each.parsed_tree) for each in choices))
+            case parser.MatchesAnySelector() | parser.SpecificityAdjustmentSelector():
+                return set().union(*(self.matching(each.parsed_tree) for each in selector.selector_list))
             case parser.RelationalSelector(selector_list=choices):
                 return set().union(*(self._having(each.combinator, each.selector.parsed_tree) for each in choices))
             case parser.PseudoClassSelector(name=name) if name in _STATES:
                 return set(filter(_STATES[name], self._all))
-            case parser.PseudoClassSelector(name=name) if name.startswith(("first-", "last-", "only-")):
+            case parser.PseudoClassSelector(name=name):
                 end, _, kind = name.partition("-")
-                names = {"first": [f"nth-{kind}"], "last": [f"nth-last-{kind}"]}.get(end) or [
-                    f"nth-{kind}",
-                    f"nth-last-{kind}",
-                ]
-                return set.intersection(*(self._at(each, 0, 1) for each in names))
+                return set.intersection(*(self._at(f"{each}-{kind}", 0, 1) for each in _ENDS.get(end, [name])))
             case parser.FunctionalPseudoClassSelector(name="lang", arguments=[given]):
-                marked = {
-                    each for each in self._index["[lang"] if _COMPARISONS["|="](each.get("lang", ""), given.serialize())
-                }
-                return marked | _following(marked, " ", self._all - self._index["[lang"])
+                language, declared = given.serialize(), self._index["[lang"]
+                marked = {each for each in declared if _COMPARISONS["|="](each.get("lang", ""), language)}
+                return marked | _following(marked, " ", self._all - declared)
             case parser.FunctionalPseudoClassSelector(name=name, arguments=given) if step := parse_nth(given):
                 return self._at(name, *step)
         raise SelectorError(selector)
@@ -136,9 +118,7 @@ class Selectors:
         if name not in _PLACES:
             raise SelectorError(name)
         places = self._places(is_from_end="last" in name, is_by_type="type" in name)
-        wanted = (
-            [place for place in places if (place - first) % step == 0 <= (place - first) * step] if step else [first]
-        )
+        wanted = [at for at in places if (at - first) % step == 0 <= (at - first) * step] if step else [first]
         return set().union(*(places.get(place, ()) for place in wanted))
 
 
@@ -153,11 +133,22 @@ def _places(root: Element, *, is_from_end: bool, is_by_type: bool) -> dict[int, 
     return places
 
 
+def _step(element: Element, combinator: str) -> Element | None:
+    """From an element on the combinator's right to the nearest that may be on its left."""
+    return element.getparent() if combinator in " >" else next(element.itersiblings("*", preceding=True), None)
+
+
+def _reach(left: Element, combinator: str) -> Iterable[Element]:
+    if combinator in "+~":
+        return islice(left.itersiblings("*"), 1 if combinator == "+" else None)
+    return left.iterchildren("*") if combinator == ">" else left.iterdescendants("*")  # type: ignore[no-any-return]
+
+
 def _preceding(combinator: str, rights: Iterable[Element]) -> Elements:
     """The elements that may stand on the left of one of these."""
-    step, found = _STEPS[combinator][0], set()
+    found = set()
     for element in rights:
-        while (element := step(element)) is not None and element not in found:
+        while (element := _step(element, combinator)) is not None and element not in found:
             found.add(element)
             if combinator not in _REPEATED:
                 break
@@ -166,20 +157,19 @@ def _preceding(combinator: str, rights: Iterable[Element]) -> Elements:
 
 def _following(lefts: Elements, combinator: str, rights: Elements) -> Elements:
     """The `rights` that stand so to one of the `lefts`. The search starts from the side that has less to look at."""
-    step, reach = _STEPS[combinator]
     most = 4 * len(rights)
     if len(lefts) < most:
-        reached = list(islice((each for left in lefts for each in reach(left)), most))
+        reached = list(islice((each for left in lefts for each in _reach(left, combinator)), most))
         if len(reached) < most:
             return rights.intersection(reached)
     if combinator not in _REPEATED:
-        return {element for element in rights if step(element) in lefts}
+        return {element for element in rights if _step(element, combinator) in lefts}
     follows: dict[Element | None, bool] = {None: False}
     for element in rights:
         path = []
         while element not in follows:
             path.append(element)
-            if (element := step(element)) in lefts:
+            if (element := _step(element, combinator)) in lefts:
                 break
         follows |= dict.fromkeys(path, bool(path) and (element in lefts or follows[element]))
     return {element for element in rights if follows[element]}
