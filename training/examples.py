@@ -12,7 +12,7 @@ import numpy as np
 
 from lexchunk import Config
 from lexchunk.layout import odds, run_in
-from lexchunk.layout.passes import BEFORE_SCORING
+from lexchunk.layout.pages.passes import BEFORE_SCORING, MARGIN_PASSES
 from lexchunk.layout.scorer.features import WORD_GROUPS, Features
 from lexchunk.layout.scorer.nesting import Headings
 from lexchunk.layout.scorer.network import Array, Neighbours
@@ -28,7 +28,7 @@ from training.invented import Invented
 from training.labels import UNKNOWN, Piece, Record, declared_pieces, key_of, printed_pieces, read_document, roles_of
 
 _EXCERPTS = 10
-_PAST_LABELS = 60
+_PAST_LABELS = 4
 
 
 class Lesson(NamedTuple):
@@ -78,9 +78,9 @@ def _pieces(paragraphs: Sequence[Paragraph]) -> list[Piece]:
 
 def _table(document: SourceDocument) -> LineTable | None:
     draft, _ = start_draft(normalize(document), Config())
-    for step in BEFORE_SCORING:
+    for step in (*MARGIN_PASSES, *BEFORE_SCORING):
         step(draft)
-    return LineTable(draft) if draft.passages else None
+    return LineTable(draft) if any(sheet.lines for sheet in draft.sheets) else None
 
 
 def _roles(table: LineTable, pieces: Sequence[Piece]) -> list[tuple[int, int]]:
@@ -94,7 +94,7 @@ def _roles(table: LineTable, pieces: Sequence[Piece]) -> list[tuple[int, int]]:
 def _passed_over(table: LineTable, roles: Sequence[tuple[int, int]]) -> Iterator[int]:
     """Labellers often left out the titles that run in at the deeper levels. Such a count has them nearly throughout."""
     counts: dict[str, list[tuple[int, bool]]] = defaultdict(list)
-    for row, (label, (_, start), found) in enumerate(zip(table.labels, table.label_spans, table.run_ins, strict=True)):
+    for row, (label, _, start, found) in enumerate(table.openings):
         if label and roles[row][0] in (odds.BODY, odds.RUN_IN) and not table.place[table.firsts[row]]:
             words = table.heads[row][start : found.stop]
             is_phrase = 0 < found.sign < run_in.CAPITALS and words.count(" ") < 9 and not prose.has_verb(words)
@@ -108,9 +108,9 @@ def _passed_over(table: LineTable, roles: Sequence[tuple[int, int]]) -> Iterator
 
 def _examples(table: LineTable, pieces: Sequence[Piece]) -> tuple[Example, Example | None]:
     roles, levels = np.array(_roles(table, pieces)).T
-    last = table.passage[table.firsts[(roles != UNKNOWN).nonzero()[0][-1:]]].sum() + _PAST_LABELS
-    if last < len(table.draft.passages):  # the unlabelled rest would only slow training down
-        del table.draft.passages[last:]
+    last = table.page[table.firsts[(roles != UNKNOWN).nonzero()[0][-1:]]].sum() + _PAST_LABELS
+    if last < len(table.draft.sheets):  # the unlabelled rest would only slow training down
+        del table.draft.sheets[last:]
         table = LineTable(table.draft)
         roles, levels = np.array(_roles(table, pieces)).T
     features = Features(table)

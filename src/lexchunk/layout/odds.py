@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from collections.abc import Sequence
+import sys
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple
 
-from numpy.typing import NDArray
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from lexchunk.layout.lines import Line
+from lexchunk.layout.labels import Label
+from lexchunk.layout.lines import Line, Sheet
+from lexchunk.layout.run_in import RunIn
+
+_START = attrgetter("start")
 
 
 class Odds(NamedTuple):
@@ -37,11 +44,36 @@ POSSIBLE = 0.25
 """A line that is this likely to start with a title ends the sections that it would end if it did."""
 
 
+_EMPTY = np.zeros(0, np.int64)
+
+
 class LineOdds(NamedTuple):
-    starts: Sequence[int] = ()
-    """Where each stretch of lines that was scored starts."""
-    rows: Sequence[Any] | NDArray[Any] = ()
+    """Each field has a row for each stretch of lines that was scored."""
+
+    starts: NDArray[Any] = _EMPTY
+    chances: NDArray[Any] = _EMPTY
+    """A column for each role."""
+    roles: NDArray[Any] = _EMPTY
+    """The role that it is taken to have."""
+    titled: NDArray[Any] = _EMPTY
+    """The probability that it starts with a title."""
+    runs_in: NDArray[Any] = _EMPTY
+    openings: Sequence[tuple[Label | None, int, int, RunIn]] = ()
+    """Its label, where that starts, where the words after it do, and how a title would run in."""
+
+    def rows_at(self, offsets: ArrayLike) -> NDArray[Any]:
+        return np.asarray(self.starts.searchsorted(offsets, "right") - 1)
 
     def of(self, line: Line) -> Odds:
-        index = bisect_right(self.starts, line.start)
-        return Odds._make(self.rows[index - 1].tolist()) if index else Odds()
+        row = int(self.rows_at(line.start))
+        return Odds._make(self.chances[row].tolist()) if row >= 0 else Odds()
+
+    def lines_of(self, role: int, sheets: Sequence[Sheet]) -> Iterator[tuple[int, int, list[Line]]]:
+        """For each stretch of that role: its row, the index of its sheet, and its lines that are still there."""
+        rows = (self.roles == role).nonzero()[0]
+        starts, ends = self.starts[rows], np.append(self.starts, sys.maxsize)[rows + 1]
+        indexes = np.searchsorted([sheet.start for sheet in sheets], starts, "right") - 1
+        for row, index, start, end in zip(*(column.tolist() for column in (rows, indexes, starts, ends)), strict=True):
+            lines = sheets[index].lines
+            if own := lines[bisect_left(lines, start, key=_START) : bisect_left(lines, end, key=_START)]:
+                yield row, index, own

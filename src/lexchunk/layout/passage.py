@@ -12,12 +12,7 @@ from lexchunk.layout.run_in import RunIn
 from lexchunk.text import prose
 
 _LOWER_CASE_WORDS = re.compile(r"(?: [a-z]+\b.{0,40}?){4}")
-_LONGEST_HEAD = 400
-
-
-def head_of(lines: Sequence[Line]) -> str:
-    """The start of those lines, with single spaces for their line ends."""
-    return (lines[0].text if len(lines) == 1 else " ".join([line.text for line in lines]))[:_LONGEST_HEAD]
+HEAD_LINES, LONGEST_HEAD = 4, 400
 
 
 def offset_in(lines: Sequence[Line], position: int) -> int:
@@ -55,15 +50,11 @@ class Opening(NamedTuple):
 
 
 class Passage:
-    __slots__ = ("clause", "is_parent", "kind", "lines", "opening", "role", "titled")
+    __slots__ = ("kind", "lines", "opening", "role", "titled")
 
     def __init__(self, lines: list[Line], kind: str = "text") -> None:
         self.lines = lines
         self.kind = kind
-        self.clause: tuple[int, ...] = ()
-        """The number it starts with, if that continues the document's count."""
-        self.is_parent = False
-        """It is no more than a number and a title, and its first clause comes next."""
         self.role = "body"
         self.titled = 0.0
         """The probability that it starts with a title."""
@@ -80,7 +71,9 @@ class Passage:
 
     @property
     def head(self) -> str:
-        return head_of(self.lines[:4])
+        """Its start, with single spaces for its line ends."""
+        lines = self.lines
+        return (lines[0].text if len(lines) == 1 else " ".join([line.text for line in lines[:HEAD_LINES]]))[:LONGEST_HEAD]
 
     def cut_off(self, offset: int) -> Passage | None:
         """Take away what starts at that offset, as a passage of its own. None if no word of this one starts there."""

@@ -6,6 +6,8 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 
+from lexchunk.layout import odds
+from lexchunk.layout.notes.scored import take_scored_notes
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.lines import Sheet
 from lexchunk.layout.note import Note
@@ -17,6 +19,8 @@ from lexchunk.model.rows import Page
 from lexchunk.model.stages import Cut
 
 _SHORTEST_COLUMN = 8
+_CONCEIVABLE = 0.02
+"""A line that is less likely than this to be a note opens none."""
 
 
 def take_declared_notes(draft: Draft) -> list[Cut]:
@@ -28,8 +32,8 @@ def take_declared_notes(draft: Draft) -> list[Cut]:
 def take_notes(draft: Draft) -> list[Cut]:
     """Markup that declares no notes may still have some at its end, as ordinary paragraphs."""
     declared = draft.declared
-    if declared.has_notes:
-        return take_declared_notes(draft)
+    if declared.has_notes or declared.marks["message"] or not len(draft.odds.starts):
+        return []
     endnotes, cuts = take_endnotes(draft.sheets, draft.text, declared.marks["marker"], bool(draft.source.ocr_pages))
     if endnotes:
         draft.pages = _citing_endnotes(draft.pages, draft.sheets, endnotes)
@@ -45,12 +49,14 @@ def take_notes(draft: Draft) -> list[Cut]:
         sheets = [sheet for sheet in sheets if sheet.number in draft.source.ocr_pages]  # OCR misses most raised markers
     footnotes, more = _take_by_column(sheets, draft)
     draft.notes = sorted(raised + footnotes + endnotes, key=lambda note: note.pages[0][0].start)
-    return cuts + more
+    return cuts + more + take_scored_notes(draft)
 
 
 def _take_by_column(sheets: Sequence[Sheet], draft: Draft) -> tuple[list[Note], list[Cut]]:
     """Each long column of a printed page has its notes, as a page does."""
     rows = {mark.start for mark in draft.declared.marks["row"]}
+    if sheets and sheets[0].number:
+        rows.update(draft.odds.starts[draft.odds.chances[:, odds.NOTE] < _CONCEIVABLE].tolist())
     if not draft.source.has_boxes:
         return take_footnotes(sheets, draft.text, draft.style, rows)
     parts = [_long_columns(sheet) for sheet in sheets]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
+from lexchunk.layout import odds
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.lines import Line
 from lexchunk.layout.note import Note
@@ -14,14 +15,15 @@ from lexchunk.model.stages import Cut
 from lexchunk.text import prose
 
 
-def take_scored_notes(draft: Draft, stretches: Sequence[tuple[int, list[Line]]]) -> list[Cut]:
-    """Each stretch of lines comes with its number. One with no label goes on with a note that broke off above it."""
+def take_scored_notes(draft: Draft) -> list[Cut]:
+    """A stretch with no label goes on with a note that broke off above it."""
     notes, cuts, last = list(draft.notes), [], -2
     starts, pages = [note.pages[0][0].start for note in notes], [sheet.start for sheet in draft.sheets]
-    for number, lines in stretches:
+    for number, page, lines in list(draft.odds.lines_of(odds.NOTE, draft.sheets)):
+        draft.sheets[page].lines = [line for line in draft.sheets[page].lines if not lines[0].start <= line.start < lines[-1].end]
         first, at = lines[0], bisect_left(starts, lines[0].start)
         above = notes[at - 1].pages[-1][-1] if at and notes[at - 1].pages[-1][-1].start < first.start else None
-        label, page = read_label(first.text), bisect_right(pages, first.start) - 1
+        label = read_label(first.text)
         is_near = above is not None and above.start >= pages[max(0, page - 1)]
         is_open = above is not None and is_near and not prose.ends_closed(above.text)
         if label and (rest := first.text[label.length :]) and not (is_open and continues_citation(rest)):

@@ -140,8 +140,8 @@ def _weigh(body: Body, entry: Entry, label: Label, rest: str) -> None:
     entry.strength = _USUAL + (title.sureness * (_FOR_RUN_IN if title.runs_in else _FOR_HEADING) if title else 0)
     if index in body.headings:
         entry.strength = _DECLARED
-    elif marks or passage.clause:
-        entry.strength += 2 if marks else 1
+    elif marks:
+        entry.strength += 2
     else:
         is_open = above[-1].isalpha() and not entry.is_heading and not prose.ends_list_item(above)
         is_item = tier == ITEM and prose.last_word(above) in prose.DANGLING_WORDS  # a lead-in may end in `to` or `of`

@@ -17,20 +17,6 @@ from lexchunk.layout.outline.search import best_reading
 from lexchunk.model.source import Mark
 from lexchunk.model.stages import Block, Cut, Place
 
-_HASHES = re.compile(r"#{1,6}(?= +[^#\s])")
-_LONGEST_HASHED = 400
-
-
-def take_markdown_marks(draft: Draft) -> list[Cut]:
-    """A record's text is often Markdown, though nothing says so. Its `#` lines are taken for declared headings."""
-    cuts = []
-    hashed = [passage for passage in draft.passages if passage.lines[0].text[0] == "#"] if "#" in draft.text else []
-    for passage in hashed if not draft.declared.has_blocks and not draft.source.looks else ():
-        if (hashes := _HASHES.match(passage.lines[0].text)) and passage.end - passage.start < _LONGEST_HASHED:
-            cuts.append(passage.lines[0].drop_prefix(hashes.end(), "heading"))
-            draft.declared.marks["heading"].append(Mark("heading", passage.start, passage.end, level=hashes.end()))
-    return cuts
-
 
 def take_outline(draft: Draft) -> list[Cut]:
     body = Body(draft)

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from lexchunk.layout.lines import Line, Sheet
 from lexchunk.layout.pages import forms
-from lexchunk.layout.pages.outside import is_on_rim
 from lexchunk.text.roman import ROMANS
 
 _NUMBER = re.compile(r"(?<![\w#:.])(?<!\w-)(?<!#\ )[1-9]\d{0,4}(?![\w:]|[.,]\d|-\w)")
@@ -94,7 +93,7 @@ def _readings(sheet: Sheet, lines: Sequence[Line]) -> Iterator[_Reading]:
     above = sum(line.start < sheet.lines[0].start for line in lines) if sheet.lines else 0
     for position, line in enumerate(sorted(lines, key=lambda line: line.start)):
         depth, text = above - 1 - position if position < above else position - above, line.text
-        on_rim = line.look.box is not None and is_on_rim(line.look.box)
+        on_rim = line.look.box is not None and forms.is_on_rim(line.look.box)
         if number := forms.page_number(text):
             label = number[0]
             yield _Reading(

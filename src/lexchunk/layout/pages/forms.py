@@ -6,6 +6,9 @@ import re
 from difflib import SequenceMatcher
 from functools import lru_cache
 
+from lexchunk.model.rows import Box
+
+_RIM, _MARGIN = 0.055, 0.125
 _DASH = r"[-–—−‐~\uf02d]"
 _PAGE = r"(?P<label> \d{1,5} | [ivxl]{1,6} | [A-Z]{1,2}-\d{1,3} | (?:A|JA|SA|Appx)\d{1,4} | \d{1,3}a )"
 PAGE_NUMBER = re.compile(
@@ -68,6 +71,15 @@ _PAGE_IN_HEAD = re.compile(r"\b(?:Page|PAGE|page|Pg\.?)[: ] *[-–]? ?(\d{1,5})\
 _NUMBER_AT_START = re.compile(rf"(?:{_DASH} ?)?(\d{{1,5}})(?: ?{_DASH})?(?:\s\s| [-–|] )")
 _NUMBER_AT_END = re.compile(rf"(?:\s\s|\| )(?:{_DASH} ?)?(\d{{1,5}})(?: ?{_DASH})?$")
 _NUMBER_ENDINGS = frozenset("0123456789-–—−‐~")
+
+
+def is_on_rim(box: Box) -> bool:
+    """Writers leave the ends of the page blank, so that is where stamps are put."""
+    return box.bottom < _RIM or box.top > 1 - _RIM
+
+
+def is_in_margin(box: Box) -> bool:
+    return box.top < _MARGIN or box.bottom > 1 - _MARGIN
 
 
 def is_wrapped_stamp(first: str, second: str) -> bool:

@@ -12,7 +12,6 @@ from lexchunk.layout.conventions.furniture import Furniture
 from lexchunk.layout.lines import LONG_LINE, Line, Sheet, is_rule
 from lexchunk.layout.pages import forms
 from lexchunk.layout.pages.cited import label_sheets
-from lexchunk.layout.pages.outside import is_in_margin
 from lexchunk.model.stages import Cut
 from lexchunk.text import prose
 from lexchunk.text.dictionary import english
@@ -216,7 +215,7 @@ class _Peeler:
         everywhere = len(pages) >= 3 and 2 * len(pages) >= len(self._sheets)
         if forms.is_prose(line.text) or len(line.text) > LONG_LINE or forms.ends_sentence(line.text):
             return _running(edge) if everywhere and self._stands_apart(index, line, edge) else None
-        if line.look.box and len(pages) < _SURELY_RUNNING and not is_in_margin(line.look.box):
+        if line.look.box and len(pages) < _SURELY_RUNNING and not forms.is_in_margin(line.look.box):
             return None
         near = any(other in pages for other in range(index - _NEAR, index + _NEAR + 1) if other != index)
         starts_caption = self._sheets[index].label == "1" and cases.is_court(line.text)  # each separate opinion has one

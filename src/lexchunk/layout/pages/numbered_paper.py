@@ -10,7 +10,6 @@ from operator import attrgetter
 from lexchunk.layout.lines import Line, Sheet
 from lexchunk.layout.pages import forms
 from lexchunk.layout.pages.margins import number_of
-from lexchunk.layout.pages.outside import is_in_margin
 from lexchunk.model.stages import MarginLine
 from lexchunk.text import prose
 
@@ -39,7 +38,7 @@ def _round_small_pages(sheets: Sequence[Sheet], numbers: Sequence[Sequence[int |
     shared = Counter(sheet.number for sheet in sheets)
     for index, (sheet, own) in enumerate(zip(sheets, numbers, strict=True)):
         for line, number in zip(sheet.lines, own, strict=True) if shared[sheet.number] > 1 else ():
-            if number is None and (box := line.look.box) and (is_in_margin(box) or forms.page_number(line.text)):
+            if number is None and (box := line.look.box) and (forms.is_in_margin(box) or forms.page_number(line.text)):
                 yield index, line
 
 

@@ -16,7 +16,11 @@ from lexchunk.layout.pages.furniture import strip_furniture
 from lexchunk.layout.pages.legends import exhibit_numbers, redaction_legends
 from lexchunk.layout.pages.line_numbers import margin_marks, may_have_line_numbers
 from lexchunk.layout.pages.numbered_paper import outside_numbered_lines
-from lexchunk.layout.pages.outside import outside_body
+from lexchunk.layout import odds
+from lexchunk.layout.frames import take_frames
+from lexchunk.layout.notes.passes import take_declared_notes
+from lexchunk.layout.paragraphs.passes import divide_lines, find_style, take_markdown_marks
+from lexchunk.layout.scorer.passes import score_lines
 from lexchunk.layout.pages.own_headers import headers_in_lines, own_headers
 from lexchunk.layout.pages.pagination import paginate
 from lexchunk.layout.pages.run_together import take_shared_closings, take_shared_openings, take_stray_repeats
@@ -90,8 +94,7 @@ def take_furniture(draft: Draft) -> list[Cut]:
         return []
     numbers, content = draft.margin_lines, _declared_content(draft)
     outside = outside_numbered_lines(sheets, numbers) if numbers else []
-    if draft.source.has_boxes:
-        outside += outside_body(sheets, numbers)
+    outside += [(index, line) for _, index, lines in draft.odds.lines_of(odds.FURNITURE, sheets) for line in lines]
 
     def is_body(line: Line) -> bool:
         return line in content or bool(numbers and margins.number_of(line, numbers))
@@ -120,14 +123,18 @@ def _declared_content(draft: Draft) -> set[Line]:
     }
 
 
-def take_pages_in_lines(draft: Draft) -> list[Cut]:
-    """Star pages, and running headers inside a line. With those known, the table of pages is complete."""
-    draft.headers = own_headers(draft.sheets, draft.text)
+def take_star_pages(draft: Draft) -> list[Cut]:
     stars = {} if draft.declared.pages else dict(star_pages(draft.text))
-    cuts = blank_out(
-        draft.sheets, [*stars, *parallel_star_pages(draft.text), *headers_in_lines(draft.text, draft.headers)]
-    )
-    draft.pages = _page_table(draft.sheets, draft.declared.pages or [stars[cut] for cut in cuts if cut in stars])
+    cuts = blank_out(draft.sheets, [*stars, *parallel_star_pages(draft.text)])
+    draft.pages = tuple(draft.declared.pages or [stars[cut] for cut in cuts if cut in stars])
+    return cuts
+
+
+def take_headers_in_lines(draft: Draft) -> list[Cut]:
+    """With those known, the table of pages is complete."""
+    draft.headers = own_headers(draft.sheets, draft.text)
+    cuts = blank_out(draft.sheets, list(headers_in_lines(draft.text, draft.headers)))
+    draft.pages = _page_table(draft.sheets, draft.pages)
     if draft.source.translated_pages:
         draft.pages = _with_translation(draft.pages, draft.source.translated_pages, draft.text.count("\f"))
     return cuts
@@ -138,16 +145,20 @@ def take_rules(draft: Draft) -> list[Cut]:
 
 
 MARGIN_PASSES: tuple[Pass, ...] = (find_looks, take_declared_removals, take_overprints, take_line_numbers)
-FURNITURE_PASSES: tuple[Pass, ...] = (
+BEFORE_SCORING: tuple[Pass, ...] = (
     take_unwanted_lines,
     take_exhibit_numbers,
     take_page_breaks,
     take_stamps,
     take_redaction_legends,
-    take_furniture,
-    take_pages_in_lines,
+    take_star_pages,
+    take_frames,
+    take_declared_notes,
+    find_style,
+    take_markdown_marks,
+    divide_lines,
 )
-PAGE_PASSES = (*MARGIN_PASSES, *FURNITURE_PASSES)
+FURNITURE_PASSES = (*BEFORE_SCORING, score_lines, take_furniture, take_headers_in_lines)
 
 
 def _lines_anywhere(sheets: Sequence[Sheet], patterns: Sequence[str]) -> Iterator[Cut]:

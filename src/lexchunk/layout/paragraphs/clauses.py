@@ -55,7 +55,7 @@ class _Number:
 
 
 def follow_clauses(passages: Sequence[Passage]) -> list[Passage]:
-    """The one-line passages, divided where a clause starts inside one, and each with its `clause` if it has one."""
+    """The one-line passages, divided where a clause starts inside one."""
     starts: dict[int, list[_Number]] = {}
     count = _Count()
     for number, following in pairwise([*_numbers(passages), None]):
@@ -162,7 +162,4 @@ class _Count:
 
 def _divide(line: Line, numbers: Sequence[_Number]) -> list[Passage]:
     edges = sorted({0, *(number.start for number in numbers)})
-    pieces = [Passage([line.piece(start, end)]) for start, end in pairwise([*edges, len(line.text)])]
-    for piece, number in zip(pieces[-len(numbers) :], numbers, strict=True):
-        piece.clause, piece.is_parent = number.parts, number.is_parent
-    return pieces
+    return [Passage([line.piece(start, end)]) for start, end in pairwise([*edges, len(line.text)])]

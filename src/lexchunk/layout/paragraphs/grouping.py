@@ -20,7 +20,6 @@ from lexchunk.layout.paragraphs.breaks import (
     may_be_item,
     type_of,
 )
-from lexchunk.layout.paragraphs.clauses import follow_clauses
 from lexchunk.layout.paragraphs.single_lines import ROW_ENDINGS, divide, is_row
 from lexchunk.layout.passage import Passage
 from lexchunk.layout.style import Style
@@ -28,7 +27,7 @@ from lexchunk.text import prose
 
 _LABEL = re.compile(
     rf"""{prose.LIST_LABEL.pattern} | (?-x:{prose.PARAGRAPH_NUMBER.pattern})
-    | (?: (?!U\.\ S\.) (?:[IVX]{{1,5}}|[A-Z]|\d{{1,2}}) \. (?:\s|$) | [a-z]$ | \#{{1,6}}\x20
+    | (?: (?!U\.\ S\.) (?:[IVX]{{1,5}}|[A-Z]|\d{{1,2}}) \. (?:\s|$) | [a-z]$
           | (?:ARTICLE|SECTION|Section|§) \ ?[\dIVX] )""",
     re.VERBOSE,
 )
@@ -43,7 +42,7 @@ _DEEPEST_HANG = 20
 def find_passages(pages: Iterable[Sequence[Line]], style: Style, rows: Container[int] = ()) -> list[Passage]:
     """`rows` holds the starts of the lines that the reader knows to be rows of a table."""
     if not style.wrapped:
-        return follow_clauses([passage for page in pages for line in page for passage in divide(line)])
+        return [Passage([line], "row" if is_row(line.text) else "text") for page in pages for line in page]
     grouper = _Grouper(style, rows)
     for page in pages:
         if page:
@@ -213,7 +212,7 @@ class _Grouper:
 
     def _labels_a_passage(self, text: str, lines: Sequence[Line]) -> bool:
         """A label at the margin may also be the end of a wrapped citation, unless it heads a title or a series."""
-        if text[0] in prose.BULLETS or text[0] == "#" or prose.PARAGRAPH_NUMBER.match(text):
+        if text[0] in prose.BULLETS or prose.PARAGRAPH_NUMBER.match(text):
             return True
         if text[0].isupper() and len(text) < FULL * self._width and (len(text) < 6 or prose.is_title(text)):
             return True
@@ -295,7 +294,7 @@ def _interrupts_sentence(
     lines: Sequence[Line], line: Line, below: Line | None, label: re.Match[str] | None, apart: bool
 ) -> bool:
     first = line.text[0]
-    if label and (prose.ends_list_item(lines[-1].text) or first in prose.BULLETS or first == "#"):
+    if label and (prose.ends_list_item(lines[-1].text) or first in prose.BULLETS):
         return True
     return (label is not None or not first.islower()) and (apart or _leaves_open_line(lines, line, below, label))
 

@@ -1,17 +1,31 @@
-"""The passes that group lines into passages."""
+"""The passes that divide and group lines into passages."""
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import groupby, pairwise
 
+import numpy as np
+
+from lexchunk.layout import odds
 from lexchunk.layout.declared import Declared
 from lexchunk.layout.draft import Draft
-from lexchunk.layout.lines import Line
+from lexchunk.layout.labels import read_opening
+from lexchunk.layout.lines import LONG_LINE, Line
+from lexchunk.layout.paragraphs.clauses import follow_clauses
 from lexchunk.layout.paragraphs.grouping import find_passages
 from lexchunk.layout.paragraphs.siblings import divide_at_siblings
-from lexchunk.layout.passage import Passage
+from lexchunk.layout.paragraphs.single_lines import divide
+from lexchunk.layout.passage import Opening, Passage
+from lexchunk.layout.run_in import NONE
 from lexchunk.layout.style import Style, measure_style
+from lexchunk.model.source import Mark
+from lexchunk.model.stages import Cut
+
+_HASHES = re.compile(r"#{1,6}(?= +[^#\s])")
+_LONGEST_HASHED = 400
 
 
 def find_style(draft: Draft) -> None:
@@ -19,9 +33,66 @@ def find_style(draft: Draft) -> None:
         draft.style = measure_style(draft.sheets, draft.source.looks)
 
 
-def group_passages(draft: Draft) -> None:
+def take_markdown_marks(draft: Draft) -> list[Cut]:
+    """A record's text is often Markdown, though nothing says so. Its `#` lines are taken for declared headings."""
+    cuts = []
+    is_plain = "# " in draft.text and not draft.declared.has_blocks and not draft.source.looks
+    for line in [line for sheet in draft.sheets for line in sheet.lines if line.text[0] == "#"] if is_plain else ():
+        if (hashes := _HASHES.match(line.text)) and len(line.text) < _LONGEST_HASHED:
+            cuts.append(line.drop_prefix(hashes.end(), "heading"))
+            draft.declared.marks["heading"].append(Mark("heading", line.start, line.end, level=hashes.end()))
+    return cuts
+
+
+def divide_lines(draft: Draft) -> None:
+    """Where a converter ran paragraphs into one line, each becomes a line of its own."""
+    if draft.style.wrapped or draft.declared.has_blocks:
+        return
+    passages = follow_clauses([passage for sheet in draft.sheets for line in sheet.lines for passage in divide(line)])
+    lines = [passage.lines[0] for passage in divide_at_siblings(passages, draft.text, not draft.courts.decides)]
+    edges = np.searchsorted([line.start for line in lines], [sheet.start for sheet in draft.sheets]).tolist()
+    for sheet, (first, stop) in zip(draft.sheets, pairwise([*edges, len(lines)]), strict=True):
+        sheet.lines = lines[first:stop]
+
+
+def group_passages(draft: Draft) -> list[Cut]:
+    """Takes out the contents. A heading is one passage, whole, and no passage holds lines of two roles."""
     passages = passages_of([sheet.lines for sheet in draft.sheets], draft.declared, draft.style)
-    draft.passages = divide_at_siblings(passages, draft.text, has_divisions=not draft.courts.decides)
+    if draft.style.wrapped or draft.declared.has_blocks:
+        passages = divide_at_siblings(passages, draft.text, has_divisions=not draft.courts.decides)
+    if not passages:
+        return []
+    scores, lines = draft.odds, [line for passage in passages for line in passage.lines]
+    sizes = np.array([len(passage.lines) for passage in passages])
+    owners, starts = np.arange(len(passages)).repeat(sizes), np.array([line.start for line in lines])
+    rows = scores.rows_at(starts)
+    is_first, roles = np.diff(rows, prepend=-1) > 0, scores.roles[rows]
+    is_first &= starts == scores.starts[rows]
+    roles[(roles > odds.CONTENTS) | (roles == odds.RUN_IN) & ~is_first] = odds.BODY
+    goes_on = (roles == odds.CONTINUED) | (roles == odds.HEADING) & ~is_first
+    kinds = np.where(goes_on, odds.HEADING, np.where(roles == odds.RUN_IN, odds.BODY, roles))
+    is_own = np.diff(owners, prepend=-1) > 0
+    opens = (is_own | (roles == odds.HEADING) | (roles == odds.RUN_IN)) & ~goes_on | (np.diff(kinds, prepend=-1) != 0)
+    firsts = opens.nonzero()[0]
+    own, is_whole = rows[firsts], is_own[firsts] & (np.diff(firsts, append=len(lines)) == sizes[owners[firsts]])
+    facts = (roles[firsts], owners[firsts], is_whole, np.where(is_first[firsts], own, -1), scores.titled[own], scores.runs_in[own])
+    cuts = []
+    draft.passages = []
+    for (first, stop), role, owner, is_kept, row, titled, runs_in in zip(
+        pairwise([*firsts.tolist(), len(lines)]), *(fact.tolist() for fact in facts), strict=True
+    ):
+        if role == odds.CONTENTS:
+            cuts += [line.cut("contents") for line in lines[first:stop]]
+            continue
+        passage = passages[owner] if is_kept else Passage(lines[first:stop], passages[owner].kind)
+        draft.passages.append(passage)
+        label, *span, found = scores.openings[row] if row >= 0 else (*read_opening(passage.head), None)
+        if row >= 0 or role not in (odds.HEADING, odds.CONTINUED):
+            passage.role, passage.titled = odds.ROLES[role], titled * (row >= 0)
+            passage.kind = "text" if role == odds.HEADING else passage.kind
+        if label or passage.titled >= odds.POSSIBLE:
+            passage.opening = Opening(row, label, *span, found if found and found.end < len(passage.head) else NONE, runs_in)
+    return cuts
 
 
 def passages_of(pages: Sequence[Sequence[Line]], declared: Declared, style: Style) -> list[Passage]:

@@ -10,7 +10,7 @@ import numpy as np
 from lexchunk.layout.labels import DOTTED, ITEM, Label, Value, read_opening
 from lexchunk.layout.scorer import wording
 from lexchunk.layout.scorer.network import ONE, Array, Neighbours, Network
-from lexchunk.layout.scorer.table import TAGS, LineTable
+from lexchunk.layout.scorer.table import TAGS, LineTable, levels_at
 from lexchunk.layout.scorer.wording import Wording
 from lexchunk.model.source import Mark
 
@@ -19,6 +19,7 @@ WORD_GROUPS = 4
 _LONGEST_TEXT = 72
 _PROSE = 150
 _NEAR = 6
+_SAME_HEIGHT = 0.012
 _LAST_NUMBER = re.compile(r"\d*(?= $)")
 _LOGARITHMS = np.round(np.log2(np.arange(1, 4097)) * 8).astype(np.float32)
 _LENGTHS = np.array([4, 12, 25, 45, 70, 110, 180, 300])
@@ -100,16 +101,17 @@ class Features:
     def __init__(self, table: LineTable) -> None:
         self.table, self.count = table, len(table.firsts)
         self.rows = np.arange(self.count)
-        self.counts = Counts(table.labels)
-        self._read_words()
+        self.labels, firsts, starts, run_ins = zip(*table.openings, strict=True)
+        self.counts = Counts(self.labels)
+        self._read_words(np.array([firsts, starts]), np.array(run_ins).T)
         self._measure()
         is_capitals = self.text.counts[wording.UPPER] > 2 * self.text.counts[wording.LOWER]
         self.is_capitals = is_capitals
         self.type_key = self._type_key() * 2 + is_capitals
         self.alike = Groups((self.type_key * 2 + self.is_centred) * 2 + self.is_short)
         self.peers = Groups((self.type_key * 2 + (table.place[table.firsts] > 0)) * 1024 + self.counts.style)
-        self.twins = Groups(np.where(self.text.key > 0, self.text.key, -1 - self.rows))
-        self.columns = np.vstack([self._words(), self._labels(), self._type(), self._spacing(), self._place()])
+        self.twins = Groups(np.where((self.text.key > 0) | (self.chars < 12), self.text.key, -1 - self.rows))
+        self.columns = np.vstack([self._words(), self._labels(), self._type(), self._spacing(), self._place(), self._edges()])
         """A row for each feature."""
 
     def inputs(self, network: Network) -> Array:
@@ -141,16 +143,15 @@ class Features:
             (peers.order, peers.low, peers.high),
             (twins.order, twins.low, np.where(twins.size > 1, twins.high, twins.low)),
             (rows, 0 * rows, 0 * rows + self.count),
+            (rows, rows + 1, self.page_rows[1]),
         ]
         orders, lows, highs = np.array(relations).clip(0, self.count).transpose(1, 0, 2)
         numbers = np.arange(len(relations))[:, None]
         order, starts = orders * len(relations) + numbers, numbers * self.count
         return Neighbours(order.ravel(), (lows + starts).T.ravel(), (highs + starts).T.ravel())
 
-    def _read_words(self) -> None:
-        table = self.table
-        spans = np.array(table.label_spans).T
-        self.sign, stop, _ = np.array(table.run_ins).T
+    def _read_words(self, spans: Array, run_ins: Array) -> None:
+        table, (self.sign, stop, _) = self.table, run_ins
         self.chars = np.add.reduceat(table.length + 1, table.firsts) - 1
         """The stretch's length; `own` is that without its label."""
         self.own, self.opens_quotation = np.maximum(self.chars - spans[1], 0), spans[0] > 0
@@ -159,8 +160,8 @@ class Features:
         self.title = Wording(
             [head[a:b] for head, a, b in zip(table.heads, spans[1].tolist(), stop.tolist(), strict=True)]
         )
-        self.tails = tails = [table.texts[last][-6:] for last in table.lasts.tolist()]
-        self.ending = wording.kinds_of([tail[-1] for tail in tails])
+        self.tails = [table.texts[last][-6:] for last in table.lasts.tolist()]
+        self.ending = table.ending[table.lasts]
 
     def _measure(self) -> None:
         """Distances across the page are in shares of the text's width."""
@@ -175,13 +176,15 @@ class Features:
             table.page.searchsorted(table.page[firsts], "right"),
         )
         self.on_page = firsts - page_low, page_high - 1 - lasts
+        page = table.page[firsts]
+        self.page_rows = page.searchsorted(page), page.searchsorted(page, "right")
         self.margin = margins[page_low + (page_high - page_low) // 8]
         self.left = look["inset"] / 450 if draft.source.looks else (table.indent[firsts] - self.margin) / width
         self.slack = (width - table.right[lasts]) / width * draft.style.wrapped
         is_centred = (self.left > 0.1) & (np.abs(self.left - self.slack) < 0.12) & draft.style.wrapped
         self.is_centred = look["centred"] > 0 if draft.source.looks else is_centred
-        self.passage_chars = np.bincount(table.passage, table.length + 1)[table.passage[firsts]]
-        self.is_short = self.passage_chars < _PROSE
+        self.block_chars = np.bincount(table.block, table.length + 1)[table.block[firsts]]
+        self.is_short = self.block_chars < _PROSE
 
     def _type_key(self) -> Array:
         look, key = self.look, np.zeros(self.count, np.int64)
@@ -197,7 +200,7 @@ class Features:
         (classes, last_class), (title_classes, last_in_title) = text.classes(), title.classes()
         counted = [
             *classes, *title_classes[:2], title_classes[3], *text.counts[wording.PERIOD :], text.word_count, text.capitalised, text.uncapitalised, text.sentences,
-            text.gaps, self.own, self.passage_chars, np.roll(self.passage_chars, -1), np.roll(self.passage_chars, 1),
+            text.gaps, self.own, self.block_chars, np.roll(self.block_chars, -1), np.roll(self.block_chars, 1),
             title.word_count, title.uncapitalised, title.counts[wording.DIGIT], title.counts[wording.QUOTE],
         ]  # fmt: skip
         parts = [
@@ -224,16 +227,16 @@ class Features:
     def _labels(self) -> Array:
         counts, table, marks = self.counts, self.table, self.table.draft.declared.marks
         starts = table.start[table.firsts]
-        self.level = _levels(marks["heading"], starts)
+        self.level = levels_at(marks["heading"], starts)
         """1 for a declared heading of no level, and one more than the level of any other."""
-        self.is_quoted = _levels(marks["quotation"], starts) > 0
+        self.is_quoted = levels_at(marks["quotation"], starts) > 0
         self.bookmark = self._bookmarks()
-        is_row = np.array([passage.kind == "row" for passage in table.draft.passages])[table.passage[table.firsts]]
+        is_row = table.is_row[table.firsts]
         flags = [
             *counts.facts[4:], counts.before >= 0, counts.after >= 0, counts.value == 1,
             (counts.tier == DOTTED + 1) & (counts.depth > 2), (counts.before == self.rows - 1) & (self.rows > 0),
             counts.after == self.rows + 1, np.roll(counts.value, -1) == 1, self.level > 0, self.level == 2,
-            self.bookmark > 0, _levels(marks["label"], starts) > 0, self.is_quoted, is_row,
+            self.bookmark > 0, levels_at(marks["label"], starts) > 0, self.is_quoted, is_row,
         ]  # fmt: skip
         return np.vstack([shares(flags), amounts([counts.value]), one_hot([(counts.tier, ITEM + 2)])])
 
@@ -293,27 +296,48 @@ class Features:
         self.prose = prose = np.append(0, (self.chars * (~self.is_short & (self.text.uncapitalised > 1))).cumsum())
         alike, twins = self.alike, self.twins
         next_alike = np.where(alike.rank + 1 < alike.high, alike.order.take(alike.rank + 1, mode="clip"), self.count)
-        is_paged = table.page[-1] > 1
+        is_paged = table.page[-1] > 0
         is_at_edge = (np.minimum(*self.on_page) < 3) & is_paged
         counted = [
             self.rows, self.count - 1 - self.rows, prose[:-1] // 32, (prose[-1] - prose[1:]) // 32,
             (prose[next_alike] - prose[1:]) // 32, (prose.take(self.rows + 4, mode="clip") - prose[1:]) // 32,
-            self.on_page[0] * is_paged, self.on_page[1] * is_paged, page - 1, twins.total(is_at_edge) - is_at_edge,
+            self.on_page[0] * is_paged, self.on_page[1] * is_paged, page, twins.total(is_at_edge) - is_at_edge,
         ]  # fmt: skip
         flags = [self.rows == 0, self.rows == self.count - 1, (self.on_page[0] == 0) & is_paged, is_at_edge]
         flags += [
-            (page == 1) & is_paged,
+            (page == 0) & is_paged,
             prose[:-1] == 0,
             prose[:-1] / max(prose[-1], 1),
             twins.total(is_at_edge) / twins.size,
         ]
         return np.vstack([amounts(counted), shares(flags)])
 
-
-def _levels(marks: Sequence[Mark], starts: Array) -> Array:
-    """For each offset, one more than the level of the mark that holds it, or 0."""
-    if not marks:
-        return 0 * starts
-    opens, closes, levels = np.array([(mark.start, mark.end, mark.level) for mark in marks]).T
-    at = opens.searchsorted(starts, "right") - 1
-    return np.asarray((levels[at] + 1) * ((at >= 0) & (starts < closes[at])))
+    def _edges(self) -> Array:
+        """What tells furniture and notes: the same words at the same height, the body's reach, rules and markers."""
+        table, twins, draft, (page_low, page_high) = self.table, self.twins, self.table.draft, self.page_rows
+        top, page, starts = table.box[1, table.firsts], table.page[table.firsts], table.start[table.firsts]
+        is_level = np.zeros(self.count, bool)
+        is_next = np.zeros(self.count, bool)
+        for step in (-1, 1):
+            other = twins.order.take(twins.rank + step, mode="clip")
+            is_twin = (twins.low[other] == twins.low) & (page[other] != page)
+            is_near = np.abs(np.minimum(*self.on_page)[other] - np.minimum(*self.on_page)) < 2
+            is_level |= is_twin & (np.abs(top[other] - top) < _SAME_HEIGHT) & (is_near | draft.source.has_boxes)
+            is_next |= is_twin & (np.abs(page[other] - page) <= 2)
+        is_prose = ~self.is_short & ~is_level & (np.abs(self.size - 1) < 0.05)
+        tops, bottoms = np.sort(np.append(top[is_prose], 0.5)), np.sort(np.append(table.box[3, table.lasts][is_prose], 0.5))
+        is_rule = (self.look["ruled"] > 0) | (self.text.word_count == 0) & (self.own > 3)
+        rules, prose = np.append(0, is_rule.cumsum()), np.append(0, is_prose.cumsum())
+        raised = np.array([mark.start for mark in draft.declared.marks["marker"] if mark.level] or [-9])
+        is_raised = np.abs(raised.take(raised.searchsorted(starts), mode="clip") - starts) < 2
+        raisings, markers = np.append(0, is_raised.cumsum()), np.array([mark.start for mark in draft.declared.references])
+        margins = np.array([(-1, 0), *((start, number or 0) for start, number in draft.margin_lines)]).T
+        number = margins[1, margins[0].searchsorted(starts, "right") - 1]
+        flags = [
+            is_level, is_next, twins.total(is_level) / (page[-1] + 1), top < tops[0] - _SAME_HEIGHT, top > bottoms[-1],
+            8 * (tops[len(tops) // 30] - top).clip(0) * (top > 0), 8 * (top - bottoms[-1 - len(tops) // 30]).clip(0),
+            rules[1:] > rules[page_low], is_raised, raisings[1:] > raisings[page_low], prose[page_high] > prose[1:],
+            markers.searchsorted(starts) > markers.searchsorted(starts[page_low]), number > 0, number / 25,
+            (number == 0) & bool(draft.margin_lines), table.gap[table.lasts] < draft.style.spacing,
+        ]  # fmt: skip
+        return shares(flags)

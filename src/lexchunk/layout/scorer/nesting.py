@@ -71,7 +71,7 @@ class Headings:
         forwards, backwards = kind_a * width + kind_b, kind_b * width + kind_a
         levels = (features.level - 1, features.bookmark, table.tag[1, table.firsts])
         in_order = np.sort(kinds * count + np.arange(count))
-        values = [label.readings[0].value if label else () for label in map(table.labels.__getitem__, rows.tolist())]
+        values = [label.readings[0].value if label else () for label in map(features.labels.__getitem__, rows.tolist())]
         flags = [
             kind_a == kind_b, features.type_key[a] == features.type_key[b], self._ends[outer] == b, outer + 1 == inner,
             (counts.style[a] == counts.style[b]) & (counts.style[a] > 0), counts.after[a] == b, counts.after[a] > b,

@@ -18,11 +18,12 @@ from lexchunk.layout import run_in
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.labels import Label, read_opening
 from lexchunk.layout.lines import LONG_LINE, Line
-from lexchunk.layout.passage import head_of, position_in
+from lexchunk.layout.passage import HEAD_LINES, LONGEST_HEAD, position_in
+from lexchunk.layout.scorer.network import Array
+from lexchunk.layout.scorer.wording import CLOSE, COLON, DIGIT, KINDS, LOWER, MARK, OPEN, OTHER, PERIOD, QUOTE, SEMICOLON, SIGN, kinds_of
 from lexchunk.layout.series import find_series
 from lexchunk.model.source import Mark
 
-Array = NDArray[Any]
 
 TAGS = ("H", "Title", "TOC", "Artifact", "Note", "L", "T", "Caption", "P")
 """How the tags of a PDF start: `TOCI`, `LBody`, `TD`."""
@@ -30,77 +31,90 @@ _SETTING = attrgetter("start", "indent", "right", "gap")
 _LOOK = ("size", "bold", "italic", "underlined", "centred", "inset", "column", "ruled", "continues", "font", "colour")
 _NO_BOX = (0, 0, 0, 0, 0)
 _SHORT = 0.7
-_MOST_IN_CAPITALS = 4
+_CLOSES = np.isin(range(KINDS), (PERIOD, COLON, SEMICOLON, QUOTE, MARK, CLOSE))
+_LABEL_STARTS = np.isin(range(KINDS), (DIGIT, OPEN, SIGN, OTHER))
 
 
 class LineTable:
     """Each array has a row for each line, but for those from `firsts` on, which have one for each stretch."""
 
     def __init__(self, draft: Draft) -> None:
-        self.draft, passages = draft, draft.passages
-        self.lines = lines = [line for passage in passages for line in passage.lines]
+        self.draft = draft
+        self.lines = lines = [line for sheet in draft.sheets for line in sheet.lines]
         self.texts = texts = [line.text for line in lines]
         settings = np.fromiter(chain.from_iterable(map(_SETTING, lines)), np.int64, 4 * len(lines))
         self.start, self.indent, self.right, self.gap = settings.reshape(-1, 4).T
         self.length = np.fromiter(map(len, texts), np.int64, len(lines))
-        self.page = np.array([sheet.start for sheet in draft.sheets]).searchsorted(self.start, "right")
-        self.sizes = np.array([len(passage.lines) for passage in passages])
-        """How many lines each passage has."""
-        self.passage = np.arange(len(passages)).repeat(self.sizes)
-        self.place = np.arange(len(lines)) - (self.sizes.cumsum() - self.sizes)[self.passage]
-        """The line's number within its passage."""
-        self.is_upper = np.fromiter(map(str.isupper, texts), bool, len(lines))
+        self.page = np.arange(len(draft.sheets)).repeat([len(sheet.lines) for sheet in draft.sheets])
+        self.initial, self.ending = kinds_of(texts), kinds_of([text[-1] for text in texts])
         self.looks, self.box, self.tag = _look_columns(lines if draft.source.looks else (), len(lines))
+        self.is_row = levels_at(draft.declared.marks["row"], self.start) > 0
 
-        self.firsts = self._opens_stretch().nonzero()[0]
+        opens_block, opens_stretch = self._breaks()
+        self.block = opens_block.cumsum() - 1
+        """Lines of one block look like one paragraph."""
+        self.place = np.arange(len(lines)) - opens_block.nonzero()[0][self.block]
+        """The line's number within its block."""
+        self.firsts = opens_stretch.nonzero()[0]
         self.lasts = np.append(self.firsts[1:], len(lines)) - 1
-        self.heads: list[str] = []
-        """A stretch's first lines, and any more of its passage that a title could take."""
-        self.labels: list[Label | None] = []
-        self.label_spans: list[tuple[int, int]] = []
-        """Where in the head the label starts, and where the words after it do."""
-        self.run_ins: list[run_in.RunIn] = []
-        self._read_heads()
+        stops = np.minimum(self.block.searchsorted(self.block[self.firsts], "right"), self.firsts + HEAD_LINES)
+        self._heads = list(zip(self.firsts.tolist(), stops.tolist(), strict=True))
+        self.heads = [" ".join(texts[first:stop])[:LONGEST_HEAD] for first, stop in self._heads]
+        """A stretch's first lines, and any more of its block that a title could take."""
+        self.openings = self._read_openings()
 
-    def _opens_stretch(self) -> Array:
-        opens = self.place == 0
-        if self.draft.declared.has_blocks or opens.all():
-            return opens
-        initials = np.array(self.texts, "U1")
-        is_lower, is_capital = np.char.islower(initials)[1:], np.char.isupper(initials)[1:]
-        place, turns = self.place[1:], self.page[1:] != self.page[:-1]
-        width = np.maximum(self.right[1:], self.draft.style.width * 0.8)
-        opens[1:] |= turns | (self.is_upper[1:] != self.is_upper[:-1]) | (self.length[:-1] >= LONG_LINE)
-        opens[1:] |= (place == 1) & ~is_lower | self.is_upper[1:] & (place < _MOST_IN_CAPITALS)
-        opens[1:] |= (self.right[:-1] < _SHORT * width) | ~is_lower & ~is_capital & (self.length[1:] < _SHORT * width)
-        opens[:-1] |= turns & (self.length[:-1] < _SHORT * width)
-        if self.draft.source.looks:
+    def _breaks(self) -> tuple[Array, Array]:
+        """Which lines open a block, and which a stretch."""
+        draft, style = self.draft, self.draft.style
+        opens = np.ones(len(self.lines), bool)
+        if draft.declared.has_blocks:
+            opens[1:] = np.diff(np.searchsorted([mark.start for mark in draft.declared.blocks], self.start, "right"))
+        if not style.wrapped:
+            return opens, opens
+        initial, ending, shift = self.initial[1:], self.ending[:-1], np.diff(self.indent)
+        is_new, is_closed = initial != LOWER, _CLOSES[ending]
+        turns, is_spaced = np.diff(self.page) > 0, self.gap[1:] > np.minimum(self.gap[:-1], style.spacing)
+        is_short = self.right[:-1] < _SHORT * np.maximum(self.right[1:], style.width * 0.8)
+        is_full = self.length >= LONG_LINE
+        opens[1:] = turns | is_short | is_full[:-1] | self.is_row[1:] | self.is_row[:-1] | (self.gap[1:] > style.spacing)
+        opens[1:] |= is_new & ((shift > 1) & is_closed | (is_closed | (shift < -1)) & _LABEL_STARTS[initial])
+        opens[1:] |= is_new & is_spaced & (np.append(self.gap[2:], 0) < self.gap[1:])
+        is_upper = np.fromiter(map(str.isupper, self.texts), bool, len(opens))
+        differs = is_upper[1:] != is_upper[:-1]
+        if draft.source.looks:
             types = np.array([self.looks[name] for name in ("size", "bold", "italic", "underlined", "colour")])
-            opens[1:] |= (types[:, 1:] != types[:, :-1]).any(axis=0)
-        return opens
+            changes = types[:, 1:] != types[:, :-1]
+            opens[1:] = opens[1:] & ~(self.looks["continues"][1:] > 0) | changes[0] | (self.looks["ruled"][1:] > 0)
+            differs |= changes.any(axis=0)
+        stretches = opens.copy()
+        stretches[1:] |= differs | is_new & (opens[:-1] | (np.abs(shift) > 1) | (self.length[1:] < _SHORT * style.width) & ~_CLOSES[self.ending[1:]])
+        stretches[1:] |= (initial == DIGIT) & is_spaced
+        stretches[:-1] |= turns & (self.length[:-1] < _SHORT * style.width)
+        return opens, stretches
 
-    def _read_heads(self) -> None:
-        marks, passages = self.draft.declared.marks, self.draft.passages
+    def _read_openings(self) -> list[tuple[Label | None, int, int, run_in.RunIn]]:
+        marks, places = self.draft.declared.marks, self.place[self.firsts].tolist()
         apart = sorted(marks["title"] + marks["emphasis"], key=lambda mark: (mark.start, mark.kind == "title"))
-        starts = [mark.start for mark in apart]
-        places = self.place[self.firsts].tolist()
-        owns = [
-            passages[index].lines[at : at + 4]
-            for index, at in zip(self.passage[self.firsts].tolist(), places, strict=True)
-        ]
-        self.heads = list(map(head_of, owns))
-        openings = list(map(read_opening, self.heads))
-        for row, (label, start) in find_series(self.draft, self.heads).items():
-            openings[row] = label, 0, start
-        for lines, head, place, (label, first, start) in zip(owns, self.heads, places, openings, strict=True):
+        starts, labels, openings = [mark.start for mark in apart], list(map(read_opening, self.heads)), []
+        for row, (named, start) in find_series(self.draft, self.heads).items():
+            labels[row] = named, 0, start
+        for (line, stop), head, place, (label, first, start) in zip(self._heads, self.heads, places, labels, strict=True):
             found = run_in.NONE
-            if apart and (at := bisect_right(starts, lines[0].start + start + 1)):
-                found = _set_apart(apart, at - 1, lines, head, start)
+            if apart and (at := bisect_right(starts, self.lines[line].start + start + 1)):
+                found = _set_apart(apart, at - 1, self.lines[line:stop], head, start)
             if not found.sign and (label or not place):
                 found = run_in.worded_run_in(head, start, label is not None)
-            self.labels.append(label)
-            self.label_spans.append((first, start))
-            self.run_ins.append(found)
+            openings.append((label, first, start, found))
+        return openings
+
+
+def levels_at(marks: Sequence[Mark], offsets: Array) -> Array:
+    """For each offset, one more than the level of the mark that holds it, or 0."""
+    if not marks:
+        return np.zeros_like(offsets)
+    _, opens, closes, _, levels = map(np.array, zip(*marks, strict=True))
+    at = opens.searchsorted(offsets, "right") - 1
+    return np.asarray((levels[at] + 1) * ((at >= 0) & (offsets < closes[at])))
 
 
 def _set_apart(marks: Sequence[Mark], at: int, lines: Sequence[Line], head: str, start: int) -> run_in.RunIn:
