@@ -29,6 +29,7 @@ from training.labels import UNKNOWN, Piece, Record, declared_pieces, key_of, pri
 
 _EXCERPTS = 10
 _PAST_LABELS = 4
+_INNERMOST = 99
 
 
 class Lesson(NamedTuple):
@@ -116,12 +117,19 @@ def _examples(table: LineTable, pieces: Sequence[Piece]) -> tuple[Example, Examp
     features = Features(table)
     slots = np.arange(features.count * WORD_GROUPS).reshape(-1, WORD_GROUPS)
     lines = _example(features.columns, features.word_numbers(), slots, roles, features.neighbours())
-    rows = np.isin(roles, (odds.HEADING, odds.RUN_IN)).nonzero()[0]
+    is_heading = np.isin(roles, (odds.HEADING, odds.RUN_IN))
+    # A line of the cover is sometimes taken for a heading. It holds nothing.
+    stands_out = (features.is_capitals | (features.look["bold"] > 0) | (features.counts.tier == 1)) & features.is_short
+    covers = (np.isin(roles, (odds.TITLE, odds.FRONT, odds.CONTENTS)) & stands_out).nonzero()[0][-1:]
+    is_heading[covers], levels[covers] = features.count % 2, _INNERMOST
+    rows = is_heading.nonzero()[0]
     if len(rows) < 2:
         return lines, None
-    others = np.append((roles != odds.CONTINUED).nonzero()[0], len(roles))
+    others = np.append(((roles != odds.CONTINUED) & (roles < odds.FURNITURE)).nonzero()[0], len(roles))
     headings = Headings(features, rows, others[others.searchsorted(rows, "right")], roles[rows] == odds.RUN_IN)
-    outer, inner = np.array(list(_open_pairs(levels[rows].tolist()))).T
+    outer, inner = np.array(list(_open_pairs(levels[rows].tolist())), int).reshape(-1, 2).T
+    if not len(outer):
+        return lines, None
     holds = (levels[rows][outer] < levels[rows][inner]).astype(int)
     holds[(levels[rows][outer] == 0) | (levels[rows][inner] == 0)] = UNKNOWN
     pairs = np.stack([outer, inner], axis=1)

@@ -6,9 +6,7 @@ from lexchunk.families.family import Family
 from lexchunk.families.papers import PAPERS
 from lexchunk.layout.captions.fields import take_fields
 from lexchunk.layout.conventions.courts import Courts
-from lexchunk.layout.notes.passes import take_declared_notes
 from lexchunk.layout.pages.passes import FURNITURE_PASSES, MARGIN_PASSES, take_rules
-from lexchunk.layout.paragraphs.passes import find_style
 from lexchunk.layout.transcripts.passes import group_turns, take_word_index
 from lexchunk.layout.transcripts.speakers import spoken_weight
 from lexchunk.model.stages import Habits
@@ -23,8 +21,6 @@ TRANSCRIPT = Family(
         *MARGIN_PASSES,
         take_word_index,
         *FURNITURE_PASSES,
-        find_style,
-        take_declared_notes,
         take_fields,
         take_rules,
         group_turns,

@@ -49,6 +49,7 @@ class Draft:
     odds: LineOdds = field(default_factory=LineOdds)
     nesting: Mapping[tuple[int, int], float] = field(default_factory=dict)
     """For two stretches that may open headings, the log of the odds that the second lies under the first."""
+    contents_ends: list[int] = field(default_factory=list)
     parts: dict[int, str | None] = field(default_factory=dict)
     """The `opinion_part` that starts at a passage, by the passage's index."""
     sections: Sequence[Section] = ()

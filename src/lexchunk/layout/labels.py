@@ -66,7 +66,7 @@ _LABEL = re.compile(
         (?P<coded> \d{{1,3}}[A-Z]? (?: (?:[-:]\d{{1,4}}[A-Za-z]?){{2}} | [-:]\d{{3,4}} | \.\d\d?\.0\d\d
                                      | \.\d{{3}}-\d{{1,4}} ) (?:\.\d\d?)? )
         \.?+ (?=\ +[A-Z][A-Za-z] | $)
-      | (?P<broken> \d\d? (?:\ \.|,) \d\d? ) \.? (?=\ +[A-Z][a-z])
+      | (?P<broken> \d\d? (?:\ \.|,|\.\ (?=\d\d?\.)) \d\d? ) \.? (?=\ +[A-Z][a-z])
       | (?P<dotted> (?:[A-Z]\.?)?\d{{1,3}} (?:\.\d{{1,3}})++ [A-Za-z]?(?![A-Za-z]) | \d\d?(?:\.\d\d?)++
                  | \d{{4,5}}\.\d{{1,3}}(?=\.(?!\S))
                  | [A-Z]\.\d\d?(?=\.?\ +[A-Z][A-Za-z]|\.?$) ) \.?+
@@ -91,6 +91,7 @@ _LABEL = re.compile(
         (?P<stop> \.?\) | (?<=\d)[º°]\.? | \.\.? | (?:(?<=\d)|(?<=\d[A-Z]))(?=\ +[A-ZÀ-Ý“"‘'(\[])
                 | (?<=[IVX])(?=\ +[-–—]\ [A-Z]) | (?<!o)(?=\ \ |\t) | $ )
     )
+    (?: \[\d{{1,3}}\] )?  # a note's marker
     (?: \s*+ [-–—:]++ \s*+ | \s++ | $ | (?<=\))(?=[A-Z("“])
       | (?<=\.)(?=\(\w{{1,4}}\)) | (?<=[\d.])(?=[A-Z][A-Za-z]{{2}}) | (?<=\d\.)(?=[A-Z][a-z&]|[AI]\ [a-z]|“)
       | (?: (?<=\d\.\d) | (?<=\d\.\d\d) ) (?=[A-Z][a-z]|["“][A-Z]|\[\*) )""",
@@ -104,9 +105,8 @@ _FRONT, _LOOK_AHEAD = 40, 8
 _NUMERALS = {number: numeral for numeral, number in ROMANS.items()}
 _LAST_NUMBER = re.compile(r"(\d{1,9})((?:\.00?)?)$")
 OPENING_MARKS = "“‘\"'`«"
-_BEFORE_LABEL = re.compile(rf"[{OPENING_MARKS}]+|(?:\[\d+\]\s+){{2,}}|\[\d+\]\s+(?=¶)|(?:\d\d?|\[\d\d?\] ?)\[(?=[\d(])")
-"""Besides quotation marks: the markers of headnotes, and the `2[` that opens what an amendment put into an act."""
-_BEFORE_LABEL_STARTS = frozenset(f"{OPENING_MARKS}[0123456789")
+_BEFORE_LABEL = re.compile(rf"[{OPENING_MARKS}]+|[•\ue000-\uf8ff] +(?=§|Art)|(?:\[\d+\]\s+){{2,}}|\[\d+\]\s+(?=¶)|(?:\d\d?|\[\d\d?\] ?)\[(?=[\d(])")
+"""Besides quotation marks: a bullet, the markers of headnotes, and the `2[` that opens what an amendment put into an act."""
 _LOOK_ALIKES = {"0": "Oo", "1": "Iil", "3": "J", "5": "Ss", "8": "B", "9": "gq", "l": "I"}
 _ORDINAL_SIGN = re.compile(r"(?<=\d)(?:\.?[º°ª]|(?<=^1)(?:er|ER|re))")
 _PARTS = re.compile(r"\d+|[A-Za-z]+")
@@ -157,7 +157,7 @@ def read_label(text: str, start: int = 0) -> tuple[Label, int] | None:
 
 def read_opening(head: str) -> tuple[Label | None, int, int]:
     """A passage's label, where that starts, and where the text after it does. A quotation mark may come first."""
-    first = before.end() if head[0] in _BEFORE_LABEL_STARTS and (before := _BEFORE_LABEL.match(head)) else 0
+    first = before.end() if not head[0].isalpha() and (before := _BEFORE_LABEL.match(head)) else 0
     found = read_label(head, first) if first < len(head) else None
     return (found[0], first, found[1]) if found else (None, 0, 0)
 
@@ -249,9 +249,11 @@ def with_look_alike(label: Label, above: Label | None) -> Label:
     """OCR and typists give `(k)`, `(1)`, `(m)`. The label may then be read as the next letter too."""
     letters = _LOOK_ALIKES.get(label.name, "")
     if above and letters and above.punctuation == label.punctuation and not (above.word or label.word):
+        style, _, value = above.readings[-1]
         for letter in letters:
-            if chr(ord(letter) - 1) == above.name and (meant := parse_label(label.printed.replace(label.name, letter))):
-                return label._replace(readings=(*label.readings, meant.readings[-1]))
+            meant = parse_label(label.printed.replace(label.name, letter))
+            if meant and (reading := meant.readings[-1]).style == style and reading.value == (value[0] + 1,):
+                return label._replace(readings=(*label.readings, reading))
     return label
 
 

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lexchunk.layout import odds
-from lexchunk.layout.notes.scored import take_scored_notes
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.lines import Sheet
 from lexchunk.layout.note import Note
@@ -15,6 +14,7 @@ from lexchunk.layout.notes.declared import take_marked_notes
 from lexchunk.layout.notes.endnotes import take_endnotes
 from lexchunk.layout.notes.footnotes import take_footnotes
 from lexchunk.layout.notes.raised import columns_of, take_raised_notes
+from lexchunk.layout.notes.scored import take_scored_notes
 from lexchunk.model.rows import Page
 from lexchunk.model.stages import Cut
 

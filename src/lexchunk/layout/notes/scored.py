@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from bisect import bisect_left
 
 from lexchunk.layout import odds
 from lexchunk.layout.draft import Draft
-from lexchunk.layout.lines import Line
 from lexchunk.layout.note import Note
 from lexchunk.layout.notes.labels import continues_citation, read_label
 from lexchunk.layout.notes.markers import SURE, last_marker

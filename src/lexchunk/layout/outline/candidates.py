@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from lexchunk.layout import odds
 from lexchunk.layout.conventions.numbering import CLOSINGS
-from lexchunk.layout.labels import CONTAINER, ITEM, SECTION, Label, read_label, with_look_alike
+from lexchunk.layout.labels import CODED, CONTAINER, ITEM, OPENING_MARKS, SCHEDULE, SECTION, Label, read_label, with_look_alike
 from lexchunk.layout.outline.body import Body
-from lexchunk.layout.outline.entries import Entry
+from lexchunk.layout.outline.entries import Entry, Title
 from lexchunk.layout.outline.quotations import introduces_quotation
-from lexchunk.layout.outline.titles import inner_run_in, run_in_title, whole_title
+from lexchunk.layout.outline.titles import as_title, inner_run_in, run_in_title, whole_title
 from lexchunk.layout.passage import Opening, offset_in
 from lexchunk.text import prose
 
@@ -27,6 +28,9 @@ _ENDING = 2.5
 _CITATION_GOES_ON = re.compile(r"[A-Z]\. ?[A-Z\d]|(?:Rep|Ct|Ed|Stat|Supp|App)\.|[,;.)]")
 _PROSE_ABOVE_PAGE_NUMBER = re.compile(r"\S+ +(?:[^\s|]+ ){15,}+ +\d{1,3}$")
 """A converter left the page's number at the end of a clause's line, where it looks like a cell."""
+_INSTRUMENT = re.compile(r"T(?:his|HIS) +([A-Z][^(,]{2,70}?),? +(?:\(|is |dated )")
+"""`This Amendment No. 1 is made…`"""
+_LONGEST_COVER, _LONGEST_LEGEND = 30, 400
 _MOST_CHAINED = 4
 _LONGEST_CROSS_HEADING = 80
 
@@ -64,10 +68,17 @@ def _endings(body: Body) -> Iterator[Entry]:
     reliefs = (
         [at for at, text in enumerate(body.first_lines) if numbering.relief.match(text)] if numbering.relief else []
     )
+    after_contents = {bisect_left(body.starts, end) for end in body.contents_ends}
     for index, (passage, text) in enumerate(zip(body.passages, body.first_lines, strict=True)):
         role, start = passage.role, body.starts[index]
         if index in body.parts:
             yield Entry(index, start, ends="all", strength=2 * _DECLARED)
+        elif index in after_contents:
+            yield Entry(index, start, ends="part", strength=_ENDING)
+        elif text[0] == "T" and numbering.opening and numbering.opening.match(passage.head) and _is_bound_in(body, index):
+            yield (entry := Entry(index, start, ends="all", strength=_DECLARED))
+            if name := _INSTRUMENT.match(passage.head):
+                entry.set_title(Title(words := as_title(name[1]), words, start, True, 0.9))
         elif role != above and role in ("title", "front", "closing"):
             yield Entry(index, start, ends="schedule", strength=_ENDING)
         elif text[0] in initials and above != "heading":
@@ -78,13 +89,23 @@ def _endings(body: Body) -> Iterator[Entry]:
         above = role
 
 
+def _is_bound_in(body: Body, index: int) -> bool:
+    """An instrument opens here, after the numbered provisions of another, and is not the form that an exhibit shows."""
+    for passage in body.passages[max(0, index - _LONGEST_COVER) : index][::-1]:
+        if passage.opening and (label := passage.opening.label) and label.readings[0].tier == SCHEDULE:
+            return False
+        if passage.role in ("body", "run_in") and passage.end - passage.start > _LONGEST_LEGEND:
+            break
+    return any(passage.opening and passage.opening.label and passage.titled > 0.5 for passage in body.passages[:index])
+
+
 def _entries(body: Body, index: int, opening: Opening) -> Iterator[Entry]:
     passage, (stretch, label, first, start, found, runs_in) = body.passages[index], opening
     if passage.kind == "line" or (passage.kind == "row" and not _PROSE_ABOVE_PAGE_NUMBER.match(passage.head)):
         return
     head, sureness = passage.head, passage.titled
     entry = Entry(index, body.starts[index], indent=body.indent(passage.lines[0]))
-    entry.opens_quotation = first > 0 and head[0] != "[" and not head[0].isdigit()
+    entry.opens_quotation = first > 0 and head[0] in OPENING_MARKS
     entry.in_quotation = index in body.quoted and sureness < 0.9
     if sureness >= odds.POSSIBLE and not entry.opens_quotation:
         entry.stretch = stretch
@@ -109,7 +130,8 @@ def _may_be_label(body: Body, index: int, label: Label, following: str, entry: E
         return True
     is_answer = label.name == "A" and (body.last_lines[index - 1][-1] == "?" or body.first_lines[index - 1][:2] == "Q.")
     reads_on = (label.word or label.is_bare) and (following.islower() or following == ",")
-    needs_title = label.readings[0].tier <= CONTAINER or (label.readings[0].tier == SECTION and not label.word and label.name[0].isdigit())  # fmt: skip
+    is_coded = label.readings[0].style == CODED and not label.name.replace(".", "", 1).isdecimal()  # or a date
+    needs_title = label.readings[0].tier <= CONTAINER or is_coded
     return entry.has_title or not (is_answer or reads_on or (needs_title and not entry.title))
 
 

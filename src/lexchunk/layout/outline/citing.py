@@ -219,11 +219,8 @@ def _within_heading(citation: Citation, heading: str) -> Citation:
 
 
 def _own_heading(node: Node, other: Node) -> str | None:
-    """The nearest heading above the node, if it is short enough to cite and is not above the other too.
-
-    `Agreement` after an amendment's recitals is not the amendment's name.
-    """
-    heading = node.parent
+    """The nearest heading above the node, or its instrument's name, if that is short and not above the other too."""
+    heading = next((above for above in ancestors(node) if above.entry.ends), node.parent)
     title = heading.title if heading and heading not in ancestors(other) else None
     is_fit = title is not None and len(title.printed) <= _LONGEST_SCOPE
     return _CUT_SHORT.sub("", title.printed.rstrip(".:")) if title and is_fit else None

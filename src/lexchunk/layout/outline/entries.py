@@ -40,7 +40,7 @@ class Entry:
     indent: float = 0
     list_level: int = 0
     ends: str = ""
-    """For an entry that opens nothing, what may end there: `all`, or all within a `schedule`."""
+    """What may end there: `all`, or all within a `schedule` or a `part`."""
 
     # What stands round it.
     is_chained: bool = False

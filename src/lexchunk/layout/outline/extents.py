@@ -29,7 +29,7 @@ def find_holders(body: Body, nodes: Sequence[Node]) -> list[Node | None]:
             top = _close(top, _holder(body, top, index, upcoming), reached)
         while at < len(nodes) and (node := nodes[at]).entry.passage == index:
             top = _close(top, node.parent, reached)
-            if not node.entry.ends:
+            if node.title or not node.entry.ends:
                 top, reached = node, max(reached, node.entry.start + 1)  # a further label in this passage may close it
             at += 1
         holders.append(holder := top)
@@ -61,16 +61,20 @@ def _holder(body: Body, top: Node, index: int, upcoming: Node | None) -> Node | 
 
 def _has_ended(body: Body, node: Node, index: int) -> bool:
     entry = node.entry
-    if not node.label or node.is_continued or entry.division_end or node.tier <= CONTAINER:
+    if not node.label or entry.division_end or node.tier <= CONTAINER:
+        return False
+    opening = body.passages[index].opening
+    if opening and opening.label and not entry.is_heading and index not in body.quoted:
+        left_out = [value for style, _, value in opening.label.readings if style == node.style]
+        if left_out and (node.value in left_out or not node.is_continued):
+            return True  # a label like its own, for which the count had no place
+    if node.is_continued:
         return False
     if node.tier == ITEM and not node.following:
         if _SOURCE_CREDIT.match(body.first_lines[index]) and not body.cites_paragraphs:
             return True
         if node.previous and not entry.has_title and body.is_definition(index):
             return not prose.ends_lead_in(body.last_lines[index - 1])
-    opening = body.passages[index].opening
-    if opening and opening.label and any(reading.style == node.style for reading in opening.label.readings):
-        return not entry.is_heading and index not in body.quoted  # a label like its own, which the count left out
     if entry.is_heading or not body.starts_afresh(index):
         return False
     if node.following:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 
 from lexchunk.layout.draft import Draft
@@ -14,7 +13,6 @@ from lexchunk.layout.outline.divisions import find_divisions
 from lexchunk.layout.outline.entries import Node
 from lexchunk.layout.outline.extents import find_holders
 from lexchunk.layout.outline.search import best_reading
-from lexchunk.model.source import Mark
 from lexchunk.model.stages import Block, Cut, Place
 
 
@@ -25,7 +23,7 @@ def take_outline(draft: Draft) -> list[Cut]:
         entries = [entry for entry in entries if entry.passage in body.headings]
     nodes = best_reading(entries, draft.nesting)
     holders = find_holders(body, nodes)
-    nodes = [node for node in nodes if not node.entry.ends]
+    nodes = [node for node in nodes if node.title or not node.entry.ends]
     draft.sections, draft.citations = Citer(body, nodes).rows(draft.source.doc_id)
     draft.confidence = confidence_of(draft, body, holders)
     return _place_passages(draft, body, nodes, holders)

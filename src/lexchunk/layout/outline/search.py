@@ -27,11 +27,14 @@ _UNCOUNTED = -3.5
 """For a heading whose number fits no count."""
 _CAUTION = 0.5
 """A section ends unless the log of the odds that it goes on is more than this. A shorter path is still true."""
+_DOUBT = 8.0
+"""It takes more, the less sure we are that it is a section at all."""
 _MOST_ODDS = 3.0
 _UNSCORED = -0.3
 _ORPHANED = -3.0
 """For going on with a count, though the section that holds it has ended."""
 _DEEPEST = 16
+_OUTLASTS = {"all": None, "schedule": SCHEDULE, "part": CONTAINER}
 
 
 class _State(NamedTuple):
@@ -104,10 +107,13 @@ class _Search:
 
     def _holds(self, node: Node, entry: Entry) -> float:
         """How much speaks for the entry lying within that open section, or against it."""
+        if node.entry.ends:  # an instrument holds all but schedules, which may be another's
+            return -_MOST_ODDS if entry.label and entry.label.readings[0].tier == SCHEDULE else _MOST_ODDS
         known = self._nesting.get((node.entry.stretch, entry.stretch))
         if known is not None:
             weight = min(node.entry.title.sureness, entry.title.sureness) if node.entry.title and entry.title else 0.3
-            return weight * max(-_MOST_ODDS, min(_MOST_ODDS, known - _CAUTION))
+            doubt = _DOUBT * (1 - node.entry.title.sureness) if node.entry.title and not node.previous else 0
+            return weight * max(-_MOST_ODDS, min(_MOST_ODDS, known - _CAUTION - doubt))
         return _UNSCORED if entry.is_heading and entry.stretch >= 0 else -_UNSCORED
 
     def _nested(self, top: Node | None, parent: Node | None, entry: Entry) -> float:
@@ -165,7 +171,7 @@ class _Search:
         options = list(states)
         if entry.ends:
             options += [_ended(state, entry) for state in states]
-        elif entry.title and not (entry.label and entry.title.runs_in):
+        elif entry.title and not entry.is_chained:
             options += [option for state in states for option in self._unnumbered(state, entry)]
         if entry.label:
             readings = self._readings(entry)
@@ -232,9 +238,10 @@ def _is_open(node: Node, top: Node | None) -> bool:
 
 def _ended(state: _State, entry: Entry) -> _State:
     top = state.top
-    while top and not top.entry.division_end and not (top.tier == SCHEDULE and entry.ends == "schedule"):
+    while top and not top.entry.division_end and top.tier != _OUTLASTS[entry.ends]:
         top = top.parent
-    return state._replace(score=state.score + entry.strength, top=top, last=Node(entry, parent=top, before=state.last))
+    node = Node(entry, parent=top, before=state.last)
+    return _State(state.score + entry.strength, node, None, node) if entry.title else state._replace(score=state.score + entry.strength, top=top, last=node)
 
 
 def _best(options: list[_State]) -> list[_State]:

@@ -6,6 +6,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from lexchunk.layout.conventions.numbering import RECITAL_TITLES
 from lexchunk.layout.labels import DOTTED, ITEM, LETTER, NUMBER, ROMAN, SCHEDULE, SECTION
@@ -119,9 +120,18 @@ class Counts:
         are_subheadings = is_titled and outer is not None and outer.tier in (ROMAN, LETTER)
         if are_subheadings or are_headings(run) or self._part_at(first) == "syllabus":
             return False
-        if first.tier in (NUMBER, DOTTED) or (first.tier == LETTER and not is_titled):
-            return True
+        if first.tier == LETTER:
+            return len(run) > FEWEST_PARAGRAPHS and not any(node.entry.title for node in (*run, *ancestors(first)))
+        if first.tier in (NUMBER, DOTTED):
+            return not (first.style == "[1]" or (first.label and first.label.is_bare)) or self._are_dense(run)
         return first.style == "(1)" and self._share(run) > 2 * _MAIN_SHARE
+
+    def _are_dense(self, run: Sequence[Node]) -> bool:
+        """Numbered paragraphs come one after another, while the markers of headnotes lie far apart in prose."""
+        body = self._body
+        gaps = [range(one.entry.passage + 1, other.entry.passage) for one, other in pairwise(run)]
+        far = sum(sum(not body.passages[at].opening and body.starts_afresh(at) for at in gap) > 1 for gap in gaps)
+        return bool(run[0].entry.division_end) or 2 * far <= len(gaps)
 
     def _are_paragraphs(self, run: Sequence[Node]) -> bool:
         """They are numbered paragraphs, and not a list of questions or of names within one."""

@@ -38,6 +38,7 @@ STAMP = re.compile(
       | (?:E-?|Electronically\ )[Ff]iled\b [^\n]{{0,60}} \d{{1,2}}:\d\d .{{0,40}}
       | (?:[A-Z\d\#][^\ ]*+\ ){{0,3}} (?:RECEIVED|FILED|E-Filed) [A-Z\ ,:]{{1,40}}
             \d\d?/\d\d?/\d{{4}},?\ +\d\d?:\d\d .{{0,160}}                # a day and a time, with no sentence
+      | EX-\d[\w.()]*\ +\d+\ +[\w-]+\.(?:htm|txt)\b.{{0,90}}          # the header of an exhibit on EDGAR
       | (?:[A-Z]\w*+\ ){{1,3}} ID:\ [\dA-F]{{8}}-[\dA-F-]{{27}}         # a signing service's serial number
     )$""",
     re.VERBOSE,

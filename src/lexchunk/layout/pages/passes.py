@@ -8,23 +8,23 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from lexchunk.layout import odds
 from lexchunk.layout.bates import take_stamps
 from lexchunk.layout.draft import Draft, Pass
+from lexchunk.layout.frames import take_frames
 from lexchunk.layout.lines import Line, Sheet, attach_looks, blank_out, strip_overprints, strip_rules
+from lexchunk.layout.notes.passes import take_declared_notes
 from lexchunk.layout.pages import forms, margins
 from lexchunk.layout.pages.furniture import strip_furniture
 from lexchunk.layout.pages.legends import exhibit_numbers, redaction_legends
 from lexchunk.layout.pages.line_numbers import margin_marks, may_have_line_numbers
 from lexchunk.layout.pages.numbered_paper import outside_numbered_lines
-from lexchunk.layout import odds
-from lexchunk.layout.frames import take_frames
-from lexchunk.layout.notes.passes import take_declared_notes
-from lexchunk.layout.paragraphs.passes import divide_lines, find_style, take_markdown_marks
-from lexchunk.layout.scorer.passes import score_lines
 from lexchunk.layout.pages.own_headers import headers_in_lines, own_headers
 from lexchunk.layout.pages.pagination import paginate
 from lexchunk.layout.pages.run_together import take_shared_closings, take_shared_openings, take_stray_repeats
 from lexchunk.layout.pages.star_pages import parallel_star_pages, star_pages
+from lexchunk.layout.paragraphs.passes import divide_lines, find_style, take_markdown_marks
+from lexchunk.layout.scorer.passes import score_lines
 from lexchunk.model.rows import Page
 from lexchunk.model.source import Mark
 from lexchunk.model.stages import Cut

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from lexchunk.layout import odds
 from lexchunk.layout.declared import Declared
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.labels import read_opening
-from lexchunk.layout.lines import LONG_LINE, Line
+from lexchunk.layout.lines import Line
 from lexchunk.layout.paragraphs.clauses import follow_clauses
 from lexchunk.layout.paragraphs.grouping import find_passages
 from lexchunk.layout.paragraphs.siblings import divide_at_siblings
@@ -83,6 +83,7 @@ def group_passages(draft: Draft) -> list[Cut]:
     ):
         if role == odds.CONTENTS:
             cuts += [line.cut("contents") for line in lines[first:stop]]
+            draft.contents_ends.append(cuts[-1].end)
             continue
         passage = passages[owner] if is_kept else Passage(lines[first:stop], passages[owner].kind)
         draft.passages.append(passage)

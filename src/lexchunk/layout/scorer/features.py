@@ -12,7 +12,6 @@ from lexchunk.layout.scorer import wording
 from lexchunk.layout.scorer.network import ONE, Array, Neighbours, Network
 from lexchunk.layout.scorer.table import TAGS, LineTable, levels_at
 from lexchunk.layout.scorer.wording import Wording
-from lexchunk.model.source import Mark
 
 WORD_GROUPS = 4
 """A stretch's first word, its last, all its first few, and those of a title that may run in."""

@@ -62,7 +62,7 @@ class Headings:
                 features.text.uncapitalised[rows] > 0, features.ending[rows] == 7, self._firsts[kinds] == 0,
                 np.bincount(kinds, is_stacked)[kinds] / self._sizes[kinds],
             ]),
-            amounts([self._sizes[kinds] - 1, features.own[rows], np.arange(count), count - 1 - np.arange(count)]),
+            amounts([self._sizes[kinds] - 1, features.own[rows], np.arange(count), count - 1 - np.arange(count), features.prose[rows] // 32]),
         ])  # fmt: skip
         a, b, kind_a, kind_b = rows[outer], rows[inner], kinds[outer], kinds[inner]
         width = len(self._sizes)

@@ -9,10 +9,8 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import chain
 from operator import attrgetter
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lexchunk.layout import run_in
 from lexchunk.layout.draft import Draft
@@ -20,10 +18,23 @@ from lexchunk.layout.labels import Label, read_opening
 from lexchunk.layout.lines import LONG_LINE, Line
 from lexchunk.layout.passage import HEAD_LINES, LONGEST_HEAD, position_in
 from lexchunk.layout.scorer.network import Array
-from lexchunk.layout.scorer.wording import CLOSE, COLON, DIGIT, KINDS, LOWER, MARK, OPEN, OTHER, PERIOD, QUOTE, SEMICOLON, SIGN, kinds_of
+from lexchunk.layout.scorer.wording import (
+    CLOSE,
+    COLON,
+    DIGIT,
+    KINDS,
+    LOWER,
+    MARK,
+    OPEN,
+    OTHER,
+    PERIOD,
+    QUOTE,
+    SEMICOLON,
+    SIGN,
+    kinds_of,
+)
 from lexchunk.layout.series import find_series
 from lexchunk.model.source import Mark
-
 
 TAGS = ("H", "Title", "TOC", "Artifact", "Note", "L", "T", "Caption", "P")
 """How the tags of a PDF start: `TOCI`, `LBody`, `TD`."""
