@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from lexchunk.layout.labels import ARGUMENT, DOTTED, ITEM, SCHEDULE, SECTION, Reading, Value, named
+from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, SCHEDULE, SECTION, Reading, Value, named
 from lexchunk.layout.outline.costs import NEXT, Choice, Interrupted, choices, closing, follows
 from lexchunk.layout.outline.divisions import reading_of
 from lexchunk.layout.outline.entries import UNNUMBERED, Entry, Node
