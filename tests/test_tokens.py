@@ -41,7 +41,7 @@ def write_tokenizer(path, words=("the", "court", "##s", ".")):
 
 def test_counts_have_special_tokens_and_are_neither_padded_nor_truncated(tmp_path):
     counter = token_counter(write_tokenizer(tmp_path / "tokenizer.json"))
-    assert counter.count_many(["", "The courts.", "the " * 50, "the \ud800"]) == [2, 6, 52, 4]
+    assert [*map(counter.count, ["", "The courts.", "the " * 50, "the \ud800"])] == [2, 6, 52, 4]
 
 
 def test_the_fingerprint_follows_the_contents_not_the_name(tmp_path):

@@ -6,7 +6,6 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -39,10 +38,6 @@ class TokenCounter:
             return len(self._encode(text))
         except (TypeError, UnicodeEncodeError):  # a lone surrogate
             return len(self._encode(text.encode(errors="replace").decode()))
-
-    def count_many(self, texts: Sequence[str]) -> list[int]:
-        # The batch calls start a thread a core, and the job's workers fill the cores already.
-        return [self.count(text) for text in texts]
 
 
 def token_counter(tokenizer: str) -> TokenCounter:

@@ -21,7 +21,7 @@ from lexchunk.authorities import Authority
 from lexchunk.links.repaired import Pointer, Repaired
 
 # eyecite tries hundreds of patterns, so it is given only runs of words such as a citation is made of.
-_WORD = r"(?: [A-Z\d§(&_][^\s;]*+ | (?:at|of|on|and|ch\.|c\.|tit\.|art\.|[a-z]\.\S*)(?=\ ) )"
+_WORD = r"(?: [A-Z\d§(&_][^\s;]{0,30}+ | (?:at|of|on|and|ch\.|c\.|tit\.|art\.|[a-z]\.\S{0,9})(?=\ ) )"
 _RUN = re.compile(rf"(?<![\w.]) {_WORD} (?:\ {{1,3}} {_WORD}){{0,40}}", re.VERBOSE)
 _MAY_CITE = re.compile(r"\d[ -]+\(?[A-Z].*\d|[A-Z].*(?:§|\.,? \d)")
 _NEXT_VOLUME = re.compile(r"(?<=\d), \d+$")
@@ -117,9 +117,8 @@ def _read(token: Any, offset: int) -> _Cited:
     names = {edition.short_name for edition in editions}
     reporter = names.pop() if len(names) == 1 else groups.get("reporter")  # `Wash.` may be either of two
     if editions[0].reporter.source == "laws" or not groups.get("volume"):
-        spelt = (
-            str(token) if "subject" in groups else str(token).replace(groups.get("reporter") or "", reporter or "", 1)
-        )
+        printed = "" if "subject" in groups else groups.get("reporter")  # `N.Y. Transp. Law` has its subject inside.
+        spelt = str(token).replace(printed, reporter or printed, 1) if printed else str(token)
         spelt = re.sub(r",? *§+ *", " § ", _NEXT_VOLUME.sub("", spelt))
         cited.target = None if token.short else " ".join(spelt.split())
     else:

@@ -35,9 +35,8 @@ def link_columns(frame: Frame, paragraphs: Sequence[Paragraph], rows: Validated,
         return {"links": (), "cites": ()}
     repaired, provisions = Repaired(paragraphs), Provisions(frame.outline)
     table = _Table(repaired, chunks)
-    table.add(
-        "citation", [one for one in _citations(repaired, citations) if one.target != rows.document.get("citation")]
-    )
+    own = rows.document["citation"]
+    table.add("citation", [pointer for pointer in _citations(repaired, citations) if pointer.target != own])
     table.add("section", section_pointers(frame, repaired, provisions))
     if uses := find_uses(frame, repaired, provisions):
         table.add_terms(uses)

@@ -50,6 +50,7 @@ _SCOPE = re.compile(
 )
 _HEAD = 250
 """A definition says where it holds, or that it is made elsewhere, within this many characters."""
+_IS_LATIN = re.compile(r"[0-9A-Za-zÀ-ÿ].").match
 _IS_CAPITAL = np.array([chr(code).isupper() for code in range(256)])
 _OPENING_WORDS = Phrases(
     """The This These Those That Such Each Any All No A An Either Neither Both Every If In On Upon For To By With When
@@ -73,8 +74,8 @@ class Uses(NamedTuple):
 def find_uses(frame: Frame, repaired: Repaired, provisions: Provisions) -> Uses | None:
     by_term: dict[str, list[Definition]] = defaultdict(list)
     for definition in sorted(_definitions(frame, repaired), key=lambda definition: definition.position):
-        by_term[definition.term].append(definition)
-    by_term = {term: found for term, found in by_term.items() if len(term) > 1}
+        if _IS_LATIN(definition.term):
+            by_term[definition.term].append(definition)
     if not by_term:
         return None
     terms, is_law = list(by_term), frame.doc_type in ("statute", "regulation")
@@ -83,20 +84,15 @@ def find_uses(frame: Frame, repaired: Repaired, provisions: Provisions) -> Uses 
     words = repaired.words
     firsts, lasts, which = words.find(Phrases(list(forms)))
     alone = _stand_alone(words, firsts, lasts)
-    starts, ends, used = (
-        words.starts[firsts[alone]],
-        words.ends[lasts[alone]],
-        np.array([*forms.values()])[which[alone]],
-    )
+    starts, ends = words.starts[firsts[alone]], words.ends[lasts[alone]]
+    used = np.array([*forms.values()])[which[alone]]
 
     scopes = _Scopes(frame, repaired, provisions)
     homes = [scopes.homes(by_term[term]) for term in terms]
     definitions = np.array([own.get(ROOT, -1) for own in homes])[used]
     local = np.flatnonzero(np.array([own.keys() != {ROOT} for own in homes])[used])
-    for use, term, offset in zip(
-        local.tolist(), used[local].tolist(), repaired.offsets(starts[local]).tolist(), strict=True
-    ):
-        definitions[use] = scopes.nearest(homes[term], offset)
+    offsets = repaired.offsets(starts[local]).tolist()
+    definitions[local] = [scopes.nearest(homes[term], at) for term, at in zip(used[local], offsets, strict=True)]
     return Uses(starts[definitions >= 0], ends[definitions >= 0], definitions[definitions >= 0])
 
 

@@ -134,7 +134,7 @@ class Stripped:
     note_holes: Sequence[tuple[int, int]]
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     """A range of a paragraph's text that is one row of a table, with its cells still apart as in the source."""
 
     start_char: int
@@ -167,7 +167,7 @@ class Paragraph:
     """Where a merged paragraph starts in `text`: always a sentence start."""
     items: Sequence[int] = ()
     """Where a list item, quotation or row starts in `text`: the place to divide a sentence that is over the cap."""
-    rows: Sequence[Row] = ()
+    rows: Sequence[TableRow] = ()
     """No sentence starts inside one."""
     merged: bool = False
     defined_term: str | None = None

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from lexchunk.model.outline import ROOT, SectionIndex
-from lexchunk.model.stages import Context, Paragraph, Place, Row
+from lexchunk.model.stages import Context, Paragraph, Place, TableRow
 from lexchunk.sentences.splitter import Splitter
 from lexchunk.stages.parts import Part
 from lexchunk.stages.rows import chunk_text_of, rows_in
@@ -80,7 +80,7 @@ class ContextFinder:
     def _is_provision(self, lead_in: _LeadIn) -> bool:
         return lead_in.section != ROOT and self._index.cited(lead_in.section) == lead_in.section
 
-    def _header_of(self, paragraph: Paragraph, row: Row) -> str | None:
+    def _header_of(self, paragraph: Paragraph, row: TableRow) -> str | None:
         """A table's header rows hold for all its later rows, also under a subheading that became a section."""
         while self._lead_ins and not self._lead_ins[-1].item_style:
             self._lead_ins.pop()  # it introduced this table, and no list

@@ -11,7 +11,7 @@ from operator import attrgetter
 from lexchunk.config import Config
 from lexchunk.model.outline import ROOT, SectionIndex
 from lexchunk.model.rows import Span
-from lexchunk.model.stages import Block, Paragraph, Rescued, Row, Stripped
+from lexchunk.model.stages import Block, Paragraph, Rescued, Stripped, TableRow
 from lexchunk.sentences.splitter import splitter_for
 from lexchunk.stages.contexts import ContextFinder
 from lexchunk.stages.definitions import later_definitions, mark_definitions
@@ -170,7 +170,7 @@ def _concatenate(parts: Sequence[Part], speller: Speller, doc_id: str) -> Paragr
     anchors: list[int] = []
     origins: list[int] = []
     spans: list[Span] = []
-    rows: list[Row] = []
+    rows: list[TableRow] = []
     breaks, items = [], []
     length, merged, verbose = 0, False, log.isEnabledFor(logging.DEBUG)
     for part in parts:

@@ -7,7 +7,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from lexchunk.model.source import Mark, SourceDocument
-from lexchunk.model.stages import Paragraph, Row
+from lexchunk.model.stages import Paragraph, TableRow
 from lexchunk.stages.parts import Part
 from lexchunk.text import prose
 from lexchunk.text.characters import final_text
@@ -37,12 +37,12 @@ def mark_rows(parts: Sequence[Part], source: SourceDocument) -> None:
         if opens_table and not is_header and not part.term and table not in labelled:
             if mark is None and index and _is_line_of_column_titles(above := parts[index - 1]):
                 above.kind = "row"
-                above.paragraph.rows = [Row(0, len(above.paragraph.text), is_header=True, opens_table=True)]
+                above.paragraph.rows = [TableRow(0, len(above.paragraph.text), is_header=True, opens_table=True)]
                 opens_table = False
             else:
                 is_header = _are_column_titles(cells_of(paragraph.text))
         empty_cells = source.text.count("\t", mark.start, start) if mark else 0
-        paragraph.rows = [Row(0, len(paragraph.text), is_header, empty_cells, opens_table)]
+        paragraph.rows = [TableRow(0, len(paragraph.text), is_header, empty_cells, opens_table)]
 
 
 def _is_first_row(parts: Sequence[Part], index: int) -> bool:
@@ -80,7 +80,7 @@ def cells_of(row: str) -> list[str]:
     return [final_text(cell) for cell in (row.split("\t") if "\t" in row else _CELL_GAP.split(row))]
 
 
-def rows_in(paragraph: Paragraph, start: int, end: int) -> Sequence[Row]:
+def rows_in(paragraph: Paragraph, start: int, end: int) -> Sequence[TableRow]:
     """The rows that lie in that range of the paragraph, wholly or in part."""
     rows = paragraph.rows
     first = bisect_right(rows, start, key=lambda row: row.end_char)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import takewhile
 from typing import Any
 
 import pyarrow as pa
@@ -16,6 +15,8 @@ from lexchunk.tables.manifest import Group, read_manifest
 from lexchunk.tables.parquet import open_parquet, read_row_group, row_groups
 from lexchunk.tables.reading import Location, Options, explain_missing
 from lexchunk.tables.schemas import SCHEMAS
+
+Record = dict[str, Any]
 
 _CHUNKS = SCHEMAS["chunks"]
 _IDS = pa.schema([_CHUNKS.field("chunk_id")])
@@ -69,17 +70,15 @@ def _documents_with(
                             yield group, chunks.filter(pc.equal(chunks["doc_id"], doc_id))
 
 
-def _sections(storage: Storage, group: Group, ids: Sequence[str]) -> dict[str, dict[str, Any]]:
-    tables = (
-        row_groups(storage, group.files["sections"], SCHEMAS["sections"]) if ids and "sections" in group.files else ()
-    )
+def _sections(storage: Storage, group: Group, ids: Sequence[str]) -> dict[str, Record]:
+    if not ids or "sections" not in group.files:
+        return {}
+    tables = row_groups(storage, group.files["sections"], SCHEMAS["sections"])
     found = (table.filter(pc.is_in(table["section_id"], pa.array(ids))) for table in tables)
     return {section["section_id"]: section for table in found for section in table.to_pylist()}
 
 
-def _followed(
-    chunk: dict[str, Any], rows: Sequence[dict[str, Any]], sections: dict[str, dict[str, Any]]
-) -> Iterator[tuple[int, str]]:
+def _followed(chunk: Record, rows: Sequence[Record], sections: dict[str, Record]) -> Iterator[tuple[int, str]]:
     """The places among its document's rows that the chunk leads to, and by what kind of link."""
     kinds = {link["target"]: link["kind"] for link in chunk["links"] or ()}
     ranges = [(sections[target]["start_char"], sections[target]["end_char"]) for target in kinds if target in sections]
@@ -89,15 +88,19 @@ def _followed(
         if row["role"] == "body" and any(start < row["end_char"] and row["start_char"] < end for start, end in ranges):
             yield place, "section"
     if chunk["role"] != "body":
-        # A marker links to its note's first chunk, which is this one or the last such before it.
-        notes = {
-            row["chunk_id"]: row for row in rows if row["role"] != "body" and row["start_char"] <= chunk["start_char"]
-        }
-        own = set(takewhile(lambda id: notes[id]["footnote_label"] == chunk["footnote_label"], reversed(notes)))
-        markers = [
-            (notes[link["target"]]["start_char"], place)
-            for place, row in enumerate(rows)
-            for link in row["links"] or ()
-            if link["kind"] == "note" and link["target"] in own
-        ]
-        yield from ((place, "marker") for start, place in markers if start == max(markers)[0])
+        yield from ((place, "marker") for place in _markers(chunk, rows))
+
+
+def _markers(note: Record, rows: Sequence[Record]) -> list[int]:
+    """A marker links to its note's first chunk, which is this one or the last such before it."""
+    marked = defaultdict(list)
+    for place, row in enumerate(rows):
+        for link in row["links"] or ():
+            if link["kind"] == "note":
+                marked[link["target"]].append(place)
+    for row in reversed(rows[: rows.index(note) + 1]):
+        if row["role"] != "body" and row["footnote_label"] != note["footnote_label"]:
+            break
+        if row["chunk_id"] in marked:
+            return marked[row["chunk_id"]]
+    return []
