@@ -21,7 +21,7 @@ This Agreement is made between Acme Inc. and Birch LLC. {FILLER}
 
 (b) {FILLER}
 
-(c) {{here}} {FILLER}
+(c) {FILLER} {{here}}
 
 2.2 Taxes. The buyer pays (i) the duty and (ii) the tax. {FILLER}
 
@@ -33,7 +33,7 @@ SCHEDULE 1
 
 1. Goods. {FILLER}
 
-2. Packing. {{there}} {FILLER}
+2. Packing. {FILLER} {{there}}
 
 3. Marks. {FILLER}
 """
