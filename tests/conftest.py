@@ -1,4 +1,5 @@
 import compileall
+import logging
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -30,3 +31,9 @@ def shared():
 @pytest.fixture(scope="session")
 def examples():
     return ROOT / "examples"
+
+
+@pytest.fixture(autouse=True)
+def logs_reach_caplog():
+    """The command line keeps lexchunk's log to itself, and some tests run it in this process."""
+    logging.getLogger("lexchunk").propagate = True

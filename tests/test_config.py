@@ -58,9 +58,9 @@ def test_config_is_frozen_and_shows_no_secret():
 
 
 def test_users_abbreviations_end_no_sentence():
-    text = "See the Supplem. Record for more."
+    text = "See the Zubb. Record for more."
     counts = [
-        lexchunk.chunk_text(text, Config(abbreviations=extra)).chunks[0].sentence_count for extra in ((), ("Supplem.",))
+        lexchunk.chunk_text(text, Config(abbreviations=extra)).chunks[0].sentence_count for extra in ((), ("Zubb.",))
     ]
     assert counts == [2, 1]
 
