@@ -17,7 +17,7 @@ class Authority(NamedTuple):
     end: int
     target: str
     kind: str
-    """`case`, `ecli`, `act` (of the EU), `code` (a title of the U.S.C. or C.F.R.) or `provision` (of such a title)."""
+    """`case`, `ecli`, `act` (of the EU), `law` (of Congress), `code` (a title of the U.S.C. or C.F.R.) or `provision`."""
 
 
 # Each pattern opens with a literal, which the engine finds many times faster, and looks back for what comes before.
@@ -65,6 +65,8 @@ _ACT_NAME = re.compile(
 _RENUMBERED = 2015
 """Since this year the EU puts the year first, and no `No` before it."""
 
+_PUBLIC_LAW = re.compile(r"P(?:ub(?:lic|\.) ?L(?:aw|\.)|UBLIC LAW|\. ?L\.) ?(?:No\. ?)?(\d{2,3})[-–—](\d{1,4})\b")
+
 _CODES = {
     "U.S.C.": re.compile(r"U(?:\. ?S\. ?C(?:\.(?: ?[AS]\.)?|ode\b|\b)|SC[AS]?\b)"),
     "C.F.R.": re.compile(r"C(?:\. ?F\. ?R\b\.?|FR\b)"),
@@ -88,8 +90,9 @@ _REACH = 50
 
 
 def find_authorities(text: str) -> list[Authority]:
-    """Neutral citations, ECLIs, EU acts, and titles and sections of the U.S.C. and C.F.R., in order."""
-    return sorted([*_cases(text), *_eclis(text), *_acts(text), *_codes(text)])
+    """Neutral citations, ECLIs, EU acts, public laws, and titles and sections of the U.S.C. and C.F.R., in order."""
+    laws = [Authority(*law.span(), f"Public Law {law[1]}-{law[2]}", "law") for law in _PUBLIC_LAW.finditer(text)]
+    return sorted([*laws, *_cases(text), *_eclis(text), *_acts(text), *_codes(text)])
 
 
 def spelling_of(citation: str) -> str:

@@ -24,8 +24,6 @@ from lexchunk.links.repaired import Pointer, Repaired
 _WORD = r"(?: [A-Z\d§(&_][^\s;]{0,30}+ | (?:at|of|on|and|ch\.|c\.|tit\.|art\.|[a-z]\.\S{0,9})(?=\ ) )"
 _RUN = re.compile(rf"(?<![\w.]) {_WORD} (?:\ {{1,3}} {_WORD}){{0,40}}", re.VERBOSE)
 _MAY_CITE = re.compile(r"\d[ -]+\(?[A-Z].*\d|[A-Z].*(?:§|\.,? \d)")
-_NEXT_VOLUME = re.compile(r"(?<=\d), \d+$")
-"""The end of `Pub. L. 116-283, 134`, which goes on `Stat. 3388`."""
 _NUMBER = re.compile(r"\b\d+\b")
 _DIGITS = re.compile(r"\d+")
 _SHORT_FORM = re.compile(
@@ -119,7 +117,7 @@ def _read(token: Any, offset: int) -> _Cited:
     if editions[0].reporter.source == "laws" or not groups.get("volume"):
         printed = "" if "subject" in groups else groups.get("reporter")  # `N.Y. Transp. Law` has its subject inside.
         spelt = str(token).replace(printed, reporter or printed, 1) if printed else str(token)
-        spelt = re.sub(r",? *§+ *", " § ", _NEXT_VOLUME.sub("", spelt))
+        spelt = re.sub(r",? *§+ *", " § ", spelt.rstrip(",."))
         cited.target = None if token.short else " ".join(spelt.split())
     else:
         cited.volume = f"{groups['volume']} {reporter}"

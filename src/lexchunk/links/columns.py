@@ -25,7 +25,7 @@ from lexchunk.model.stages import Frame, Paragraph, Validated
 Columns = Mapping[str, Sequence[Any]]
 
 _KINDS = ("section", "term", "citation")
-_BRACKETED_MARKER = re.compile(r"\[[^\s\]]{1,12}\]")
+_BRACKETED_MARKER = re.compile(r"\[[^\s\]]{1,12}\]|\( ?[^\s)]{1,4} ?\)")
 
 
 def link_columns(frame: Frame, paragraphs: Sequence[Paragraph], rows: Validated, citations: bool) -> Columns:

@@ -173,7 +173,9 @@ class _Scopes:
         if section == ROOT:
             return ROOT
         if definition.in_passing:  # A statute's `(“the relevant period”)` holds in its section.
-            return provisions.enclosing(section, "section") if definition.term.islower() else ROOT
+            aside = self._repaired.text[max(0, definition.position - 80) : definition.position].rpartition("(")[2]
+            is_local = definition.term.islower() or "in this section" in aside
+            return provisions.enclosing(section, "section") if is_local else ROOT
         for above in list(provisions.around(section))[:3]:
             start = provisions.sections[above].start_char
             head = self._source[start : min(offset + 1, start + _HEAD)]
