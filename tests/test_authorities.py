@@ -21,6 +21,7 @@ from lexchunk.authorities import find_authorities, spelling_of
         ("Directive 95/46/EC, and Directive 95/46 again", ["Directive 95/46/EC"] * 2),
         ("Directive (EU) 2016/680", ["Directive (EU) 2016/680"]),
         ("Pub. L. No. 116–283, 134 Stat. 3388", ["Public Law 116-283"]),
+        ("[2012] FamCA 385", ["[2012] FamCA 385"]),
         ("Ontario Regulation 123/04, of 1/2/2004", []),
         ("42 U. S. C. §1983", ["42 U.S.C.", "42 U.S.C. § 1983"]),
         ("42 USC 2000e–5(f)(1), 12 days", ["42 U.S.C.", "42 U.S.C. § 2000e-5"]),

@@ -17,7 +17,7 @@ class Authority(NamedTuple):
     end: int
     target: str
     kind: str
-    """`case`, `ecli`, `act` (of the EU), `law` (of Congress), `code` (a title of the U.S.C. or C.F.R.) or `provision`."""
+    """`case`, `ecli`, `act` (of the EU), `law` (of Congress), `code` (a U.S.C. or C.F.R. title) or `provision`."""
 
 
 # Each pattern opens with a literal, which the engine finds many times faster, and looks back for what comes before.
@@ -108,7 +108,7 @@ def _before(pattern: re.Pattern[str], match: re.Match[str]) -> re.Match[str] | N
 def _cases(text: str) -> Iterator[Authority]:
     for match in _BRACKETED.finditer(text):
         court = match["court"].replace(".", "").replace("CIV", "Civ").replace("CRIM", "Crim")
-        if court[:2].isupper() or court in ("All ER", "Ch", "Fam"):
+        if sum(map(str.isupper, court)) > 1 or court in ("Ch", "Fam"):
             division = (match["division"] or "").replace(".", "")
             division = division.title() if len(division) > 4 or division in ("CH", "FAM", "COMM", "PAT") else division
             words = (
