@@ -23,6 +23,8 @@ COPY pipelines pipelines
 COPY configs configs
 RUN pip install --no-cache-dir "apache-beam==${BEAM}" ".[${EXTRAS}]"
 WORKDIR /
+# Each worker process is one core's worth.
+ENV OPENBLAS_NUM_THREADS=1
 
 FROM base AS dataflow
 ARG BEAM

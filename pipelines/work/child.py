@@ -22,7 +22,8 @@ from typing import IO, Any
 ENDED = ("ended", None)
 _BOOT = f"import json, sys; sys.path[:] = json.loads(sys.argv[2]); from {__name__} import serve; serve()"
 # Each worker is one core's worth. Thread pools would only add start-up time and memory.
-_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
+_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OPENBLAS", "OMP", "MKL")}
+_ONE_THREAD |= {"VECLIB_MAXIMUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
 
 
 class Child:
@@ -31,7 +32,7 @@ class Child:
     def __init__(self, module: str, deliver: Callable[[Child, tuple[str, Any]], None]) -> None:
         command = [sys.executable, "-P", "-c", _BOOT, module, json.dumps(sys.path)]
         self._process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env={**_ONE_THREAD, **os.environ}
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | _ONE_THREAD
         )
         assert self._process.stdin and self._process.stdout
         self._pipe = self._process.stdin

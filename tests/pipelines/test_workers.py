@@ -26,6 +26,20 @@ def test_a_workers_standard_input_is_not_its_message_pipe(tmp_path, monkeypatch)
         child.kill()
 
 
+def test_a_worker_runs_blas_on_one_thread_whatever_the_shell_says(monkeypatch, tmp_path):
+    (tmp_path / "tells_threads.py").write_text(
+        "import os\ndef main(parent):\n    parent.send(os.environ['OPENBLAS_NUM_THREADS'])\n    parent.receive()"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "8")
+    replies = SimpleQueue()
+    child = Child("tells_threads", lambda _, message: replies.put(message))
+    try:
+        assert replies.get(timeout=60)[0] == "1"
+    finally:
+        child.kill()
+
+
 def test_steps_with_their_own_deadlines_are_no_timeout_in_a_worker_or_its_sandbox(src, out, tmp_path):
     """The scan is slow first in the worker, which the other file then kills, and again in the sandbox."""
     for name in ("a-scan", "b-fatal"):
