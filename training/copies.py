@@ -15,7 +15,7 @@ from lexchunk.layout.labels import read_opening
 from lexchunk.layout.lines import Line
 from lexchunk.layout.run_in import worded_run_in
 from lexchunk.layout.scorer.table import LineTable
-from lexchunk.model.source import Mark, SourceDocument
+from lexchunk.model.source import Mark, SourceDocument, shifted
 
 _LONGEST_EXCERPT = 14
 _SHORTEST_PROSE = 90
@@ -94,13 +94,22 @@ def disturbed(
 def excerpts(paragraphs: Sequence[Paragraph], count: int, chance: random.Random) -> Iterator[list[Paragraph]]:
     """A few paragraphs alone, as a record or a pasted clause is. Most start at a heading."""
     headings = [at for at, paragraph in enumerate(paragraphs) if paragraph.role in (odds.HEADING, odds.RUN_IN)]
+    titles = [at for at, paragraph in enumerate(paragraphs) if paragraph.role == odds.TITLE][:1]
     for _ in range(count if paragraphs else 0):
-        first = chance.choice(headings if headings and chance.random() < 0.6 else range(len(paragraphs)))
+        first = chance.choice(chance.choice([headings or [0]] * 4 + [range(len(paragraphs))] * 2 + [titles or [0]]))
         first = max(0, first - chance.choice((0, 0, 1, 2)))
         own = list(paragraphs[first : first + chance.randint(1, chance.choice((5, _LONGEST_EXCERPT)))])
         while own and own[-1].role in (odds.HEADING, odds.CONTINUED):
             own.pop()
         yield own
+
+
+def printed_excerpt(paragraphs: Sequence[Paragraph], original: SourceDocument) -> SourceDocument:
+    """Those paragraphs as they were printed, and nothing else: a short PDF."""
+    start, end = paragraphs[0].lines[0].start - paragraphs[0].lines[0].indent, paragraphs[-1].lines[-1].end
+    looks = [look._replace(start=look.start - start, end=look.end - start) for look in original.looks if start <= look.start < end]
+    marks = shifted([mark for mark in original.marks if start <= mark.start and mark.end <= end], -start)
+    return SourceDocument("copy", original.text[start:end] + "\n\f" * original.has_boxes, marks=tuple(marks), looks=tuple(looks))
 
 
 def as_blocks(paragraphs: Sequence[Paragraph], original: SourceDocument) -> SourceDocument:

@@ -27,7 +27,7 @@ from training.fitting import Example
 from training.invented import Invented
 from training.labels import UNKNOWN, Piece, Record, declared_pieces, key_of, printed_pieces, read_document, roles_of
 
-_EXCERPTS = 10
+_EXCERPTS, _STRAYS = 10, 6
 _PAST_LABELS = 4
 _INNERMOST = 99
 
@@ -59,6 +59,8 @@ def lessons_of(record: Record, folder: Path, invented: Invented) -> list[Lesson]
     clean = [paragraph for paragraph in paragraphs if paragraph.role != odds.FURNITURE]
     if original.has_boxes and chance.random() < 0.6:
         printed.append(("blocks", copies.as_blocks(clean, original)))
+    for own in copies.excerpts(clean, _EXCERPTS // 2, chance) if original.has_boxes else ():
+        printed += [("printed excerpt", copies.printed_excerpt(own, original))] if own else []
     fillers = [paragraph.text for paragraph in paragraphs if paragraph.is_prose] or ["It is so."]
 
     def disturbed(own: Sequence[Paragraph]) -> list[Paragraph]:
@@ -66,11 +68,21 @@ def lessons_of(record: Record, folder: Path, invented: Invented) -> list[Lesson]
 
     plain = [("unwrapped", disturbed(paragraphs)), *(("excerpt", own) for own in copies.excerpts(disturbed(clean), _EXCERPTS, chance))]
     plain += [("invented", own) for own in invented.documents(fillers, chance)]
+    strays = [invented.stray(fillers, chance) for _ in range(_STRAYS)]
+    plain += [("stray", [*own[:at], line, *own[at:]]) for line, (own, at) in zip(strays, _gaps(clean, chance), strict=False) if line]
     forms = [(form, copy, pieces) for form, copy in printed]
     forms += [(form, copies.unwrapped(own, chance), _pieces(own)) for form, own in plain]
     if record.pdf and chance.random() < 0.3:
         forms.append(("run together", copies.run_together(paragraphs, chance), _pieces(paragraphs)))
     return [Lesson(record, form, *_examples(table, own)) for form, copy, own in forms if (table := _table(copy))]
+
+
+def _gaps(paragraphs: Sequence[Paragraph], chance: random.Random) -> Iterator[tuple[Sequence[Paragraph], int]]:
+    """A few paragraphs round a place where prose follows a full stop, and that place."""
+    places = [at for at, own in enumerate(paragraphs) if at and own.is_prose and paragraphs[at - 1].text[-1] == "."]
+    for at in chance.choices(places, k=_STRAYS) if places else ():
+        first = max(0, at - chance.randint(1, 4))
+        yield paragraphs[first : at + 1], at - first
 
 
 def _pieces(paragraphs: Sequence[Paragraph]) -> list[Piece]:
@@ -99,7 +111,7 @@ def _passed_over(table: LineTable, roles: Sequence[tuple[int, int]]) -> Iterator
         if label and roles[row][0] in (odds.BODY, odds.RUN_IN) and not table.place[table.firsts[row]]:
             words = table.heads[row][start : found.stop]
             is_phrase = 0 < found.sign < run_in.CAPITALS and words.count(" ") < 9 and not prose.has_verb(words)
-            is_titled = is_phrase and words[0].isupper() and (found.sign <= run_in.DASH or prose.is_title(words))
+            is_titled = is_phrase and words[0].isupper() and (found.sign <= run_in.STOP or prose.is_title(words))
             counts[label.readings[0].style].append((row, is_titled and len(prose.last_word(words)) > 3))
     for count in counts.values():
         for at, (row, is_titled) in enumerate(count):

@@ -114,7 +114,7 @@ def declared_pieces(document: SourceDocument) -> Iterator[Piece]:
         if (
             role == odds.BODY
             and len(text) < 150
-            and text.rstrip()[-1:] not in ".;:,—"
+            and text.rstrip()[-1:] not in ".;:,—)"
             and not text.endswith((" and", " or"))
         ):
             role = UNKNOWN

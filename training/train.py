@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -18,16 +19,19 @@ from training.labels import read_records
 
 LABELS = Path(__file__).with_name("labels.jsonl.gz")
 PLANS = {
-    "roles": Plan(len(ROLES), width=64, rounds=3, message=8, vector=8, epochs=12, batch=1200, dropout=0.3),
+    "roles": Plan(len(ROLES), width=112, rounds=3, message=10, vector=12, epochs=16, batch=1200, dropout=0.25),
     "nesting": Plan(2, width=32, rounds=0, message=0, vector=4, epochs=10, batch=800, dropout=0.2),
 }
-_FEWEST_DOCUMENTS = 5
+_FEWEST_DOCUMENTS = 8
 """A word that fewer documents have gets no vector, so the weights say nothing of any one document's names."""
 
 
 def vocabulary_of(lessons: Sequence[Lesson]) -> Array:
-    originals = [np.unique(lesson.roles.words) for lesson in lessons if lesson.form == "original"]
-    return (np.bincount(np.concatenate(originals), minlength=WORD_NUMBERS) >= _FEWEST_DOCUMENTS).nonzero()[0]
+    words: dict[str, set[int]] = defaultdict(set)
+    for lesson in lessons:
+        words[lesson.record.file].update(lesson.roles.words.tolist())
+    documents = Counter(word for own in words.values() for word in own)
+    return np.array(sorted(word for word, count in documents.items() if count >= _FEWEST_DOCUMENTS), int)
 
 
 def train(lessons: Sequence[Lesson], seed: int) -> Weights:

@@ -6,9 +6,12 @@ Whether those words are a title is for the scorer to say.
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
+from lexchunk.sentences.splitter import splitter_for
 from lexchunk.text import prose
+from lexchunk.text.dictionary import english
 
 # What sets the words apart.
 DECLARED, EMPHASIS, DASH, STOP, COLON, SPACE, CAPITALS, CASE = range(1, 9)
@@ -31,6 +34,13 @@ _UNSTOPPED = re.compile(
     re.VERBOSE,
 )
 """Titles that only bold type or a line of their own set apart, before a converter lost it."""
+_SENTENCE = re.compile(
+    r"""(?! (?:Wh(?:en|ere|ether|ich|o|at)|How|If)\b ) (?: (?!(?:that|which|who|if|when|where)\ ) \S++\ ++ )+?
+    (?: shall | should | will | may | must | means | agrees? | hereby | has | have | was | were
+      | (?:is|are)\ (?:an?|the|\w+ed\ to) ) \ """,
+    re.VERBOSE,
+)
+"""`The buyer shall pay`, but not `When a contract may be extended` or `Sums that may be withheld`."""
 _SIGNS = {"spaced": SPACE, "capitals": CAPITALS, "cased": CASE}
 _AFTER_TITLE = re.compile(r"[ \t.:—–-]*")
 _LONGEST = 200
@@ -54,6 +64,13 @@ def marked_run_in(head: str, stop: int, sign: int) -> RunIn:
     return RunIn(sign, stop, end) if end < len(head) else NONE
 
 
+@lru_cache(maxsize=4096)
+def _ends_short(words: str) -> bool:
+    """In an abbreviation. `Term.` is one as well as a word, but `Fed.` seldom is a word."""
+    word = words[:-1].rpartition(" ")[2]
+    return splitter_for(()).ends_in_abbreviation(words) and not (len(word) > 3 and (word.isupper() or word.lower() in english()))
+
+
 def worded_run_in(head: str, start: int, is_labelled: bool) -> RunIn:
     """By punctuation or, after a label, by a change of case."""
     stopped = _STOPPED.match(head, start, start + _LONGEST)
@@ -65,4 +82,6 @@ def worded_run_in(head: str, start: int, is_labelled: bool) -> RunIn:
     if not stopped:
         return NONE
     stop = stopped.end("title")
+    if not stopped["dash"] and (_SENTENCE.match(head, start, stop) or _ends_short(head[max(start, stop - 8) : stop + 1])):
+        return NONE
     return RunIn(DASH if stopped["dash"] else COLON if head[stop] == ":" else STOP, stop, stopped.end())

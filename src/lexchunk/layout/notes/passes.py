@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
@@ -20,7 +21,8 @@ from lexchunk.model.stages import Cut
 
 _SHORTEST_COLUMN = 8
 _CONCEIVABLE = 0.02
-"""A line that is less likely than this to be a note opens none."""
+"""A line that is numbered as a paragraph may be opens no note, if it is less likely than this to be one."""
+_NUMBERED = re.compile(r"\d++(?:\. |  )")
 
 
 def take_declared_notes(draft: Draft) -> list[Cut]:
@@ -56,7 +58,8 @@ def _take_by_column(sheets: Sequence[Sheet], draft: Draft) -> tuple[list[Note], 
     """Each long column of a printed page has its notes, as a page does."""
     rows = {mark.start for mark in draft.declared.marks["row"]}
     if sheets and sheets[0].number:
-        rows.update(draft.odds.starts[draft.odds.chances[:, odds.NOTE] < _CONCEIVABLE].tolist())
+        unlikely = draft.odds.starts[draft.odds.chances[:, odds.NOTE] < _CONCEIVABLE].tolist()
+        rows.update(start for start in unlikely if _NUMBERED.match(draft.text, start))
     if not draft.source.has_boxes:
         return take_footnotes(sheets, draft.text, draft.style, rows)
     parts = [_long_columns(sheet) for sheet in sheets]

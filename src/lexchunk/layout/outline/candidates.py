@@ -30,6 +30,7 @@ _PROSE_ABOVE_PAGE_NUMBER = re.compile(r"\S+ +(?:[^\s|]+ ){15,}+ +\d{1,3}$")
 """A converter left the page's number at the end of a clause's line, where it looks like a cell."""
 _INSTRUMENT = re.compile(r"T(?:his|HIS) +([A-Z][^(,]{2,70}?),? +(?:\(|is |dated )")
 """`This Amendment No. 1 is made…`"""
+_RELIEF_TITLE = re.compile(r"(?i)conclusion|order|prayer|demand|(?<!for )relief|disposition|judgment$|decree|decision")
 _LONGEST_COVER, _LONGEST_LEGEND = 30, 400
 _MOST_CHAINED = 4
 _LONGEST_CROSS_HEADING = 80
@@ -40,14 +41,16 @@ def find_entries(body: Body, divisions: Sequence[Entry]) -> list[Entry]:
     declared = {entry.label_start for entry in divisions if entry.label}
     read = {at for entry in divisions if entry.title for at in _passages_of(body, entry)}
     entries = list(_endings(body))
+    closings = {entry.passage for entry in entries if entry.title or entry.ends == "schedule"}
     for index, passage in enumerate(body.passages):
-        if (opening := passage.opening) and index not in body.set_out:
+        if (opening := passage.opening) and index not in body.set_out and (opening.label or index not in closings):
             own = _entries(body, index, opening)
             entries += [e for e in own if e.start not in declared and (e.is_chained or index not in read)]
     entries = sorted([*divisions, *entries], key=lambda entry: (entry.start, not entry.ends))
     after_heading, last = False, None
     for entry in entries:
         entry.after_heading = after_heading
+        entry.level = marks[0].level if entry.is_heading and (marks := body.headings.get(entry.passage)) else 0
         after_heading = not entry.label and (after_heading or entry.is_heading or bool(entry.ends))
         if entry.label:
             entry.label = last = with_look_alike(entry.label, last)
@@ -62,7 +65,7 @@ def _passages_of(body: Body, entry: Entry) -> range:
 
 def _endings(body: Body) -> Iterator[Entry]:
     """No section runs into another opinion, and few into signatures or a cover."""
-    numbering, above = body.numbering, "body"
+    numbering, above, heading = body.numbering, "body", ""
     closings = numbering.closings + CLOSINGS
     initials = {words[0].upper() for words in closings}
     reliefs = (
@@ -81,21 +84,21 @@ def _endings(body: Body) -> Iterator[Entry]:
                 entry.set_title(Title(words := as_title(name[1]), words, start, True, 0.9))
         elif role != above and role in ("title", "front", "closing"):
             yield Entry(index, start, ends="schedule", strength=_ENDING)
-        elif text[0] in initials and above != "heading":
-            if text[:60].lower().startswith(closings):
-                yield Entry(index, start, ends="schedule", strength=_ENDING)
-        if reliefs == [index] and above != "heading":
+        elif text[0] in initials and text[:60].lower().startswith(closings):
             yield Entry(index, start, ends="schedule", strength=_ENDING)
+        elif reliefs == [index] and not _RELIEF_TITLE.search(heading):
+            yield Entry(index, start, ends="schedule", strength=_ENDING)
+        heading = text if role == "heading" else heading
         above = role
 
 
 def _is_bound_in(body: Body, index: int) -> bool:
     """An instrument opens here, after the numbered provisions of another, and is not the form that an exhibit shows."""
+    is_past_cover = False
     for passage in body.passages[max(0, index - _LONGEST_COVER) : index][::-1]:
         if passage.opening and (label := passage.opening.label) and label.readings[0].tier == SCHEDULE:
-            return False
-        if passage.role in ("body", "run_in") and passage.end - passage.start > _LONGEST_LEGEND:
-            break
+            return is_past_cover and "form of" not in passage.head.lower()
+        is_past_cover = is_past_cover or (passage.role in ("body", "run_in") and passage.end - passage.start > _LONGEST_LEGEND)
     return any(passage.opening and passage.opening.label and passage.titled > 0.5 for passage in body.passages[:index])
 
 
@@ -106,7 +109,7 @@ def _entries(body: Body, index: int, opening: Opening) -> Iterator[Entry]:
     head, sureness = passage.head, passage.titled
     entry = Entry(index, body.starts[index], indent=body.indent(passage.lines[0]))
     entry.opens_quotation = first > 0 and head[0] in OPENING_MARKS
-    entry.in_quotation = index in body.quoted and sureness < 0.9
+    entry.in_quotation = index in body.quoted and not (sureness > 0.9 and (not label or start >= len(head)))
     if sureness >= odds.POSSIBLE and not entry.opens_quotation:
         entry.stretch = stretch
         if passage.role == "heading":

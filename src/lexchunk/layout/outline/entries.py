@@ -39,6 +39,8 @@ class Entry:
     """What speaks for it, apart from the count."""
     indent: float = 0
     list_level: int = 0
+    level: int = 0
+    """That of a heading, if markup declares it."""
     ends: str = ""
     """What may end there: `all`, or all within a `schedule` or a `part`."""
 

@@ -75,7 +75,8 @@ def _has_ended(body: Body, node: Node, index: int) -> bool:
             return True
         if node.previous and not entry.has_title and body.is_definition(index):
             return not prose.ends_lead_in(body.last_lines[index - 1])
-    if entry.is_heading or not body.starts_afresh(index):
+    is_garbled = node.following is not None and body.first_lines[index][0].isdigit()  # `3, Notices.`
+    if entry.is_heading or not (body.starts_afresh(index) or is_garbled):
         return False
     if node.following:
         return not node.label.word and (not entry.has_title or body.numbering.cites_letters)

@@ -109,6 +109,8 @@ class _Search:
         """How much speaks for the entry lying within that open section, or against it."""
         if node.entry.ends:  # an instrument holds all but schedules, which may be another's
             return -_MOST_ODDS if entry.label and entry.label.readings[0].tier == SCHEDULE else _MOST_ODDS
+        if node.entry.level and entry.level:
+            return _MOST_ODDS if node.entry.level < entry.level else -_MOST_ODDS
         known = self._nesting.get((node.entry.stretch, entry.stretch))
         if known is not None:
             weight = min(node.entry.title.sureness, entry.title.sureness) if node.entry.title and entry.title else 0.3
@@ -171,7 +173,7 @@ class _Search:
         options = list(states)
         if entry.ends:
             options += [_ended(state, entry) for state in states]
-        elif entry.title and not entry.is_chained:
+        elif entry.title and not (entry.is_chained or entry.in_quotation):
             options += [option for state in states for option in self._unnumbered(state, entry)]
         if entry.label:
             readings = self._readings(entry)

@@ -32,17 +32,20 @@ def strip_furniture(
     sheets: Sequence[Sheet],
     known: Furniture,
     outside: Sequence[tuple[int, Line]],
+    rest: Sequence[tuple[int, Line]],
     is_body: Callable[[Line], bool] | None,
 ) -> list[Cut]:
     """Takes the furniture off each sheet and gives the sheet its printed page number.
 
-    The lines in `outside` are furniture by their place. One that `is_body` goes only if its form leaves no doubt.
+    The lines in `outside` go first, and those in `rest` last, if nothing else took them. One that `is_body` goes only if
+    its form leaves no doubt.
     """
     peeler = _Peeler(sheets, known, is_body)
     peeler.take_wrapped_stamps()
     peeler.take_outside(outside)
     for edge in (_TOP, _BOTTOM):
         peeler.peel(edge)
+    peeler.take_outside(rest)
     label_sheets(sheets, peeler.printed, peeler.stamped, trust_labels=not outside)
     return peeler.cuts
 

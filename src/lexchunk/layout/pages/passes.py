@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -28,7 +28,9 @@ from lexchunk.layout.scorer.passes import score_lines
 from lexchunk.model.rows import Page
 from lexchunk.model.source import Mark
 from lexchunk.model.stages import Cut
+from lexchunk.text import prose
 
+_BODY_TOP = 0.06
 _LINE = re.compile(r"\S(?:[^\n\f]*\S)?")
 
 
@@ -94,16 +96,28 @@ def take_furniture(draft: Draft) -> list[Cut]:
         return []
     numbers, content = draft.margin_lines, _declared_content(draft)
     outside = outside_numbered_lines(sheets, numbers) if numbers else []
-    outside += [(index, line) for _, index, lines in draft.odds.lines_of(odds.FURNITURE, sheets) for line in lines]
+    scored = [(index, line) for _, index, lines in draft.odds.lines_of(odds.FURNITURE, sheets) for line in lines]
+    content.update(_opening_sentences(draft))
 
     def is_body(line: Line) -> bool:
         return line in content or bool(numbers and margins.number_of(line, numbers))
 
-    outside = [(index, line) for index, line in outside if line not in content]
-    cuts = strip_furniture(sheets, draft.furniture, outside, is_body if numbers or content else None)
+    first, last = (outside + scored, []) if draft.source.has_boxes else (outside, scored)
+    first, last = ([(index, line) for index, line in found if line not in content] for found in (first, last))
+    cuts = strip_furniture(sheets, draft.furniture, first, last, is_body if numbers or content else None)
     draft.margin_lines = margins.number_edges(sheets, numbers) if numbers else ()
     cuts += take_shared_openings(sheets) + take_shared_closings(sheets)
     return cuts if sheets[0].number else cuts + take_stray_repeats(sheets)
+
+
+def _opening_sentences(draft: Draft) -> Iterator[Line]:
+    """Form letters start alike. A legend is set smaller or higher than the text, and its figures don't change."""
+    openings = [line for sheet in draft.sheets for line in sheet.lines[:1] if line.text[-1] in ".:," and prose.has_verb(line.text)]
+    copies = Counter(line.text for line in openings)
+    for line in openings:
+        box, size = line.look.box, line.look.size
+        if forms.is_prose(line.text) and (box and size >= draft.style.body_size and box.top > _BODY_TOP or copies[line.text] == 1):
+            yield line
 
 
 def _declared_content(draft: Draft) -> set[Line]:

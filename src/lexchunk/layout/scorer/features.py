@@ -18,6 +18,7 @@ WORD_GROUPS = 4
 _LONGEST_TEXT = 72
 _PROSE = 150
 _NEAR = 6
+_BAND, _DEEPEST_FURNITURE = 0.15, 6
 _SAME_HEIGHT = 0.012
 _LAST_NUMBER = re.compile(r"\d*(?= $)")
 _LOGARITHMS = np.round(np.log2(np.arange(1, 4097)) * 8).astype(np.float32)
@@ -255,8 +256,10 @@ class Features:
         differs = [look[name] != (_commonest(look[name], weights) if is_typed else 0) for name in names]
         constants = np.array([is_typed, draft.source.has_boxes, draft.style.wrapped, draft.declared.has_blocks])
         total = weights.sum()
+        self.is_plain = ~np.any(differs, axis=0) & ~self.is_centred & (self.size < 1.05) & ~self.is_capitals
         parts = [
             look["bold"], look["italic"], look["underlined"], look["ruled"], look["continues"], *differs,
+            self.table.looks["continues"].take(self.table.lasts + 1, mode="clip"),
             self.is_centred, 4 * (self.size - 1) * (self.size > 0), 4 * (self.size - np.roll(self.size, -1)),
             self.type_key != np.roll(self.type_key, 1), self.type_key != np.roll(self.type_key, -1),
             4 * Groups(self.type_key).total(weights) / total, self.peers.total(self.is_short) / self.peers.size,
@@ -332,6 +335,11 @@ class Features:
         raisings, markers = np.append(0, is_raised.cumsum()), np.array([mark.start for mark in draft.declared.references])
         margins = np.array([(-1, 0), *((start, number or 0) for start, number in draft.margin_lines)]).T
         number = margins[1, margins[0].searchsorted(starts, "right") - 1]
+        left, _, right, bottom = table.box[:, table.firsts]
+        is_at_edge = np.minimum.reduce([top, 1 - bottom, right, 1 - left]) < _BAND
+        is_at_edge = is_at_edge if draft.source.has_boxes else np.minimum(*self.on_page) < _DEEPEST_FURNITURE
+        self.is_outside = (is_at_edge | is_level | (self.size > 0) & (self.size < 0.9)) & (self.look["continues"] == 0)
+        """It stands where furniture may."""
         flags = [
             is_level, is_next, twins.total(is_level) / (page[-1] + 1), top < tops[0] - _SAME_HEIGHT, top > bottoms[-1],
             8 * (tops[len(tops) // 30] - top).clip(0) * (top > 0), 8 * (top - bottoms[-1 - len(tops) // 30]).clip(0),

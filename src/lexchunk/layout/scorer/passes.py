@@ -15,8 +15,9 @@ from lexchunk.layout.scorer.table import LineTable
 _SURE = {odds.CONTENTS: 0.7, odds.FURNITURE: 0.7, odds.NOTE: 0.7}
 """How sure the scorer must be for a line to leave the body."""
 _SURE_COVER = 0.6
-_DECLARED = 6
-"""The log of the odds that a level is as markup declares it."""
+_FEWEST_DECLARED = 3
+_UNDECLARED = 0.2
+"""Where markup declares the headings, a line that it passes over, in the body's type, is seldom one."""
 _LONGEST_HEADING = 600
 _BEFORE_SECOND_TITLE = 1500
 _CERTAIN = np.eye(len(odds.ROLES))
@@ -46,6 +47,9 @@ def _with_markup(chances: Array, features: Features) -> Array:
     is_later = features.prose[:-1] > _BEFORE_SECOND_TITLE
     chances[is_later, odds.HEADING] += chances[is_later, odds.TITLE]
     chances[is_later, odds.TITLE] = 0
+    if (features.level > 0).sum() >= _FEWEST_DECLARED:
+        chances[features.is_plain & (features.counts.style == 0), odds.HEADING] *= _UNDECLARED
+    chances[features.table.is_row[features.table.firsts] & (features.counts.style == 0), odds.HEADING : odds.TITLE] = 0
     is_cover = (chances[:, odds.FRONT : odds.FURNITURE].sum(axis=1) > _SURE_COVER) & bool(draft.source.looks)
     is_heading = (features.level > 0) & ~is_cover
     is_second = (chances[:, odds.CONTINUED] > 0.5) & np.roll(is_heading & (features.own == 0), 1)
@@ -60,7 +64,7 @@ def _roles(chances: Array, features: Features) -> Array:
     """The likeliest role of each stretch that fits with those round it."""
     draft, fitting = features.table.draft, chances.copy()
     is_paged = len(draft.sheets) > 1 or draft.source.has_boxes
-    may_leave = {odds.FURNITURE: is_paged, odds.NOTE: is_paged and not draft.declared.has_notes}
+    may_leave = {odds.FURNITURE: is_paged & features.is_outside, odds.NOTE: is_paged and not draft.declared.has_notes}
     for role, least in _SURE.items():
         fitting[:, role] *= (chances[:, role] >= least) & may_leave.get(role, True)
     fitting[features.chars > _LONGEST_HEADING, odds.HEADING : odds.RUN_IN] = 0
@@ -75,8 +79,5 @@ def _roles(chances: Array, features: Features) -> Array:
 def _nesting(network: Network, features: Features, headings: Headings) -> dict[tuple[int, int], float]:
     outer, inner = headings.pairs()
     logits = network.logits(headings.inputs(network, outer, inner))
-    outer, inner = headings.rows[outer], headings.rows[inner]
-    above, below = features.level[outer], features.level[inner]
-    declared = np.where(above < below, _DECLARED, -_DECLARED)
-    holds = np.where((above > 1) & (below > 1), declared, (logits[:, 1] - logits[:, 0]) / ONE)
-    return dict(zip(zip(outer.tolist(), inner.tolist(), strict=True), holds.tolist(), strict=True))
+    pairs = zip(headings.rows[outer].tolist(), headings.rows[inner].tolist(), strict=True)
+    return dict(zip(pairs, ((logits[:, 1] - logits[:, 0]) / ONE).tolist(), strict=True))
