@@ -82,9 +82,13 @@ def disturbed(
             if luck < 0.12 and len(text) - found.end > _SHORTEST_PROSE:
                 paragraph = Paragraph(text[:start] + text[found.end :], odds.BODY)
             elif luck < 0.2:
-                paragraph = paragraph._replace(text=f"{text[: found.stop]}{chance.choice(('  ', '    '))[1:]}{text[found.end :]}")
+                paragraph = paragraph._replace(
+                    text=f"{text[: found.stop]}{chance.choice(('  ', '    '))[1:]}{text[found.end :]}"
+                )
         elif paragraph.is_prose and above and above.role == odds.HEADING and luck < 0.1 and read_opening(above.text)[0]:
-            paragraph = changed.pop()._replace(text=f"{above.text.rstrip('.')}{chance.choice(('. ', ' '))}{text}", role=odds.RUN_IN)
+            paragraph = changed.pop()._replace(
+                text=f"{above.text.rstrip('.')}{chance.choice(('. ', ' '))}{text}", role=odds.RUN_IN
+            )
         elif paragraph.is_prose and above and above.role == odds.BODY and luck < 0.15 and (line := stray()):
             changed.append(line)
         changed.append(paragraph)
@@ -107,9 +111,15 @@ def excerpts(paragraphs: Sequence[Paragraph], count: int, chance: random.Random)
 def printed_excerpt(paragraphs: Sequence[Paragraph], original: SourceDocument) -> SourceDocument:
     """Those paragraphs as they were printed, and nothing else: a short PDF."""
     start, end = paragraphs[0].lines[0].start - paragraphs[0].lines[0].indent, paragraphs[-1].lines[-1].end
-    looks = [look._replace(start=look.start - start, end=look.end - start) for look in original.looks if start <= look.start < end]
+    looks = [
+        look._replace(start=look.start - start, end=look.end - start)
+        for look in original.looks
+        if start <= look.start < end
+    ]
     marks = shifted([mark for mark in original.marks if start <= mark.start and mark.end <= end], -start)
-    return SourceDocument("copy", original.text[start:end] + "\n\f" * original.has_boxes, marks=tuple(marks), looks=tuple(looks))
+    return SourceDocument(
+        "copy", original.text[start:end] + "\n\f" * original.has_boxes, marks=tuple(marks), looks=tuple(looks)
+    )
 
 
 def as_blocks(paragraphs: Sequence[Paragraph], original: SourceDocument) -> SourceDocument:

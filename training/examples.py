@@ -66,10 +66,17 @@ def lessons_of(record: Record, folder: Path, invented: Invented) -> list[Lesson]
     def disturbed(own: Sequence[Paragraph]) -> list[Paragraph]:
         return copies.disturbed(own, lambda: invented.stray(fillers, chance), chance)
 
-    plain = [("unwrapped", disturbed(paragraphs)), *(("excerpt", own) for own in copies.excerpts(disturbed(clean), _EXCERPTS, chance))]
+    plain = [
+        ("unwrapped", disturbed(paragraphs)),
+        *(("excerpt", own) for own in copies.excerpts(disturbed(clean), _EXCERPTS, chance)),
+    ]
     plain += [("invented", own) for own in invented.documents(fillers, chance)]
     strays = [invented.stray(fillers, chance) for _ in range(_STRAYS)]
-    plain += [("stray", [*own[:at], line, *own[at:]]) for line, (own, at) in zip(strays, _gaps(clean, chance), strict=False) if line]
+    plain += [
+        ("stray", [*own[:at], line, *own[at:]])
+        for line, (own, at) in zip(strays, _gaps(clean, chance), strict=False)
+        if line
+    ]
     forms = [(form, copy, pieces) for form, copy in printed]
     forms += [(form, copies.unwrapped(own, chance), _pieces(own)) for form, own in plain]
     if record.pdf and chance.random() < 0.3:
@@ -115,7 +122,11 @@ def _passed_over(table: LineTable, roles: Sequence[tuple[int, int]]) -> Iterator
             counts[label.readings[0].style].append((row, is_titled and len(prose.last_word(words)) > 3))
     for count in counts.values():
         for at, (row, is_titled) in enumerate(count):
-            if is_titled and roles[row][0] == odds.BODY and sum(other for _, other in count[max(0, at - 1) : at + 2]) > 1:
+            if (
+                is_titled
+                and roles[row][0] == odds.BODY
+                and sum(other for _, other in count[max(0, at - 1) : at + 2]) > 1
+            ):
                 yield row
 
 

@@ -11,7 +11,6 @@ import numpy as np
 
 from lexchunk.layout.odds import ROLES
 from lexchunk.layout.scorer.network import FORMAT, SHIPPED, Array
-from lexchunk.layout.scorer.wording import WORD_NUMBERS
 from training.examples import Lesson, lessons_of
 from training.fitting import Plan, Weights, fit
 from training.invented import Invented

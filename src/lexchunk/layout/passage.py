@@ -73,7 +73,9 @@ class Passage:
     def head(self) -> str:
         """Its start, with single spaces for its line ends."""
         lines = self.lines
-        return (lines[0].text if len(lines) == 1 else " ".join([line.text for line in lines[:HEAD_LINES]]))[:LONGEST_HEAD]
+        return (lines[0].text if len(lines) == 1 else " ".join([line.text for line in lines[:HEAD_LINES]]))[
+            :LONGEST_HEAD
+        ]
 
     def cut_off(self, offset: int) -> Passage | None:
         """Take away what starts at that offset, as a passage of its own. None if no word of this one starts there."""

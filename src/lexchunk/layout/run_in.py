@@ -68,7 +68,9 @@ def marked_run_in(head: str, stop: int, sign: int) -> RunIn:
 def _ends_short(words: str) -> bool:
     """In an abbreviation. `Term.` is one as well as a word, but `Fed.` seldom is a word."""
     word = words[:-1].rpartition(" ")[2]
-    return splitter_for(()).ends_in_abbreviation(words) and not (len(word) > 3 and (word.isupper() or word.lower() in english()))
+    return splitter_for(()).ends_in_abbreviation(words) and not (
+        len(word) > 3 and (word.isupper() or word.lower() in english())
+    )
 
 
 def worded_run_in(head: str, start: int, is_labelled: bool) -> RunIn:
@@ -82,6 +84,8 @@ def worded_run_in(head: str, start: int, is_labelled: bool) -> RunIn:
     if not stopped:
         return NONE
     stop = stopped.end("title")
-    if not stopped["dash"] and (_SENTENCE.match(head, start, stop) or _ends_short(head[max(start, stop - 8) : stop + 1])):
+    if not stopped["dash"] and (
+        _SENTENCE.match(head, start, stop) or _ends_short(head[max(start, stop - 8) : stop + 1])
+    ):
         return NONE
     return RunIn(DASH if stopped["dash"] else COLON if head[stop] == ":" else STOP, stop, stopped.end())

@@ -35,7 +35,10 @@ class Body:
         """With one more, so that what stands above the first passage, at index -1, is the end of a sentence."""
         self.first_lines = [passage.lines[0].text for passage in passages]
         marks = draft.declared.marks
-        self.contents_ends = [*draft.contents_ends, *(mark.end for mark in marks["removed"] if mark.label == "contents")]
+        self.contents_ends = [
+            *draft.contents_ends,
+            *(mark.end for mark in marks["removed"] if mark.label == "contents"),
+        ]
         self.set_out = declared_quotations(passages, marks["quotation"])
         """Markup declares these passages to be quoted."""
         self.quoted = marked_quotations(passages, self.first_lines, draft.text)

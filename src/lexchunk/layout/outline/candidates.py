@@ -8,7 +8,17 @@ from collections.abc import Iterator, Sequence
 
 from lexchunk.layout import odds
 from lexchunk.layout.conventions.numbering import CLOSINGS
-from lexchunk.layout.labels import CODED, CONTAINER, ITEM, OPENING_MARKS, SCHEDULE, SECTION, Label, read_label, with_look_alike
+from lexchunk.layout.labels import (
+    CODED,
+    CONTAINER,
+    ITEM,
+    OPENING_MARKS,
+    SCHEDULE,
+    SECTION,
+    Label,
+    read_label,
+    with_look_alike,
+)
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.entries import Entry, Title
 from lexchunk.layout.outline.quotations import introduces_quotation
@@ -78,7 +88,9 @@ def _endings(body: Body) -> Iterator[Entry]:
             yield Entry(index, start, ends="all", strength=2 * _DECLARED)
         elif index in after_contents:
             yield Entry(index, start, ends="part", strength=_ENDING)
-        elif text[0] == "T" and numbering.opening and numbering.opening.match(passage.head) and _is_bound_in(body, index):
+        elif (
+            text[0] == "T" and numbering.opening and numbering.opening.match(passage.head) and _is_bound_in(body, index)
+        ):
             yield (entry := Entry(index, start, ends="all", strength=_DECLARED))
             if name := _INSTRUMENT.match(passage.head):
                 entry.set_title(Title(words := as_title(name[1]), words, start, True, 0.9))
@@ -98,7 +110,9 @@ def _is_bound_in(body: Body, index: int) -> bool:
     for passage in body.passages[max(0, index - _LONGEST_COVER) : index][::-1]:
         if passage.opening and (label := passage.opening.label) and label.readings[0].tier == SCHEDULE:
             return is_past_cover and "form of" not in passage.head.lower()
-        is_past_cover = is_past_cover or (passage.role in ("body", "run_in") and passage.end - passage.start > _LONGEST_LEGEND)
+        is_past_cover = is_past_cover or (
+            passage.role in ("body", "run_in") and passage.end - passage.start > _LONGEST_LEGEND
+        )
     return any(passage.opening and passage.opening.label and passage.titled > 0.5 for passage in body.passages[:index])
 
 

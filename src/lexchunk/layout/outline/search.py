@@ -243,7 +243,11 @@ def _ended(state: _State, entry: Entry) -> _State:
     while top and not top.entry.division_end and top.tier != _OUTLASTS[entry.ends]:
         top = top.parent
     node = Node(entry, parent=top, before=state.last)
-    return _State(state.score + entry.strength, node, None, node) if entry.title else state._replace(score=state.score + entry.strength, top=top, last=node)
+    return (
+        _State(state.score + entry.strength, node, None, node)
+        if entry.title
+        else state._replace(score=state.score + entry.strength, top=top, last=node)
+    )
 
 
 def _best(options: list[_State]) -> list[_State]:

@@ -112,11 +112,18 @@ def take_furniture(draft: Draft) -> list[Cut]:
 
 def _opening_sentences(draft: Draft) -> Iterator[Line]:
     """Form letters start alike. A legend is set smaller or higher than the text, and its figures don't change."""
-    openings = [line for sheet in draft.sheets for line in sheet.lines[:1] if line.text[-1] in ".:," and prose.has_verb(line.text)]
+    openings = [
+        line
+        for sheet in draft.sheets
+        for line in sheet.lines[:1]
+        if line.text[-1] in ".:," and prose.has_verb(line.text)
+    ]
     copies = Counter(line.text for line in openings)
     for line in openings:
         box, size = line.look.box, line.look.size
-        if forms.is_prose(line.text) and (box and size >= draft.style.body_size and box.top > _BODY_TOP or copies[line.text] == 1):
+        if forms.is_prose(line.text) and (
+            box and size >= draft.style.body_size and box.top > _BODY_TOP or copies[line.text] == 1
+        ):
             yield line
 
 

@@ -75,7 +75,14 @@ def group_passages(draft: Draft) -> list[Cut]:
     opens = (is_own | (roles == odds.HEADING) | (roles == odds.RUN_IN)) & ~goes_on | (np.diff(kinds, prepend=-1) != 0)
     firsts = opens.nonzero()[0]
     own, is_whole = rows[firsts], is_own[firsts] & (np.diff(firsts, append=len(lines)) == sizes[owners[firsts]])
-    facts = (roles[firsts], owners[firsts], is_whole, np.where(is_first[firsts], own, -1), scores.titled[own], scores.runs_in[own])
+    facts = (
+        roles[firsts],
+        owners[firsts],
+        is_whole,
+        np.where(is_first[firsts], own, -1),
+        scores.titled[own],
+        scores.runs_in[own],
+    )
     cuts = []
     draft.passages = []
     for (first, stop), role, owner, is_kept, row, titled, runs_in in zip(
@@ -92,7 +99,9 @@ def group_passages(draft: Draft) -> list[Cut]:
             passage.role, passage.titled = odds.ROLES[role], titled * (row >= 0)
             passage.kind = "text" if role == odds.HEADING else passage.kind
         if label or passage.titled >= odds.POSSIBLE:
-            passage.opening = Opening(row, label, *span, found if found and found.end < len(passage.head) else NONE, runs_in)
+            passage.opening = Opening(
+                row, label, *span, found if found and found.end < len(passage.head) else NONE, runs_in
+            )
     return cuts
 
 

@@ -111,7 +111,9 @@ class Features:
         self.alike = Groups((self.type_key * 2 + self.is_centred) * 2 + self.is_short)
         self.peers = Groups((self.type_key * 2 + (table.place[table.firsts] > 0)) * 1024 + self.counts.style)
         self.twins = Groups(np.where((self.text.key > 0) | (self.chars < 12), self.text.key, -1 - self.rows))
-        self.columns = np.vstack([self._words(), self._labels(), self._type(), self._spacing(), self._place(), self._edges()])
+        self.columns = np.vstack(
+            [self._words(), self._labels(), self._type(), self._spacing(), self._place(), self._edges()]
+        )
         """A row for each feature."""
 
     def inputs(self, network: Network) -> Array:
@@ -327,12 +329,18 @@ class Features:
             is_level |= is_twin & (np.abs(top[other] - top) < _SAME_HEIGHT) & (is_near | draft.source.has_boxes)
             is_next |= is_twin & (np.abs(page[other] - page) <= 2)
         is_prose = ~self.is_short & ~is_level & (np.abs(self.size - 1) < 0.05)
-        tops, bottoms = np.sort(np.append(top[is_prose], 0.5)), np.sort(np.append(table.box[3, table.lasts][is_prose], 0.5))
+        tops, bottoms = (
+            np.sort(np.append(top[is_prose], 0.5)),
+            np.sort(np.append(table.box[3, table.lasts][is_prose], 0.5)),
+        )
         is_rule = (self.look["ruled"] > 0) | (self.text.word_count == 0) & (self.own > 3)
         rules, prose = np.append(0, is_rule.cumsum()), np.append(0, is_prose.cumsum())
         raised = np.array([mark.start for mark in draft.declared.marks["marker"] if mark.level] or [-9])
         is_raised = np.abs(raised.take(raised.searchsorted(starts), mode="clip") - starts) < 2
-        raisings, markers = np.append(0, is_raised.cumsum()), np.array([mark.start for mark in draft.declared.references])
+        raisings, markers = (
+            np.append(0, is_raised.cumsum()),
+            np.array([mark.start for mark in draft.declared.references]),
+        )
         margins = np.array([(-1, 0), *((start, number or 0) for start, number in draft.margin_lines)]).T
         number = margins[1, margins[0].searchsorted(starts, "right") - 1]
         left, _, right, bottom = table.box[:, table.firsts]

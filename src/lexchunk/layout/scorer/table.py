@@ -87,7 +87,9 @@ class LineTable:
         turns, is_spaced = np.diff(self.page) > 0, self.gap[1:] > np.minimum(self.gap[:-1], style.spacing)
         is_short = self.right[:-1] < _SHORT * np.maximum(self.right[1:], style.width * 0.8)
         is_full = self.length >= LONG_LINE
-        opens[1:] = turns | is_short | is_full[:-1] | self.is_row[1:] | self.is_row[:-1] | (self.gap[1:] > style.spacing)
+        opens[1:] = (
+            turns | is_short | is_full[:-1] | self.is_row[1:] | self.is_row[:-1] | (self.gap[1:] > style.spacing)
+        )
         opens[1:] |= is_new & ((shift > 1) & is_closed | (is_closed | (shift < -1)) & _LABEL_STARTS[initial])
         opens[1:] |= is_new & is_spaced & (np.append(self.gap[2:], 0) < self.gap[1:])
         is_upper = np.fromiter(map(str.isupper, self.texts), bool, len(opens))
@@ -98,7 +100,9 @@ class LineTable:
             opens[1:] = opens[1:] & ~(self.looks["continues"][1:] > 0) | changes[0] | (self.looks["ruled"][1:] > 0)
             differs |= changes.any(axis=0)
         stretches = opens.copy()
-        stretches[1:] |= differs | is_new & (opens[:-1] | (np.abs(shift) > 1) | (self.length[1:] < _SHORT * style.width) & ~_CLOSES[self.ending[1:]])
+        stretches[1:] |= differs | is_new & (
+            opens[:-1] | (np.abs(shift) > 1) | (self.length[1:] < _SHORT * style.width) & ~_CLOSES[self.ending[1:]]
+        )
         stretches[1:] |= (initial == DIGIT) & is_spaced
         stretches[:-1] |= turns & (self.length[:-1] < _SHORT * style.width)
         return opens, stretches
@@ -109,7 +113,9 @@ class LineTable:
         starts, labels, openings = [mark.start for mark in apart], list(map(read_opening, self.heads)), []
         for row, (named, start) in find_series(self.draft, self.heads).items():
             labels[row] = named, 0, start
-        for (line, stop), head, place, (label, first, start) in zip(self._heads, self.heads, places, labels, strict=True):
+        for (line, stop), head, place, (label, first, start) in zip(
+            self._heads, self.heads, places, labels, strict=True
+        ):
             found = run_in.NONE
             if apart and (at := bisect_right(starts, self.lines[line].start + start + 1)):
                 found = _set_apart(apart, at - 1, self.lines[line:stop], head, start)
