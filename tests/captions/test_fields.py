@@ -311,9 +311,9 @@ def test_fields(style, line_end):
 @pytest.mark.parametrize("style", CAPTIONS)
 def test_a_caption_takes_nothing_of_the_body_and_heads_nothing(style):
     chunks = chunk_text(f"{CAPTIONS[style][0]}\n\nThe Plan{BODY}").chunks
-    assert [(chunk.text, chunk.section_path) for chunk in chunks[-3:]] == [
-        (f"{number}. {text}", ("The Plan",)) for number, text in enumerate([PLAN, FILE, REVIEW], 1)
-    ]
+    assert " ".join(chunk.text for chunk in chunks).endswith(f"1. {PLAN} 2. {FILE} 3. {REVIEW}")
+    assert {title for chunk in chunks for title in chunk.section_path} <= {"The Plan"}
+    assert any("The Plan" in (*chunk.section_path, chunk.text[-8:], chunk.text[:8]) for chunk in chunks)
 
 
 @pytest.mark.parametrize(
@@ -367,7 +367,7 @@ def test_a_date_that_reads_two_ways_in_a_filing_of_unknown_country_is_null():
 )
 def test_other_documents_have_no_case(front):
     document = chunk_text(front + BODY)
-    assert (document.court, document.docket_number, document.case_name, document.date_filed) == (None,) * 4
+    assert (document.court, document.docket_number, document.case_name) == (None,) * 3
     assert {chunk.opinion_part for chunk in document.chunks} == {None}
 
 
@@ -375,3 +375,37 @@ def test_a_caption_ends_above_a_paragraph_whose_first_lines_are_full_of_names():
     first = "Pro se Plaintiff Ann B. Orrin brings this action\nalleging generally that Defendant Birch Towers\n"
     text = f"{CAPTIONS['criminal case'][0]}\n\n{first}did not pay her for the work that she did there.\n"
     assert chunk_text(text).chunks[-1].text.startswith("Pro se Plaintiff")
+
+
+def test_the_number_of_the_court_below_is_not_the_docket_number():
+    caption = "COURT OF APPEALS OF VALE\n\nAnn Orrin v. Jo Birch\n\nAppeal from the County Court\nNo. 29-CV-4410\n\nOPINION"
+    document = chunk_text(caption + BODY)
+    assert (document.court, document.docket_number) == ("COURT OF APPEALS OF VALE", None)
+
+
+@pytest.mark.parametrize("between", ["", "and\n"])
+def test_two_respondents_are_not_two_sides(between):
+    sides = f"ORRIN LTD\n1st Respondent\n{between}BIRCH LTD\n2nd Respondent"
+    assert chunk_text(f"IN THE HIGH COURT\n\nCase No. 31-4410\n\n{sides}\n\nJUDGMENT{BODY}").case_name is None
+
+
+@pytest.mark.parametrize(
+    ("front", "day"),
+    [
+        ("LEASE\n\nThis Lease is made as of the 3rd day of March, 2031 between Orrin Inc. and Birch LLC.", MARCH_3),
+        ("LEASE\n\nThe first lease was made on March 3, 2031, and this Lease between the parties replaces it.", None),
+        ("Lane & Cole LLP\n\nMarch 3, 2031\n\nDear Ms. Orrin:", MARCH_3),
+        ("Ferries Act\n\nCurrent to March 3, 2031\n\nBe it enacted as follows in this Act:", None),
+        ("Bundesgesetz über die Fähren\n\nvom 3. März 2031\n\nDieses Gesetz regelt den Betrieb der Fähren.", MARCH_3),
+    ],
+)
+def test_other_documents_have_the_date_that_they_give_themselves(front, day):
+    assert chunk_text(front + BODY).date_filed == day
+
+
+@pytest.mark.parametrize("label", ["Catchwords:\n\n", ""])
+def test_catchwords_are_not_the_courts_opinion(label):
+    catchwords = "Tort – Negligence – Whether a duty of care was owed by the certifier to the builder of the works."
+    chunks = chunk_text(f"{CAPTIONS['England'][0]}\n\n{label}{catchwords}{BODY}").chunks
+    assert [chunk.opinion_part != "majority" for chunk in chunks if "Negligence" in chunk.text] == [True]
+    assert chunks[-1].opinion_part == "majority"

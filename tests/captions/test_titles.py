@@ -199,3 +199,14 @@ def test_shuffled_and_damaged_fronts_never_fail():
         text = "\n".join(picked) + chance.choice(["", CLAUSES])
         document = chunk_text(text)
         assert all(field != "" for field in (document.title, document.court, document.case_name, *document.parties))
+
+
+@pytest.mark.parametrize(
+    ("front", "title"),
+    [
+        ("OPERATING AGREEMENT\n\nOF\n\nORRIN MILLS, LLC", "OPERATING AGREEMENT OF ORRIN MILLS, LLC"),
+        ("Date of Last Amendment: N/A\n\nBylaws of the Vale Rowing Club", "Bylaws of the Vale Rowing Club"),
+    ],
+)
+def test_a_title_is_whole_and_is_no_label(front, title):
+    assert chunk_text(front + CLAUSES).title == title

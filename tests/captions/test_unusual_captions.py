@@ -200,7 +200,7 @@ Prof. Jo Cole, President
 
 Date of dispatch to the Parties: 3 April 2031""",
         (None, "ARB/29/41"),
-        ("ORRIN MILLS B.V. v. REPUBLIC OF VALE", None),
+        ("ORRIN MILLS B.V. v. REPUBLIC OF VALE", APRIL_3),
     ),
     "roles as labels": (
         """\

@@ -48,6 +48,12 @@ def pages(first, last=None):
         ({"title": "CLOUD SERVICE AGREEMENT"}, pages("3") | {"pinpoint": "§ 8.4"}, "Cloud Service Agreement § 8.4"),
         ({"title": "MUTUAL NDA"}, {"section_path": ("Fees", "Taxes")}, "Mutual NDA, under “Taxes”"),
         ({"title": "Minutes"}, {"bates_start": "WEX-0411", "bates_end": "WEX-0412"}, "WEX-0411 to WEX-0412"),
+        (
+            {"title": "Lease", "parties": ("Ann Lane", "Jo Cole"), "date_filed": date(2031, 3, 4)},
+            {"quote_depth": 1},
+            "Quoted in Email from Ann Lane to Jo Cole, Lease (2031-03-04)",
+        ),
+        ({"title": "Ferries", "citation": "89 Fed. Reg. 9741"}, pages("9743"), "Ferries, 89 Fed. Reg. 9741, 9743"),
         ({}, pages("2"), "scan {7}.pdf at 2"),
         ({}, {}, "scan {7}.pdf"),
     ],
@@ -89,7 +95,7 @@ def test_a_decision_has_only_its_own_citation(text, wanted):
     ("text", "wanted"),
     [
         ("Ferries Act\n\nS.C. 2031, c. 10", "S.C. 2031, c. 10"),
-        ("PUBLIC LAW 131–27—JULY 18, 2031", "Public Law 131–27"),
+        ("PUBLIC LAW 131–27—JULY 18, 2031", "Public Law 131-27"),
         ("COMMISSION REGULATION (EU) 2031/294\nof 1 October 2031", "Regulation (EU) 2031/294"),
         ("Guidelines on the application of\nRegulation (EU) 2031/294", None),
     ],

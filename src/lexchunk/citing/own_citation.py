@@ -17,16 +17,16 @@ from lexchunk.layout import cases
 from lexchunk.model.stages import Frame
 from lexchunk.text import prose
 
-_FRONT = 2500
+_FRONT = 3500
 _MOST_MARGINS = 20
 _LONGEST_LINE = 400
 _HAS_NUMBER = re.compile("[0-9]").search
 _CELL_GAP = re.compile(r"\s{3,}|\t")
 _REPORTED = re.compile(r"(?<![\w.-])(\d{1,4}) ([A-Z][A-Za-z.'& ]{0,22}(?:\d(?:d|th)\b)?) ?(\d{1,8})(?![\w-])")
 _LABEL = re.compile(r"(?i)[\W_]*(?:(?:[a-z]+ ){0,2}citation(?: n\w+\.?)?|cite as|reported at|ncn|ecli)?[\W_]*")
-_LABELLED = re.compile(r"(?i)\W*(?:cite as|citation)")
+_LABELLED = re.compile(r"(?i)\W*(?:cite as|(?:neutral )?citation)")
 _ISSUER = re.compile(r"(?i)\W*(?:[bm]\d* )?(?:(?:commission|council|delegated|implementing) )*")
-_AFTER = re.compile(r"(?i)\W*(?:$|\(|\d|[—–]|of (?:the|\d))")
+_AFTER = re.compile(r"(?i)\W*(?:$|\(|\d|[—–]|of (?:the|\d)|[a-z ]{3,20}:)")
 _OF_ANOTHER = re.compile(
     r"(?i)\b(?:appeals? (?:from|against)|below|cited|referred|see|(?:aff|rev)\w*['’]?[dg]|amend\w*|history|keycite"
     r"|distinguished|overruled|abrogated|superseded|repeal\w*|formerly|under|pursuant)\b"
@@ -94,7 +94,7 @@ def _own(text: str, frame: Frame, is_under_prose: bool = False) -> Iterator[str]
     kinds = _KINDS[frame.doc_type]
     bare = text[1:-1] if text[:1] + text[-1:] in ("()", "[]") else text
     if "act" in kinds and (enactment := ENACTMENT.match(bare)) and _AFTER.match(bare, enactment.end()):
-        yield short_title(enactment[0]).replace("–", "-").replace("H. R.", "H.R.").replace("NO.", "No.")
+        yield spelling_of(short_title(enactment[0]).replace("H. R.", "H.R.").replace("NO.", "No."))
     found = [(start, end, target) for start, end, target, kind in find_authorities(text) if kind in kinds]
     if not found and "case" in kinds and text[-1:] not in ".,;" and (not is_under_prose or _LABELLED.match(text)):
         found = list(_reported(text))
@@ -102,9 +102,12 @@ def _own(text: str, frame: Frame, is_under_prose: bool = False) -> Iterator[str]
         return
     before = text[: found[0][0]]
     words = set(_NAME_WORD.findall(before.lower()))
-    sides = (frame.caption.case_name or "").lower().split(" v. ")
-    is_named = all(words.intersection(_NAME_WORD.findall(side)) for side in sides) and prose.is_title(before)
-    if (is_named and not is_under_prose) or _LABEL.fullmatch(before) or _ISSUER.fullmatch(before):
+    sides = list(filter(None, map(_NAME_WORD.findall, re.split(r" v\.? ", (frame.caption.case_name or "").lower()))))
+    day = frame.caption.date_filed
+    # A neutral citation has the year of the decision in it.
+    is_named = all(map(words.intersection, sides)) if sides else bool(day and str(day.year) in found[0][2])
+    is_named = is_named and prose.is_title(before)
+    if (is_named and (not is_under_prose or _LABELLED.match(text))) or _LABEL.fullmatch(before) or _ISSUER.fullmatch(before):
         yield from (target for start, _, target in found if not _OF_ANOTHER.search(text, 0, start))
 
 

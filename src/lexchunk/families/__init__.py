@@ -41,7 +41,8 @@ _LEAST = 100
 """A shorter text shows too little to judge by."""
 _LEAD = 3 * UNIT // 4
 """How far the best family must be ahead of those of every other `doc_type`."""
-_ENOUGH = 2 * UNIT
+_ENOUGH = 5 * UNIT // 2
+"""More than a title alone gives: minutes have a `MOTION` too."""
 
 
 def family_of(text: str, doc_type: str | None = None, guesser: Guesser | None = None) -> Family:

@@ -61,9 +61,11 @@ class Guesser:
         """`ORDER GRANTING` above `MOTION TO DISMISS` gives `order`, then `motion`."""
         for line in islice(filter(bytes.strip, front.split(b"\n")), _TITLE_WITHIN):
             words = line.translate(_TO_LOWER).split()
-            is_short = not self._nouns.isdisjoint(words) and len(words) <= _LONGEST_TITLE
-            if is_short and 2 * sum(map(bytes.islower, line.split())) <= len(words):
-                yield next(filter(self._nouns.__contains__, words))
+            if self._nouns.isdisjoint(words) or len(words) > _LONGEST_TITLE or words[0] in (b"on", b"appeal"):
+                continue
+            noun, printed = next(filter(self._nouns.__contains__, words)), line.split()
+            if 2 * sum(map(bytes.islower, printed)) <= len(words) and not (noun in printed and b"on" in printed):  # `on brief`
+                yield noun
 
 
 @cache

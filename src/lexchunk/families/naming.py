@@ -33,12 +33,13 @@ _KINDS = re.compile(
 )
 _MADE = re.compile(
     r"""(?i) (?: \b(?<!was\ )(?:made|entered\s+into|executed) (?:\s+(?:and\s+)?effective)? | (?:^|\bis\s+|(?:ment|[)”"]),?\s+)dated:?
-             | \b(?:is\s+effective|^effective(?:\ date)?:?) )
+             | \b(?:is\s+effective|^effective(?:\ date)?:?) | \beffective(?=\s+as\s+of) )
         \s+ (?:(?:as\s+of|on|this|the)\s+){0,3} (?=\w)""",
     re.VERBOSE | re.MULTILINE,
 )
 _ENACTED = re.compile(
-    r"""(?im) (?: ^(?:of|vom|du|del|van) | \bassented\s+to:? | ^\[?(?:approved|adopted|made)(?:\s+on)?:?
+    r"""(?im) (?: ^(?:of|vom|du|del|van) | \bassent(?:ed\s+to|\s+date)?(?:\s+on)?:? | \.\s+\[
+        | ^\[?(?:approved|adopted|made|issued|enacted|passed|published|gazetted)(?:\s+on)?:? | \bdated(?:\s+the)?(?=\s+\d)
         | ^(?:public\ law|loi|lei|ley|legge|resolu\w+|d[eé]cret\w?|executive\ order) (?:\ n\S*)? (?:\ [\d–./-]+)?,?
           (?:—|\ (?:of|du|del?)) ) \s* (?=\w)""",
     re.VERBOSE,

@@ -41,10 +41,10 @@ _OTHER_LABEL = re.compile(r"(?i)(?:re)?(?:argued|submitted|heard|hearing|amended
 _WEEKDAY = re.compile(r"(?i)\b(?:mon|tues|wednes|thurs|fri|satur|sun)day\b,?(?: the)?")
 _AFTER_DATE = re.compile(r"(?i)(?: at)?[\W\d]*(?:[ap]\.?m\b.{0,8})?")
 _PIECE_END = re.compile(r"[;—–|]|--|\. |\d")
-_STAMP = re.compile(r"(?i)\b(?:filed|entered on)\b[^\n\d]{0,32}(?=\d\d?/)")
+_STAMP = re.compile(r"(?i)(?:\b(?:filed|entered on)\b[^\n\d]{0,32}|^\s*case:? [\d-]+, )(?=\d\d?/)")
 _STAMP_SIGN = re.compile(r"(?i)\b(?:page|pg|doc|document|filing|[ap]m)\b")
 _DATED = re.compile(
-    r"(?i)\W*(?:(?:dated?|released?|signed|entered|done|made|so ordered)\b[\w ,]{0,50}?:?(?: this| on| the)*)?\W*"
+    r"(?i)\W*(?:(?:dated?|released?|signed|entered|done|made|passed|adopted|approved|so ordered)\b[\w ,]{0,50}?:?(?: this| on| the)*)?\W*"
 )
 _JUDGE = re.compile(r"\b(?:Judge|JUDGE|Justice|JUSTICE)\b|J\.\]?$", re.MULTILINE)
 _STAMP_ROWS = 6
@@ -143,7 +143,9 @@ def own_date(rows: Sequence[Row], front: str, dated: re.Pattern[str], day_first:
     found = caption_dates([row for row in rows if not _OF_A_VERSION.search(row.text)], day_first)
     mentions = [row for row in rows if HAS_YEAR.search(row.text) and DATE.search(row.text)]
     is_only_date = len(mentions) == 1 and not mentions[0].is_prose
-    return next((found[key] for key in sorted(found) if key < Standing.OTHER or is_only_date), None)
+    day = next((found[key] for key in sorted(found) if key < Standing.OTHER or is_only_date), None)
+    alone = filter(None, (DATE.fullmatch(line.strip("[]().")) for line in front[:_OWN_DATE_WITHIN].split("\n")))
+    return day or next((_date(match, day_first) for match in alone), None)
 
 
 def stamp_date(edge_lines: Sequence[str]) -> date | None:

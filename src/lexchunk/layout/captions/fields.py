@@ -15,7 +15,7 @@ from lexchunk.layout.captions.openings import opening_of
 from lexchunk.layout.captions.parties import find_parties
 from lexchunk.layout.captions.rows import Row
 from lexchunk.layout.captions.sides import Sides, find_sides
-from lexchunk.layout.captions.titles import find_title, front_text
+from lexchunk.layout.captions.titles import find_paper, find_title, front_text
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.lines import Sheet, blank_out, without
 from lexchunk.model.rows import Span
@@ -45,7 +45,7 @@ def take_fields(draft: Draft) -> list[Cut]:
                 cuts += _take_repeated(draft, sheet)
         return cuts
     front = front_text(draft)
-    title = find_title(draft, rows, front)
+    title = find_title(draft, len(rows), front)
     day = draft.naming.dated and (
         dates.own_date(rows, front, draft.naming.dated, None) or dates.closing_date(_last_lines(draft), None)
     )
@@ -77,7 +77,7 @@ def _read_caption(draft: Draft, rows: Sequence[Row]) -> tuple[Sequence[Row], dic
     taken = _field_rows(rows, court_rows, own, sides)
     beside = [row for at, row in enumerate(rows) if at >= court_rows.stop and at not in taken]
     parted = {row for row in rows[side_rows.start : side_rows.stop] if not row.is_on_right}
-    title = find_title(draft, [row for row in beside if row not in parted], "")
+    title = find_paper(draft, [row for row in beside if row not in parted])
     if courts.decides and not (title and _DESCRIPTIVE.search(title)):
         title = draft.source.case_name or name or title
     draft.caption = Caption(court, own[0].number if own else dockets.stamp_docket(edges), name, filed, title, parties)
@@ -145,7 +145,7 @@ def _date_filed(draft: Draft, rows: Sequence[Row], stamps: Sequence[str]) -> dat
     found, stamped = dates.caption_dates(rows, day_first), dates.stamp_date(stamps)
     if not courts.openings:
         return stamped or found.get(Standing.STATED)
-    first_words = draft.text[rows[-1].line.start : rows[-1].line.end + _FIRST_WORDS]
+    first_words = draft.text[: rows[-1].line.end + _FIRST_WORDS]
     in_text = dates.date_in_text(first_words, courts.dates_decision)
     filed = in_text or found.get(Standing.STATED) or stamped or found.get(Standing.DATED) or found.get(Standing.BARE)
     return filed or (dates.closing_date(_last_lines(draft), day_first) if courts.decides else None)

@@ -14,8 +14,11 @@ from lexchunk.text import prose
 _MOST_LINES = 170
 _MOST_SHEETS = 3
 _PROSE_LINE = 80
-_MOST_PROSE = 12
-"""Front matter may go on under a notice, but not under more lines of prose than this."""
+_NOTICE = 6
+"""Front matter may go on under this many lines of prose."""
+_MOST_PROSE = 16
+"""Under this many, only the sides of a case may."""
+_VERSUS = prose.words("v v. vs. versus")
 _MOST_SHORT_LINES = 25
 
 
@@ -38,8 +41,9 @@ def front_rows(draft: Draft, sheets: Sequence[Sheet]) -> list[Row]:
         if len(rows) > 1 and chance < 0.9 and _opens_opinion(draft, row, rows[-1]):
             break
         rows.append(row)
-        if chance > 0.5 and (balance >= best or row.has_role or not row.is_prose and balance > best - _MOST_PROSE / 2):
-            best, stop = balance, len(rows)
+        is_of_sides = row.text in _VERSUS or (row.has_role and (chance > 0.2 or balance > best - _NOTICE))
+        if is_of_sides or (chance > 0.5 and balance > best - _NOTICE * (not row.is_prose)):
+            best, stop = max(best, balance), len(rows)
     short = rows[stop : stop + _MOST_SHORT_LINES]
     return rows[: stop + next((at for at, row in enumerate(short) if row.is_prose), len(short))]
 

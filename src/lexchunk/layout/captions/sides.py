@@ -14,7 +14,7 @@ from lexchunk.text.roles import ROLE_WORD
 
 _VERSUS = re.compile(r"[-–—.\ ]* (?:v|vs|v/s|versus|against|v\ e\ r\ s\ u\ s) \.? [-–—\ ]*", re.VERBOSE | re.IGNORECASE)
 _AND = re.compile(r"[-–— ]*and[-–—: ]*", re.IGNORECASE)
-_WRITTEN_VERSUS = re.compile(r"(?<=[\w.,)]) (?:v\.?|[vV]/?[sS]\.?|versus)(?: |$)|^v\. (?=[A-Z])")
+_WRITTEN_VERSUS = re.compile(r"(?<=[\w.,)]) (?:v\.?|[vV][sS]\.?|versus)(?: |$)|^v\. (?=[A-Z])")
 _IN_RE = re.compile(r"(?i:in re|in the (?:matter|interest|estate) of|matter of|ex parte)\b:? ?|Re (?=[A-Z])")
 _NEUTRAL_CITATION = re.compile(r",? (?:\[\d{4}\] [A-Z][A-Za-z]{1,7}(?: [A-Z][a-z]+)? \d|\d{4} [A-Z]{3,6}(?: \d|$))")
 _FOUR_DIGITS = re.compile(r"[0-9][0-9]{3}")
@@ -128,8 +128,6 @@ def _left(row: Row) -> str:
     text = row.cells[0]
     if len(row.cells) > 1 and text == "AND" and row.columns[1] < RIGHT_HALF:  # the label of the name beside it
         text = "AND:"
-    if len(row.cells) == 3 and _VERSUS.fullmatch(row.cells[1]):
-        return f"{row.cells[0]} v. {row.cells[2]}"
     if len(row.cells) > 1 and _NAME_LABEL.fullmatch(text):
         text = f"{text} {row.cells[1]}"
     docket = dockets.LABELLED.search(text) if text[0] in "vV" and ("No" in text or "NO" in text) else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from lexchunk.layout import cases
@@ -21,12 +21,20 @@ _LONGEST_LINE = 2500
 _LONGEST_TITLE = 400
 _LONGEST_PIECE = 220
 _MOST_LINES = 3
+_LINES_UNDER = 3
+_AS_HEADER = -0.1
 _FULL_LINE = 17
+_FULL_PROSE = 50
 _DISPLAY_SIZE = 15
 # What counts towards a title, beside the scorer's probability that the line is one.
-_OF_A_KIND, _LARGEST, _SCHEDULE, _LATER = 0.6, 0.25, 0.9, 0.002
-_ENOUGH, _ENOUGH_IN_CAPTION = 0.55, 0.3
-_AS_GOOD = 0.1
+_OF_A_KIND, _LARGEST, _SCHEDULE, _LATER = 0.9, 0.25, 0.9, 0.002
+_NOT_FRONT = 0.4
+_ENOUGH, _ENOUGH_IN_CAPTION = 0.48, 0.3
+_AS_GOOD, _AS_GOOD_IN_CAPTION = 0.1, 0.4
+"""Of those that are this near the best, the first is taken."""
+_SURE = 0.7
+"""Only this likely a line is a title without naming a kind of document."""
+_DIVISION = re.compile(r"(?i)(?:chapter|article|section|part|cap[ií]tulo)\ (?:1|I)\b")
 _OF_A_SCHEDULE = re.compile(r"(?i)^(?:[\w-]+ )?(?:schedule|annex|appendix) \d")
 
 # Where a cover was run into one line, wide gaps are left, or at least the change from `AGREEMENT` to `This`.
@@ -36,16 +44,16 @@ _BEFORE_TITLE = re.compile(
 )
 _AFTER_TITLE = re.compile(
     r"""(?:,?\ +|\ ?[(\[]) (?i: (?:(?:made|entered\ into)\ )?(?:by\ and\ )?(?:between|among)\b | dated\b
-        | effective\ as\b | (?:the\ |this\ )?["“]agreement ) .* | (?<=[A-Za-z])\ ?\[\d\]$""",
+        | effective\ (?:as|date)\b | (?:the\ |this\ )?["“]agreement ) .* | (?<=[A-Za-z])\ ?\[\d\]$""",
     re.VERBOSE,
 )
 _NO_TITLE = re.compile(
     r"""(?i) ^(?: this | these | whereas | by | between | page | version | source | dear | (?:table\ of\ )?contents
                 | (?:on\ |cross-)?appeals?\ from | on\ (?:petition|writ|motion) | petitions?\ for\ review | certiorari )\b
-      | ^\W*\d+[.)]\s | ^\(?[a-z][.)]\s | [@$=] | :// | \.\.\. | [:;；。]$ | \*\* | ^[a-z ]{2,14}\ (?:no|date|ref)\.?\ ?:
+      | ^\W*\d+[.)]\s | ^\(?[a-z][.)]\s | [@$=] | :// | \.\.\. | ___ | [:;；。]$ | \*\* | ^[a-z ]{2,14}\ (?:no|date|ref)\.?\ ?:
       | ^(?:to|from|date|ref|time|dept|name|\w+\ \w+ed)\ ?:
-      | \b(?: is | are | shall | has | have | hereby | must | you | please | omitted | redacted | confidential\ treatment
-            | hon | esq | (?:attorneys?|counsel)\ for | trial\ demanded )\b""",
+      | \b(?: is | are | shall | has | have | does | hereby | must | you | please | omitted | redacted | confidential\ treatment
+            | hon | esq | (?:attorneys?|counsel)\ for | trial\ demanded | on\ (?:the\ )?briefs? )\b""",
     re.VERBOSE,
 )
 _LINKS = prose.words(
@@ -74,26 +82,38 @@ def front_text(draft: Draft) -> str:
     return re.sub("  +", " ", _PIECE_END.sub("\n\n", "".join(parts).replace("\xad", "").replace("\t", "   "))).strip()
 
 
-def find_title(draft: Draft, rows: Sequence[Row], front: str) -> str | None:
-    naming = draft.naming
+def find_title(draft: Draft, front_lines: int, front: str) -> str | None:
+    """That of a document with no caption. `front_lines` is how far its front matter reaches."""
+    naming, first = draft.naming, draft.sheets[0]
     if len(draft.text) < _LEAST_TEXT:
         return None
     if stated := _stated(front, naming.stated):
         return stated
-    first = draft.sheets[0]
     # A title that also heads every page was taken for furniture.
-    heads = [line for line in first.furniture if front and first.lines and line.start < first.lines[0].start]
-    pieces = [_piece(text, line, 0.2) for line in heads for text in _PIECE_END.split(line.text)]
-    for row in rows:
-        texts = _PIECE_END.split(row.line.text[:_LONGEST_LINE]) if front else row.cells[-1:]
-        odds = draft.odds.of(row.line)
-        pieces += [_piece(text, row.line, odds.title + (odds.front - 1) * (1 - odds.title) / 10) for text in texts]
-    kinds = naming.kinds if front else draft.courts.papers
-    title = _most_prominent([piece for piece in pieces if piece.text], kinds, needs_kind=not front)
+    heads = [line for line in first.furniture if first.lines and line.start < first.lines[0].start]
+    lines = islice(chain.from_iterable(sheet.lines for sheet in draft.sheets), front_lines + _LINES_UNDER)
+    pieces = [
+        _piece(text, line, _AS_HEADER if line in heads else _chance(draft, line))
+        for line in chain(heads, lines)
+        for text in _PIECE_END.split(line.text[:_LONGEST_LINE])
+    ]
+    title = _most_prominent(pieces, naming.kinds, needs_kind=False)
     fallback = _stated(front, naming.fallbacks)
     # A preamble repeats the title in full, and knows it better than a line that names no kind of document.
     is_fuller = len(fallback) > len(title) and fallback.lower().endswith(title.lower())
-    return fallback if is_fuller or (fallback and kinds and not kinds.search(title)) else title or None
+    return fallback if is_fuller or (fallback and naming.kinds and not naming.kinds.search(title)) else title or None
+
+
+def find_paper(draft: Draft, rows: Sequence[Row]) -> str | None:
+    """The title of a court's paper, beside the parties or under them."""
+    pieces = [_piece(row.cells[-1], row.line, _chance(draft, row.line)) for row in rows if row.cells and not row.is_prose]
+    return _most_prominent(pieces, draft.courts.papers, needs_kind=True) or None
+
+
+def _chance(draft: Draft, line: Line) -> float:
+    """Less for a line that is not even front matter."""
+    odds = draft.odds.of(line)
+    return odds.title - (1 - odds.front - odds.title) * _NOT_FRONT
 
 
 def _stated(front: str, forms: Iterable[re.Pattern[str]]) -> str:
@@ -106,15 +126,17 @@ def _piece(text: str, line: Line, chance: float) -> _Piece:
     text = _AFTER_TITLE.sub("", text[lead.end() :] if (lead := _BEFORE_TITLE.match(text)) else text)
     is_other = not 0 < len(text) <= _LONGEST_PIECE or _NO_TITLE.search(text) or is_role(text) or cases.is_court(text)
     is_other = is_other or dockets.LABELLED.match(text) or dates.is_only_dates(text) or not re.search(r"[^\W\d]", text)
-    is_prose = (cases.is_prose(text) and (text[-1] in ".," or not line.gap)) or (len(text) > 50 and ". " in text[20:])
+    is_prose = (cases.is_prose(text) and not line.look.bold) or (len(text) > _FULL_PROSE and ". " in text[20:])
     return _Piece(text, line, chance, not is_other and (chance > 0.6 or not is_prose))
 
 
 def _weights(pieces: Sequence[_Piece], kinds: re.Pattern[str] | None, needs_kind: bool) -> Iterator[float]:
     sizes = sorted(piece.line.look.size for piece in pieces)
     for at, (text, line, chance, may_be_title) in enumerate(pieces):
-        is_kind = may_be_title and kinds and kinds.search(text) and not names.has_legal_form(text) and text[0] != "("
-        if not may_be_title or not (is_kind or not (needs_kind or names.has_legal_form(text))):
+        is_kind = may_be_title and kinds and kinds.search(text) and text[0] != "("
+        is_kind = is_kind and not (names.has_legal_form(text) and _LINKS.isdisjoint(text.lower().split()))
+        is_plain = may_be_title and not needs_kind and chance > _SURE
+        if not (is_kind or (is_plain and not names.is_body(text) and not _DIVISION.match(text))):
             yield 0
             continue
         weight = chance + _OF_A_KIND * bool(is_kind) + _LARGEST * (line.look.size == sizes[-1] > sizes[0] + 1)
@@ -123,10 +145,12 @@ def _weights(pieces: Sequence[_Piece], kinds: re.Pattern[str] | None, needs_kind
 
 
 def _most_prominent(pieces: Sequence[_Piece], kinds: re.Pattern[str] | None, needs_kind: bool) -> str:
+    pieces = [piece for piece in pieces if piece.text]
     weights = list(_weights(pieces, kinds, needs_kind))
     if max(weights, default=0) < (_ENOUGH_IN_CAPTION if needs_kind else _ENOUGH):
         return ""
-    first = next(at for at, weight in enumerate(weights) if weight > max(weights) - _AS_GOOD)
+    least = max(weights) - (_AS_GOOD_IN_CAPTION if needs_kind else _AS_GOOD)
+    first = next(at for at, weight in enumerate(weights) if weight > max(0, least))
     middle = last = first
     while first and middle - first < _MOST_LINES and _runs_on(pieces[first - 1], pieces[first], pieces[first - 1]):
         first -= 1
@@ -155,4 +179,7 @@ def _runs_on(above: _Piece, below: _Piece, new: _Piece) -> bool:
     if upper.isupper() != lower.isupper() or names.has_legal_form(upper) or lower[0] == "(":
         return False
     is_close = not below.line.gap or one.size > _DISPLAY_SIZE
-    return is_close and (new.chance > 0.3 or lower[0].islower() or (len(upper) > _FULL_LINE and upper.isupper()))
+    if new is above:
+        return is_close and new.chance > 0.4 and not names.is_body(upper)
+    is_full = len(upper) > _FULL_LINE and below.line.look.size > 0
+    return is_close and ": " not in lower and (new.chance > 0.45 - 0.35 * is_full or lower[0].islower())
