@@ -21,7 +21,7 @@ from scipy import optimize, sparse, special
 from lexchunk import Config
 from lexchunk.documents import read_documents
 from lexchunk.families import FAMILIES, GENERAL, family_of
-from lexchunk.families.guess import FIRST_TITLE, SECOND_TITLE, SELF, UNIT, WEIGHTS, Guesser
+from lexchunk.families.guess import FIRST_TITLE, SECOND_TITLE, SELF, TOP, UNIT, WEIGHTS, Guesser
 from lexchunk.model.source import SourceDocument
 from lexchunk.model.stages import Normalized
 from lexchunk.stages.normalize import normalize
@@ -49,7 +49,13 @@ _FEWEST_DOCUMENTS = 8
 """A feature that fewer have gets no weight, so the weights say nothing of any one document's names."""
 _OPENING = 900
 """Each document is also shown cut to this length."""
-_START = (("titles", FIRST_TITLE, 2), ("titles", SECOND_TITLE, 1), ("selves", SELF, 2), ("phrases", b"", 0.6))
+_START = (
+    ("titles", FIRST_TITLE, 2),
+    ("titles", SECOND_TITLE, 1),
+    ("selves", SELF, 2),
+    ("tops", TOP, 1.2),
+    ("phrases", b"", 0.6),
+)
 _SPREAD, _KNOWN_SPREAD = 0.23, 0.6
 """How far a weight is expected to move from where it starts."""
 _BALANCE = 0.7

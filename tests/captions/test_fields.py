@@ -378,7 +378,9 @@ def test_a_caption_ends_above_a_paragraph_whose_first_lines_are_full_of_names():
 
 
 def test_the_number_of_the_court_below_is_not_the_docket_number():
-    caption = "COURT OF APPEALS OF VALE\n\nAnn Orrin v. Jo Birch\n\nAppeal from the County Court\nNo. 29-CV-4410\n\nOPINION"
+    caption = (
+        "COURT OF APPEALS OF VALE\n\nAnn Orrin v. Jo Birch\n\nAppeal from the County Court\nNo. 29-CV-4410\n\nOPINION"
+    )
     document = chunk_text(caption + BODY)
     assert (document.court, document.docket_number) == ("COURT OF APPEALS OF VALE", None)
 

@@ -21,6 +21,8 @@ _FRONT = 3500
 _MOST_MARGINS = 20
 _LONGEST_LINE = 400
 _HAS_NUMBER = re.compile("[0-9]").search
+_CASE_HINT = re.compile(r"[0-9](?:\]|[\s-]++[A-Z][\w\s.'&()]{0,30}[\s.-][0-9]|:[A-Z0-9])")
+_MOST_PROSE_LINES = 8
 _CELL_GAP = re.compile(r"\s{3,}|\t")
 _REPORTED = re.compile(r"(?<![\w.-])(\d{1,4}) ([A-Z][A-Za-z.'& ]{0,22}(?:\d(?:d|th)\b)?) ?(\d{1,8})(?![\w-])")
 _LABEL = re.compile(r"(?i)[\W_]*(?:(?:[a-z]+ ){0,2}citation(?: n\w+\.?)?|cite as|reported at|ncn|ecli)?[\W_]*")
@@ -62,13 +64,18 @@ def _margins(frame: Frame) -> Iterator[str]:
 
 def _in_front(frame: Frame) -> Iterator[str]:
     """Prose cites other cases, so under it a reporter's citation needs a label."""
-    above, is_under_prose = "", False
+    above, prose_lines = "", 0
     for line in filter(None, map(str.strip, frame.source.text[:_FRONT].split("\n"))):
-        if _HAS_NUMBER(line) and len(line) < _LONGEST_LINE and not _leads_on(above):
+        if _may_cite(line, frame) and len(line) < _LONGEST_LINE and not _leads_on(above):
             for cell in _CELL_GAP.split(line):
-                yield from _own(prose.squeeze(cell), frame, is_under_prose)
-        is_under_prose = is_under_prose or (len(line) > 40 and cases.is_prose(line))
+                yield from _own(prose.squeeze(cell), frame, prose_lines > 0)
+        if (prose_lines := prose_lines + (len(line) > 40 and cases.is_prose(line))) > _MOST_PROSE_LINES:
+            return
         above = line
+
+
+def _may_cite(line: str, frame: Frame) -> bool:
+    return bool(_CASE_HINT.search(line) if frame.doc_type == "opinion" else _HAS_NUMBER(line))
 
 
 def _leads_on(line: str) -> bool:
@@ -82,7 +89,7 @@ def _in_headers(frame: Frame) -> Iterator[str]:
     lines = Counter(cell for margin in _margins(frame) for cell in _CELL_GAP.split(margin))
     counts: Counter[str] = Counter()
     for line, times in lines.items():
-        for citation in _own(prose.squeeze(line), frame) if len(line) > 7 and _HAS_NUMBER(line) else ():
+        for citation in _own(prose.squeeze(line), frame) if _may_cite(line, frame) else ():
             counts[citation] += times
         if frame.doc_type == "regulation" and (code := find_authorities(line)[:1]) and code[0].kind == "code":
             counts[code[0].target] += times * line.endswith("Edition)")
@@ -107,7 +114,11 @@ def _own(text: str, frame: Frame, is_under_prose: bool = False) -> Iterator[str]
     # A neutral citation has the year of the decision in it.
     is_named = all(map(words.intersection, sides)) if sides else bool(day and str(day.year) in found[0][2])
     is_named = is_named and prose.is_title(before)
-    if (is_named and (not is_under_prose or _LABELLED.match(text))) or _LABEL.fullmatch(before) or _ISSUER.fullmatch(before):
+    if (
+        (is_named and (not is_under_prose or _LABELLED.match(text)))
+        or _LABEL.fullmatch(before)
+        or _ISSUER.fullmatch(before)
+    ):
         yield from (target for start, _, target in found if not _OF_ANOTHER.search(text, 0, start))
 
 

@@ -39,9 +39,10 @@ GENERAL = US_OPINION._replace(
 
 _LEAST = 100
 """A shorter text shows too little to judge by."""
-_LEAD = 3 * UNIT // 4
+_SHAPED = 4
+_LEAD = 6 * UNIT // 10
 """How far the best family must be ahead of those of every other `doc_type`."""
-_ENOUGH = 5 * UNIT // 2
+_ENOUGH = 22 * UNIT // 10
 """More than a title alone gives: minutes have a `MOTION` too."""
 
 
@@ -52,9 +53,9 @@ def family_of(text: str, doc_type: str | None = None, guesser: Guesser | None = 
         return families[0] if families else GENERAL._replace(doc_type=doc_type)
     if len(text) < _LEAST and not doc_type:
         return GENERAL
+    if shaped := next((family for family in families if family.shape and family.shape(text) >= _SHAPED), None):
+        return shaped
     scores = (guesser or shipped()).scores(text)
-    for family in families:
-        scores[family.name] += UNIT * family.shape(text) if family.shape else 0
     best = max(families, key=lambda family: scores[family.name])
     rivals = (scores[family.name] + _LEAD for family in families if family.doc_type != best.doc_type)
     return best if doc_type or scores[best.name] >= max(_ENOUGH, *rivals) else GENERAL

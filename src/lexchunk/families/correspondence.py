@@ -1,6 +1,5 @@
 """Letters, mail and memoranda."""
 
-import re
 
 from lexchunk.families.family import Family
 from lexchunk.families.naming import CORRESPONDENCE_NAMING

@@ -19,7 +19,7 @@ class Family(NamedTuple):
     """As the weights of the guess know it."""
     doc_type: str | None
     shape: Callable[[str], int] | None = None
-    """A weight for how the whole text is laid out, where that says more than its words."""
+    """A weight for how the whole text is laid out, where that says more than its words. From 4 up, it decides."""
     furniture: Furniture = Furniture()
     courts: Courts = Courts()
     numbering: Numbering = Numbering()

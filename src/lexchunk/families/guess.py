@@ -15,8 +15,8 @@ import numpy as np
 WEIGHTS = Path(__file__).with_name("weights.npz")
 UNIT = 1000
 """The score that makes a family e times as likely."""
-FIRST_TITLE, SECOND_TITLE, SELF = b"1", b"2", b"@"
-"""What a feature starts with, if it is the noun of a title, or what the text calls itself after `this`."""
+FIRST_TITLE, SECOND_TITLE, SELF, TOP = b"1", b"2", b"@", b"^"
+"""What a feature starts with, if it is the noun of a title, what follows `this`, or one of the first words."""
 
 _FRONT = 5000
 _FRONT_WORDS = 400
@@ -25,7 +25,7 @@ _MIDDLE = 600
 _END = 900
 _SELF_WITHIN = 15_000
 _TITLE_WITHIN = 70
-_LONGEST_TITLE = 14
+_LONGEST_TITLE = 12
 _TO_WORDS = bytes(byte if chr(byte).isalpha() or byte == 10 else 48 if 47 < byte < 58 else 32 for byte in range(256))
 """Letters and line ends stay, a digit becomes 0, and all else a space."""
 _TO_LOWER = bytes(range(256)).decode("latin-1").lower().encode("latin-1")
@@ -51,7 +51,7 @@ class Guesser:
         start, later = (part.encode("latin-1", "replace").translate(_TO_WORDS) for part in parts)
         lower = start.translate(_TO_LOWER)
         words = lower[:_FRONT].split(maxsplit=_FRONT_WORDS)[:_FRONT_WORDS] + later.translate(_TO_LOWER).split()
-        features = {*words, *map(b" ".join, pairwise(words)), *map(b"^".__add__, words[:_TOP_WORDS])}
+        features = {*words, *map(b" ".join, pairwise(words)), *map(TOP.__add__, words[:_TOP_WORDS])}
         features.update(map(bytes.__add__, (FIRST_TITLE, SECOND_TITLE), self._title_nouns(start[:_FRONT])))
         selves = Counter(_THIS[0].findall(lower) + _THIS[1].findall(lower, 0, _FRONT)).most_common()
         features.update(islice((SELF + noun for noun, _ in selves if SELF + noun in self._rows), 1))
@@ -64,7 +64,9 @@ class Guesser:
             if self._nouns.isdisjoint(words) or len(words) > _LONGEST_TITLE or words[0] in (b"on", b"appeal"):
                 continue
             noun, printed = next(filter(self._nouns.__contains__, words)), line.split()
-            if 2 * sum(map(bytes.islower, printed)) <= len(words) and not (noun in printed and b"on" in printed):  # `on brief`
+            if 2 * sum(map(bytes.islower, printed)) <= len(words) and not (
+                noun in printed and b"on" in printed
+            ):  # `on brief`
                 yield noun
 
 

@@ -1,6 +1,5 @@
 """Regulations, executive orders, agencies' notices of them, and acts of the European Union."""
 
-import re
 
 from lexchunk.families.family import Family
 from lexchunk.families.naming import REGULATION_NAMING

@@ -17,8 +17,7 @@ _LONGEST_LINE = 260
 _SHORTEST_PAGE = 150
 """Where pages are not marked, numbers that stand closer together are a list of documents."""
 
-_NUMBER = r"(?P<prefix>(?:[A-Z][A-Za-z\d&]{0,15}(?:[-_.]|\ (?=[A-Z]{2}|0))){0,4}?[A-Z]{0,16})(?P<count>\d{4,10})"
-_MAY_BE_NUMBER = re.compile(r"00[0-9]{2}|[A-Z][-_.]?[0-9]{5}")
+_NUMBER = r"(?P<prefix>(?:[A-Z][A-Za-z\d&]{0,15}(?:[-_.]|\ (?=[A-Z]{2}|0))){0,4}?[A-Z]{0,16})(?P<count>\d{5,10})"
 _ENDS_IN_COUNT = re.compile(r"00[0-9]{2,8} *(?:\n|$)")
 _OTHER_NUMBER = re.compile(r"(?i)\b(?:inv(?:oice)?|po|no|ref|order|case|cv|cr|form|id|acct?|account|policy|page)\b")
 _MARKING = r"""(?: confidential | privileged | work[-\ ]product
@@ -31,7 +30,13 @@ _QUALIFIER = r"""(?: highly | strictly | private | proprietary | restricted | an
 _JOINT = r"[-–—,:;/&|\ ]{1,4}"
 _LEGEND = rf"""[\[*]* (?=[A-Z])
     (?i: (?:{_QUALIFIER}{_JOINT}){{0,4}} {_MARKING} (?:{_JOINT}(?:{_MARKING}|{_QUALIFIER})){{0,8}} ) [\]*]*"""
-_MAY_BE_LEGEND = ("confidential", "privileged", " only", "product", "protective", "under seal", "without prejudice")
+_TO_PLAIN = bytes.maketrans(b"123456789-", b"000000000 ").lower()
+_HINTS = (
+    b"00000,confidential,privileged,eyes only,counsel only,work product,protective order,under seal,t prejudice".split(
+        b","
+    )
+)
+"""One of these is in every stamp, once its digits are zeros."""
 _MAY_BE_HEADING = re.compile(r"(?i)(?:\w+ (?:and )?)?(?:confidential|privileged) (?:information|material)|work product")
 _STAMPS = re.compile(
     rf"""(?: ^ | (?<=\s\s) | (?<=\t) ) (?P<legend>{_LEGEND})? (?: (?(legend)\s+) (?P<number>{_NUMBER}) )?
@@ -58,10 +63,20 @@ def take_stamps(draft: Draft) -> list[Cut]:
         draft.text
     ):  # A review platform's text files have the stamps, and no form feeds.
         edges = [list(dict.fromkeys([*edges[0], *_round_numbers(sheets[0].lines)]))]
-    words = "\n".join([line.text[:_LONGEST_LINE] for lines in edges for line in lines])
-    if not _MAY_BE_NUMBER.search(words) and not any(map(words.lower().__contains__, _MAY_BE_LEGEND)):
+    words = "\n".join([line.text[:_LONGEST_LINE] for lines in edges for line in lines]).encode("ascii", "replace")
+    plain = words.translate(_TO_PLAIN)
+    if not (hints := [hint for hint in _HINTS if hint in plain]):
         return []
-    stamps = sorted(_stamps(edges, draft.declared.row_starts), key=lambda stamp: stamp.line.start)
+    located = zip(((page, line) for page, lines in enumerate(edges) for line in lines), plain.split(b"\n"), strict=True)
+    stamps = [
+        _Stamp(page, line, match)
+        for (page, line), text in located
+        if any(map(text.__contains__, hints))
+        and len(text) < _LONGEST_LINE
+        and line.start not in draft.declared.row_starts
+        for match in _STAMPS.finditer(line.text)
+    ]
+    stamps.sort(key=lambda stamp: stamp.line.start)
     numbers = _bates_numbers([stamp for stamp in stamps if stamp.match["number"]], sheets, is_unpaged)
     legends = [stamp for stamp in stamps if stamp.match["legend"]]
     pages = Counter(stamp.match["legend"] for stamp in legends)
@@ -76,15 +91,6 @@ def take_stamps(draft: Draft) -> list[Cut]:
 def _round_numbers(lines: Sequence[Line]) -> Iterator[Line]:
     for at in [at for at, line in enumerate(lines) if "00" in line.text and line.text[-4:].isdigit()]:
         yield from lines[max(0, at - 1) : at + 1]
-
-
-def _stamps(edges: Sequence[Sequence[Line]], rows: set[int]) -> Iterator[_Stamp]:
-    for page, lines in enumerate(edges):
-        for line in lines:
-            text = line.text
-            may_be = _MAY_BE_NUMBER.search(text) or any(map(text.lower().__contains__, _MAY_BE_LEGEND))
-            if may_be and len(text) <= _LONGEST_LINE and line.start not in rows:
-                yield from (_Stamp(page, line, match) for match in _STAMPS.finditer(text))
 
 
 def _is_in_text(stamp: _Stamp, lines: Sequence[Line]) -> bool:
@@ -108,7 +114,7 @@ def _bates_numbers(stamps: Sequence[_Stamp], sheets: Sequence[Sheet], is_unpaged
         if not _OTHER_NUMBER.search(prefix.replace("_", " ")) and (count[0] == "0" or (prefix and len(count) > 5)):
             series.setdefault((prefix, len(count)), []).append(stamp)
     found: list[_Stamp] = []
-    for (prefix, digits), run in series.items():
+    for (prefix, _), run in series.items():
         counts = [int(stamp.match["count"]) for stamp in run]
         steps = [after - before for before, after in pairwise(counts)]
         if is_unpaged:
@@ -117,7 +123,7 @@ def _bates_numbers(stamps: Sequence[_Stamp], sheets: Sequence[Sheet], is_unpaged
             are_apart = len({stamp.page for stamp in run}) == len(run)
         at_feet = all(stamp.line in sheets[stamp.page].lines[1:][-2:] for stamp in run)
         is_padded = run[0].match["count"].startswith("00" if prefix.isalpha() else "0")
-        is_plain = at_feet and len(prefix) > 1 and digits > 4 and is_padded
+        is_plain = at_feet and len(prefix) > 1 and is_padded
         if are_apart and 0 not in steps and (is_plain or (steps and 2 * steps.count(1) >= len(steps))):
             found = max(found, run, key=len)
     return found

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 import pycld2
 
-_SAMPLES = 4
-_SAMPLE = 350
+_SAMPLES = 3
+_SAMPLE = 300
 _RENAMED = {"iw": "he", "jw": "jv", "zh-Hant": "zh"}
 
 

@@ -75,9 +75,10 @@ def _read_caption(draft: Draft, rows: Sequence[Row]) -> tuple[Sequence[Row], dic
         return None
     name, parties = sides[:2] if sides else (None, ())
     taken = _field_rows(rows, court_rows, own, sides)
-    beside = [row for at, row in enumerate(rows) if at >= court_rows.stop and at not in taken]
-    parted = {row for row in rows[side_rows.start : side_rows.stop] if not row.is_on_right}
-    title = find_paper(draft, [row for row in beside if row not in parted])
+    apart = ((at, row) for at, row in enumerate(rows) if at >= court_rows.stop and at not in taken)
+    others = [row for at, row in apart if at not in side_rows or row.is_on_right]
+    is_named = courts.decides and name and not any("ORDER" in row.text or "RECOMM" in row.text for row in others)
+    title = None if is_named else find_paper(draft, others)
     if courts.decides and not (title and _DESCRIPTIVE.search(title)):
         title = draft.source.case_name or name or title
     draft.caption = Caption(court, own[0].number if own else dockets.stamp_docket(edges), name, filed, title, parties)

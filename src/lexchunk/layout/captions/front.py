@@ -19,7 +19,7 @@ _NOTICE = 6
 _MOST_PROSE = 16
 """Under this many, only the sides of a case may."""
 _VERSUS = prose.words("v v. vs. versus")
-_MOST_SHORT_LINES = 25
+_MOST_SHORT_LINES = 32
 
 
 def likelihood(draft: Draft, line: Line) -> float:
@@ -32,19 +32,20 @@ def front_rows(draft: Draft, sheets: Sequence[Sheet]) -> list[Row]:
     """Down to where front matter most outweighs prose, and on through the short lines under that."""
     rows: list[Row] = []
     balance = best = 0.0
-    stop = 0
+    stop, most_prose = 0, _MOST_PROSE
     for line in islice(chain.from_iterable(sheet.lines for sheet in sheets[:_MOST_SHEETS]), _MOST_LINES):
         row, chance = Row(line), likelihood(draft, line)
         balance += chance - (1 - chance) * row.is_prose * max(1, len(row.text) / _PROSE_LINE)
-        if balance < best - _MOST_PROSE or len(rows) > stop + _MOST_SHORT_LINES + _MOST_PROSE:
+        if balance < best - most_prose or len(rows) > stop + _MOST_SHORT_LINES:
             break
         if len(rows) > 1 and chance < 0.9 and _opens_opinion(draft, row, rows[-1]):
             break
         rows.append(row)
         is_of_sides = row.text in _VERSUS or (row.has_role and (chance > 0.2 or balance > best - _NOTICE))
+        most_prose = _NOTICE if is_of_sides or (" v. " in row.text and chance > 0.5) else most_prose
         if is_of_sides or (chance > 0.5 and balance > best - _NOTICE * (not row.is_prose)):
             best, stop = max(best, balance), len(rows)
-    short = rows[stop : stop + _MOST_SHORT_LINES]
+    short = rows[stop:]
     return rows[: stop + next((at for at, row in enumerate(short) if row.is_prose), len(short))]
 
 

@@ -28,8 +28,8 @@ _FULL_PROSE = 50
 _DISPLAY_SIZE = 15
 # What counts towards a title, beside the scorer's probability that the line is one.
 _OF_A_KIND, _LARGEST, _SCHEDULE, _LATER = 0.9, 0.25, 0.9, 0.002
-_NOT_FRONT = 0.4
-_ENOUGH, _ENOUGH_IN_CAPTION = 0.48, 0.3
+_NOT_FRONT, _PLAIN = 0.4, 0.4
+_ENOUGH, _ENOUGH_IN_CAPTION = 0.45, 0.3
 _AS_GOOD, _AS_GOOD_IN_CAPTION = 0.1, 0.4
 """Of those that are this near the best, the first is taken."""
 _SURE = 0.7
@@ -106,7 +106,9 @@ def find_title(draft: Draft, front_lines: int, front: str) -> str | None:
 
 def find_paper(draft: Draft, rows: Sequence[Row]) -> str | None:
     """The title of a court's paper, beside the parties or under them."""
-    pieces = [_piece(row.cells[-1], row.line, _chance(draft, row.line)) for row in rows if row.cells and not row.is_prose]
+    pieces = [
+        _piece(row.cells[-1], row.line, _chance(draft, row.line)) for row in rows if row.cells and not row.is_prose
+    ]
     return _most_prominent(pieces, draft.courts.papers, needs_kind=True) or None
 
 
@@ -139,7 +141,11 @@ def _weights(pieces: Sequence[_Piece], kinds: re.Pattern[str] | None, needs_kind
         if not (is_kind or (is_plain and not names.is_body(text) and not _DIVISION.match(text))):
             yield 0
             continue
-        weight = chance + _OF_A_KIND * bool(is_kind) + _LARGEST * (line.look.size == sizes[-1] > sizes[0] + 1)
+        weight = (
+            (chance if is_kind else chance - _PLAIN)
+            + _OF_A_KIND * bool(is_kind)
+            + _LARGEST * (line.look.size == sizes[-1] > sizes[0] + 1)
+        )
         # A schedule that comes as a document of its own has its contract's name above it.
         yield weight + _SCHEDULE * bool(chance > 0.5 and _OF_A_SCHEDULE.search(text)) - _LATER * at
 
