@@ -108,7 +108,7 @@ class Survey:
         if self.metadata is not None or job.config.metadata is None:
             return self
         metadata = Metadata.read(job.config)
-        if exact := metadata.mind_case(file.name for file in files.select()):
+        if exact := metadata.learn_files(file.name for file in files.select()):
             job = replace(job, supplements={**job.supplements, "exact_rows": task_name("", exact)})
         return replace(self, job=job, metadata=metadata)
 

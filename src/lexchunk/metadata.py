@@ -11,6 +11,7 @@ import os
 import re
 import sqlite3
 import unicodedata
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
@@ -45,6 +46,7 @@ _ADVICE = {
 _ENCODER = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":"))
 _TABLES = """
     CREATE TABLE rows (folded TEXT, id TEXT, row TEXT, is_exact INT DEFAULT 0, PRIMARY KEY (folded, id)) WITHOUT ROWID;
+    CREATE TABLE tops (name TEXT PRIMARY KEY) WITHOUT ROWID;
     CREATE TEMP TABLE matches (id TEXT, spelling TEXT, PRIMARY KEY (id, spelling)) WITHOUT ROWID;
 """
 _ADD_ROW = (
@@ -142,10 +144,17 @@ class Metadata:
         """The rows that fit several ids which differ only in case, each with two of them."""
         return self._database.execute(f"SELECT id, min(spelling), max(spelling) {_AMBIGUOUS}").fetchall()
 
-    def mind_case(self, files: Iterable[str]) -> list[str]:
-        """A row that fits both `Lease.txt` and `lease.txt` will match only as it is spelt. Gives those rows' ids."""
-        for _ in self.uncovered(Location(file, file) for file in files):
-            pass
+    def learn_files(self, files: Iterable[str]) -> list[str]:
+        """Takes the input's paths. A row that fits both `Lease.txt` and `lease.txt` will then match only as it is
+        spelt. Gives those rows' ids.
+        """
+
+        def locations() -> Iterator[Location]:
+            for file in files:
+                self._database.execute("INSERT OR IGNORE INTO tops VALUES (?)", (_top(file),))
+                yield Location(file, file)
+
+        deque(self.uncovered(locations()), 0)
         self._database.execute(f"UPDATE rows SET is_exact = 1 WHERE id IN (SELECT id {_AMBIGUOUS})")
         self._matches.cache_clear()
         return [row[0] for row in self.ambiguous()]
@@ -153,10 +162,15 @@ class Metadata:
     def _covering(self, location: Location) -> list[_Match]:
         """The least specific first. A record's id counts as a path only if no row is for the place it came from."""
         ids = list(_paths_to(location.path, len(location.file)))
-        if not location.is_file:
+        if not location.is_file and not self._poses_as_file(location):
             is_placed = any(map(self._matches, ids))
             ids += [location.doc_id] if is_placed else _paths_to(location.doc_id, len(location.doc_id))
         return [match for spelling in ("/", *ids) for match in self._matches(spelling)]
+
+    def _poses_as_file(self, record: Location) -> bool:
+        """Its id is a path into another part of the input, whose rows are not meant for it."""
+        top, query = _top(record.doc_id), "SELECT 1 FROM tops WHERE name = ?"
+        return top != _top(record.file) and self._database.execute(query, (top,)).fetchone() is not None
 
     def _look_up(self, spelling: str) -> tuple[_Match, ...]:
         spelling, query = _spelt(spelling), "SELECT id, row, is_exact FROM rows WHERE folded = ?"
@@ -173,6 +187,11 @@ def _paths_to(path: str, file_end: int) -> Iterator[str]:
             yield path[: slash.start()]
         yield path[: slash.end()]
     yield path
+
+
+def _top(path: str) -> str:
+    """`a/` for `A/b.txt`, and `b.txt` for `b.txt`."""
+    return "".join(_spelt(path).casefold().partition("/")[:2])
 
 
 def _spelt(doc_id: str) -> str:

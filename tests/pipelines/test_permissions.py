@@ -80,6 +80,15 @@ def test_no_record_replaces_a_whole_file(src, out, ten, sync, holder):
     assert [(row["source"], row["reason"]) for row in rows(out, "errors")] == [(str(src / holder), "duplicate_id")]
 
 
+@pytest.mark.parametrize("lease", [b"\0" * 99, None], ids=["unreadable", "deleted"])
+@pytest.mark.parametrize("own_row", [["private/,partners"], []])
+def test_a_record_never_takes_the_rows_of_a_file_that_is_not_there(src, out, sync, lease, own_row):
+    write(src, {"leases/other.txt": text_on("rent"), "private/log.csv": LOG})
+    write(src, {"leases/harbour.txt": lease} if lease else {})
+    sync("leases/,everyone", "leases/harbour.txt,everyone", *own_row)
+    assert field(out)["leases/harbour.txt"] == ("partners" if own_row else None)
+
+
 def test_no_record_replaces_a_member_in_the_job_or_the_library(src, out, ten):
     write(src, {"a.zip": zipped({"x.txt": text_on("rent"), "z.jsonl": jsonl([("a.zip/x.txt", text_on("fees"))])})})
     run(src, out)

@@ -12,7 +12,7 @@ _WARNINGS = {
     "replaced_documents": ("document", "another text with the same id replaces {}; --scope-ids would keep both"),
     "kept_files": ("file", "kept the earlier rows of {} that can no longer be read in full"),
     "scanned_files": ("file", "scanned pages gave no text in {}"),
-    "unmatched_metadata": ("row", "no document, file or folder/ has the doc_id of {} of the metadata file"),
+    "unmatched_metadata": ("row", "no document, file or folder has the doc_id of {} of the metadata file"),
     "stray_files": ("file", "the manifest doesn't name {} that other tools will read; delete"),
 }
 
