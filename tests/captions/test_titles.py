@@ -158,7 +158,7 @@ OTHERS = [
     ),
     ("The Duty to Warn\n\nThe court below had decided otherwise. This article argues that it was wrong.", None, None),
     ("Rules of Procedure", "regulation", "Rules of Procedure"),
-    ("Minutes of the Board\n\nMOTION\n\nThe chair moved it.\n\nDECISION", None, None),
+    ("Minutes of the Board\n\nMOTION\n\nThe chair moved it.\n\nDECISION", None, "Minutes of the Board"),
     ("We met on Monday.\n\nThe Agreement Was Discussed At Length By All Who Came, and nobody signed it.", None, None),
 ]
 

@@ -29,7 +29,8 @@ _LONGEST_TITLE = 12
 _TO_WORDS = bytes(byte if chr(byte).isalpha() or byte == 10 else 48 if 47 < byte < 58 else 32 for byte in range(256))
 """Letters and line ends stay, a digit becomes 0, and all else a space."""
 _TO_LOWER = bytes(range(256)).decode("latin-1").lower().encode("latin-1")
-_THIS = re.compile(rb"this\s+(\S+)"), re.compile(rb"(?:these|sente?|diese[srm]?|deze|est[ae])\s+(\S+)")
+_THIS = re.compile(rb"th(?:is|ese)\s+(\S+)")
+_THIS_ABROAD = re.compile(rb"(?:sente?|diese[srm]?|deze|est[ae])\s+(\S+)")
 
 
 class Guesser:
@@ -53,7 +54,7 @@ class Guesser:
         words = lower[:_FRONT].split(maxsplit=_FRONT_WORDS)[:_FRONT_WORDS] + later.translate(_TO_LOWER).split()
         features = {*words, *map(b" ".join, pairwise(words)), *map(TOP.__add__, words[:_TOP_WORDS])}
         features.update(map(bytes.__add__, (FIRST_TITLE, SECOND_TITLE), self._title_nouns(start[:_FRONT])))
-        selves = Counter(_THIS[0].findall(lower) + _THIS[1].findall(lower, 0, _FRONT)).most_common()
+        selves = Counter(_THIS.findall(lower) or _THIS_ABROAD.findall(lower)).most_common()
         features.update(islice((SELF + noun for noun, _ in selves if SELF + noun in self._rows), 1))
         return features
 

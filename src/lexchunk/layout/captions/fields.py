@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from datetime import date
+from operator import attrgetter
 
 from lexchunk.layout import cases
 from lexchunk.layout.captions import dates, dockets
 from lexchunk.layout.captions.court import STAMP_WIDTH, find_court, stamp_rows
 from lexchunk.layout.captions.dates import Standing
-from lexchunk.layout.captions.front import front_rows, likelihood
+from lexchunk.layout.captions.front import front_rows
 from lexchunk.layout.captions.openings import opening_of
 from lexchunk.layout.captions.parties import find_parties
 from lexchunk.layout.captions.rows import Row
@@ -87,7 +89,7 @@ def _read_caption(draft: Draft, rows: Sequence[Row]) -> tuple[Sequence[Row], dic
 
 def _caption_end(draft: Draft, rows: Sequence[Row], known: int) -> int:
     """After its last row that is front matter or gives a date, and above the name that opens the opinion."""
-    last = (at + 1 for at, row in enumerate(rows) if likelihood(draft, row.line) > 0.5 or dates.is_only_dates(row.text))
+    last = (at + 1 for at, row in enumerate(rows) if row.is_front or dates.is_only_dates(row.text))
     end = max([known, *last])
     return end - (end > known and opening_of(rows[end - 1].text, draft.courts) is not None)
 
@@ -100,7 +102,8 @@ def _take_repeated(draft: Draft, sheet: Sheet) -> list[Cut]:
     own = [docket.row for docket in dockets.dockets(rows) if docket.number == draft.caption.docket_number]
     if not own or not (court := find_court(rows)):
         return []
-    rows = rows[court[1].start : _caption_end(draft, rows, own[-1] + 1)]
+    ends = (at for at, row in enumerate(rows) if row.has_role or dates.is_only_dates(row.text))
+    rows = rows[court[1].start : max(*own, *ends, 0) + 1]
     return _take(draft, rows, dict.fromkeys(rows, "caption")) if rows else []
 
 
@@ -108,14 +111,14 @@ def _take(draft: Draft, rows: Sequence[Row], reasons: dict[Row, str]) -> list[Cu
     """No line of prose goes, whatever field it seemed to give. What is left of a caption heads nothing."""
     zone = Span(rows[0].line.start, rows[-1].line.end)
     draft.caption_zones = [*draft.caption_zones, zone]
-    passages = [
-        passage for passage in draft.passages if passage.start < zone.end_char and passage.end > zone.start_char
-    ]
+    first = bisect_right(draft.passages, zone.start_char, key=attrgetter("end"))
+    stop = bisect_left(draft.passages, zone.end_char, key=attrgetter("start"))
+    passages = draft.passages[first:stop]
     lines = {line.start: line for passage in passages for line in passage.lines}
     if not draft.passages:  # A transcript's are not made yet.
         lines = {row.line.start: row.line for row in rows}
     rows = [row for row in rows if lines.get(row.line.start) is row.line]
-    taken = [row for row in rows if row in reasons and (not row.is_prose or likelihood(draft, row.line) > 0.5)]
+    taken = [row for row in rows if row in reasons and (not row.is_prose or row.is_front)]
     cuts = [row.line.cut(reasons[row]) for row in taken]
     cuts += blank_out(draft.sheets, [cut for row in rows if row not in taken for cut in row.gutters])
     gone = {row.line.start for row in taken}
@@ -126,7 +129,7 @@ def _take(draft: Draft, rows: Sequence[Row], reasons: dict[Row, str]) -> list[Cu
         if passage.lines and passage.end <= zone.end_char and (passage.role != "body" or not passage.is_prose):
             passage.kind, passage.role, passage.titled = "line", "front", 0
         passage.opening = None
-    draft.passages = [passage for passage in draft.passages if passage.lines]
+    draft.passages[first:stop] = [passage for passage in passages if passage.lines]
     return cuts
 
 

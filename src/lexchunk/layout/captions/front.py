@@ -8,7 +8,8 @@ from itertools import chain, islice
 from lexchunk.layout.captions.openings import opening_of
 from lexchunk.layout.captions.rows import Row
 from lexchunk.layout.draft import Draft
-from lexchunk.layout.lines import Line, Sheet
+from lexchunk.layout.lines import Sheet
+from lexchunk.layout.odds import FRONT, TITLE
 from lexchunk.text import prose
 
 _MOST_LINES = 170
@@ -22,19 +23,17 @@ _VERSUS = prose.words("v v. vs. versus")
 _MOST_SHORT_LINES = 32
 
 
-def likelihood(draft: Draft, line: Line) -> float:
-    """That the line is front matter."""
-    odds = draft.odds.of(line)
-    return odds.front + odds.title
-
-
 def front_rows(draft: Draft, sheets: Sequence[Sheet]) -> list[Row]:
     """Down to where front matter most outweighs prose, and on through the short lines under that."""
     rows: list[Row] = []
     balance = best = 0.0
     stop, most_prose = 0, _MOST_PROSE
-    for line in islice(chain.from_iterable(sheet.lines for sheet in sheets[:_MOST_SHEETS]), _MOST_LINES):
-        row, chance = Row(line), likelihood(draft, line)
+    lines = list(islice(chain.from_iterable(sheet.lines for sheet in sheets[:_MOST_SHEETS]), _MOST_LINES))
+    if not lines or not len(draft.odds.starts):
+        return []
+    chances = draft.odds.chances[draft.odds.rows_at([line.start for line in lines])]
+    for line, chance in zip(lines, (chances[:, FRONT] + chances[:, TITLE]).tolist(), strict=True):
+        row = Row(line, chance > 0.5)
         balance += chance - (1 - chance) * row.is_prose * max(1, len(row.text) / _PROSE_LINE)
         if balance < best - most_prose or len(rows) > stop + _MOST_SHORT_LINES:
             break
@@ -42,8 +41,8 @@ def front_rows(draft: Draft, sheets: Sequence[Sheet]) -> list[Row]:
             break
         rows.append(row)
         is_of_sides = row.text in _VERSUS or (row.has_role and (chance > 0.2 or balance > best - _NOTICE))
-        most_prose = _NOTICE if is_of_sides or (" v. " in row.text and chance > 0.5) else most_prose
-        if is_of_sides or (chance > 0.5 and balance > best - _NOTICE * (not row.is_prose)):
+        most_prose = _NOTICE if is_of_sides or (" v. " in row.text and row.is_front) else most_prose
+        if is_of_sides or (row.is_front and balance > best - _NOTICE * (not row.is_prose)):
             best, stop = max(best, balance), len(rows)
     short = rows[stop:]
     return rows[: stop + next((at for at, row in enumerate(short) if row.is_prose), len(short))]

@@ -36,10 +36,12 @@ _ROLE = re.compile(
 
 
 class Row:
-    __slots__ = ("cells", "columns", "gutters", "has_role", "is_prose", "line", "text")
+    __slots__ = ("cells", "columns", "gutters", "has_role", "is_front", "is_prose", "line", "text")
 
-    def __init__(self, line: Line) -> None:
+    def __init__(self, line: Line, is_front: bool = False) -> None:
         self.line = line
+        self.is_front = is_front
+        """The scorer takes it for front matter."""
         text = "" if is_rule(line.text) else line.text[:_LONGEST_ROW].replace("\xad", "-")
         left = round(_PAGE_COLUMNS * line.look.box.left) if line.look.box else line.indent
         self.gutters: list[Cut] = []

@@ -128,7 +128,7 @@ def _piece(text: str, line: Line, chance: float) -> _Piece:
     text = _AFTER_TITLE.sub("", text[lead.end() :] if (lead := _BEFORE_TITLE.match(text)) else text)
     is_other = not 0 < len(text) <= _LONGEST_PIECE or _NO_TITLE.search(text) or is_role(text) or cases.is_court(text)
     is_other = is_other or dockets.LABELLED.match(text) or dates.is_only_dates(text) or not re.search(r"[^\W\d]", text)
-    is_prose = (cases.is_prose(text) and not line.look.bold) or (len(text) > _FULL_PROSE and ". " in text[20:])
+    is_prose = (cases.is_prose(text) and not line.look.bold) or (len(text) > _FULL_PROSE and ". " in f"{text[20:]} ")
     return _Piece(text, line, chance, not is_other and (chance > 0.6 or not is_prose))
 
 
@@ -160,7 +160,7 @@ def _most_prominent(pieces: Sequence[_Piece], kinds: re.Pattern[str] | None, nee
     middle = last = first
     while first and middle - first < _MOST_LINES and _runs_on(pieces[first - 1], pieces[first], pieces[first - 1]):
         first -= 1
-    while pieces[last + 1 :] and last - middle <= _MOST_LINES and _runs_on(*pieces[last : last + 2], pieces[last + 1]):
+    while pieces[last + 1 :] and last - middle <= _MOST_LINES and _runs_on(pieces[last], below := pieces[last + 1], below):
         last += 1
     words = " ".join(piece.text for piece in pieces[first : last + 1]).split()
     while len(words) > 1 and words[-1].lower() in _LINKS:
