@@ -101,7 +101,8 @@ class Wording:
         self.capitalised = np.bincount(self.owners[is_long & (initials == UPPER)], minlength=count)
         self.uncapitalised = np.bincount(self.owners[is_long & (initials == LOWER)], minlength=count)
         follows_stop = (kinds[starts - 2] == PERIOD) & (kinds[starts - 3] == LOWER) & (initials == UPPER)
-        self.sentences = np.bincount(self.owners[follows_stop & (owner[starts - 3] == self.owners)], minlength=count)
+        follows_stop &= owner.take(starts - 3, mode="clip") == self.owners
+        self.sentences = np.bincount(self.owners[follows_stop], minlength=count)
         follows_gap = (kinds[starts - 2] == BLANK) & (kinds[starts - 3] == BLANK) | (codes[starts - 1] == ord("\t"))
         self.gaps = np.bincount(self.owners[follows_gap], minlength=count)
         # The first three words that are no numbers, to find the same title elsewhere.
