@@ -78,7 +78,7 @@ _LABEL = re.compile(
         (?= $ | \ *[:–—] | (?<![\d]) \ {{2}} )
       | (?:NEW\ SECTION\.\ +)?
         (?P<word> §§? | (?=[A-Z]) (?i: {_NAMED} ) ) \s*+ (?:-\ +(?=\d) | N[Oo]\.\ *)?
-        (?: (?<![^\W\d]) | (?<=[A-Z]{{4}})(?=\d) )
+        (?: (?<![^\W\d]) | (?<=[A-Z]{{4}})(?=\d) | (?=\(\d) )
         (?P<name> \d+[\ -]?(?P<inserted>{"|".join(_INSERTIONS)}) | \(\d{{1,3}}\)(?=\ |$) | \d+\.?[º°ª](?:-[A-Z]\b)?
                 | 1(?:er|ER|re) | [LRD]\.?\ ?\d+(?:-\d+)+
                 | ["“]?\d+[A-Za-z]{{0,3}} (?:[.\-–]\d+[A-Za-z]{{0,3}})* (?:-[a-z]{{1,2}}(?=\.))?
@@ -168,7 +168,7 @@ def read_opening(head: str) -> tuple[Label | None, int, int]:
 def _read_front(front: str) -> tuple[Label, int] | None:
     """Several passes ask about the same line."""
     match = _LABEL.match(front)
-    if match and (label := parse_label(match["printed"]) or _label_of(match)):
+    if match and (label := _label_of(match) if match["broken"] else parse_label(match["printed"]) or _label_of(match)):
         return label, match.end()
     return None
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 from bisect import bisect_right
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from operator import attrgetter
 
 from lexchunk.config import Config
@@ -67,16 +67,23 @@ def strip_headers(document: Normalized, config: Config) -> Stripped:
 
 
 def _note_blocks(draft: Draft) -> list[Block]:
-    """A note belongs to the section that refers to it, or failing that to the opinion it is printed in."""
+    """A note belongs to the section that refers to it, or else to the only opinion that could."""
     blocks, body, declared, style = [], draft.blocks, draft.declared, draft.style
     single_spaced = style._replace(spacing=0)
+    if not draft.notes:
+        return []
+    starts, pages = [block.start for block in body], [sheet.start for sheet in draft.sheets]
+    parts = pairwise(block.place.opinion_part for block in body)
+    changes = list(accumulate((above not in (None, part) for above, part in parts), initial=0))
     for number, note in enumerate(draft.notes):
-        index = bisect_right(body, note.marker or note.pages[0][0].start, key=attrgetter("start"))
+        index = bisect_right(starts, note.marker or note.pages[0][0].start)
         home = body[max(0, index - 1)].place if body else Place()
         is_unplaced = note.is_endnote and note.marker is None
         path = () if is_unplaced else home.section_path
         cited_at = (note.marker or -1) if declared.has_notes and not declared.pages_its_notes else None
-        place = Place(path, number, home.opinion_part, "footnote", note.label, cited_at, note.marker)
+        first = 0 if note.is_endnote else bisect_right(starts, pages[bisect_right(pages, note.pages[0][0].start) - 1]) - 1
+        is_one_part = note.marker is not None or changes[max(0, first)] == changes[max(0, index - 1)]
+        place = Place(path, number, home.opinion_part if is_one_part else None, "footnote", note.label, cited_at, note.marker)
         spaced = style.spacing and all(line.gap for page in note.pages for line in page[1:])
         passages = passages_of(note.pages, declared, style if spaced else single_spaced)
         blocks += [Block(passage.start, passage.end, place, passage.kind) for passage in passages]

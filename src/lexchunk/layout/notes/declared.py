@@ -57,6 +57,9 @@ def _markers(text: str, notes: Sequence[Mark], references: Sequence[Mark]) -> It
             if index < len(places) and (places[index] < note.start or len(places) == 1):
                 marker = places[index]
                 break
+        if marker is None and (index := bisect_right(places, note.start)) < len(places):
+            yield places[index]  # a table's notes may come before it
+            continue
         if not references and note.label:
             marker = first_marker(text, note.label, max(0, anchor), note.start)
         anchor, namesakes[note.label] = marker or anchor, note.start

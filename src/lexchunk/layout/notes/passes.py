@@ -20,6 +20,7 @@ from lexchunk.model.rows import Page
 from lexchunk.model.stages import Cut
 
 _SHORTEST_COLUMN = 8
+_FEWEST_PAGES = 3
 _CONCEIVABLE = 0.02
 """A line that is numbered as a paragraph may be opens no note, if it is less likely than this to be one."""
 _NUMBERED = re.compile(r"\d++(?:\. |  )")
@@ -57,7 +58,7 @@ def take_notes(draft: Draft) -> list[Cut]:
 def _take_by_column(sheets: Sequence[Sheet], draft: Draft) -> tuple[list[Note], list[Cut]]:
     """Each long column of a printed page has its notes, as a page does."""
     rows = {mark.start for mark in draft.declared.marks["row"]}
-    if sheets and sheets[0].number:
+    if len(sheets) >= _FEWEST_PAGES and sheets[0].number:
         unlikely = draft.odds.starts[draft.odds.chances[:, odds.NOTE] < _CONCEIVABLE].tolist()
         rows.update(start for start in unlikely if _NUMBERED.match(draft.text, start))
     if not draft.source.has_boxes:

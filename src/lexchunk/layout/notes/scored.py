@@ -18,9 +18,11 @@ def take_scored_notes(draft: Draft) -> list[Cut]:
     notes, cuts, last = list(draft.notes), [], -2
     starts, pages = [note.pages[0][0].start for note in notes], [sheet.start for sheet in draft.sheets]
     for number, page, lines in list(draft.odds.lines_of(odds.NOTE, draft.sheets)):
-        draft.sheets[page].lines = [
-            line for line in draft.sheets[page].lines if not lines[0].start <= line.start < lines[-1].end
-        ]
+        sheet, look = draft.sheets[page], lines[0].look
+        is_set_apart = look.ruled or look.size < draft.style.body_size or (not look.size and lines[0].gap > 0)
+        if lines[0] is sheet.lines[0] or not (is_set_apart or number == last + 1):
+            continue
+        sheet.lines = [line for line in sheet.lines if not lines[0].start <= line.start < lines[-1].end]
         first, at = lines[0], bisect_left(starts, lines[0].start)
         above = notes[at - 1].pages[-1][-1] if at and notes[at - 1].pages[-1][-1].start < first.start else None
         label = read_label(first.text)

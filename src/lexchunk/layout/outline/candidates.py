@@ -50,6 +50,8 @@ def find_entries(body: Body, divisions: Sequence[Entry]) -> list[Entry]:
     """With the divisions, in order."""
     declared = {entry.label_start for entry in divisions if entry.label}
     read = {at for entry in divisions if entry.title for at in _passages_of(body, entry)}
+    levels = {at: marks[0].level for at, marks in body.headings.items()}
+    read.update([at + 1 for at in read if levels.get(at + 1) == levels.get(at, -1)])  # a subtitle
     entries = list(_endings(body))
     closings = {entry.passage for entry in entries if entry.title or entry.ends == "schedule"}
     for index, passage in enumerate(body.passages):

@@ -53,6 +53,7 @@ class Citer:
         clauses = [node for node in nodes if node.style == "1." and node.parent]
         self._holds_clauses = {node.parent for node in clauses if node.title and _is_lettered(node.parent)}
         """`SECTION B` or `II.` above `8. Fees` is a part of the contract, and the clause is cited by its own number."""
+        self._holds_clauses -= {node for node in nodes if node.parent and node.parent.tier == SECTION}
         self._holds_clauses.update(
             above
             for node in clauses
@@ -68,7 +69,7 @@ class Citer:
         self.citations: dict[Node, Citation | None] = {}
         inherited: dict[Node | None, Citation | None] = {None: None}
         for node in nodes:
-            above = None if node.tier <= CONTAINER and node.label else inherited[node.parent]
+            above = None if node.tier <= CONTAINER and node.label else inherited[_holder(node)]
             own = self.citations[node] = self._cite(node, above) if node.label else None
             is_item = node.tier >= NUMBER and not node.entry.is_heading
             is_ambiguous = own is None and node.label is not None and (above is not None or is_item)
@@ -101,7 +102,7 @@ class Citer:
                 self.citations[node] = _within_heading(citation, scope) if (scope := scopes[node]) else None
 
     def _cited_parent(self, node: Node) -> Node | None:
-        return next((above for above in ancestors(node) if above.label), None)
+        return node.counted_under or next((above for above in ancestors(node) if above.label), None)
 
     def _cite(self, node: Node, above: Citation | None) -> Citation | None:
         label, run = node.label, self._runs.get(node, [node])
@@ -209,6 +210,12 @@ class Citer:
             )
             citations.append(citation and citation.text)
         return sections, citations
+
+
+def _holder(node: Node) -> Node | None:
+    """A marginal note may end a section in the outline, though the count of its subsections goes on."""
+    under = node.counted_under
+    return under if under and node.previous and under not in ancestors(node) else node.parent
 
 
 def _within_heading(citation: Citation, heading: str) -> Citation:

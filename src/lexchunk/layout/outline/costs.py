@@ -43,6 +43,7 @@ _ACROSS_QUOTATION = -2.5
 """A count seldom runs into a quotation, or out of one."""
 _HIGHEST_EXCERPT = 60
 """An excerpt may start at any clause, but `2021 SCC 17` and `386 Mass. 885` are none."""
+_LONG_QUOTED_PROVISION = 3000
 _DEEPEST = 12
 
 Interrupted = Mapping[tuple[str, bool], Node]
@@ -125,7 +126,8 @@ def _continuing(node: Node, is_top: bool, entry: Entry, reading: Reading, is_fir
         return score
     if is_quoted or node.entry.in_quotation or node.entry.opens_quotation:
         return score if node.entry.in_quotation and entry.in_quotation else score + _ACROSS_QUOTATION
-    return score - (0.05 + 2 * entry.after_heading)  # in a tie, the label is the document's own
+    distance = min(2, (entry.start - node.entry.start) / _LONG_QUOTED_PROVISION)
+    return score - (0.05 + max(distance, 2 * entry.after_heading))  # in a tie, the label is the document's own
 
 
 def _openings(
@@ -248,7 +250,7 @@ def _closing_fit(parent: Node | None, closed: Node, entry: Entry, reading: Readi
 
 
 def _dotted_openings(chain: list[Node], entry: Entry, reading: Reading, is_first: bool) -> Iterator[Choice]:
-    """`4.2` lies under `4` or `ARTICLE IV`, whatever came between them."""
+    """`4.2` lies under `4` or `ARTICLE IV`, whatever came between them. `3.1` doesn't lie in the part that held `2.1`."""
     style, _, value = reading
     for node in chain:
         if node.tier < ITEM and node.tier != SCHEDULE and value[: len(node.value)] == node.value != value:
@@ -263,7 +265,8 @@ def _dotted_openings(chain: list[Node], entry: Entry, reading: Reading, is_first
         _FIRST if set(value) == {1} else _OUT_OF_ORDER + is_first, _step(last.value, value, False) - 0.5 if last else -2
     )
     score = max(score, _UNUSUAL) if entry.has_title and not last else score
-    yield score, next((node for node in chain if node.tier < SECTION), None), None, False
+    left = last.value[:1] if last and last.tier == DOTTED and (1,) < last.value[:1] < value[:1] else None
+    yield score, next((node for node in chain if node.tier < SECTION and node.value != left), None), None, False
     if set(value) == {1} and chain and chain[0].tier >= SECTION:
         yield _FIRST + _UNUSUAL * (not chain[0].entry.is_heading), chain[0], None, False
 

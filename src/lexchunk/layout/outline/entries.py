@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lexchunk.layout.labels import ITEM, Label, Reading, Value
 
-SHOWN = 0.6
+SHOWN = 0.65
 """How sure the scorer must be of a title for it to leave the text for `section_path`."""
 
 

@@ -25,7 +25,7 @@ _FURTHEST_LEAP = 5
 _FOR_HEADING = 6.0
 _UNCOUNTED = -3.5
 """For a heading whose number fits no count."""
-_CAUTION = 0.5
+_CAUTION = 1.0
 """A section ends unless the log of the odds that it goes on is more than this. A shorter path is still true."""
 _DOUBT = 8.0
 """It takes more, the less sure we are that it is a section at all."""
@@ -111,11 +111,14 @@ class _Search:
             return -_MOST_ODDS if entry.label and entry.label.readings[0].tier == SCHEDULE else _MOST_ODDS
         if node.entry.level and entry.level:
             return _MOST_ODDS if node.entry.level < entry.level else -_MOST_ODDS
+        if node.label and node.entry.is_heading and not (entry.label or entry.title is None or not entry.title.runs_in):
+            return _MOST_ODDS
         known = self._nesting.get((node.entry.stretch, entry.stretch))
         if known is not None:
             weight = min(node.entry.title.sureness, entry.title.sureness) if node.entry.title and entry.title else 0.3
-            doubt = _DOUBT * (1 - node.entry.title.sureness) if node.entry.title and not node.previous else 0
-            return weight * max(-_MOST_ODDS, min(_MOST_ODDS, known - _CAUTION - doubt))
+            is_sure = node.previous is not None or not node.entry.title
+            doubt = 0 if is_sure else _CAUTION + _DOUBT * (1 - node.entry.title.sureness)  # type: ignore[union-attr]
+            return weight * max(-_MOST_ODDS, min(_MOST_ODDS, known - doubt))
         return _UNSCORED if entry.is_heading and entry.stretch >= 0 else -_UNSCORED
 
     def _nested(self, top: Node | None, parent: Node | None, entry: Entry) -> float:
@@ -214,9 +217,11 @@ class _Search:
         if is_quoted:
             node = Node(entry, *reading, None, under, previous, True, last)
             return _State(score + min(entry.strength, 1 + entry.strength / 4), top, node, node, interrupted)
-        while under and not _is_open(under, top):
-            score, under = score + _ORPHANED * bool(previous or reading.tier == DOTTED), under.counted_under
-        parent = self._parent(top, under, entry)
+        anchor = under
+        while anchor and not _is_open(anchor, top):
+            score, anchor = score + _ORPHANED * bool(previous or reading.tier == DOTTED), anchor.counted_under
+        under = under if previous and previous.counted_under is under else anchor
+        parent = self._parent(top, anchor, entry)
         if entry.stretch >= 0:
             score += self._nested(top, parent, entry)
         assert entry.label is not None
@@ -226,7 +231,7 @@ class _Search:
         elif (
             counted is not under
             and counted is not previous
-            and (entry.title or entry.after_heading or reading.tier <= ARGUMENT)
+            and (entry.title or entry.after_heading or under is not choice[1] or reading.tier <= ARGUMENT)
         ):
             interrupted = _interrupt(interrupted, counted, under, previous)
         return _State(score + entry.strength, node, node, node, interrupted)

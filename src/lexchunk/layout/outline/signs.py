@@ -85,7 +85,7 @@ class Counts:
         main = self._longest[run[0].style]
         if any(0 <= run[0].entry.passage - start <= 1 for start in self._parts) and self._part_at(run[0]) in _SEPARATE:
             return False
-        overlaps = run[0].tier != DOTTED or any(node.value == run[0].value for node in main)
+        overlaps = run[0].value <= main[-1].value and main[0].value <= run[-1].value
         return main is not run and overlaps and (len(main) > 3 * len(run) or self._share(main) > 5 * self._share(run))
 
     def _share(self, run: Sequence[Node]) -> float:
@@ -103,11 +103,11 @@ class Counts:
         return is_announced and any(_DEPENDS.search(body.passages[node.entry.passage].head) for node in run[1:])
 
     def _are_recitals(self, run: Sequence[Node]) -> bool:
-        index = run[0].entry.passage
-        for heading in ancestors(run[0]) if run[0].style == "(1)" else ():  # a decision's recitals have headings
-            index = heading.entry.passage if heading.entry.passage + 1 == index else index
-        if index < run[0].entry.passage and self._body.last_lines[index - 1].lower() == "whereas:":
-            return True
+        index, passages = run[0].entry.passage, self._body.passages
+        while run[0].style == "(1)" and index and passages[index - 1].role == "heading":  # a decision's have headings
+            index -= 1
+            if "whereas:" in (self._body.last_lines[index].lower(), self._body.last_lines[index - 1].lower()):
+                return True
         above = self._body.last_lines[run[0].entry.passage - 1].lower()
         is_announced = len(above) < 40 and _RECITALS.search(above) and " in the " not in above
         if "background" in above and run[0].tier == NUMBER and self._numbering.sign != "§":

@@ -12,8 +12,9 @@ from lexchunk.layout.scorer.nesting import Headings
 from lexchunk.layout.scorer.network import ONE, Array, Network, load_model, probabilities
 from lexchunk.layout.scorer.table import LineTable
 
-_SURE = {odds.CONTENTS: 0.7, odds.FURNITURE: 0.7, odds.NOTE: 0.7}
+_SURE = 0.65
 """How sure the scorer must be for a line to leave the body."""
+_SWITCH, _SLACK = 8, 0.01
 _SURE_COVER = 0.6
 _FEWEST_DECLARED = 3
 _UNDECLARED = 0.2
@@ -64,9 +65,9 @@ def _roles(chances: Array, features: Features) -> Array:
     """The likeliest role of each stretch that fits with those round it."""
     draft, fitting = features.table.draft, chances.copy()
     is_paged = len(draft.sheets) > 1 or draft.source.has_boxes
-    may_leave = {odds.FURNITURE: is_paged & features.is_outside, odds.NOTE: is_paged and not draft.declared.has_notes}
-    for role, least in _SURE.items():
-        fitting[:, role] *= (chances[:, role] >= least) & may_leave.get(role, True)
+    fitting[:, odds.FURNITURE] *= (chances[:, odds.FURNITURE] >= _SURE) & is_paged & features.is_outside
+    fitting[:, odds.NOTE] *= (chances[:, odds.NOTE] >= _SURE) & is_paged & (not draft.declared.has_notes)
+    fitting[:, odds.CONTENTS] = _in_contents(chances) * (1 - fitting[:, odds.FURNITURE])
     fitting[features.chars > _LONGEST_HEADING, odds.HEADING : odds.RUN_IN] = 0
     roles = fitting.argmax(axis=1)
     for row in (roles == odds.CONTINUED).nonzero()[0].tolist():
@@ -74,6 +75,24 @@ def _roles(chances: Array, features: Features) -> Array:
             roles[row] = odds.BODY
             chances[row, odds.HEADING] += chances[row, odds.CONTINUED] / 2
     return np.asarray(roles)
+
+
+def _in_contents(chances: Array) -> Array:
+    """The likeliest runs of stretches. It costs to start or end one, so no line is taken for contents alone."""
+    inside = np.zeros(len(chances), bool)
+    likely = (chances[:, odds.CONTENTS] > 0.5).nonzero()[0]
+    if not len(likely):
+        return inside
+    first = max(0, int(likely[0]) - 1)
+    own = chances[first : likely[-1] + 2]
+    ratios = (own[:, odds.CONTENTS] + own[:, odds.FURNITURE] + _SLACK) / (1 - own[:, odds.CONTENTS] + _SLACK)
+    lead, leads = 0.0, []  # how much likelier the best reading that ends inside is than the best that ends outside
+    for ratio in (ratios * (1 - _SURE) / _SURE).tolist():
+        leads.append(lead := min(max(lead, 1 / _SWITCH), _SWITCH) * ratio)
+    is_inside = False
+    for row, lead in reversed(list(enumerate(leads, first))):
+        inside[row] = is_inside = lead > (1 / _SWITCH if is_inside else _SWITCH)
+    return inside
 
 
 def _nesting(network: Network, features: Features, headings: Headings) -> dict[tuple[int, int], float]:
