@@ -151,6 +151,7 @@ def test_a_docket_number_has_one_key(numbers, key):
         ("United States Court of Appeals for Veterans Claims", "cavc"),
         ("State of Louisiana Court of Appeal First Circuit", "lactapp"),
         ("Supreme Court of the United States", "scotus"),
+        ("Supreme Court of the State of New York Appellate Division, Fourth Judicial Department", "nyappdiv"),
         ("Supreme Court of India", None),
         ("Supreme Court", None),
         ("United States Court of Appeals", None),

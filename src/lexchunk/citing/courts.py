@@ -24,12 +24,13 @@ _SHORTENED = {
     "c d": "central district", "d": "district", "courts": "court", "1st": "first", "2d": "second", "2nd": "second",
     "3d": "third", "3rd": "third", "4th": "fourth", "5th": "fifth", "6th": "sixth", "7th": "seventh", "8th": "eighth",
     "9th": "ninth", "10th": "tenth", "11th": "eleventh", "west virginia": "westvirginia",
+    "appellate division": "appellatedivision", "appellate term": "appellateterm",
 }  # fmt: skip
 _SHORTENING = re.compile(rf"\b(?:{'|'.join(_SHORTENED)})\b")
 _FILLERS = prose.words("the of for in and at state commonwealth s")
 _KINDS = prose.words(
     """appeal appeals bankruptcy board chancery circuit civil claims commission criminal family juvenile municipal panel
-    probate superior supreme tax us"""
+    probate superior supreme tax us appellatedivision appellateterm"""
 )
 """A name with one more of these is another court's."""
 
@@ -98,7 +99,7 @@ def _names(place: frozenset[str]) -> list[tuple[frozenset[str], Court]]:
     by_id = {entry["id"]: entry for entry in _entries()[place]}
     names = []
     for entry in by_id.values():
-        patterns = entry["regex"] if place or entry["type"] == "special" else ()
+        patterns = entry["regex"] + entry.get("examples", []) if place or entry["type"] == "special" else ()
         spelt = (_OPTIONAL.sub("", pattern) for pattern in patterns if "(" not in pattern)
         keys = {key for key in map(_words, (entry["name"], *spelt)) if len(key) > 1}
         whole = entry

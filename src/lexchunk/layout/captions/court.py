@@ -16,7 +16,7 @@ GOES_ON = re.compile(
           | (?!state\ of|county\ of) [^\d]{0,40} (?: circuit | division | chamber | district (?:\ of\ [a-z\ ]+)? )
             (?: \ \([a-z\ ]+\) | \ ?[,–-]\ [a-z\ ]+\ division )?
           | [a-z.\ ]{3,25} \ county, \ [a-z\ ]{4,20} | county\ of\ [a-z.\ ]{3,25}
-          | for\ the | court\ of\ appeal\ \([a-z\ ]+\) ) \.?$""",
+          | appellate\ (?:division|term) .{0,45} | for\ the | court\ of\ appeal\ \([a-z\ ]+\) ) \.?$""",
     re.VERBOSE | re.IGNORECASE,
 )
 _OPEN_ENDS = prose.words("of the for and at in state")
@@ -24,16 +24,17 @@ _FROM_BELOW = re.compile(r"(?i)(?:from|against a decision of|certiorari to)(?: t
 _AFTER_CAPITALS = re.compile(r"(?<=[A-Z]{3}) (?:[A-Z][a-z]+ (?:No\b|[A-Z]\. )|No\b)")
 _IN_STAMP = re.compile(r"(?i)clerk|\bcourt$|\d:\d\d|\d ?:\d\d ?[ap]m|(?:19|20)\d\d\b(?![-:])")
 _TIME = re.compile(r"\d:\d\d(?: ?[AP]M)?$")
+_CORNER = RIGHT_HALF + 15
 _AGENCY = re.compile(r"(?:[A-Z]+ OF THE )?((?:[A-Z’'-]+ ){1,7}(?:COMMISSION|BOARD|AUTHORITY))")
 _STAMP_WITHIN = 30
-_STAMP_ROWS = 10
+_STAMP_ROWS = 12
 STAMP_WIDTH = 18
-_MOST_ROWS_UNDER_STAMP = 20
+_MOST_ROWS_UNDER_STAMP = 35
 _MOST_ROWS = 6
 
 
 def find_court(rows: Sequence[Row], decides: bool = False) -> tuple[str, range] | None:
-    """The court's name and its rows. One that a clerk's stamp gives, or an agency's, will do only if there is no other."""
+    """The court's name and its rows. That in a clerk's stamp, or an agency's, will do only if there is no other."""
     agencies = ((found, at) for at, row in enumerate(rows[:_MOST_ROWS]) if (found := _AGENCY.fullmatch(row.text)))
     agency, stamped = next(((found[1], range(at, at + 1)) for found, at in agencies if decides), None), None
     stamp = stamp_rows(rows)
@@ -45,7 +46,8 @@ def find_court(rows: Sequence[Row], decides: bool = False) -> tuple[str, range] 
             break
         # The caption's own line may cross the stamp's rows.
         is_own = not row.cells[-1].startswith(cell) or cell.upper().startswith("IN THE") or (stamped and cell.isupper())
-        if (at not in stamp and not (at and _TIME.search(rows[at - 1].text))) or is_own:
+        is_in_corner = (row.columns[-1] > _CORNER and not cell.isupper()) or (at and _TIME.search(rows[at - 1].text))
+        if is_own or not (at in stamp or is_in_corner):
             return _whole_court(rows, at, cell)
         stamped = stamped or _whole_court(rows, at, cell)
     return stamped or agency
