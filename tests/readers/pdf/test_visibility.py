@@ -21,7 +21,8 @@ from tests.readers.pdf.building import (
 )
 
 STATES = """/ExtGState << /Multiply << /BM /Multiply >> /Darken << /BM /Darken >> /Screen << /BM /Screen >>
-/Half << /ca .4 /CA .4 >> /Nearly << /ca .93 >> /Clear << /ca 0 >> /Masked << /SMask << /S /Luminosity /G 101 0 R >> >> >>
+/Half << /ca .4 /CA .4 >> /Nearly << /ca .93 >> /Clear << /ca 0 >>
+/Masked << /SMask << /S /Luminosity /G 101 0 R >> >> >>
 /Shading << /Dusk << /ShadingType 2 /ColorSpace /DeviceGray /Coords [0 0 612 0]
 /Function << /FunctionType 2 /Domain [0 1] /C0 [0] /C1 [.3] /N 1 >> >> >>
 /Pattern << /Tiles 102 0 R >> /Properties << /Off 103 0 R >> /XObject << /Form 100 0 R >>"""
@@ -225,8 +226,20 @@ def test_words_that_were_rubbed_out_of_a_scan_leave_its_text_layer():
     assert words(read(pdf(picture_of(text + "1 g 113 596 126 14 re f") + f"3 Tr {text}"))).endswith("He is today")
 
 
+def test_a_reason_that_is_printed_in_a_scanned_bar_lets_nothing_out():
+    text = "".join(block(PROSE)) + line("He is Tobiah Fenwhistle today", 600, font="C")
+    bar = "113 596 126 14 re f " + line("(b)(6), (b)(7)(C)", 600, x=135, size=10, state="1 g")
+    assert words(read(pdf(picture_of(text + bar) + f"3 Tr {text}"))).endswith("He is █ today")
+
+
+def test_white_words_on_a_scanned_band_are_kept():
+    title = line("Part 2. Repairs, and costs", 730, font="B")
+    scan = picture_of([*block(PROSE), f"60 724 400 20 re f 1 g {title}"], 2)
+    assert words(read(pdf([scan, "3 Tr ", title, *block(PROSE)]))).startswith("Part 2. Repairs, and costs The")
+
+
 def test_a_page_under_a_photograph_has_no_text():
-    with pytest.raises(UnreadableError, match="no text|only filing stamps"):
+    with pytest.raises(UnreadableError, match="no text"):
         read(pdf([*block(PROSE), picture(0, 0, 612, 792, 64, NOISE)]))
 
 

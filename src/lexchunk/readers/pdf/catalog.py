@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import zlib
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import pypdfium2 as pdfium
 
@@ -13,29 +14,43 @@ from lexchunk.readers.limits import Expansion
 from lexchunk.readers.pdf.native import PDFIUM, open_pdf
 from lexchunk.readers.raw import Member, UnreadableError, storable
 
-EFFECTS = re.compile(
-    rb"/(?:OFF\b(?!\s*\[\s*\])|A(?:ny|ll)Off|VE\s*\[|Luminosity|S\s*/Alpha|BM\s*(?:\[|/(?!Normal|Compatible)\w{4}))"
+_DECLARATIONS = re.compile(
+    rb"/(?=[OAVLSBC])(?:(?P<layers>OFF\b(?!\s*\[\s*\])|A(?:ny|ll)Off|VE\s*\[)|(?P<portfolio>Collection\b)"
+    rb"|(?P<blends>Luminosity|S\s*/Alpha|BM\s*(?:\[\s*/|/(?!Normal|Compatible)\w{3})))"
 )
-"""Layers that may be off, soft masks and blend modes, each of which can hide text that has a plain colour."""
-LAYERS = re.compile(rb"/OCProperties")
-_PORTFOLIO = re.compile(rb"/Collection\b")
-_OBJECT_STREAM = re.compile(rb"/ObjStm\b.{0,400}?stream\r?\n", re.DOTALL)
+_STREAM = re.compile(rb"stream[\r\n]\n?")
 _MOST_UNPACKED = 1 << 25
 
 
-def may_declare(data: bytes, pattern: re.Pattern[bytes]) -> bool:
-    """Whether any of the PDF's dictionaries matches, or can't be searched, as when it is encrypted."""
-    if pattern.search(data):
-        return True
-    left = _MOST_UNPACKED
-    for stream in _OBJECT_STREAM.finditer(data):
-        try:
-            objects = zlib.decompressobj().decompress(data[stream.end() : data.find(b"endstream", stream.end())], left)
-        except zlib.error:
-            return True
-        if (left := left - len(objects) - 1000) <= 0 or pattern.search(objects):
-            return True
-    return False
+class Declared(NamedTuple):
+    """What a PDF may have. All are true if its dictionaries can't be searched, as when they are encrypted."""
+
+    layers: bool
+    """Some that are switched off."""
+    blends: bool
+    """Blend modes or soft masks, which can hide text that has a plain colour."""
+    portfolio: bool
+
+
+def declared(data: bytes) -> Declared:
+    try:
+        found = {match.lastgroup for part in _dictionaries(data) for match in _DECLARATIONS.finditer(part)}
+    except zlib.error:
+        return Declared(True, True, True)
+    return Declared(*(name in found for name in Declared._fields))
+
+
+def _dictionaries(data: bytes) -> Iterator[bytes]:
+    """What lies between the PDF's streams, and the streams that hold objects."""
+    start, left = 0, _MOST_UNPACKED
+    while (stream := _STREAM.search(data, start)) and (end := data.find(b"endstream", stream.end())) > 0:
+        yield (before := data[start : stream.start()])
+        if b"/ObjStm" in before:
+            yield (objects := zlib.decompressobj().decompress(data[stream.end() : end], left))
+            if (left := left - len(objects)) <= 0:
+                raise zlib.error
+        start = end + len(b"endstream")
+    yield data[start:]
 
 
 def portfolio_members(data: bytes, expansion: Expansion) -> Iterator[Member] | None:
@@ -47,7 +62,7 @@ def portfolio_members(data: bytes, expansion: Expansion) -> Iterator[Member] | N
             has_files = document.count_attachments() > 0
     except pdfium.PdfiumError:
         return None  # Reading it will say what is wrong.
-    return _members(data, expansion) if has_files and may_declare(data, _PORTFOLIO) else None
+    return _members(data, expansion) if has_files and declared(data).portfolio else None
 
 
 def _members(data: bytes, expansion: Expansion) -> Iterator[Member]:

@@ -12,6 +12,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from lexchunk.readers.pdf import native
+from lexchunk.readers.pdf.catalog import Declared
 from lexchunk.readers.pdf.characters import BLOCK, GONE, SPELLINGS, Characters, ranges, text_of_codes
 from lexchunk.readers.pdf.drawing import Drawing, brightness
 from lexchunk.readers.pdf.fonts import Fonts
@@ -92,13 +93,13 @@ class Drawn(NamedTuple):
         return self._replace(start=self.start[which], end=self.end[which], box=self.box[which], owner=self.owner[which])
 
 
-def read_words(text_pages: Sequence[pdfium.PdfTextPage], fonts: Fonts, has_effects: bool) -> Drawn:
+def read_words(text_pages: Sequence[pdfium.PdfTextPage], fonts: Fonts, may_have: Declared) -> Drawn:
     characters = Characters(text_pages)
     start, end, addresses = characters.words()
     box, codes = characters.word_boxes(start, end), characters.codes
     is_new = np.diff(addresses, prepend=0) != 0
     firsts, owner = start[is_new], is_new.cumsum() - 1
-    objects = _objects(characters, addresses[is_new], firsts, has_effects)
+    objects = _objects(characters, addresses[is_new], firsts, may_have)
     unmapped = []
     for address in dict.fromkeys(objects.font.tolist()):
         font, is_own = fonts.at(address), objects.font == address
@@ -119,7 +120,7 @@ def read_words(text_pages: Sequence[pdfium.PdfTextPage], fonts: Fonts, has_effec
     return drawn.only(np.isfinite(box.sum(axis=1) + objects.matrix.sum(axis=1)[owner]))
 
 
-def _objects(characters: Characters, addresses: Array, firsts: Array, has_effects: bool) -> Objects:
+def _objects(characters: Characters, addresses: Array, firsts: Array, may_have: Declared) -> Objects:
     handles = native.handles(addresses)
     matrix = native.structures("FPDFText_GetMatrix", 6, *characters.at(firsts))
     matrix[:, :4] *= native.outputs("FPDFTextObj_GetFontSize", 1, handles)
@@ -131,7 +132,11 @@ def _objects(characters: Characters, addresses: Array, firsts: Array, has_effect
     shade[mode == raw.FPDF_TEXTRENDERMODE_STROKE] = 0
     style = ITALIC * (a * c + b * d > _LEAST_SLANT * area) | BOLD * (mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE)
     is_unpainted = (mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE) | (mode == raw.FPDF_TEXTRENDERMODE_CLIP)
-    is_masked = (mode == raw.FPDF_TEXTRENDERMODE_STROKE) | (face == _PATTERN) | are_masked(handles, has_effects)
+    is_masked = (
+        (mode == raw.FPDF_TEXTRENDERMODE_STROKE)
+        | (face == _PATTERN)
+        | are_masked(handles, may_have, colour[:, 3] == 255)
+    )
     size, font = area / (np.hypot(a, b) + 1e-9), native.results("FPDFTextObj_GetFont", handles)
     return Objects(
         addresses,

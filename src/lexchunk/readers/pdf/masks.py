@@ -7,13 +7,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexchunk.readers.pdf import native
+from lexchunk.readers.pdf.catalog import Declared
 from lexchunk.readers.pdf.native import Array, Floats, Handle
 
 _EVERYWHERE, _NOWHERE = (-1e9, -1e9, 1e9, 1e9), (0.0, 0.0, 0.0, 0.0)
 _SLACK = 0.5
 
 
-def are_masked(objects: Sequence[Handle], has_effects: bool) -> Array:
+def are_masked(objects: Sequence[Handle], may_have: Declared, is_opaque: Array) -> Array:
     clips = native.results("FPDFPageObj_GetClipPath", objects)
     counts = native.results("FPDFClipPath_CountPaths", native.handles(clips))
     found = counts >= 0
@@ -26,9 +27,9 @@ def are_masked(objects: Sequence[Handle], has_effects: bool) -> Array:
         windows = np.array([clip_box(items[first]) for first in firsts.tolist()])[kind]
         beyond = (native.outputs("FPDFPageObj_GetBounds", 4, items) - windows) * (-1, -1, 1, 1)
         found[clipped] = beyond.max(axis=1) > _SLACK
-    if has_effects:
-        found |= (native.results("FPDFPageObj_HasTransparency", objects) > 0) | _are_in_layers(objects)
-    return found
+    if may_have.blends:
+        found |= (native.results("FPDFPageObj_HasTransparency", objects) > 0) & is_opaque
+    return found | _are_in_layers(objects) if may_have.layers else found
 
 
 def clip_box(item: Handle) -> Floats:

@@ -25,12 +25,21 @@ def drop(above: Line, line: Line) -> float:
     return (line.baseline - above.last_baseline) / (line.size if line.size > above.size else above.size)
 
 
-def usual_drop(layouts: Iterable[Layout]) -> float:
+def drops_of(layout: Layout) -> Counter[int]:
+    """How many lines in mid-sentence lie at each distance under the one above, in tenths of the type size."""
+    found = Counter[int]()
+    for region in layout.regions:
+        pairs = pairwise([line for line in region.lines if line.text])
+        found.update(
+            [round(10 * far) for above, line in pairs if line.text[0].islower() and (far := drop(above, line)) >= 0.9]
+        )
+    return found
+
+
+def usual_drop(tenths: Counter[int]) -> float:
     """The body's line spacing: the widest that is common, since notes and quotations are set closer."""
-    columns = ([line for line in region.lines if line.text] for layout in layouts for region in layout.regions)
-    found = [drop(above, line) for lines in columns for above, line in pairwise(lines) if line.text[0].islower()]
-    tenths = Counter([round(10 * distance) for distance in found if distance >= 0.9])
-    common = [each / 10 for each in tenths if 4 * (tenths[each] + tenths[each - 1]) >= tenths.total() > 2]
+    total = tenths.total()
+    common = [each / 10 for each in tenths if 4 * (tenths[each] + tenths[each - 1]) >= total > 2]
     return max(common, default=_SINGLE_SPACING)
 
 

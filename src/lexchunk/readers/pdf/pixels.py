@@ -30,10 +30,9 @@ class Picture:
         width, height = (
             int(min(max(0, side), _MOST_PIXELS_A_SIDE)) + 2 for side in ((x1 - x0) * scale, (y1 - y0) * scale)
         )
-        is_grey = flags & raw.FPDF_GRAYSCALE
-        self.pixels: Array = np.full((height, width, 1 if is_grey else 4), 255, np.uint8)
-        kind = raw.FPDFBitmap_Gray if is_grey else raw.FPDFBitmap_BGRx
-        bitmap = raw.FPDFBitmap_CreateEx(width, height, kind, self.pixels.ctypes.data, self.pixels.strides[0])
+        kind, dtype = (raw.FPDFBitmap_Gray, np.uint8) if flags & raw.FPDF_GRAYSCALE else (raw.FPDFBitmap_BGRx, np.int32)
+        self._pixels: Array = np.full((height, width), ~dtype(0))
+        bitmap = raw.FPDFBitmap_CreateEx(width, height, kind, self._pixels.ctypes.data, self._pixels.strides[0])
         turns = -page.get_rotation() // 90 % 4
         raw.FPDF_RenderPageBitmap(
             bitmap, page.raw, -int(start[0]), -int(start[1]), *size, turns, flags | raw.FPDF_RENDER_NO_SMOOTHIMAGE
@@ -41,13 +40,20 @@ class Picture:
         raw.FPDFBitmap_Destroy(bitmap)
 
     def patches(self, boxes: Array, rows: int, columns: int) -> Array:
-        """For each box, a grid of evenly spaced pixels: blue, green and red, or grey."""
-        height, width, depth = self.pixels.shape
+        """For each box, a grid of evenly spaced pixels, in grey or else in their green."""
+        taken = self._sample(boxes, rows, columns)
+        return taken if taken.itemsize == 1 else (taken >> 8).astype(np.uint8)
+
+    def colours(self, boxes: Array, side: int) -> Array:
+        """The blue, the green and the red of such grids."""
+        taken = self._sample(boxes, side, side)
+        return np.array([(taken >> shift).astype(np.uint8) for shift in (0, 8, 16)], np.int16)
+
+    def _sample(self, boxes: Array, rows: int, columns: int) -> Array:
+        height, width = self._pixels.shape
         (left, bottom), (right, top) = (((boxes[:, n : n + 2] - self._origin) * self._scale).T for n in (0, 2))
         down, across = _steps(top, bottom, rows, height), _steps(left, right, columns, width)
-        flat = self.pixels.view(np.uint32 if depth == 4 else np.uint8).ravel()
-        taken = flat.take(down[:, :, None] * width + across[:, None, :])
-        return np.asarray(taken[..., None].view(np.uint8)[..., :3] if depth == 4 else taken)
+        return np.asarray(self._pixels.take(down[:, :, None] * width + across[:, None, :]))
 
 
 def _steps(starts: Array, ends: Array, count: int, limit: int) -> Array:

@@ -14,7 +14,7 @@ import pypdfium2.raw as raw
 
 from lexchunk.readers import tesseract
 from lexchunk.readers.pdf.annotations import Annotated, open_page
-from lexchunk.readers.pdf.catalog import EFFECTS, LAYERS, may_declare
+from lexchunk.readers.pdf.catalog import Declared, declared
 from lexchunk.readers.pdf.doubts import cores, meets
 from lexchunk.readers.pdf.drawing import Drawing, read_drawing
 from lexchunk.readers.pdf.drawn_words import Drawn, mark_order, mark_overprinted, mark_tags, read_words
@@ -45,8 +45,7 @@ class Page(NamedTuple):
 class _Reader(NamedTuple):
     document: pdfium.PdfDocument
     fonts: Fonts
-    has_effects: bool
-    has_layers: bool
+    may_have: Declared
 
 
 def read_pages(document: pdfium.PdfDocument, data: bytes, doc_id: str, with_ocr: bool) -> Iterator[Page]:
@@ -54,8 +53,7 @@ def read_pages(document: pdfium.PdfDocument, data: bytes, doc_id: str, with_ocr:
         if document.get_formtype() == raw.FORMTYPE_ACRO_FORM:
             document.init_forms()
         total = len(document)
-    has_effects = may_declare(data, EFFECTS)
-    reader = _Reader(document, Fonts(), has_effects, has_effects and may_declare(data, LAYERS))
+    reader = _Reader(document, Fonts(), declared(data))
     for first in range(0, total, _BATCH):
         with PDFIUM:
             pages = _read_batch(reader, range(first, min(total, first + _BATCH)))
@@ -64,12 +62,12 @@ def read_pages(document: pdfium.PdfDocument, data: bytes, doc_id: str, with_ocr:
 
 def _read_batch(reader: _Reader, indexes: range) -> list[Page]:
     with ExitStack() as stack:
-        opened = [open_page(reader.document, index, reader.has_layers, stack) for index in indexes]
+        opened = [open_page(reader.document, index, reader.may_have.layers, stack) for index in indexes]
         pages = [each.page for each in opened]
         text_pages = [stack.enter_context(closing(page.get_textpage())) for page in pages]
-        drawn = read_words(text_pages, reader.fonts, reader.has_effects)
+        drawn = read_words(text_pages, reader.fonts, reader.may_have)
         objects = dict(zip(drawn.objects.address.tolist(), count()))
-        drawings = [read_drawing(each, objects, reader.has_effects) for each in opened]
+        drawings = [read_drawing(each, objects, reader.may_have.layers or reader.may_have.blends) for each in opened]
         mark_order(drawn.objects, drawings)
         mark_tags(drawn, pages)
         mark_overprinted(drawn.objects, objects, drawings)
@@ -106,7 +104,7 @@ def _recognised(reader: _Reader, page: Page, doc_id: str) -> Page:
 
     tesseract.ocr_version()
     with PDFIUM, ExitStack() as stack:
-        scan = ocr.render(open_page(reader.document, page.number - 1, reader.has_layers, stack).page, page.number)
+        scan = ocr.render(open_page(reader.document, page.number - 1, reader.may_have.layers, stack).page, page.number)
     stamps = page.layers[0] if page.layers else None
     try:
         layer, removed = ocr.read_scan(scan, stamps)

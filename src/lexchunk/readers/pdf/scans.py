@@ -28,7 +28,7 @@ def look_printed(picture: Picture, words: Drawn) -> bool:
 
 def are_alike(boxes: Array, *pictures: Picture) -> Array:
     """Whether two pictures have their ink in the same places in each box."""
-    one, other = (picture.patches(boxes, 12, 48)[..., 1].reshape(len(boxes), -1).astype(float) for picture in pictures)
+    one, other = (picture.patches(boxes, 12, 48).reshape(len(boxes), -1).astype(float) for picture in pictures)
     together = (one * other).mean(axis=1) - one.mean(axis=1) * other.mean(axis=1)
     return np.asarray(together > 0.6 * one.std(axis=1) * other.std(axis=1) + 1)
 
@@ -36,7 +36,10 @@ def are_alike(boxes: Array, *pictures: Picture) -> Array:
 def are_blank(picture: Picture, words: Drawn) -> Array:
     patches, lengths = _patches(picture, words, (2 * cores(words) + words.box) / 3), words.end - words.start
     letters = np.add.reduceat(are_letters(words.codes[ranges(words.start, words.end)]), lengths.cumsum() - lengths)
-    is_blank = (np.ptp(patches, axis=(1, 2)) <= _INK_CONTRAST) & (letters > 0)
+    is_blank = np.ptp(patches, axis=(1, 2)) <= _INK_CONTRAST
+    if is_blank.mean() > 0.5:
+        return np.asarray(is_blank)
+    is_blank &= letters > 0  # A stop or a dash may lie outside the patch.
     # OCR may put a short word a little off its place, and some programs stretch whole lines past their ends.
     is_blank &= (letters > 2) | np.append(is_blank[1:], False) | np.append(False, is_blank[:-1])
     is_stretched = 0 < 4 * is_blank.sum() < len(is_blank) and not _are_in_place(picture, words)
@@ -57,26 +60,40 @@ def blacked_out(picture: Picture, words: Drawn, page: pdfium.PdfPage) -> Array:
     patches = _patches(picture, words, cores(words))
     paper = np.median(patches.max(axis=(1, 2)))
     paper = paper if paper > _DARK else 255
-    is_solid = _is_solid(patches.max(axis=1), patches.min(axis=1), paper)
-    words = words.take((is_solid[:, 1:] & is_solid[:, :-1]).sum(axis=1) > 0)
-    places = ranges(words.start, words.end)
-    letters = words.take(np.arange(len(words.start)).repeat(words.end - words.start))
+    columns, is_dark = (
+        _is_solid(patches.max(axis=1), patches.min(axis=1), paper),
+        (patches < _DARK).mean(axis=(1, 2)) > 0.6,
+    )
+    words = words.take(is_dark | (columns[:, 1:] & columns[:, :-1]).any(axis=1))
+    places, letters = (
+        ranges(words.start, words.end),
+        words.take(np.arange(len(words.start)).repeat(words.end - words.start)),
+    )
     letters = letters._replace(start=places, box=words.characters.boxes(places))
-    if len((letters := letters.take(_lie_in_solid(picture, letters, paper))).start):
-        around = letters.box + letters.objects.size[letters.owner][:, None] * (-1, -1, 1, 1)
-        letters = letters.take(_lie_in_solid(Picture(page, around, 3, raw.FPDF_GRAYSCALE), letters, paper))
-    return letters.start
+    if not _lie_in_solid(picture, letters, paper).any():
+        return places[:0]
+    around = letters.box + letters.objects.size[letters.owner][:, None] * (-1, -1, 1, 1)
+    picture = Picture(page, around, 3, raw.FPDF_GRAYSCALE)
+    is_solid = _lie_in_solid(picture, letters, paper)
+    if not (is_solid & are_letters(words.codes[places])).any():  # A stop in white type on a dark band.
+        return places[:0]
+    # A bar may have its reason printed in it, such as `(b)(6)`.
+    is_black = is_solid | (np.quantile(_windows(picture, letters, 1, 1), 0.6, axis=1) < _DARK)
+    stretches = np.append(0, (~is_black[1:] | ~is_black[:-1] | (np.diff(places) > 3)).cumsum())
+    return np.asarray(places[np.bincount(stretches, is_solid)[stretches] > 0])
 
 
 def _lie_in_solid(picture: Picture, letters: Drawn, paper: float) -> Array:
+    windows = np.sort([_windows(picture, letters, before, 1 - before) for before in (0, 0.5, 1)])
+    return np.asarray(_is_solid(windows[..., -3], windows[..., 2], paper).any(axis=0))  # A scan has specks.
+
+
+def _windows(picture: Picture, letters: Drawn, before: float, after: float) -> Array:
+    """Pixels along the line from each letter's middle, for that many of the widest stroke each way."""
     boxes, is_level = cores(letters), letters.objects.is_level[letters.owner]
     step = _WIDEST_STROKE * letters.objects.size[letters.owner][:, None] * np.array((is_level, ~is_level) * 2).T
     middles = np.where(step > 0, np.tile((boxes[:, :2] + boxes[:, 2:]) / 2, 2), boxes)
-    found = np.zeros(len(boxes), bool)
-    for before, after in ((1, 0), (0.5, 0.5), (0, 1)):
-        window = np.sort(picture.patches(middles + step * (-before, -before, after, after), 7, 7).reshape(-1, 49))
-        found |= _is_solid(window[:, -3], window[:, 2], paper)  # A scan has specks.
-    return found
+    return picture.patches(middles + step * (-before, -before, after, after), 7, 7).reshape(-1, 49)
 
 
 def _is_solid(lightest: Array, darkest: Array, paper: float) -> Array:
@@ -88,4 +105,4 @@ def _patches(picture: Picture, words: Drawn, boxes: Array) -> Array:
     """A grey patch for each box, whose rows run along its word."""
     patch, is_upright = picture.patches(boxes, 6, 24), ~words.objects.is_level[words.owner]
     patch[is_upright] = picture.patches(boxes[is_upright], 24, 6).swapaxes(1, 2)
-    return patch if patch.ndim == 3 else patch[..., 1]
+    return patch

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 
 import pypdfium2 as pdfium
 
@@ -38,7 +39,7 @@ def _marked_as(item: Handle) -> int:
 
 
 def _tags_by_content_id(page: pdfium.PdfPage) -> dict[int, int]:
-    call, found = native.function, {}
+    call, found = native.function, dict[int, int]()
     tree = native.handle(call("FPDF_StructTree_GetForPage")(native.handle(native.address_of(page.raw))))
     roots = native.parts(tree, "FPDF_StructTree_CountChildren", "FPDF_StructTree_GetChildAtIndex")
     waiting, seen = [(root, 0) for root in roots if root], set()
@@ -48,12 +49,11 @@ def _tags_by_content_id(page: pdfium.PdfPage) -> dict[int, int]:
         element = native.handle(address)
         own = _CODES.get(native.string("FPDF_StructElement_GetType", address), 0)
         tag = own if own > _PARAGRAPH else outer or own  # A paragraph in a list's item is that item.
-        children = native.parts(element, "FPDF_StructElement_CountChildren", "FPDF_StructElement_GetChildAtIndex")
-        for index, child in enumerate(children):
-            if not child:
-                found[call("FPDF_StructElement_GetChildMarkedContentID")(element, index)] = tag
-            elif child not in seen:
-                waiting.append((child, tag))
+        children = list(native.parts(element, "FPDF_StructElement_CountChildren", "FPDF_StructElement_GetChildAtIndex"))
+        waiting += [(child, tag) for child in filter(None, children) if child not in seen]
+        if tag:  # An untagged parent may have thousands of children on other pages.
+            ids = map(call("FPDF_StructElement_GetChildMarkedContentID"), repeat(element), range(len(children)))
+            found.update(zip(ids, repeat(tag)))
     call("FPDF_StructTree_Close")(tree)
     found.pop(-1, None)
     return found

@@ -23,8 +23,6 @@ _SMALLEST_TYPE = 1.2
 _GRIDS = (8, 32)
 """A letter is sampled at this many points each way, and if only part of it seems to show, more finely."""
 _MOST_ROUNDS = 6
-_WEIGHTS = np.array((0.25, 0.45, 0.3), np.float32)
-"""How much a difference in blue, green and red is noticed."""
 _LEAST_CONTRAST, _LEAST_DARK_CONTRAST = 9, 45
 _DARK, _PALE = 80, 225
 """These four are out of 255. Black on dark grey can't be read, though as faint a grey on white can."""
@@ -74,7 +72,7 @@ def _judge_painted(drawn: Drawn, doubts: Array, drawing: Drawing, texts: Array, 
     if drawing.images and 2 * (doubts == COVER).sum() > len(drawn.start) and scans.look_printed(bare, words):
         return ~is_pictured
     is_open = doubts > GROUND
-    darkest = bare.patches(words.box[~is_open], 6, 24)[..., 1].min(axis=(1, 2))
+    darkest = bare.patches(words.box[~is_open], 6, 24).min(axis=(1, 2))
     is_open[~is_open] = darkest < 255 * objects.shade[words.owner[~is_open]] + _DARK
     rounds, read = _rounds(words.take(is_open)), objects.address[drawn.owner[0] : drawn.owner[-1] + 1]
     for number in np.unique(rounds).tolist():
@@ -102,9 +100,9 @@ def _compare(words: Drawn, is_covered: Array, bare: Picture, full: Picture, draw
     shows, ground = np.zeros(len(places), bool), np.zeros(len(places))
     own = np.arange(len(places))
     for grid in _GRIDS:
-        before, after = (picture.patches(boxes[own], grid, grid) for picture in (bare, full))
-        change, shade = (np.maximum(before, after) - np.minimum(before, after)) @ _WEIGHTS, before @ _WEIGHTS
-        is_ink = change > np.where(np.maximum(shade, after @ _WEIGHTS) < _DARK, _LEAST_DARK_CONTRAST, _LEAST_CONTRAST)
+        before, after = (picture.colours(boxes[own], grid) for picture in (bare, full))
+        change, shade = _weighed(np.abs(after - before)), _weighed(before)
+        is_ink = change > np.where(np.maximum(shade, _weighed(after)) < _DARK, _LEAST_DARK_CONTRAST, _LEAST_CONTRAST)
         columns, rows = (is_ink.any(axis=axis).mean(axis=1) for axis in (1, 2))
         along, across = np.where(is_level[own], (columns, rows), (rows, columns))
         # A margin or a cell that is a little too narrow shaves a letter, and hides nothing.
@@ -120,6 +118,12 @@ def _compare(words: Drawn, is_covered: Array, bare: Picture, full: Picture, draw
     shows |= is_blank & np.logical_or.reduceat(shows, lengths.cumsum() - lengths).repeat(lengths)
     is_marked = ground < np.where(is_covered.repeat(lengths), _PALE, _DARK)
     return np.where(shows, _SHOWN, np.where(is_marked & ~is_blank, _BLACKED_OUT, _HIDDEN))
+
+
+def _weighed(colours: Array) -> Array:
+    """By how much each is noticed. Blue counts for more than its brightness, so that yellow shows on white."""
+    blue, green, red = colours
+    return np.asarray((4 * blue + 7 * green + 5 * red) >> 4)
 
 
 def _rounds(words: Drawn) -> Array:

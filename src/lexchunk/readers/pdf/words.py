@@ -145,7 +145,7 @@ def pieces_of(layers: Sequence[Layer]) -> list[list[Piece]]:
     """Each layer's pieces. No layer may be empty."""
     counts = np.array([len(layer.words) for layer in layers], int)
     openings, is_rough = counts.cumsum() - counts, np.array([layer.is_rough for layer in layers], bool).repeat(counts)
-    words = np.frombuffer(b"".join([layer.words.data for layer in layers]), WORD)
+    words = np.frombuffer(b"".join([layer.words.tobytes() for layer in layers]), WORD)
     left, right, baseline, size, style = (words[name].copy() for name in ("left", "right", "baseline", "size", "style"))
     larger, smaller = np.maximum(size[1:], size[:-1]), np.minimum(size[1:], size[:-1])
     gap, step = left[1:] - right[:-1], np.abs(baseline[1:] - baseline[:-1])

@@ -57,9 +57,9 @@ def continues(above: Line, line: Line, edges: Edges, drop: float, usual: float, 
 def _was_wrapped(above: Line, line: Line, edges: Edges) -> bool:
     """Both are running text in one size, and the line's first word would not have fitted above."""
     (left, right), size = edges, above.size
-    if above.columns or line.columns or line.is_ruled or line.stands_apart or abs(line.size - size) > 0.06 * size:
+    if above.right - above.left < _LEAST_WIDTH * (right - left) or len(above.text) < _SHORTEST:
         return False
-    if len(above.text) < _SHORTEST or above.right - above.left < _LEAST_WIDTH * (right - left):
+    if above.columns or line.columns or line.is_ruled or line.stands_apart or abs(line.size - size) > 0.06 * size:
         return False
     needed = (line.text + " ").index(" ") * (line.right - line.left) / len(line.text) + size
     is_centred = above.left > left + size and abs(above.left + above.right - line.left - line.right) < size

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import io
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from lexchunk.model.source import Look, Mark, shifted
 from lexchunk.readers.pdf import measures
@@ -50,7 +51,8 @@ class _Writer:
         self.text = io.StringIO()
         self.marks: list[Mark] = []
         self.looks: list[Look] = []
-        self._usual = self._usual_here = measures.usual_drop(layouts)
+        self._drops = deque(map(measures.drops_of, layouts))
+        self._usual = self._usual_here = measures.usual_drop(sum(self._drops, Counter()))
         """The line spacing of the document, and of the page if that is wider, as an exhibit's may be."""
         prefixes = (line.prefix_text for layout in layouts for region in layout.regions for line in region.lines)
         self._gutter = max(map(len, prefixes), default=0)
@@ -67,7 +69,7 @@ class _Writer:
     def write(self, layout: Layout, page_edges: Edges) -> None:
         lines = [line for region in layout.regions for line in region.lines if line.text]
         unit = measures.character_width(lines) if lines else 1
-        self._usual_here = max(self._usual, measures.usual_drop([layout]))
+        self._usual_here = max(self._usual, measures.usual_drop(self._drops.popleft()))
         above = None
         for region in layout.regions:
             above = self._write_region(layout, region, region.edges or page_edges, unit, above)
@@ -109,27 +111,9 @@ class _Writer:
             box = layout.view.box(
                 line.left, line.baseline - ASCENT * size, line.right, line.last_baseline + DESCENT * size
             )
-            bold, italic, underlined = _FLAGS[line.style]
-            size, indent = round(2 * size) / 2, round(10 * indent) / 10
-            self.looks.append(
-                Look(
-                    start,
-                    end,
-                    size,
-                    bold,
-                    italic,
-                    underlined,
-                    is_centred,
-                    indent,
-                    box,
-                    self._column,
-                    line.is_ruled,
-                    goes_on,
-                    line.face >> FAMILY_BIT & 0xFFFF,
-                    line.face & 0xFFFFFF,
-                    TAGS[line.face >> TAG_BIT],
-                )
-            )
+            setting = (round(2 * size) / 2, *_FLAGS[line.style], is_centred, round(10 * indent) / 10)
+            place = (box, self._column, line.is_ruled, goes_on)
+            self.looks.append(Look._make((start, end, *setting, *place, *_face(line.face))))
             if line.columns:
                 self._add_row(line)
             above, numbered = line, 0
@@ -174,6 +158,11 @@ class _Writer:
         rows = [Mark("row", *self.looks[index][:2], "header" if line.is_header else None) for line, index in self._rows]
         self.marks += [Mark("table", rows[0].start, rows[-1].end), *rows] if rows else []
         self._rows = []
+
+
+@lru_cache(maxsize=256)
+def _face(face: int) -> tuple[int, int, str | None]:
+    return face >> FAMILY_BIT & 0xFFFF, face & 0xFFFFFF, TAGS[face >> TAG_BIT]
 
 
 def _is_outside_body(look: Look, size: float) -> bool:
