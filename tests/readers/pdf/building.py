@@ -62,7 +62,8 @@ def pdf(*pages, trailer="", entries="", catalog="", resources="", more=()):
     kids = " ".join(f"{3 + 2 * n} 0 R" for n in range(len(pages)))
     objects = [f"<< /Type /Catalog /Pages 2 0 R {catalog} >>", f"<< /Type /Pages /Kids [{kids}] /Count {len(pages)} >>"]
     for n, content in enumerate(map("".join, pages)):
-        page = f"/MediaBox [0 0 612 792] {entries} /Resources << /Font << {fonts} >> {resources} >> /Contents {4 + 2 * n} 0 R"
+        page = f"/MediaBox [0 0 612 792] {entries} /Resources << /Font << {fonts} >> {resources} >>"
+        page += f" /Contents {4 + 2 * n} 0 R"
         objects += [f"<< /Type /Page /Parent 2 0 R {page} >>", stream(content)]
     body = "".join(f"{n} 0 obj\n{text}\nendobj\n" for n, text in [*enumerate(objects, 1), *enumerate(more, 100)])
     return f"%PDF-1.4\n{body}trailer\n<< /Root 1 0 R {trailer} >>\n%%EOF".encode("cp1252")

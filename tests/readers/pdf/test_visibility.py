@@ -229,7 +229,7 @@ def test_words_that_were_rubbed_out_of_a_scan_leave_its_text_layer():
 def test_a_reason_that_is_printed_in_a_scanned_bar_lets_nothing_out():
     text = "".join(block(PROSE)) + line("He is Tobiah Fenwhistle today", 600, font="C")
     bar = "113 596 126 14 re f " + line("(b)(6), (b)(7)(C)", 600, x=135, size=10, state="1 g")
-    assert words(read(pdf(picture_of(text + bar) + f"3 Tr {text}"))).endswith("He is █ today")
+    assert words(read(pdf(picture_of(text + bar) + f"3 Tr {text}"))) == f"{PROSE}He is █ today"
 
 
 def test_white_words_on_a_scanned_band_are_kept():
@@ -239,7 +239,7 @@ def test_white_words_on_a_scanned_band_are_kept():
 
 
 def test_a_page_under_a_photograph_has_no_text():
-    with pytest.raises(UnreadableError, match="no text"):
+    with pytest.raises(UnreadableError, match="--ocr"):
         read(pdf([*block(PROSE), picture(0, 0, 612, 792, 64, NOISE)]))
 
 

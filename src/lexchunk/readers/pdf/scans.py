@@ -16,6 +16,8 @@ _INK_CONTRAST, _DARK = 30, 80
 """Out of 255."""
 _WIDEST_STROKE = 0.45
 """In type sizes. No letter has a solid part as wide as this."""
+_BLOTTED_TYPE = 12
+"""The letters of smaller type may have run together in scanning."""
 
 
 def look_printed(picture: Picture, words: Drawn) -> bool:
@@ -56,44 +58,40 @@ def _are_in_place(picture: Picture, words: Drawn) -> bool:
 
 
 def blacked_out(picture: Picture, words: Drawn, page: pdfium.PdfPage) -> Array:
-    """The places of the letters whose middles lie in something solid. What seems so is looked at more closely."""
+    """The places of the letters that lie in something solid. What seems so is drawn again, more finely."""
     patches = _patches(picture, words, cores(words))
     paper = np.median(patches.max(axis=(1, 2)))
     paper = paper if paper > _DARK else 255
-    columns, is_dark = (
-        _is_solid(patches.max(axis=1), patches.min(axis=1), paper),
-        (patches < _DARK).mean(axis=(1, 2)) > 0.6,
-    )
+    columns = _is_solid(patches.max(axis=1), patches.min(axis=1), paper)
+    is_dark = (patches < paper / 2).mean(axis=(1, 2)) > 0.5
     words = words.take(is_dark | (columns[:, 1:] & columns[:, :-1]).any(axis=1))
-    places, letters = (
-        ranges(words.start, words.end),
-        words.take(np.arange(len(words.start)).repeat(words.end - words.start)),
-    )
-    letters = letters._replace(start=places, box=words.characters.boxes(places))
-    if not _lie_in_solid(picture, letters, paper).any():
+    places, word = ranges(words.start, words.end), np.arange(len(words.start)).repeat(words.end - words.start)
+    letters = words.take(word)._replace(box=words.characters.boxes(places))
+    if not _lie_in_solid(picture, letters, paper, 0.5).any():
         return places[:0]
     around = letters.box + letters.objects.size[letters.owner][:, None] * (-1, -1, 1, 1)
     picture = Picture(page, around, 3, raw.FPDF_GRAYSCALE)
-    is_solid = _lie_in_solid(picture, letters, paper)
-    if not (is_solid & are_letters(words.codes[places])).any():  # A stop in white type on a dark band.
-        return places[:0]
-    # A bar may have its reason printed in it, such as `(b)(6)`.
-    is_black = is_solid | (np.quantile(_windows(picture, letters, 1, 1), 0.6, axis=1) < _DARK)
+    before, middle, after = (_lie_in_solid(picture, letters, paper, lead) for lead in (1, 0.5, 0))
+    # A bar may have its reason printed in it, such as `(b)(6)`. No type is so dark over the line's whole height.
+    is_black = (
+        before | middle | after | ((_windows(picture, letters, letters.box, 0.5) < paper / 2).mean(axis=1) > 0.55)
+    )
     stretches = np.append(0, (~is_black[1:] | ~is_black[:-1] | (np.diff(places) > 3)).cumsum())
-    return np.asarray(places[np.bincount(stretches, is_solid)[stretches] > 0])
+    # A stop in white type on a dark band lies in something solid too, so it takes a letter to make a stretch.
+    return np.asarray(places[np.bincount(stretches, middle & are_letters(words.codes[places]))[stretches] > 0])
 
 
-def _lie_in_solid(picture: Picture, letters: Drawn, paper: float) -> Array:
-    windows = np.sort([_windows(picture, letters, before, 1 - before) for before in (0, 0.5, 1)])
-    return np.asarray(_is_solid(windows[..., -3], windows[..., 2], paper).any(axis=0))  # A scan has specks.
+def _lie_in_solid(picture: Picture, letters: Drawn, paper: float, lead: float) -> Array:
+    windows = np.sort(_windows(picture, letters, cores(letters), lead))
+    return _is_solid(windows[:, -3], windows[:, 2], paper)  # A scan has specks.
 
 
-def _windows(picture: Picture, letters: Drawn, before: float, after: float) -> Array:
-    """Pixels along the line from each letter's middle, for that many of the widest stroke each way."""
-    boxes, is_level = cores(letters), letters.objects.is_level[letters.owner]
-    step = _WIDEST_STROKE * letters.objects.size[letters.owner][:, None] * np.array((is_level, ~is_level) * 2).T
-    middles = np.where(step > 0, np.tile((boxes[:, :2] + boxes[:, 2:]) / 2, 2), boxes)
-    return picture.patches(middles + step * (-before, -before, after, after), 7, 7).reshape(-1, 49)
+def _windows(picture: Picture, letters: Drawn, boxes: Array, lead: float) -> Array:
+    """For each box, a stretch of its line that is wider than any stroke. The share `lead` lies before its middle."""
+    is_level, size = letters.objects.is_level[letters.owner], letters.objects.size[letters.owner]
+    width = _WIDEST_STROKE * np.maximum(size, _BLOTTED_TYPE)[:, None] * np.array((is_level, ~is_level) * 2).T
+    middles = np.where(width > 0, np.tile((boxes[:, :2] + boxes[:, 2:]) / 2, 2), boxes)
+    return picture.patches(middles + width * (-lead, -lead, 1 - lead, 1 - lead), 7, 7).reshape(-1, 49)
 
 
 def _is_solid(lightest: Array, darkest: Array, paper: float) -> Array:

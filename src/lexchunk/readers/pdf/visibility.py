@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Sequence
-from contextlib import closing
+from itertools import islice
 
 import numpy as np
-import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from lexchunk.readers.pdf import scans
@@ -129,7 +128,7 @@ def _weighed(colours: Array) -> Array:
 def _rounds(words: Drawn) -> Array:
     """Words that lie over one another, as a correction does, are drawn in different rounds."""
     rounds, core, page = np.zeros(len(words.objects.address), int), cores(words), words.page
-    for under, over in overlaps(core, page, core, page):
+    for under, over in islice(overlaps(core, page, core, page), _MOST_ROUNDS):  # Millions of pairs are only a blot.
         under, over = words.owner[under], words.owner[over]
         under, over = under[under < over], over[under < over]
         for _ in range(_MOST_ROUNDS if len(under) else 0):
@@ -144,8 +143,10 @@ def _has_no_glyphs(drawing: Drawing, address: int) -> bool:
         return False
     if not (alone := raw.FPDFTextObj_GetRenderedBitmap(drawing.page.pdf, drawing.page, item, 1)):
         return True
-    with closing(pdfium.PdfBitmap.from_raw(alone)) as bitmap:
-        return bool(bitmap.to_numpy()[..., 3].any(axis=0).mean() < 0.5)
+    height, stride = raw.FPDFBitmap_GetHeight(alone), raw.FPDFBitmap_GetStride(alone)
+    pixels = np.frombuffer(ctypes.string_at(raw.FPDFBitmap_GetBuffer(alone), height * stride), np.uint32)
+    raw.FPDFBitmap_Destroy(alone)
+    return bool(pixels.reshape(height, -1).any(axis=0).mean() < 0.5)
 
 
 def _applied(drawn: Drawn, verdicts: Array) -> Drawn:
