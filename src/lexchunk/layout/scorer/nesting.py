@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 
-from lexchunk.layout.labels import ITEM
-from lexchunk.layout.scorer.features import WORD_GROUPS, Features, amounts, one_hot, shares
-from lexchunk.layout.scorer.network import Array, Network
+from lexchunk.layout.scorer.features import PROSE_UNIT, TIERS, Features
+from lexchunk.layout.scorer.network import Array, Neighbours, Network
+from lexchunk.layout.scorer.scales import amounts, one_hot, shares
+from lexchunk.layout.scorer.stretches import STYLES
+from lexchunk.layout.scorer.wording import COLON
 
-_MOST_KINDS = 7
+_OLDER_KINDS, _NEWEST_KINDS = 7, 2
+_PARTS = np.arange(3)[:, None]
+"""The parts of a number such as `4.2.1` that are compared."""
 
 
 class Headings:
@@ -21,86 +25,109 @@ class Headings:
         self._features, self.rows, self._ends, self._runs_in = features, rows, ends, runs_in
         style = features.counts.style[rows]
         setting = (features.type_key[rows] * 2 + features.is_centred[rows]) * 2 + runs_in
-        keys = np.where(runs_in & (style > 0), 0, setting) * 1024 + style
-        _, self._firsts, self._kinds, self._sizes = np.unique(keys, True, True, True)
+        keys = np.where(runs_in & (style > 0), 0, setting) * STYLES + style
+        order = keys.argsort(kind="stable")
+        self._kinds = order[keys[order].searchsorted(keys)]
+        """A kind goes by the number of its first heading."""
+        self._is_stacked = np.concatenate([ends[:-1] == rows[1:], [False]])
+        """The next heading stands right under it."""
 
     def pairs(self) -> tuple[Array, Array]:
-        """Each heading, with the latest earlier one of each kind that was seen lately, and any that stands above that."""
-        pairs: list[tuple[int, int]] = []
+        """Each heading, with the latest earlier one of each kind seen lately, and any that stands above that."""
+        outer: list[int] = []
+        inner: list[int] = []
         latest: dict[int, int] = {}
-        is_stacked = np.append(self._ends[:-1] == self.rows[1:], False)
-        for number, kind in enumerate((self._kinds * 2 + is_stacked).tolist()):
-            pairs += [(earlier, number) for earlier in latest.values()]
+        for number, kind in enumerate((self._kinds * 2 + self._is_stacked).tolist()):
+            outer += latest.values()
+            inner += [number] * len(latest)
             latest.pop(kind, None)
             latest[kind] = number
-            if len(latest) > _MOST_KINDS + 2:  # the first kinds are often the outermost, so they stay
-                del latest[max(list(latest)[:_MOST_KINDS], key=lambda kind: self._firsts[kind // 2])]
-        outer, inner = np.array(pairs, np.int64).reshape(-1, 2).T
-        return outer, inner
+            if len(latest) > _OLDER_KINDS + _NEWEST_KINDS:  # the first kinds are often the outermost, so they stay
+                del latest[max(islice(latest, _OLDER_KINDS), key=lambda kind: kind // 2)]
+        return np.array(outer, np.int64), np.array(inner, np.int64)
 
     def inputs(self, network: Network, outer: Array, inner: Array) -> Array:
-        vectors = network.words(*self.word_numbers(), len(self.rows))
-        return np.hstack([self.columns(outer, inner).T, vectors[outer], vectors[inner]])
+        vectors = network.words(self._word_groups()).T
+        return np.concatenate([self.columns(outer, inner), vectors.take(outer, 1), vectors.take(inner, 1)]).T
 
     def word_numbers(self) -> tuple[Array, Array]:
-        """The words of the headings, and the heading that each is in."""
-        numbers, groups = self._features.word_numbers()
-        wanted = self.rows * WORD_GROUPS + 2 + self._runs_in
-        at = wanted.searchsorted(groups).clip(0, len(wanted) - 1)
-        return numbers[wanted[at] == groups], at[wanted[at] == groups]
+        """For training: the words of the headings, and the heading that each is in."""
+        return self._word_groups().members()
+
+    def _word_groups(self) -> Neighbours:
+        text, title, rows = self._features.text, self._features.title, self.rows
+        low = np.where(self._runs_in, title.low[rows], text.low[rows])
+        high = np.where(self._runs_in, title.high[rows], text.high[rows])
+        return Neighbours(self._features.words, low, high)
 
     def columns(self, outer: Array, inner: Array) -> Array:
-        features, rows, kinds, count = self._features, self.rows, self._kinds, len(self.rows)
-        counts, look, table = features.counts, features.look, features.table
-        is_stacked = np.append(self._ends[:-1] == rows[1:], False) & ~self._runs_in
-        own = np.vstack([
-            one_hot([(counts.tier[rows], ITEM + 2)]),
-            shares([
-                self._runs_in, is_stacked, look["bold"][rows], look["italic"][rows], look["underlined"][rows],
-                features.is_capitals[rows], features.is_centred[rows], counts.value[rows] == 1, counts.after[rows] >= 0,
-                counts.before[rows] >= 0, self._firsts[kinds] == np.arange(count), features.on_page[0][rows] == 0,
-                features.text.uncapitalised[rows] > 0, features.ending[rows] == 7, self._firsts[kinds] == 0,
-                np.bincount(kinds, is_stacked)[kinds] / self._sizes[kinds],
-            ]),
-            amounts([self._sizes[kinds] - 1, features.own[rows], np.arange(count), count - 1 - np.arange(count), features.prose[rows] // 32]),
-        ])  # fmt: skip
-        a, b, kind_a, kind_b = rows[outer], rows[inner], kinds[outer], kinds[inner]
-        width = len(self._sizes)
-        steps = kinds[:-1] * width + kinds[1:]
-        stacked, steps = np.sort(steps[is_stacked[:-1]]), np.sort(steps)
-        forwards, backwards = kind_a * width + kind_b, kind_b * width + kind_a
-        levels = (features.level - 1, features.bookmark, table.tag[1, table.firsts])
-        in_order = np.sort(kinds * count + np.arange(count))
-        values = [label.readings[0].value if label else () for label in map(features.labels.__getitem__, rows.tolist())]
+        is_stacked = self._is_stacked & ~self._runs_in
+        own = self._own_columns(is_stacked)
+        flags = shares([*self._order(outer, inner), *self._contrasts(self.rows[outer], self.rows[inner])])
+        kinds, count = self._kinds, len(self.rows)
+        steps = kinds[:-1] * count + kinds[1:]
+        both_ways = np.array([kinds[outer] * count + kinds[inner], kinds[inner] * count + kinds[outer]])
+        counted = [inner - outer, self.rows[inner] - self.rows[outer]]
+        for among in (steps, steps[is_stacked[:-1]]):  # how often the one kind comes next after the other
+            counted.extend(_occurs(np.sort(among), both_ways, both_ways + 1))
+        return np.concatenate([own.take(outer, 1), own.take(inner, 1), flags, amounts(counted)])
+
+    def _own_columns(self, is_stacked: Array) -> Array:
+        features, rows, kinds, numbers = self._features, self.rows, self._kinds, np.arange(len(self.rows))
+        counts, look, sizes = features.counts, features.look, np.bincount(kinds)[kinds]
+        set_as = [look["bold"], look["italic"], look["underlined"], features.is_capitals, features.is_centred]
         flags = [
-            kind_a == kind_b, features.type_key[a] == features.type_key[b], self._ends[outer] == b, outer + 1 == inner,
-            (counts.style[a] == counts.style[b]) & (counts.style[a] > 0), counts.after[a] == b, counts.after[a] > b,
-            counts.before[b] > a, (counts.before[b] < a) & (counts.before[b] >= 0), _extends(values, outer, inner),
-            np.sign(self._firsts[kind_b] - self._firsts[kind_a]), self._firsts[kind_b] > outer,
-            _occurs(in_order, kind_a * count + inner + 1, (kind_a + 1) * count) > 0,
-            _occurs(in_order, kind_b * count + outer + 1, kind_b * count + inner) > 0,
-            np.sign(features.size[a] - features.size[b]), 4 * (features.size[a] - features.size[b]),
-            (8 * (features.left[b] - features.left[a])) * ~(features.is_centred[a] | features.is_centred[b]),
-            *(look[name][a] != look[name][b] for name in ("font", "colour")),
-            *(look[name][a] - look[name][b] for name in ("bold", "italic", "underlined")),
-            1 * features.is_capitals[a] - features.is_capitals[b], 1 * features.is_centred[a] - features.is_centred[b],
-            np.sign(counts.tier[b] - counts.tier[a]) * (counts.tier[a] * counts.tier[b] > 0),
-            np.sign(counts.depth[b] - counts.depth[a]) * (counts.tier[a] * counts.tier[b] > 0),
-            *(test(level[a], level[b]) & (level[a] > 0) & (level[b] > 0) for level in levels for test in (np.less, np.greater_equal)),
-            features.text.key[a] == features.text.key[b], 0 * a + bool(table.draft.source.looks),
+            self._runs_in, is_stacked, *(fact[rows] for fact in set_as),
+            counts.value[rows] == 1, counts.after[rows] >= 0, counts.before[rows] >= 0, kinds == numbers,
+            features.lines_above[rows] == 0, features.text.uncapitalised[rows] > 0, features.ending[rows] == COLON,
+            kinds == 0, np.bincount(kinds, is_stacked)[kinds] / sizes,
         ]  # fmt: skip
-        counted = [inner - outer, b - a]
-        counted += [_occurs(among, step, step + 1) for among in (steps, stacked) for step in (forwards, backwards)]
-        return np.vstack([own[:, outer], own[:, inner], shares(flags), amounts(counted)])
+        counted = [sizes - 1, features.own[rows], numbers, numbers[::-1], features.prose[rows] // PROSE_UNIT]
+        return np.concatenate([one_hot(counts.tier[rows], TIERS), shares(flags), amounts(counted)])
+
+    def _order(self, outer: Array, inner: Array) -> list[Array]:
+        """How the two, their counts and their kinds follow one another. `a` is of the earlier, `b` of the later."""
+        features, counts, count = self._features, self._features.counts, len(self.rows)
+        a, b, kind_a, kind_b = self.rows[outer], self.rows[inner], self._kinds[outer], self._kinds[inner]
+        style, after, before = counts.style[a], counts.after[a], counts.before[b]
+        by_kind, first_a, first_b = np.sort(self._kinds * count + np.arange(count)), kind_a * count, kind_b * count
+        return [
+            kind_a == kind_b, features.type_key[a] == features.type_key[b], self._ends[outer] == b, outer + 1 == inner,
+            (style == counts.style[b]) & (style > 0), after == b, after > b, before > a, (before < a) & (before >= 0),
+            self._extends(outer, inner), np.sign(kind_b - kind_a), kind_b > outer,
+            _occurs(by_kind, first_a + inner + 1, first_a + count) > 0,
+            _occurs(by_kind, first_b + outer + 1, first_b + inner) > 0,
+        ]  # fmt: skip
+
+    def _extends(self, outer: Array, inner: Array) -> Array:
+        """1 where the inner number starts with the outer, as `4.2` does with `4`; -1 where it is longer and doesn't."""
+        labels = map(self._features.labels.__getitem__, self.rows.tolist())
+        values = [label.readings[0].value if label else () for label in labels]
+        parts = np.array([(len(value), *value, 0, 0, 0)[:4] for value in values]).T
+        a, b = parts.take(outer, 1), parts.take(inner, 1)
+        agrees = ((a[1:] == b[1:]) | (a[0] <= _PARTS)).all(axis=0)
+        return np.asarray((2 * agrees - 1) * ((a[0] > 0) & (b[0] > a[0])))
+
+    def _contrasts(self, a: Array, b: Array) -> list[Array]:
+        """How the stretches `a` and `b` differ in type, in label, and in the level that markup gives them."""
+        features, counts, look = self._features, self._features.counts, self._features.look
+        facts = np.array([
+            features.level - 1, features.bookmark, features.table.tag[1], counts.tier, counts.depth, features.size,
+            features.left, features.text.key, look["font"], look["colour"], look["bold"], look["italic"],
+            look["underlined"], features.is_capitals, features.is_centred,
+        ])  # fmt: skip
+        of_a, of_b = facts.take(a, 1), facts.take(b, 1)
+        *_, tier, depth, size, left, key, font, colour, bold, italic, underlined, capitals, centred = less = of_a - of_b
+        are_known = (of_a[:4] > 0) & (of_b[:4] > 0)
+        is_outer, is_not_outer = (less[:3] < 0) & are_known[:3], (less[:3] >= 0) & are_known[:3]
+        return [
+            np.sign(size), 4 * size, -8 * left * (of_a[-1] + of_b[-1] == 0), font != 0, colour != 0,
+            bold, italic, underlined, capitals, centred, np.sign(-tier) * are_known[3], np.sign(-depth) * are_known[3],
+            *(flag for both in zip(is_outer, is_not_outer, strict=True) for flag in both),
+            key == 0, np.full(len(a), bool(features.table.draft.source.looks)),
+        ]  # fmt: skip
 
 
 def _occurs(ordered: Array, low: Array, high: Array) -> Array:
+    """How many of the ordered values lie in each range."""
     return np.asarray(ordered.searchsorted(high) - ordered.searchsorted(low))
-
-
-def _extends(values: Sequence[tuple[int, ...]], outer: Array, inner: Array) -> Array:
-    """1 where the inner number starts with the outer, as `4.2` does with `4`; -1 where it has several parts and doesn't."""
-    parts = np.array([(len(value), *value, 0, 0, 0)[:4] for value in values]).T
-    a, b = parts[:, outer], parts[:, inner]
-    agrees = ((a[1:] == b[1:]) | (np.arange(3)[:, None] >= a[0])).all(axis=0)
-    return np.asarray((2 * agrees - 1) * (a[0] > 0) * (b[0] > a[0]))

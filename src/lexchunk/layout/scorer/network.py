@@ -28,8 +28,9 @@ WEIGHT_ONE = 512
 FORMAT = 1
 """Raise it when the features change, since older weights then mean nothing."""
 SHIPPED = Path(__file__).with_name("weights.npz")
-_BLOCK = 16
-"""BLAS multiplies so few rows on one thread. More would wake its others, which then spin for nothing."""
+_LEAST, _MOST = np.float32([0, MOST])
+_ONE_THREAD = (1 << 19) - 1
+"""BLAS does so many multiplications on one thread. More would wake its others, which then spin for nothing."""
 _POWERS = np.round(np.exp(-np.arange(12 * ONE) / ONE) * 1e6) + 1
 """Rounded, since the last bit of `exp` depends on the processor."""
 
@@ -42,48 +43,61 @@ class Neighbours(NamedTuple):
     high: Array
 
     def means(self, messages: Array) -> Array:
-        """`messages` has a row for each row and relation, as `low` has, and so has the result."""
+        """For each range, the mean of the rows of `messages` that it names, rounded down."""
         sums = np.zeros((len(self.order) + 1, messages.shape[1]), np.int32)
-        messages.take(self.order, axis=0).cumsum(axis=0, out=sums[1:])
-        totals = (sums.take(self.high, axis=0) - sums.take(self.low, axis=0)).astype(np.float32)
-        return np.asarray(np.floor(totals / self.sizes))
+        messages.take(self.order, axis=0).astype(np.int32).cumsum(axis=0, dtype=np.int32, out=sums[1:])
+        means = (sums.take(self.high, axis=0) - sums.take(self.low, axis=0)).astype(np.float32)
+        means /= self.sizes.repeat(messages.shape[1], axis=1)
+        return np.asarray(np.floor(means, out=means))
 
     @property
     def sizes(self) -> Array:
         return np.asarray(np.maximum(self.high - self.low, 1)[:, None], np.float32)
 
+    def members(self) -> tuple[Array, Array]:
+        """What the ranges hold, laid end to end, and the range that each is in."""
+        sizes = self.high - self.low
+        ranges = np.arange(len(sizes)).repeat(sizes)
+        return self.order[np.arange(len(ranges)) + (self.high - sizes.cumsum())[ranges]], ranges
+
 
 class Network:
     def __init__(self, weights: Mapping[str, Array], name: str) -> None:
         own = {key.removeprefix(f"{name}."): weights[key] for key in weights if key.startswith(f"{name}.")}
-        self._vectors = own.pop("words").astype(np.int32)
-        self._weights = {key: value.astype(np.float32) for key, value in own.items()}
-        self._rounds = sum(key.startswith("tell") and key[-1] != "+" for key in own)
+        self._vectors = own.pop("words")
+        scaled = {key: value.astype(np.float32) / WEIGHT_ONE for key, value in own.items()}  # by a power of two: exact
+        self._layers = {key: (scaled[key], scaled[f"{key}+"] * ONE + 0.5) for key in own if key[-1] != "+"}
+        self._rounds = sum(key.startswith("tell") for key in self._layers)
 
-    def words(self, numbers: Array, groups: Array, count: int) -> Array:
-        """The mean of the vectors of each group's words. `groups` rises, and `count` is how many there are."""
-        edges = groups.searchsorted(np.arange(count + 1))
-        return Neighbours(numbers, edges[:-1], edges[1:]).means(self._vectors)
+    def words(self, groups: Neighbours) -> Array:
+        """The mean of the vectors of each group's words."""
+        return groups.means(self._vectors)
 
     def logits(self, inputs: Array, neighbours: Neighbours | None = None) -> Array:
         """In each round, a row tells its neighbours something of itself, and revises its state by what it hears."""
-        state = self._layer("in", inputs).clip(0, MOST)
+        state = _activate(self._layer("in", inputs))
         for number in range(self._rounds if neighbours else 0):
             assert neighbours is not None
-            told = self._layer(f"tell{number}", state).clip(0, MOST).astype(np.int32)
+            told = _activate(self._layer(f"tell{number}", state))
             heard = neighbours.means(told.reshape(len(neighbours.low), -1)).reshape(len(state), -1)
-            state = (state + self._layer(f"hear{number}", np.hstack([state, heard]))).clip(0, MOST)
+            state += self._layer(f"hear{number}", np.concatenate([state, heard], axis=1))
+            _activate(state)
         return self._layer("out", state)
 
     def _layer(self, name: str, inputs: Array) -> Array:
-        weights, whole = self._weights[name], len(inputs) // _BLOCK * _BLOCK
-        sums = np.empty((len(inputs), weights.shape[1]), np.float32)
-        blocks = inputs[:whole].reshape(-1, _BLOCK, len(weights))
-        np.matmul(blocks, weights, out=sums[:whole].reshape(-1, _BLOCK, weights.shape[1]))
+        weights, bias = self._layers[name]
+        block = max(1, _ONE_THREAD // weights.size // 4) * 4
+        whole, sums = len(inputs) // block * block, np.empty((len(inputs), len(bias)), np.float32)
+        if whole:
+            blocks = inputs[:whole].reshape(-1, block, len(weights))
+            np.matmul(blocks, weights, out=sums[:whole].reshape(-1, block, len(bias)))
         np.matmul(inputs[whole:], weights, out=sums[whole:])
-        sums += self._weights[f"{name}+"] * ONE + WEIGHT_ONE // 2
-        sums *= 1 / WEIGHT_ONE
+        sums += bias
         return np.asarray(np.floor(sums, out=sums))
+
+
+def _activate(sums: Array) -> Array:
+    return np.asarray(sums.clip(_LEAST, _MOST, out=sums))
 
 
 def probabilities(logits: Array) -> Array:

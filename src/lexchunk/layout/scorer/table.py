@@ -5,9 +5,10 @@ Most lines only carry on a paragraph. A stretch is a line that could be anything
 
 from __future__ import annotations
 
+import struct
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import chain
+from functools import lru_cache
 from operator import attrgetter
 
 import numpy as np
@@ -17,33 +18,25 @@ from lexchunk.layout.draft import Draft
 from lexchunk.layout.labels import Label, read_opening
 from lexchunk.layout.lines import LONG_LINE, Line
 from lexchunk.layout.passage import HEAD_LINES, LONGEST_HEAD, position_in
+from lexchunk.layout.scorer import wording
 from lexchunk.layout.scorer.network import Array
-from lexchunk.layout.scorer.wording import (
-    CLOSE,
-    COLON,
-    DIGIT,
-    KINDS,
-    LOWER,
-    MARK,
-    OPEN,
-    OTHER,
-    PERIOD,
-    QUOTE,
-    SEMICOLON,
-    SIGN,
-    kinds_of,
-)
+from lexchunk.layout.scorer.wording import CLOSE, COLON, DIGIT, LOWER, MARK, OPEN, OTHER, PERIOD, QUOTE, SEMICOLON, SIGN
 from lexchunk.layout.series import find_series
-from lexchunk.model.source import Mark
+from lexchunk.model.rows import Box
+from lexchunk.model.source import Look, Mark
 
 TAGS = ("H", "Title", "TOC", "Artifact", "Note", "L", "T", "Caption", "P")
 """How the tags of a PDF start: `TOCI`, `LBody`, `TD`."""
-_SETTING = attrgetter("start", "indent", "right", "gap")
-_LOOK = ("size", "bold", "italic", "underlined", "centred", "inset", "column", "ruled", "continues", "font", "colour")
+TYPE = ("size", "bold", "italic", "underlined", "font", "colour")
+LOOK = (*TYPE, "centred", "indent", "ruled", "continues", "left", "top", "right", "bottom")
+"""The rows of `LineTable.looks`."""
+_SETTING = struct.Struct("4q").pack
+_RANGE_AND_LEVEL = attrgetter("start", "end", "level")
 _NO_BOX = (0, 0, 0, 0, 0)
 _SHORT = 0.7
-_CLOSES = np.isin(range(KINDS), (PERIOD, COLON, SEMICOLON, QUOTE, MARK, CLOSE))
-_LABEL_STARTS = np.isin(range(KINDS), (DIGIT, OPEN, SIGN, OTHER))
+"""A line that takes less of the width was not ended by the margin."""
+_CLOSES = np.isin(range(wording.KINDS), (PERIOD, COLON, SEMICOLON, QUOTE, MARK, CLOSE))
+_LABEL_STARTS = np.isin(range(wording.KINDS), (DIGIT, OPEN, SIGN, OTHER))
 
 
 class LineTable:
@@ -53,12 +46,13 @@ class LineTable:
         self.draft = draft
         self.lines = lines = [line for sheet in draft.sheets for line in sheet.lines]
         self.texts = texts = [line.text for line in lines]
-        settings = np.fromiter(chain.from_iterable(map(_SETTING, lines)), np.int64, 4 * len(lines))
-        self.start, self.indent, self.right, self.gap = settings.reshape(-1, 4).T
+        settings = b"".join([_SETTING(line.start, line.indent, line.right, line.gap) for line in lines])
+        self.start, self.indent, self.right, self.gap = np.frombuffer(settings, np.int64).reshape(-1, 4).T.copy()
         self.length = np.fromiter(map(len, texts), np.int64, len(lines))
         self.page = np.arange(len(draft.sheets)).repeat([len(sheet.lines) for sheet in draft.sheets])
-        self.initial, self.ending = kinds_of(texts), kinds_of([text[-1] for text in texts])
-        self.looks, self.box, self.tag = _look_columns(lines if draft.source.looks else (), len(lines))
+        self.initial, self.ending = wording.kinds_at(draft.text, np.array([self.start, self.start + self.length - 1]))
+        """The kinds of its first character and its last."""
+        self.looks = _look_columns(lines) if draft.source.looks else np.zeros((len(LOOK), len(lines)))
         self.is_row = levels_at(draft.declared.marks["row"], self.start) > 0
 
         opens_block, opens_stretch = self._breaks()
@@ -67,59 +61,60 @@ class LineTable:
         self.place = np.arange(len(lines)) - opens_block.nonzero()[0][self.block]
         """The line's number within its block."""
         self.firsts = opens_stretch.nonzero()[0]
-        self.lasts = np.append(self.firsts[1:], len(lines)) - 1
+        self.lasts = np.concatenate([self.firsts[1:], [len(lines)]]) - 1
         stops = np.minimum(self.block.searchsorted(self.block[self.firsts], "right"), self.firsts + HEAD_LINES)
-        self._heads = list(zip(self.firsts.tolist(), stops.tolist(), strict=True))
-        self.heads = [" ".join(texts[first:stop])[:LONGEST_HEAD] for first, stop in self._heads]
+        spans = list(zip(self.firsts.tolist(), stops.tolist(), strict=True))
+        self.heads = [" ".join(texts[first:stop])[:LONGEST_HEAD] for first, stop in spans]
         """A stretch's first lines, and any more of its block that a title could take."""
-        self.openings = self._read_openings()
+        self.openings = self._read_openings(spans)
+        self.tag = np.zeros((2, len(spans)), np.int64)
+        """The kind of a stretch's tag, and the level of a heading's."""
+        if draft.source.looks and len({line.look.tag for line in lines}) > 1:  # one tag throughout says nothing
+            self.tag.T[:] = [_tag_numbers(lines[first].look.tag or "") for first, _ in spans]
 
     def _breaks(self) -> tuple[Array, Array]:
         """Which lines open a block, and which a stretch."""
         draft, style = self.draft, self.draft.style
         opens = np.ones(len(self.lines), bool)
         if draft.declared.has_blocks:
-            opens[1:] = np.diff(np.searchsorted([mark.start for mark in draft.declared.blocks], self.start, "right"))
+            blocks = np.array([mark.start for mark in draft.declared.blocks]).searchsorted(self.start, "right")
+            opens[1:] = blocks[1:] != blocks[:-1]
         if not style.wrapped:
             return opens, opens
-        initial, ending, shift = self.initial[1:], self.ending[:-1], np.diff(self.indent)
-        is_new, is_closed = initial != LOWER, _CLOSES[ending]
-        turns, is_spaced = np.diff(self.page) > 0, self.gap[1:] > np.minimum(self.gap[:-1], style.spacing)
+        # These compare each line but the first with the one above it.
+        initial, gap, shift = self.initial[1:], self.gap[1:], self.indent[1:] - self.indent[:-1]
+        closes, is_narrow = _CLOSES.take(self.ending), self.length < _SHORT * style.width
+        is_new, is_closed, turns_page = initial != LOWER, closes[:-1], self.page[1:] > self.page[:-1]
+        is_spaced = gap > np.minimum(self.gap[:-1], style.spacing)
         is_short = self.right[:-1] < _SHORT * np.maximum(self.right[1:], style.width * 0.8)
-        is_full = self.length >= LONG_LINE
-        opens[1:] = (
-            turns | is_short | is_full[:-1] | self.is_row[1:] | self.is_row[:-1] | (self.gap[1:] > style.spacing)
-        )
-        opens[1:] |= is_new & ((shift > 1) & is_closed | (is_closed | (shift < -1)) & _LABEL_STARTS[initial])
-        opens[1:] |= is_new & is_spaced & (np.append(self.gap[2:], 0) < self.gap[1:])
-        is_upper = np.fromiter(map(str.isupper, self.texts), bool, len(opens))
+        is_apart = (self.length[:-1] >= LONG_LINE) | self.is_row[1:] | self.is_row[:-1] | (gap > style.spacing)
+        is_indented = (shift > 1) & is_closed | (is_closed | (shift < -1)) & _LABEL_STARTS.take(initial)
+        tightens = is_spaced & (np.concatenate([gap[1:], [0]]) < gap)
+        opens[1:] = turns_page | is_short | is_apart | is_new & (is_indented | tightens)
+        is_upper = np.frombuffer(bytes(map(str.isupper, self.texts)), bool)
         differs = is_upper[1:] != is_upper[:-1]
         if draft.source.looks:
-            types = np.array([self.looks[name] for name in ("size", "bold", "italic", "underlined", "colour")])
-            changes = types[:, 1:] != types[:, :-1]
-            opens[1:] = opens[1:] & ~(self.looks["continues"][1:] > 0) | changes[0] | (self.looks["ruled"][1:] > 0)
-            differs |= changes.any(axis=0)
+            look = dict(zip(LOOK, self.looks, strict=True))
+            changes = {name: look[name][1:] != look[name][:-1] for name in TYPE if name != "font"}
+            opens[1:] = opens[1:] & (look["continues"][1:] == 0) | changes["size"] | (look["ruled"][1:] > 0)
+            differs |= np.logical_or.reduce(list(changes.values()))
+        stands_out = opens[:-1] | (np.abs(shift) > 1) | is_narrow[1:] & ~closes[1:]
         stretches = opens.copy()
-        stretches[1:] |= differs | is_new & (
-            opens[:-1] | (np.abs(shift) > 1) | (self.length[1:] < _SHORT * style.width) & ~_CLOSES[self.ending[1:]]
-        )
-        stretches[1:] |= (initial == DIGIT) & is_spaced
-        stretches[:-1] |= turns & (self.length[:-1] < _SHORT * style.width)
+        stretches[1:] |= differs | is_new & stands_out | (initial == DIGIT) & is_spaced
+        stretches[:-1] |= turns_page & is_narrow[:-1]
         return opens, stretches
 
-    def _read_openings(self) -> list[tuple[Label | None, int, int, run_in.RunIn]]:
+    def _read_openings(self, spans: Sequence[tuple[int, int]]) -> list[tuple[Label | None, int, int, run_in.RunIn]]:
         marks, places = self.draft.declared.marks, self.place[self.firsts].tolist()
         apart = sorted(marks["title"] + marks["emphasis"], key=lambda mark: (mark.start, mark.kind == "title"))
         starts, labels, openings = [mark.start for mark in apart], list(map(read_opening, self.heads)), []
         for row, (named, start) in find_series(self.draft, self.heads).items():
             labels[row] = named, 0, start
-        for (line, stop), head, place, (label, first, start) in zip(
-            self._heads, self.heads, places, labels, strict=True
-        ):
-            found = run_in.NONE
-            if apart and (at := bisect_right(starts, self.lines[line].start + start + 1)):
-                found = _set_apart(apart, at - 1, self.lines[line:stop], head, start)
-            if not found.sign and (label or not place):
+        for (line, stop), head, place, (label, first, start) in zip(spans, self.heads, places, labels, strict=True):
+            found, offset = run_in.NONE, self.lines[line].start + start + 1
+            if apart and (at := bisect_right(starts, offset)) and apart[at - 1].end > offset:
+                found = _set_apart(apart, at - 1, self.lines[line:stop], head)
+            if (label or not place) and not found.sign:
                 found = run_in.worded_run_in(head, start, label is not None)
             openings.append((label, first, start, found))
         return openings
@@ -128,37 +123,31 @@ class LineTable:
 def levels_at(marks: Sequence[Mark], offsets: Array) -> Array:
     """For each offset, one more than the level of the mark that holds it, or 0."""
     if not marks:
-        return np.zeros_like(offsets)
-    _, opens, closes, _, levels = map(np.array, zip(*marks, strict=True))
+        return np.zeros(len(offsets), np.int64)
+    opens, closes, levels = np.array(list(zip(*map(_RANGE_AND_LEVEL, marks), strict=True)))
     at = opens.searchsorted(offsets, "right") - 1
     return np.asarray((levels[at] + 1) * ((at >= 0) & (offsets < closes[at])))
 
 
-def _set_apart(marks: Sequence[Mark], at: int, lines: Sequence[Line], head: str, start: int) -> run_in.RunIn:
-    """The words that markup or emphasis sets apart from `start` on. Emphasis may go on in the next line."""
+def _set_apart(marks: Sequence[Mark], at: int, lines: Sequence[Line], head: str) -> run_in.RunIn:
+    """The first words of the head, which that mark sets apart. Emphasis may go on in the next line."""
     mark = marks[at]
-    if mark.end <= lines[0].start + start + 1:
-        return run_in.NONE
     if len(lines) > 1 and mark.end >= lines[0].end and marks[at + 1 : at + 2] and marks[at + 1].start == lines[1].start:
         mark = marks[at + 1]
     sign = run_in.DECLARED if mark.kind == "title" else run_in.EMPHASIS
     return run_in.marked_run_in(head, position_in(lines, mark.end), sign)
 
 
-def _look_columns(lines: Sequence[Line], count: int) -> tuple[dict[str, Array], Array, Array]:
-    """The lines' type; their boxes' left, top, right and bottom; and their tags, as numbers."""
-    if not lines:
-        return dict.fromkeys(_LOOK, np.zeros(count)), np.zeros((4, count)), np.zeros((2, count), int)
-    _, _, *setting, boxes, column, ruled, continues, font, colour, tags = zip(
-        *[line.look for line in lines], strict=True
-    )
-    looks = np.array([*setting, column, ruled, continues, font, colour], float)
-    edges = np.fromiter(chain.from_iterable(box or _NO_BOX for box in boxes), float, 5 * count).reshape(-1, 5).T[1:]
-    numbers = {tag: _tag_numbers(tag or "") for tag in set(tags)}
-    tagged = np.array(list(map(numbers.__getitem__, tags))).T if len(numbers) > 1 else np.zeros((2, count), int)
-    return dict(zip(_LOOK, np.nan_to_num(looks), strict=True)), np.nan_to_num(edges).clip(-1, 2), tagged
+def _look_columns(lines: Sequence[Line]) -> Array:
+    fields = dict(zip(Look._fields, zip(*[line.look for line in lines], strict=True), strict=True))
+    fields |= zip(Box._fields, zip(*[box or _NO_BOX for box in fields["box"]], strict=True), strict=True)
+    pack = struct.Struct(f"{len(lines)}d").pack  # twice as quick as `np.array`
+    looks = np.nan_to_num(np.frombuffer(b"".join([pack(*fields[name]) for name in LOOK]))).reshape(len(LOOK), -1)
+    looks[-4:] = looks[-4:].clip(-1, 2)  # a box may lie off its page
+    return looks
 
 
+@lru_cache(maxsize=256)
 def _tag_numbers(tag: str) -> tuple[int, int]:
     """Its kind, and a heading's level."""
     kind = next((number for number, start in enumerate(TAGS, 1) if tag.startswith(start)), 0)

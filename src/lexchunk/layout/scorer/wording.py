@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import accumulate, chain, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from lexchunk.layout.scorer.network import Array
 
-OTHER, LOWER, UPPER, DIGIT, BLANK, PERIOD, COMMA, COLON, SEMICOLON, OPEN, CLOSE, QUOTE, DASH, RULE, MARK, SIGN = range(
-    16
-)
+OTHER, LOWER, UPPER, DIGIT, BLANK, PERIOD, COMMA, COLON = range(8)
+SEMICOLON, OPEN, CLOSE, QUOTE, DASH, RULE, MARK, SIGN = range(8, 16)
 KINDS = 16
 WORD_NUMBERS = 1 << 16
 _MEMBERS = {
@@ -38,10 +39,13 @@ _CLASSES = (
     "of and or to for by in on with from at as the a an under und der die des de la le les du del et y e do da van",
 )
 """Verbs; pronouns; dates; words that go with names; and small words. Their vectors alone would be lost in a mean."""
-CLASSES = len(_CLASSES) + 1
+VERB, PRONOUN, DATE, NAMING, SMALL, _CLASS_COUNT = range(1, 7)
 _KNOWN = 0x2100
+"""Later characters are all of the kind `OTHER`."""
+_KEY_WORDS = 4
 _STEM = 7
 """Words that agree in this many letters are one."""
+_STEPS = np.arange(_STEM)[:, None]
 _FACTORS = np.array([pow(0x9E3779B1, power + 1, 1 << 32) for power in range(_STEM)], np.uint32)
 
 
@@ -60,9 +64,9 @@ def _tables() -> tuple[Array, Array]:
 @cache
 def _classes() -> Array:
     """For each word's number, the class that it is in, or 0."""
-    classes = np.zeros(WORD_NUMBERS, np.int64)
+    classes = np.zeros(WORD_NUMBERS, np.uint8)
     for number, words in enumerate(_CLASSES, 1):
-        classes[Wording([words]).words] = number
+        classes[_Words(words).numbers] = number
     return classes
 
 
@@ -71,48 +75,95 @@ def kinds_of(texts: Sequence[str]) -> Array:
     return _tables()[0].take(np.array(texts, "U1").view(np.uint32), mode="clip")
 
 
-class Wording:
-    """Of several texts at once. Each array has a row for each text, but `words` and `owners` one for each word."""
+def kinds_at(text: str, offsets: Array) -> Array:
+    return _tables()[0].take(_codes(text).take(offsets), mode="clip")
 
-    def __init__(self, texts: Sequence[str]) -> None:
-        count, (kind_table, lower_table) = len(texts), _tables()
-        joined = " ".join(texts) + " " * (_STEM + 1)
-        codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
-        kinds = kind_table.take(codes, mode="clip")
-        self.length = np.fromiter(map(len, texts), np.int64, count)
-        ends = (self.length + 1).cumsum()
-        owner = np.arange(count).repeat(self.length + 1)
-        self.counts = np.bincount(owner * KINDS + kinds[: len(owner)], minlength=count * KINDS).reshape(count, KINDS).T
-        self.first = kinds[ends - self.length - 1]
-        self.last = kinds[ends - 2]
 
-        in_word = (kinds - np.uint8(LOWER)) <= DIGIT - LOWER
-        edges = np.diff(in_word, prepend=False).nonzero()[0]
-        starts, sizes = edges[::2], edges[1::2] - edges[::2]
-        self.owners = owner[starts]
-        steps = np.arange(_STEM)[:, None]
-        letters = lower_table.take(codes.take(starts + steps), mode="clip") * (steps < sizes)
-        hashes = (letters * _FACTORS[:, None]).sum(axis=0, dtype=np.uint32)
-        self.words = ((hashes ^ hashes >> 15) * _FACTORS[0] >> 16).astype(np.int64)
+def _codes(text: str) -> Array:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
-        initials = kinds[starts]
-        is_long = sizes > 3
-        self.word_count = np.bincount(self.owners, minlength=count)
-        self.capitalised = np.bincount(self.owners[is_long & (initials == UPPER)], minlength=count)
-        self.uncapitalised = np.bincount(self.owners[is_long & (initials == LOWER)], minlength=count)
-        follows_stop = (kinds[starts - 2] == PERIOD) & (kinds[starts - 3] == LOWER) & (initials == UPPER)
-        follows_stop &= owner.take(starts - 3, mode="clip") == self.owners
-        self.sentences = np.bincount(self.owners[follows_stop], minlength=count)
-        follows_gap = (kinds[starts - 2] == BLANK) & (kinds[starts - 3] == BLANK) | (codes[starts - 1] == ord("\t"))
-        self.gaps = np.bincount(self.owners[follows_gap], minlength=count)
-        # The first three words that are no numbers, to find the same title elsewhere.
-        named, numbers = self.owners[initials != DIGIT], hashes[initials != DIGIT]
-        rank = np.arange(len(named)) - named.searchsorted(named)
-        self.key = np.bincount(named[rank < 4], (numbers >> 4)[rank < 4] * (rank[rank < 4] + 1), count).astype(np.int64)
 
-    def classes(self) -> tuple[Array, Array]:
-        """How many words of each class each text has, and the class of its last word."""
-        classes, last = _classes()[self.words], np.zeros(len(self.length), np.int64)
-        counts = np.bincount(self.owners * CLASSES + classes, minlength=CLASSES * len(last))
-        last[self.owners] = classes
-        return counts.reshape(-1, CLASSES).T[1:], last
+class _Words:
+    """The words of a text: each run of letters and digits."""
+
+    def __init__(self, text: str) -> None:
+        self.codes = _codes(f"{text}{' ' * (_STEM + 1)}")
+        self.kinds = _tables()[0].take(self.codes, mode="clip")
+        in_word = np.zeros(len(self.codes) + 1, bool)
+        np.less_equal(self.kinds - np.uint8(LOWER), DIGIT - LOWER, out=in_word[1:])
+        self.starts, ends = (in_word[1:] != in_word[:-1]).nonzero()[0].reshape(-1, 2).T.copy()
+        self.sizes = ends - self.starts
+        letters = _tables()[1].take(self.codes.take(self.starts + _STEPS), mode="clip")
+        letters *= self.sizes > _STEPS
+        letters *= _FACTORS[:, None]
+        self.hashes = letters.sum(axis=0, dtype=np.uint32)
+        self.numbers = ((self.hashes ^ self.hashes >> 15) * _FACTORS[0] >> 16).astype(np.int64)
+
+
+class Wording(NamedTuple):
+    """Of several texts. Each field has a column for each text."""
+
+    length: Array
+    counts: Array
+    """Of each kind of character."""
+    first: Array
+    """The kind of its first character."""
+    low: Array
+    high: Array
+    """Its words are `words[low:high]`."""
+    word_count: Array
+    capitalised: Array
+    uncapitalised: Array
+    """These two count only words of four letters or more."""
+    sentences: Array
+    """How many start after its first."""
+    gaps: Array
+    classes: Array
+    """How many words of each class it has."""
+    last_class: Array
+    key: Array
+    """Stands for its first words that are no numbers, to find the same title elsewhere."""
+
+
+def read_wordings(*lists: Sequence[str]) -> tuple[Array, list[Wording]]:
+    """The numbers of all the words, and the wording of each list. One reading of them all is quicker than several."""
+    texts = list(chain(*lists))
+    words, count = _Words(" ".join(texts)), len(texts)
+    kinds, starts, rows = words.kinds, words.starts, np.arange(count)
+    length = np.fromiter(map(len, texts), np.int64, count)
+    ends = (length + 1).cumsum()
+    begins = ends - length - 1
+    counts = np.bincount((rows * KINDS).repeat(length + 1) + kinds[: ends[-1]], minlength=count * KINDS)
+    low, high = starts.searchsorted(begins), starts.searchsorted(ends)
+    owners = rows.repeat(high - low)
+
+    initials, two_back, three_back = kinds.take(starts), kinds.take(starts - 2), kinds.take(starts - 3)
+    is_long, is_upper = words.sizes > 3, initials == UPPER
+    follows_stop = (two_back == PERIOD) & (three_back == LOWER) & is_upper & (starts - 3 >= begins.take(owners))
+    follows_gap = (two_back == BLANK) & (three_back == BLANK) | (words.codes.take(starts - 1) == ord("\t"))
+    flags = is_long & is_upper, is_long & (initials == LOWER), follows_stop, follows_gap
+    totals = [np.bincount(owners.compress(flag), minlength=count) for flag in flags]
+
+    classes, last_class = _classes().take(words.numbers), np.zeros(count, np.uint8)
+    last_class[owners] = classes
+    by_class = np.bincount(owners * _CLASS_COUNT + classes, minlength=count * _CLASS_COUNT).reshape(count, -1).T
+
+    named = (initials != DIGIT).nonzero()[0]
+    rank = np.arange(1, len(named) + 1) - named.searchsorted(low).take(owners.take(named))
+    parts = (words.hashes.take(named) >> 4) * rank * (rank <= _KEY_WORDS)
+    key = np.bincount(owners.take(named), parts, count).astype(np.int64)
+
+    fields = (
+        length,
+        counts.reshape(count, -1).T,
+        kinds[begins],
+        low,
+        high,
+        high - low,
+        *totals,
+        by_class,
+        last_class,
+        key,
+    )
+    spans = pairwise(accumulate(map(len, lists), initial=0))
+    return words.numbers, [Wording._make([field[..., start:stop] for field in fields]) for start, stop in spans]
