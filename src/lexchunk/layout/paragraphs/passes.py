@@ -94,14 +94,13 @@ def group_passages(draft: Draft) -> list[Cut]:
             continue
         passage = passages[owner] if is_kept else Passage(lines[first:stop], passages[owner].kind)
         draft.passages.append(passage)
-        label, *span, found = scores.openings[row] if row >= 0 else (*read_opening(passage.head), None)
+        label, at, start, found = scores.openings[row] if row >= 0 else (*read_opening(passage.head), None)
         if row >= 0 or role not in (odds.HEADING, odds.CONTINUED):
             passage.role, passage.titled = odds.ROLES[role], titled * (row >= 0)
             passage.kind = "text" if role == odds.HEADING else passage.kind
         if label or passage.titled >= odds.POSSIBLE:
-            passage.opening = Opening(
-                row, label, *span, found if found and found.end < len(passage.head) else NONE, runs_in
-            )
+            found = found if found and found.end < len(passage.head) else NONE
+            passage.opening = Opening(row, label, at, start, found, runs_in)
     return cuts
 
 

@@ -34,7 +34,8 @@ _LINES_A_PAGE = 25
 class Features(Stretches):
     def __init__(self, table: LineTable) -> None:
         super().__init__(table)
-        self._no, self._yes = np.zeros(self.count, np.float32), np.ones(self.count, np.float32)
+        self._no: Array = np.zeros(self.count, np.float32)
+        self._yes = self._no + 1
         groups = self._words(), self._labels(), self._type(), self._spacing(), self._place(), self._edges()
         self.columns = np.concatenate([block for group in groups for block in group])
         """A row for each feature."""

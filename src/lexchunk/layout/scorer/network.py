@@ -28,7 +28,7 @@ WEIGHT_ONE = 512
 FORMAT = 1
 """Raise it when the features change, since older weights then mean nothing."""
 SHIPPED = Path(__file__).with_name("weights.npz")
-_LEAST, _MOST = np.float32([0, MOST])
+_LEAST, _MOST = np.float32(0), np.float32(MOST)
 _ONE_THREAD = (1 << 19) - 1
 """BLAS does so many multiplications on one thread. More would wake its others, which then spin for nothing."""
 _POWERS = np.round(np.exp(-np.arange(12 * ONE) / ONE) * 1e6) + 1

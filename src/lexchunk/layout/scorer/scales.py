@@ -9,7 +9,7 @@ import numpy as np
 from lexchunk.layout.scorer.network import ONE, Array
 
 _LOGARITHMS = np.round(np.log2(np.arange(1, 4097)) * 8).astype(np.float32)
-_LEAST, _MOST = np.float32([-2, 2])
+_LEAST, _MOST = np.float32(-2), np.float32(2)
 _HOT = np.eye(16, dtype=np.float32) * ONE
 
 
