@@ -54,6 +54,11 @@ def pages(first, last=None):
             "Quoted in Email from Ann Lane to Jo Cole, Lease (2031-03-04)",
         ),
         ({"title": "Ferries", "citation": "89 Fed. Reg. 9741"}, pages("9743"), "Ferries, 89 Fed. Reg. 9741, 9743"),
+        (
+            MARSH | {"docket_number": "C‑44/30", "title": "OPINION OF ADVOCATE GENERAL"},
+            {"pinpoint": "¶ 58"},
+            "Opinion of Advocate General, Case C-44/30, Marsh v. Tidewater Supply Co., para. 58",
+        ),
         ({}, pages("2"), "scan {7}.pdf at 2"),
         ({}, {}, "scan {7}.pdf"),
     ],
@@ -61,6 +66,12 @@ def pages(first, last=None):
 def test_each_kind_is_cited_in_its_own_form(document, chunk, wanted):
     columns = {name: [value] for name, value in ({"section_path": ()} | chunk).items()}
     assert derived(NOTHING | {"doc_id": "box/scan {7}.pdf"} | document, columns)[1]["cite_as"] == [wanted]
+
+
+def test_a_page_number_that_is_used_twice_has_its_place_in_the_file():
+    chunks = {"section_path": [()] * 3, "page_label_start": ["1", "2", "1"], "page_start": [1, 2, 3]}
+    cited = derived(NOTHING | {"doc_id": "x", "title": "Lease"}, chunks)[1]["cite_as"]
+    assert cited == ["Lease at 1 (PDF p. 1)", "Lease at 2", "Lease at 1 (PDF p. 3)"]
 
 
 def citation(text, doc_type="opinion"):
@@ -95,6 +106,7 @@ def test_a_decision_has_only_its_own_citation(text, wanted):
     ("text", "wanted"),
     [
         ("Ferries Act\n\nS.C. 2031, c. 10", "S.C. 2031, c. 10"),
+        ("United Nations\n\nS/RES/1373 (2031)", "S/RES/1373 (2031)"),
         ("PUBLIC LAW 131–27—JULY 18, 2031", "Public Law 131-27"),
         ("COMMISSION REGULATION (EU) 2031/294\nof 1 October 2031", "Regulation (EU) 2031/294"),
         ("Guidelines on the application of\nRegulation (EU) 2031/294", None),

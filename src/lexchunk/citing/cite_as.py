@@ -24,6 +24,7 @@ _FIELD = re.compile(r"\{(\w+)\}")
 _PARAGRAPHS = re.compile(r"¶¶? (\w+)(?:–(\w+))?((?:–?\(\w+\))*)")
 _LINES = re.compile(r"\w+:\d")
 _DOCKET_TRIMMINGS = re.compile(r"^(?i:(?:[a-z]+ )*nos?\.? +)|(?<=\d{3})(?:-[A-Z]{2,4})+$")
+_HYPHENS = str.maketrans("–‑‐", "---")
 _FIRST_MARKED = 30
 """Headnotes may fill a report's first pages, and be left out of a copy."""
 _LONGEST_REPORT = 500
@@ -60,6 +61,7 @@ class _Citer:
         """That of the text above the first star page."""
         if self._volume and next(filter(None, labels)) == str(self._volume.start + 1):
             self._first_page = str(self._volume.start)
+        self._restarted = _restarted(labels, chunks.get("page_start") or ()) if not self._volume else set()
         year = document["date_filed"] and str(document["date_filed"].year)
         self._close = f" ({court}{f' {year}' if year else ''})" if self._form.names_court and court else ""
         if document["court"] and not court:  # Only American courts speak of slip opinions.
@@ -84,7 +86,7 @@ class _Citer:
             pinpoint, note = None, f" {pinpoint}"
         pages = self._pages(first, last)
         if pages and (form.is_reported or not pinpoint):
-            place = form.page.format(pages) + note
+            place = form.page.format(pages) + note + f" (PDF p. {sheet})" * (first in self._restarted and not part)
         elif pinpoint:
             place = _provision(pinpoint, form)
         elif sheet:
@@ -102,13 +104,22 @@ class _Citer:
         return f"{first}–{last[-2:] if first[:-2] == last[:-2] else last}"
 
 
+def _restarted(labels: Sequence[str | None], sheets: Sequence[int | None]) -> set[str | None]:
+    """The labels that an exhibit or an amendment, with pages of its own, uses again."""
+    printed = {(label, sheet) for label, sheet in set(zip(labels, sheets, strict=False)) if label and sheet}
+    first = dict(sorted(printed, reverse=True))
+    return {label for label, sheet in printed if sheet > first[label] + 1}
+
+
 def _form_of(document: Mapping[str, Any], is_mail: bool) -> tuple[Form, str]:
     case, title, citation = document["case_name"], document["title"], document["citation"] or ""
     fields = {
         "case": case and short_case_name(case),
         "title": title and title != case and short_title(title),
         "citation": citation,
-        "docket": _DOCKET_TRIMMINGS.sub("", document["docket_number"] or "").replace("–", "-").replace("-CV-", "-cv-"),
+        "docket": _DOCKET_TRIMMINGS.sub("", document["docket_number"] or "")
+        .translate(_HYPHENS)
+        .replace("-CV-", "-cv-"),
         "file": document["doc_id"].rstrip("/").rpartition("/")[2] or "document",
     }
     if is_mail and document["date_filed"]:
@@ -121,7 +132,7 @@ def _form_of(document: Mapping[str, Any], is_mail: bool) -> tuple[Form, str]:
         for form in FORMS
         if (not form.doc_types or document["doc_type"] in form.doc_types)
         and all(map(fields.get, _FIELD.findall(form.name)))
-        and re.match(form.citation, citation)
+        and re.match(form.starts, fields[form.deciding] or "")
     )
     return form, form.name.format_map(fields)
 

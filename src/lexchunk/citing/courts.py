@@ -77,7 +77,8 @@ def _words(name: str) -> frozenset[str]:
 
 
 def _court(entry: Entry) -> Court:
-    return Court(entry["id"], entry.get("citation_string") or "", any(not dates["end"] for dates in entry["dates"]))
+    abbreviation = (entry.get("citation_string") or "").replace("SCOTUS", "U.S.")
+    return Court(entry["id"], abbreviation, any(not dates["end"] for dates in entry["dates"]))
 
 
 @cache

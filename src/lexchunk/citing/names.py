@@ -10,12 +10,12 @@ from lexchunk.text import prose
 from lexchunk.text.dictionary import english
 
 _LONGEST = 130
-_CAPITALS = re.compile(r"(?<![\w.&/-])(?:Mc)?[^\W\d_a-zß-ÿ]{2,}(?:['’-][A-ZÀ-Þ]+)*(?![\w&/]|\.\w)")
+_CAPITALS = re.compile(r"(?<![\w.&-])(?:Mc)?[^\W\d_a-zß-ÿ]{2,}(?:['’-][A-ZÀ-Þ]+)*(?![\w&]|/\d|\.\w)")
 _OTHERS = re.compile(
     r"(?i),? (?:et\.? (?:al|ux)\b|(?:and|&) (?:anr|anor|ors|others|another)\b).*|(?<=united states) of america"
 )
-_SHORT_FORMS = prose.words("inc ltd co corp jr sr st mr mrs dr de la re")
-_SMALL_WORDS = prose.words("of the and for to in on by or at with from as an ex rel re under")
+_SHORT_FORMS = prose.words("inc ltd co corp jr sr st mr mrs dr la")
+_SMALL_WORDS = prose.words("of the and for to in on by or at with from as an ex rel re under de del du der und")
 _INITIAL_OR_SUFFIX = re.compile(r"[A-Z]\.|[JS][rR]\.?|II+")
 _MAY_BE_NAME = re.compile("OHIO|IOWA|UTAH|[^AEIOU]{1,2}[AEIOU]{1,2}[^AEIOU]{1,2}[AEIOU]?")
 """`RUIZ`, but not `EEOC` or `NLRB`."""

@@ -1,6 +1,5 @@
 """Letters, mail and memoranda."""
 
-
 from lexchunk.families.family import Family
 from lexchunk.families.naming import CORRESPONDENCE_NAMING
 from lexchunk.layout.conventions.numbering import Numbering

@@ -38,10 +38,11 @@ class Form(NamedTuple):
     name: str
     """It fits if all these are known: `case`, `title`, `citation`, `docket`, `date`, `file`; of a mail,
     `sender` and `recipient`."""
-    citation: str = ""
-    """A pattern for how the citation starts."""
+    starts: str = ""
+    """A pattern for how the `deciding` field starts."""
     doc_types: tuple[str, ...] = ()
     """Any, if empty."""
+    deciding: str = "citation"
     page: str = " at {}"
     provision: str = " {}"
     paragraph: tuple[str, str] = (" ¶ {}", " ¶¶ {}–{}")
@@ -54,13 +55,14 @@ class Form(NamedTuple):
 
 _LAW = ("statute", "regulation")
 _NUMBERED = (", ¶ {}", ", ¶¶ {}–{}")
+_EU_PARAS = (", para. {}", ", paras. {}–{}")
 _PARAS = (" at para {}", " at paras {}–{}")
 
 FORMS = (
     Form("{case}, No. {docket}, {citation}", "ECF No", lines=" at {}"),
     Form("{title}, No. {docket}, {citation}", "ECF No", lines=" at {}"),
     Form("{citation}", r"\[\d{4}\] ", paragraph=(" at [{}]", " at [{}]–[{}]")),
-    Form("{citation}", "ECLI:", paragraph=(", para. {}", ", paras. {}–{}")),
+    Form("{citation}", "ECLI:", paragraph=_EU_PARAS),
     Form("{citation}", r"\d+ (?:U\.S\.C|C\.F\.R)\.$|.* Code$"),
     Form("{title}, {citation}", r"\d+ Fed\. Reg\. \d+$", page=", {}", is_reported=True),
     Form("{case}, No. {docket}, {citation}", r"\d+ U\.S\. _", page=", slip op. at {}"),
@@ -75,6 +77,8 @@ FORMS = (
     Form("{case}, {citation}"),
     Form("{title}, {citation}"),
     Form("{citation}"),
+    Form("{title}, Case {docket}, {case}", "Opinion of Advocate", deciding="title", paragraph=_EU_PARAS),
+    Form("Case {docket}, {case}", r"[CT]-\d+/\d\d", deciding="docket", paragraph=_EU_PARAS),
     Form("{case}, No. {docket}", doc_types=("opinion",), page=", slip op. at {}", names_court=True),
     Form("{case}, No. {docket}", doc_types=("transcript",), page=", Tr. {}", names_court=True),
     Form("{title}, {case}, No. {docket}", names_court=True),

@@ -26,7 +26,7 @@ _SPEAKER = r"((?:[A-Z]|\d+[a-z]*[A-Z]|[a-z][A-Z])[\w&-]+(?:\ [A-Z][\w&-]+){0,2}?
 
 _KINDS = re.compile(
     rf"""\b(?: {_CONTRACT_KINDS} | (?i: terms | conditions | plan | covenants | (?<!^an\ )act | (?<!^a\ )bill | ordinance
-        | code | law | constitution | statute | regulations? | rules | directi(?:ve|ons) | resolution | guide(?:lines)?
+        | code | law(?!\ (?:school|firm|offices?|review)) | constitution | statute | regulations? | rules | directi(?:ve|ons) | resolution | guide(?:lines)?
         | guidance | \w*(?:vertrag|gesetz|ordnung) | satzung | statut\w+ | contra[t]+o? | loi | ley | lei | legge
         | r[eè]g\w?lament\w? | d[eé]creto? | estatutos? | convenio | \w*overeenkomst | voorwaarden | wet ) )\b""",
     re.VERBOSE,
@@ -113,6 +113,7 @@ REGULATION_NAMING = Naming(
     + _forms(
         _DIVISION,
         # The Federal Register prints a rule's subject between its numbers and its agency.
+        r"^RIN\ [^\n]+\n+(?P<title>[A-Z][^\n]+(?:\n+(?!AGENCY)[^\n]+){0,5})\n+AGENCY:",
         r"^(?!RIN\ |\[|\d+\ CFR)(?P<title>[A-Z][^\n]+(?:\n(?!RIN\ |\[|AGENCY)[^\n]+){0,5})\n+AGENCY:",
         r"^(?!The\ President)(?P<title>[A-Z][^\n]+(?:\n[^\n]+){0,2})\n+By\ the\ authority\ vested\ in\ me",
         r"""^(?P<title>(?:Executive\ Order|Proclamation)\ \d+\ of\ \w+\ \d\d?,\ \d{4})$""",

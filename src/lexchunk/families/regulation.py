@@ -1,6 +1,5 @@
 """Regulations, executive orders, agencies' notices of them, and acts of the European Union."""
 
-
 from lexchunk.families.family import Family
 from lexchunk.families.naming import REGULATION_NAMING
 from lexchunk.layout.conventions.numbering import Numbering

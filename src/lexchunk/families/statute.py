@@ -1,6 +1,5 @@
 """Statutes, codes, bills and treaties."""
 
-
 from lexchunk.families.family import Family
 from lexchunk.families.naming import STATUTE_NAMING
 from lexchunk.layout.conventions.numbering import Numbering

@@ -1,6 +1,5 @@
 """Transcripts of depositions, trials, hearings and oral arguments."""
 
-
 from lexchunk.families.family import Family
 from lexchunk.families.papers import PAPERS
 from lexchunk.layout.captions.fields import take_fields

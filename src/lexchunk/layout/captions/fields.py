@@ -32,7 +32,7 @@ _COURT_WITHIN = 9
 _EDGE = 600
 _EDGE_LINES = 4
 _CLOSING_LINES = 14
-_DESCRIPTIVE = re.compile(r"\bORDER\b.* (?:[A-Z]{3,}ING|ON|RE|TO)\b|RECOMMENDATION")
+_DESCRIPTIVE = re.compile(r"\bORDER\b.* (?:[A-Z]{3,}ING|ON|RE|TO)\b|RECOMMENDATION|ADVOCATE GENERAL")
 """`ORDER DENYING MOTION TO STAY` names a decision, as `MEMORANDUM OPINION` does not."""
 _NO_NAME = re.compile(rf"[\W_]+|\b{ROLE_WORD}s?\b|\bv\b", re.VERBOSE | re.IGNORECASE)
 _WORD = re.compile(r"\w")
@@ -79,7 +79,7 @@ def _read_caption(draft: Draft, rows: Sequence[Row]) -> tuple[Sequence[Row], dic
     taken = _field_rows(rows, court_rows, own, sides)
     apart = ((at, row) for at, row in enumerate(rows) if at >= court_rows.stop and at not in taken)
     others = [row for at, row in apart if at not in side_rows or row.is_on_right]
-    is_named = courts.decides and name and not any("ORDER" in row.text or "RECOMM" in row.text for row in others)
+    is_named = courts.decides and name and not _DESCRIPTIVE.search(" ".join(row.text for row in others))
     title = None if is_named else find_paper(draft, others)
     if courts.decides and not (title and _DESCRIPTIVE.search(title)):
         title = draft.source.case_name or name or title

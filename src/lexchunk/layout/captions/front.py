@@ -17,7 +17,7 @@ _MOST_SHEETS = 3
 _PROSE_LINE = 80
 _NOTICE = 6
 """Front matter may go on under this many lines of prose."""
-_MOST_PROSE = 16
+_MOST_PROSE = 26
 """Under this many, only the sides of a case may."""
 _VERSUS = prose.words("v v. vs. versus")
 _MOST_SHORT_LINES = 32
@@ -43,7 +43,7 @@ def front_rows(draft: Draft, sheets: Sequence[Sheet]) -> list[Row]:
         is_of_sides = row.text in _VERSUS or (row.has_role and (chance > 0.2 or balance > best - _NOTICE))
         most_prose = _NOTICE if is_of_sides or (" v. " in row.text and row.is_front) else most_prose
         if is_of_sides or (row.is_front and balance > best - _NOTICE * (not row.is_prose)):
-            best, stop = max(best, balance), len(rows)
+            best, stop = balance if is_of_sides else max(best, balance), len(rows)
     short = rows[stop:]
     return rows[: stop + next((at for at, row in enumerate(short) if row.is_prose), len(short))]
 

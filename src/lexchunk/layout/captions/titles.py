@@ -44,6 +44,7 @@ _BEFORE_TITLE = re.compile(
 )
 _AFTER_TITLE = re.compile(
     r"""(?:,?\ +|\ ?[(\[]) (?i: (?:(?:made|entered\ into)\ )?(?:by\ and\ )?(?:between|among)\b | dated\b
+        | table\ of\ contents
         | effective\ (?:as|date)\b | (?:the\ |this\ )?["“]agreement ) .* | (?<=[A-Za-z])\ ?\[\d\]$""",
     re.VERBOSE,
 )
@@ -160,7 +161,9 @@ def _most_prominent(pieces: Sequence[_Piece], kinds: re.Pattern[str] | None, nee
     middle = last = first
     while first and middle - first < _MOST_LINES and _runs_on(pieces[first - 1], pieces[first], pieces[first - 1]):
         first -= 1
-    while pieces[last + 1 :] and last - middle <= _MOST_LINES and _runs_on(pieces[last], below := pieces[last + 1], below):
+    while (
+        pieces[last + 1 :] and last - middle <= _MOST_LINES and _runs_on(pieces[last], below := pieces[last + 1], below)
+    ):
         last += 1
     words = " ".join(piece.text for piece in pieces[first : last + 1]).split()
     while len(words) > 1 and words[-1].lower() in _LINKS:
@@ -182,7 +185,7 @@ def _runs_on(above: _Piece, below: _Piece, new: _Piece) -> bool:
         return False
     if lower.split()[0].lower() in _LINKS - {"die", "der", "de"} and upper.isupper() == lower.isupper():
         return lower[:4].lower() != "the " or new.chance > 0.5
-    if upper.isupper() != lower.isupper() or names.has_legal_form(upper) or lower[0] == "(":
+    if upper.isupper() != lower.isupper() or names.has_legal_form(upper) or lower[0] + lower[-1] == "()":
         return False
     is_close = not below.line.gap or one.size > _DISPLAY_SIZE
     if new is above:
