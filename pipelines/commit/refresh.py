@@ -39,7 +39,7 @@ class Refresher:
         ends = accumulate(entry["chunks"] for entry in entries)
         for entry, document, end, differs in zip(entries, documents, ends, is_outdated, strict=True):
             own = slice(end - entry["chunks"], end)
-            if differs or (entry["chunks"] and chunks["cite_as"][own.start] is None):  # It is from before 0.5.0.
+            if differs or None in chunks["cite_as"][own]:  # Rows from before 0.5.0 lack it.
                 fields = self._new_fields(entry, document["metadata"])
                 columns = {name: values[own] for name, values in chunks.items()}
                 for name, values in _set_fields(document, columns, fields, self._job.config).items():
