@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from textwrap import fill
 from typing import NamedTuple
 
 from lexchunk.layout import odds
@@ -56,9 +57,13 @@ def paragraphs_of(table: LineTable, roles: Sequence[tuple[int, int]]) -> list[Pa
     return [Paragraph(" ".join(" ".join(line.text for line in own).split()), *label, own) for *label, own in found]  # type: ignore[call-arg]
 
 
-def unwrapped(paragraphs: Sequence[Paragraph], chance: random.Random) -> SourceDocument:
-    """One line a paragraph, with no type and no pages, as text that was taken from a web page."""
-    return SourceDocument("copy", chance.choice(("\n", "\n\n")).join(paragraph.text for paragraph in paragraphs))
+def plain(paragraphs: Sequence[Paragraph], chance: random.Random) -> SourceDocument:
+    """With no type and no pages: mostly one line a paragraph, as text from a web page is, and else wrapped."""
+    if chance.random() < 0.75:
+        return SourceDocument("copy", chance.choice(("\n", "\n\n")).join(paragraph.text for paragraph in paragraphs))
+    width, indent = chance.randint(60, 90), " " * chance.choice((0, 5))
+    lines = (fill(own.text, width, initial_indent=indent * own.is_prose) for own in paragraphs)
+    return SourceDocument("copy", "\n\n".join(lines))
 
 
 def run_together(paragraphs: Sequence[Paragraph], chance: random.Random) -> SourceDocument:

@@ -67,7 +67,7 @@ def lessons_of(record: Record, folder: Path, invented: Invented) -> list[Lesson]
         return copies.disturbed(own, lambda: invented.stray(fillers, chance), chance)
 
     plain = [
-        ("unwrapped", disturbed(paragraphs)),
+        ("plain", disturbed(paragraphs)),
         *(("excerpt", own) for own in copies.excerpts(disturbed(clean), _EXCERPTS, chance)),
     ]
     plain += [("invented", own) for own in invented.documents(fillers, chance)]
@@ -78,7 +78,7 @@ def lessons_of(record: Record, folder: Path, invented: Invented) -> list[Lesson]
         if line
     ]
     forms = [(form, copy, pieces) for form, copy in printed]
-    forms += [(form, copies.unwrapped(own, chance), _pieces(own)) for form, own in plain]
+    forms += [(form, copies.plain(own, chance), _pieces(own)) for form, own in plain]
     if record.pdf and chance.random() < 0.3:
         forms.append(("run together", copies.run_together(paragraphs, chance), _pieces(paragraphs)))
     return [Lesson(record, form, *_examples(table, own)) for form, copy, own in forms if (table := _table(copy))]

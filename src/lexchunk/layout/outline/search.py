@@ -33,6 +33,8 @@ _MOST_ODDS = 3.0
 _UNSCORED = -0.3
 _ORPHANED = -3.0
 """For going on with a count, though the section that holds it has ended."""
+_ASTRAY = -4.0
+"""For going on with a count under a heading that came in the midst of it, and whose own number follows none."""
 _DEEPEST = 16
 _OUTLASTS = {"all": None, "schedule": SCHEDULE, "part": CONTAINER}
 
@@ -222,6 +224,8 @@ class _Search:
             score, anchor = score + _ORPHANED * bool(previous or reading.tier == DOTTED), anchor.counted_under
         under = under if previous and previous.counted_under is under else anchor
         parent = self._parent(top, anchor, entry)
+        if previous and anchor and not anchor.previous and anchor.value[-1] > 1 and anchor.entry.start > previous.entry.start:
+            score += _ASTRAY
         if entry.stretch >= 0:
             score += self._nested(top, parent, entry)
         assert entry.label is not None

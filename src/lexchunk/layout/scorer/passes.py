@@ -6,6 +6,9 @@ import numpy as np
 
 from lexchunk.layout import odds
 from lexchunk.layout.draft import Draft
+from lexchunk.layout.lines import LONG_LINE
+from lexchunk.layout.paragraphs.breaks import ends_citation
+from lexchunk.layout.scorer.wording import LOWER, SIGN
 from lexchunk.layout.run_in import DECLARED
 from lexchunk.layout.scorer.features import Features
 from lexchunk.layout.scorer.nesting import Headings
@@ -15,6 +18,8 @@ from lexchunk.layout.scorer.table import LineTable
 _SURE = 0.65
 """How sure the scorer must be for a line to leave the body."""
 _SWITCH, _SLACK = 8, 0.01
+_NEARLY_CERTAIN = 0.95
+_WORDS_OF_PROSE, _SMALL = 3, 0.9
 _SURE_COVER = 0.6
 _FEWEST_DECLARED = 3
 _UNDECLARED = 0.2
@@ -51,6 +56,10 @@ def _with_markup(chances: Array, features: Features) -> Array:
     if (features.level > 0).sum() >= _FEWEST_DECLARED:
         chances[features.is_plain & (features.counts.style == 0), odds.HEADING] *= _UNDECLARED
     chances[features.table.is_row[features.table.firsts] & (features.counts.style == 0), odds.HEADING : odds.TITLE] = 0
+    table = features.table
+    for row in (table.initial[table.firsts] == SIGN).nonzero()[0].tolist() if draft.style.wrapped else ():
+        if (first := table.firsts[row]) and ends_citation(*table.lines[first - 1 : first + 1], draft.style.width):
+            chances[row] = _CERTAIN[odds.BODY]
     is_cover = (chances[:, odds.FRONT : odds.FURNITURE].sum(axis=1) > _SURE_COVER) & bool(draft.source.looks)
     is_heading = (features.level > 0) & ~is_cover
     is_second = (chances[:, odds.CONTINUED] > 0.5) & np.roll(is_heading & (features.own == 0), 1)
@@ -65,8 +74,13 @@ def _roles(chances: Array, features: Features) -> Array:
     """The likeliest role of each stretch that fits with those round it."""
     draft, fitting = features.table.draft, chances.copy()
     is_paged = len(draft.sheets) > 1 or draft.source.has_boxes
-    fitting[:, odds.FURNITURE] *= (chances[:, odds.FURNITURE] >= _SURE) & is_paged & features.is_outside
-    fitting[:, odds.NOTE] *= (chances[:, odds.NOTE] >= _SURE) & is_paged & (not draft.declared.has_notes)
+    is_in_place = features.is_outside | (features.twins.size > 2) & (chances[:, odds.FURNITURE] > _NEARLY_CERTAIN)
+    is_in_place &= (features.text.word_count > 0) | (features.counts.style > 0)  # a rule may stand above notes
+    is_prose = (features.text.uncapitalised >= _WORDS_OF_PROSE) | (features.text.first == LOWER)
+    is_in_place &= ~is_prose | (features.twins.size > 2) | (features.size > 0) & (features.size < _SMALL)
+    is_in_place &= (features.chars < LONG_LINE) & (features.table.firsts == features.table.lasts) | draft.source.has_boxes
+    fitting[:, odds.FURNITURE] *= (chances[:, odds.FURNITURE] >= _SURE) & is_paged & is_in_place
+    fitting[:, odds.NOTE] *= (chances[:, odds.NOTE] >= (_SURE if draft.source.looks else _NEARLY_CERTAIN)) & is_paged & (not draft.declared.has_notes)
     fitting[:, odds.CONTENTS] = _in_contents(chances) * (1 - fitting[:, odds.FURNITURE])
     fitting[features.chars > _LONGEST_HEADING, odds.HEADING : odds.RUN_IN] = 0
     roles = fitting.argmax(axis=1)
