@@ -97,20 +97,16 @@ STATUTE_NAMING = Naming(
     ),
 )
 
-EU_NAMING = Naming(
-    stated=_forms(
-        r"""^(?P<title> (?i:(?:(?:commission|council|implementing|delegated|framework)\ ){0,3}
-                           (?:regulation|directive|decision|recommendation))
-                        \ (?:\([A-Za-z, ]{2,14}\)\ )?(?:No\.?\ )?\d{1,4}/\d{1,4}(?:/[A-Z]{2,7})?
-                        (?i:\s+of\s+the\s+european\s+parliament\s+and\s+of\s+the\s+council)? (?:\ OF\ [A-Z ]{5,50})?
-                        \s+of\s+\d\d?\s\w+\s\d{4}
-                        (?: \s+[a-z] (?:[^\n]|\n(?!\n|\(Text|THE\ )){5,280} (?=\n\n|\n\(Text|\nTHE\ ) )? )"""
-    )
-)
+_EU_ACT = r"""^(?P<title> (?i:(?:(?:commission|council|implementing|delegated|framework)\ ){0,3}
+       (?:regulation|directive|decision|recommendation))
+    \ (?:\([A-Za-z, ]{2,14}\)\ )?(?:No\.?\ )?\d{1,4}/\d{1,4}(?:/[A-Z]{2,7})?
+    (?i:\s+of\s+the\s+european\s+parliament\s+and\s+of\s+the\s+council)? (?:\ OF\ [A-Z ]{5,50})?
+    \s+of\s+\d\d?\s\w+\s\d{4}
+    (?: \s+[a-z] (?:[^\n]|\n(?!\n|\(Text|THE\ )){5,280} (?=\n\n|\n\(Text|\nTHE\ ) )? )"""
 
 REGULATION_NAMING = Naming(
-    stated=EU_NAMING.stated
-    + _forms(
+    stated=_forms(
+        _EU_ACT,
         _DIVISION,
         # The Federal Register prints a rule's subject between its numbers and its agency.
         r"^RIN\ [^\n]+\n+(?P<title>[A-Z][^\n]+(?:\n+(?!AGENCY)[^\n]+){0,5})\n+AGENCY:",

@@ -22,18 +22,23 @@ _LONGEST_TITLE = 400
 _LONGEST_PIECE = 220
 _MOST_LINES = 3
 _LINES_UNDER = 3
-_AS_HEADER = -0.1
 _FULL_LINE = 17
 _FULL_PROSE = 50
 _DISPLAY_SIZE = 15
-# What counts towards a title, beside the scorer's probability that the line is one.
-_OF_A_KIND, _LARGEST, _SCHEDULE, _LATER = 0.9, 0.25, 0.9, 0.002
-_NOT_FRONT, _PLAIN = 0.4, 0.4
+
+# A line's weight starts as the scorer's probability that it is the title. These add to it, or take from it.
+_OF_A_KIND = 0.9  # It names a kind of document: `Lease`.
+_PLAIN = 0.4  # It doesn't, and then counts only above `_SURE`.
+_LARGEST = 0.25
+_SCHEDULE = 0.9
+_NOT_FRONT = 0.4
+_LATER = 0.002  # for each line above it
+_AS_HEADER = -0.1  # in place of the probability, for a running header
+_SURE = 0.7
 _ENOUGH, _ENOUGH_IN_CAPTION = 0.45, 0.3
 _AS_GOOD, _AS_GOOD_IN_CAPTION = 0.1, 0.4
 """Of those that are this near the best, the first is taken."""
-_SURE = 0.7
-"""Only this likely a line is a title without naming a kind of document."""
+
 _DIVISION = re.compile(r"(?i)(?:chapter|article|section|part|cap[ií]tulo)\ (?:1|I)\b")
 _OF_A_SCHEDULE = re.compile(r"(?i)^(?:[\w-]+ )?(?:schedule|annex|appendix) \d")
 
@@ -44,17 +49,17 @@ _BEFORE_TITLE = re.compile(
 )
 _AFTER_TITLE = re.compile(
     r"""(?:,?\ +|\ ?[(\[]) (?i: (?:(?:made|entered\ into)\ )?(?:by\ and\ )?(?:between|among)\b | dated\b
-        | table\ of\ contents
-        | effective\ (?:as|date)\b | (?:the\ |this\ )?["“]agreement ) .* | (?<=[A-Za-z])\ ?\[\d\]$""",
+            | table\ of\ contents | effective\ (?:as|date)\b | (?:the\ |this\ )?["“]agreement ) .*
+      | (?<=[A-Za-z])\ ?\[\d\]$""",
     re.VERBOSE,
 )
 _NO_TITLE = re.compile(
-    r"""(?i) ^(?: this | these | whereas | by | between | page | version | source | dear | (?:table\ of\ )?contents
-                | (?:on\ |cross-)?appeals?\ from | on\ (?:petition|writ|motion) | petitions?\ for\ review | certiorari )\b
-      | ^\W*\d+[.)]\s | ^\(?[a-z][.)]\s | [@$=] | :// | \.\.\. | ___ | [:;；。]$ | \*\* | ^[a-z ]{2,14}\ (?:no|date|ref)\.?\ ?:
-      | ^(?:to|from|date|ref|time|dept|name|\w+\ \w+ed)\ ?:
-      | \b(?: is | are | shall | has | have | does | hereby | must | you | please | omitted | redacted | confidential\ treatment
-            | hon | esq | (?:attorneys?|counsel)\ for | trial\ demanded | on\ (?:the\ )?briefs? )\b""",
+    r"""(?i) ^(?: this | these | whereas | by | between | page | version | source | dear | (?:table\ of\ )?contents )\b
+      | ^(?: (?:on\ |cross-)?appeals?\ from | on\ (?:petition|writ|motion) | petitions?\ for\ review | certiorari )\b
+      | ^\W*\d+[.)]\s | ^\(?[a-z][.)]\s | [@$=] | :// | \.\.\. | ___ | [:;；。]$ | \*\*
+      | ^(?: to | from | date | ref | time | dept | name | \w+\ \w+ed | [a-z\ ]{2,14}\ (?:no|date|ref)\.? )\ ?:
+      | \b(?: is | are | shall | has | have | does | hereby | must | you | please | omitted | redacted | hon | esq
+            | confidential\ treatment | (?:attorneys?|counsel)\ for | trial\ demanded | on\ (?:the\ )?briefs? )\b""",
     re.VERBOSE,
 )
 _LINKS = prose.words(
