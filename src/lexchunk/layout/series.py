@@ -29,7 +29,8 @@ _Series = dict[int, tuple[Label, int]]
 def find_series(draft: Draft, heads: Sequence[str]) -> _Series:
     """The labels of each word whose numbers count up from one, by their heads, and where their titles start."""
     by_word: dict[str, _Series] = {}
-    has_sections, has_requests = draft.numbering.sign != "¶", " NO. " in draft.text and not draft.courts.decides
+    has_sections = draft.numbering.sign != "¶"
+    has_requests = not draft.courts.decides and "NO." in draft.text and " NO. " in draft.text  # the first is quicker
     for index, text in enumerate(heads) if has_sections or has_requests else ():
         is_numbered = has_requests and " NO. " in text[:_LONGEST_NAME] and not text.startswith(_REPLIES)
         named = _NAMED.match(text) if is_numbered or (has_sections and len(text) < _LONGEST_HEADING) else None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain, pairwise
 from statistics import median_low
@@ -45,8 +45,9 @@ def measure_style(sheets: Sequence[Sheet], looks: Sequence[Look]) -> Style:
 
 def _body_size(looks: Sequence[Look]) -> float:
     """The largest size that a fair share of the text is set in."""
-    amounts: Counter[float] = Counter()
+    amounts: dict[float, int] = defaultdict(int)
     for look, following in pairwise(looks):
         amounts[look.size] += following.start - look.start
-    common = [size for size, amount in amounts.items() if 4 * amount >= amounts.total()]
+    total = sum(amounts.values())
+    common = [size for size, amount in amounts.items() if 4 * amount >= total]
     return max(common) if common else max(amounts, key=amounts.__getitem__, default=0)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from lexchunk.layout.labels import Label, read_label
 from lexchunk.layout.lines import Line
+from lexchunk.model.source import Look
 from lexchunk.sentences.splitter import splitter_for
 from lexchunk.text import prose
 
@@ -103,10 +104,13 @@ def is_heading_line(above: str, text: str, width: int) -> bool:
     return is_short and not above.isupper() and _ends_sentence(above) and (text[-1] != "?" or text.isupper())
 
 
-def type_of(line: Line) -> tuple[int, bool, bool]:
+def is_same_type(one: Look, other: Look) -> bool:
     """Italics are left out, since a case's name can fill a line."""
-    look = line.look
-    return round(look.size), look.bold, look.underlined
+    return one.underlined == other.underlined and _is_same_face(one, other)
+
+
+def _is_same_face(one: Look, other: Look) -> bool:
+    return one.bold == other.bold and (one.size == other.size or round(one.size) == round(other.size))
 
 
 def by_type(lines: Sequence[Line], line: Line, is_labelled: bool, is_close: bool, width: int) -> bool | None:
@@ -114,8 +118,8 @@ def by_type(lines: Sequence[Line], line: Line, is_labelled: bool, is_close: bool
     above, text = lines[-1], line.text
     goes_on = is_close and not is_labelled and not prose.ends_closed(above.text)
     is_open = above.text[-1] in ",-" or prose.last_word(above.text).lower() in prose.MINOR_WORDS
-    if type_of(line) != type_of(above):
-        if type_of(line)[:2] == type_of(above)[:2] and min(line.right, above.right) > FULL * width and not is_labelled:
+    if not is_same_type(line.look, above.look):
+        if _is_same_face(line.look, above.look) and min(line.right, above.right) > FULL * width and not is_labelled:
             return None  # an underlined citation that fills a line
         ends_bold_heading = lines[0].look.bold and above.look.bold and not line.look.bold and not is_open
         is_emphasis = goes_on and above.right > FULL * width and not ends_bold_heading

@@ -16,9 +16,9 @@ from lexchunk.layout.paragraphs.breaks import (
     by_type,
     ends_citation,
     is_heading_line,
+    is_same_type,
     listed_items,
     may_be_item,
-    type_of,
 )
 from lexchunk.layout.paragraphs.single_lines import ROW_ENDINGS, divide, is_row
 from lexchunk.layout.passage import Passage
@@ -79,7 +79,7 @@ class _Grouper:
                 lines.append(above := line)
                 continue
             # Nearly all lines end here: under a full line, in mid-sentence or set just like it, and with no label.
-            if lines and above and above.right > full and not (is_typed and type_of(line) != type_of(above)):
+            if lines and above and above.right > full and (not is_typed or is_same_type(line.look, above.look)):
                 if text[0] in _LOWER:
                     goes_on = text[1:2] not in ".)" and not text.startswith(_ROMAN_ITEMS)
                 elif line.indent == above.indent and line.gap <= above.gap and above.right > fuller:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -20,6 +20,7 @@ from lexchunk.layout.paragraphs.siblings import divide_at_siblings
 from lexchunk.layout.paragraphs.single_lines import divide
 from lexchunk.layout.passage import Opening, Passage
 from lexchunk.layout.run_in import NONE
+from lexchunk.layout.scorer.network import Array
 from lexchunk.layout.style import Style, measure_style
 from lexchunk.model.source import Mark
 from lexchunk.model.stages import Cut
@@ -36,7 +37,7 @@ def find_style(draft: Draft) -> None:
 def take_markdown_marks(draft: Draft) -> list[Cut]:
     """A record's text is often Markdown, though nothing says so. Its `#` lines are taken for declared headings."""
     cuts = []
-    is_plain = "# " in draft.text and not draft.declared.has_blocks and not draft.source.looks
+    is_plain = not draft.declared.has_blocks and not draft.source.looks and "#" in draft.text
     for line in [line for sheet in draft.sheets for line in sheet.lines if line.text[0] == "#"] if is_plain else ():
         if (hashes := _HASHES.match(line.text)) and len(line.text) < _LONGEST_HASHED:
             cuts.append(line.drop_prefix(hashes.end(), "heading"))
@@ -60,48 +61,51 @@ def group_passages(draft: Draft) -> list[Cut]:
     passages = passages_of([sheet.lines for sheet in draft.sheets], draft.declared, draft.style)
     if draft.style.wrapped or draft.declared.has_blocks:
         passages = divide_at_siblings(passages, draft.text, has_divisions=not draft.courts.decides)
-    if not passages:
-        return []
-    scores, lines = draft.odds, [line for passage in passages for line in passage.lines]
-    sizes = np.array([len(passage.lines) for passage in passages])
-    owners, starts = np.arange(len(passages)).repeat(sizes), np.array([line.start for line in lines])
-    rows = scores.rows_at(starts)
-    is_first, roles = np.diff(rows, prepend=-1) > 0, scores.roles[rows]
-    is_first &= starts == scores.starts[rows]
-    roles[(roles > odds.CONTENTS) | (roles == odds.RUN_IN) & ~is_first] = odds.BODY
-    goes_on = (roles == odds.CONTINUED) | (roles == odds.HEADING) & ~is_first
-    kinds = np.where(goes_on, odds.HEADING, np.where(roles == odds.RUN_IN, odds.BODY, roles))
-    is_own = np.diff(owners, prepend=-1) > 0
-    opens = (is_own | (roles == odds.HEADING) | (roles == odds.RUN_IN)) & ~goes_on | (np.diff(kinds, prepend=-1) != 0)
-    firsts = opens.nonzero()[0]
-    own, is_whole = rows[firsts], is_own[firsts] & (np.diff(firsts, append=len(lines)) == sizes[owners[firsts]])
-    facts = (
-        roles[firsts],
-        owners[firsts],
-        is_whole,
-        np.where(is_first[firsts], own, -1),
-        scores.titled[own],
-        scores.runs_in[own],
-    )
-    cuts = []
-    draft.passages = []
-    for (first, stop), role, owner, is_kept, row, titled, runs_in in zip(
-        pairwise([*firsts.tolist(), len(lines)]), *(fact.tolist() for fact in facts), strict=True
-    ):
+    cuts, draft.passages = [], []
+    for passage, role, row, titled, runs_in in _by_role(passages, draft.odds) if passages else ():
         if role == odds.CONTENTS:
-            cuts += [line.cut("contents") for line in lines[first:stop]]
+            cuts += [line.cut("contents") for line in passage.lines]
             draft.contents_ends.append(cuts[-1].end)
             continue
-        passage = passages[owner] if is_kept else Passage(lines[first:stop], passages[owner].kind)
         draft.passages.append(passage)
-        label, at, start, found = scores.openings[row] if row >= 0 else (*read_opening(passage.head), None)
         if row >= 0 or role not in (odds.HEADING, odds.CONTINUED):
             passage.role, passage.titled = odds.ROLES[role], titled * (row >= 0)
             passage.kind = "text" if role == odds.HEADING else passage.kind
+        label, first, start, found = draft.odds.openings[row] if row >= 0 else (*read_opening(passage.head), NONE)
         if label or passage.titled >= odds.POSSIBLE:
-            found = found if found and found.end < len(passage.head) else NONE
-            passage.opening = Opening(row, label, at, start, found, runs_in)
+            found = found if found.end and found.end < len(passage.head) else NONE
+            passage.opening = Opening(row, label, first, start, found, runs_in)
     return cuts
+
+
+def _by_role(passages: Sequence[Passage], scores: odds.LineOdds) -> Iterator[tuple[Passage, int, int, float, bool]]:
+    """Divides the passages where the role changes, and joins the lines of a heading.
+
+    With each comes its role, the stretch that it starts with or else -1, and that stretch's `titled` and `runs_in`.
+    """
+    lines = [line for passage in passages for line in passage.lines]
+    starts = np.fromiter([line.start for line in lines], np.int64)
+    owners = np.arange(len(passages)).repeat([len(passage.lines) for passage in passages])
+    rows = scores.rows_at(starts)
+    is_first, roles = _changes(rows) & (starts == scores.starts[rows]), scores.roles[rows]
+    roles[(roles > odds.CONTENTS) | (roles == odds.RUN_IN) & ~is_first] = odds.BODY
+    is_heading, is_run_in = roles == odds.HEADING, roles == odds.RUN_IN
+    goes_on = (roles == odds.CONTINUED) | is_heading & ~is_first
+    kinds = np.where(goes_on, odds.HEADING, np.where(is_run_in, odds.BODY, roles))
+    firsts = ((_changes(owners) | is_heading | is_run_in) & ~goes_on | _changes(kinds)).nonzero()[0]
+    regrouped = []
+    for (first, stop), owner in zip(pairwise([*firsts.tolist(), len(lines)]), owners[firsts].tolist(), strict=True):
+        old = passages[owner]
+        is_whole = old.lines[0] is lines[first] and len(old.lines) == stop - first
+        regrouped.append(old if is_whole else Passage(lines[first:stop], old.kind))
+    own = rows[firsts]
+    facts = roles[firsts], np.where(is_first[firsts], own, -1), scores.titled[own], scores.runs_in[own]
+    return zip(regrouped, *(fact.tolist() for fact in facts), strict=True)
+
+
+def _changes(values: Array) -> Array:
+    """Which values differ from the one before. The first does."""
+    return np.concatenate([[True], values[1:] != values[:-1]])
 
 
 def passages_of(pages: Sequence[Sequence[Line]], declared: Declared, style: Style) -> list[Passage]:
