@@ -221,6 +221,11 @@ def test_words_under_a_picture_of_themselves_are_kept():
     assert words(read(pdf([*block(PROSE), picture_of(block(PROSE))]))) == PROSE.strip()
 
 
+def test_a_page_under_a_picture_of_other_words_is_not_read():
+    with pytest.raises(UnreadableError, match="--ocr"):
+        read(pdf([*block(PROSE), picture_of(block(PROSE[::-1]))]))
+
+
 def test_words_that_were_rubbed_out_of_a_scan_leave_its_text_layer():
     text = "".join(block(PROSE)) + line("He is Tobiah Fenwhistle today", 600, font="C")
     assert words(read(pdf(picture_of(text + "1 g 113 596 126 14 re f") + f"3 Tr {text}"))).endswith("He is today")

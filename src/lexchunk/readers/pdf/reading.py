@@ -113,10 +113,5 @@ def _recognised(reader: _Reader, page: Page, doc_id: str) -> Page:
         return page
     if len(layer.words) <= (len(stamps.words) if stamps else 0):
         return page
-    return Page(
-        page.number,
-        "recognised",
-        [layer],
-        layer.pieces(),
-        removed + [each for each in page.removed if each.reason == "comment"],
-    )
+    removed += [each for each in page.removed if each.reason == "comment"]
+    return Page(page.number, "recognised", [layer], layer.pieces(), removed)

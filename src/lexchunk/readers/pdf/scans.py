@@ -44,11 +44,11 @@ def are_blank(picture: Picture, words: Drawn) -> Array:
     is_blank &= letters > 0  # A stop or a dash may lie outside the patch.
     # OCR may put a short word a little off its place, and some programs stretch whole lines past their ends.
     is_blank &= (letters > 2) | np.append(is_blank[1:], False) | np.append(False, is_blank[:-1])
-    is_stretched = 0 < 4 * is_blank.sum() < len(is_blank) and not _are_in_place(picture, words)
+    is_stretched = 0 < 4 * is_blank.sum() < len(is_blank) and not are_in_place(picture, words)
     return np.asarray(is_blank & (not is_stretched))
 
 
-def _are_in_place(picture: Picture, words: Drawn) -> bool:
+def are_in_place(picture: Picture, words: Drawn) -> bool:
     """The spaces between the words are spaces in the picture too."""
     core, is_level = cores(words), words.objects.is_level[words.owner][1:]
     middles = (np.maximum(core[1:, :2], core[:-1, :2]) + np.minimum(core[1:, 2:], core[:-1, 2:])) / 2

@@ -56,9 +56,7 @@ def _judge(drawn: Drawn, doubts: Array, drawing: Drawing, verdicts: Array) -> No
         with without(texts):
             picture = Picture(drawing.page, words.box, _scale(words, 1), raw.FPDF_GRAYSCALE)
             if 2 * len(words.start) > len(doubts) or scans.look_printed(picture, words):
-                verdicts[places] = np.where(scans.are_blank(picture, words), _HIDDEN, _SHOWN).repeat(
-                    words.end - words.start
-                )
+                verdicts[places[~scans.are_blank(picture, words).repeat(words.end - words.start)]] = _SHOWN
                 verdicts[scans.blacked_out(picture, words, drawing.page)] = _BLACKED_OUT
 
 
@@ -68,7 +66,8 @@ def _judge_painted(drawn: Drawn, doubts: Array, drawing: Drawing, texts: Array, 
     scale, is_pictured = _scale(words, 1.5), np.zeros(len(doubts), bool)
     with without(texts):
         bare = Picture(drawing.page, words.box, scale)
-    if drawing.images and 2 * (doubts == COVER).sum() > len(drawn.start) and scans.look_printed(bare, words):
+    is_under_scan = bool(drawing.images) and 2 * (doubts == COVER).sum() > len(drawn.start)
+    if is_under_scan and scans.look_printed(bare, words) and scans.are_in_place(bare, words):
         return ~is_pictured
     is_open = doubts > GROUND
     darkest = bare.patches(words.box[~is_open], 6, 24).min(axis=(1, 2))
@@ -104,12 +103,13 @@ def _compare(words: Drawn, is_covered: Array, bare: Picture, full: Picture, draw
         is_ink = change > np.where(np.maximum(shade, _weighed(after)) < _DARK, _LEAST_DARK_CONTRAST, _LEAST_CONTRAST)
         columns, rows = (is_ink.any(axis=axis).mean(axis=1) for axis in (1, 2))
         along, across = np.where(is_level[own], (columns, rows), (rows, columns))
-        # A margin or a cell that is a little too narrow shaves a letter, and hides nothing.
         least = np.where(is_letter[own], 0.5, 0.2)
+        # A margin or a cell that is a little too narrow shaves a letter, and hides nothing.
         shows[own] = (across > least) & (along > np.where(is_covered.repeat(lengths)[own], least, 0.2))
         ground[own] = shade.mean(axis=(1, 2))
         np.minimum.at(objects.shade, owners[own], 1 - change.max(axis=(1, 2)) / 255)  # White on black is not faint.
         own = own[~shows[own] & (along > 0)]
+    # Nothing was drawn for these, perhaps only for want of a font.
     unsure = ~shows & (codes > _LAST_LATIN) & (ground > _DARK) & (objects.shade[owners] < 0.5)
     for owner in np.unique(owners[unsure]).tolist():
         shows[unsure & (owners == owner)] = _has_no_glyphs(drawing, int(objects.address[owner]))
