@@ -110,5 +110,6 @@ def test_a_judgment_links_only_what_it_says_is_its_own():
 
 def test_a_declared_link_counts_if_its_words_name_its_target():
     page = f"""<h2 id="a">1. Price</h2><p>{FILLER}</p><h2>2. Term</h2>
-        <p>See <a href="#a">Price</a>, but not <a href="#a">the buyer</a> or <a href="#a">7</a>. {FILLER}</p>"""
+        <p>See <a href="#a">Price</a>, but not <a href="#a">the buyer</a> or <a href="#a">7</a>. {FILLER}</p>
+        <p>See Section <a href="#a">1</a> of the Disclosure Schedule. {FILLER}</p>"""
     assert [words for words, _ in links_of(next(chunk_file(page.encode(), name="a.html")), "section")] == ["Price"]

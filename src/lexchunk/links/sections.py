@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import repeat
+from operator import attrgetter
 
 from lexchunk.links.mentions import (
     PROVISIONS,
@@ -44,26 +46,25 @@ _LONGEST_CHAIN = 8
 
 
 def section_pointers(frame: Frame, repaired: Repaired, provisions: Provisions) -> list[Pointer]:
-    """The references in the text, and the links that its markup declares, which win where both have the same words."""
-    found = list(_declared(frame, repaired, provisions))
-    edges = [edge for pointer in found for edge in pointer[:2]]
+    """The references in the text, and the links that its markup declares, which win where the two disagree."""
+    declared = list(_declared(frame, repaired, provisions))
+    found = dict.fromkeys(declared)
     if any(provisions.numbers) and (mentions := find_mentions(repaired, is_court_paper(frame, provisions))):
         resolver = _Resolver(frame, repaired, provisions, mentions)
         for mention in mentions:
-            for number, section in zip(mention.numbers, resolver.resolve(mention), strict=False):
-                if section == ROOT:
-                    continue
-                pointer = Pointer(number.start, number.end, provisions.sections[section].section_id)
-                if (place := bisect_left(edges, number.end)) % 2 == 0 and (
-                    not place or edges[place - 1] <= number.start
-                ):
-                    found.append(pointer)
-                elif any(
-                    provisions.sections[above].section_id == found[(place - 1) // 2].target
-                    for above in provisions.around(section)
-                ):
-                    found[(place - 1) // 2] = pointer  # `Clause 6.2(a)`, where the field is only `6.2`
-    return list(dict.fromkeys(found))
+            sections = resolver.resolve(mention)
+            # A drafter may number `Section 2.2 of the Disclosure Schedule` with a field for this document's 2.2.
+            is_foreign = not sections and (mention.owner or "").startswith(("other", "the "))
+            for number, section in zip(mention.numbers, sections or repeat(ROOT), strict=False):
+                first = bisect_right(declared, number.start, key=attrgetter("end"))
+                fields = declared[first : bisect_left(declared, number.end, key=attrgetter("start"))]
+                around = [provisions.sections[above].section_id for above in provisions.around(section)]
+                if is_foreign or all(field.target in around for field in fields):  # `6.2(a)` says more than `6.2`
+                    for field in fields:
+                        found.pop(field, None)
+                    if around:
+                        found[Pointer(number.start, number.end, around[0])] = None
+    return list(found)
 
 
 def _declared(frame: Frame, repaired: Repaired, provisions: Provisions) -> Iterator[Pointer]:
