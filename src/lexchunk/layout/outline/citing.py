@@ -61,6 +61,9 @@ class Citer:
             for above in ancestors(node)
             if above.tier in (ROMAN, LETTER)
         )
+        runs = self._counts.runs
+        self._holds_clauses.update([node for run in runs if not self._holds_clauses.isdisjoint(run) for node in run])
+        self._first_headings = {run[0] for run in runs if are_headings(run)}
         self._signs: dict[Node, str | None] = {}
         self._firsts = Counter(
             (self._cited_parent(run[0]), _shape(run[0])) for run in self._counts.runs if run[0].value == (1,)
@@ -114,7 +117,7 @@ class Citer:
         is_container = (
             node.tier <= CONTAINER
             or node.tier == ARGUMENT
-            or not self._holds_clauses.isdisjoint(run if node.tier <= LETTER and node.entry.is_heading else ())
+            or (node.tier <= LETTER and node.entry.is_heading and node in self._holds_clauses)
         )
         if is_container or _is_adrift(self._body, run) or (above is _AMBIGUOUS and not is_main):
             return None
@@ -142,7 +145,7 @@ class Citer:
             if (
                 self._firsts[self._cited_parent(node), _shape(node)] > 1
                 or _follows_subheading(self._body, run[0])
-                or (self._body.cites_paragraphs and are_headings(run))
+                or (self._body.cites_paragraphs and run[0] in self._first_headings)
             ):
                 return None
             return Citation((*above.designation, name), f"{above.text}({name})")

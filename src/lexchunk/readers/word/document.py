@@ -29,6 +29,9 @@ def read_docx(data: bytes, doc_id: str, config: Config, outer: Package | None = 
     package = Package(data, config, outer)
     fill_bound_controls(package)
     palette, notes = Palette(package), Notes(package)
+    if palette.has_bar(package.document):
+        advice = "save it as a PDF, in which the words that it covers can be left out"
+        raise UnreadableError("covered_text", f"a black shape is drawn over the document's text: {advice}")
     styles = Styles(package.part("styles"), palette)
     new_story = partial(Story, styles, Lists(package.part("numbering"), styles), notes, partial(_embedded, package))
     margins = _margins(package)

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from lexchunk.readers.markup.colours import BLACK, WHITE, blended
+from lexchunk.readers.markup.colours import BLACK, WHITE, blended, concealment
 from lexchunk.readers.markup.numerals import whole_number
 from lexchunk.readers.word.elements import Element, Properties, W, child, properties_of
 from lexchunk.readers.word.package import Package
@@ -24,6 +24,7 @@ _NAMED = {
 _SLOTS = {"text": "dk", "tx": "dk", "dark": "dk", "background": "lt", "bg": "lt", "light": "lt"}
 _FLOATING = "{http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing}anchor"
 _TALLEST_LETTERHEAD = 1_800_000  # 5 cm
+_UNITS_A_POINT, _LOWEST_BAR = 12_700, 6
 _PAGE_ENDS = (W + "br", W + "lastRenderedPageBreak")
 _MOST_BLOCKS_A_PAGE = 40
 
@@ -95,6 +96,23 @@ class Palette:
             return Backdrop(self.colour(f"{fill.get('val')}|{fill.get('val')}"))
         is_filled = shape.get("filled", "t") in ("t", "true") and shape.find("{*}fill") is None
         return Backdrop(self.colour(shape.get("fillcolor", "").partition(" ")[0]) if is_filled else None)
+
+    def has_bar(self, body: Element) -> bool:
+        """An empty black rectangle, tall enough to cover a line, floats in front of the text."""
+        for shape in body.iter(_FLOATING, "{*}rect"):
+            fills = [fill.get("val", "") for fill in shape.iterfind(".//{*}spPr/{*}solidFill/*") if not len(fill)]
+            style = dict(item.strip().partition(":")[::2] for item in shape.get("style", "").split(";"))
+            if shape.tag == _FLOATING:
+                height = max((whole_number(each.get("cy"), 0) for each in shape), default=0) / _UNITS_A_POINT
+                is_in_front = shape.find("{*}wrapNone") is not None and not _is_behind(shape)
+            else:  # as older versions of Word write it
+                fills = [shape.get("fillcolor", "").partition(" ")[0]] * (shape.get("filled", "t") in ("t", "true"))
+                height = whole_number(style.get("height", "").removesuffix("pt").partition(".")[0], 0)
+                is_in_front = "position" in style and "-" not in style.get("z-index", "") and shape.find("{*}wrap") is None
+            is_black = any(concealment(BLACK, self.colour(f"{fill}|{fill}"), is_bar=True)[0] for fill in fills)
+            if is_black and is_in_front and height >= _LOWEST_BAR and not "".join(shape.itertext(W + "t", with_tail=False)):
+                return True
+        return False
 
 
 def over_pictures(body: Element) -> set[Element]:
