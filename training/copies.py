@@ -17,6 +17,7 @@ from lexchunk.layout.lines import Line
 from lexchunk.layout.run_in import worded_run_in
 from lexchunk.layout.scorer.table import LineTable
 from lexchunk.model.source import Mark, SourceDocument, shifted
+from lexchunk.text.prose import squeeze
 
 _LONGEST_EXCERPT = 14
 _SHORTEST_PROSE = 90
@@ -47,14 +48,14 @@ def paragraphs_of(table: LineTable, roles: Sequence[tuple[int, int]]) -> list[Pa
     found: list[tuple[int, int, list[Line]]] = []
     for first, last, (role, level) in zip(table.firsts, table.lasts, roles, strict=True):
         lines, (above, _, before) = table.lines[first : last + 1], found[-1] if found else (None, 0, [])
-        is_rest = role == odds.BODY and above in (odds.BODY, odds.RUN_IN)
-        if is_rest and (table.place[first] or (lines[0].text[:2].isalpha() and lines[0].text[0].islower())):
-            before += lines
-        elif role == odds.CONTINUED and above == odds.HEADING and len(before[0].text) > 20:
+        start = lines[0].text[:2]
+        is_within = table.place[first] or (start.isalpha() and start.islower())
+        is_rest = role == odds.BODY and above in (odds.BODY, odds.RUN_IN) and is_within
+        if is_rest or (role == odds.CONTINUED and above == odds.HEADING and len(before[0].text) > 20):
             before += lines
         elif role != odds.NOTE:
             found.append((role, level, lines))
-    return [Paragraph(" ".join(" ".join(line.text for line in own).split()), *label, own) for *label, own in found]  # type: ignore[call-arg]
+    return [Paragraph(squeeze(" ".join(line.text for line in own)), role, level, own) for role, level, own in found]
 
 
 def plain(paragraphs: Sequence[Paragraph], chance: random.Random) -> SourceDocument:

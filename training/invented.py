@@ -10,13 +10,14 @@ from pathlib import Path
 from lexchunk.layout import odds
 from training.copies import Paragraph
 
+_FILE = Path(__file__).with_name("invented.txt")
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 _LINE = re.compile(r"(\w+)(?: (\d))?: (.+)")
 
 
 class Invented:
-    def __init__(self, path: Path = Path(__file__).with_name("invented.txt")) -> None:
-        blocks = [block.split("\n") for block in path.read_text(encoding="utf-8").split("\n== ")[1:]]
+    def __init__(self) -> None:
+        blocks = [block.split("\n") for block in _FILE.read_text(encoding="utf-8").split("\n== ")[1:]]
         self._anywhere = [line for name, *lines in blocks if name == "anywhere" for line in lines if line]
         self._documents = [(int(name), lines) for name, *lines in blocks if name != "anywhere"]
 

@@ -22,7 +22,10 @@ def paper(topics):
     lines, labels = [], []
     for at, topic in enumerate(topics):
         y = 700 - 110 * at
-        lines += [line(f"We now turn to {topic}.", y), *(line(text, y - 30 - 14 * n) for n, text in enumerate((PLAN, FILE, REVIEW)))]
+        lines += [
+            line(f"We now turn to {topic}.", y),
+            *(line(text, y - 30 - 14 * n) for n, text in enumerate((PLAN, FILE, REVIEW))),
+        ]
         labels.append([1, 72, 792 - y - 10, 200, 792 - y + 2, "heading", 1])
     return pdf(lines), labels
 
@@ -52,7 +55,9 @@ def test_a_firms_labels_teach_its_headings_and_training_is_seeded(trained):
         return [chunk.section_path for chunk in document.chunks]
 
     weights = trained("first.npz")
-    assert paths(Config(weights=str(weights))) == [(f"We now turn to {topic}.",) for topic in ("pallets", "keys", "fuel")]
+    assert paths(Config(weights=str(weights))) == [
+        (f"We now turn to {topic}.",) for topic in ("pallets", "keys", "fuel")
+    ]
     assert set(paths(Config())) == {()}
     with np.load(weights) as first, np.load(trained("second.npz")) as second:
         assert all(np.array_equal(first[name], second[name]) for name in first)

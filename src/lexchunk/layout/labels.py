@@ -106,9 +106,11 @@ _NUMERALS = {number: numeral for numeral, number in ROMANS.items()}
 _LAST_NUMBER = re.compile(r"(\d{1,9})((?:\.00?)?)$")
 OPENING_MARKS = "“‘\"'`«"
 _BEFORE_LABEL = re.compile(
-    rf"[{OPENING_MARKS}]+|[•\ue000-\uf8ff] +(?=§|Art)|(?:\[\d+\]\s+){{2,}}|\[\d+\]\s+(?=¶)|(?:\d\d?|\[\d\d?\] ?)\[(?=[\d(])"
+    rf"""[{OPENING_MARKS}]+ | [•\ue000-\uf8ff]\ +(?=§|Art)
+      | (?:\[\d+\]\s+){{2,}} | \[\d+\]\s+(?=¶)      # the markers of headnotes
+      | (?:\d\d?|\[\d\d?\]\ ?)\[(?=[\d(])          # the `2[` that opens what an amendment put into an act""",
+    re.VERBOSE,
 )
-"""Besides quotation marks: a bullet, the markers of headnotes, and the `2[` that opens what an amendment put into an act."""
 _LOOK_ALIKES = {"0": "Oo", "1": "Iil", "3": "J", "5": "Ss", "8": "B", "9": "gq", "l": "I"}
 _ORDINAL_SIGN = re.compile(r"(?<=\d)(?:\.?[º°ª]|(?<=^1)(?:er|ER|re))")
 _PARTS = re.compile(r"\d+|[A-Za-z]+")

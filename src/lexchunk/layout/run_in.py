@@ -61,7 +61,9 @@ NONE = RunIn()
 def marked_run_in(head: str, stop: int, sign: int) -> RunIn:
     """Markup or type sets apart what stands before `stop`. Emphasis may also be a sentence's first words."""
     end = _AFTER_TITLE.match(head, stop).end()  # type: ignore[union-attr]
-    reads_on = sign == EMPHASIS and head[end : end + 1].islower() and head[stop - 1 : end].strip()[-1:] not in (".", ":", "—")
+    reads_on = (
+        sign == EMPHASIS and head[end : end + 1].islower() and head[stop - 1 : end].strip()[-1:] not in (".", ":", "—")
+    )
     return RunIn(sign, stop, end) if end < len(head) and not reads_on else NONE
 
 

@@ -20,7 +20,8 @@ _CHUNKS = SCHEMAS["chunks"]
 class Where:
     """A chunk passes if every column that is named has one of the values given for it.
 
-    Case is ignored. A list has a value if it holds it. An empty value stands for null. Any other name is a key of `metadata`.
+    Case is ignored. A list has a value if it holds it. An empty value stands for null.
+    Any other name is a key of `metadata`.
     """
 
     def __init__(self, conditions: Iterable[str]) -> None:

@@ -6,7 +6,6 @@ import logging
 from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import accumulate, pairwise
-from operator import attrgetter
 
 from lexchunk.config import Config
 from lexchunk.families import family_of
@@ -81,9 +80,13 @@ def _note_blocks(draft: Draft) -> list[Block]:
         is_unplaced = note.is_endnote and note.marker is None
         path = () if is_unplaced else home.section_path
         cited_at = (note.marker or -1) if declared.has_notes and not declared.pages_its_notes else None
-        first = 0 if note.is_endnote else bisect_right(starts, pages[bisect_right(pages, note.pages[0][0].start) - 1]) - 1
+        first = (
+            0 if note.is_endnote else bisect_right(starts, pages[bisect_right(pages, note.pages[0][0].start) - 1]) - 1
+        )
         is_one_part = note.marker is not None or changes[max(0, first)] == changes[max(0, index - 1)]
-        place = Place(path, number, home.opinion_part if is_one_part else None, "footnote", note.label, cited_at, note.marker)
+        place = Place(
+            path, number, home.opinion_part if is_one_part else None, "footnote", note.label, cited_at, note.marker
+        )
         spaced = style.spacing and all(line.gap for page in note.pages for line in page[1:])
         passages = passages_of(note.pages, declared, style if spaced else single_spaced)
         blocks += [Block(passage.start, passage.end, place, passage.kind) for passage in passages]

@@ -33,7 +33,7 @@ _IN_MID_SENTENCE = -3.0
 _BARE = -2.0
 _ANOTHERS_SECTION = -3.0
 """An opinion's heading `Section 1983 Claims` names a section of a statute."""
-_OUTSIDE_BODY = -3.0
+_OUTSIDE, _OUTSIDE_BODY = ("title", "front", "closing"), -3.0
 _ENDING = 2.5
 _CITATION_GOES_ON = re.compile(r"[A-Z]\. ?[A-Z\d]|(?:Rep|Ct|Ed|Stat|Supp|App)\.|[,;.)]")
 _PROSE_ABOVE_PAGE_NUMBER = re.compile(r"\S+ +(?:[^\s|]+ ){15,}+ +\d{1,3}$")
@@ -96,11 +96,7 @@ def _endings(body: Body) -> Iterator[Entry]:
             yield (entry := Entry(index, start, ends="all", strength=_DECLARED))
             if name := _INSTRUMENT.match(passage.head):
                 entry.set_title(Title(words := as_title(name[1]), words, start, True, 0.9))
-        elif role != above and role in ("title", "front", "closing"):
-            yield Entry(index, start, ends="schedule", strength=_ENDING)
-        elif text[0] in initials and text[:60].lower().startswith(closings):
-            yield Entry(index, start, ends="schedule", strength=_ENDING)
-        elif reliefs == [index] and not _RELIEF_TITLE.search(heading):
+        elif (role != above and role in _OUTSIDE) or (text[0] in initials and text[:60].lower().startswith(closings)) or (reliefs == [index] and not _RELIEF_TITLE.search(heading)):
             yield Entry(index, start, ends="schedule", strength=_ENDING)
         heading = text if role == "heading" else heading
         above = role
@@ -188,7 +184,7 @@ def _weigh(body: Body, entry: Entry, label: Label, rest: str) -> None:
         is_item = tier == ITEM and prose.last_word(above) in prose.DANGLING_WORDS  # a lead-in may end in `to` or `of`
         is_cited = is_open and not is_item and prose.ends_in_reference(above)
         entry.strength += _IN_MID_SENTENCE * (is_cited or bool(not label.word and _CITATION_GOES_ON.match(rest)))
-        entry.strength += _BARE * label.is_bare + _OUTSIDE_BODY * (passage.role in ("title", "front", "closing"))
+        entry.strength += _BARE * label.is_bare + _OUTSIDE_BODY * (passage.role in _OUTSIDE)
         entry.strength += _ANOTHERS_SECTION * (body.cites_paragraphs and bool(label.word) and tier == SECTION)
 
 

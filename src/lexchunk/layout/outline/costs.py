@@ -250,7 +250,7 @@ def _closing_fit(parent: Node | None, closed: Node, entry: Entry, reading: Readi
 
 
 def _dotted_openings(chain: list[Node], entry: Entry, reading: Reading, is_first: bool) -> Iterator[Choice]:
-    """`4.2` lies under `4` or `ARTICLE IV`, whatever came between them. `3.1` doesn't lie in the part that held `2.1`."""
+    """`4.2` lies under `4` or `ARTICLE IV`, whatever came between. `3.1` isn't in the part that held `2.1`."""
     style, _, value = reading
     for node in chain:
         if node.tier < ITEM and node.tier != SCHEDULE and value[: len(node.value)] == node.value != value:

@@ -44,8 +44,8 @@ def _read_front(body: Body, entry: Entry, own_end: int) -> None:
         passage, opening = body.passages[index], body.passages[index].opening
         is_alone = start >= len(passage.head)
         if is_alone and has_below and below in body.headings:
-            words = whole_title(body, below, 0, 0, 1)
-            entry.set_title(words._replace(printed=f"{as_title(passage.head[first:])} {words.printed}"))
+            title = whole_title(body, below, 0, 0, 1)
+            entry.set_title(title._replace(printed=f"{as_title(passage.head[first:])} {title.printed}"))
         elif index in body.headings or (is_alone and entry.label and entry.label.word):
             entry.set_title(whole_title(body, index, first, start, 1))
         elif (inner := inner_run_in(body, index, start)).sign == DECLARED:

@@ -23,7 +23,7 @@ def find_holders(body: Body, nodes: Sequence[Node]) -> list[Node | None]:
     holders: list[Node | None] = []
     top: Node | None = None
     at = reached = 0
-    for index, (start, end) in enumerate(zip(body.starts, body.ends, strict=True)):
+    for index, end in enumerate(body.ends):
         upcoming = nodes[at] if at < len(nodes) else None
         if top and not (upcoming and upcoming.entry.passage == index):
             top = _close(top, _holder(body, top, index, upcoming), reached)

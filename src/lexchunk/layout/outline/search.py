@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, SCHEDULE, SECTION, Reading, Value, named
+from lexchunk.layout.labels import ARGUMENT, CONTAINER, DOTTED, ITEM, SCHEDULE, Reading, Value, named
 from lexchunk.layout.outline.costs import NEXT, Choice, Interrupted, choices, closing, follows
 from lexchunk.layout.outline.divisions import reading_of
 from lexchunk.layout.outline.entries import UNNUMBERED, Entry, Node
@@ -109,19 +109,20 @@ class _Search:
 
     def _holds(self, node: Node, entry: Entry) -> float:
         """How much speaks for the entry lying within that open section, or against it."""
-        if node.entry.ends:  # an instrument holds all but schedules, which may be another's
+        outer = node.entry
+        if outer.ends:  # an instrument holds all but schedules, which may be another's
             return -_MOST_ODDS if entry.label and entry.label.readings[0].tier == SCHEDULE else _MOST_ODDS
-        if node.entry.level and entry.level:
-            return _MOST_ODDS if node.entry.level < entry.level else -_MOST_ODDS
-        if node.label and node.entry.is_heading and not (entry.label or entry.title is None or not entry.title.runs_in):
+        if outer.level and entry.level:
+            return _MOST_ODDS if outer.level < entry.level else -_MOST_ODDS
+        if node.label and outer.is_heading and not entry.label and entry.title and entry.title.runs_in:
             return _MOST_ODDS
-        known = self._nesting.get((node.entry.stretch, entry.stretch))
-        if known is not None:
-            weight = min(node.entry.title.sureness, entry.title.sureness) if node.entry.title and entry.title else 0.3
-            is_sure = node.previous is not None or not node.entry.title
-            doubt = 0 if is_sure else _CAUTION + _DOUBT * (1 - node.entry.title.sureness)  # type: ignore[union-attr]
-            return weight * max(-_MOST_ODDS, min(_MOST_ODDS, known - doubt))
-        return _UNSCORED if entry.is_heading and entry.stretch >= 0 else -_UNSCORED
+        known = self._nesting.get((outer.stretch, entry.stretch))
+        if known is None:
+            return _UNSCORED if entry.is_heading and entry.stretch >= 0 else -_UNSCORED
+        if outer.title and not node.previous:
+            known -= _CAUTION + _DOUBT * (1 - outer.title.sureness)
+        weight = min(outer.title.sureness, entry.title.sureness) if outer.title and entry.title else -_UNSCORED
+        return weight * max(-_MOST_ODDS, min(_MOST_ODDS, known))
 
     def _nested(self, top: Node | None, parent: Node | None, entry: Entry) -> float:
         """The score for ending the sections within `parent`, and for keeping the rest."""
@@ -189,15 +190,20 @@ class _Search:
                 for choice in choices(state.counted, state.interrupted, entry, reading)
             ]
             floor = max(map(itemgetter(0), counts), default=0) - _MARGIN
-            options += [self._counted(state, entry, *count) for score, state, *count in counts if score >= floor]  # type: ignore[arg-type]
+            for score, state, reading, choice in counts:
+                if score >= floor:
+                    options.append(self._counted(state, entry, reading, choice))
         return _best(options)
 
     def _readings(self, entry: Entry) -> Sequence[Reading]:
         """`V.` is no letter unless one near it has come before."""
         assert entry.label is not None
-        first, *others = entry.label.readings
-        highest = self._highest
-        near = [r for r in others if entry.label.word or r.tier == SECTION or r.value[0] <= highest.get(r.style, 0) + _FURTHEST_LEAP]  # fmt: skip
+        (first, *others), highest = entry.label.readings, self._highest
+        near = [
+            reading
+            for reading in others
+            if reading.tier <= ARGUMENT or reading.value[0] <= highest.get(reading.style, 0) + _FURTHEST_LEAP
+        ]
         for style, _, value in (first, *near):
             highest[style] = max(value[0], highest.get(style, 0))
         return first, *near
@@ -224,19 +230,16 @@ class _Search:
             score, anchor = score + _ORPHANED * bool(previous or reading.tier == DOTTED), anchor.counted_under
         under = under if previous and previous.counted_under is under else anchor
         parent = self._parent(top, anchor, entry)
-        if previous and anchor and not anchor.previous and anchor.value[-1] > 1 and anchor.entry.start > previous.entry.start:
-            score += _ASTRAY
+        if previous and anchor and not anchor.previous and anchor.entry.start > previous.entry.start:
+            score += _ASTRAY * (anchor.value[-1] > 1)
         if entry.stretch >= 0:
             score += self._nested(top, parent, entry)
         assert entry.label is not None
         node = Node(entry, *reading, parent, under, previous, False, last, named(entry.label, reading))
+        is_break = entry.title or entry.after_heading or reading.tier <= ARGUMENT
         if reading.tier == SCHEDULE:
             interrupted = {}
-        elif (
-            counted is not under
-            and counted is not previous
-            and (entry.title or entry.after_heading or under is not choice[1] or reading.tier <= ARGUMENT)
-        ):
+        elif counted not in (under, previous) and (is_break or under is not choice[1]):
             interrupted = _interrupt(interrupted, counted, under, previous)
         return _State(score + entry.strength, node, node, node, interrupted)
 
@@ -252,11 +255,9 @@ def _ended(state: _State, entry: Entry) -> _State:
     while top and not top.entry.division_end and top.tier != _OUTLASTS[entry.ends]:
         top = top.parent
     node = Node(entry, parent=top, before=state.last)
-    return (
-        _State(state.score + entry.strength, node, None, node)
-        if entry.title
-        else state._replace(score=state.score + entry.strength, top=top, last=node)
-    )
+    if entry.title:  # another instrument, with counts of its own
+        return _State(state.score + entry.strength, node, None, node)
+    return state._replace(score=state.score + entry.strength, top=top, last=node)
 
 
 def _best(options: list[_State]) -> list[_State]:
@@ -268,8 +269,9 @@ def _best(options: list[_State]) -> list[_State]:
             break
         top, counted = state.top, state.counted
         under = counted and counted.counted_under
-        key = top and (top.entry, top.parent and top.parent.entry), counted and (counted.entry, counted.style, counted.is_quoted), under and (under.entry, under.style)  # fmt: skip
-        kept.setdefault(key, state)
+        place = top and (top.entry, top.parent and top.parent.entry)
+        count = counted and (counted.entry, counted.style, counted.is_quoted, under and (under.entry, under.style))
+        kept.setdefault((place, count), state)
     return list(kept.values())
 
 

@@ -47,7 +47,7 @@ def run_in_title(body: Body, index: int, first: int, start: int, found: run_in.R
 
 
 def inner_run_in(body: Body, index: int, start: int) -> run_in.RunIn:
-    """The title of a second label in one line, as in `(b) Fees.—(1) In general.—The…`. The scorer sees only the first."""
+    """The title of a line's second label, which the scorer doesn't see: `(b) Fees.—(1) In general.—The…`."""
     passage = body.passages[index]
     for mark in body.titles.get(index, ()):
         if position_in(passage.lines, mark.start) <= start + 1 < (stop := position_in(passage.lines, mark.end)):

@@ -37,8 +37,8 @@ def strip_furniture(
 ) -> list[Cut]:
     """Takes the furniture off each sheet and gives the sheet its printed page number.
 
-    The lines in `outside` go first, and those in `rest` last, if nothing else took them. One that `is_body` goes only if
-    its form leaves no doubt.
+    The lines in `outside` go first, and those in `rest` last, if nothing else took them. One that `is_body` goes only
+    if its form leaves no doubt.
     """
     peeler = _Peeler(sheets, known, is_body)
     peeler.take_wrapped_stamps()

@@ -122,7 +122,7 @@ def _opening_sentences(draft: Draft) -> Iterator[Line]:
     for line in openings:
         box, size = line.look.box, line.look.size
         if forms.is_prose(line.text) and (
-            box and size >= draft.style.body_size and box.top > _BODY_TOP or copies[line.text] == 1
+            (box and size >= draft.style.body_size and box.top > _BODY_TOP) or copies[line.text] == 1
         ):
             yield line
 

@@ -8,16 +8,17 @@ from lexchunk.layout import odds
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.lines import LONG_LINE
 from lexchunk.layout.paragraphs.breaks import ends_citation
-from lexchunk.layout.scorer.wording import LOWER, SIGN
 from lexchunk.layout.run_in import DECLARED
 from lexchunk.layout.scorer.features import Features
 from lexchunk.layout.scorer.nesting import Headings
 from lexchunk.layout.scorer.network import ONE, Array, Network, load_model, probabilities
 from lexchunk.layout.scorer.table import LineTable
+from lexchunk.layout.scorer.wording import LOWER, SIGN
 
 _SURE = 0.65
 """How sure the scorer must be for a line to leave the body."""
 _SWITCH, _SLACK = 8, 0.01
+"""The odds against contents starting or ending at a line; and how far any one probability is doubted."""
 _NEARLY_CERTAIN = 0.95
 _WORDS_OF_PROSE, _SMALL = 3, 0.9
 _SURE_COVER = 0.6
@@ -43,44 +44,40 @@ def score_lines(draft: Draft) -> None:
     if len(rows) > 1:
         others = np.append(((roles != odds.CONTINUED) & (roles < odds.FURNITURE)).nonzero()[0], len(roles))
         ends = others[others.searchsorted(rows, "right")]
-        draft.nesting = _nesting(model.nesting, features, Headings(features, rows, ends, runs_in[rows]))
+        draft.nesting = _nesting(model.nesting, Headings(features, rows, ends, runs_in[rows]))
     draft.odds = odds.LineOdds(table.start[table.firsts], scored, roles, titled, runs_in, table.openings)
 
 
 def _with_markup(chances: Array, features: Features) -> Array:
     """What markup declares wins, but for a heading's style on a cover. A later instrument's title heads it."""
-    chances, draft = chances.copy(), features.table.draft
-    is_later = features.prose[:-1] > _BEFORE_SECOND_TITLE
+    table, draft, chances = features.table, features.table.draft, chances.copy()
+    is_later, is_unlabelled = features.prose[:-1] > _BEFORE_SECOND_TITLE, features.counts.style == 0
     chances[is_later, odds.HEADING] += chances[is_later, odds.TITLE]
     chances[is_later, odds.TITLE] = 0
     if (features.level > 0).sum() >= _FEWEST_DECLARED:
-        chances[features.is_plain & (features.counts.style == 0), odds.HEADING] *= _UNDECLARED
-    chances[features.table.is_row[features.table.firsts] & (features.counts.style == 0), odds.HEADING : odds.TITLE] = 0
-    table = features.table
+        chances[features.is_plain & is_unlabelled, odds.HEADING] *= _UNDECLARED
+    chances[table.is_row[table.firsts] & is_unlabelled, odds.HEADING : odds.TITLE] = 0
     for row in (table.initial[table.firsts] == SIGN).nonzero()[0].tolist() if draft.style.wrapped else ():
-        if (first := table.firsts[row]) and ends_citation(*table.lines[first - 1 : first + 1], draft.style.width):
+        if (first := table.firsts[row]) and ends_citation(
+            table.lines[first - 1], table.lines[first], draft.style.width
+        ):
             chances[row] = _CERTAIN[odds.BODY]
     is_cover = (chances[:, odds.FRONT : odds.FURNITURE].sum(axis=1) > _SURE_COVER) & bool(draft.source.looks)
-    is_heading = (features.level > 0) & ~is_cover
-    is_second = (chances[:, odds.CONTINUED] > 0.5) & np.roll(is_heading & (features.own == 0), 1)
+    is_heading = (features.level > 0) & ~is_cover & ~features.is_quoted
+    is_second = (chances[:, odds.CONTINUED] > 0.5) & np.append(False, (is_heading & (features.own == 0))[:-1])
     chances[features.sign == DECLARED] = _CERTAIN[odds.RUN_IN]
     chances[features.is_quoted | bool(draft.declared.marks["message"])] = _CERTAIN[odds.BODY]
-    is_heading &= ~features.is_quoted
     chances[is_heading] = _CERTAIN[np.where(is_second, odds.CONTINUED, odds.HEADING)[is_heading]]
     return chances
 
 
 def _roles(chances: Array, features: Features) -> Array:
-    """The likeliest role of each stretch that fits with those round it."""
+    """The likeliest role of each stretch that it can have there. To leave the body, a line must be sure of its role."""
     draft, fitting = features.table.draft, chances.copy()
     is_paged = len(draft.sheets) > 1 or draft.source.has_boxes
-    is_in_place = features.is_outside | (features.twins.size > 2) & (chances[:, odds.FURNITURE] > _NEARLY_CERTAIN)
-    is_in_place &= (features.text.word_count > 0) | (features.counts.style > 0)  # a rule may stand above notes
-    is_prose = (features.text.uncapitalised >= _WORDS_OF_PROSE) | (features.text.first == LOWER)
-    is_in_place &= ~is_prose | (features.twins.size > 2) | (features.size > 0) & (features.size < _SMALL)
-    is_in_place &= (features.chars < LONG_LINE) & (features.table.firsts == features.table.lasts) | draft.source.has_boxes
-    fitting[:, odds.FURNITURE] *= (chances[:, odds.FURNITURE] >= _SURE) & is_paged & is_in_place
-    fitting[:, odds.NOTE] *= (chances[:, odds.NOTE] >= (_SURE if draft.source.looks else _NEARLY_CERTAIN)) & is_paged & (not draft.declared.has_notes)
+    is_note = chances[:, odds.NOTE] >= (_SURE if draft.source.looks else _NEARLY_CERTAIN)
+    fitting[:, odds.NOTE] *= is_note & (is_paged and not draft.declared.has_notes)
+    fitting[:, odds.FURNITURE] *= is_paged and _are_furniture(chances[:, odds.FURNITURE], features)
     fitting[:, odds.CONTENTS] = _in_contents(chances) * (1 - fitting[:, odds.FURNITURE])
     fitting[features.chars > _LONGEST_HEADING, odds.HEADING : odds.RUN_IN] = 0
     roles = fitting.argmax(axis=1)
@@ -89,6 +86,17 @@ def _roles(chances: Array, features: Features) -> Array:
             roles[row] = odds.BODY
             chances[row, odds.HEADING] += chances[row, odds.CONTINUED] / 2
     return np.asarray(roles)
+
+
+def _are_furniture(chances: Array, features: Features) -> Array:
+    """Losing a line of text is worse than keeping a header. So prose must recur or be small, and a rule stays."""
+    table, text, recurs = features.table, features.text, features.twins.size > 2
+    is_in_place = features.is_outside | recurs & (chances > _NEARLY_CERTAIN)
+    is_prose = (text.uncapitalised >= _WORDS_OF_PROSE) | (text.first == LOWER)
+    is_small = (features.size > 0) & (features.size < _SMALL)
+    is_one_line = (features.chars < LONG_LINE) & (table.firsts == table.lasts) | table.draft.source.has_boxes
+    has_words = (text.word_count > 0) | (features.counts.style > 0)
+    return np.asarray((chances >= _SURE) & is_in_place & (~is_prose | recurs | is_small) & is_one_line & has_words)
 
 
 def _in_contents(chances: Array) -> Array:
@@ -109,7 +117,7 @@ def _in_contents(chances: Array) -> Array:
     return inside
 
 
-def _nesting(network: Network, features: Features, headings: Headings) -> dict[tuple[int, int], float]:
+def _nesting(network: Network, headings: Headings) -> dict[tuple[int, int], float]:
     outer, inner = headings.pairs()
     logits = network.logits(headings.inputs(network, outer, inner))
     pairs = zip(headings.rows[outer].tolist(), headings.rows[inner].tolist(), strict=True)

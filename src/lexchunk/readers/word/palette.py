@@ -108,9 +108,16 @@ class Palette:
             else:  # as older versions of Word write it
                 fills = [shape.get("fillcolor", "").partition(" ")[0]] * (shape.get("filled", "t") in ("t", "true"))
                 height = whole_number(style.get("height", "").removesuffix("pt").partition(".")[0], 0)
-                is_in_front = "position" in style and "-" not in style.get("z-index", "") and shape.find("{*}wrap") is None
+                is_in_front = (
+                    "position" in style and "-" not in style.get("z-index", "") and shape.find("{*}wrap") is None
+                )
             is_black = any(concealment(BLACK, self.colour(f"{fill}|{fill}"), is_bar=True)[0] for fill in fills)
-            if is_black and is_in_front and height >= _LOWEST_BAR and not "".join(shape.itertext(W + "t", with_tail=False)):
+            if (
+                is_black
+                and is_in_front
+                and height >= _LOWEST_BAR
+                and not "".join(shape.itertext(W + "t", with_tail=False))
+            ):
                 return True
         return False
 
