@@ -6,9 +6,7 @@ import re
 
 _LABEL = re.compile(r"^(?:[a-z. ]*\b(?:nos?|number)\b[.: ]*|(?:joined )?cases?[: ]+|# ?)")
 _DASHES = re.compile(r" ?[-‐‑‒–—−]+ ?")
-_FEDERAL = re.compile(
-    r"(?:(?P<office>\d\d?)[:-])?(?:19|20)?(?P<year>\d\d)[- ]?(?P<kind>cv|civ|cr|mc|md|mj|bk|ap)\.?[- ]?0*(?P<number>\d+)"
-)
+_FEDERAL = re.compile(r"(?:(\d\d?)[:-])?(?:19|20)?(\d\d)[- ]?(cv|civ|cr|mc|md|mj|bk|ap)\.?[- ]?0*(\d+)")
 _JUDGES = re.compile(r"(?: ?\([a-z]{2,4}\))+$")
 
 

@@ -30,8 +30,8 @@ _GIVEN_NAMES = prose.words(
     kenneth kevin kimberly larry laura lawrence leonard linda lisa louis luis manuel margaret maria marie mario mark
     martha mary matthew melissa michael michelle miguel nancy nicholas nicole pablo pamela patricia patrick paul pedro
     peter philip rachel rafael ralph ramon raul raymond rebecca ricardo richard robert roberto roger ronald roy ruth
-    ryan samuel sandra sara sarah scott sean sharon stephanie stephen steve steven susan teresa terry theodore thomas timothy
-    todd victor vincent walter wayne william"""
+    ryan samuel sandra sara sarah scott sean sharon stephanie stephen steve steven susan teresa terry theodore thomas
+    timothy todd victor vincent walter wayne william"""
 )
 
 
@@ -41,7 +41,7 @@ def short_case_name(name: str) -> str:
 
 
 def _short_party(party: str) -> str:
-    """A person goes by the surname. A reporter prints that in capitals; otherwise a common given name shows a person."""
+    """A person goes by the surname. A reporter prints that in capitals; or else a common given name shows one."""
     words = [word for word in party.replace(",", "").split() if not _INITIAL_OR_SUFFIX.fullmatch(word)]
     surname = words[1:]
     while len(surname) > 1 and (surname[0].lower() in _GIVEN_NAMES or (surname[0].istitle() and words[-1].isupper())):

@@ -25,21 +25,24 @@ _TITLE_WORD = r"(?: (?!This\s|THIS\s) [A-Z\d][\w&/’'.-]*+ (?<![A-Za-z]{5}\.) ,
 _SPEAKER = r"((?:[A-Z]|\d+[a-z]*[A-Z]|[a-z][A-Z])[\w&-]+(?:\ [A-Z][\w&-]+){0,2}?(?:,?\ (?:Inc|LLC|Ltd|Limited|GmbH))?)"
 
 _KINDS = re.compile(
-    rf"""\b(?: {_CONTRACT_KINDS} | (?i: terms | conditions | plan | covenants | (?<!^an\ )act | (?<!^a\ )bill | ordinance
-        | code | law(?!\ (?:school|firm|offices?|review)) | constitution | statute | regulations? | rules | directi(?:ve|ons) | resolution | guide(?:lines)?
-        | guidance | \w*(?:vertrag|gesetz|ordnung) | satzung | statut\w+ | contra[t]+o? | loi | ley | lei | legge
+    rf"""\b(?: {_CONTRACT_KINDS} | (?i: terms | conditions | plan | covenants | (?<!^an\ )act | (?<!^a\ )bill
+        | ordinance | code | law(?!\ (?:school|firm|offices?|review)) | constitution | statute
+        | regulations? | rules | directi(?:ve|ons) | resolution | guide(?:lines)?
+        | guidance | \w*(?:vertrag|gesetz|ordnung) | satzung | statut\w+ | contratt?o? | loi | ley | lei | legge
         | r[eè]g\w?lament\w? | d[eé]creto? | estatutos? | convenio | \w*overeenkomst | voorwaarden | wet ) )\b""",
     re.VERBOSE,
 )
 _MADE = re.compile(
-    r"""(?i) (?: \b(?<!was\ )(?:made|entered\s+into|executed) (?:\s+(?:and\s+)?effective)? | (?:^|\bis\s+|(?:ment|[)”"]),?\s+)dated:?
+    r"""(?i) (?: \b(?<!was\ )(?:made|entered\s+into|executed) (?:\s+(?:and\s+)?effective)?
+             | (?:^|\bis\s+|(?:ment|[)”"]),?\s+)dated:?
              | \b(?:is\s+effective|^effective(?:\ date)?:?) | \beffective(?=\s+as\s+of) )
         \s+ (?:(?:as\s+of|on|this|the)\s+){0,3} (?=\w)""",
     re.VERBOSE | re.MULTILINE,
 )
 _ENACTED = re.compile(
     r"""(?im) (?: ^(?:of|vom|du|del|van) | \bassent(?:ed\s+to|\s+date)?(?:\s+on)?:? | \.\s+\[
-        | ^\[?(?:approved|adopted|made|issued|enacted|passed|published|gazetted)(?:\s+on)?:? | \bdated(?:\s+the)?(?=\s+\d)
+        | ^\[?(?:approved|adopted|made|issued|enacted|passed|published|gazetted)(?:\s+on)?:?
+        | \bdated(?:\s+the)?(?=\s+\d)
         | ^(?:public\ law|loi|lei|ley|legge|resolu\w+|d[eé]cret\w?|executive\ order) (?:\ n\S*)? (?:\ [\d–./-]+)?,?
           (?:—|\ (?:of|du|del?)) ) \s* (?=\w)""",
     re.VERBOSE,
@@ -81,7 +84,8 @@ _CITED_AS = r"""\bTh(?:is|ese)\s+(?:Act|Regulations?|Rules|Order|Ordinance|Measu
     |[Jj]oint\s+[Rr]esolution)
     \s+(?: (?:may|shall)\s+be\s+(?:known\s+and\s+may\s+be\s+)?(?:cited|called|known)(?:\s+as)? | is(?=\s+the\s+[A-Z]) )
     \s+(?:the\s+)?[`‘“"']{0,2}
-    (?P<title> [A-Z\d][^“”"`]{3,240}? ) (?: ''|’’|[”"] | (?<![A-Z])\.(?:\s*$|\s+[A-Z(]) | ,?\s+and\s+(?:shall\s+)?comes?\s )"""
+    (?P<title> [A-Z\d][^“”"`]{3,240}? ) (?: ''|’’|[”"] | (?<![A-Z])\.(?:\s*$|\s+[A-Z(])
+        | ,?\s+and\s+(?:shall\s+)?comes?\s )"""
 # An extract of a code is named by the division at its very top: `PART 16—AGENCY REPRESENTATIVES`.
 _DIVISION = r"""\A(?P<title> (?i:title|chapter|subchapter|part|subpart)\ [\dA-Z][\w.-]{0,8}\ ?(?:[—–]|--)\ ?[A-Z][^\n]+
                              (?:\n[A-Z][A-Z ,;’'-]+$)? )"""

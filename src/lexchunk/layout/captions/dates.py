@@ -11,8 +11,8 @@ from enum import IntEnum
 from lexchunk.layout.captions.rows import Row
 
 _MONTHS = (
-    "jan|jän|ene|gen", "f[eé][bv]", "m[aä]r|maa", "a[pvb]r", "ma[yig]", "jun|juin|giu", "jul|juil|lug", "aug|ao[uû]|ago",
-    "se[pt]", "o[cktu]t", "nov", "d[eéi][cz]",
+    "jan|jän|ene|gen", "f[eé][bv]", "m[aä]r|maa", "a[pvb]r", "ma[yig]", "jun|juin|giu", "jul|juil|lug",
+    "aug|ao[uû]|ago", "se[pt]", "o[cktu]t", "nov", "d[eéi][cz]",
 )  # fmt: skip
 """How their names start, in English and the six other languages."""
 _MONTH = rf"(?:{'|'.join(_MONTHS)})\w{{0,7}}\b\.?"
@@ -44,13 +44,15 @@ _PIECE_END = re.compile(r"[;—–|]|--|\. |\d")
 _STAMP = re.compile(r"(?i)(?:\b(?:filed|entered on)\b[^\n\d]{0,32}|^\s*case:? [\d-]+, )(?=\d\d?/)")
 _STAMP_SIGN = re.compile(r"(?i)\b(?:page|pg|doc|document|filing|[ap]m)\b")
 _DATED = re.compile(
-    r"(?i)\W*(?:(?:dated?|released?|signed|entered|done|made|passed|adopted|approved|so ordered)\b[\w ,]{0,50}?:?(?: this| on| the)*)?\W*"
+    r"(?i)\W*(?:(?:dated?|released?|signed|entered|done|made|passed|adopted|approved|so ordered)"
+    r"\b[\w ,]{0,50}?:?(?: this| on| the)*)?\W*"
 )
 _JUDGE = re.compile(r"\b(?:Judge|JUDGE|Justice|JUSTICE)\b|J\.\]?$", re.MULTILINE)
 _STAMP_ROWS = 6
 _OWN_DATE_WITHIN = 2500
 _OF_A_VERSION = re.compile(
-    r"(?i)current (?:to|as)|\bas (?:at|on)\b|amend|revis|compil|consolidat|reprint|force|commence|expir|\bdue\b|stand\b|état"
+    r"(?i)current (?:to|as)|\bas (?:at|on)\b|amend|revis|compil|consolidat|reprint"
+    r"|force|commence|expir|\bdue\b|stand\b|état"
 )
 """Its date is not the document's own."""
 

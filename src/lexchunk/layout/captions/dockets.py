@@ -10,7 +10,8 @@ from lexchunk.layout.captions.dates import DATE
 from lexchunk.layout.captions.rows import Row
 
 _DASH = "–‑‐-"
-_NUMBER = rf"""(?:[A-Z]{{1,5}}(?:[\ /{_DASH}]?[A-Z]{{1,3}})?[\ /{_DASH}]?)? \d (?: [\dA-Za-z:./{_DASH}]* [\dA-Za-z] )?+ (?!\w)
+_NUMBER = rf"""(?:[A-Z]{{1,5}}(?:[\ /{_DASH}]?[A-Z]{{1,3}})?[\ /{_DASH}]?)?
+    \d (?: [\dA-Za-z:./{_DASH}]* [\dA-Za-z] )?+ (?!\w)
     (?:,\d{{3}}(?![\d{_DASH}]))?
     (?: \ (?:[A-Z]{{1,3}}|Civ\.?|Cr\.?|Folio)\ \d+ | ,\ Orig\.? | \ (?:of|OF)\ \d{{4}} | \ ?\(\d?[A-Z]{{1,4}}\) )?"""
 LABELLED = re.compile(

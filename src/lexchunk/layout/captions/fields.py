@@ -1,4 +1,4 @@
-"""The pass that reads a document's fields off its front matter, and takes out a caption's lines that are only fields."""
+"""The pass that reads a document's fields off its front matter, and takes out the lines that are only fields."""
 
 from __future__ import annotations
 
@@ -63,8 +63,9 @@ def _read_caption(draft: Draft, rows: Sequence[Row]) -> tuple[Sequence[Row], dic
         return None
     sides = find_sides(rows, court_rows)
     side_rows = range(sides.first, sides.stop) if sides else range(0)
-    if courts.papers and not court:  # Where it also stands in every page's margin, it was taken for furniture.
-        court = (find_court(list(map(Row, draft.sheets[0].furniture))) or [None])[0]
+    # A field that stands in the page's margin, or in a stamp, was taken for furniture.
+    margin = list(map(Row, draft.sheets[0].furniture)) if courts.papers else []
+    court = court or (find_court(margin) or [None])[0]
     court = next((name for start, name in courts.unprinted if start.search(draft.text, 0, _UNPRINTED_WITHIN)), court)
     known = [*court_rows, *side_rows] or [found.row for found in dockets.dockets(rows[:_EDGE_LINES])]
     if not known or not (courts.papers or sides):
@@ -72,6 +73,7 @@ def _read_caption(draft: Draft, rows: Sequence[Row]) -> tuple[Sequence[Row], dic
     core = range(min(known), max(known) + 1)
     edges = _edge_lines(draft.text, rows[core.start].line.start)
     own, filed = dockets.own_dockets(rows, core), _date_filed(draft, rows, edges)
+    filed = filed or dates.caption_dates(margin, courts.day_first).get(Standing.STATED)
     signs = court, own, filed, sides, any(row.has_role for row in rows)
     if not (courts.decides or (court and own)) and sum(map(bool, signs)) < _LEAST_SIGNS:
         return None
@@ -83,7 +85,9 @@ def _read_caption(draft: Draft, rows: Sequence[Row]) -> tuple[Sequence[Row], dic
     title = None if is_named else find_paper(draft, others)
     if courts.decides and not (title and _DESCRIPTIVE.search(title)):
         title = draft.source.case_name or name or title
-    draft.caption = Caption(court, own[0].number if own else dockets.stamp_docket(edges), name, filed, title, parties)
+    docket = own[0].number if own else dockets.stamp_docket(edges)
+    docket = docket or next((found.number for found in reversed([*dockets.dockets(margin)])), None)
+    draft.caption = Caption(court, docket, name, filed, title, parties)
     return rows[: _caption_end(draft, rows, core.stop)], {rows[at]: reason for at, reason in taken.items()}
 
 
@@ -99,12 +103,20 @@ def _take_repeated(draft: Draft, sheet: Sheet) -> list[Cut]:
     if not any(cases.is_court(line.text) for line in sheet.lines[:_COURT_WITHIN]):
         return []
     rows = front_rows(draft, [sheet])
-    own = [docket.row for docket in dockets.dockets(rows) if docket.number == draft.caption.docket_number]
+    margin = list(map(Row, sheet.furniture))
+    own = [docket.row for docket in dockets.dockets([*margin, *rows]) if docket.number == draft.caption.docket_number]
     if not own or not (court := find_court(rows)):
         return []
-    ends = (at for at, row in enumerate(rows) if row.has_role or dates.is_only_dates(row.text))
-    rows = rows[court[1].start : max(*own, *ends, 0) + 1]
+    stop = max(court[1].stop, own[-1] + 1 - len(margin))
+    while stop < len(rows) and _is_of_caption(rows[stop]) and not opening_of(rows[stop].text, draft.courts):
+        stop += 1
+    rows = rows[court[1].start : stop]
     return _take(draft, rows, dict.fromkeys(rows, "caption")) if rows else []
+
+
+def _is_of_caption(row: Row) -> bool:
+    is_name = " v. " in f" {row.text} " or (row.text.isupper() and " " in row.text)
+    return is_name or row.is_front or row.has_role or dates.is_only_dates(row.text)
 
 
 def _take(draft: Draft, rows: Sequence[Row], reasons: dict[Row, str]) -> list[Cut]:

@@ -44,7 +44,8 @@ _NO_PARTY = re.compile(
 _NOT_IN_A_NAME = re.compile(r"\d+ [A-Z][\w. ]{0,12} \d|\(\d{4}\)|Cite as")
 _NUMBER_ONLY = re.compile(r"^\W*(?:[A-Z]{1,4}\W?)?\d\S*(?: \S{1,4})?$")
 _REMARK = re.compile(
-    r""" ?\[\d{4}\].*| ?\((?:\d+|[^()]*\d{4}[^()]*|[^()]*[“"][^()]*|(?i:formerly|in |a |an |the )[^()]*)\)|\[\w{1,3}\]|(?<=[A-Za-z.,])[*†]+|l{6,}"""
+    r""" ?\[\d{4}\].*| ?\((?:\d+|[^()]*\d{4}[^()]*|[^()]*[“"][^()]*|(?i:formerly|in |a |an |the )[^()]*)\)"""
+    r"""|\[\w{1,3}\]|(?<=[A-Za-z.,])[*†]+|l{6,}"""
 )
 _NEXT_PARTY = re.compile(r";|¦|(?:^| )(?:\(\d\d?\)|\d\d?\.) ")
 _AFTER_NAME = re.compile(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from lexchunk.layout import cases
@@ -97,7 +97,11 @@ def find_title(draft: Draft, front_lines: int, front: str) -> str | None:
         return stated
     # A title that also heads every page was taken for furniture.
     heads = [line for line in first.furniture if first.lines and line.start < first.lines[0].start]
-    lines = islice(chain.from_iterable(sheet.lines for sheet in draft.sheets), front_lines + _LINES_UNDER)
+    every_line = chain.from_iterable(sheet.lines for sheet in draft.sheets)
+    lines: Iterable[Line] = islice(every_line, front_lines + _LINES_UNDER)
+    above, below = [*draft.declared.marks["heading"][:2], None, None][:2]
+    if above and below and 0 < above.level < below.level:  # A subheading is no title, and none comes under one.
+        lines = takewhile(lambda line: line.start < below.start, lines)
     pieces = [
         _piece(text, line, _AS_HEADER if line in heads else _chance(draft, line))
         for line in chain(heads, lines)
