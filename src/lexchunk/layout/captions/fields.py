@@ -103,11 +103,10 @@ def _take_repeated(draft: Draft, sheet: Sheet) -> list[Cut]:
     if not any(cases.is_court(line.text) for line in sheet.lines[:_COURT_WITHIN]):
         return []
     rows = front_rows(draft, [sheet])
-    margin = list(map(Row, sheet.furniture))
-    own = [docket.row for docket in dockets.dockets([*margin, *rows]) if docket.number == draft.caption.docket_number]
-    if not own or not (court := find_court(rows)):
+    docket, court = draft.caption.docket_number or "", find_court(rows)
+    if not court or docket not in draft.text[sheet.start : rows[-1].line.end]:
         return []
-    stop = max(court[1].stop, own[-1] + 1 - len(margin))
+    stop = max([court[1].stop, *(found.row + 1 for found in dockets.dockets(rows) if found.number == docket)])
     while stop < len(rows) and _is_of_caption(rows[stop]) and not opening_of(rows[stop].text, draft.courts):
         stop += 1
     rows = rows[court[1].start : stop]
