@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 
 from lexchunk.layout.captions.openings import opening_of
 from lexchunk.layout.captions.rows import Row
@@ -28,7 +28,9 @@ def front_rows(draft: Draft, sheets: Sequence[Sheet]) -> list[Row]:
     rows: list[Row] = []
     balance = best = 0.0
     stop, most_prose = 0, _MOST_PROSE
-    lines = list(islice(chain.from_iterable(sheet.lines for sheet in sheets[:_MOST_SHEETS]), _MOST_LINES))
+    # A second page 1 starts another paper.
+    later = takewhile(lambda sheet: not sheet.label == sheets[0].label == "1", sheets[1:_MOST_SHEETS])
+    lines = list(islice(chain.from_iterable(sheet.lines for sheet in (sheets[0], *later)), _MOST_LINES))
     if not lines or not len(draft.odds.starts):
         return []
     chances = draft.odds.chances[draft.odds.rows_at([line.start for line in lines])]
