@@ -86,6 +86,8 @@ def _endings(body: Body) -> Iterator[Entry]:
     after_contents = {bisect_left(body.starts, end) for end in body.contents_ends}
     for index, (passage, text) in enumerate(zip(body.passages, body.first_lines, strict=True)):
         role, start = passage.role, body.starts[index]
+        is_closing = text[0] in initials and text[:60].lower().startswith(closings)
+        is_relief = reliefs == [index] and not _RELIEF_TITLE.search(heading)  # a prayer or an order with no heading
         if index in body.parts:
             yield Entry(index, start, ends="all", strength=2 * _DECLARED)
         elif index in after_contents:
@@ -96,7 +98,7 @@ def _endings(body: Body) -> Iterator[Entry]:
             yield (entry := Entry(index, start, ends="all", strength=_DECLARED))
             if name := _INSTRUMENT.match(passage.head):
                 entry.set_title(Title(words := as_title(name[1]), words, start, True, 0.9))
-        elif (role != above and role in _OUTSIDE) or (text[0] in initials and text[:60].lower().startswith(closings)) or (reliefs == [index] and not _RELIEF_TITLE.search(heading)):
+        elif (role != above and role in _OUTSIDE) or is_closing or is_relief:
             yield Entry(index, start, ends="schedule", strength=_ENDING)
         heading = text if role == "heading" else heading
         above = role

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from lexchunk.layout.labels import ITEM, Label, Reading, Value
 
-SHOWN = 0.65
-"""How sure the scorer must be of a title for it to leave the text for `section_path`."""
+_SHOWN, _SHOWN_IN_COUNT = 0.75, 0.55
+"""How sure the scorer must be of a title for it to leave the text for `section_path`; less, if its number counts."""
 
 
 class Title(NamedTuple):
@@ -101,7 +101,8 @@ class Node:
     @property
     def title(self) -> Title | None:
         title = self.entry.title
-        return title if title and title.sureness >= SHOWN else None
+        least = _SHOWN_IN_COUNT if self.previous or self.following or self.entry.is_chained else _SHOWN
+        return title if title and title.sureness >= least else None
 
 
 def ancestors(node: Node) -> list[Node]:

@@ -27,7 +27,7 @@ _UNCOUNTED = -3.5
 """For a heading whose number fits no count."""
 _CAUTION = 1.0
 """A section ends unless the log of the odds that it goes on is more than this. A shorter path is still true."""
-_DOUBT = 8.0
+_DOUBT = 16.0
 """It takes more, the less sure we are that it is a section at all."""
 _MOST_ODDS = 3.0
 _UNSCORED = -0.3
