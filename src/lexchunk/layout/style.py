@@ -12,6 +12,7 @@ from lexchunk.layout.lines import LONG_LINE, Sheet
 from lexchunk.model.source import Look
 
 _SAMPLE = 120
+_NARROWEST, _USUAL_WIDTH = 25, 80
 
 
 class Style(NamedTuple):
@@ -23,7 +24,7 @@ class Style(NamedTuple):
     body_size: float = 0
 
 
-UNWRAPPED = Style(False, 0, 80)
+UNWRAPPED = Style(False, 0, _USUAL_WIDTH)
 
 
 def measure_style(sheets: Sequence[Sheet], looks: Sequence[Look]) -> Style:
@@ -31,7 +32,7 @@ def measure_style(sheets: Sequence[Sheet], looks: Sequence[Look]) -> Style:
     step = max(1, len(lines) // _SAMPLE)
     pairs = list(zip(lines[::step], lines[1::step], strict=False))
     # A line that starts in lower case under a full one is surely in the same paragraph.
-    continuing = [(above, line) for above, line in pairs if line.text[0].islower() and 25 < len(above.text) < LONG_LINE]
+    continuing = [(a, line) for a, line in pairs if line.text[0].islower() and _NARROWEST < len(a.text) < LONG_LINE]
     lengths = [len(line.text) for line, _ in pairs]
     in_long_lines = sum([length for length in lengths if length >= LONG_LINE])
     gaps = Counter([line.gap for _, line in continuing])
@@ -39,7 +40,7 @@ def measure_style(sheets: Sequence[Sheet], looks: Sequence[Look]) -> Style:
     spacing = max((gap for gap, count in gaps.items() if count >= 3 and 4 * count >= len(continuing)), default=0)
     continues_often = 10 * sum(count for gap, count in gaps.items() if gap <= spacing) > len(pairs)
     if not continues_often or 3 * in_long_lines >= sum(lengths):
-        return Style(bool(looks), 0, 80, _body_size(looks))
+        return Style(bool(looks), 0, _USUAL_WIDTH, _body_size(looks))
     return Style(True, spacing, median_low([above.right for above, _ in continuing]), _body_size(looks))
 
 

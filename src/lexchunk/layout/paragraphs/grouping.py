@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterable, Sequence
 
-from lexchunk.layout.labels import may_start_label, read_label
+from lexchunk.layout.labels import read_label
 from lexchunk.layout.lines import LONG_LINE, PLAIN, Line
 from lexchunk.layout.paragraphs.breaks import (
     FULL,
@@ -36,7 +36,9 @@ _LOWER = frozenset("abcdefghijklmnopqrstuvwxyz")
 _MID_SENTENCE = _LOWER | {",", "-", "\xad"}
 _UNFINISHED = tuple(f" {word}" for word in prose.words("a an the of to in by with under from for that its pursuant"))
 _ROMAN_ITEMS = ("ii", "iv.", "iv)", "vi.", "vi)", "vii", "ix")
-_DEEPEST_HANG = 20
+_DEEPEST_HANG = _LONGEST_WORD = 20
+# Shares of the text's width.
+_FAR_IN, _LONG_HEADING, _MOST_OF_LINE, _NEAR_MARGIN, _AT_MARGIN = 0.25, 0.55, 0.8, 0.82, 0.92
 
 
 def find_passages(pages: Iterable[Sequence[Line]], style: Style, rows: Container[int] = ()) -> list[Passage]:
@@ -64,8 +66,8 @@ class _Grouper:
         last_margin, last_width = self._margin, self._width
         self._margin = sorted([line.indent for line in page])[count // 8]
         width = sorted([line.right for line in page])[count * 2 // 3] if count > 5 else self._style.width
-        self._width = max(width, int(0.8 * self._style.width))
-        full, fuller = FULL * self._width, 0.82 * self._width
+        self._width = max(width, int(_MOST_OF_LINE * self._style.width))
+        full, fuller = FULL * self._width, _NEAR_MARGIN * self._width
         lines = passages[-1].lines if passages and passages[-1].kind == "text" else None
         above, index, is_typed = None, 0, page[0].look is not PLAIN
         items: set[Line] | None = None
@@ -83,12 +85,8 @@ class _Grouper:
                 if text[0] in _LOWER:
                     goes_on = text[1:2] not in ".)" and not text.startswith(_ROMAN_ITEMS)
                 elif line.indent == above.indent and line.gap <= above.gap and above.right > fuller:
-                    goes_on = (
-                        text[-1] not in ROW_ENDINGS
-                        and line.right > full
-                        and len(lines) > 1
-                        and _is_plain_continuation(above, text)
-                    )
+                    goes_on = text[-1] not in ROW_ENDINGS and line.right > full and len(lines) > 1
+                    goes_on = goes_on and _is_plain_continuation(above, text)
                 else:
                     goes_on = False
                 if goes_on:
@@ -126,20 +124,16 @@ class _Grouper:
 
     def _is_settled(self, lines: Sequence[Line], line: Line, is_typed: bool, starts_page: bool) -> bool | None:
         text = line.text
-        if (
-            text[0] in "§¶"
-            and (starts_page or line.gap <= self._style.spacing)
-            and ends_citation(lines[-1], line, self._width)
-        ):
+        is_close = starts_page or line.gap <= self._style.spacing
+        if text[0] in "§¶" and is_close and ends_citation(lines[-1], line, self._width):
             return False
-        found = read_label(text) if may_start_label(text) else None
+        found = read_label(text)
         if found and self._labels.opens_provision(lines, text, *found):
             return True
         if text[0].isupper() and is_heading_line(lines[-1].text, text, self._width):
             return True
         if not is_typed:
             return None
-        is_close = starts_page or line.gap <= self._style.spacing
         return by_type(lines, line, found is not None and not found[0].is_bare, is_close, self._width)
 
     def _is_amid_prose(self, above: Line, below: Line | None) -> bool:
@@ -180,12 +174,8 @@ class _Grouper:
         above, text, shift = lines[-1], line.text, line.indent - lines[-1].indent
         if not closed and text.isupper() and self._wraps_in_capitals(lines, line):
             return False
-        if (
-            not closed
-            and shift > 1
-            and len(lines) == 1
-            and self._hangs_under_title(above, line, is_full=above.right > 0.92 * self._width)
-        ):
+        is_full = above.right > _AT_MARGIN * self._width
+        if not closed and shift > 1 and len(lines) == 1 and self._hangs_under_title(above, line, is_full):
             return False
         if len(lines) == 2 and text[0].isupper() and self._hangs_under_title(lines[0], above):
             return line.gap > 0 or abs(shift) > 1 or not prose.is_title(text)
@@ -194,16 +184,13 @@ class _Grouper:
     def _wraps_in_capitals(self, lines: Sequence[Line], line: Line) -> bool:
         """The lines of a long centred heading each have an indent of their own."""
         above = lines[-1]
-        is_long = above.text.isupper() and len(above.text) > 0.55 * self._width
+        is_long = above.text.isupper() and len(above.text) > _LONG_HEADING * self._width
         return is_long and not line.gap and not _LABEL.match(line.text)
 
     def _hangs_under_title(self, above: Line, line: Line, is_full: bool = False) -> bool:
         """The second line of a numbered heading starts under the first word of its title."""
-        label = (
-            _LABEL.match(above.text)
-            if above.right > FULL * self._width and line.gap <= self._style.spacing * is_full
-            else None
-        )
+        wraps = above.right > FULL * self._width and line.gap <= self._style.spacing * is_full
+        label = _LABEL.match(above.text) if wraps else None
         title = above.text[label.end() :].lstrip() if label else ""
         hang = len(above.text) - len(title)
         if not title or hang > _DEEPEST_HANG or abs(above.indent + hang - line.indent) > 2:
@@ -235,11 +222,11 @@ class _Grouper:
         above, width = lines[-1], self._width
         if len(lines) > 1:
             width = min(width, max(lines[-2].right, width // 2))  # a quotation is narrower, but not by half
-        elif above.indent > self._margin + 0.25 * width and len(above.text) < 0.5 * width:
+        elif above.indent > self._margin + _FAR_IN * width and len(above.text) < 0.5 * width:
             return True  # centred, or flush right
         elif above.indent > self._margin + 3 and abs(line.indent - above.indent) < 2:
             width -= above.indent - self._margin  # a quotation is indented on the right as well
-        return above.right + line.text.find(" ", 0, 20) < 0.82 * width
+        return above.right + line.text.find(" ", 0, _LONGEST_WORD) < _NEAR_MARGIN * width
 
     def _starts_page_anew(self, lines: Sequence[Line], line: Line, below: Line | None, margin: int, width: int) -> bool:
         """The page's first line starts a passage. The page before had that margin and width."""
@@ -249,10 +236,10 @@ class _Grouper:
             return False
         if len(lines) > 1:
             width = min(width, lines[-2].right)
-        short = above.right + text.find(" ", 0, 20) < 0.8 * width
+        short = above.right + text.find(" ", 0, _LONGEST_WORD) < _MOST_OF_LINE * width
         indented = line.indent > self._margin + 1
         if not prose.ends_closed(above.text) and not prose.ends_lead_in(above.text):
-            centred = above.indent > margin + 0.25 * width
+            centred = above.indent > margin + _FAR_IN * width
             next_item = labelled and prose.ends_list_item(above.text)
             return short or centred or next_item or (indented and _is_title(lines))
         in_quotation = len(lines) > 1 and above.indent > margin + 1
@@ -317,6 +304,5 @@ def _outdents(below: Line | None, line: Line) -> bool:
 
 
 def _is_title(lines: Sequence[Line]) -> bool:
-    return (
-        len(lines) <= 3 and lines[-1].text[-1] not in ",-" and prose.is_title(" ".join([line.text for line in lines]))
-    )
+    may_be_title = len(lines) <= 3 and lines[-1].text[-1] not in ",-"
+    return may_be_title and prose.is_title(" ".join([line.text for line in lines]))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import islice
+from operator import ge, lt
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from lexchunk.layout.scorer.features import PROSE_UNIT, TIERS, Features
 from lexchunk.layout.scorer.network import Array, Neighbours, Network
 from lexchunk.layout.scorer.scales import amounts, one_hot, shares
 from lexchunk.layout.scorer.stretches import STYLES
+from lexchunk.layout.scorer.table import TYPE
 from lexchunk.layout.scorer.wording import COLON
 
 _OLDER_KINDS, _NEWEST_KINDS = 7, 2
@@ -111,20 +113,22 @@ class Headings:
     def _contrasts(self, a: Array, b: Array) -> list[Array]:
         """How the stretches `a` and `b` differ in type, in label, and in the level that markup gives them."""
         features, counts, look = self._features, self._features.counts, self._features.look
-        facts = np.array([
-            features.level - 1, features.bookmark, features.table.tag[1], counts.tier, counts.depth, features.size,
-            features.left, features.text.key, look["font"], look["colour"], look["bold"], look["italic"],
-            look["underlined"], features.is_capitals, features.is_centred,
-        ])  # fmt: skip
-        of_a, of_b = facts.take(a, 1), facts.take(b, 1)
-        *_, tier, depth, size, left, key, font, colour, bold, italic, underlined, capitals, centred = less = of_a - of_b
-        are_known = (of_a[:4] > 0) & (of_b[:4] > 0)
-        is_outer, is_not_outer = (less[:3] < 0) & are_known[:3], (less[:3] >= 0) & are_known[:3]
+        facts = {
+            "level": features.level - 1, "bookmark": features.bookmark, "tag": features.table.tag[1],
+            "tier": counts.tier, "depth": counts.depth, "size": features.size, "left": features.left,
+            "words": features.text.key, "capitals": features.is_capitals, "centred": features.is_centred,
+        } | {name: look[name] for name in TYPE[1:]}  # fmt: skip
+        of_a, of_b = np.array(list(facts.values())).take([a, b], axis=1).swapaxes(0, 1)
+        more = dict(zip(facts, of_a - of_b, strict=True))  # how much more the earlier has
+        both = dict(zip(facts, np.minimum(of_a, of_b) > 0, strict=True))
+        is_centred = features.is_centred[a] | features.is_centred[b]
         return [
-            np.sign(size), 4 * size, -8 * left * (of_a[-1] + of_b[-1] == 0), font != 0, colour != 0,
-            bold, italic, underlined, capitals, centred, np.sign(-tier) * are_known[3], np.sign(-depth) * are_known[3],
-            *(flag for both in zip(is_outer, is_not_outer, strict=True) for flag in both),
-            key == 0, np.full(len(a), bool(features.table.draft.source.looks)),
+            np.sign(more["size"]), 4 * more["size"], -8 * more["left"] * ~is_centred,
+            more["font"] != 0, more["colour"] != 0,
+            *(more[name] for name in ("bold", "italic", "underlined", "capitals", "centred")),
+            *(-np.sign(more[name]) * both["tier"] for name in ("tier", "depth")),
+            *(test(more[name], 0) & both[name] for name in ("level", "bookmark", "tag") for test in (lt, ge)),
+            more["words"] == 0, np.full(len(a), bool(features.table.draft.source.looks)),
         ]  # fmt: skip
 
 

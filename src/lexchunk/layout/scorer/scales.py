@@ -8,15 +8,17 @@ import numpy as np
 
 from lexchunk.layout.scorer.network import ONE, Array
 
-_LOGARITHMS = np.round(np.log2(np.arange(1, 4097)) * 8).astype(np.float32)
+_LARGEST = 4095
+_AMOUNTS = np.arange(-_LARGEST, _LARGEST + 1)
+_LOGARITHMS = (np.round(np.log2(np.abs(_AMOUNTS) + 1) * 8) * np.sign(_AMOUNTS)).astype(np.float32)
 _LEAST, _MOST = np.float32(-2), np.float32(2)
 _HOT = np.eye(16, dtype=np.float32) * ONE
 
 
 def amounts(values: Sequence[Array]) -> Array:
-    """Counts and distances, on a scale on which each doubling is one step. None is negative."""
+    """Counts and distances, on a scale on which each doubling is one step."""
     whole = np.concatenate(values, dtype=np.int64, casting="unsafe")
-    return _LOGARITHMS.take(whole.reshape(len(values), -1), mode="clip")
+    return _LOGARITHMS.take(whole.reshape(len(values), -1) + _LARGEST, mode="clip")
 
 
 def shares(values: Sequence[Array]) -> Array:

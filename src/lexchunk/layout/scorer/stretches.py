@@ -17,6 +17,7 @@ _TYPE_FACTORS = np.array([pow(1_000_003, power, 1 << 40) for power in reversed(r
 _CHARACTERS_READ = 72
 _SHORTEST_PROSE = 150
 _LONGEST_PAGE_NUMBER = 12
+_SMALL_TYPE, _LARGE_TYPE = 0.9, 1.05
 _TEXT_WIDTH = 450
 """In points."""
 _EDGE_SHARE, _EDGE_LINES = 0.15, 6
@@ -84,7 +85,7 @@ class Stretches:
         self._read_words()
         self._measure_type()
         self._measure_place()
-        self.is_plain = ~(self.differs.any(axis=0) | self.is_centred | self.is_capitals) & (self.size < 1.05)
+        self.is_plain = ~(self.differs.any(axis=0) | self.is_centred | self.is_capitals) & (self.size < _LARGE_TYPE)
         self.alike = Groups((self.type_key * 2 + self.is_centred) * 2 + self.is_short)
         """Those that are set in the same way."""
         self.peers = Groups((self.type_key * 2 + (table.place[table.firsts] > 0)) * STYLES + self.counts.style)
@@ -148,7 +149,7 @@ class Stretches:
         if table.draft.source.looks:
             self.left, self.is_centred = self.look["indent"] / _TEXT_WIDTH, self.look["centred"] > 0
         else:
-            indents = (table.page << 32) + table.indent  # these sort page by page
+            indents = (table.page << 32) + table.indent  # sorted page by page; an eighth may lie left of the margin
             self.left = (indents[firsts] - np.sort(indents)[low + (high - low) // 8]) / self.width
             self.is_centred = (self.left > 0.1) & (np.abs(self.left - self.slack) < 0.12) & style.wrapped
 
@@ -158,15 +159,15 @@ class Stretches:
         pages_apart = np.abs(page[others] - page)
         is_twin = (twins.low[others] == twins.low) & (pages_apart > 0)
         if has_boxes:
-            is_at_edge = np.minimum.reduce([look["top"], 1 - look["bottom"], look["right"], 1 - look["left"]])
-            is_at_edge, is_level = is_at_edge < _EDGE_SHARE, is_twin
+            to_edge = np.minimum.reduce([look["top"], 1 - look["bottom"], look["right"], 1 - look["left"]])
+            is_at_edge, is_level = to_edge < _EDGE_SHARE, is_twin
         else:
             is_at_edge = self.lines_to_edge < _EDGE_LINES
             is_level = is_twin & (np.abs(self.lines_to_edge[others] - self.lines_to_edge) < 2)
-        self.recurs_level = np.logical_or(*is_level & (np.abs(look["top"][others] - look["top"]) < SAME_HEIGHT))
+        self.recurs_level = (is_level & (np.abs(look["top"][others] - look["top"]) < SAME_HEIGHT)).any(axis=0)
         """Its words stand at the same height on another page."""
-        self.recurs_soon = np.logical_or(*is_twin & (pages_apart <= 2))
-        is_small = (self.size > 0) & (self.size < 0.9)
+        self.recurs_soon = (is_twin & (pages_apart <= 2)).any(axis=0)
+        is_small = (self.size > 0) & (self.size < _SMALL_TYPE)
         self.is_outside = (is_at_edge | self.recurs_level | is_small) & (look["continues"] == 0)
         """It stands where furniture may."""
 

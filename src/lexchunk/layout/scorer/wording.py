@@ -125,6 +125,11 @@ class Wording(NamedTuple):
     """Stands for its first words that are no numbers, to find the same title elsewhere."""
 
 
+def _tally(owners: Array, values: Array, count: int, size: int) -> Array:
+    """For each of the `size` values, how often each of the `count` owners has it."""
+    return np.bincount(owners * size + values, minlength=count * size).reshape(count, size).T
+
+
 def read_wordings(*lists: Sequence[str]) -> tuple[Array, list[Wording]]:
     """The numbers of all the words, and the wording of each list. One reading of them all is quicker than several."""
     texts = list(chain(*lists))
@@ -133,7 +138,7 @@ def read_wordings(*lists: Sequence[str]) -> tuple[Array, list[Wording]]:
     length = np.fromiter(map(len, texts), np.int64, count)
     ends = (length + 1).cumsum()
     begins = ends - length - 1
-    counts = np.bincount((rows * KINDS).repeat(length + 1) + kinds[: ends[-1]], minlength=count * KINDS)
+    counts = _tally(rows.repeat(length + 1), kinds[: ends[-1]], count, KINDS)
     low, high = starts.searchsorted(begins), starts.searchsorted(ends)
     owners = rows.repeat(high - low)
 
@@ -146,24 +151,13 @@ def read_wordings(*lists: Sequence[str]) -> tuple[Array, list[Wording]]:
 
     classes, last_class = _classes().take(words.numbers), np.zeros(count, np.uint8)
     last_class[owners] = classes
-    by_class = np.bincount(owners * _CLASS_COUNT + classes, minlength=count * _CLASS_COUNT).reshape(count, -1).T
+    by_class = _tally(owners, classes, count, _CLASS_COUNT)
 
     named = (initials != DIGIT).nonzero()[0]
     rank = np.arange(1, len(named) + 1) - named.searchsorted(low).take(owners.take(named))
     parts = (words.hashes.take(named) >> 4) * rank * (rank <= _KEY_WORDS)
     key = np.bincount(owners.take(named), parts, count).astype(np.int64)
 
-    fields = (
-        length,
-        counts.reshape(count, -1).T,
-        kinds[begins],
-        low,
-        high,
-        high - low,
-        *totals,
-        by_class,
-        last_class,
-        key,
-    )
+    fields = length, counts, kinds[begins], low, high, high - low, *totals, by_class, last_class, key
     spans = pairwise(accumulate(map(len, lists), initial=0))
     return words.numbers, [Wording._make([field[..., start:stop] for field in fields]) for start, stop in spans]
