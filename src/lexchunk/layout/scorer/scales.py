@@ -17,8 +17,8 @@ _HOT = np.eye(16, dtype=np.float32) * ONE
 
 def amounts(values: Sequence[Array]) -> Array:
     """Counts and distances, on a scale on which each doubling is one step."""
-    whole = np.concatenate(values, dtype=np.int64, casting="unsafe")
-    return _LOGARITHMS.take(whole.reshape(len(values), -1) + _LARGEST, mode="clip")
+    whole = np.concatenate(values, dtype=np.int64, casting="unsafe").reshape(len(values), -1)
+    return np.asarray(_LOGARITHMS.take(whole + _LARGEST, mode="clip"))
 
 
 def shares(values: Sequence[Array]) -> Array:
