@@ -24,8 +24,16 @@ EXTRAS = {
     "citations": ["eyecite>=2.7"],
     "train": ["scipy>=1.13"],
 }
-EXTRAS["bench"] = ["chonkie", "langchain-text-splitters", "llama-index-core", "nupunkt>=0.8", "pysbd", "semchunk"]
-EXTRAS["bench"] += ["liteparse", "xberg", "onnxruntime", *EXTRAS["tokens"], *EXTRAS["citations"]]
+EXTRAS["bench"] = [
+    "chonkie",
+    "langchain-text-splitters",
+    "nupunkt>=0.8",
+    "pysbd",
+    "liteparse",
+    "pdf-inspector",
+    "xberg",
+]
+EXTRAS["bench"] += ["duckdb", "onnxruntime", *EXTRAS["tokens"], *EXTRAS["citations"], *EXTRAS["train"]]
 EXTRAS["test"] = ["pytest>=8", "pytest-xdist", "duckdb", "hypothesis", "moto[server]"]
 for extra in ("s3", "dask", "tokens", "llm", "citations", "train"):
     EXTRAS["test"] += EXTRAS[extra]

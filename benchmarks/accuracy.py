@@ -6,12 +6,9 @@ DATA may hold any of these. The files are JSON lines with the fields shown.
 
     sentences/NAME.jsonl.gz      text, sentences: [[start, end]]
     cases/NAME.jsonl             text, sentences: [string]
-    cases/documents.jsonl        id, text, contains, absent; optionally chunks, sections, columns
     pages/NAME_docs.jsonl.gz     id, text
     pages/pdf/*.pdf
     pages/probes.jsonl.gz        set, doc, kind, text
-    retrieval/docs.jsonl.gz      id, text
-    retrieval/queries.jsonl.gz   set, doc, question, spans: [[start, end]], about
 """
 
 from __future__ import annotations
@@ -28,11 +25,10 @@ from pathlib import Path
 import lexchunk
 from benchmarks import retrieval, scoring
 from benchmarks.files import Row, print_table, read_rows
-from benchmarks.pdf_peers import bare_text
+from benchmarks.parsers import bare_text
 from benchmarks.peers import PEERS, Chunker, Splitter, add_peers_option, versions
 
 OF_SPLITTERS = {"sentences": scoring.sentences, "cases": scoring.cases}
-OF_JOBS = {"documents": scoring.documents, "pages": scoring.pages, "retrieval": retrieval.within_documents}
 
 
 def our_splitter() -> Splitter:
@@ -58,7 +54,7 @@ def peer_job(chunk: Chunker, inputs: Sequence[Path]) -> dict[str, list[Row]]:
 
 
 def _texts(path: Path) -> Iterator[tuple[str, str]]:
-    """These peers don't read PDF, so each gets the bare text. `benchmarks.pdfs` has those that do."""
+    """These peers don't read PDF, so each gets the bare text. `benchmarks.unseen` has those that do."""
     if path.suffix == ".pdf":
         yield path.name, bare_text(path)
     else:
@@ -73,13 +69,13 @@ def score(what: str, data: Path, peers: dict[str, str]) -> dict[str, scoring.Fig
         return {label: OF_SPLITTERS[what](data, split) for label, split in {ours: our_splitter(), **splitters}.items()}
     chunkers = {label: make() for name, label in peers.items() if (make := PEERS[name].chunker)}
     jobs: dict[str, scoring.Job] = {label: partial(peer_job, chunk) for label, chunk in chunkers.items()}
-    return {label: OF_JOBS[what](data, job) for label, job in {ours: our_job, **jobs}.items()}
+    return {label: scoring.pages(data, job) for label, job in {ours: our_job, **jobs}.items()}
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path, metavar="DATA")
-    everything = [*OF_SPLITTERS, *OF_JOBS]
+    everything = [*OF_SPLITTERS, "pages"]
     parser.add_argument("--only", nargs="+", choices=everything, default=everything, help="which figures to measure")
     add_peers_option(parser, list(PEERS))
     args = parser.parse_args(arguments)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
+from difflib import SequenceMatcher
 from enum import Enum
 from itertools import islice
 from typing import Any, NamedTuple
@@ -12,10 +13,10 @@ from typing import Any, NamedTuple
 from benchmarks.files import Row
 from lexchunk import Chunk, ChunkedDocument, Section
 
-DOCUMENT_FIELDS = ("case_name", "court", "date_filed", "docket_number")
+DOCUMENT_FIELDS = ("case_name", "citation", "court", "date_filed", "doc_type", "docket_number", "title")
 
 _MUST_BE_UNBROKEN = ("whole", "body")
-_WRONG_IF_LOST = (*_MUST_BE_UNBROKEN, "footnote", "row")
+_WRONG_IF_LOST = (*_MUST_BE_UNBROKEN, "footnote", "note", "row")
 _OPENING_LETTERS = 30
 """A probe that runs over a chunk's end is placed by this much of its start."""
 _MOST_EXTRA_LETTERS = 59
@@ -24,25 +25,12 @@ _MOST_PAGES_SPANNED = 4
 _SHORTEST_DOCKET = 4
 _SHARED_WORDS, _SHORTEST_NAME = 0.8, 0.4
 """Two names agree if the shorter has this share of its words in the longer, and is at least this share as long."""
-_MINOR_WORDS = {
-    "al",
-    "and",
-    "at",
-    "co",
-    "corp",
-    "et",
-    "for",
-    "in",
-    "inc",
-    "llc",
-    "ltd",
-    "no",
-    "of",
-    "re",
-    "the",
-    "v",
-    "vs",
-}
+_MINOR_WORDS = frozenset("al and at co corp et for in inc llc ltd no of re the v vs".split())  # noqa: SIM905
+_LIKE_TITLES = 0.8
+_SHORTEST_PART_OF_TITLE, _SHORTEST_DOCUMENT_NAME = 4, 6
+_RUN_IN_LETTERS, _LONGEST_LABEL, _FEWEST_LETTERS_AFTER = 40, 11, 9
+"""A run-in title is known by its first letters, which may follow a label; and its line goes on after it."""
+_KINDS_OF_PROVISION = ("article", "clause", "section")
 _CONTENTS_TITLE = re.compile(r"\A(?:contents|index)\Z|tableof(?:authorities|citations|contents)")
 _NAMED_TURN = r"\b(?P<name>(?:THE|MRS?\.|MSS?\.|GENERAL|JUDGE|(?:CHIEF )?JUSTICE) [A-Z][A-Z'’-]+):"
 _TURN = re.compile(rf"{_NAMED_TURN}|(?<![.\w])(?P<letter>[AQ])[:.]?\s+(?=[A-Z\d]|\Z)")
@@ -124,6 +112,8 @@ class Place(NamedTuple):
 def _pinpoint(place: Place, designation: Sequence[str]) -> Verdict:
     innermost = next((section.designation for section in reversed(place.sections()) if section.designation), ())
     given, wanted = _words(*innermost), _words(*designation)
+    if not wanted:  # The text is cited by its page.
+        return _verdict(not (given and place.chunk.pinpoint))
     if any(one != other for one, other in zip(given, wanted, strict=False)):
         return Verdict.WRONG
     return Verdict.RIGHT if len(given) >= len(wanted) and place.chunk.pinpoint else Verdict.SILENT
@@ -145,6 +135,55 @@ def _heading(place: Place, heading: str) -> Verdict:
     # The labelled heading is the innermost, so only a bare label or a run-in title, which stays in a chunk, may follow.
     deeper = filter(None, (letters("".join(title.split(" ")[1:])) for title in path[level + 1 :]))
     return _verdict(all(any(place.examiner.places(title)) for title in deeper))
+
+
+def _path(place: Place, want: Row) -> Verdict:
+    headings, matched = want["path"], 0
+    names = [letters(name) for name in (want["title"], place.examiner.document.title)]
+    names = [name for name in names if len(name) >= _SHORTEST_DOCUMENT_NAME]
+    openings = list(map(letters, want["openings"]))
+    for title in map(letters, place.chunk.section_path):
+        later = (at for at, heading in enumerate(headings, 1) if at > matched and _names_heading(title, heading))
+        if level := next(later, 0):
+            matched = level
+            continue
+        names_document = not matched and any(title in name or name in title for name in names)
+        # The labels may leave out a title that runs in with its text.
+        runs_in = any(_opens(title, line) and len(line) - len(title) >= _FEWEST_LETTERS_AFTER for line in openings)
+        if not (names_document or runs_in):
+            return Verdict.WRONG
+    missed = [heading for heading in headings[matched:] if not heading["run_in"]]
+    # A chunk of several short provisions has their headings in its text.
+    return _verdict(not missed or letters(missed[-1]["text"]) in letters(place.chunk.text), is_given=False)
+
+
+def _names_heading(title: str, heading: Row) -> bool:
+    """The title may lack the heading's label or subtitle."""
+    printed = letters(heading["text"])
+    if heading["run_in"]:
+        return _opens(title, printed)
+    is_part = title in printed if len(title) >= _SHORTEST_PART_OF_TITLE else printed.startswith(title)
+    return is_part or SequenceMatcher(None, title, printed).ratio() > _LIKE_TITLES
+
+
+def _opens(title: str, line: str) -> bool:
+    return 0 <= line.find(title[:_RUN_IN_LETTERS]) <= _LONGEST_LABEL
+
+
+def _link(place: Place, want: Row) -> Verdict:
+    document, chunk, wanted = place.examiner.document, place.chunk, _words(*want["designation"])
+    at = place._replace(letters_before=place.letters_before + want["at"]).offset(document.text, chunk.spans) or 0
+    ids = {link.target for link in chunk.links if link.kind == "section" and link.start_char <= at < link.end_char}
+    targets = [_numbers_of(section) for section in document.sections if section.section_id in ids]
+    if not wanted:  # It mentions another instrument.
+        return _verdict(not targets)
+    is_false = any(target != wanted[: len(target)] for target in targets)
+    return _verdict(any(target[: len(wanted)] == wanted for target in targets), is_false)
+
+
+def _numbers_of(section: Section) -> list[str]:
+    words = _words(*section.designation or [section.label or ""])
+    return [word for word in words if word.lower() not in _KINDS_OF_PROVISION]
 
 
 def _page_label(place: Place, label: str) -> Verdict:
@@ -184,7 +223,10 @@ def _row(place: Place, cell: Sequence[str]) -> Verdict:
 _CHECKS: dict[str, Callable[[Place, Any], Verdict]] = {
     "whole": lambda place, _: Verdict.RIGHT,
     "body": lambda place, _: _verdict(place.chunk.role == "body"),
+    "note": lambda place, _: _verdict(place.chunk.role == "footnote"),
     "footnote": _footnote,
+    "path": _path,
+    "link": _link,
     "pinpoint": _pinpoint,
     "heading": _heading,
     "page_label": _page_label,
@@ -201,11 +243,13 @@ def _field(name: str, value: object, wanted: str | None) -> Verdict:
         return Verdict.RIGHT if wanted is None else Verdict.SILENT
     if wanted is None:
         return Verdict.WRONG
-    if name == "date_filed":
+    if name in ("date_filed", "doc_type"):
         return _same(str(value), wanted)
-    if name == "docket_number":
+    if name in ("docket_number", "citation"):
         given, docket = letters(str(value)), letters(wanted)
         return _verdict(docket in given or (given in docket and len(given) >= _SHORTEST_DOCKET))
     ours, theirs = (set(map(letters, _words(text))) - _MINOR_WORDS for text in (str(value), wanted))
     shorter, longer = sorted((len(ours), len(theirs)))
-    return _verdict(len(ours & theirs) >= _SHARED_WORDS * shorter and shorter >= _SHORTEST_NAME * longer)
+    if len(ours & theirs) < _SHARED_WORDS * shorter:
+        return Verdict.WRONG
+    return _verdict(shorter >= _SHORTEST_NAME * longer, is_given=len(str(value)) >= len(wanted))

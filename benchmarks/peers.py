@@ -6,11 +6,9 @@ Each is imported only when asked for, and none downloads anything: sizes are cou
 from __future__ import annotations
 
 import argparse
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from importlib import metadata
 from typing import NamedTuple
-
-from benchmarks.pdf_peers import PdfPeer
 
 SIZE, OVERLAP = 1200, 240
 
@@ -38,16 +36,6 @@ def chonkie_chunker() -> Chunker:
     return lambda text: [Piece(chunk.text, chunk.start_index) for chunk in chunker.chunk(text)]
 
 
-def _semchunk() -> Chunker:
-    import semchunk
-
-    def chunk(text: str) -> list[Piece]:
-        texts, offsets = semchunk.chunk(text, SIZE, len, memoize=False, offsets=True, overlap=OVERLAP)
-        return [Piece(piece, start) for piece, (start, _) in zip(texts, offsets, strict=True)]
-
-    return chunk
-
-
 def _nupunkt() -> Chunker:
     """NUPunkt only finds sentences. We blank page numbers with its own function, and pack what it finds."""
     import nupunkt
@@ -57,22 +45,6 @@ def _nupunkt() -> Chunker:
         return [Piece(text[start:end], start) for start, end in pack(nupunkt.sentence_spans(text, line_breaks=True))]
 
     return chunk
-
-
-def _llamaindex() -> Chunker:
-    from llama_index.core.node_parser import SentenceSplitter
-    from llama_index.core.node_parser.text.utils import split_by_sentence_tokenizer_internal
-    from nltk.tokenize import PunktSentenceTokenizer
-
-    # This is its default sentence splitter. Left to build it, LlamaIndex would download any NLTK data it missed.
-    punkt = PunktSentenceTokenizer()
-    splitter = SentenceSplitter(
-        chunk_size=SIZE,
-        chunk_overlap=OVERLAP,
-        tokenizer=str,
-        chunking_tokenizer_fn=lambda text: split_by_sentence_tokenizer_internal(text, punkt),
-    )
-    return lambda text: _located(splitter.split_text(text), text)
 
 
 def _nupunkt_sentences() -> Splitter:
@@ -88,13 +60,6 @@ def _pysbd_sentences() -> Splitter:
     return lambda text: [(span.start, span.end) for span in segmenter.segment(text)]
 
 
-def _llamaindex_sentences() -> Splitter:
-    from nltk.tokenize import PunktSentenceTokenizer
-
-    punkt = PunktSentenceTokenizer()
-    return lambda text: punkt.span_tokenize(text)
-
-
 class Peer(NamedTuple):
     package: str
     chunker: Callable[[], Chunker] | None = None
@@ -105,9 +70,7 @@ PEERS = {
     "chonkie": Peer("chonkie", chonkie_chunker),
     "langchain": Peer("langchain-text-splitters", _langchain),
     "langchain-500": Peer("langchain-text-splitters", lambda: _langchain(500)),
-    "semchunk": Peer("semchunk", _semchunk),
     "nupunkt": Peer("nupunkt", _nupunkt, _nupunkt_sentences),
-    "llamaindex": Peer("llama-index-core", _llamaindex, _llamaindex_sentences),
     "pysbd": Peer("pysbd", None, _pysbd_sentences),
 }
 
@@ -125,7 +88,7 @@ def pack(sentences: list[tuple[int, int]]) -> Iterable[tuple[int, int]]:
         yield sentences[first][0], sentences[-1][1]
 
 
-def _located(pieces: Iterable[str], text: str, overlap: int = OVERLAP) -> list[Piece]:
+def _located(pieces: Iterable[str], text: str, overlap: int) -> list[Piece]:
     """For a splitter that gives no offsets. It may drop characters, so we look only for how each piece begins."""
     located, earliest = [], 0
     for piece in pieces:
@@ -141,14 +104,13 @@ def add_peers_option(parser: argparse.ArgumentParser, names: list[str]) -> None:
     )
 
 
-def versions(
-    parser: argparse.ArgumentParser, names: Iterable[str], peers: Mapping[str, Peer | PdfPeer] = PEERS
-) -> dict[str, str]:
+def versions(parser: argparse.ArgumentParser, names: Iterable[str]) -> dict[str, str]:
     """Each peer's name with its version, for a table. A missing one stops the benchmark before any work."""
     labels = {}
     for name in names:
+        package = PEERS[name].package if name in PEERS else name
         try:
-            labels[name] = f"{name} {metadata.version(peers[name].package)}"
+            labels[name] = f"{name} {metadata.version(package)}"
         except metadata.PackageNotFoundError:
-            parser.error(f'{peers[name].package} is not installed: pip install ".[bench]", or choose with --peers')
+            parser.error(f'{package} is not installed: pip install ".[bench]"')
     return labels

@@ -2,8 +2,8 @@
 
     python -m benchmarks.retrieval DATA [--peers NAME...] [--sets NAME...] [--minilm]
 
-DATA holds retrieval/docs.jsonl.gz and retrieval/queries.jsonl.gz, as `benchmarks.accuracy` describes. Each question is
-asked twice: of its own document, and of all the documents in one index, with its `about` to name the document.
+DATA holds retrieval/docs.jsonl.gz (id, text) and retrieval/queries.jsonl.gz (set, doc, question, about, spans). Each
+question is asked twice: of its own document, and of all the documents in one index, with `about` to name the document.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ import lexchunk
 from benchmarks.files import Row, print_table, read_rows
 from benchmarks.minilm import MiniLM
 from benchmarks.peers import PEERS, Chunker, add_peers_option, versions
-from benchmarks.scoring import Figures, Job, with_titles
+from benchmarks.scoring import with_titles
 
 EVIDENCE_BUDGET = 2000  # source characters that a question may retrieve, so that large chunks can't win by size
 K1, B = 1.2, 0.75
@@ -92,16 +92,6 @@ def _recall(question: Row, best_first: Iterable[tuple[str, Row]]) -> float:
     )
     evidence = set(chain.from_iterable(range(*span) for span in question["spans"]))
     return len(evidence.intersection(islice(characters, EVIDENCE_BUDGET))) / len(evidence)
-
-
-def within_documents(data: Path, job: Job) -> Figures:
-    """The share of a question's evidence in the first source characters that BM25 returns from its document."""
-    questions = data / "retrieval/queries.jsonl.gz"
-    if not questions.exists():
-        return {}
-    found = recalls(read_rows(questions), job([data / "retrieval/docs.jsonl.gz"]), bm25, together=False)
-    figures = {f"{name}_recall": fmean(values) for name, values in found.items()}
-    return figures | {"mean_recall": fmean(figures.values())}
 
 
 def difference(ours: Recalls, theirs: Recalls) -> tuple[float, float]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from statistics import fmean
 
@@ -15,7 +15,6 @@ Figures = dict[str, float]
 Job = Callable[[Sequence[Path]], dict[str, list[Row]]]
 """Chunks files. For each document: rows of `chunks`, by start."""
 
-MAX_CHARS = 2000
 PROBES_THAT_MUST_BE_ABSENT = {"paragraph", "furniture"}
 
 _UP_TO_NEXT_WORD = re.compile(r"(?:\[bookmark: \w*\[\d+\]\]|\[\d+\]|[\W_])*")
@@ -61,29 +60,6 @@ def cases(data: Path, split: Splitter) -> Figures:
 
 def _sentences_of(text: str, split: Splitter) -> list[str]:
     return list(filter(None, (text[start:end].strip() for start, end in split(text))))
-
-
-def documents(data: Path, job: Job) -> Figures:
-    """How many small documents give the chunks and columns that they list."""
-    path = data / "cases/documents.jsonl"
-    if not path.exists():
-        return {}
-    chunks = job([path])
-    passes = [all(_demands(case, chunks.get(case["id"], []))) for case in read_rows(path)]
-    return {"documents_passed": sum(passes), "documents_total": len(passes)}
-
-
-def _demands(case: Row, chunks: list[Row]) -> Iterator[bool]:
-    def holding(part: str) -> list[Row]:
-        return [chunk for chunk in chunks if part in chunk["text"]]
-
-    yield len(chunks) == case.get("chunks", len(chunks))
-    yield from (len(chunk["text"]) <= MAX_CHARS for chunk in chunks)
-    yield from (bool(holding(part)) for part in case["contains"])
-    yield from (not holding(part) for part in case["absent"])
-    yield from (any(title in chunk["section_path"] for chunk in chunks) for title in case.get("sections", ()))
-    for part, columns in case.get("columns", {}).items():
-        yield any({name: chunk.get(name) for name in columns} == columns for chunk in holding(part))
 
 
 def pages(data: Path, job: Job) -> Figures:

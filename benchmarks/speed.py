@@ -1,167 +1,183 @@
-"""Time the whole lexchunk job beside its peers, on a folder of documents. Linux and macOS.
+"""Time each of lexchunk's interfaces beside the fastest peer, on one document and on many. Linux and macOS.
 
-    python -m benchmarks.speed FOLDER [--repeat N] [--peers NAME...] [--workers N...] [--rounds N] [--jobs-only]
-    python -m benchmarks.speed FOLDER --pdfs [--repeat N] [--rounds N]
+    python -m benchmarks.speed DATA [--only INTERFACE...] [--formats NAME...] [--sizes small|large...] [--rounds N]
 
-Each job is a process of its own, start-up included, that reads the same gzipped JSON lines and writes Parquet.
-With --pdfs, the job reads the PDFs themselves with one worker, beside pdfium's bare text extraction.
+DATA holds corpus/*.jsonl.gz, whose lines have a `text`, and the files that `benchmarks.inputs` lists.
+Every measurement is a process of its own. A command's CPU includes start-up; a library's is taken after a warm-up.
+Each round runs lexchunk and then its peer, and the round with the median ratio is shown.
+`workers` compares one worker with two, and `memory` the corpus with ten copies of it.
 """
 
 from __future__ import annotations
 
 import argparse
 import os
-import platform
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from benchmarks import timing
 from benchmarks.files import print_table
-from benchmarks.peers import PEERS, add_peers_option, versions
-from lexchunk import __version__
+from benchmarks.inputs import lay_out
+from benchmarks.workloads import QUERY
 
-T = TypeVar("T")
 ROOT = Path(__file__).resolve().parent.parent
 RSS_UNIT = 1 if sys.platform == "darwin" else 1024
+RUN_PEERS = {
+    **dict.fromkeys(("JSONL", "CSV", "Parquet", "text"), "chonkie to Parquet"),
+    "PDF": "liteparse",
+    **dict.fromkeys(("Word", "HTML", "XML", "Markdown", "mail"), "xberg"),
+}
+LIBRARY_PEERS = {
+    "chunk_text": {"JSONL": "chonkie"},
+    "chunk_file": {"PDF": "liteparse", "Word": "xberg", "HTML": "xberg"},
+    "ChunkDocuments": {"text": "chonkie in Beam"},
+    "ChunkFiles": {"Word": "xberg in Beam"},
+}
+ON_AN_OUTPUT = {
+    "changes": (["--since=0"], "duckdb to JSON"),
+    "verify": ([], None),
+    "search": ([QUERY], "sqlite, with indexing"),
+    "show": (["--doc=0/0"], "duckdb, one document"),
+}
+"""Each command's arguments, and its peer."""
+INTERFACES = ("run", *LIBRARY_PEERS, "re-run", *ON_AN_OUTPUT, "workers", "memory")
+CORPUS_COPIES = "4"
+"""For `run` on JSON Lines, so that start-up counts for little."""
 
 
 class Cost(NamedTuple):
     cpu: float
     wall: float
     megabytes: float
-    chunks: int
 
 
-def measure(command: Sequence[str]) -> Cost:
-    """Run a command that takes its output folder last. CPU is that of all its processes, memory that of the largest."""
-    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile("w+", errors="replace") as log:
-        output = Path(scratch, "out")
+class Pair(NamedTuple):
+    interface: str
+    input: str
+    ours: Callable[[], Cost]
+    peer: str | None
+    theirs: Callable[[], Cost] | None
+
+
+def measure(*command: str | Path, prints_cpu: bool = False) -> Cost:
+    """Run a module. CPU is that of all its processes, and memory that of the largest."""
+    with tempfile.TemporaryFile("w+") as printed, tempfile.TemporaryFile("w+", errors="replace") as log:
         start = time.perf_counter()
-        process = subprocess.Popen([sys.executable, "-m", *command, output], cwd=ROOT, stdout=log, stderr=log)
+        process = subprocess.Popen([sys.executable, "-m", *command], cwd=ROOT, stdout=printed, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
+        printed.seek(0)
+        log.seek(0)
         if process.returncode:
-            log.seek(0)
-            sys.exit(f"{' '.join(command)} failed:\n{log.read()}")
-        chunks = apart(timing.count_chunks, output)
-    return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss * RSS_UNIT / 1e6, chunks)
+            sys.exit(f"{' '.join(map(str, command))} ended with {process.returncode}:\n{log.read()}")
+        cpu = float(printed.readlines()[-1]) if prints_cpu else usage.ru_utime + usage.ru_stime
+    return Cost(cpu, wall, usage.ru_maxrss * RSS_UNIT / 1e6)
 
 
-def apart(function: Callable[..., T], *arguments: object) -> T:
-    """Call in a fresh process. This one must stay small, as a child's peak memory starts from its parent's."""
-    with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
-        return pool.submit(function, *arguments).result()
+class Bench:
+    """Makes each input when it is first needed, in a scratch folder."""
+
+    def __init__(self, data: Path, scratch: Path) -> None:
+        self._data, self._scratch = data, scratch
+        self._labels: dict[Path, str] = {}
+
+    def input(self, kind: str, size: str) -> tuple[Path, str]:
+        if (folder := self._scratch / f"{kind}-{size}") not in self._labels:
+            # This process must stay small, as a child's peak memory starts from its parent's.
+            with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
+                self._labels[folder] = pool.submit(lay_out, self._data, kind, size, folder).result()
+        return folder, self._labels[folder]
+
+    def run(self, folder: Path, workers: int = 1, *, afresh: bool = True) -> Cost:
+        if afresh:
+            shutil.rmtree(f"{folder}.out", ignore_errors=True)
+        return measure("lexchunk", "run", folder, f"--output={folder}.out", f"--workers={workers}")
+
+    def output(self, folder: Path) -> Path:
+        if not (output := Path(f"{folder}.out")).exists():
+            self.run(folder, workers=2)
+        return output
+
+    def run_after_edit(self, folder: Path) -> Cost:
+        with (folder / "0.txt").open("a", encoding="utf-8") as file:
+            file.write("\nIt is so ordered.\n")
+        return self.run(folder, afresh=False)
+
+    def workload(self, name: str | None, source: Path, *warm_up: Path) -> Callable[[], Cost] | None:
+        command = ("benchmarks.workloads", name, source, self._scratch / "written", *warm_up)
+        return partial(measure, *command, prints_cpu=bool(warm_up)) if name else None
+
+    def pairs(self, interface: str, formats: Sequence[str], size: str) -> Iterator[Pair]:
+        if interface == "run":
+            for kind in formats:
+                folder, label = self.input(kind, CORPUS_COPIES if (kind, size) == ("JSONL", "large") else size)
+                peer = RUN_PEERS[kind]
+                yield Pair(interface, label, partial(self.run, folder), peer, self.workload(peer, folder))
+        elif interface in LIBRARY_PEERS:
+            for kind, peer in LIBRARY_PEERS[interface].items():
+                if kind in formats:
+                    (folder, label), (warm_up, _) = self.input(kind, size), self.input(kind, "warm-up")
+                    ours, theirs = (self.workload(name, folder, warm_up) for name in (interface, peer))
+                    yield Pair(interface, label, ours, peer, theirs)
+        elif interface == "re-run":
+            (folder, label), peer = self.input("text", size), RUN_PEERS["text"]
+            self.output(folder)
+            theirs = self.workload(peer, folder)
+            yield Pair("re-run, unchanged", label, partial(self.run, folder, afresh=False), peer, theirs)
+            yield Pair("re-run, one edited", label, partial(self.run_after_edit, folder), peer, theirs)
+        elif interface in ON_AN_OUTPUT:
+            (folder, label), (arguments, peer) = self.input("JSONL", size), ON_AN_OUTPUT[interface]
+            ours = partial(measure, "lexchunk", interface, self.output(folder), *arguments)
+            yield Pair(interface, label, ours, peer, self.workload(peer, self.output(folder)))
 
 
-def compare_jobs(corpus: Path, peers: dict[str, str], workers: Sequence[int], rounds: int) -> dict[int, Cost]:
-    """Print the table of whole jobs, and return ours by number of workers."""
-    ours = {count: f"lexchunk {__version__}, {count} worker{'s' * (count > 1)}" for count in workers}
-    commands = {
-        **{ours[count]: ["lexchunk", "run", str(corpus), "--workers", str(count), "--output"] for count in workers},
-        **{label: ["benchmarks.baseline", name, str(corpus)] for name, label in peers.items()},
-        "no chunking": ["benchmarks.baseline", "none", str(corpus)],
-    }
-    runs: dict[str, list[Cost]] = {label: [] for label in commands}
-    for label in list(commands) * rounds:
-        print(f"Running {label}", file=sys.stderr)
-        runs[label].append(measure(commands[label]))
-    costs = {label: sorted(costs)[(rounds - 1) // 2] for label, costs in runs.items()}
-
-    unit = next(iter(peers.values()), "no chunking")
-    rows = [
-        [label, f"{cpu:.1f}", f"{cpu / costs[unit].cpu:.2f}", f"{wall:.1f}", f"{megabytes:.0f}", f"{chunks:,}"]
-        for label, (cpu, wall, megabytes, chunks) in costs.items()
-    ]
-    print_table(
-        "Whole jobs; memory is that of the largest process",
-        ["Job", "CPU s", f"CPU / {unit}", "Wall s", "Peak MB", "Chunks"],
-        rows,
-    )
-    return {count: costs[ours[count]] for count in workers}
+def timed(pair: Pair, rounds: int) -> list[str]:
+    print(f"Timing {pair.interface} on {pair.input}", file=sys.stderr)
+    runs = [(pair.ours(), pair.theirs and pair.theirs()) for _ in range(rounds)]
+    ours, theirs = sorted(runs, key=lambda run: run[0].cpu / (run[1].cpu if run[1] else 1))[(rounds - 1) // 2]
+    compared = [pair.peer, f"{theirs.cpu:.4g}", f"{ours.cpu / theirs.cpu:.2f}"] if theirs else [""] * 3
+    return [pair.interface, pair.input, f"{ours.cpu:.4g}", f"{ours.megabytes:.0f}", *compared]
 
 
-def show_stages(corpus: Path, whole: Cost) -> None:
-    seconds = apart(timing.time_stages, corpus)
-    seconds["the rest: start-up, Beam, planning, commit"] = max(whole.cpu - sum(seconds.values()), 0)
-    rows = [[name, f"{cpu:.2f}", f"{cpu / sum(seconds.values()):.0%}"] for name, cpu in seconds.items()]
-    print_table("lexchunk by stage, timed in a separate pass", ["Stage", "CPU s", "Share"], rows)
-
-
-def compare_sentences(corpus: Path, size: timing.CorpusSize, repeat: int, peers: dict[str, str]) -> None:
-    labels = {"lexchunk": "lexchunk get_boundaries"}
-    if "nupunkt" in peers:
-        labels["nupunkt"] = f"{peers['nupunkt']} sentence_spans"
+def compare_jobs(bench: Bench, title: str, jobs: Sequence[tuple[str, int]]) -> None:
+    """Each job has a size and a number of workers."""
     rows = []
-    for name, label in labels.items():
-        chars, cpu, median, worst = apart(timing.time_sentences, corpus, size, repeat, name)
-        rows.append([label, f"{chars:,}", f"{cpu:.2f}", f"{median:.1f}", f"{worst:.1f}"])
-    print_table("Sentences alone", ["Splitter", "Characters", "CPU s", "10 KB, median ms", "10 KB, worst ms"], rows)
-
-
-def compare_pdfs(pdfs: Sequence[Path], rounds: int) -> None:
-    """Each round times both, one after the other, so that a busy spell of the machine affects them alike."""
-    with tempfile.TemporaryDirectory() as corpus:
-        for number, path in enumerate(pdfs):
-            shutil.copyfile(path, Path(corpus, f"{number}.pdf"))
-        runs = []
-        for _ in range(rounds):
-            pages, bare = apart(timing.time_bare_text, pdfs)
-            if not pages:
-                sys.exit(f"pdfium can open none of the PDFs, such as {pdfs[0]}")
-            job = measure(["lexchunk", "run", corpus, "--workers", "1", "--output"])
-            runs.append((job.cpu / bare, bare, job))
-    _, bare, job = sorted(runs)[(rounds - 1) // 2]
-    costs = [("pdfium, text alone", bare, ""), (f"lexchunk {__version__}, 1 worker", job.cpu, f"{job.megabytes:.0f}")]
-    rows = [[label, f"{cpu:.2f}", f"{cpu / bare:.2f}", f"{1000 * cpu / pages:.1f}", peak] for label, cpu, peak in costs]
-    print_table(f"{len(pdfs):,} PDFs, {pages:,} pages", ["Job", "CPU s", "CPU / pdfium", "ms a page", "Peak MB"], rows)
-
-
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise ValueError(text)
-    return int(text)
+    for size, workers in jobs:
+        folder, label = bench.input("JSONL", size)
+        rows.append([label, str(workers), *(f"{figure:.1f}" for figure in bench.run(folder, workers))])
+    print_table(title, ["Input", "Workers", "CPU s", "Wall s", "Peak MB"], rows)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path, metavar="FOLDER", help="documents in any format that lexchunk reads")
-    parser.add_argument("--repeat", type=positive, default=1, metavar="N", help="copies of them, under fresh ids")
-    parser.add_argument("--workers", type=positive, nargs="+", default=[1, 2], metavar="N", help="default: 1 2")
-    parser.add_argument("--rounds", type=positive, default=1, metavar="N", help="run each job N times; show the median")
-    add_peers_option(parser, [name for name, peer in PEERS.items() if peer.chunker])
-    parser.add_argument("--jobs-only", action="store_true", help="don't time the stages and the sentences alone")
-    parser.add_argument("--pdfs", action="store_true", help="time only the folder's PDFs, beside pdfium")
+    parser.add_argument("data", type=Path, metavar="DATA")
+    parser.add_argument("--only", nargs="+", choices=INTERFACES, default=INTERFACES)
+    parser.add_argument("--formats", nargs="+", choices=RUN_PEERS, default=list(RUN_PEERS))
+    parser.add_argument("--sizes", nargs="+", choices=("small", "large"), default=("small", "large"))
+    parser.add_argument("--rounds", type=int, choices=range(1, 100), default=1, metavar="N")
     args = parser.parse_args(arguments)
-    if args.pdfs:
-        if not (pdfs := sorted(path for path in args.folder.rglob("*.[pP][dD][fF]") if path.is_file())):
-            parser.error(f"{args.folder} is not a folder that holds PDFs")
-        compare_pdfs(pdfs * args.repeat, args.rounds)
-        return
-    peers, workers = versions(parser, args.peers), sorted(set(args.workers))
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # NumPy's idle threads would count as CPU.
 
     with tempfile.TemporaryDirectory() as scratch:
-        corpus = Path(scratch, "corpus")
-        size = apart(timing.copy_corpus, args.folder, corpus, args.repeat)
-        if not size.documents:
-            parser.error(f"{args.folder} is not a folder that holds readable documents")
-        print(f"{size.documents:,} documents, {size.chars:,} characters; {size.unreadable} unreadable and left out.")
-        print(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}.")
-        ours = compare_jobs(corpus, peers, workers, args.rounds)
-        fewest = ours[workers[0]]
-        for count in workers[1:]:
-            print(f"\n{count} workers are {fewest.wall / ours[count].wall:.2f} times as fast as {workers[0]}.")
-        if not args.jobs_only:
-            show_stages(corpus, fewest)
-            compare_sentences(corpus, size, args.repeat, peers)
+        bench = Bench(args.data.resolve(), Path(scratch))
+        for size in args.sizes:
+            pairs = (pair for interface in args.only for pair in bench.pairs(interface, args.formats, size))
+            if rows := [timed(pair, args.rounds) for pair in pairs]:
+                headings = ["Interface", "Input", "CPU s", "Peak MB", "Peer", "Its CPU s", "Ratio"]
+                print_table(f"{size.capitalize()} inputs", headings, rows)
+        if "workers" in args.only:
+            compare_jobs(bench, "Workers", [(CORPUS_COPIES, 1), (CORPUS_COPIES, 2)])
+        if "memory" in args.only:
+            compare_jobs(bench, "Memory", [("large", 2), ("10", 2)])
 
 
 if __name__ == "__main__":

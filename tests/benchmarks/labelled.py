@@ -5,6 +5,16 @@ import json
 
 SEAM = "The tenant paid the rent on the first day of every month for two years and then stopped without notice."
 OTHER = "A jury heard the evidence over three days in March, and it found for the landlord on every count."
+LEASE = f"""LEASE AGREEMENT
+
+This Agreement is made by and between Ames and Bolt. Now, therefore, the parties agree as follows:
+
+1. Rent. {SEAM}
+
+2. Disputes. {OTHER}
+
+3. Notices. Each notice must be in writing, and must be sent to the address that the other party last gave.
+"""
 
 
 def write(path, rows):
@@ -13,12 +23,14 @@ def write(path, rows):
         file.writelines(json.dumps(row) + "\n" for row in rows)
 
 
-def write_set(folder, name, content, probes):
-    """One document in the set `cases`, with probes of (kind, text, want)."""
-    (folder / "docs/cases").mkdir(parents=True)
-    (folder / "docs/cases" / name).write_bytes(content)
-    rows = [{"set": "cases", "doc": name, "kind": kind, "text": text, "want": want} for kind, text, want in probes]
-    write(folder / "probes.jsonl.gz", rows)
+def write_set(folder, name, content, probes, set_name="cases", **shared):
+    """One document, with probes of (kind, text, want)."""
+    (folder / "docs" / set_name).mkdir(parents=True)
+    (folder / "docs" / set_name / name).write_bytes(content)
+    shared |= {"set": set_name, "doc": name}
+    write(
+        folder / "probes.jsonl.gz", [shared | {"kind": kind, "text": text, "want": want} for kind, text, want in probes]
+    )
 
 
 def table_rows(printed):

@@ -1,6 +1,7 @@
 import pytest
 
 from benchmarks import accuracy, retrieval, scoring
+from benchmarks.files import read_rows
 from benchmarks.peers import OVERLAP, PEERS, SIZE, pack
 from tests.benchmarks.labelled import OTHER, SEAM, write
 
@@ -14,8 +15,6 @@ def data(tmp_path):
         [{"text": "1. It ran. Dr. Ames saw it. We won. Yes.", "sentences": spans}],
     )
     write(tmp_path / "cases/basic.jsonl", [{"text": "It ran. We won.", "sentences": ["It ran.", "We won."]}])
-    case = {"text": text, "contains": [SEAM], "absent": []}
-    write(tmp_path / "cases/documents.jsonl", [case | {"id": "a", "chunks": 2}, case | {"id": "b", "absent": ["jury"]}])
     write(tmp_path / "pages/courts_docs.jsonl.gz", [{"id": "a", "text": text}])
     probe = {"set": "courts", "doc": "a"}
     probes = [
@@ -46,8 +45,10 @@ def test_probes_compare_letters_and_fail_for_a_missing_document(data):
 
 
 def test_retrieval_stops_at_the_budget(data):
-    halves = job_cutting(lambda text: [(text[:2500], 0), (text[2500:], 2500)])
-    assert retrieval.within_documents(data, halves) == {"leases_recall": 0.5, "mean_recall": 0.5}
+    text = next(read_rows(data / "retrieval/docs.jsonl.gz"))["text"]
+    halves = {"a": retrieval.peer_rows(lambda text: [(text[:2500], 0), (text[2500:], 2500)], text)}
+    questions = read_rows(data / "retrieval/queries.jsonl.gz")
+    assert retrieval.recalls(questions, halves, retrieval.bm25, together=False) == {"leases": [0.5]}
 
 
 def test_the_retrieval_command_prints_both_settings(data, capsys):
@@ -70,11 +71,6 @@ def test_the_command_prints_our_figures(data, capsys):
     assert ["courts_seam", "0.5000"] in rows
 
 
-def test_a_document_passes_only_if_it_meets_every_demand(data):
-    paragraphs = job_cutting(lambda text: [(part, 0) for part in text.split("\n\n")])
-    assert scoring.documents(data, paragraphs) == {"documents_passed": 1, "documents_total": 2}
-
-
 def test_a_folder_without_labels_is_a_usage_error(tmp_path, capsys):
     with pytest.raises(SystemExit, match="2"):
         accuracy.main([str(tmp_path), "--peers"])
@@ -89,7 +85,7 @@ def test_packed_sentences_fit_and_overlap():
 
 @pytest.mark.parametrize("name", [name for name, peer in PEERS.items() if peer.chunker])
 def test_a_peers_offsets_point_at_its_chunks(name):
-    pytest.importorskip(PEERS[name].package.replace("-core", "").replace("-", "_"))
+    pytest.importorskip(PEERS[name].package.replace("-", "_"))
     text = " ".join(f"Witness {number} said that the rent was paid." for number in range(100))
     pieces = PEERS[name].chunker()(text)
     assert len(pieces) > 3

@@ -5,6 +5,7 @@ import pytest
 
 import lexchunk
 from benchmarks.labels import Examiner
+from lexchunk.model.rows import Link
 from tests.benchmarks.labelled import OTHER, SEAM
 
 TEXT = f"{SEAM} {OTHER}"
@@ -68,6 +69,8 @@ def test_a_heading_has_nothing_false_around_it(path, run_in, expected):
         ("line", "2", {}, "silent"),
         ("footnote", "3", {"role": "footnote", "footnote_label": "3"}, "right"),
         ("footnote", "3", {}, "wrong"),
+        ("note", None, {"role": "footnote"}, "right"),
+        ("note", None, {}, "wrong"),
         ("body", None, {"role": "footnote"}, "wrong"),
         ("opinion_part", "dissent", {"opinion_part": "majority"}, "wrong"),
         ("opinion_part", "dissent", {"opinion_part": None}, "silent"),
@@ -99,12 +102,58 @@ def test_a_turn_inside_a_chunk_names_the_speaker():
         ("case_name", "Ames v. Carr", "Ames v. Bolt", "wrong"),
         ("case_name", "Ames v. Bolt", None, "wrong"),
         ("case_name", None, None, "right"),
-        ("court", "Court", "Supreme Court of Ohio", "wrong"),
+        ("court", "Court", "Supreme Court of Ohio", "silent"),
         ("court", None, "Supreme Court of Ohio", "silent"),
         ("docket_number", "No. 21-1043", "21-1043", "right"),
         ("docket_number", "21", "21-1043", "wrong"),
+        ("title", "Lease", "Lease of the Old Mill and its Yard", "silent"),
+        ("title", "Lease of the Old Mill and its Yard", "Lease", "wrong"),
+        ("citation", "59 P.3d 1237 (2002)", "59 P.3d 1237", "right"),
+        ("doc_type", "filing", "opinion", "wrong"),
         ("date_filed", date(2021, 3, 4), "2021-03-04", "right"),
     ],
 )
 def test_a_documents_fields(field, value, want, expected):
     assert verdict(field, want, fields={field: value}) == expected
+
+
+def test_text_that_is_cited_by_page_has_no_pinpoint():
+    assert verdict("pinpoint", [], sections=[section("4")], pinpoint=None) == "right"
+    assert verdict("pinpoint", [], sections=[section("4")], pinpoint="§ 4") == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        (("Part 1", "II. The Trial"), "right"),
+        (("Trial",), "right"),
+        (("Ames v. Bolt", "Part 1", "The Trial", "(a) Verdict"), "right"),
+        (("Part 1",), "silent"),
+        ((), "silent"),
+        (("The Trial", "Part 1"), "wrong"),
+        (("II. The", "Trial"), "wrong"),
+        (("Filed in March", "The Trial"), "wrong"),
+    ],
+)
+def test_a_path_has_no_false_title(path, expected):
+    headings = [{"text": text, "run_in": False} for text in ("PART 1", "II. The Trial")]
+    want = {"path": headings, "title": "Ames v. Bolt", "openings": ["(a) Verdict. A jury heard the evidence"]}
+    assert verdict("path", want, section_path=path) == expected
+
+
+@pytest.mark.parametrize(
+    ("target", "wanted", "expected"),
+    [
+        (("Article 4", "b"), ["4"], "right"),
+        (("4",), ["4", "b"], "silent"),
+        (None, ["4"], "silent"),
+        (("5",), ["4"], "wrong"),
+        (("4",), [], "wrong"),
+        (None, [], "right"),
+    ],
+)
+def test_a_link_leads_to_the_provision_or_nowhere(target, wanted, expected):
+    at = TEXT.index("jury")
+    links = [Link("section", at, at + 4, "id")] if target else []
+    want = {"at": 1, "designation": wanted}
+    assert verdict("link", want, sections=[section(*target or ())], links=links) == expected

@@ -1,30 +1,37 @@
-import json
-import subprocess
-import sys
+import pytest
 
-from benchmarks.speed import ROOT
-from tests.benchmarks.labelled import SEAM, table_rows
-
-
-def speed(*arguments):
-    command = [sys.executable, "-m", "benchmarks.speed", *map(str, arguments)]
-    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+import lexchunk
+from benchmarks import inputs, speed
+from tests.benchmarks.labelled import LEASE, OTHER, SEAM, table_rows, write
 
 
-def test_every_job_gets_every_copy(tmp_path):
-    (tmp_path / "a.txt").write_text(SEAM)
-    (tmp_path / "b.jsonl").write_text(json.dumps({"id": "b", "text": SEAM}) + "\n{broken\n")
-    done = speed(tmp_path, "--repeat", 3, "--workers", 1, "--peers")
-    assert done.returncode == 0, done.stderr
-    assert f"6 documents, {6 * len(SEAM)} characters; 1 unreadable" in done.stdout
-    rows = table_rows(done.stdout)
-    jobs = [row for row in rows if row[0].endswith(("1 worker", "no chunking"))]
-    assert [row[-1] for row in jobs] == ["6", "6"]
-    assert all(float(cell) > 0 for row in jobs for cell in row[1:])
-    assert {"strip headers", "write Parquet", "lexchunk get_boundaries"} <= {row[0] for row in rows}
+@pytest.fixture
+def data(tmp_path):
+    write(tmp_path / "corpus/a.jsonl.gz", [{"text": text} for text in (LEASE, OTHER, SEAM)])
+    return tmp_path
 
 
-def test_an_empty_folder_is_a_usage_error(tmp_path):
-    done = speed(tmp_path, "--peers")
-    assert done.returncode == 2
-    assert "readable documents" in done.stderr
+@pytest.mark.parametrize("kind", inputs.WRITTEN)
+def test_each_format_holds_the_median_document(data, kind):
+    inputs.lay_out(data, kind, "small", data / "small")
+    (path,) = (data / "small").iterdir()
+    (document,) = lexchunk.chunk_file(path)
+    assert SEAM in " ".join(document.text.split())
+
+
+def test_copies_have_ids_of_their_own(data):
+    assert inputs.lay_out(data, "JSONL", "4", data / "four").startswith("12 JSONL")
+    assert len({document.doc_id for document in lexchunk.chunk_file(data / "four/0.jsonl.gz")}) == 12
+
+
+def test_a_command_is_timed_beside_its_peer(data, capsys, monkeypatch):
+    monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
+    speed.main([str(data), "--only", "search", "verify", "--sizes", "large"])
+    search, verify = table_rows(capsys.readouterr().out)[2:]
+    assert float(search[6]) == pytest.approx(float(search[2]) / float(search[5]), abs=0.02)
+    assert (verify[0], verify[4:]) == ("verify", ["", "", ""])
+
+
+def test_a_format_with_no_files_is_named(data):
+    with pytest.raises(SystemExit, match="nothing to time as PDF"):
+        inputs.lay_out(data, "PDF", "large", data / "none")

@@ -1,21 +1,18 @@
-"""The other PDF parsers. Each turns a file into text, with OCR off and nothing downloaded.
+"""The other parsers. Each turns a file into Markdown, with OCR off and nothing downloaded.
 
 The settings are those that passed the most probes, of those tried. Each parser is imported only when asked for.
 """
 
 from __future__ import annotations
 
-import re
+import atexit
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 Parser = Callable[[Path], str]
 
 XBERG_TOP, XBERG_FOOT = 0.09, 0.05
 """The shares of each page that xberg cuts off. Without them, running headers stay in the text."""
-_TAG = re.compile(r"</?(?:br|mark|su[bp]|u)>|<!--[\w -]*-->")
-"""pymupdf4llm's Markdown holds some HTML, as in `<u>Id.</u>`, whose letters would count against it."""
 
 
 def bare_text(path: Path) -> str:
@@ -42,6 +39,12 @@ def _liteparse() -> Parser:
     return lambda path: parser.parse(path).text
 
 
+def _pdf_inspector() -> Parser:
+    import pdf_inspector
+
+    return lambda path: pdf_inspector.process_pdf(str(path)).markdown or ""
+
+
 def _xberg() -> Parser:
     import asyncio
 
@@ -56,29 +59,16 @@ def _xberg() -> Parser:
             extract_tables=False, top_margin_fraction=XBERG_TOP, bottom_margin_fraction=XBERG_FOOT
         ),
     )
+    loop = asyncio.new_event_loop()
+    atexit.register(loop.close)
 
-    def parse(path: Path) -> str:
-        file = xberg.ExtractInput(kind="bytes", bytes=path.read_bytes(), mime_type="application/pdf")
-        return asyncio.run(xberg.extract(file, config)).results[0].content
+    async def extract(path: Path) -> str:
+        mime_type = "text/html" if path.suffix == ".html" else None  # It would read XHTML as bare XML.
+        file = xberg.ExtractInput(kind="bytes", bytes=path.read_bytes(), filename=path.name, mime_type=mime_type)
+        return (await xberg.extract(file, config)).results[0].content
 
-    return parse
-
-
-def _pymupdf4llm() -> Parser:
-    import pymupdf4llm
-
-    return lambda path: _TAG.sub(" ", pymupdf4llm.to_markdown(str(path), header=False, footer=False, use_ocr=False))
+    return lambda path: loop.run_until_complete(extract(path))
 
 
-class PdfPeer(NamedTuple):
-    package: str
-    parser: Callable[[], Parser]
-    is_in_extra: bool = True
-
-
-PDF_PEERS = {
-    "liteparse": PdfPeer("liteparse", _liteparse),
-    "xberg": PdfPeer("xberg", _xberg),
-    "pymupdf4llm": PdfPeer("pymupdf4llm", _pymupdf4llm, is_in_extra=False),  # It is AGPL.
-    "pdfium": PdfPeer("pypdfium2", lambda: bare_text),
-}
+PARSERS = {"liteparse": _liteparse, "pdf-inspector": _pdf_inspector, "xberg": _xberg}
+"""By the name of the package."""
