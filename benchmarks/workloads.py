@@ -19,13 +19,16 @@ from pathlib import Path
 
 from benchmarks.files import Row, read_rows
 from benchmarks.parsers import PARSERS
-from benchmarks.peers import chonkie_chunker
+from benchmarks.peers import Chunker, chonkie_chunker
 
 Work = Callable[[Path, Path], object]
 """Takes the input folder, and a path that it may write to."""
 QUERY = "limit on liability"
 
-_chonkie = cache(chonkie_chunker)
+
+@cache
+def _chonkie() -> Chunker:
+    return chonkie_chunker()
 
 
 @cache
