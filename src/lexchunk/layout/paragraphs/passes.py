@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexchunk.layout import odds
 from lexchunk.layout.declared import Declared
@@ -20,7 +21,6 @@ from lexchunk.layout.paragraphs.siblings import divide_at_siblings
 from lexchunk.layout.paragraphs.single_lines import divide
 from lexchunk.layout.passage import Opening, Passage
 from lexchunk.layout.run_in import NONE
-from lexchunk.layout.scorer.network import Array
 from lexchunk.layout.style import Style, measure_style
 from lexchunk.model.source import Mark
 from lexchunk.model.stages import Cut
@@ -103,7 +103,7 @@ def _by_role(passages: Sequence[Passage], scores: odds.LineOdds) -> Iterator[tup
     return zip(regrouped, *(fact.tolist() for fact in facts), strict=True)
 
 
-def _changes(values: Array) -> Array:
+def _changes(values: NDArray[np.int64]) -> NDArray[np.bool_]:
     """Which values differ from the one before. The first does."""
     return np.concatenate([[True], values[1:] != values[:-1]])
 
