@@ -14,6 +14,10 @@ from lexchunk.model.stages import Cut
 
 LONG_LINE = 200
 """No page is this wide: a longer line is a paragraph."""
+FULL = 0.75
+"""A line that reaches this share of the width was ended by the margin."""
+_CITED_WORK = re.compile(r"(?:[A-Z]\. ?[A-Z]\. ?[A-Z]|\b(?:Aff|Decl|Compl|Stat|Ann|[Ii]d))\.$")
+_DEEPEST_HANG = 4
 RULE = re.compile(r"(?:[-_=—–―─━⎯~+|:] ?){3,}[xX]?$|[xX][-—– ]{5,}[xX]$")
 _UNDERLINING = re.compile(r"\n    (?<=\S\n    ) *+\n")
 _DASHES = re.compile(r"------+(?![-|:])")
@@ -156,6 +160,13 @@ def _read_lines(page: str, position: int, underlines: bool) -> list[Line]:
             tabs = 3 * page.count("\t", line.start - first - line.indent, line.start - first)
             line.indent, line.right = line.indent + tabs, line.right + tabs
     return lines
+
+
+def ends_citation(above: Line, line: Line, width: int) -> bool:
+    """The line's `§ 1158` or `¶ 7` completes the `8 U.S.C.` or `Baker Aff.` that the margin cut it from."""
+    if above.right <= FULL * width or line.indent > above.indent + _DEEPEST_HANG or line.look.bold:
+        return False
+    return _CITED_WORK.search(above.text[-12:]) is not None
 
 
 def is_rule(text: str) -> bool:

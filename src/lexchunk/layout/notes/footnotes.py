@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from itertools import pairwise
 
 from lexchunk.layout.lines import Line, Sheet, is_rule
@@ -22,7 +22,9 @@ from lexchunk.text import prose
 _MOST_PAGES_A_SHEET = 8
 
 
-def take_footnotes(sheets: Sequence[Sheet], text: str, style: Style, rows: Set[int]) -> tuple[list[Note], list[Cut]]:
+def take_footnotes(
+    sheets: Sequence[Sheet], text: str, style: Style, rows: Set[int], may_be_notes: Callable[[Sequence[Line]], bool]
+) -> tuple[list[Note], list[Cut]]:
     """`rows` holds the starts of the lines that are known to be a table's, and open no note."""
     collector = _Collector()
     for sheet, following in pairwise([*(sheet for sheet in sheets if sheet.lines), None]):
@@ -37,6 +39,8 @@ def take_footnotes(sheets: Sequence[Sheet], text: str, style: Style, rows: Set[i
                 collector.history.page_start = sheet.start
                 break
             zone, known = NoteZone(sheet, next_line, collector.history, text, style, marked), len(collector.notes)
+            if zone.top < zone.stop and not may_be_notes(sheet.lines[zone.top : zone.stop]):
+                zone.top = zone.stop = len(sheet.lines)
             collector.take(sheet, zone)
             if zone.top == len(sheet.lines):
                 break

@@ -20,9 +20,9 @@ from lexchunk.model.rows import Page
 from lexchunk.model.stages import Cut
 
 _SHORTEST_COLUMN = 8
-_FEWEST_PAGES = 3
+_FEWEST_PAGES, _MANY_LINES = 3, 10
 _CONCEIVABLE = 0.02
-"""A line that is numbered as a paragraph may be opens no note, if it is less likely than this to be one."""
+"""A line numbered like a paragraph, or a long run of typed lines, is no note if the scorer gives it less than this."""
 _NUMBERED = re.compile(r"\d++(?:\. |  )")
 
 
@@ -58,13 +58,19 @@ def take_notes(draft: Draft) -> list[Cut]:
 def _take_by_column(sheets: Sequence[Sheet], draft: Draft) -> tuple[list[Note], list[Cut]]:
     """Each long column of a printed page has its notes, as a page does."""
     rows = {mark.start for mark in draft.declared.marks["row"]}
-    if len(sheets) >= _FEWEST_PAGES and sheets[0].number:
-        unlikely = draft.odds.starts[draft.odds.chances[:, odds.NOTE] < _CONCEIVABLE].tolist()
+    is_scored, chances = len(sheets) >= _FEWEST_PAGES and sheets[0].number, draft.odds.chances[:, odds.NOTE]
+    if is_scored:
+        unlikely = draft.odds.starts[chances < _CONCEIVABLE].tolist()
         rows.update(start for start in unlikely if _NUMBERED.match(draft.text, start))
+
+    def may_be_notes(lines: Sequence[Line]) -> bool:
+        is_short = not (is_scored and draft.source.looks) or len(lines) < _MANY_LINES
+        return is_short or chances[draft.odds.rows_at([line.start for line in lines])].mean() >= _CONCEIVABLE
+
     if not draft.source.has_boxes:
-        return take_footnotes(sheets, draft.text, draft.style, rows)
+        return take_footnotes(sheets, draft.text, draft.style, rows, may_be_notes)
     parts = [_long_columns(sheet) for sheet in sheets]
-    found = take_footnotes([part for own in parts for part in own], draft.text, draft.style, rows)
+    found = take_footnotes([part for own in parts for part in own], draft.text, draft.style, rows, may_be_notes)
     for sheet, own in zip(sheets, parts, strict=True):
         sheet.lines = [line for part in own for line in part.lines]
     return found

@@ -15,6 +15,7 @@ from lexchunk.layout.labels import (
     OPENING_MARKS,
     SCHEDULE,
     SECTION,
+    TIERS,
     Label,
     read_label,
     with_look_alike,
@@ -24,6 +25,7 @@ from lexchunk.layout.outline.entries import Entry, Title
 from lexchunk.layout.outline.quotations import introduces_quotation
 from lexchunk.layout.outline.titles import as_title, inner_run_in, run_in_title, whole_title
 from lexchunk.layout.passage import Opening, offset_in
+from lexchunk.layout.run_in import COLON, RunIn
 from lexchunk.text import prose
 
 _USUAL = 0.5
@@ -121,6 +123,8 @@ def _entries(body: Body, index: int, opening: Opening) -> Iterator[Entry]:
     if passage.kind == "line" or (passage.kind == "row" and not _PROSE_ABOVE_PAGE_NUMBER.match(passage.head)):
         return
     head, sureness = passage.head, passage.titled
+    if label and " NO. " in label.printed:  # what follows `INTERROGATORY NO. 7:` is its text
+        found = RunIn(COLON, start, start)
     entry = Entry(index, body.starts[index], indent=body.indent(passage.lines[0]))
     entry.opens_quotation = first > 0 and head[0] in OPENING_MARKS
     entry.in_quotation = index in body.quoted and not (sureness > 0.9 and (not label or start >= len(head)))
@@ -137,7 +141,7 @@ def _entries(body: Body, index: int, opening: Opening) -> Iterator[Entry]:
         _weigh(body, entry, label, head[start : start + 12])
         yield entry
         yield from _chained(body, entry, start if read_label(head, start) or not found.sign else found.end)
-    elif entry.title:
+    elif entry.title and not (label and entry.has_title):
         yield entry
 
 
@@ -148,7 +152,10 @@ def _may_be_label(body: Body, index: int, label: Label, following: str, entry: E
     is_answer = label.name == "A" and (body.last_lines[index - 1][-1] == "?" or body.first_lines[index - 1][:2] == "Q.")
     reads_on = (label.word or label.is_bare) and (following.islower() or following == ",")
     is_coded = label.readings[0].style == CODED and not label.name.replace(".", "", 1).isdecimal()  # or a date
-    needs_title = label.readings[0].tier <= CONTAINER or is_coded
+    needs_title = is_coded or (label.readings[0].tier <= CONTAINER and not label.printed.isupper())
+    above = body.passages[index - 1].opening if index else None
+    if above and above.label and above.label.readings[0].tier == SCHEDULE and label.word == "section":
+        return label.readings[0].value == (1,)  # any other names the section that gives effect to the schedule
     return entry.has_title or not (is_answer or reads_on or (needs_title and not entry.title))
 
 
@@ -187,7 +194,7 @@ def _weigh(body: Body, entry: Entry, label: Label, rest: str) -> None:
         is_cited = is_open and not is_item and prose.ends_in_reference(above)
         entry.strength += _IN_MID_SENTENCE * (is_cited or bool(not label.word and _CITATION_GOES_ON.match(rest)))
         entry.strength += _BARE * label.is_bare + _OUTSIDE_BODY * (passage.role in _OUTSIDE)
-        entry.strength += _ANOTHERS_SECTION * (body.cites_paragraphs and bool(label.word) and tier == SECTION)
+        entry.strength += _ANOTHERS_SECTION * (body.cites_paragraphs and label.word in TIERS and tier == SECTION)
 
 
 def _is_introduced(body: Body, index: int) -> bool:

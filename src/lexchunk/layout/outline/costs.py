@@ -166,7 +166,7 @@ def _openings(
     for at, parent in enumerate([*chain, None]):
         closed = chain[at - 1] if at else None
         fit = _fit(parent, closed, chain[at:], entry, reading, resumes=previous is not None)
-        if fit is not None or entry.has_title:
+        if fit is not None or entry.has_title or (is_first and at > 1 and chain[at - 2].style == style):
             yield score + (_UNFIT if fit is None else fit), parent, previous, False
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lexchunk.layout.labels import ITEM, Label, Reading, Value
 
-_SHOWN, _SHOWN_IN_COUNT = 0.75, 0.55
+_SHOWN, _SHOWN_IN_COUNT = 0.7, 0.5
 """How sure the scorer must be of a title for it to leave the text for `section_path`; less, if its number counts."""
 
 
@@ -85,6 +85,8 @@ class Node:
     """The node that the reading took last before it."""
     label: Label | None = None
     """None for a heading whose number fits no count."""
+    restarts: bool = False
+    """Its count is the second of its style under one section."""
 
     # Known once the search is over.
     following: Node | None = None

@@ -35,6 +35,9 @@ _ORPHANED = -3.0
 """For going on with a count, though the section that holds it has ended."""
 _ASTRAY = -4.0
 """For going on with a count under a heading that came in the midst of it, and whose own number follows none."""
+_MISSED = -3.0
+"""For a list that starts again just before a gap in the outer count. It is likelier that of the missing section."""
+_NOTHING = Node(Entry(0, 0))
 _DEEPEST = 16
 _OUTLASTS = {"all": None, "schedule": SCHEDULE, "part": CONTAINER}
 
@@ -120,7 +123,7 @@ class _Search:
         if known is None:
             return _UNSCORED if entry.is_heading and entry.stretch >= 0 else -_UNSCORED
         if outer.title and not node.previous:
-            known -= _CAUTION + _DOUBT * (1 - outer.title.sureness)
+            known -= _CAUTION + _DOUBT / (4 if node.label else 1) * (1 - outer.title.sureness)
         weight = min(outer.title.sureness, entry.title.sureness) if outer.title and entry.title else -_UNSCORED
         return weight * max(-_MOST_ODDS, min(_MOST_ODDS, known))
 
@@ -179,7 +182,7 @@ class _Search:
         options = list(states)
         if entry.ends:
             options += [_ended(state, entry) for state in states]
-        elif entry.title and not (entry.is_chained or entry.in_quotation):
+        elif entry.title and not (entry.is_chained or entry.in_quotation or entry.is_introduced):
             options += [option for state in states for option in self._unnumbered(state, entry)]
         if entry.label:
             readings = self._readings(entry)
@@ -232,16 +235,26 @@ class _Search:
         parent = self._parent(top, anchor, entry)
         if previous and anchor and not anchor.previous and anchor.entry.start > previous.entry.start:
             score += _ASTRAY * (anchor.value[-1] > 1)
+        if previous and not follows(previous.value, reading.value) and _child_of(previous, counted).restarts:
+            score += _MISSED
         if entry.stretch >= 0:
             score += self._nested(top, parent, entry)
         assert entry.label is not None
         node = Node(entry, *reading, parent, under, previous, False, last, named(entry.label, reading))
         is_break = entry.title or entry.after_heading or reading.tier <= ARGUMENT
+        node.restarts = previous.restarts if previous else _child_of(under, counted).style == reading.style
         if reading.tier == SCHEDULE:
             interrupted = {}
         elif counted not in (under, previous) and (is_break or under is not choice[1]):
             interrupted = _interrupt(interrupted, counted, under, previous)
         return _State(score + entry.strength, node, node, node, interrupted)
+
+
+def _child_of(outer: Node | None, counted: Node | None) -> Node:
+    """The open item of the count that lies right under `outer`."""
+    while counted and counted.counted_under is not outer:
+        counted = counted.counted_under
+    return counted or _NOTHING
 
 
 def _is_open(node: Node, top: Node | None) -> bool:

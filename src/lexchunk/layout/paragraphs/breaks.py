@@ -6,16 +6,12 @@ import re
 from collections.abc import Sequence
 
 from lexchunk.layout.labels import Label, read_label
-from lexchunk.layout.lines import Line
+from lexchunk.layout.lines import FULL, Line
 from lexchunk.model.source import Look
 from lexchunk.sentences.splitter import splitter_for
 from lexchunk.text import prose
 
-FULL = 0.75
-"""A line that reaches this share of the width was ended by the margin."""
 _INITIALS_OR_PAGES = re.compile(r"[A-Z]\.|\d|\(\d{4}")
-_CITED_WORK = re.compile(r"(?:[A-Z]\. ?[A-Z]\. ?[A-Z]|\b(?:Aff|Decl|Compl|Stat|Ann|[Ii]d))\.$")
-_DEEPEST_HANG = 4
 _MOST_HEADING_LINES = 8
 _LONGEST_ITEM = 12
 # The label on the next line goes on with a reference: `subsection`, `paragraphs (a) and`.
@@ -89,13 +85,6 @@ def _ends_sentence(text: str) -> bool:
 def _may_end(text: str) -> bool:
     """It doesn't end in a word, such as `paragraph` or `of`, that a number would complete."""
     return text[-1] not in ",-" and not prose.ends_in_reference(text)
-
-
-def ends_citation(above: Line, line: Line, width: int) -> bool:
-    """The line's `§ 1158` or `¶ 7` completes the `8 U.S.C.` or `Baker Aff.` that the margin cut it from."""
-    if above.right <= FULL * width or line.indent > above.indent + _DEEPEST_HANG or line.look.bold:
-        return False
-    return _CITED_WORK.search(above.text[-12:]) is not None
 
 
 def is_heading_line(above: str, text: str, width: int) -> bool:

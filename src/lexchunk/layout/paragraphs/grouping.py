@@ -9,12 +9,10 @@ import re
 from collections.abc import Container, Iterable, Sequence
 
 from lexchunk.layout.labels import read_label
-from lexchunk.layout.lines import LONG_LINE, PLAIN, Line
+from lexchunk.layout.lines import FULL, ends_citation, LONG_LINE, PLAIN, Line
 from lexchunk.layout.paragraphs.breaks import (
-    FULL,
     Labels,
     by_type,
-    ends_citation,
     is_heading_line,
     is_same_type,
     listed_items,

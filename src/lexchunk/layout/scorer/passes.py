@@ -6,14 +6,15 @@ import numpy as np
 
 from lexchunk.layout import odds
 from lexchunk.layout.draft import Draft
-from lexchunk.layout.lines import LONG_LINE
-from lexchunk.layout.paragraphs.breaks import ends_citation
-from lexchunk.layout.run_in import DECLARED
+from lexchunk.layout.labels import SECTION
+from lexchunk.layout.lines import LONG_LINE, ends_citation
+from lexchunk.layout.run_in import DASH, DECLARED
 from lexchunk.layout.scorer.features import Features
 from lexchunk.layout.scorer.nesting import Headings
 from lexchunk.layout.scorer.network import ONE, Array, Network, load_model, probabilities
 from lexchunk.layout.scorer.table import LineTable
-from lexchunk.layout.scorer.wording import LOWER, SIGN
+from lexchunk.layout.scorer.wording import LOWER, PERIOD, SIGN
+from lexchunk.text import prose
 
 _SURE = 0.65
 """How sure the scorer must be for a line to leave the body."""
@@ -23,11 +24,12 @@ _NEARLY_CERTAIN = 0.95
 _WORDS_OF_PROSE, _SMALL = 3, 0.9
 _SURE_COVER = 0.6
 _FEWEST_DECLARED = 3
-_UNDECLARED = 0.2
-"""Where markup declares the headings, a line that it passes over, in the body's type, is seldom one."""
+_UNLIKELY = 0.2
+_NEED_MORE = prose.words("the a an of to in by with from under")
 _LONGEST_HEADING = 600
 _BEFORE_SECOND_TITLE = 1500
 _CERTAIN = np.eye(len(odds.ROLES))
+_LIKELY_RUN_IN = odds.Odds(body=0.2, run_in=0.8)
 
 
 def score_lines(draft: Draft) -> None:
@@ -36,7 +38,7 @@ def score_lines(draft: Draft) -> None:
     model, table = load_model(draft.settings.weights), LineTable(draft)
     features = Features(table)
     scored = probabilities(model.roles.logits(features.inputs(model.roles), features.neighbours()))
-    chances = _with_markup(scored, features)
+    chances = _with_markup(_with_grammar(scored, features), features)
     roles = _roles(chances, features)
     titled = np.where(roles < odds.CONTENTS, chances[:, odds.HEADING] + chances[:, odds.RUN_IN], 0)
     rows = ((titled >= odds.POSSIBLE) & (roles != odds.CONTINUED)).nonzero()[0]
@@ -48,20 +50,34 @@ def score_lines(draft: Draft) -> None:
     draft.odds = odds.LineOdds(table.start[table.firsts], scored, roles, titled, runs_in, table.openings)
 
 
+def _with_grammar(chances: Array, features: Features) -> Array:
+    """No heading cuts a sentence in two or holds the next label of a count, and `.—` ends only a title."""
+    table, counts, chances = features.table, features.counts, chances.copy()
+    lines, width = table.lines, table.draft.style.width
+    is_counted = (counts.before >= 0) & (counts.tier <= SECTION + 1)
+    chances[is_counted, odds.HEADING] += chances[is_counted, odds.CONTINUED]
+    chances[is_counted, odds.CONTINUED] = 0
+    chances[(features.sign == DASH) & (counts.style > 0) & (chances[:, odds.BODY] > 0.5)] = _LIKELY_RUN_IN
+    goes_on = np.append((features.look["continues"] > 0)[1:] & (chances[1:, odds.BODY] > 0.5), False)
+    for row in (chances[:, odds.HEADING] + chances[:, odds.RUN_IN] >= odds.POSSIBLE).nonzero()[0].tolist():
+        first = table.firsts[row]
+        above = table.texts[first - 1] if first and chances[row - 1, odds.BODY] > 0.5 else "."
+        if table.initial[first] == SIGN and first and ends_citation(lines[first - 1], lines[first], width):
+            chances[row] = _CERTAIN[odds.BODY]
+        elif goes_on[row] or (not counts.style[row] and prose.last_word(above) in _NEED_MORE):
+            chances[row, odds.HEADING] *= _UNLIKELY
+    return chances
+
+
 def _with_markup(chances: Array, features: Features) -> Array:
     """What markup declares wins, but for a heading's style on a cover. A later instrument's title heads it."""
-    table, draft, chances = features.table, features.table.draft, chances.copy()
+    table, draft = features.table, features.table.draft
     is_later, is_unlabelled = features.prose[:-1] > _BEFORE_SECOND_TITLE, features.counts.style == 0
     chances[is_later, odds.HEADING] += chances[is_later, odds.TITLE]
     chances[is_later, odds.TITLE] = 0
-    if (features.level > 0).sum() >= _FEWEST_DECLARED:
-        chances[features.is_plain & is_unlabelled, odds.HEADING] *= _UNDECLARED
+    if (features.level > 0).sum() >= _FEWEST_DECLARED:  # then a plain line that markup passes over is seldom one
+        chances[features.is_plain & is_unlabelled, odds.HEADING] *= _UNLIKELY
     chances[table.is_row[table.firsts] & is_unlabelled, odds.HEADING : odds.TITLE] = 0
-    for row in (table.initial[table.firsts] == SIGN).nonzero()[0].tolist() if draft.style.wrapped else ():
-        if (first := table.firsts[row]) and ends_citation(
-            table.lines[first - 1], table.lines[first], draft.style.width
-        ):
-            chances[row] = _CERTAIN[odds.BODY]
     is_cover = (chances[:, odds.FRONT : odds.FURNITURE].sum(axis=1) > _SURE_COVER) & bool(draft.source.looks)
     is_heading = (features.level > 0) & ~is_cover & ~features.is_quoted
     is_second = (chances[:, odds.CONTINUED] > 0.5) & np.append(False, (is_heading & (features.own == 0))[:-1])
@@ -77,7 +93,7 @@ def _roles(chances: Array, features: Features) -> Array:
     is_paged = len(draft.sheets) > 1 or draft.source.has_boxes
     is_note = chances[:, odds.NOTE] >= (_SURE if draft.source.looks else _NEARLY_CERTAIN)
     fitting[:, odds.NOTE] *= is_note & (is_paged and not draft.declared.has_notes)
-    fitting[:, odds.FURNITURE] *= is_paged and _are_furniture(chances[:, odds.FURNITURE], features)
+    fitting[:, odds.FURNITURE] = is_paged and _are_furniture(chances[:, odds.FURNITURE], features)
     fitting[:, odds.CONTENTS] = _in_contents(chances) * (1 - fitting[:, odds.FURNITURE])
     fitting[features.chars > _LONGEST_HEADING, odds.HEADING : odds.RUN_IN] = 0
     roles = fitting.argmax(axis=1)
@@ -96,7 +112,11 @@ def _are_furniture(chances: Array, features: Features) -> Array:
     is_small = (features.size > 0) & (features.size < _SMALL)
     is_one_line = (features.chars < LONG_LINE) & (table.firsts == table.lasts) | table.draft.source.has_boxes
     has_words = (text.word_count > 0) | (features.counts.style > 0)
-    return np.asarray((chances >= _SURE) & is_in_place & (~is_prose | recurs | is_small) & is_one_line & has_words)
+    ends_sentence = (text.first == LOWER) & ((features.ending == PERIOD) | (table.place[table.firsts] > 0))
+    is_sure = chances >= _SURE
+    is_sure |= features.recurs_level & (2 * features.twins.total(is_sure) > features.twins.size)
+    is_no_text = is_small | (~is_prose | recurs) & ~ends_sentence
+    return np.asarray(is_sure & is_in_place & is_no_text & is_one_line & has_words)
 
 
 def _in_contents(chances: Array) -> Array:
