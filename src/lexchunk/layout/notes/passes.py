@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from lexchunk.layout import odds
 from lexchunk.layout.draft import Draft
-from lexchunk.layout.lines import Sheet
+from lexchunk.layout.lines import Line, Sheet
 from lexchunk.layout.note import Note
 from lexchunk.layout.notes.declared import take_marked_notes
 from lexchunk.layout.notes.endnotes import take_endnotes

@@ -9,7 +9,7 @@ import re
 from collections.abc import Container, Iterable, Sequence
 
 from lexchunk.layout.labels import read_label
-from lexchunk.layout.lines import FULL, ends_citation, LONG_LINE, PLAIN, Line
+from lexchunk.layout.lines import FULL, LONG_LINE, PLAIN, Line, ends_citation
 from lexchunk.layout.paragraphs.breaks import (
     Labels,
     by_type,
