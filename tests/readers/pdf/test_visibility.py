@@ -1,3 +1,4 @@
+import dataclasses
 import random
 import re
 import string
@@ -101,6 +102,8 @@ BLACKING = {
     "square": noted("Square", "/IC [0 0 0] /C [0 0 0] /BS << /W 0 >>"),
     "highlight": noted("Highlight", "/C [0 0 0]"),
     "ink": noted("Ink", "/C [0 0 0] /BS << /W 12 >> /InkList [[{x} {m} {r} {m}]]"),
+    "line": noted("Line", "/C [0 0 0] /BS << /W 12 >> /L [{x} {m} {r} {m}]"),
+    "polyline": noted("PolyLine", "/C [0 0 0] /Border [0 0 12] /Vertices [{x} {m} {r} {m}]"),
     "polygon": noted("Polygon", "/IC [0 0 0] /Vertices [{x} {y} {r} {y} {r} {t} {x} {t}]"),
     "redact": noted("Redact", "/IC [0 0 0]"),
     "scan": scanned_with(BOX, "{1} q 3 Tr {0} Q"),
@@ -120,6 +123,16 @@ HIDING = {
 PAGES = ["", "/Rotate 90", "/Rotate 180 /CropBox [30 40 590 760]", "/Rotate 270", "/CropBox [50 300 600 780]"]
 
 
+def texts_in(value):
+    if isinstance(value, dict | list | tuple):
+        return [text for part in (value.values() if isinstance(value, dict) else value) for text in texts_in(part)]
+    return [value] if isinstance(value, str) else []
+
+
+def letters(texts):
+    return set(re.findall(r"\w+", " ".join(texts)))
+
+
 @pytest.mark.parametrize("way", [*BLACKING, *HIDING])
 def test_covered_letters_are_in_no_table_and_all_others_are(way):
     dice = random.Random(way)
@@ -135,9 +148,14 @@ def test_covered_letters_are_in_no_table_and_all_others_are(way):
         start, end = inked[first], inked[first + dice.randrange(9)] + 1
         box = (72 + 7.2 * start, 697 - 16 * row, 7.2 * (end - start), 12)  # Courier's letters are 7.2 points wide.
         parts = (BLACKING | HIDING)[way](text, box)
-        document = read(built(**parts, entries=entries, effects="gs" in parts["content"] or dice.random() < 0.5))
+        document = chunked(built(**parts, entries=entries, effects="gs" in parts["content"] or dice.random() < 0.5))
+        secrets = [*rows[row].split(), *(part for part in rows[row][start:end].split() if len(part) > 4)]
         rows[row] = rows[row][:start] + ("█" if way in BLACKING else " ") + rows[row][end:]
-        assert document.text.split() == " ".join(rows).split(), entries
+        shown = " ".join(rows).split()
+        assert document.text.split() == shown, entries
+        assert letters(row.text for row in (*document.chunks, *document.removed)) == letters(shown), entries
+        everything = " ".join(texts_in(dataclasses.asdict(document)))
+        assert not [secret for secret in secrets if secret in everything and secret not in document.text], entries
 
 
 SECRET = line("Secret words", 600)
@@ -181,6 +199,7 @@ def test_what_no_one_sees_is_left_out(parts):
 PLAIN = line("Plain words", 600)
 WHITE = line("Plain words", 600, state="1 g")
 STROKE = rule(70, 604, 140, 604)
+THICK_LINE = "/BS << /W 12 >> /L [70 604 140 604]"
 
 
 @pytest.mark.parametrize(
@@ -205,6 +224,7 @@ STROKE = rule(70, 604, 140, 604)
         {"content": f"{PLAIN} q 1 g 70 595 100 16 re f Q {PLAIN}"},
         {"content": with_ocr_layer(PLAIN)},
         {"content": PLAIN, "annotation": annotation("Highlight", 70, 596, 70, 14, "/C [1 1 0]")},
+        {"content": PLAIN, "annotation": annotation("Line", 70, 596, 70, 14, f"/C [1 1 0] /CA .4 {THICK_LINE}")},
         {"content": PLAIN, "annotation": annotation("Text", 70, 596, 20, 20)},
         {"content": PLAIN, "annotation": annotation("Square", 70, 596, 70, 14, "/IC [0 0 0] /F 36")},
     ],
@@ -219,6 +239,14 @@ def test_words_under_a_picture_of_themselves_are_kept():
     pasted = f"q 60 590 200 30 re W n {picture_of(PLAIN)} Q"
     assert words(read(pdf([*block(PROSE), PLAIN, pasted]))).endswith("Plain words")
     assert words(read(pdf([*block(PROSE), picture_of(block(PROSE))]))) == PROSE.strip()
+
+
+@pytest.mark.parametrize("edge", [60, 107])
+def test_a_name_under_a_picture_of_itself_with_a_signature_is_kept(edge):
+    name = line("Ann B. Moss, Clerk", 600, font="C")
+    signed = picture_of(f"{name} 2.2 w {rule(186, 596, 196, 620)} {rule(193, 596, 203, 620)}", 3)
+    content = [*block(PROSE), name, f"q {edge} 590 200 30 re W n {signed} Q"]
+    assert words(read(pdf(content))) == f"{PROSE}Ann B. Moss, Clerk"
 
 
 def test_a_page_under_a_picture_of_other_words_is_not_read():
@@ -254,15 +282,51 @@ def test_the_edge_of_the_page_cuts_a_word():
     )
 
 
-def test_a_script_that_this_machine_has_no_font_for_is_still_read():
-    font = (
-        "/Subtype /Type0 /Encoding /UniJIS-UCS2-H /DescendantFonts [<< /Subtype /CIDFontType0 /BaseFont /HeiseiMin-W3"
-    )
+@pytest.mark.parametrize(
+    ("encoding", "codes"), [("UniJIS-UCS2-H", "59517d0466f8"), ("Identity-H", "07160eff097b")], ids=["unicode", "cids"]
+)
+@pytest.mark.parametrize(
+    ("content", "shown"),
+    [
+        ("{} 60 585 200 40 re 62 587 196 36 re f*", "契約書"),
+        ("{} /Half gs 1 1 0 rg 70 595 200 16 re f", "契約書"),
+        ("70 595 200 16 re f 1 g {}", "契約書"),
+        ("{} 1 g 70 595 200 16 re f", ""),
+        ("{} 1 g 84 595 12 16 re f", "契 書"),
+        ("{} 1 .5 0 rg 84 595 24 16 re f", "契█"),
+        ("{} 72 595 24 16 re f", "█書"),
+        ("0 0 84 792 re W n {}", "契"),
+        ("/OC /Off BDC {} EMC", ""),
+        ("1 g {}", ""),
+    ],
+)
+def test_a_script_that_this_machine_has_no_font_for_shows_as_any_other(encoding, codes, content, shown):
+    font = f"/Subtype /Type0 /Encoding /{encoding} /DescendantFonts [<< /Subtype /CIDFontType0 /BaseFont /HeiseiMin-W3"
     font += " /CIDSystemInfo << /Registry (Adobe) /Ordering (Japan1) /Supplement 2 >> >>]"
-    content = "BT /J 12 Tf 72 600 Td <59517d0466f8> Tj ET 60 585 200 40 re 62 587 196 36 re f*"
-    assert (
-        words(read(pdf(content).replace(b"/Font << ", f"/Font << /J << /Type /Font {font} >> ".encode()))) == "契約書"
-    )
+    data = built(line("Terms", 700) + content.format(f"BT /J 12 Tf 72 600 Td <{codes}> Tj ET"))
+    document = read(data.replace(b"/Font << ", f"/Font << /J << /Type /Font {font} >> ".encode()))
+    assert document.text.split() == ["Terms", *shown.split()]
+
+
+@pytest.mark.parametrize(
+    ("text", "cut", "shown"),
+    [
+        ("paid to the", "0 0 145 792 re W n {}", "paid to the"),
+        ("paid to the", "0 0 143 792 re W n {}", "paid to the"),
+        ("Taxes are due", "79 0 500 792 re W n {}", "Taxes are due"),
+        ("paid to the", "0 0 136.8 792 re W n {}", "paid to t"),
+        ("paid to 123", "0 0 144 792 re W n {}", "paid to 12"),
+        ("paid to the", "{} 1 g 144 597 9 12 re f", "paid to th"),
+        ("paid to the", "{} 144 597 9 12 re f", "paid to th█"),
+    ],
+)
+def test_a_word_stays_whole_if_a_margin_cuts_off_one_letter(text, cut, shown):
+    assert words(read(pdf(cut.format(line(text, 600, font="C"))))) == shown
+
+
+def test_words_under_a_header_band_are_not_blacked_out():
+    content = [line("Issuing office", 750), "q 0 .4 .7 rg 40 744 530 18 re f Q ", *block(PROSE)]
+    assert words(read(pdf(content))) == PROSE.strip()
 
 
 def test_a_bar_stands_for_words_that_were_taken_out():

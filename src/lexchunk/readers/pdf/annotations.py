@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import re
 from contextlib import ExitStack, closing
 from typing import NamedTuple
 
@@ -18,6 +19,10 @@ _NOT_DRAWN = (raw.FPDF_ANNOT_TEXT, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_FILEATTA
 """A note's icon and window can be moved, so they hide nothing."""
 _NO_COMMENT = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_REDACT)
 _WORDED = (raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_WATERMARK)
+_DRAWN_BY_POINTS = (raw.FPDF_ANNOT_LINE, raw.FPDF_ANNOT_POLYLINE, raw.FPDF_ANNOT_POLYGON)
+_SQUARE = re.compile(r"(?P<state>.*?)(?: \S+){4} re (?P<paint>\S+)")
+_WIDEST_PEN = 100
+_NORMAL = raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 
 
@@ -39,10 +44,14 @@ def open_page(document: pdfium.PdfDocument, index: int, has_layers: bool, stack:
             opened.callback(raw.FPDFPage_CloseAnnot, annotation)
         if all(raw.FPDFAnnot_GetSubtype(annotation) == raw.FPDF_ANNOT_LINK for annotation in annotations):
             return found
-        drawn = [_prepare(annotation, found, has_layers) for annotation in annotations]
-    if not any(drawn):
-        return found
-    Picture(page, np.full((1, 4), -1e4), 1, raw.FPDF_ANNOT)  # Drawing makes the appearances that were not saved.
+        drawn = [annotation for annotation in annotations if _prepare(annotation, found, has_layers)]
+        if not drawn:
+            return found
+        outlines = [(each, raw.FPDFAnnot_GetSubtype(each), _points(each)) for each in drawn]
+        Picture(page, np.full((1, 4), -1e4), 1, raw.FPDF_ANNOT)  # Drawing makes the appearances that were not saved.
+        for annotation, kind, points in outlines:
+            if points:
+                _redraw(annotation, points, kind == raw.FPDF_ANNOT_POLYGON)
     if has_layers:  # A copy of the page would have them all switched on.
         page.set_mediabox(*page.get_bbox())
     else:  # Flattening loses the fonts that a page inherits, and a copy has its own.
@@ -68,38 +77,49 @@ def _prepare(annotation: raw.FPDF_ANNOTATION, found: Annotated, has_layers: bool
         found.comments.append((box, comment))
     if is_seen and kind == raw.FPDF_ANNOT_WIDGET and (state := _string(annotation, b"AS")):
         found.check_boxes.append((box, state != "Off"))
-    if kind == raw.FPDF_ANNOT_REDACT or (kind == raw.FPDF_ANNOT_POLYGON and not has_look):
-        _fill(annotation, kind, box)
+    if kind == raw.FPDF_ANNOT_REDACT:
+        _black_out(annotation, box)
     if is_seen and kind not in _NOT_DRAWN and not may_be_off:
         return True
     raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
     return False
 
 
-def _fill(annotation: raw.FPDF_ANNOTATION, kind: int, box: Floats) -> None:
-    """pdfium draws neither kind by itself. Words that are marked for redaction count as blacked out."""
-    paint = "0 g"
-    if kind == raw.FPDF_ANNOT_REDACT:
-        quads = [raw.FS_QUADPOINTSF() for _ in range(raw.FPDFAnnot_CountAttachmentPoints(annotation))]
-        corners = [np.frombuffer(quad, np.float32).reshape(4, 2) for quad in quads]
-        for index, quad in enumerate(quads):
-            raw.FPDFAnnot_GetAttachmentPoints(annotation, index, quad)
-        boxes: list[Floats] = [(*points.min(axis=0), *points.max(axis=0)) for points in corners] or [box]
-        path = " ".join(f"{x0:f} {y0:f} {x1 - x0:f} {y1 - y0:f} re" for x0, y0, x1, y1 in boxes)
-        raw.FPDFAnnot_SetAP(annotation, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL, None)
-    elif raw.FPDFAnnot_HasKey(annotation, b"IC"):
-        vertices = (raw.FS_POINTF * raw.FPDFAnnot_GetVertices(annotation, None, 0))()
-        raw.FPDFAnnot_GetVertices(annotation, vertices, len(vertices))
-        *colour, opacity = channels = [ctypes.c_uint() for _ in range(4)]
-        raw.FPDFAnnot_GetColor(annotation, raw.FPDFANNOT_COLORTYPE_InteriorColor, *channels)
-        path = " ".join(f"{point.x:f} {point.y:f} {'l' if n else 'm'}" for n, point in enumerate(vertices))
-        paint = " ".join(f"{part.value / 255:f}" for part in colour) + " rg"
-        if opacity.value < 230:
-            return
-    else:
-        return
-    content = ctypes.create_string_buffer(f"{paint} {path} f\0".encode("utf-16-le"))
-    raw.FPDFAnnot_SetAP(annotation, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL, ctypes.cast(content, raw.FPDF_WIDESTRING))
+def _black_out(annotation: raw.FPDF_ANNOTATION, box: Floats) -> None:
+    """Words that are marked for redaction count as blacked out."""
+    quads = [raw.FS_QUADPOINTSF() for _ in range(raw.FPDFAnnot_CountAttachmentPoints(annotation))]
+    corners = [np.frombuffer(quad, np.float32).reshape(4, 2) for quad in quads]
+    for index, quad in enumerate(quads):
+        raw.FPDFAnnot_GetAttachmentPoints(annotation, index, quad)
+    boxes: list[Floats] = [(*points.min(axis=0), *points.max(axis=0)) for points in corners] or [box]
+    path = " ".join(f"{x0:f} {y0:f} {x1 - x0:f} {y1 - y0:f} re" for x0, y0, x1, y1 in boxes)
+    raw.FPDFAnnot_SetAP(annotation, _NORMAL, None)
+    raw.FPDFAnnot_SetAP(annotation, _NORMAL, _wide(f"0 g {path} f"))
+
+
+def _points(annotation: raw.FPDF_ANNOTATION) -> list[tuple[float, float]]:
+    """Those of a line or polygon with no saved appearance. Viewers draw it, but pdfium has to take it for a square."""
+    if raw.FPDFAnnot_GetSubtype(annotation) not in _DRAWN_BY_POINTS or raw.FPDFAnnot_HasKey(annotation, b"AP"):
+        return []
+    points = (raw.FS_POINTF * (raw.FPDFAnnot_GetVertices(annotation, None, 0) or 2))()
+    raw.FPDFAnnot_GetLine(annotation, points[0], points[-1])
+    raw.FPDFAnnot_GetVertices(annotation, points, len(points))
+    raw.FPDFAnnot_SetStringValue(annotation, b"Subtype", _wide("Square"))
+    return [(point.x, point.y) for point in points]
+
+
+def _redraw(annotation: raw.FPDF_ANNOTATION, points: list[tuple[float, float]], is_closed: bool) -> None:
+    """Draws through the points with the pen and the colours that pdfium chose for the square."""
+    if square := _SQUARE.match(native.long_string("FPDFAnnot_GetAP", annotation, _NORMAL)):
+        path = " ".join(f"{x:f} {y:f} {'l' if n else 'm'}" for n, (x, y) in enumerate(points))
+        content = f"{square['state']} {path} {'h ' + square['paint'] if is_closed else 'S'}"
+        (left, bottom), (right, top) = np.min(points, axis=0) - _WIDEST_PEN, np.max(points, axis=0) + _WIDEST_PEN
+        raw.FPDFAnnot_SetRect(annotation, raw.FS_RECTF(left, top, right, bottom))
+        raw.FPDFAnnot_SetAP(annotation, _NORMAL, _wide(content))
+
+
+def _wide(text: str) -> object:
+    return ctypes.cast(ctypes.create_string_buffer(f"{text}\0".encode("utf-16-le")), raw.FPDF_WIDESTRING)
 
 
 def _string(annotation: raw.FPDF_ANNOTATION, key: bytes) -> str:

@@ -29,10 +29,15 @@ def look_printed(picture: Picture, words: Drawn) -> bool:
 
 
 def are_alike(boxes: Array, *pictures: Picture) -> Array:
-    """Whether two pictures have their ink in the same places in each box."""
-    one, other = (picture.patches(boxes, 12, 48).reshape(len(boxes), -1).astype(float) for picture in pictures)
-    together = (one * other).mean(axis=1) - one.mean(axis=1) * other.mean(axis=1)
-    return np.asarray(together > 0.6 * one.std(axis=1) * other.std(axis=1) + 1)
+    """Whether two pictures have their ink in the same places in each box.
+
+    Beside a box where they do, a signature's loop may cross the ink.
+    """
+    one, other = (picture.patches(boxes, 12, 48).reshape(-1, 12 * 48).astype(float) for picture in pictures)
+    together = (one * other).mean(axis=1) - one.mean(axis=1) * other.mean(axis=1) - 1
+    likeness = together / (one.std(axis=1) * other.std(axis=1) + 1e-9)
+    is_alike = np.pad(likeness > 0.6, 1)
+    return np.asarray(is_alike[1:-1] | ((likeness > 0.45) & (is_alike[2:] | is_alike[:-2])))
 
 
 def are_blank(picture: Picture, words: Drawn) -> Array:

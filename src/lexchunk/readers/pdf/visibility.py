@@ -11,7 +11,7 @@ import pypdfium2.raw as raw
 
 from lexchunk.readers.pdf import scans
 from lexchunk.readers.pdf.characters import BLOCK, GONE, are_letters, ranges
-from lexchunk.readers.pdf.doubts import COVER, GROUND, cores, doubts_of, overlaps
+from lexchunk.readers.pdf.doubts import COVER, GROUND, PAINT, cores, doubts_of, overlaps
 from lexchunk.readers.pdf.drawing import Drawing
 from lexchunk.readers.pdf.drawn_words import Drawn
 from lexchunk.readers.pdf.native import Array
@@ -26,6 +26,8 @@ _LEAST_CONTRAST, _LEAST_DARK_CONTRAST = 9, 45
 _DARK, _PALE = 80, 225
 """These four are out of 255. Black on dark grey can't be read, though as faint a grey on white can."""
 _LAST_LATIN = 0x24F
+_STAND_IN = b"HM8B0X"
+_LEAST_FILL = 0.15
 
 
 def visible_words(drawn: Drawn, drawings: Sequence[Drawing]) -> Drawn:
@@ -41,7 +43,10 @@ def visible_words(drawn: Drawn, drawings: Sequence[Drawing]) -> Drawn:
     for index in np.unique(page[doubts > 0]).tolist():
         own = slice(*page.searchsorted((index, index + 1)))
         _judge(drawn.take(own), doubts[own], drawings[index], verdicts)
-    return _applied(drawn, verdicts) if verdicts.any() else drawn
+    if not verdicts.any():
+        return drawn
+    _keep_trimmed(drawn, doubts, verdicts)
+    return _applied(drawn, verdicts)
 
 
 def _judge(drawn: Drawn, doubts: Array, drawing: Drawing, verdicts: Array) -> None:
@@ -55,7 +60,8 @@ def _judge(drawn: Drawn, doubts: Array, drawing: Drawing, verdicts: Array) -> No
         verdicts[places] = _HIDDEN
         with without(texts):
             picture = Picture(drawing.page, words.box, _scale(words, 1), raw.FPDF_GRAYSCALE)
-            if 2 * len(words.start) > len(doubts) or scans.look_printed(picture, words):
+            are_matched = not drawn.objects.is_unpainted[words.owner].any()
+            if are_matched or 2 * len(words.start) > len(doubts) or scans.look_printed(picture, words):
                 verdicts[places[~scans.are_blank(picture, words).repeat(words.end - words.start)]] = _SHOWN
                 verdicts[scans.blacked_out(picture, words, drawing.page)] = _BLACKED_OUT
 
@@ -79,10 +85,16 @@ def _judge_painted(drawn: Drawn, doubts: Array, drawing: Drawing, texts: Array, 
         with without(np.intersect1d(texts, np.setdiff1d(read, objects.address[some.owner]))):
             full = Picture(drawing.page, words.box, scale)
             verdicts[ranges(some.start, some.end)] = _compare(some, doubts[own] == COVER, bare, full, drawing)
-            own = own[(doubts[own] == COVER) & (verdicts[some.start] > 0) & (verdicts[some.end - 1] > 0)]
-            if drawing.images and len(own):
+            is_first_gone, is_last_gone = (verdicts[(some.start, some.end - 1),] > 0) & (doubts[own] == COVER)
+            if drawing.images and (is_first_gone & is_last_gone).any():
                 with without(np.array(list(drawing.images))):
-                    is_pictured[own] = scans.are_alike(words.box[own], bare, Picture(drawing.page, words.box, scale))
+                    typed = Picture(drawing.page, words.box, scale)
+                own, split = own[is_first_gone & is_last_gone], some.take(is_first_gone ^ is_last_gone)
+                is_pictured[own] = scans.are_alike(words.box[own], bare, typed)
+                if is_pictured.any():  # The picture's edge may run through a word. A stop is too small to compare.
+                    places = ranges(split.start, split.end)
+                    is_alike = scans.are_alike(words.characters.boxes(places), bare, typed)
+                    verdicts[places[is_alike | ~are_letters(words.codes[places])]] = _SHOWN
     return is_pictured
 
 
@@ -95,28 +107,35 @@ def _compare(words: Drawn, is_covered: Array, bare: Picture, full: Picture, draw
     objects, places, lengths = words.objects, ranges(words.start, words.end), words.end - words.start
     boxes, owners, codes = words.characters.ink_boxes(places), words.owner.repeat(lengths), words.codes[places]
     is_letter, is_level = are_letters(codes), objects.is_level[owners]
-    shows, ground = np.zeros(len(places), bool), np.zeros(len(places))
+    shows, ground = np.zeros(len(places), bool), np.zeros((3, len(places)), np.int16)
     own = np.arange(len(places))
     for grid in _GRIDS:
         before, after = (picture.colours(boxes[own], grid) for picture in (bare, full))
-        change, shade = _weighed(np.abs(after - before)), _weighed(before)
-        is_ink = change > np.where(np.maximum(shade, _weighed(after)) < _DARK, _LEAST_DARK_CONTRAST, _LEAST_CONTRAST)
+        is_ink, change = _is_ink(before, after), _weighed(np.abs(after - before))
         columns, rows = (is_ink.any(axis=axis).mean(axis=1) for axis in (1, 2))
         along, across = np.where(is_level[own], (columns, rows), (rows, columns))
         least = np.where(is_letter[own], 0.5, 0.2)
         # A margin or a cell that is a little too narrow shaves a letter, and hides nothing.
         shows[own] = (across > least) & (along > np.where(is_covered.repeat(lengths)[own], least, 0.2))
-        ground[own] = shade.mean(axis=(1, 2))
+        ground[:, own] = before.mean(axis=(2, 3))
         np.minimum.at(objects.shade, owners[own], 1 - change.max(axis=(1, 2)) / 255)  # White on black is not faint.
         own = own[~shows[own] & (along > 0)]
-    # Nothing was drawn for these, perhaps only for want of a font.
-    unsure = ~shows & (codes > _LAST_LATIN) & (ground > _DARK) & (objects.shade[owners] < 0.5)
-    for owner in np.unique(owners[unsure]).tolist():
-        shows[unsure & (owners == owner)] = _has_no_glyphs(drawing, int(objects.address[owner]))
+    is_foreign = ~shows & (codes > _LAST_LATIN)
+    for owner in np.unique(owners[is_foreign]).tolist():
+        if not raw.FPDFFont_GetIsEmbedded(ctypes.cast(int(objects.font[owner]), raw.FPDF_FONT)):
+            own = is_foreign & (owners == owner)
+            shows[own], ground[:, own] = _probe(words, owner, places[own], drawing)
     is_blank = (codes == ord("_")) | (codes < ord(" "))
     shows |= is_blank & np.logical_or.reduceat(shows, lengths.cumsum() - lengths).repeat(lengths)
-    is_marked = ground < np.where(is_covered.repeat(lengths), _PALE, _DARK)
-    return np.where(shows, _SHOWN, np.where(is_marked & ~is_blank, _BLACKED_OUT, _HIDDEN))
+    is_marked = ~shows & ~is_blank & (_weighed(ground) < np.where(is_covered.repeat(lengths), _PALE, _DARK))
+    if (is_coloured := is_marked & (ground.max(axis=0) > _DARK)).any():
+        is_marked[is_coloured] = _are_barred(words.characters.boxes(places[is_coloured]), drawing)
+    return np.where(shows, _SHOWN, np.where(is_marked, _BLACKED_OUT, _HIDDEN))
+
+
+def _is_ink(before: Array, after: Array) -> Array:
+    is_dark = np.maximum(_weighed(before), _weighed(after)) < _DARK
+    return np.asarray(_weighed(np.abs(after - before)) > np.where(is_dark, _LEAST_DARK_CONTRAST, _LEAST_CONTRAST))
 
 
 def _weighed(colours: Array) -> Array:
@@ -136,17 +155,51 @@ def _rounds(words: Drawn) -> Array:
     return np.asarray(rounds[words.owner])
 
 
-def _has_no_glyphs(drawing: Drawing, address: int) -> bool:
-    """The PDF doesn't embed the font, and this machine has none for the script. A reader's machine would."""
-    item = ctypes.cast(address, raw.FPDF_PAGEOBJECT)
-    if raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(item)):
-        return False
-    if not (alone := raw.FPDFTextObj_GetRenderedBitmap(drawing.page.pdf, drawing.page, item, 1)):
-        return True
-    height, stride = raw.FPDFBitmap_GetHeight(alone), raw.FPDFBitmap_GetStride(alone)
-    pixels = np.frombuffer(ctypes.string_at(raw.FPDFBitmap_GetBuffer(alone), height * stride), np.uint32)
-    raw.FPDFBitmap_Destroy(alone)
-    return bool(pixels.reshape(height, -1).any(axis=0).mean() < 0.5)
+def _probe(words: Drawn, owner: int, places: Array, drawing: Drawing) -> tuple[Array, Array]:
+    """Whether each of an object's letters would show, and its ground, if this machine had a font for its script.
+
+    The object is redrawn as a dense run of Latin letters, so it keeps its colour, clip, layer and place in the order.
+    """
+    item, size = ctypes.cast(int(words.objects.address[owner]), raw.FPDF_PAGEOBJECT), words.objects.size[owner]
+    boxes, matrix = words.characters.boxes(places), raw.FS_MATRIX()
+    middles = np.tile((boxes[:, :2] + boxes[:, 2:]) / 2, 2)
+    boxes = middles + size * np.array((-0.12, -0.12, 0.12, 0.12))
+    before = Picture(drawing.page, boxes, 2).colours(boxes, 8)
+    length = np.hypot(*(middles[:, :2] - words.objects.matrix[owner, 4:]).T).max() / (size + 1e-3)
+    codes = _STAND_IN * (3 * int(min(length, 500)) + 3)
+    raw.FPDFText_SetCharcodes(item, (ctypes.c_uint32 * len(codes))(*codes), len(codes))
+    raw.FPDFPageObj_GetMatrix(item, matrix)
+    matrix.a, matrix.b = matrix.a / 4, matrix.b / 4
+    raw.FPDFPageObj_SetMatrix(item, matrix)
+    after = Picture(drawing.page, boxes, 2).colours(boxes, 8)
+    raw.FPDFPageObj_Transform(item, 1, 0, 0, 1, 1e6, 0)  # Out of later pictures.
+    return np.asarray(_is_ink(before, after).any(axis=(1, 2))), before.mean(axis=(2, 3))
+
+
+def _are_barred(boxes: Array, drawing: Drawing) -> Array:
+    """Whether these unseen letters fill a shape, as they do a redaction's bar, but not a page's header band."""
+    shapes, found = np.array(drawing.shapes).reshape(-1, 7)[:, :4], np.zeros(len(boxes), bool)
+    middles, areas = np.tile((boxes[:, :2] + boxes[:, 2:]) / 2, 2), (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
+    for letters, near in overlaps(middles, np.zeros(len(boxes)), shapes, np.zeros(len(shapes))):
+        filled = np.bincount(near, areas[letters], len(shapes))
+        found[letters[(filled > _LEAST_FILL * (shapes[:, 2:] - shapes[:, :2]).prod(axis=1))[near]]] = True
+    return found
+
+
+def _keep_trimmed(drawn: Drawn, doubts: Array, verdicts: Array) -> None:
+    """A word can still be read when a margin cuts one letter off the end of its line. A number can't."""
+    are_apart = np.append(_gaps(drawn.box).max(axis=1) > drawn.objects.size[drawn.owner][1:], True)
+    are_joined = np.append(drawn.start[1:] == drawn.end[:-1], False)  # Several objects may draw one word.
+    firsts, lasts = (~np.roll(are_joined, 1)).nonzero()[0], (~are_joined).nonzero()[0]
+    start, end, unseen = drawn.start[firsts], drawn.end[lasts], np.append(0, (verdicts > 0).cumsum())
+    is_trimmed = (np.maximum.reduceat(doubts, firsts) == PAINT) & (unseen[end] - unseen[start] == 1) & (end - start > 1)
+    places = np.append(start[is_trimmed & are_apart[firsts - 1]], end[is_trimmed & are_apart[lasts]] - 1)
+    verdicts[places[(verdicts[places] == _HIDDEN) & ~np.char.isdigit(drawn.codes[places].view("U1"))]] = _SHOWN
+
+
+def _gaps(boxes: Array) -> Array:
+    """From each box to the next, across and up. Negative where they overlap."""
+    return np.asarray(np.maximum(boxes[1:, :2] - boxes[:-1, 2:], boxes[:-1, :2] - boxes[1:, 2:]))
 
 
 def _applied(drawn: Drawn, verdicts: Array) -> Drawn:
@@ -160,9 +213,8 @@ def _applied(drawn: Drawn, verdicts: Array) -> Drawn:
     parts.box[is_part] = drawn.characters.word_boxes(start[is_part], end[is_part])
     parts = parts.only(verdicts[start] != _HIDDEN)
     is_black, box, size = verdicts[parts.start] == _BLACKED_OUT, parts.box, parts.objects.size[parts.owner][1:, None]
-    gaps = np.maximum(box[1:, :2] - box[:-1, 2:], box[:-1, :2] - box[1:, 2:])
     is_level = parts.objects.is_level[parts.owner][1:, None]
-    are_close = (gaps < np.where(is_level == (True, False), 2 * size, -size / 2)).all(axis=1)
+    are_close = (_gaps(box) < np.where(is_level == (True, False), 2 * size, -size / 2)).all(axis=1)
     goes_on = is_black[1:] & is_black[:-1] & are_close & (np.diff(parts.page) == 0)
     firsts = np.append(True, ~goes_on)[: len(box)].nonzero()[0]
     joined = parts.take(firsts)
