@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexchunk.readers.pdf.characters import ranges, text_of_codes
+from lexchunk.readers.pdf.characters import BLOCK, ranges, text_of_codes
 from lexchunk.readers.pdf.doubts import cores, overlaps
 from lexchunk.readers.pdf.drawing import Drawing, mark_ruled_words, rules_of, transformed
 from lexchunk.readers.pdf.drawn_words import Drawn
 from lexchunk.readers.pdf.kinds import is_misencoded
 from lexchunk.readers.pdf.native import Array, Floats
 from lexchunk.readers.pdf.tags import ARTIFACT
-from lexchunk.readers.pdf.words import TAG_BIT, WORD, WORD_SPACE, Layer, Removed, View, layer_of, straighten
+from lexchunk.readers.pdf.words import STRUCK, TAG_BIT, WORD, WORD_SPACE, Layer, Removed, View, layer_of, straighten
 from lexchunk.readers.raw import storable
 
 _MOST_TILT = 10 / 90
@@ -122,6 +122,7 @@ def _layers(drawn: Drawn, firsts: Array, frames: Sequence[_Frame], drawings: Seq
         if drawing.rules:
             level, layer.upright_rules = rules_of(drawing.rules, turn)
             layer.level_rules = mark_ruled_words(layer.words, level, layer.upright_rules) if level else ()
+            layer.words["style"][drawn.codes[drawn.start[first:stop]] == BLOCK] &= ~STRUCK  # A bar may be thin strips.
         if is_crooked:
             straighten(layer)
         layers.append(layer)
