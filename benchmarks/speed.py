@@ -141,11 +141,12 @@ class Bench:
 
 
 def timed(pair: Pair, rounds: int) -> list[str]:
-    print(f"Timing {pair.interface} on {pair.input}", file=sys.stderr)
     runs = [(pair.ours(), pair.theirs and pair.theirs()) for _ in range(rounds)]
     ours, theirs = sorted(runs, key=lambda run: run[0].cpu / (run[1].cpu if run[1] else 1))[(rounds - 1) // 2]
     compared = [pair.peer, f"{theirs.cpu:.4g}", f"{ours.cpu / theirs.cpu:.2f}"] if theirs else [""] * 3
-    return [pair.interface, pair.input, f"{ours.cpu:.4g}", f"{ours.megabytes:.0f}", *compared]
+    row = [pair.interface, pair.input, f"{ours.cpu:.4g}", f"{ours.megabytes:.0f}", *compared]
+    print(*row, sep="; ", file=sys.stderr)  # The whole table takes many minutes.
+    return row
 
 
 def compare_jobs(bench: Bench, title: str, jobs: Sequence[tuple[str, int]]) -> None:
