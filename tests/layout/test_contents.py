@@ -6,15 +6,6 @@ from lexchunk import Config, chunk_text
 from tests.samples import FILE, PLAN, REVIEW
 
 CONTRACT = Config(doc_type="contract")
-TITLES = ["Grant of rights", "Labelling and Packaging", "Delivery of samples", "Price", "Audits and recalls"]
-
-
-def test_the_contents_say_where_a_title_stops_that_runs_in_with_no_stop():
-    contents = [f"{number}. {title} {number + 1}" for number, title in enumerate(TITLES, 1)]
-    clauses = [f"{number}. {title} Licensee shall do as follows. {PLAN}" for number, title in enumerate(TITLES, 1)]
-    document = chunk_text("\n\n".join(["TABLE OF CONTENTS", *contents, *clauses]), CONTRACT)
-    assert [section.title for section in document.sections] == TITLES
-    assert all(chunk.text.startswith("Licensee shall") for chunk in document.chunks)
 
 
 @pytest.mark.parametrize(

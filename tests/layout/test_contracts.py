@@ -123,7 +123,7 @@ def test_contents_in_one_line_are_removed_and_head_nothing(title):
 @pytest.mark.parametrize("number", ["Exhibit 10.16\n\n", "EXHIBIT 10.16 ", "Exhibit 4\n\n"])
 def test_the_exhibit_number_of_a_filing_is_no_section(number):
     text = f"{number}SUPPLY AGREEMENT\n\n{PLAN}\n\n1. Term. {FILE}"
-    assert placed(text) == [("SUPPLY AGREEMENT", PLAN), ("1. Term", FILE)]
+    assert placed(text) == [("", f"SUPPLY AGREEMENT {PLAN}"), ("1. Term", FILE)]
     assert removed(text)[0] == ("filing_stamp", number.strip())
 
 

@@ -54,6 +54,12 @@ def test_the_labels_either_side_of_one(text, before, after):
         ("1. Fees. ~ | 2. Term. ~ as listed in EXHIBIT A PRICES. @ ~", ("§ 2", "2. Term")),
         # An odd number of straight quotes in a definition opens no quotation.
         ('1. Terms. ~ | "Pipe" means a 2" pipe. ~ | 2. Fees. @ ~ | 3. Size. ~ It is 3" wide.', ("§ 2", "2. Fees")),
+        # A heading that lost its number, and an instrument that has only its first words for one.
+        ("1. Fees. ~ | 2. Waiver. ~ | Notices. @ ~ | 4. Law. ~", (None, "Notices")),
+        (
+            f"~ | EXHIBIT A | PRICES | {SIX} | This Amendment is made on 3 May between Hale and Lee. @ ~",
+            (None, "Amendment"),
+        ),
         # The clauses are no part of the last recital.
         ("RECITALS | A. ~ | B. ~ | 1. Fees. ~ ~ ~ | 2. Term. ~ ~ ~ | 3. Law. ~ ~ ~ | 4. Tax. @ ~", ("§ 4", "4. Tax")),
         ("SECTION A COVER | PART A HOME | ~ | PART B ABROAD | ~ | SECTION B CLAIMS | @ ~", ("§ B", "SECTION B CLAIMS")),
@@ -67,7 +73,6 @@ def test_a_heading_is_found(blocks, expected):
     "blocks",
     [
         # A number is missing.
-        "1. Fees. ~ | 2. Waiver. ~ | Notices. @ ~ | 4. Law. ~",
         "1. Fees. ~ | 2. Waiver. ~ | 3, Notices. @ ~ | 4. Law. ~",
         "1. Fees. ~ | 2. Waiver. | (a) ~ | (b) ~ | (a) @ ~ | (b) ~ | 4. Law. ~",
         # The last clause is followed by something else.
@@ -75,7 +80,6 @@ def test_a_heading_is_found(blocks, expected):
         f"1. Fees. ~ | 2. Term. ~ | 3. Law. ~ | {SIX} | @ ~",
         "1. Fees. ~ | 2. Law. ~ Hale Storage By: Ann Hale | @ ~",
         "1. Fees. ~ | 2. Law. ~ IN WITNESS WHEREOF we sign. @ ~",
-        f"~ | EXHIBIT A | PRICES | {SIX} | This Amendment is made on 3 May between Hale and Lee. @ ~",
         # The converter gave the numbers first, and then the paragraphs.
         "1. | 2. | 3. | 4. | 5. | 6. | ~ | @ ~",
         # What is left of the contents, a page's number, and rows of a table.
@@ -147,7 +151,7 @@ def test_contents_that_run_on_from_their_title_are_removed_with_their_list_of_ex
         # The times in the record of a debate number nothing.
         (None, "~ | 3.42 pm | ~ | 4.15 pm | @ ~", (None, "")),
         # A rule that a complaint sets out, and a list that an opinion quotes.
-        ("filing", "1. ~ | 2. ~ | 3. ~ | (a) Filing Fees. ~ | (b) Late Fees. @ ~", ("¶ 3", "")),
+        ("filing", "1. ~ | 2. ~ | 3. ~ | (a) Filing Fees. ~ | (b) Late Fees. @ ~", ("¶ 3(b)", "(b) Late Fees")),
         ("opinion", "The rule provides: | (1) ~ | (2) ~ | ~ | I | ~ | II | @ ~", (None, "II")),
         # The heading of a count's third part was garbled.
         ("filing", "~ | 111 ALLEGATIONS | ~ | IV. FIRST CLAIM | @ ~ | V. SECOND CLAIM | ~", (None, "IV. FIRST CLAIM")),
@@ -168,11 +172,14 @@ MAIN = "1. Fees. ~ | 2. Term. ~ | 3. Law. ~ | 4. Notices. ~ | 5. Waiver. ~"
 @pytest.mark.parametrize(
     ("rest", "expected"),
     [
-        (f"EXHIBIT A | PRICES | ~ | {AMENDMENT} | @ ~", (None, "")),
-        (f"EXHIBIT A | PRICES | ~ | {AMENDMENT} | 1. Fees. ~ | 2. Effect. @ ~", (None, "2. Effect")),
+        (f"EXHIBIT A | PRICES | ~ | {AMENDMENT} | @ ~", (None, "Amendment No. 1")),
+        (
+            f"EXHIBIT A | PRICES | ~ | {AMENDMENT} | 1. Fees. ~ | 2. Effect. @ ~",
+            ("Amendment No. 1, § 2", "Amendment No. 1 › 2. Effect"),
+        ),
         (
             f"EXHIBIT A | PRICES | ~ | {AMENDMENT} | RECITALS | ~ | AGREEMENT | 1. Fees. ~ | 2. Effect. @ ~",
-            (None, "AGREEMENT › 2. Effect"),
+            ("Amendment No. 1, § 2", "Amendment No. 1 › AGREEMENT › 2. Effect"),
         ),
         (
             f"EXHIBIT A | FORM OF AMENDMENT | ~ | {AMENDMENT} | 1. Fees. ~ | 2. Effect. @ ~",
@@ -215,7 +222,7 @@ def test_two_misread_letters_in_a_row():
             " dependent upon | Lee's help. @ ~",
             "Duties of Lee",
         ),
-        ("Price | ~ | Term | ~ | Dover, Kent   hale.example   hale | Server Rooms | @ ~", ""),
+        ("Price | ~ | Term | ~ | Dover, Kent   hale.example   hale | Server Rooms | @ ~", "Server Rooms"),
         ("Price | ~ | Term | ~ | Further Services | Project Management | @ ~", ""),
         ("~ | Waiver | Waiver The failure of one party waives nothing. Notices All are in writing. @ ~", ""),
         ("~ | ENTERED October 2, 2031. | @ ~", ""),

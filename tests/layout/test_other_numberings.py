@@ -48,10 +48,10 @@ def test_any_word_that_counts_through_the_document_names_its_divisions():
     assert place(blocks, None) == ("Amendment II, § 2", "Amendment II › Section 2")
 
 
-def test_a_word_that_counts_within_one_clause_does_not():
+def test_a_word_that_counts_within_one_clause_divides_only_that():
     long = " ".join("~" * 12)
     blocks = f"1. Fees. {long} | 2. Work. ~ | Phase 1 | ~ | Phase 2 | @ | Phase 3 | ~ | 3. Term. {long}"
-    assert place(blocks) == (None, "Phase 2")
+    assert place(blocks) == ("§ 2, Phase 2", "2. Work › Phase 2")
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,10 @@ def test_the_lists_of_licences_and_constitutions(blocks, expected):
 @pytest.mark.parametrize(
     ("blocks", "expected"),
     [
-        ("1. Fees. ~ | 2. Term. ~ | Exhibit B Fee Schedule The yard opens at six. @ ~", (None, "")),
+        (
+            "1. Fees. ~ | 2. Term. ~ | Exhibit B Fee Schedule The yard opens at six. @ ~",
+            (None, "Exhibit B Fee Schedule"),
+        ),
         ("1. Fees. ~ | 2. Term. ~ | END OF TERMS AND CONDITIONS | @ ~", (None, "")),
         ("1. Fees. ~ | 2. Term. ~ In Witness whereof, the parties sign. @", (None, "")),
         ("1. Fees. | 1.1 ~ | 1.2 @ ~ | 1.2 ~ | 1.3 ~", ("§ 1", "1. Fees.")),
@@ -141,3 +144,17 @@ def test_a_dissent_may_number_its_paragraphs_afresh():
 )
 def test_a_fifth_roman_item_is_told_from_versus(text, is_item):
     assert bool(prose.LIST_LABEL.match(text)) == is_item
+
+
+@pytest.mark.parametrize("word", ["Artículo", "Artikel", "Articolo", "Artigo"])
+def test_an_article_is_one_in_any_language(word):
+    rent = "El arrendatario pagará la renta dentro de los primeros cinco días de cada mes."
+    last = document(" | ".join(f"{word} {number}. Renta | {rent}" for number in (4, 5, 6)), "statute").chunks[-1]
+    assert (last.pinpoint, last.section_path) == ("Art. 6", (f"{word} 6. Renta",))
+
+
+def test_confidence_is_lower_where_the_headings_are_in_doubt():
+    clear = document("ARTICLE 1 FEES | ~ | ARTICLE 2 TERM | ~ | ARTICLE 3 LAW | ~", "contract")
+    doubtful = chunk_text(f"What We Collect\n{PROSE}\nYour Content\n{PROSE}\nWe may change these terms\n{PROSE}")
+    assert 0 < doubtful.confidence < clear.confidence <= 1
+    assert clear.confidence > 0.95

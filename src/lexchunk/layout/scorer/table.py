@@ -102,6 +102,9 @@ class LineTable:
         stretches = opens.copy()
         stretches[1:] |= differs | is_new & stands_out | (initial == DIGIT) & is_spaced
         stretches[:-1] |= turns_page & is_narrow[:-1]
+        for at in (is_upper & ~stretches).nonzero()[0].tolist():  # capitals don't show where the next heading starts
+            label = read_opening(self.texts[at])[0]
+            stretches[at] = bool(label and label.word and label.printed[-1] in ".:")
         return opens, stretches
 
     def _read_openings(self, spans: Sequence[tuple[int, int]]) -> list[tuple[Label | None, int, int, run_in.RunIn]]:
