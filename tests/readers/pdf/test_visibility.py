@@ -17,6 +17,7 @@ from tests.readers.pdf.building import (
     picture_of,
     read,
     rule,
+    stream,
     with_ocr_layer,
     words,
 )
@@ -298,14 +299,25 @@ def test_the_edge_of_the_page_cuts_a_word():
         ("0 0 84 792 re W n {}", "契"),
         ("/OC /Off BDC {} EMC", ""),
         ("1 g {}", ""),
+        ("/Form Do 1 g 84 595 12 16 re f", "契 書"),
     ],
 )
 def test_a_script_that_this_machine_has_no_font_for_shows_as_any_other(encoding, codes, content, shown):
     font = f"/Subtype /Type0 /Encoding /{encoding} /DescendantFonts [<< /Subtype /CIDFontType0 /BaseFont /HeiseiMin-W3"
     font += " /CIDSystemInfo << /Registry (Adobe) /Ordering (Japan1) /Supplement 2 >> >>]"
-    data = built(line("Terms", 700) + content.format(f"BT /J 12 Tf 72 600 Td <{codes}> Tj ET"))
+    text = f"BT /J 12 Tf 72 600 Td <{codes}> Tj ET"
+    data = built(line("Terms", 700) + content.format(text), inner=text)
     document = read(data.replace(b"/Font << ", f"/Font << /J << /Type /Font {font} >> ".encode()))
     assert document.text.split() == ["Terms", *shown.split()]
+
+
+@pytest.mark.parametrize("last", ["0060", "00ff"])
+def test_a_missing_font_may_have_no_latin_letters(last):
+    mapping = f"1 begincodespacerange <0000> <ffff> endcodespacerange 1 beginbfrange <0001> <{last}> <5901> endbfrange"
+    font = "/Subtype /Type0 /Encoding /Identity-H /ToUnicode 100 0 R /DescendantFonts [<< /Subtype /CIDFontType2"
+    font += " /BaseFont /Missing /CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >> >>]"
+    data = pdf("BT /J 12 Tf 72 600 Td <005100520053> Tj ET 1 g 84 595 12 16 re f", more=[stream(mapping)])
+    assert words(read(data.replace(b"/Font << ", f"/Font << /J << /Type /Font {font} >> ".encode()))) == "契 奓"
 
 
 @pytest.mark.parametrize(

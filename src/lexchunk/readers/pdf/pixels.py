@@ -13,6 +13,8 @@ from lexchunk.readers.pdf import native
 from lexchunk.readers.pdf.native import Array
 
 _MOST_PIXELS_A_SIDE = 3000
+DARK, _LEAST_CONTRAST, _LEAST_DARK_CONTRAST = 80, 9, 45
+"""Out of 255. Black on dark grey can't be read, though as faint a grey on white can."""
 
 
 class Picture:
@@ -59,6 +61,18 @@ class Picture:
 def _steps(starts: Array, ends: Array, count: int, limit: int) -> Array:
     places = starts[:, None] + (ends - starts)[:, None] * ((np.arange(count) + 0.5) / count)
     return np.asarray(places.astype(np.int32).clip(0, limit - 1))
+
+
+def are_inked(before: Array, after: Array) -> Array:
+    """Where the colours differ enough for a reader to see."""
+    is_dark = np.maximum(weighed(before), weighed(after)) < DARK
+    return np.asarray(weighed(np.abs(after - before)) > np.where(is_dark, _LEAST_DARK_CONTRAST, _LEAST_CONTRAST))
+
+
+def weighed(colours: Array) -> Array:
+    """By how much each is noticed. Blue counts for more than its brightness, so that yellow shows on white."""
+    blue, green, red = colours
+    return np.asarray((4 * blue + 7 * green + 5 * red) >> 4)
 
 
 @contextmanager

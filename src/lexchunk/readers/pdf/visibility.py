@@ -14,20 +14,20 @@ from lexchunk.readers.pdf.characters import BLOCK, GONE, are_letters, ranges
 from lexchunk.readers.pdf.doubts import COVER, GROUND, PAINT, cores, doubts_of, overlaps
 from lexchunk.readers.pdf.drawing import Drawing
 from lexchunk.readers.pdf.drawn_words import Drawn
+from lexchunk.readers.pdf.missing_fonts import probe
 from lexchunk.readers.pdf.native import Array
-from lexchunk.readers.pdf.pixels import Picture, without
+from lexchunk.readers.pdf.pixels import DARK, Picture, are_inked, weighed, without
 
 _SHOWN, _HIDDEN, _BLACKED_OUT = range(3)
 _SMALLEST_TYPE = 1.2
 _GRIDS = (8, 32)
 """A letter is sampled at this many points each way, and if only part of it seems to show, more finely."""
 _MOST_ROUNDS = 6
-_LEAST_CONTRAST, _LEAST_DARK_CONTRAST = 9, 45
-_DARK, _PALE = 80, 225
-"""These four are out of 255. Black on dark grey can't be read, though as faint a grey on white can."""
+_PALE = 225
+"""Out of 255."""
 _LAST_LATIN = 0x24F
-_STAND_IN = b"HM8B0X"
 _LEAST_FILL = 0.15
+"""Letters take up more than this share of a bar that was drawn to hide them."""
 
 
 def visible_words(drawn: Drawn, drawings: Sequence[Drawing]) -> Drawn:
@@ -77,7 +77,7 @@ def _judge_painted(drawn: Drawn, doubts: Array, drawing: Drawing, texts: Array, 
         return ~is_pictured
     is_open = doubts > GROUND
     darkest = bare.patches(words.box[~is_open], 6, 24).min(axis=(1, 2))
-    is_open[~is_open] = darkest < 255 * objects.shade[words.owner[~is_open]] + _DARK
+    is_open[~is_open] = darkest < 255 * objects.shade[words.owner[~is_open]] + DARK
     rounds, read = _rounds(words.take(is_open)), objects.address[drawn.owner[0] : drawn.owner[-1] + 1]
     for number in np.unique(rounds).tolist():
         some = words.take(own := is_open.nonzero()[0][rounds == number])
@@ -111,7 +111,7 @@ def _compare(words: Drawn, is_covered: Array, bare: Picture, full: Picture, draw
     own = np.arange(len(places))
     for grid in _GRIDS:
         before, after = (picture.colours(boxes[own], grid) for picture in (bare, full))
-        is_ink, change = _is_ink(before, after), _weighed(np.abs(after - before))
+        is_ink, change = are_inked(before, after), weighed(np.abs(after - before))
         columns, rows = (is_ink.any(axis=axis).mean(axis=1) for axis in (1, 2))
         along, across = np.where(is_level[own], (columns, rows), (rows, columns))
         least = np.where(is_letter[own], 0.5, 0.2)
@@ -124,24 +124,13 @@ def _compare(words: Drawn, is_covered: Array, bare: Picture, full: Picture, draw
     for owner in np.unique(owners[is_foreign]).tolist():
         if not raw.FPDFFont_GetIsEmbedded(ctypes.cast(int(objects.font[owner]), raw.FPDF_FONT)):
             own = is_foreign & (owners == owner)
-            shows[own], ground[:, own] = _probe(words, owner, places[own], drawing)
+            shows[own], ground[:, own] = probe(words, owner, places[own], drawing)
     is_blank = (codes == ord("_")) | (codes < ord(" "))
     shows |= is_blank & np.logical_or.reduceat(shows, lengths.cumsum() - lengths).repeat(lengths)
-    is_marked = ~shows & ~is_blank & (_weighed(ground) < np.where(is_covered.repeat(lengths), _PALE, _DARK))
-    if (is_coloured := is_marked & (ground.max(axis=0) > _DARK)).any():
+    is_marked = ~shows & ~is_blank & (weighed(ground) < np.where(is_covered.repeat(lengths), _PALE, DARK))
+    if (is_coloured := is_marked & (ground.max(axis=0) > DARK)).any():
         is_marked[is_coloured] = _are_barred(words.characters.boxes(places[is_coloured]), drawing)
     return np.where(shows, _SHOWN, np.where(is_marked, _BLACKED_OUT, _HIDDEN))
-
-
-def _is_ink(before: Array, after: Array) -> Array:
-    is_dark = np.maximum(_weighed(before), _weighed(after)) < _DARK
-    return np.asarray(_weighed(np.abs(after - before)) > np.where(is_dark, _LEAST_DARK_CONTRAST, _LEAST_CONTRAST))
-
-
-def _weighed(colours: Array) -> Array:
-    """By how much each is noticed. Blue counts for more than its brightness, so that yellow shows on white."""
-    blue, green, red = colours
-    return np.asarray((4 * blue + 7 * green + 5 * red) >> 4)
 
 
 def _rounds(words: Drawn) -> Array:
@@ -153,27 +142,6 @@ def _rounds(words: Drawn) -> Array:
         for _ in range(_MOST_ROUNDS if len(under) else 0):
             np.maximum.at(rounds, over, np.minimum(rounds[under] + 1, _MOST_ROUNDS))
     return np.asarray(rounds[words.owner])
-
-
-def _probe(words: Drawn, owner: int, places: Array, drawing: Drawing) -> tuple[Array, Array]:
-    """Whether each of an object's letters would show, and its ground, if this machine had a font for its script.
-
-    The object is redrawn as a dense run of Latin letters, so it keeps its colour, clip, layer and place in the order.
-    """
-    item, size = ctypes.cast(int(words.objects.address[owner]), raw.FPDF_PAGEOBJECT), words.objects.size[owner]
-    boxes, matrix = words.characters.boxes(places), raw.FS_MATRIX()
-    middles = np.tile((boxes[:, :2] + boxes[:, 2:]) / 2, 2)
-    boxes = middles + size * np.array((-0.12, -0.12, 0.12, 0.12))
-    before = Picture(drawing.page, boxes, 2).colours(boxes, 8)
-    length = np.hypot(*(middles[:, :2] - words.objects.matrix[owner, 4:]).T).max() / (size + 1e-3)
-    codes = _STAND_IN * (3 * int(min(length, 500)) + 3)
-    raw.FPDFText_SetCharcodes(item, (ctypes.c_uint32 * len(codes))(*codes), len(codes))
-    raw.FPDFPageObj_GetMatrix(item, matrix)
-    matrix.a, matrix.b = matrix.a / 4, matrix.b / 4
-    raw.FPDFPageObj_SetMatrix(item, matrix)
-    after = Picture(drawing.page, boxes, 2).colours(boxes, 8)
-    raw.FPDFPageObj_Transform(item, 1, 0, 0, 1, 1e6, 0)  # Out of later pictures.
-    return np.asarray(_is_ink(before, after).any(axis=(1, 2))), before.mean(axis=(2, 3))
 
 
 def _are_barred(boxes: Array, drawing: Drawing) -> Array:
