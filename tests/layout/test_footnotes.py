@@ -70,3 +70,12 @@ def test_a_marker_printed_above_its_line_does_not_cut_the_sentence():
 def test_a_centred_heading_with_a_notes_number_is_no_marker():
     text = f"{wrap(FILE)}\n{' ' * 30}1\n{wrap(TOP)}\n——————\n1 {wrap(NOTE, first=0)}\n\f{wrap(REST, first=0)}"
     assert chunks(text)[1].section_path == ("1",)
+
+
+def test_a_label_alone_on_its_line_near_the_foot_is_no_page_number():
+    def page(number, body, note=""):
+        return f"{wrap(body, first=0)}\n\n\n{note}\n\n{' ' * 30}{number}\n\f"
+
+    first = page(1, f"{FILE} {FILE}") + page(2, f"{FILE}1 {TOP}", f"        1\n{wrap(NOTE, first=10)}")
+    found = chunks(first + page(3, f"{REST} {FILE}"))
+    assert [chunk.text for chunk in found if chunk.role == "footnote"] == [NOTE]

@@ -123,7 +123,9 @@ def _are_furniture(chances: Array, features: Features) -> Array:
     is_sure = chances >= _SURE
     is_sure |= features.recurs_level & (2 * features.twins.total(is_sure) > features.twins.size)
     is_no_text = is_small | (~is_prose | recurs) & ~ends_sentence
-    return np.asarray(is_sure & is_in_place & is_no_text & is_one_line & has_words)
+    is_label = (features.own == 0) & (features.lines_above > 0) & (features.lines_below > 1)  # a note's, on its own
+    is_label &= (table.gap[table.firsts] == 0)[features.below] & (not table.draft.source.has_boxes)
+    return np.asarray(is_sure & is_in_place & is_no_text & is_one_line & has_words & ~is_label)
 
 
 def _in_contents(chances: Array) -> Array:
