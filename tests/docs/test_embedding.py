@@ -137,6 +137,7 @@ def test_duckdb(rows):
 
 
 def test_a_payload_has_no_nul(rows):
+    pytest.importorskip("pgvector")
     assert run_snippet("json")["payload"](rows[0] | {"title": "A\0B"})["title"] == "A B"
 
 

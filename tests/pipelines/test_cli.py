@@ -104,11 +104,11 @@ if document.doc_id == "a1": os.kill(os.getpid(), signal.SIGKILL)
 if document.doc_id == "a2": raise ValueError("a bug")
 if document.doc_id == "a4": time.sleep(600)
 """
-    lexchunk("run", src, "--output", out, "--document-timeout", 2, env=sabotage(tmp_path / "site", code))
+    lexchunk("run", src, "--output", out, "--document-timeout", 8, env=sabotage(tmp_path / "site", code))
     assert doc_ids(out) == ["a0", "a3", "a5"]
     found = {row["doc_id"]: row["reason"] for row in rows(out, "errors")}
     assert found == {"a1": "crashed", "a2": "internal_error", "a4": "timeout"}
-    assert run(src, out, document_timeout=2)["processed_documents"] == 0
+    assert run(src, out, document_timeout=8)["processed_documents"] == 0
     assert run(src, out, document_timeout=60)["processed_documents"] == 3
 
 

@@ -230,7 +230,8 @@ def _body_start(draft: Draft, stop: int) -> int | None:
     # Where the paragraphs are numbered, prose above the first is catchwords or a reporter's summary.
     lead = passages[start : min(stop, start + _HEADNOTE_WITHIN)] if draft.courts.in_turn else ()
     numbered = next((at for at, passage in enumerate(lead, start) if _FIRST_PARAGRAPH.match(passage.head)), start)
-    start = max((at + 1 for at in range(start, numbered) if passages[at].is_prose), default=start)
+    summary = [at for at in range(start, numbered) if passages[at].is_prose or passages[at].head[0].islower()]
+    start = summary[-1] + 1 if summary else start
     first = next((passage for passage in passages[start:stop] if passage.is_prose), None)
     return start if first and not _SPEAKS_APART.search(first.head) else None
 
