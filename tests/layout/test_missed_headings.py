@@ -251,3 +251,10 @@ def test_the_heading_of_a_list_is_not_the_title_of_a_centred_appendix():
         page += [line(title, top, font="B", size=11), line("1. Petition", top - 16)]
         page += [line("2. Answer", top - 32), line(last, top - 48)]
     assert path_in(page, "opinion") == ("APPENDIX", "Court Record")
+
+
+@pytest.mark.parametrize("gap", [" ", " " * 7])
+def test_the_only_clause_of_an_amendment_in_one_line_is_cited(gap):
+    clause = f"1.{gap}Changes. (a)       ~ (b)       @ ~"
+    blocks = f"1.1 Fees. ~ | 1.2 Term. ~ | IN WITNESS WHEREOF we sign. | {AMENDMENT} ~ They agree as follows: {clause}"
+    assert place(blocks)[0] == "Amendment No. 1, § 1(b)"

@@ -98,6 +98,8 @@ class Citer:
                 parent, heading = self._cited_parent(run[0]), _own_heading(run[0], main[0])
                 if heading or not parent or self._firsts[parent, _shape(run[0])] > 1:
                     scopes.update(dict.fromkeys(run, heading))
+        instruments = [(node, node.title) for node in self._nodes if node.entry.ends]
+        scopes.update({node: title.words for node, title in instruments if title and len(title.words) < _LONGEST_SCOPE})
         for node in self._nodes if scopes else ():
             if node.parent in scopes:
                 scopes[node] = scopes[node.parent]

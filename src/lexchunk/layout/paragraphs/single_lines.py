@@ -14,7 +14,7 @@ _RUN_TOGETHER = re.compile(
     rf"""\ (?<=[.:;”")\]A-Zdr]\ )
     (?: (?<=[.:;”")\]]\ ) \ {{2,}} (?=[A-Z“"(\d•])                                # end.   Next
       | \ + (?= \([\w\ ]{{1,5}}\)\ \  | \d{{1,2}}\.\d{{1,2}}\.?\ +[A-Z] | [•●] )      # and  (b)   any
-      | (?<=[a-z)"”\]]\.\ ) \ ?                                                   # end. 13.2 Assignment. Except
+      | (?<=[a-z)"”\]][.:]\ ) \ ?                                                 # end. 13.2 Assignment. Except
         (?= (?: (?:(?:Section|SECTION)\ +)? \d\d?\.\d\d?\.? | \d\d?\. | \([a-z]\) ) \ + {_TITLE} )
       | (?<=[a-z)"”\]][.:]\ ) \ ? (?=ARTICLE\ [\dA-Z])                            # follows: ARTICLE ONE
       | (?<=[A-Z]{{4}}\ ) \ {{2,}} (?=[A-Z][a-z]+\ [A-Za-z])                      # AGREEMENT   This
