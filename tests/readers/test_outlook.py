@@ -1,6 +1,5 @@
 import json
 from datetime import UTC, datetime
-from pathlib import Path
 
 import pytest
 from compressed_rtf import compress
@@ -71,10 +70,8 @@ def test_a_file_that_is_cut_short_is_refused(size):
         read("a.msg", MSG[:size])
 
 
-def test_real_files():
-    paths = sorted(Path("../shared/data/outlook").glob("*.msg"))
-    if not paths:
-        pytest.skip("needs real .msg files")
+def test_real_files(shared):
+    paths = sorted((shared / "data/outlook").glob("*.msg"))
     plain, with_attachment = (read(path.name, path.read_bytes()) for path in paths)
     assert plain[0].title and plain[0].parties and "\n\n" in plain[0].text
     assert plain[0].date_filed is None
