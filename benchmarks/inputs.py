@@ -22,6 +22,7 @@ FOUND = {
 ONE_IN = 4
 """So much of the corpus is written in each format but JSON Lines."""
 _RECORDS_A_FILE = 125
+_WARM_UP = 3
 
 
 def _jsonl(records: Sequence[Row], folder: Path) -> None:
@@ -68,7 +69,7 @@ WRITTEN: dict[str, Callable[[Sequence[Row], Path], None]] = {
 def lay_out(data: Path, kind: str, size: str, folder: Path) -> str:
     """Fill the folder, and say what it holds.
 
-    `size` is `warm-up` for the smallest document, `small` for the median one, or `large`; or how many times over.
+    `size` is `small` for the median document, `warm-up` for a few just below it, `large`, or a number of copies.
     """
     if kind in FOUND:
         items = [path for pattern in FOUND[kind] for path in sorted(data.glob(pattern))]
@@ -79,7 +80,8 @@ def lay_out(data: Path, kind: str, size: str, folder: Path) -> str:
         items = items if kind == "JSONL" else items[::ONE_IN]
     if not items:
         raise SystemExit(f"{data} holds nothing to time as {kind}: see --help for the layout")
-    chosen = {"warm-up": by_size[:1], "small": [by_size[len(by_size) // 2]]}.get(size, items)
+    middle = len(by_size) // 2
+    chosen = {"warm-up": by_size[:middle][-_WARM_UP:], "small": [by_size[middle]]}.get(size, items)
     folder.mkdir()
     if kind in FOUND:
         for number, path in enumerate(chosen):
