@@ -42,7 +42,7 @@ setup(
     name="lexchunk",
     version=re.findall(r'"(.+)"', (HERE / "src/lexchunk/version.py").read_text(encoding="utf-8"))[-1],
     description="Turns large corpora of legal documents into sentence-window chunks for retrieval",
-    python_requires=">=3.11",
+    python_requires=">=3.11.5",  # before it, `re` matches a possessive repeat of a group wrongly
     package_dir=FOLDERS,
     packages=[
         ".".join([package, *marker.parent.relative_to(HERE / folder).parts])
