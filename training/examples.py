@@ -148,8 +148,7 @@ def _examples(table: LineTable, pieces: Sequence[Piece]) -> tuple[Example, Examp
     rows = is_heading.nonzero()[0]
     if len(rows) < 2:
         return lines, None
-    others = np.append(((roles != odds.CONTINUED) & (roles < odds.FURNITURE)).nonzero()[0], len(roles))
-    headings = Headings(features, rows, others[others.searchsorted(rows, "right")], roles[rows] == odds.RUN_IN)
+    headings = Headings(features, rows, roles, roles[rows] == odds.RUN_IN)
     outer, inner = np.array(list(_open_pairs(levels[rows].tolist())), int).reshape(-1, 2).T
     if not len(outer):
         return lines, None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from lexchunk.layout.bates import LEGEND
+from lexchunk.layout.bates import LEGEND, STAMP_REASONS
 from lexchunk.model.stages import Cut, Frame
 from lexchunk.text import prose
 
@@ -15,7 +15,7 @@ _MARGINS = ("running_header", "running_footer", "watermark")
 def markings(frame: Frame, starts: Sequence[int], ends: Sequence[int]) -> dict[str, Sequence[str | None]]:
     """`bates_start`, `bates_end` and `legend` for the chunks with those offsets; no columns if no page is marked."""
     text = frame.source.text
-    stamps = [cut for cut in frame.cuts if cut.reason in ("bates_number", "legend")]
+    stamps = [cut for cut in frame.cuts if cut.reason in STAMP_REASONS]
     # A Word file's header and a PDF's watermark were set aside by the reader.
     margins = [mark for mark in frame.source.marks if mark.label in _MARGINS]
     declared = [Cut(*found.span(), "legend") for mark in margins if (found := LEGEND.fullmatch(text, *mark[1:3]))]

@@ -44,6 +44,7 @@ _STAMPS = re.compile(
     re.VERBOSE,
 )
 LEGEND = re.compile(_LEGEND, re.VERBOSE)
+STAMP_REASONS = ("bates_number", "legend")
 
 
 class _Stamp(NamedTuple):

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from operator import attrgetter
 
 from lexchunk.layout.conventions.courts import Courts
 from lexchunk.layout.conventions.furniture import Furniture
 from lexchunk.layout.conventions.naming import Naming
 from lexchunk.layout.conventions.numbering import Numbering
 from lexchunk.layout.declared import Declared
-from lexchunk.layout.lines import Line, Sheet
+from lexchunk.layout.lines import Sheet
 from lexchunk.layout.note import Note
 from lexchunk.layout.odds import LineOdds
 from lexchunk.layout.passage import Passage
@@ -56,18 +54,6 @@ class Draft:
     citations: Sequence[str | None] = ()
     confidence: float | None = None
     blocks: list[Block] = field(default_factory=list)
-
-    def take(self, lines: Iterable[Line], reason: str) -> list[Cut]:
-        """Takes whole lines out of the passages."""
-        cuts = [line.cut(reason) for line in lines if line.text]
-        gone = {cut.start for cut in cuts}
-        for passage in self.passages[: bisect_right(self.passages, max(gone, default=-1), key=attrgetter("start"))]:
-            if len(kept := [line for line in passage.lines if line.text and line.start not in gone]) < len(
-                passage.lines
-            ):
-                passage.lines, passage.opening = kept, None
-        self.passages = [passage for passage in self.passages if passage.lines]
-        return cuts
 
 
 Pass = Callable[[Draft], Iterable[Cut] | None]

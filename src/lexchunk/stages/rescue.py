@@ -9,6 +9,7 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 
 from lexchunk.config import Config
+from lexchunk.layout.bates import STAMP_REASONS
 from lexchunk.model.outline import ROOT, SectionIndex
 from lexchunk.model.rows import Span
 from lexchunk.model.stages import Block, Paragraph, Rescued, Stripped, TableRow
@@ -35,7 +36,7 @@ def rescue_fragments(document: Stripped, config: Config) -> Rescued:
     speller, splitter, index = Speller(document.text), splitter_for(config.abbreviations), frame.outline
     defines_terms = not frame.habits.quotes_definitions
     # The page after a stamp may be another document, so only an unfinished sentence is joined across one.
-    stamps = [cut.start for cut in frame.cuts if cut.reason in ("bates_number", "legend")]
+    stamps = [cut.start for cut in frame.cuts if cut.reason in STAMP_REASONS]
     parts = _unwrap(document, speller, min_chars, defines_terms, stamps)
     if frame.sections:
         _mark_sections(parts, index)

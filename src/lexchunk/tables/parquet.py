@@ -51,12 +51,6 @@ class ParquetSink:
                 step()
 
 
-def write_parquet(storage: Storage, name: str, table: pa.Table) -> None:
-    with ParquetSink(storage, name, table.schema) as sink:
-        sink.write(table)
-        sink.close()
-
-
 @contextmanager
 def open_parquet(storage: Storage, name: str) -> Iterator[pq.ParquetFile]:
     with storage.open(name) as stream:

@@ -62,6 +62,10 @@ class Body:
         is_under_label = len(above) < _LONGEST_LABEL and above == self.first_lines[index - 1]
         return is_prose and self.first_lines[index][0].isupper() and prose.ends_closed(above) and not is_under_label
 
+    def title_passages(self, index: int, end: int) -> range:
+        """Those that hold a label at `index` and its title, which runs to `end`."""
+        return range(index, index + 1 + (self.ends[index] < end))
+
     def is_definition(self, index: int) -> bool:
         head = self.first_lines[index][:200]
         return "mean" in head and not self.cites_paragraphs and _DEFINITION.match(head) is not None

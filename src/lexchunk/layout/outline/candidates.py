@@ -51,7 +51,7 @@ _LONGEST_CROSS_HEADING = 80
 def find_entries(body: Body, divisions: Sequence[Entry]) -> list[Entry]:
     """With the divisions, in order."""
     declared = {entry.label_start for entry in divisions if entry.label}
-    read = {at for entry in divisions if entry.title for at in _passages_of(body, entry)}
+    read = {at for entry in divisions if entry.title for at in body.title_passages(entry.passage, entry.title.end)}
     levels = {at: marks[0].level for at, marks in body.headings.items()}
     read.update([at + 1 for at in read if levels.get(at + 1) == levels.get(at, -1)])  # a subtitle
     entries = list(_endings(body))
@@ -69,12 +69,6 @@ def find_entries(body: Body, divisions: Sequence[Entry]) -> list[Entry]:
         if entry.label:
             entry.label = last = with_look_alike(entry.label, last)
     return entries
-
-
-def _passages_of(body: Body, entry: Entry) -> range:
-    """Those that hold its label and title."""
-    assert entry.title is not None
-    return range(entry.passage, entry.passage + 1 + (body.ends[entry.passage] < entry.title.end))
 
 
 def _endings(body: Body) -> Iterator[Entry]:

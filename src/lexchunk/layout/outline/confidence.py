@@ -31,11 +31,9 @@ def confidence_of(draft: Draft, body: Body, holders: Sequence[Node | None]) -> f
             unbroken *= 1 - passage.titled / 2
         total += end - start
         expected += (end - start) * unbroken * _sureness(holder, sureness, draft)
-    return (
-        round(expected / max(total, 1) * (_legibility(draft.text) if draft.source.ocr_pages else 1), 3)
-        if total
-        else 1.0
-    )
+    if not total:
+        return 1.0
+    return round(expected / total * (_legibility(draft.text) if draft.source.ocr_pages else 1), 3)
 
 
 def _sureness(node: Node | None, known: dict[Node | None, float], draft: Draft) -> float:

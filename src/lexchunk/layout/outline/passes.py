@@ -38,9 +38,7 @@ def _place_passages(draft: Draft, body: Body, nodes: Sequence[Node], holders: Se
         if title := node.title:
             if node.has_text:
                 paths[node] = (*paths[node][0], title.printed), number
-            for index in range(
-                node.entry.passage, node.entry.passage + 1 + (body.ends[node.entry.passage] < title.end)
-            ):
+            for index in body.title_passages(node.entry.passage, title.end):
                 titled.setdefault(index, []).append(node)
     cuts: list[Cut] = []
     place, part = Place(), None

@@ -7,6 +7,7 @@ from operator import ge, lt
 
 import numpy as np
 
+from lexchunk.layout import odds
 from lexchunk.layout.scorer.features import PROSE_UNIT, TIERS, Features
 from lexchunk.layout.scorer.network import Array, Neighbours, Network
 from lexchunk.layout.scorer.scales import amounts, one_hot, shares
@@ -22,8 +23,10 @@ _PARTS = np.arange(3)[:, None]
 class Headings:
     """The stretches that open a heading. Headings of one kind have the same type and the same style of label."""
 
-    def __init__(self, features: Features, rows: Array, ends: Array, runs_in: Array) -> None:
-        """`ends` holds the stretch after each one's last."""
+    def __init__(self, features: Features, rows: Array, roles: Array, runs_in: Array) -> None:
+        """`roles` holds that of every stretch."""
+        others = np.append(((roles != odds.CONTINUED) & (roles < odds.FURNITURE)).nonzero()[0], len(roles))
+        ends = others[others.searchsorted(rows, "right")]  # the stretch after each one's last
         self._features, self.rows, self._ends, self._runs_in = features, rows, ends, runs_in
         style = features.counts.style[rows]
         setting = (features.type_key[rows] * 2 + features.is_centred[rows]) * 2 + runs_in

@@ -46,9 +46,7 @@ def score_lines(draft: Draft) -> None:
     rows = ((titled >= odds.POSSIBLE) & (roles != odds.CONTINUED)).nonzero()[0]
     runs_in = chances[:, odds.RUN_IN] > chances[:, odds.HEADING]
     if len(rows) > 1:
-        others = np.append(((roles != odds.CONTINUED) & (roles < odds.FURNITURE)).nonzero()[0], len(roles))
-        ends = others[others.searchsorted(rows, "right")]
-        draft.nesting = _nesting(model.nesting, Headings(features, rows, ends, runs_in[rows]), features)
+        draft.nesting = _nesting(model.nesting, Headings(features, rows, roles, runs_in[rows]), features)
     draft.odds = odds.LineOdds(table.start[table.firsts], scored, roles, titled, runs_in, table.openings)
 
 

@@ -10,9 +10,9 @@ from lexchunk.readers.pdf.characters import are_letters, ranges
 from lexchunk.readers.pdf.doubts import cores
 from lexchunk.readers.pdf.drawn_words import Drawn
 from lexchunk.readers.pdf.native import Array
-from lexchunk.readers.pdf.pixels import Picture
+from lexchunk.readers.pdf.pixels import DARK, Picture
 
-_INK_CONTRAST, _DARK = 30, 80
+_INK_CONTRAST = 30
 """Out of 255."""
 _WIDEST_STROKE = 0.45
 """In type sizes. No letter has a solid part as wide as this."""
@@ -66,7 +66,7 @@ def blacked_out(picture: Picture, words: Drawn, page: pdfium.PdfPage) -> Array:
     """The places of the letters that lie in something solid. What seems so is drawn again, more finely."""
     patches = _patches(picture, words, cores(words))
     paper = np.median(patches.max(axis=(1, 2)))
-    paper = paper if paper > _DARK else 255
+    paper = paper if paper > DARK else 255
     columns = _is_solid(patches.max(axis=1), patches.min(axis=1), paper)
     is_dark = (patches < paper / 2).mean(axis=(1, 2)) > 0.5
     words = words.take(is_dark | (columns[:, 1:] & columns[:, :-1]).any(axis=1))
@@ -101,7 +101,7 @@ def _windows(picture: Picture, letters: Drawn, boxes: Array, lead: float) -> Arr
 
 def _is_solid(lightest: Array, darkest: Array, paper: float) -> Array:
     is_flat = (lightest - darkest < _INK_CONTRAST / 2) & (lightest < paper - _INK_CONTRAST)
-    return np.asarray(is_flat | (lightest < min(_DARK, paper / 2)))
+    return np.asarray(is_flat | (lightest < min(DARK, paper / 2)))
 
 
 def _patches(picture: Picture, words: Drawn, boxes: Array) -> Array:
