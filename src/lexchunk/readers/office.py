@@ -11,7 +11,7 @@ from lexchunk.config import Config
 from lexchunk.model.source import SourceDocument
 from lexchunk.readers.libreoffice import has_libreoffice, to_docx
 from lexchunk.readers.limits import document_limit, too_large
-from lexchunk.readers.markup.parsers import parse_xml
+from lexchunk.readers.markup.safe_xml import parse_xml
 from lexchunk.readers.raw import UnreadableError
 from lexchunk.readers.stored_fields import store_odt, store_wordml, stored_doc, stored_rtf
 from lexchunk.readers.streams import Watched

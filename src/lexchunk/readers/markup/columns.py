@@ -15,10 +15,20 @@ _STARTS_A_FIGURE = re.compile(r"\(?(?:US|C|A)?[$€£¥]\(?|\(")
 _ENDS_A_FIGURE = re.compile(r"\)|\)?%|%\)")
 _GLUED = Role("cell", "glued")
 _WIDEST_SPAN = 60
+_AFTER_COLUMNS = [Role("cell", level=columns) for columns in range(_WIDEST_SPAN + 1)]
+
+Extent = tuple[int, int]
+"""How many columns and rows a cell covers."""
+
+
+def extent_of(cell: Element) -> Extent:
+    get = cell.get
+    width = min(whole_number(get("colspan") or get("COLSPAN"), 1) or 1, _WIDEST_SPAN)
+    return width, whole_number(get("rowspan") or get("ROWSPAN"), 1) + whole_number(get("morerows"), 0)
 
 
 def cell_roles(
-    grid: Sequence[Sequence[Element]], rows: Sequence[Sequence[tuple[Element, str | None]]]
+    grid: Sequence[dict[Element, Extent]], rows: Sequence[Sequence[tuple[Element, str | None]]]
 ) -> dict[Element, Role]:
     """`grid` has every cell of every row, and `rows` the cells of data that hold text, with that text."""
     spans = _spans(grid)
@@ -37,7 +47,7 @@ def cell_roles(
     for placed in values:
         last = 0
         for cell, span in placed:
-            roles[cell] = Role("cell", level=min(numbers[span.start] - last, _WIDEST_SPAN))
+            roles[cell] = _AFTER_COLUMNS[min(numbers[span.start] - last, _WIDEST_SPAN)]
             last = numbers[span.start]
     return roles
 
@@ -48,18 +58,15 @@ def _continues_figure(before: str, text: str) -> bool:
     return before.removesuffix(")")[-1:].isdigit() and bool(_ENDS_A_FIGURE.fullmatch(text))
 
 
-def _spans(grid: Sequence[Sequence[Element]]) -> dict[Element, range]:
+def _spans(grid: Sequence[dict[Element, Extent]]) -> dict[Element, range]:
     """The columns that each cell covers."""
     spans = {}
     last_rows: dict[int, int] = {}
     for index, cells in enumerate(grid):
         column = 0
-        for cell in cells:
+        for cell, (width, height) in cells.items():
             while last_rows.get(column, -1) >= index:
                 column += 1
-            get = cell.get
-            width = min(whole_number(get("colspan") or get("COLSPAN"), 1) or 1, _WIDEST_SPAN)
-            height = whole_number(get("rowspan") or get("ROWSPAN"), 1) + whole_number(get("morerows"), 0)
             spans[cell] = range(column, column + width)
             if height > 1 and column < _WIDEST_SPAN:
                 last_rows.update(dict.fromkeys(spans[cell], index + height - 1))

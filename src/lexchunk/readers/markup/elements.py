@@ -15,6 +15,8 @@ Element = Any
 DIVISION, LABEL, NOTE, MARKER, QUOTATION, STRUCK = (
     f"lexchunk-{name}" for name in ("division", "label", "note", "marker", "quotation", "struck")
 )
+UNWRAPPED = "lexchunk-unwrapped"
+"""A block that says nothing. Its content takes its place, unless a style sheet names it."""
 _DEEPEST_LOOK = 16
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -39,7 +41,7 @@ def named(root: Element, *names: str) -> list[Element]:
 
 
 def all_text(element: Element) -> str:
-    text = "".join(element.itertext()) if len(element) else element.text or ""
+    text = etree.tostring(element, method="text", encoding=str, with_tail=False) if len(element) else element.text or ""
     return " ".join(text.split())
 
 
@@ -50,6 +52,8 @@ def first_words(element: Element) -> str:
 
 def short_text(element: Element, limit: int) -> str | None:
     """The element's text on one line; None if it is over `limit`, or so nested that asking would take long."""
+    if len(element) == 1 and not len(only := element[0]) and not f"{element.text or ''}{only.tail or ''}".strip():
+        element = only
     if not len(element):
         text = " ".join((element.text or "").split())
         return text if len(text) <= limit else None

@@ -35,6 +35,7 @@ def split_issue(file: OpenFile) -> Iterator[Member]:
         seen[name] += 1
         opening = etree.tostring(etree.Element("PRTPAGE", P=page)) if page else b""
         blocks = [
+            b'<?xml version="1.0" encoding="utf-8"?>',
             b'<FEDREG VOL="%d">' % volume if volume else b"<FEDREG>",
             opening,
             etree.tostring(document, with_tail=False),

@@ -13,9 +13,9 @@ from lexchunk.readers.markup.roles import Role
 _LEVELS_A_DIVISION = 10
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Scope:
-    """What holds for all that is inside an element."""
+    """What holds for all that is inside an element. Its children share it, so it is replaced and never changed."""
 
     block: tuple[MarkKind, int] = ("paragraph", 0)
     unit: str | None = None
@@ -25,6 +25,12 @@ class Scope:
     is_one_block: bool = False
     is_outside_outline: bool = False
     """In a quotation, a note, a row or removed text, nothing opens a section."""
+
+    def outside_outline(self) -> Scope:
+        return Scope(self.block, self.unit, self.depth, self.is_one_block, True)
+
+    def as_one_block(self, block: tuple[MarkKind, int]) -> Scope:
+        return Scope(block, self.unit, self.depth, True, self.is_outside_outline)
 
     def heading(self, level: int = 0) -> tuple[MarkKind, int]:
         """A heading here. Level 0 is that of the division's own heading."""

@@ -11,10 +11,9 @@ from lexchunk.readers.markup.colours import BAR, blacked_out
 from lexchunk.readers.markup.fonts import FLUSH, PLAIN, Font, Setting, describe_block
 from lexchunk.text import scripts
 
-_SPACES = re.compile(r"[ \t\r\n\f](?:[ \t\r\n\f]++|(?<! ))")
 # Chinese and Japanese put no space between words, so a line may end anywhere in the source.
-_UNSPACED = "[\u2e80-\u312f\u3190-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uff9f\U00020000-\U0003ffff]"
-_BREAK_IN_WORDS = re.compile(rf"(?<={_UNSPACED})[ \t]*+\n\s*+(?={_UNSPACED})")
+_UNSPACED = re.compile("[\u2e80-\u312f\u3190-\u9fff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uff9f\U00020000-\U0003ffff]")
+_BREAK_IN_WORDS = re.compile(r"(?<=(\S))[ \t]*+\n\s*+(?=(\S))")
 _BLANK_LINE = re.compile(r"\n[ \t]*+\n")
 _OVER_A_DENOMINATOR = re.compile(r"\s*+[/⁄]\s*+(?:\d|\Z)")
 _OPENS_SECTION = re.compile(r"(?:Sec\.|Section|§)\s?\d[\w.-]*\.\s+[A-Z(]")
@@ -77,9 +76,12 @@ class Layout:
         if text[:1].isspace():
             self.space(text[: len(text) - len(text.lstrip())])
         if words:
-            is_spaced = "\n" in words or "  " in words or "\t" in words or "\r" in words or "\f" in words
-            if is_spaced:
-                words = _SPACES.sub(" ", words if words.isascii() else _BREAK_IN_WORDS.sub("", words))
+            if "\n" in words or "\t" in words or "\r" in words or "\f" in words:
+                if not words.isascii() and _UNSPACED.search(words):
+                    words = _BREAK_IN_WORDS.sub(_joined_up, words)
+                words = words.replace("\n", " ").replace("\t", " ").replace("\r", " ").replace("\f", " ")
+            while "  " in words:
+                words = words.replace("  ", " ")
             self._append(words)
             if text[-1].isspace():
                 self.space(text[len(text.rstrip()) :])
@@ -251,7 +253,7 @@ class Layout:
         if gap == " " and (self._is_glued or (self._after_label and self._pieces[-1].endswith("—"))):
             gap = ""
         elif gap == " " and self._wrapped_at == end and not self._after_label:
-            gap = "" if _BREAK_IN_WORDS.search(f"{self._pieces[-1][-1]}\n{text[0]}") else gap
+            gap = "" if _UNSPACED.match(text) and _UNSPACED.match(self._pieces[-1][-1]) else gap
         if not self.is_open:
             self._mark_block()
             self.is_open = True
@@ -304,3 +306,7 @@ class Layout:
         if (font != PLAIN or self._set != FLUSH) and not self.keeps_lines:
             face = self._faces.setdefault(font.face, len(self._faces))
             self.looks.append(Look(start, self.size, *font[:4], *self._set, font=face, colour=font.colour))
+
+
+def _joined_up(line_break: re.Match[str]) -> str:
+    return "" if all(map(_UNSPACED.match, line_break.groups())) else line_break[0]

@@ -89,11 +89,12 @@ _OURS: dict[str, Rule] = {
     elements.QUOTATION: QUOTATION,
     elements.STRUCK: STRUCK,
 }
-_UNTELLING = frozenset({"class", "style", "colspan", "href", "width", "valign"})
+_TELLING = frozenset({"role", "id", "type", elements.DIVISION, elements.LABEL})
 _SELECTOR = re.compile(r"(?:(?P<parent>[^/]+)/)?(?P<name>[^@]+)(?:@(?P<attribute>[^=]+)=(?P<value>.+))?")
 
 
-class _Case(NamedTuple):
+@dataclass(slots=True)
+class _Case:
     parent: str | None
     attribute: str | None
     value: str | None
@@ -132,7 +133,7 @@ class Vocabulary:
     prepare: Callable[[Element], None] | None = None
     """Rewrites the tree, where structure is implied by order or by a neighbour."""
     by_attributes: Callable[[Element], Role | None] | None = None
-    """Asked first about any element that has attributes, other than a class, a style or the like."""
+    """Asked first about any element that has a `role`, an `id`, a `type` or an attribute of our own."""
     fields: Mapping[str, str] = field(default_factory=dict)
     """For a document field, the paths from the root that may hold it, best first: `meta/title meta/name/@value`."""
     citations: Sequence[Citation] = ()
@@ -142,7 +143,7 @@ class Vocabulary:
     def role_of(self, element: Element) -> Role | None:
         """None for an element that the vocabulary doesn't know."""
         names = element.keys()
-        if self._by_attributes and not _UNTELLING.issuperset(names) and (role := self._by_attributes(element)):
+        if self._by_attributes and not _TELLING.isdisjoint(names) and (role := self._by_attributes(element)):
             return role
         for case in self._cases_of(element.tag, element.get("class") if "class" in names else ""):
             if not (case.parent or case.attribute) or case.holds(element):

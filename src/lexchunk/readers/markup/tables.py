@@ -6,11 +6,13 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from lexchunk.readers.markup.columns import cell_roles
+from lexchunk.readers.markup.columns import Extent, cell_roles, extent_of
 from lexchunk.readers.markup.elements import Element, all_text, name_of, short_text
 from lexchunk.readers.markup.roles import BLOCK, BULLET, HEADER_ROW, LABEL, LINE, ROW, TABLE, Role
 
 RoleOf = Callable[[Element], Role | None]
+EMPTY_CELL = Role("cell")
+"""Most cells of a filing's tables only make room. Unless a link or a style sheet names one, it can be passed over."""
 
 _LABEL = re.compile(
     r"""[‘“"']? (?: (?:\(\w{1,5}\)){1,3} | \[\d{1,4}\] | \w{1,4}\) | \d{1,3}(?:\.\d{1,3}){1,5}\.?
@@ -31,7 +33,7 @@ _SHORTEST_PARAGRAPH = 60
 @dataclass(slots=True)
 class _Row:
     element: Element
-    cells: list[Element]
+    cells: dict[Element, Extent]
     is_header: bool
     filled: list[tuple[Element, str | None]]
     """The cells that hold text, with that text; None if it is too long or too nested for a cell of data."""
@@ -43,17 +45,19 @@ class _Row:
 
 def plan_table(table: Element, role_of: RoleOf) -> dict[Element, Role]:
     """The roles of the table, its rows and its cells."""
-    rows = [_read_row(element, role, role_of) for element, role in _rows(table, role_of)]
+    kinds: dict[object, Extent | None] = {}
+    rows = [_read_row(element, role, role_of, kinds) for element, role in _rows(table, role_of)]
     if not _holds_data(table, rows):
         return {table: BLOCK} | {element: role for row in rows for element, role in _laid_out(row, len(rows))}
     roles = {table: TABLE}
     longest = _LONGEST_HEADED_ROW if any(row.is_header for row in rows) else _LONGEST_ROW
     tabular = []
     for row in rows:
-        if row.size > longest or any(name_of(child) == "footnote" for cell in row.cells for child in cell):
+        if row.size > longest or any(name_of(child) == "footnote" for cell in row.cells if len(cell) for child in cell):
             roles.update(_laid_out(row, len(rows)))
         else:
             roles[row.element] = HEADER_ROW if row.is_header else ROW
+            roles |= {cell: EMPTY_CELL for cell in row.cells if not len(cell) and not cell.text}
             tabular.append(row)
     return roles | cell_roles([row.cells for row in rows], [row.filled for row in tabular])
 
@@ -77,9 +81,15 @@ def _rows(table: Element, role_of: RoleOf) -> Iterator[tuple[Element, Role]]:
             stack.pop()
 
 
-def _read_row(element: Element, role: Role, role_of: RoleOf) -> _Row:
-    cells = [cell for cell in element if (role_of(cell) or BLOCK).kind == "cell"]
-    cells = [cell for cell in cells if not _HIDDEN.search(cell.get("style", ""))]
+def _read_row(element: Element, role: Role, role_of: RoleOf, kinds: dict[object, Extent | None]) -> _Row:
+    """`kinds` has the extent of the cells with each tag and attributes, or None if those are no cells or are hidden."""
+    cells = {}
+    for cell in element:
+        if (key := (cell.tag, *cell.items())) not in kinds:
+            is_shown = (role_of(cell) or BLOCK).kind == "cell" and not _HIDDEN.search(cell.get("style", ""))
+            kinds[key] = extent_of(cell) if is_shown else None
+        if extent := kinds[key]:
+            cells[cell] = extent
     is_nested = next(element.iterdescendants("{*}table"), None) is not None
     if next(element.iter(*_HEADINGS), None) is not None:
         texts = [short_text(cell, 12) for cell in cells]

@@ -11,7 +11,7 @@ from lexchunk.readers.content import Content
 from lexchunk.readers.markup.colours import BAR
 from lexchunk.readers.markup.conventions import with_conventions
 from lexchunk.readers.markup.css.styles import Styles
-from lexchunk.readers.markup.elements import Element
+from lexchunk.readers.markup.elements import UNWRAPPED, Element
 from lexchunk.readers.markup.fields import declared_fields
 from lexchunk.readers.markup.layout import Layout
 from lexchunk.readers.markup.vocabularies import vocabulary_of
@@ -22,10 +22,15 @@ def lay_out_tree(root: Element, max_nesting: int, *, is_xml: bool, line_break: s
     vocabulary = vocabulary_of(root, is_xml=is_xml)
     # A page's selectors are written for its tree as it came. Those of XML may need what `prepare` adds.
     styles = None if is_xml else Styles(root, is_xml=False)
+    if not is_xml:
+        etree.strip_tags(root, "col")
     if vocabulary.prepare:
         vocabulary.prepare(root)
     styles = styles or Styles(root, is_xml=True)
-    etree.strip_tags(root, etree.PI)
+    for element in styles.matched:
+        if element.tag == UNWRAPPED:
+            element.tag = "div"
+    etree.strip_tags(root, etree.PI, UNWRAPPED)
     for keeps_lines in (False, True):
         walker = Walker(Layout(keeps_lines=keeps_lines, line_break=line_break), vocabulary, styles, max_nesting, is_xml)
         walker.walk(root)

@@ -32,7 +32,7 @@ class Units:
     def begin_label(self, frame: Frame) -> None:
         self.end_lone_label()
         scope = frame.scope
-        frame.scope = Scope(scope.block, scope.unit, scope.depth, True, scope.is_outside_outline)
+        frame.scope = scope.as_one_block(scope.block)
         if not scope.is_outside_outline and not frame.role.label:
             frame.opened = self._layout.open("label")
 
@@ -48,7 +48,7 @@ class Units:
         else:
             block = self._layout.block = scope.heading(0 if scope.depth else 1)
             frame.after = frame.after.removesuffix("—")
-        frame.scope = Scope(block, scope.unit, scope.depth, True, scope.is_outside_outline)
+        frame.scope = scope.as_one_block(block)
 
     def hold(self, frame: Frame, parent: Frame) -> None:
         """The next text continues the line of this label or run-in title, unless their unit ends first."""

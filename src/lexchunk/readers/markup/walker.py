@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 from lxml import etree
@@ -20,7 +19,7 @@ from lexchunk.readers.markup.layout import Layout
 from lexchunk.readers.markup.links import inner_links
 from lexchunk.readers.markup.mathml import one_line
 from lexchunk.readers.markup.roles import BLOCK, INLINE, Role, Vocabulary
-from lexchunk.readers.markup.tables import plan_table
+from lexchunk.readers.markup.tables import EMPTY_CELL, plan_table
 from lexchunk.readers.markup.units import Units
 from lexchunk.readers.markup.writer import Writer
 
@@ -28,6 +27,7 @@ _INLINE_KINDS = frozenset(
     {"inline", "skip", "line_break", "preformatted_inline", "marker", "fraction", "page", "removed_inline"}
 )
 _PLAIN_KINDS = frozenset({"inline", "block", "preformatted", "preformatted_inline"})
+_DEPENDENT_KINDS = frozenset({"unknown", "table", "caption", "footnote", "part", "heading", "division"})
 _UNIT_KINDS = frozenset({"footnote", "division", "heading", "title"})
 _CAPTION_REACH = 2000
 _LONGEST_MARKER = 20
@@ -52,7 +52,7 @@ class Walker:
         self._postponed: list[tuple[Element, Style]] = []
 
     def walk(self, root: Element) -> None:
-        layout, self._links = self.layout, inner_links(root)
+        layout, planned, matched, self._links = self.layout, self._planned, self._styles.matched, inner_links(root)
         self._postponed.append((root, self._styles.initial))
         for top, style in self._postponed:  # grows as we go
             self._frames[0].style = style
@@ -61,7 +61,11 @@ class Walker:
                 if event != "start":
                     self._leave()
                     text = element.tail if element is not top else None
-                elif self._enter(element, element is top):
+                elif (role := planned.pop(element, None)) is EMPTY_CELL and not (
+                    element in self._links or element in matched
+                ):
+                    text = next(events)[1].tail
+                elif self._enter(element, role, element is top):
                     text = element.text
                 else:
                     events.skip_subtree()
@@ -69,14 +73,14 @@ class Walker:
                 if text and (layout.is_open or layout.keeps_lines or not text.isspace()):
                     self._text(text)
 
-    def _enter(self, element: Element, is_top: bool) -> bool:
-        """Whether the element's content is to be read now."""
+    def _enter(self, element: Element, role: Role | None, is_top: bool) -> bool:
+        """Whether the element's content is to be read now. It has a `role` already if its table gave it one."""
         frames = self._frames
         parent = frames[-1]
         if len(frames) > self._max_nesting:
             raise too_deep(self._max_nesting)
-        role = self._planned.pop(element, None) or self._role_of(element)
-        if role is None or role.kind not in _PLAIN_KINDS:
+        role = role or self._role_of(element)
+        if role is None or role.kind in _DEPENDENT_KINDS:
             role = self._in_context(element, role, parent)
         style = self._styles.of(element, parent.style, role.css, role.kind in _INLINE_KINDS)
         if style.display or parent.style.display:
@@ -152,8 +156,7 @@ class Walker:
             case "heading" | "row" | "line":
                 if not scope.is_one_block and role.kind != "line":
                     layout.block = scope.heading(role.level) if role.kind == "heading" else ("row", role.level)
-                is_outside = scope.is_outside_outline or role.kind == "row"
-                frame.scope = Scope(layout.block, scope.unit, scope.depth, True, is_outside)
+                frame.scope = (scope.outside_outline() if role.kind == "row" else scope).as_one_block(layout.block)
             case "skip":
                 if role.before:
                     self._text(role.before)
@@ -168,12 +171,12 @@ class Walker:
                 layout.end_block()
                 frame.opened = layout.open("table")
             case "footnote":
-                frame.scope, get = replace(scope, is_outside_outline=True), element.get
+                frame.scope, get = scope.outside_outline(), element.get
                 writer.open_note(role.label or get("label") or get("data-label") or get("marker") or get("n"))
             case "page" | "part":
                 frame.opened = layout.open(role.kind, role.label)
             case "quotation" | "removed" | "removed_inline" | "aside" if role.label or role.kind == "quotation":
-                frame.scope = replace(scope, is_outside_outline=True)
+                frame.scope = scope.outside_outline()
                 frame.opened = layout.open("quotation" if role.kind == "quotation" else "removed", role.label)
             case "caption" if role.label and role.label not in self.caption and layout.size < _CAPTION_REACH:
                 if value := caption_value(role.label, element, is_in_case=bool(self.caption)):

@@ -14,6 +14,7 @@ from lexchunk.readers.raw import UnreadableError
 from lexchunk.readers.word.blocks import Block, Paragraph, Span, Table
 from lexchunk.readers.word.controls import fill_bound_controls
 from lexchunk.readers.word.elements import RELATED, Element, W, children
+from lexchunk.readers.word.formats import Formats
 from lexchunk.readers.word.notes import Notes
 from lexchunk.readers.word.numbering import Lists
 from lexchunk.readers.word.package import Package, packed
@@ -32,8 +33,8 @@ def read_docx(data: bytes, doc_id: str, config: Config, outer: Package | None = 
     if palette.has_bar(package.document):
         advice = "save it as a PDF, in which the words that it covers can be left out"
         raise UnreadableError("covered_text", f"a black shape is drawn over the document's text: {advice}")
-    styles = Styles(package.part("styles"), palette)
-    new_story = partial(Story, styles, Lists(package.part("numbering"), styles), notes, partial(_embedded, package))
+    styles = Styles(package, palette)
+    new_story = partial(Story, Formats(styles, Lists(styles)), notes, partial(_embedded, package))
     margins = _margins(package)
     page = palette.of_page([root for _, root in margins])
     body = [

@@ -16,8 +16,8 @@ ALTERNATIVES = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Alt
 VAL = W + "val"
 OFF = ("0", "false", "off", "none")
 
-KEY = "lexchunk-key"
-"""An attribute that we give to `rPr` and `pPr`. It is the same for those that are written alike."""
+KEY = b"lexchunk-key"
+"""The attribute that `folding` leaves in the place of an element's properties."""
 WRAPPERS = frozenset({ALTERNATIVES}) | {
     W + name for name in ("sdt", "sdtContent", "customXml", "smartTag", "hyperlink", "ins", "moveTo", "dir", "bdo")
 }

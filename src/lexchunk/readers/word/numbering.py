@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from lexchunk.readers.markup.numerals import whole_number
 from lexchunk.readers.word.elements import VAL, Element, Properties, W, child, children, is_on, properties_of, value
@@ -64,11 +64,21 @@ class List(NamedTuple):
 class Lists:
     """A document defines many more lists than it uses, so each is read when it is first needed."""
 
-    def __init__(self, root: Element | None, styles: Styles) -> None:
+    def __init__(self, styles: Styles) -> None:
         self._styles = styles
-        self._definitions = {item.get(W + "abstractNumId"): item for item in children(root, "abstractNum")}
-        self._instances = {item.get(W + "numId"): item for item in children(root, "num")}
         self._by_id: dict[str | None, List | None] = {None: None, "0": None}
+
+    @cached_property
+    def _root(self) -> Element | None:
+        return self._styles.package.part("numbering")
+
+    @cached_property
+    def _definitions(self) -> dict[Any, Element]:
+        return {item.get(W + "abstractNumId"): item for item in children(self._root, "abstractNum")}
+
+    @cached_property
+    def _instances(self) -> dict[Any, Element]:
+        return {item.get(W + "numId"): item for item in children(self._root, "num")}
 
     @cached_property
     def _ids_by_name(self) -> dict[str, str]:

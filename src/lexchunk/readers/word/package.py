@@ -6,21 +6,26 @@ import io
 import posixpath
 import re
 import zipfile
+from contextlib import suppress
+from functools import cache
 from urllib.parse import unquote
 
 from lxml import etree
 
 from lexchunk.config import Config
 from lexchunk.readers.limits import document_limit, too_deep, too_large, too_many_layers
-from lexchunk.readers.markup.parsers import parse_xml
+from lexchunk.readers.markup.safe_xml import check_tags, parse_xml
 from lexchunk.readers.raw import UnreadableError
 from lexchunk.readers.streams import Watched, read_document
-from lexchunk.readers.word.elements import KEY, Element, W
+from lexchunk.readers.word.elements import KEY, Element, W, child
+from lexchunk.readers.word.folding import folded
 
 # The reader recurses. A table in a table adds three levels, and a text box about twelve.
 _DEEPEST = 150
 _USUAL_MAIN_PART = re.compile(r"word/document\d*\.xml")
 _STRICT_NAMESPACE = re.compile(rb'"http://purl\.oclc\.org/ooxml/(wordprocessingml|officeDocument|drawingml)/')
+# A third of the styles' part lists those that the document doesn't use.
+_LATENT_STYLES = re.compile(rb"<w:lsdException [^/]{0,200}+/>(?:<w:lsdException [^/]{0,200}+/>)*+")
 _FLAT = "{http://schemas.microsoft.com/office/2006/xmlPackage}"
 _LONGEST_NAME = 1000
 
@@ -30,8 +35,8 @@ class Package:
 
     def __init__(self, data: bytes, config: Config, outer: Package | None = None) -> None:
         self.config = config
-        self._keys: dict[bytes, bytes] = {}
-        self._outermost: Package = outer._outermost if outer else self
+        self._outer = outer
+        self._folded: list[Element] = []
         self.depth: int = outer.depth + 1 if outer else 0
         self._room = document_limit(config)
         if self.depth > config.max_archive_depth:
@@ -65,8 +70,10 @@ class Package:
         return self.parse(next((path for found, path in self.related.values() if found == kind), f"word/{kind}.xml"))
 
     def spend(self, size: int) -> None:
-        self._outermost._room -= size
-        if self._outermost._room < 0:
+        self._room -= size
+        if self._outer:
+            self._outer.spend(size)
+        elif self._room < 0:
             raise too_large(self.config)
 
     def read(self, path: str) -> bytes | None:
@@ -83,24 +90,30 @@ class Package:
             return None
         if b"purl.oclc.org" in data[:4096]:
             data = _STRICT_NAMESPACE.sub(rb'"http://schemas.openxmlformats.org/\1/2006/', data)
-        if b"</w:r>" in data and b"<![CDATA[" not in data:
-            data = self._keyed(self._keyed(data, b"w:pPr"), b"w:rPr")
-        root, limit = parse_xml(data, self.config), min(self.config.max_nesting, _DEEPEST)
-        if root.xpath(f"boolean({'/*' * (limit + 1)})"):
+        root, limit = self._tree(data), min(self.config.max_nesting, _DEEPEST)
+        if _is_deeper_than(limit)(root):
             raise too_deep(limit)
         return root
 
-    def _keyed(self, data: bytes, name: bytes) -> bytes:
-        """Gives a `KEY` to each element of that name. Comparing their bytes is far quicker than reading them all."""
-        opening, closing, keys = b"<%s>" % name, b"</%s>" % name, self._keys
-        first, *rest = data.split(opening)
-        pieces = [first]
-        for piece in rest:
-            content, is_closed, _ = piece.partition(closing)
-            if is_closed and (content := name + content) not in keys:
-                keys[content] = b'<%s %s="%d">' % (name, KEY.encode(), len(keys))
-            pieces += (keys[content] if is_closed else opening, piece)
-        return b"".join(pieces)
+    def properties(self, element: Element, name: str) -> Element | None:
+        """The `pPr`, `rPr` or `tcPr` of an element, wherever it is kept."""
+        key = element.get(KEY)
+        return child(element, name) if key is None else self._folded[int(key)]
+
+    def _tree(self, data: bytes) -> Element:
+        check_tags(data, self.config)
+        data = _LATENT_STYLES.sub(b"", data) if b"<w:styles " in data[:200] else data
+        if shorter := folded(data, len(self._folded)):
+            with suppress(UnreadableError):  # An error must name a place in the part as it was written.
+                root = parse_xml(shorter, self.config)
+                self._folded += root[-1]
+                return root
+        return parse_xml(data, self.config)
+
+
+@cache
+def _is_deeper_than(limit: int) -> etree.XPath:
+    return etree.XPath(f"boolean({'/*' * (limit + 1)})", regexp=False)
 
 
 def packed(flat: bytes, config: Config) -> bytes:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -39,7 +39,7 @@ class Backdrop(NamedTuple):
 class Palette:
     def __init__(self, package: Package) -> None:
         self._package = package
-        self.colour = cache(self._colour)
+        self._colours: dict[str, int | None] = {"": None}
 
     @cached_property
     def _theme(self) -> dict[str, str]:
@@ -54,8 +54,13 @@ class Palette:
     def face(self, name: str) -> str:
         return self._theme.get(name[:5], name) if name.startswith(("minor", "major")) else name
 
-    def _colour(self, written: str) -> int | None:
+    def colour(self, written: str) -> int | None:
         """That of a value, a theme's colour, a tint and a shade, with `|` between them. None for `auto`."""
+        if written not in self._colours:
+            self._colours[written] = self._colour(written)
+        return self._colours[written]
+
+    def _colour(self, written: str) -> int | None:
         plain, name, tint, shade = f"{written}|||".split("|")[:4]
         themed = self._theme.get(_SLOTS.get(name[:-1], name[:-1]) + name[-1:]) if name else None
         # Word stores the result of a tint or a shade too, which is more exact than our blend.

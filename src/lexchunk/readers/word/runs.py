@@ -4,11 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from lexchunk.readers.markup.colours import blacked_out
 from lexchunk.readers.word.blocks import Span, SpanKind
-from lexchunk.readers.word.elements import MATH, OFF, RELATED, WRAPPERS, Element, W, child, chosen, content_of
+from lexchunk.readers.word.elements import (
+    KEY,
+    MATH,
+    OFF,
+    RELATED,
+    WRAPPERS,
+    Element,
+    W,
+    child,
+    chosen,
+    content_of,
+    properties_of,
+)
 from lexchunk.readers.word.equations import equation_text
 from lexchunk.readers.word.fields import Field, computed_result, symbol
 from lexchunk.readers.word.notes import Notes
@@ -16,7 +27,8 @@ from lexchunk.readers.word.numbering import List, ListCounter, Lists
 from lexchunk.readers.word.styles import RunFormat, RunFormats
 from lexchunk.text.symbols import symbol_text
 
-_RUN, _RUN_PROPERTIES, _TEXT, _PARAGRAPH_PROPERTIES = W + "r", W + "rPr", W + "t", W + "pPr"
+_RUN, _RUN_PROPERTIES, _TEXT = W + "r", W + "rPr", W + "t"
+_UNREAD = (W + "proofErr", W + "bookmarkEnd")
 _CHARACTERS = {W + "tab": " ", W + "ptab": " ", W + "noBreakHyphen": "-"}
 _REFERENCES = {W + "footnoteReference": "footnote", W + "endnoteReference": "endnote"}
 _EQUATIONS = (MATH + "oMath", MATH + "oMathPara")
@@ -25,19 +37,6 @@ _DRAWINGS = (W + "drawing", W + "pict", W + "object")
 _SHIFTED_SCRIPT = re.compile(r"\s*+(?:[\W\d]{1,4}|\w)\s*+")
 _SCRIPTS = ("raised", "lowered")
 _LONGEST_SPAN = 5000
-
-
-@dataclass(slots=True)
-class OpenParagraph:
-    """A paragraph that is being read, and what has been found in it so far."""
-
-    formats: RunFormats
-    place: tuple[List, int] | None
-    outline_level: int
-    is_fitted: bool = False
-    """The latest text is shifted up or down, but is no superscript or subscript."""
-    spans: list[Span] = field(default_factory=list)
-    boxes: list[Element] = field(default_factory=list)
 
 
 class Runs:
@@ -52,82 +51,94 @@ class Runs:
         self._marked_next: tuple[str, str] | None = None
         """A note whose mark is the next text."""
 
-    def read(self, parent: Element, line: OpenParagraph) -> None:
+    def begin(self, formats: RunFormats, place: tuple[List, int] | None, outline_level: int) -> None:
+        """Starts a paragraph, whose words and text boxes are then gathered in `spans` and `boxes`."""
+        self._formats, self._place, self._outline_level = formats, place, outline_level
+        self.spans: list[Span] = []
+        self.boxes: list[Element] = []
+        self._is_fitted = False
+        """The latest text is shifted up or down, but is no superscript or subscript."""
+
+    def read(self, parent: Element) -> None:
+        known = self._formats.known
         for element in parent:
             tag = element.tag
-            if tag == _RUN:
-                self._read_run(element, line.formats.plain, line)
-            elif tag != _PARAGRAPH_PROPERTIES:
-                self._read_other(element, tag, line)
+            if tag == _TEXT and (key := element.get(KEY)):  # a run that was folded
+                format, text = known.get(key) or self._formats.of(element), element.text or ""
+                self._add(symbol_text(format.symbol_font, text) if format.symbol_font else text, format)
+            elif tag == _RUN:
+                self._read_run(element, self._formats.of(element))
+            elif tag not in _UNREAD:
+                self._read_other(element, tag)
 
-    def _read_other(self, element: Element, tag: str, line: OpenParagraph) -> None:
+    def _read_other(self, element: Element, tag: str) -> None:
         if tag == W + "bookmarkStart":
             self.bookmarks.append(element.get(W + "name", ""))
         elif tag == W + "hyperlink":
             self._link = None if element.get(RELATED + "id") else element.get(W + "anchor")
-            self.read(element, line)
+            self.read(element)
             self._link = None
         elif tag in WRAPPERS:
-            self.read(chosen(element), line)
+            self.read(chosen(element))
         elif tag == W + "fldSimple":
             self.open_fields.append(Field(code=[element.get(W + "instr", "")]))
             self._begin_result()
-            self.read(element, line)
-            self._end_field(line.formats.of(child(child(element, "r"), "rPr")), line)
+            self.read(element)
+            self._end_field(self._formats.of(next(element.iterchildren(_RUN, _TEXT), element)))
         elif tag in _EQUATIONS:
-            for text in element.iter(MATH + "t"):
-                format = line.formats.of(child(text.getparent(), "rPr"))
+            for text in element.iter("{*}t"):
+                format = self._formats.of(text if text.get(KEY) else text.getparent())
                 if format.is_hidden or format.font.removed or format.font.is_covered:
                     text.text = blacked_out(text.text or "") * (format.font.is_covered and not format.is_hidden)
-            self._add_computed(equation_text(element), line.formats.plain._replace(in_capitals=False), line)
+            self._add_computed(equation_text(element), self._formats.plain._replace(in_capitals=False))
 
-    def _read_run(self, run: Element, format: RunFormat, line: OpenParagraph) -> None:
+    def _read_run(self, run: Element, format: RunFormat) -> None:
         for element in run:
             tag = element.tag
-            if tag == _TEXT:
+            if tag == _TEXT and not element.get(KEY):
                 text = element.text or ""
-                self._add(symbol_text(format.symbol_font, text) if format.symbol_font else text, format, line)
+                self._add(symbol_text(format.symbol_font, text) if format.symbol_font else text, format)
             elif tag == _RUN_PROPERTIES:
-                format = line.formats.of(element)
+                format = self._formats.with_properties(properties_of(element))
             elif tag in _CHARACTERS:
-                self._add(_CHARACTERS[tag], format, line)
+                self._add(_CHARACTERS[tag], format)
             else:
-                self._read_special(element, tag, format, line)
+                self._read_special(element, tag, format)
 
-    def _read_special(self, element: Element, tag: str, format: RunFormat, line: OpenParagraph) -> None:
+    def _read_special(self, element: Element, tag: str, format: RunFormat) -> None:
         if tag == W + "fldChar":
-            self._step_field(element, format, line)
+            self._step_field(element, format)
         elif tag == W + "instrText" and self.open_fields:
             self.open_fields[-1].code.append(element.text or "")
         elif tag in (W + "br", W + "cr"):
-            self._add(" ", format, line, "break")
+            self._add(" ", format, "break")
             if element.get(W + "type") == "page":
                 self._notes.end_page()
         elif tag == W + "lastRenderedPageBreak":
             self._notes.end_page()
         elif tag == W + "sym":
             shown = symbol(element.get(W + "font", ""), element.get(W + "char", ""))
-            self._add(shown, format._replace(in_capitals=False), line)
+            self._add(shown, format._replace(in_capitals=False))
         elif tag in _REFERENCES and element.get(W + "customMarkFollows", "0") not in OFF:
             self._marked_next = _REFERENCES[tag], element.get(W + "id")
         elif tag in _REFERENCES:
-            self._cite(_REFERENCES[tag], element.get(W + "id"), None, format, line)
+            self._cite(_REFERENCES[tag], element.get(W + "id"), None, format)
         elif tag in (W + "footnoteRef", W + "endnoteRef"):
-            line.spans.append(Span("", format.font, "note_label"))
+            self.spans.append(Span("", format.font, "note_label"))
         elif tag == W + "ruby" and (base := child(element, "rubyBase")) is not None:
-            self.read(base, line)
+            self.read(base)
         elif tag in _DRAWINGS and not format.is_hidden:
-            line.boxes += _text_boxes(element)
+            self.boxes += _text_boxes(element)
         elif tag in WRAPPERS:
-            self._read_run(chosen(element), format, line)
+            self._read_run(chosen(element), format)
 
-    def _add(self, text: str, format: RunFormat, line: OpenParagraph, kind: SpanKind | None = None) -> None:
+    def _add(self, text: str, format: RunFormat, kind: SpanKind | None = None) -> None:
         if self._marked_next and text.strip():
             note, self._marked_next = self._marked_next, None
-            self._cite(*note, text.strip(), format, line)
+            self._cite(*note, text.strip(), format)
             return
         font, own_kind, is_shifted, is_hidden, in_capitals, _ = format
-        link, spans = self._link, line.spans
+        link, spans = self._link, self.spans
         if self.open_fields:
             inner = self.open_fields[-1]
             inner.has_result = inner.has_result or not inner.in_code
@@ -137,8 +148,8 @@ class Runs:
             font, link = (font._replace(removed=inner.removed), None) if inner.removed else (font, inner.link or link)
         if is_hidden or not text:
             return
-        line.is_fitted = is_shifted and (line.is_fitted or not spans or not _SHIFTED_SCRIPT.fullmatch(text))
-        kind = kind or ("text" if line.is_fitted else own_kind)
+        self._is_fitted = is_shifted and (self._is_fitted or not spans or not _SHIFTED_SCRIPT.fullmatch(text))
+        kind = kind or ("text" if self._is_fitted else own_kind)
         if font.is_covered:
             text, kind = blacked_out(text), "text"
         elif in_capitals:
@@ -152,31 +163,31 @@ class Runs:
                 return
         spans.append(Span(text, font, kind, link))
 
-    def _add_computed(self, text: str, format: RunFormat, line: OpenParagraph) -> None:
+    def _add_computed(self, text: str, format: RunFormat) -> None:
         """A 7 and then a built half are `7 1/2`."""
-        follows_digit = line.spans and line.spans[-1].text[-1:].isdigit()
-        self._add(f" {text}" if follows_digit and text[:1].isdigit() else text, format, line)
+        follows_digit = self.spans and self.spans[-1].text[-1:].isdigit()
+        self._add(f" {text}" if follows_digit and text[:1].isdigit() else text, format)
 
-    def _cite(self, kind: str, note_id: str, mark: str | None, format: RunFormat, line: OpenParagraph) -> None:
+    def _cite(self, kind: str, note_id: str, mark: str | None, format: RunFormat) -> None:
         if label := self._notes.cite(kind, note_id, mark, is_shown=not format.is_hidden):
-            self._add(label, format._replace(in_capitals=False), line, "marker")
+            self._add(label, format._replace(in_capitals=False), "marker")
 
-    def _step_field(self, element: Element, format: RunFormat, line: OpenParagraph) -> None:
+    def _step_field(self, element: Element, format: RunFormat) -> None:
         step = element.get(W + "fldCharType")
         if step == "begin":
             self.open_fields.append(Field(child(element, "ffData")))
         elif step == "separate" and self.open_fields:
             self._begin_result()
         elif step == "end":
-            self._end_field(format, line)
+            self._end_field(format)
 
     def _begin_result(self) -> None:
         self.open_fields[-1].begin_result(self.open_fields[-2] if len(self.open_fields) > 1 else None)
 
-    def _end_field(self, format: RunFormat, line: OpenParagraph) -> None:
+    def _end_field(self, format: RunFormat) -> None:
         if self.open_fields and not (done := self.open_fields.pop()).has_result:
-            shown = computed_result(done, self._lists, self._counter, line.place, line.outline_level)
-            self._add_computed(shown, format, line)
+            shown = computed_result(done, self._lists, self._counter, self._place, self._outline_level)
+            self._add_computed(shown, format)
 
 
 def _text_boxes(drawing: Element) -> Iterator[Element]:

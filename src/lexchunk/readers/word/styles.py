@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from lexchunk.readers.markup.colours import BLACK, WHITE, concealment
@@ -21,7 +21,8 @@ from lexchunk.readers.word.elements import (
     properties_of,
     value,
 )
-from lexchunk.readers.word.palette import Backdrop, Palette
+from lexchunk.readers.word.package import Package
+from lexchunk.readers.word.palette import Palette
 from lexchunk.text.symbols import is_symbol_font
 
 _HEADING_NAME = re.compile(r"heading ?([1-9])")
@@ -61,17 +62,17 @@ class NamedStyle(NamedTuple):
 
 
 class Styles:
-    def __init__(self, root: Element | None, palette: Palette) -> None:
+    def __init__(self, package: Package, palette: Palette) -> None:
+        root = package.part("styles")
         styles, defaults = children(root, "style"), child(root, "docDefaults")
         self._elements = {style.get(W + "styleId"): style for style in styles}
         marked = (style for style in styles if style.get(W + "default", "0") not in OFF)
         self.default_id: str | None = next(
             (style.get(W + "styleId") for style in marked if style.get(W + "type") == "paragraph"), None
         )
-        self.palette = palette
+        self.package, self.palette = package, palette
         self.run_defaults = properties_of(child(child(defaults, "rPrDefault"), "rPr"))
         self._resolved: dict[str | None, NamedStyle] = {None: NamedStyle("", {}, {}, {})}
-        self.run_formats = cache(lambda style_id, backdrop: RunFormats(self, style_id, backdrop))
 
     def named(self, style_id: str | None, chain: int = 0) -> NamedStyle:
         if style_id not in self._resolved:
@@ -100,32 +101,31 @@ class Styles:
 class RunFormats:
     """The formats of the runs in paragraphs of one style, on one backdrop."""
 
-    def __init__(self, styles: Styles, style_id: str | None, backdrop: Backdrop) -> None:
-        self._styles, self._ground = styles, backdrop.colour
+    def __init__(self, styles: Styles, style_id: str | None, ground: int | None, ink: str) -> None:
+        self._styles, self._ground = styles, ground
         self._outer = styles.named(style_id).run
-        self._inherited = styles.run_defaults | ({"color": backdrop.ink} if backdrop.ink else {}) | self._outer
-        self._known: dict[object, RunFormat] = {}
+        self._inherited = styles.run_defaults | ({"color": ink} if ink else {}) | self._outer
+        self.known: dict[object, RunFormat] = {}
         self.plain = self.with_properties({})
 
-    def of(self, element: Element | None) -> RunFormat:
-        """That of a run with this `rPr`."""
-        key = None if element is None else element.get(KEY)
-        format = self._known.get(key)
+    def of(self, run: Element) -> RunFormat:
+        key = run.get(KEY)
+        format = self.known.get(key)
         if format is None:
-            format = self.with_properties(properties_of(element))
+            format = self.with_properties(properties_of(self._styles.package.properties(run, "rPr")))
             if key:
-                self._known[key] = format
+                self.known[key] = format
         return format
 
     def with_properties(self, own: Properties) -> RunFormat:
         key = tuple(own.items())
-        if key not in self._known:
+        if key not in self.known:
             inner = self._styles.named(own.get("rStyle")).run
             toggled = {
                 name: str(int(is_on(self._outer, name) != is_on(inner, name))) for name in _TOGGLES if name in inner
             }
-            self._known[key] = self._format(self._inherited | inner | toggled | own)
-        return self._known[key]
+            self.known[key] = self._format(self._inherited | inner | toggled | own)
+        return self.known[key]
 
     def _format(self, run: Properties) -> RunFormat:
         on = {name for name in _SWITCHES.intersection(run) if run[name] not in OFF}

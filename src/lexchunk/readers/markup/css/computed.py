@@ -69,6 +69,12 @@ class Style:
     counts: bool = False
     values: dict[str, str] = field(default_factory=dict)
 
+    def inherited(self) -> tuple[object, ...]:
+        """All of it that bears on a child's style."""
+        concealment = self.paint, self.is_struck, self.is_visible, self.is_shrunk
+        placing = self.setting, self.margin, self.is_preformatted, self.display == "row"
+        return self.font, self.symbol_font, self.list_style, concealment, placing
+
 
 def cascaded(declarations: Declarations) -> dict[str, str]:
     """The value that wins for each property, with shorthands spelled out."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import cache
 
 from lexchunk.readers.markup.css.cascade import UNKNOWN, Matched, match_sheets, parse_style
 from lexchunk.readers.markup.css.computed import BROWSER_SIZE, Style, derive
@@ -27,7 +26,7 @@ class Styles:
         self.generates = any(any(each[1:]) for each in self.matched.values())
         self._root = root
         self._known: dict[tuple[Style, str, str, int, bool], Style] = {}
-        self._derive = cache(derive)  # Inline styles often differ only in what we don't read.
+        self._derived: dict[tuple[object, ...], Style] = {}
         self._controlled: set[str] | None = None
 
     def of(self, element: Element, parent: Style, css: str, is_inline: bool) -> Style:
@@ -46,7 +45,10 @@ class Styles:
         style = self._known.get(key)
         if style is None:
             declarations = parse_style(css) + matched.own + parse_style(inline)
-            style = self._known[key] = self._derive(parent, declarations, is_inline=is_inline)
+            # Styles often differ only in what we don't read, and parents in what is not inherited.
+            cause = parent.inherited(), declarations, is_inline
+            style = self._derived.get(cause) or derive(parent, declarations, is_inline=is_inline)
+            self._known[key] = self._derived[cause] = style
         if (style.is_absent or not style.is_visible) and self._is_shown_by_script(element):
             return derive(parent, parse_style(css + ";display:block"), is_inline=False)
         return style

@@ -26,6 +26,7 @@ ACT_NAME = (
 _PARAGRAPH_NUMBER = re.compile(r"\s*+\d{1,3}[a-z]{0,2}\.(?=\s)")
 _CLOSES_QUOTE = re.compile(r"’[.;,:]?(?: and| or)?\Z")
 _ROWS = etree.XPath("tr | tbody/tr")
+_PLACING = frozenset({"valign", "width"})
 _LONGEST_QUOTATION = 200
 _SIGNS = ("ti-art", "doc-ti", "sum-title-1", "title-article-norm", "title-doc-first", "c01pointnumerotealtn")
 # The Journal's classes have had the prefix `oj-` since 2020, and the Court's have `coj-`.
@@ -125,8 +126,9 @@ def _declare_points(root: Element) -> None:
         is_inside = next(table.iterancestors(elements.DIVISION), None) is not None
         if is_inside or is_act or (cells[0] is rows[0][0] and table.getparent().tag != "td"):
             rewrite(table, elements.DIVISION, kind="point" if is_inside else "recital" if is_act else "paragraph")
-            for element in [rows[0], *rows[0]]:
-                rewrite(element, elements.LABEL if element is cells[0] else "div")
+            for element in [*table.iterchildren("tbody"), rows[0], *rows[0]]:
+                element.tag = elements.UNWRAPPED if _PLACING.issuperset(element.keys()) else "div"
+            rewrite(cells[0], elements.LABEL)
 
 
 def _unit_label(element: Element) -> Role:
