@@ -61,17 +61,19 @@ class Characters:
 
     def boxes(self, places: Array) -> Array:
         """As tall as the font's letters, and as wide as the character's advance."""
-        return native.structures("FPDFText_GetLooseCharBox", 4, *self.at(places))[:, (0, 3, 2, 1)]
+        return native.outputs("FPDFText_GetLooseCharBox", 4, *self.at(places), pointers=1)[:, (0, 3, 2, 1)]
 
     def ink_boxes(self, places: Array) -> Array:
         return native.outputs("FPDFText_GetCharBox", 4, *self.at(places), dtype=np.float64)[:, (0, 2, 1, 3)]
 
     def word_boxes(self, start: Array, end: Array) -> Array:
         """Round each word's first and last characters."""
-        is_long = end - start > 1
-        found = self.boxes(np.concatenate((start, end[is_long] - 1))).T
-        first = found[:, : len(start)]
-        last = found.take(np.where(is_long, is_long.cumsum() + (len(start) - 1), np.arange(len(start))), axis=1)
+        counts = 1 + (end - start > 1)
+        lasts = counts.cumsum() - 1
+        places = start.repeat(counts)  # In order, since pdfium's characters are then in the processor's cache.
+        places[lasts] = end - 1
+        found = self.boxes(places).T
+        first, last = found.take(lasts + 1 - counts, axis=1), found.take(lasts, axis=1)
         return np.concatenate((np.minimum(first[:2], last[:2]), np.maximum(first[2:], last[2:]))).T
 
     def _reorder(self) -> None:
@@ -80,7 +82,7 @@ class Characters:
         for line in _LINE.finditer(text):
             if RIGHT_TO_LEFT.search(line[0]):
                 places = np.arange(*line.span())
-                a, b = native.structures("FPDFText_GetMatrix", 2, *self.at(places[len(places) // 2 :][:1]))[0]
+                a, b = native.outputs("FPDFText_GetMatrix", 2, *self.at(places[[len(places) // 2]]), pointers=1)[0]
                 left, bottom, right, top = self.boxes(places).T
                 spans = (left, right, top - bottom) if abs(a) >= abs(b) else (bottom, top, right - left)
                 spans = spans if a + b > 0 else (-spans[1], -spans[0], spans[2])

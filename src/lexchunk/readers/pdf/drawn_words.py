@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from lexchunk.readers.pdf.catalog import Declared
 from lexchunk.readers.pdf.characters import BLOCK, GONE, SPELLINGS, Characters, ranges, text_of_codes
 from lexchunk.readers.pdf.drawing import Drawing, brightness
 from lexchunk.readers.pdf.fonts import Fonts
-from lexchunk.readers.pdf.masks import are_masked
+from lexchunk.readers.pdf.masks import are_masked, bounds_of
 from lexchunk.readers.pdf.native import Array
 from lexchunk.readers.pdf.tags import tags_of
 from lexchunk.readers.pdf.words import BOLD, FAMILY_BIT, ITALIC, TAG_BIT
@@ -122,7 +122,7 @@ def read_words(text_pages: Sequence[pdfium.PdfTextPage], fonts: Fonts, may_have:
 
 def _objects(characters: Characters, addresses: Array, firsts: Array, may_have: Declared) -> Objects:
     handles = native.handles(addresses)
-    matrix = native.structures("FPDFText_GetMatrix", 6, *characters.at(firsts))
+    matrix = native.outputs("FPDFText_GetMatrix", 6, *characters.at(firsts), pointers=1)
     matrix[:, :4] *= native.outputs("FPDFTextObj_GetFontSize", 1, handles)
     a, b, c, d, _, _ = matrix.T
     area = np.abs(a * d - b * c)
@@ -155,11 +155,23 @@ def _objects(characters: Characters, addresses: Array, firsts: Array, may_have: 
 
 
 def mark_order(objects: Objects, drawings: Sequence[Drawing]) -> None:
-    """Sets each object's place in the order of drawing."""
-    if len(addresses := np.array([address for drawing in drawings for address in drawing.texts], np.int64)):
-        by_address = addresses.argsort()
-        found = by_address.take(addresses.searchsorted(objects.address, sorter=by_address), mode="clip")
-        objects.order[:] = found - np.cumsum([0, *(len(drawing.texts) for drawing in drawings)])[objects.page]
+    """Sets each object's place in the order of drawing, and makes bold those that are printed again beside themselves.
+
+    That is how some printers make bold, and pdfium leaves out the second copy.
+    """
+    counts = np.array([len(drawing.texts) for drawing in drawings])
+    if not len(texts := np.fromiter(chain.from_iterable(drawing.texts for drawing in drawings), np.int64)):
+        return
+    by_address = texts.argsort()
+    found = by_address.take(texts[by_address].searchsorted(objects.address), mode="clip")
+    objects.order[:] = found - (counts.cumsum() - counts)[objects.page]
+    has_bold = np.bincount(objects.page, objects.style & BOLD, len(counts)) > 0
+    is_next_unread = np.bincount(found, minlength=len(texts) + 1)[found + 1] == 0
+    own = (is_next_unread & (objects.order + 1 < counts[objects.page]) & ~has_bold[objects.page]).nonzero()[0]
+    copies = bounds_of(native.handles(texts[found[own] + 1]))
+    is_inked = copies[:, 3] - copies[:, 1] > 0.5  # Most are only spaces.
+    shift = np.abs(copies[is_inked] - bounds_of(native.handles(objects.address[own[is_inked]]))).max(axis=1)
+    objects.style[own[is_inked][(shift > 0.01) & (shift < _FURTHEST_OVERPRINT)]] |= BOLD
 
 
 def mark_tags(drawn: Drawn, pages: Sequence[pdfium.PdfPage]) -> None:
@@ -173,26 +185,3 @@ def mark_tags(drawn: Drawn, pages: Sequence[pdfium.PdfPage]) -> None:
     spans = zip(pages, pairwise(bounds.tolist()), strict=True)
     tags = [tag for page, (first, stop) in spans for tag in tags_of(page, handles[first:stop])]
     objects.face[owners] |= np.array(tags, np.int64)[is_asked.cumsum() - 1] << TAG_BIT
-
-
-def mark_overprinted(objects: Objects, read: dict[int, int], drawings: Sequence[Drawing]) -> None:
-    """pdfium leaves out text that is printed again just beside itself, which is how some printers make bold.
-
-    `read` has the index of each object by its address.
-    """
-    counts = np.bincount(objects.page, minlength=len(drawings)).tolist()
-    with_bold = set(objects.page[objects.style & BOLD > 0].tolist())
-    for page, drawing in enumerate(drawings):
-        if len(drawing.texts) <= counts[page] or page in with_bold:
-            continue
-        for shown, left_out in pairwise(drawing.texts):
-            if left_out not in read and shown in read and _is_overprint(left_out, shown):
-                objects.style[read[shown]] |= BOLD
-
-
-def _is_overprint(address: int, shown: int) -> bool:
-    again = native.floats("FPDFPageObj_GetBounds", 4, native.handle(address))
-    if again[3] - again[1] <= 0.5:  # Most are only spaces.
-        return False
-    first = native.floats("FPDFPageObj_GetBounds", 4, native.handle(shown))
-    return 0.01 < max(abs(one - other) for one, other in zip(first, again, strict=True)) < _FURTHEST_OVERPRINT

@@ -25,11 +25,15 @@ def are_masked(objects: Sequence[Handle], may_have: Declared, is_opaque: Array) 
         _, firsts, kind = np.unique(points, return_index=True, return_inverse=True)
         items = [objects[index] for index in clipped.tolist()]
         windows = np.array([clip_box(items[first]) for first in firsts.tolist()])[kind]
-        beyond = (native.outputs("FPDFPageObj_GetBounds", 4, items) - windows) * (-1, -1, 1, 1)
+        beyond = (bounds_of(items) - windows) * (-1, -1, 1, 1)
         found[clipped] = beyond.max(axis=1) > _SLACK
     if may_have.blends:
         found |= (native.results("FPDFPageObj_HasTransparency", objects) > 0) & is_opaque
     return found | _are_in_layers(objects) if may_have.layers else found
+
+
+def bounds_of(objects: Sequence[Handle]) -> Array:
+    return native.outputs("FPDFPageObj_GetBounds", 4, objects)
 
 
 def clip_box(item: Handle) -> Floats:

@@ -13,7 +13,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
-from itertools import cycle, islice, repeat
+from itertools import cycle, islice, repeat, starmap
 from typing import Any, NewType, cast
 
 import numpy as np
@@ -59,30 +59,33 @@ def handles(addresses: Array) -> list[Handle]:
 
 
 @cache
-def function(name: str) -> Callable[..., Any]:
+def function(name: str, has_result: bool = True) -> Callable[..., Any]:
     """The pdfium function of that name, with unchecked arguments. It gives an address in place of a pointer."""
     declared = getattr(raw, name)
     result = declared.restype if isinstance(getattr(declared.restype, "_type_", ""), str) else ctypes.c_size_t
-    bare: Any = ctypes.PYFUNCTYPE(result)(address_of(declared))
+    bare: Any = ctypes.PYFUNCTYPE(result if has_result else None)(address_of(declared))
     bare.argtypes = None
     return cast("Callable[..., Any]", bare)
 
 
 def results(name: str, *arguments: Sequence[object]) -> Array:
     """What the function returns, called with one item of each sequence at a time."""
-    return np.fromiter(map(function(name), *arguments), np.int64, len(arguments[0]))
+    return np.fromiter(_calls(function(name), *arguments), np.int64, len(arguments[0]))
 
 
-def structures(name: str, width: int, *arguments: Sequence[object]) -> Array:
-    """A row for each call, with the structure of `width` floats that the function fills."""
-    return _filled(map(function(name), *arguments, _pointers(0)), len(arguments[0]), width, np.float32)
-
-
-def outputs(name: str, width: int, *arguments: Sequence[object], dtype: Any = np.float32) -> Array:
-    """A row for each call, with what the function writes through its last `width` arguments."""
-    step = np.dtype(dtype).itemsize // _ROWS.itemsize
-    pointers = map(_pointers, range(0, width * step, step))
-    return _filled(map(function(name), *arguments, *pointers), len(arguments[0]), width, dtype)
+def outputs(
+    name: str, width: int, *arguments: Sequence[object], pointers: int | None = None, dtype: Any = np.float32
+) -> Array:
+    """A row of `width` for each call, with what the function writes. It fills a structure if it takes fewer `pointers`."""
+    step, count = np.dtype(dtype).itemsize // _ROWS.itemsize, len(arguments[0])
+    columns = (cycle(_column(index * step)) for index in range(pointers or width))
+    calls, answers = _calls(function(name, has_result=False), *arguments, *columns), np.empty((count, width), order="F")
+    for start in range(0, count, _BATCH):
+        rows = _ROWS[: count - start]
+        rows.fill(0)  # A call that fails writes nothing.
+        deque(islice(calls, _BATCH), maxlen=0)
+        answers[start : start + _BATCH] = rows.view(dtype)[:, :width]
+    return answers
 
 
 def floats(name: str, width: int, item: Handle, pointers: int | None = None) -> list[float]:
@@ -116,23 +119,14 @@ def long_string(name: str, *arguments: object) -> str:
 
 def parts(whole: Handle, count: str, get: str) -> Iterator[int]:
     """The address of each part, given the functions that count them and that get one."""
-    return map(function(get), repeat(whole), range(function(count)(whole)))
+    return _calls(function(get), repeat(whole), range(function(count)(whole)))
 
 
-def _pointers(column: int) -> Iterable[Any]:
-    return cycle(_column(column))
+def _calls(call: Callable[..., Any], *arguments: Iterable[object]) -> Iterator[Any]:
+    """`map` would make a new tuple for each call, where `zip` uses the same one again."""
+    return starmap(call, zip(*arguments, strict=False))
 
 
 @cache
 def _column(column: int) -> list[Any]:
     return [ctypes.byref(_BUFFER, (row * _WIDEST_ROW + column) * _ROWS.itemsize) for row in range(_BATCH)]
-
-
-def _filled(calls: Iterable[object], count: int, width: int, dtype: Any) -> Array:
-    answers = np.empty((count, width), order="F")
-    for start in range(0, count, _BATCH):
-        rows = _ROWS[: count - start]
-        rows.fill(0)  # A call that fails writes nothing.
-        deque(islice(calls, _BATCH), maxlen=0)
-        answers[start : start + _BATCH] = rows.view(dtype)[:, :width]
-    return answers

@@ -49,18 +49,19 @@ class Picture:
     def colours(self, boxes: Array, side: int) -> Array:
         """The blue, the green and the red of such grids."""
         taken = self._sample(boxes, side, side)
-        return np.array([(taken >> shift).astype(np.uint8) for shift in (0, 8, 16)], np.int16)
+        return np.stack([(taken >> shift).astype(np.uint8) for shift in (0, 8, 16)], dtype=np.int16)
 
     def _sample(self, boxes: Array, rows: int, columns: int) -> Array:
         height, width = self._pixels.shape
         (left, bottom), (right, top) = (((boxes[:, n : n + 2] - self._origin) * self._scale).T for n in (0, 2))
         down, across = _steps(top, bottom, rows, height), _steps(left, right, columns, width)
-        return np.asarray(self._pixels.take(down[:, :, None] * width + across[:, None, :]))
+        # The boxes are innermost in memory, since NumPy is slow along an axis as short as a grid's side.
+        return np.asarray(self._pixels.take((down * width)[:, None] + across).transpose(2, 0, 1))
 
 
 def _steps(starts: Array, ends: Array, count: int, limit: int) -> Array:
-    places = starts[:, None] + (ends - starts)[:, None] * ((np.arange(count) + 0.5) / count)
-    return np.asarray(places.astype(np.int32).clip(0, limit - 1))
+    places = starts + (ends - starts) * ((np.arange(count) + 0.5) / count)[:, None]
+    return np.asarray(places.astype(np.int32).clip(0, limit - 1), np.intp)
 
 
 def are_inked(before: Array, after: Array) -> Array:

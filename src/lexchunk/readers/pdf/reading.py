@@ -6,7 +6,6 @@ import logging
 import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
-from itertools import count
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
@@ -17,7 +16,7 @@ from lexchunk.readers.pdf.annotations import Annotated, open_page
 from lexchunk.readers.pdf.catalog import Declared, declared
 from lexchunk.readers.pdf.doubts import cores, meets
 from lexchunk.readers.pdf.drawing import Drawing, read_drawing
-from lexchunk.readers.pdf.drawn_words import Drawn, mark_order, mark_overprinted, mark_tags, read_words
+from lexchunk.readers.pdf.drawn_words import Drawn, mark_order, mark_tags, read_words
 from lexchunk.readers.pdf.fonts import Fonts
 from lexchunk.readers.pdf.kinds import NEED_OCR, Kind, kind_of_page
 from lexchunk.readers.pdf.ligatures import mend_ligatures
@@ -66,11 +65,10 @@ def _read_batch(reader: _Reader, indexes: range) -> list[Page]:
         pages = [each.page for each in opened]
         text_pages = [stack.enter_context(closing(page.get_textpage())) for page in pages]
         drawn = read_words(text_pages, reader.fonts, reader.may_have)
-        objects = dict(zip(drawn.objects.address.tolist(), count()))
+        objects = set(drawn.objects.address.tolist())
         drawings = [read_drawing(each, objects, reader.may_have.layers or reader.may_have.blends) for each in opened]
         mark_order(drawn.objects, drawings)
         mark_tags(drawn, pages)
-        mark_overprinted(drawn.objects, objects, drawings)
         mend_ligatures(drawn)
         drawn = with_signs(visible_words(drawn, drawings), drawings).spelt_out()
         layers, removed = layers_of(indexes[0] + 1, drawn, drawings)

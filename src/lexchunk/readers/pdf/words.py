@@ -6,6 +6,7 @@ Places are in points from the top left of the page, turned so that the words rea
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -122,10 +123,9 @@ class Layer:
 
     def edges(self, piece: Piece, start: int, end: int) -> tuple[float, float]:
         """The left and right of the words that hold that range of the piece's text."""
-        words = self.words[piece.first : piece.stop].tolist()
-        offset = words[-1][6] - len(piece.text)
-        held = [word for word in words if word[5] < offset + end and word[6] > offset + start]
-        return held[0][0], held[-1][1]
+        words = self.words[piece.first : piece.stop]
+        offset, ends = words.item(-1)[6] - len(piece.text), words["end"].tolist()
+        return words.item(bisect_right(ends, offset + start))[0], words.item(bisect_left(ends, offset + end))[1]
 
     def divide(self, piece: Piece, places: Iterable[float]) -> list[Piece]:
         """The piece, cut before the first word whose middle lies to the right of each place."""
