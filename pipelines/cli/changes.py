@@ -1,7 +1,6 @@
 """`lexchunk changes`."""
 
 import argparse
-import json
 import logging
 import sys
 from collections import Counter
@@ -24,13 +23,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     config = config_from(args)
     from lexchunk.tables.changes import read_changes
+    from lexchunk.tables.json_lines import json_lines
 
-    counts, encode = Counter[str](), json.JSONEncoder(default=str, check_circular=False).encode
+    counts = Counter[str]()
     changes = read_changes(args.output, args.since, resume=args.resume, storage_options=config.storage_options)
     for batch in changes:
-        rows = batch.to_pylist()
-        counts.update(row["change"] for row in rows)
-        sys.stdout.writelines(encode(row) + "\n" for row in rows)
+        counts.update(batch["change"].to_pylist())
+        sys.stdout.writelines(json_lines(batch))
     tally = ", ".join(f"{count:,} {kind}" for kind, count in sorted(counts.items())) or "no changes"
     log.info("From run %d to run %d: %s", args.since, changes.run, tally)
     return 0

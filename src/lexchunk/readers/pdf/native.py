@@ -76,7 +76,7 @@ def results(name: str, *arguments: Sequence[object]) -> Array:
 def outputs(
     name: str, width: int, *arguments: Sequence[object], pointers: int | None = None, dtype: Any = np.float32
 ) -> Array:
-    """A row of `width` for each call, with what the function writes. It fills a structure if it takes fewer `pointers`."""
+    """A row for each call, with what the function writes. It fills a structure if it takes fewer `pointers`."""
     step, count = np.dtype(dtype).itemsize // _ROWS.itemsize, len(arguments[0])
     columns = (cycle(_column(index * step)) for index in range(pointers or width))
     calls, answers = _calls(function(name, has_result=False), *arguments, *columns), np.empty((count, width), order="F")
