@@ -6,17 +6,23 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from lexchunk.errors import LexchunkError, UsageError
 from lexchunk.version import __version__
 
 from ..logs import explain, start_logging
-from . import changes, run, search, show, verify
 
 log = logging.getLogger(__name__)
 
-COMMANDS = {"run": run, "verify": verify, "changes": changes, "show": show, "search": search}
-"""Each module has `HELP`, `add_arguments(parser)` and `main(args)`, and imports what is slow only in `main`."""
+COMMANDS = {
+    "run": "chunk documents into Parquet tables; run again, it does only what has changed",
+    "verify": "check that the chunks and sections are true to the extracted text; the original files are not opened",
+    "changes": "print the net changes after a run, one JSON object a line, with the chunks' rows",
+    "show": "show one document's chunks, in the terminal or beside its source in a web page",
+    "search": "list the chunks of an output that best match some words, by BM25",
+}
+"""Each has a module with `add_arguments(parser)` and `main(args)`. Only the chosen one is imported."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -47,11 +53,13 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
     )
     parser.add_argument("--version", action="version", version=f"lexchunk {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name, module in COMMANDS.items():
+    for name, about in COMMANDS.items():
         # A shortened flag would stop working on the day that another flag begins the same way.
-        command = commands.add_parser(name, help=module.HELP, description=module.HELP, allow_abbrev=False)
-        module.add_arguments(command)
-        command.set_defaults(main=module.main)
+        command = commands.add_parser(name, help=about, description=about, allow_abbrev=False)
+        if arguments[:1] == [name]:
+            module = import_module(f"{__name__}.{name}")
+            module.add_arguments(command)
+            command.set_defaults(main=module.main)
     beam_options: list[str] = []
     if arguments[:1] == ["run"] and "--" in arguments:
         arguments, beam_options = arguments[: arguments.index("--")], arguments[arguments.index("--") + 1 :]

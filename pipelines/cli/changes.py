@@ -5,11 +5,12 @@ import logging
 import sys
 from collections import Counter
 
+from lexchunk.tables.changes import read_changes
+from lexchunk.tables.json_lines import json_lines
+
 from .options import add_config_file, config_from
 
 log = logging.getLogger(__name__)
-
-HELP = "print the net changes after a run, one JSON object a line, with the chunks' rows"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,11 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    config = config_from(args)
-    from lexchunk.tables.changes import read_changes
-    from lexchunk.tables.json_lines import json_lines
-
-    counts = Counter[str]()
+    config, counts = config_from(args), Counter[str]()
     changes = read_changes(args.output, args.since, resume=args.resume, storage_options=config.storage_options)
     for batch in changes:
         counts.update(batch["change"].to_pylist())

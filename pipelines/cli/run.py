@@ -12,10 +12,12 @@ from lexchunk.errors import UsageError
 from lexchunk.report.notices import notices
 from lexchunk.storage.secrets import public_url
 
+from ..driver.job import run_job
+from ..driver.survey import Request
 from ..logs import safe, start_logging
+from ..runners.base import NotSubmitted
+from ..runners.choice import choose_runner
 from .options import add_settings, config_from
-
-HELP = "chunk documents into Parquet tables; run again, it does only what has changed"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,11 +38,6 @@ def main(args: argparse.Namespace) -> int:
     if args.limit is not None and args.limit < 1:
         raise UsageError(f"--limit must be at least 1, not {args.limit}")
     start_logging(config, verbose=args.verbose)
-
-    from ..driver.job import run_job
-    from ..driver.survey import Request
-    from ..runners.base import NotSubmitted
-    from ..runners.choice import choose_runner
 
     runner = choose_runner(args.runner, args.beam_options, config.workers)
     request = Request(args.inputs, args.output, config, args.limit, args.full, args.allow_deletes, args.verbose)

@@ -10,18 +10,22 @@ import sys
 from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lexchunk.config import Config
 from lexchunk.display.strings import clip, counted, printable
 from lexchunk.errors import UsageError
+from lexchunk.search.filters import Where
+from lexchunk.search.scanning import search
+from lexchunk.search.snippets import snippet
+from lexchunk.search.terms import query_phrases, query_terms
+from lexchunk.storage import open_storage
+from lexchunk.tables.related import related
+from lexchunk.viewer import labels
+from lexchunk.viewer.terminal import INDENT, Terminal, write_lines
 
 from .options import add_config_file, config_from
 
-if TYPE_CHECKING:
-    from lexchunk.viewer.terminal import Terminal
-
-HELP = "list the chunks of an output that best match some words, by BM25"
 SNIPPET_CHARS = 300
 MOST_OF_A_KIND = 4
 COLUMNS = ["chunk_id", "doc_id", "title", "case_name", "cite_as", "section_id", "section_path", "text"]
@@ -52,7 +56,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    from lexchunk.search.terms import query_terms
 
     query = " ".join(args.query)
     if not query_terms(query):
@@ -61,14 +64,8 @@ def main(args: argparse.Namespace) -> int:
         raise UsageError(f"--top must be at least 1, not {args.top}")
     config = config_from(args)
 
-    from lexchunk.search.filters import Where
-    from lexchunk.search.scanning import search
-    from lexchunk.storage import open_storage
-    from lexchunk.viewer.labels import WHEREABOUTS
-    from lexchunk.viewer.terminal import Terminal, write_lines
-
     storage, where = open_storage(args.output, config.storage_options), Where(args.where)
-    ranking = search(storage, query, where, args.top, [*COLUMNS, *WHEREABOUTS], copies=args.copies)
+    ranking = search(storage, query, where, args.top, [*COLUMNS, *labels.WHEREABOUTS], copies=args.copies)
     # The output's own URL holds no credentials.
     show = ["lexchunk", "show", args.output if storage.is_local and args.output[0] != "-" else storage.url]
     show += [f"--config={args.config}"] if args.config else []
@@ -82,8 +79,6 @@ def main(args: argparse.Namespace) -> int:
 
 
 def _hit(score: float, row: Hit, query: str, show: list[str]) -> Hit:
-    from lexchunk.search.snippets import snippet
-    from lexchunk.search.terms import query_phrases
 
     found = snippet(row["text"], query, SNIPPET_CHARS, query_phrases(query))
     command = shlex.join([*show, "--chunk", row["chunk_id"], "--html", "view.html"])
@@ -91,7 +86,6 @@ def _hit(score: float, row: Hit, query: str, show: list[str]) -> Hit:
 
 
 def _add_related(hits: list[Hit], output: str, config: Config) -> None:
-    from lexchunk.tables.related import related
 
     by_id = {hit["chunk_id"]: hit.setdefault("related", []) for hit in hits}
     rows = related(output, list(by_id), storage_options=config.storage_options).select([*COLUMNS, "linked_from"])
@@ -101,8 +95,6 @@ def _add_related(hits: list[Hit], output: str, config: Config) -> None:
 
 
 def _lines(hits: list[Hit], terminal: Terminal) -> Iterator[str]:
-    from lexchunk.viewer import labels
-    from lexchunk.viewer.terminal import INDENT
 
     for number, hit in enumerate(hits, 1):
         copies = f", one of {hit['copies']:,} equal chunks" * (hit["copies"] > 1)

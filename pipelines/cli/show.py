@@ -13,15 +13,17 @@ from typing import TYPE_CHECKING
 from lexchunk.config import Config
 from lexchunk.display.strings import counted, printable
 from lexchunk.errors import LexchunkError, UsageError
+from lexchunk.model.rows import ChunkedDocument, Failure
+from lexchunk.storage import Storage, local_path, open_parent, open_storage
+from lexchunk.viewer.paging import is_printed
+from lexchunk.viewer.terminal import Terminal, document_lines, write_lines
 
 from .options import add_settings, config_from
 
 if TYPE_CHECKING:
-    from lexchunk.model.rows import ChunkedDocument, Failure
-    from lexchunk.storage import Storage
     from lexchunk.viewer.pictures import Pictures
 
-HELP = "show one document's chunks, in the terminal or beside its source in a web page"
+_FIRST = "this is the first. Choose another with --doc ID."
 _CHUNK_ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
@@ -41,8 +43,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    from lexchunk.storage import local_path, open_storage
-    from lexchunk.viewer.terminal import Terminal, document_lines, write_lines
 
     config = config_from(args)
     local = local_path(args.target)
@@ -73,7 +73,6 @@ def main(args: argparse.Namespace) -> int:
 def _from_file(location: str, name: str, doc_id: str | None, config: Config) -> ChunkedDocument:
     from lexchunk.chunking import chunk_document
     from lexchunk.documents import read_documents
-    from lexchunk.model.rows import Failure
 
     chosen, failure = None, None
     try:
@@ -82,7 +81,7 @@ def _from_file(location: str, name: str, doc_id: str | None, config: Config) -> 
                 is_relevant = doc_id in (None, item.doc_id) or item.record is None
                 failure = failure or (item if is_relevant else None)
             elif doc_id is None and chosen is not None:
-                _note(f"{name} holds more documents: this is the first. Choose another with --doc ID.")
+                _note(f"{name} holds more documents: {_FIRST}")
                 break
             elif doc_id in (None, item.doc_id):
                 chosen = item
@@ -107,26 +106,25 @@ def _refuse_settings(args: argparse.Namespace) -> None:
 
 
 def _from_output(storage: Storage, doc_id: str | None, chunk_id: str | None) -> ChunkedDocument:
-    from lexchunk.tables.manifest import read_manifest
+    from lexchunk.tables.reading import committed
     from lexchunk.viewer.stored import load_document, owner_of
 
-    manifest = read_manifest(storage)
-    if wanted := chunk_id or (doc_id if _CHUNK_ID.fullmatch(doc_id or "") else None):
-        owner = owner_of(storage, manifest, wanted)
-        if owner is None and chunk_id:
-            raise LexchunkError(f"{storage.url} has no chunk {chunk_id!r}: a later run may have changed its text")
-        doc_id = owner or doc_id
-    count = sum(group.documents for group in manifest.groups)
-    if doc_id is None and count > 1:
-        _note(f"{storage.url} holds {counted(count, 'document')}: this is the first. Choose another with --doc ID.")
-    return load_document(storage, manifest, doc_id)
+    with committed(storage) as manifest:
+        if wanted := chunk_id or (doc_id if _CHUNK_ID.fullmatch(doc_id or "") else None):
+            owner = owner_of(storage, manifest, wanted)
+            if owner is None and chunk_id:
+                raise LexchunkError(f"{storage.url} has no chunk {chunk_id!r}: a later run may have changed its text")
+            doc_id = owner or doc_id
+        count = sum(group.documents for group in manifest.groups)
+        if doc_id is None and count > 1:
+            _note(f"{storage.url} holds {counted(count, 'document')}: {_FIRST}")
+        return load_document(storage, manifest, doc_id)
 
 
 def _pictures(
     document: ChunkedDocument, origin: str | Storage, start_at: int | None, most: int, config: Config
 ) -> Pictures | None:
     """`origin` is the document's file, or the output that says where that is."""
-    from lexchunk.viewer.paging import is_printed
 
     location = origin if isinstance(origin, str) else document.source
     if most < 1 or not location or not is_printed(document):
@@ -145,14 +143,12 @@ def _pictures(
 
 
 def _has_changed(url: str, output: Storage, config: Config) -> bool:
-    from lexchunk.storage import open_parent
-    from lexchunk.tables.manifest import read_manifest
     from lexchunk.viewer.stored import source_stamps
 
     from ..work.tasks import stamp_hash
 
     storage, name = open_parent(url, config.storage_options)
-    now, then = storage.stat(name), source_stamps(output, read_manifest(output), url)
+    now, then = storage.stat(name), source_stamps(output, url)
     return bool(now and then and stamp_hash(now.stamp) not in then)
 
 

@@ -2,10 +2,10 @@
 
 import argparse
 
+from lexchunk.tables.verify import verify_output
+
 from ..logs import safe
 from .options import add_config_file, config_from
-
-HELP = "check that the chunks and sections are true to the extracted text; the original files are not opened"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,7 +15,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> int:
     config = config_from(args)
-    from lexchunk.tables.verify import verify_output
 
     verdict = verify_output(args.output, config.storage_options)
     print(safe(str(verdict), config))

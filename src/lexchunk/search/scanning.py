@@ -14,10 +14,9 @@ from lexchunk.errors import LexchunkError
 from lexchunk.search.filters import Where
 from lexchunk.search.ranking import Ranking, rank
 from lexchunk.storage import Storage
-from lexchunk.tables.manifest import Manifest, read_manifest
+from lexchunk.tables.manifest import Manifest
 from lexchunk.tables.parquet import open_parquet, read_row_group
-from lexchunk.tables.reading import explain_missing
-from lexchunk.tables.schemas import SCHEMAS
+from lexchunk.tables.reading import committed, schema_of
 
 
 class _RowGroup(NamedTuple):
@@ -26,7 +25,7 @@ class _RowGroup(NamedTuple):
     url: str
 
     def read(self, *names: str) -> pa.RecordBatch:
-        schema = pa.schema(map(SCHEMAS["chunks"].field, dict.fromkeys(names)))
+        schema = schema_of("chunks", list(dict.fromkeys(names)))
         try:
             batch: pa.RecordBatch = read_row_group(self.file, self.number, schema).combine_chunks().to_batches()[0]
         except (pa.ArrowException, OSError) as error:
@@ -39,14 +38,11 @@ def search(storage: Storage, query: str, where: Where, top: int, columns: Sequen
 
     Unless `copies` are wanted, only the best of equal chunks is a hit.
     """
-    manifest = read_manifest(storage)
-    try:
+    with committed(storage) as manifest:
         batches = (where.apply(_words(group, where)) for group in _row_groups(storage, manifest))
         ranking = rank(batches, query, top, copies=copies)
         where.check_names()
-        ids, hashes = (
-            pa.array([row[key] for _, row in ranking.hits], pa.string()) for key in ("chunk_id", "text_hash")
-        )
+        ids, hashes = (pa.array([hit[1][key] for hit in ranking.hits], "string") for key in ("chunk_id", "text_hash"))
         rows: dict[str, dict[str, Any]] = {}
         counts: Counter[str] = Counter()
         for group in _row_groups(storage, manifest) if ranking.hits else ():
@@ -55,8 +51,6 @@ def search(storage: Storage, query: str, where: Where, top: int, columns: Sequen
             counts.update(equal["text_hash"].to_pylist())
             if (is_hit := pc.is_in(keys["chunk_id"], ids)).true_count:
                 rows |= {row["chunk_id"]: row for row in group.read("chunk_id", *columns).filter(is_hit).to_pylist()}
-    except FileNotFoundError as error:
-        raise explain_missing(storage, manifest, error) from None
     hits = [(score, rows[row["chunk_id"]] | {"copies": counts[row["text_hash"]] or 1}) for score, row in ranking.hits]
     return ranking._replace(hits=hits)
 

@@ -14,7 +14,7 @@ from lexchunk.storage import Storage, open_storage
 from lexchunk.tables.buckets import Buckets
 from lexchunk.tables.manifest import Manifest, read_manifest
 from lexchunk.tables.parquet import open_parquet, read_row_group, row_groups
-from lexchunk.tables.reading import Location, Options, explain_missing
+from lexchunk.tables.reading import Location, Options, committed, schema_of
 from lexchunk.tables.schemas import SCHEMAS
 
 BUCKET_ROWS = 250_000
@@ -57,12 +57,9 @@ def read_changes(output: Location, since: int = 0, *, resume: bool = True, stora
 
 
 def _batches(storage: Storage, manifest: Manifest, since: int, resume: bool) -> Iterator[pa.RecordBatch]:
-    try:
+    with committed(storage, manifest, f"read the changes since run {since} again"):
         for table in _net_changes(storage, manifest, since, resume):
             yield from table.combine_chunks().to_batches(BATCH_ROWS)
-    except FileNotFoundError as error:
-        again = f"read the changes since run {since} again"
-        raise explain_missing(storage, manifest, error, again) from None
 
 
 def _net_changes(storage: Storage, manifest: Manifest, since: int, resume: bool) -> Iterator[pa.Table]:
@@ -108,7 +105,7 @@ def _bucket_numbers(table: pa.Table, count: int) -> NDArray[Any]:
 
 def _places(storage: Storage, files: Sequence[str]) -> Iterator[pa.Table]:
     for file, name in enumerate(files):
-        for row_group, ids in enumerate(row_groups(storage, name, pa.schema([_CHUNKS.field("chunk_id")]))):
+        for row_group, ids in enumerate(row_groups(storage, name, schema_of("chunks", ["chunk_id"]))):
             size = len(ids)
             columns = [ids["chunk_id"], np.full(size, file), np.full(size, row_group), np.arange(size)]
             yield pa.table(columns, schema=_PLACES)

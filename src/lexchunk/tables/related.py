@@ -11,15 +11,12 @@ import pyarrow.compute as pc
 
 from lexchunk.errors import UsageError
 from lexchunk.storage import Storage, open_storage
-from lexchunk.tables.manifest import Group, read_manifest
-from lexchunk.tables.parquet import open_parquet, read_row_group, row_groups
-from lexchunk.tables.reading import Location, Options, explain_missing
+from lexchunk.tables.manifest import Group
+from lexchunk.tables.reading import Location, Options, committed, rows_with
 from lexchunk.tables.schemas import SCHEMAS
 
 Record = dict[str, Any]
 
-_CHUNKS = SCHEMAS["chunks"]
-_IDS = pa.schema([_CHUNKS.field("chunk_id")])
 _LINKED_FROM = pa.field("linked_from", pa.list_(pa.struct([("chunk_id", pa.string()), ("kind", pa.string())])))
 _FOLLOWED = ["chunk_id", "start_char", "end_char", "role", "footnote_label", "links"]
 
@@ -31,13 +28,14 @@ def related(output: Location, chunk_ids: Iterable[str], *, storage_options: Opti
     """
     wanted = dict.fromkeys([chunk_ids] if isinstance(chunk_ids, str) else map(str, chunk_ids))
     storage = open_storage(output, storage_options)
-    manifest = read_manifest(storage)
-    tables = [_CHUNKS.append(_LINKED_FROM).empty_table()]
-    try:
+    tables = [SCHEMAS["chunks"].append(_LINKED_FROM).empty_table()]
+    with committed(storage) as manifest:
         for group, chunks in _documents_with(storage, manifest.groups, wanted):
             rows = chunks.select(_FOLLOWED).to_pylist()
             asked = [row for row in rows if row["chunk_id"] in wanted]
-            sections = _sections(storage, group, [link["target"] for row in asked for link in row["links"] or ()])
+            targets = [link["target"] for row in asked for link in row["links"] or ()]
+            parts = rows_with(storage, group, "sections", "section_id", targets)
+            sections = {section["section_id"]: section for part in parts for section in part.to_pylist()}
             sources: dict[int, list[tuple[str, str]]] = defaultdict(list)
             for row in asked:
                 del wanted[row["chunk_id"]]
@@ -47,8 +45,6 @@ def related(output: Location, chunk_ids: Iterable[str], *, storage_options: Opti
             places = sorted(sources)
             found = chunks.take(pa.array(places, pa.int64()))
             tables.append(found.append_column(_LINKED_FROM, pa.array(map(sources.get, places), _LINKED_FROM.type)))
-    except FileNotFoundError as error:
-        raise explain_missing(storage, manifest, error) from None
     if wanted:
         raise UsageError(f"{storage.url} has no chunk {next(iter(wanted))!r}: a later run may have changed its text")
     return pa.concat_tables(tables)
@@ -58,24 +54,11 @@ def _documents_with(
     storage: Storage, groups: Iterable[Group], wanted: dict[str, None]
 ) -> Iterator[tuple[Group, pa.Table]]:
     """The chunks of each document that has some of those wanted. A document's rows are all in one row group."""
-    ids = pa.array(wanted, pa.string())
     for group in groups:
-        if wanted and "chunks" in group.files:
-            with open_parquet(storage, group.files["chunks"]) as file:
-                for number in range(file.num_row_groups):
-                    is_wanted = pc.is_in(read_row_group(file, number, _IDS)["chunk_id"], ids)
-                    if pc.any(is_wanted).as_py():
-                        chunks = read_row_group(file, number, _CHUNKS)
-                        for doc_id in pc.unique(chunks["doc_id"].filter(is_wanted)):
-                            yield group, chunks.filter(pc.equal(chunks["doc_id"], doc_id))
-
-
-def _sections(storage: Storage, group: Group, ids: Sequence[str]) -> dict[str, Record]:
-    if not ids or "sections" not in group.files:
-        return {}
-    tables = row_groups(storage, group.files["sections"], SCHEMAS["sections"])
-    found = (table.filter(pc.is_in(table["section_id"], pa.array(ids))) for table in tables)
-    return {section["section_id"]: section for table in found for section in table.to_pylist()}
+        parts = rows_with(storage, group, "chunks", "chunk_id", wanted, ["doc_id"])
+        owners = {doc_id for part in parts for doc_id in part["doc_id"].to_pylist()}
+        for chunks in rows_with(storage, group, "chunks", "doc_id", owners):
+            yield from ((group, chunks.filter(pc.equal(chunks["doc_id"], at))) for at in pc.unique(chunks["doc_id"]))
 
 
 def _followed(chunk: Record, rows: Sequence[Record], sections: dict[str, Record]) -> Iterator[tuple[int, str]]:

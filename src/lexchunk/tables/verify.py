@@ -11,12 +11,12 @@ import pyarrow.compute as pc
 
 from lexchunk.rules import ChunkRow, RemovedRow, SectionRow, broken_rules
 from lexchunk.storage import Storage, open_storage
-from lexchunk.tables.manifest import JOURNAL, TABLES, Group, read_manifest, strays_among
+from lexchunk.tables.manifest import JOURNAL, TABLES, Group, strays_among
 from lexchunk.tables.parquet import row_groups
-from lexchunk.tables.reading import Location, Options, explain_missing
-from lexchunk.tables.schemas import SCHEMAS
+from lexchunk.tables.reading import Location, Options, committed, schema_of
 
 _SHOWN = 20
+_STRAY = "stray: {} is not in the manifest, but other tools will read it: delete it"
 _SCOPE = "These checks start from the extracted text, `documents.text`: they don't compare it with the original files."
 
 
@@ -46,13 +46,11 @@ class Verdict:
 
 
 def verify_output(output: Location, storage_options: Options = None) -> Verdict:
-    storage = open_storage(output, storage_options)
-    manifest = read_manifest(storage)
-    verdict, doc_ids = Verdict(), []
-    strays = strays_among((file.name for table in TABLES for file in storage.walk(table)), manifest)
-    if storage.stat(JOURNAL) is None:  # Otherwise a commit is under way, or the next run will repair it.
-        verdict.add(f"stray: {name} is not in the manifest, but other tools will read it: delete it" for name in strays)
-    try:
+    storage, verdict, doc_ids = open_storage(output, storage_options), Verdict(), []
+    with committed(storage) as manifest:
+        strays = strays_among((file.name for table in TABLES for file in storage.walk(table)), manifest)
+        if storage.stat(JOURNAL) is None:  # Otherwise a commit is under way, or the next run will repair it.
+            verdict.add(map(_STRAY.format, strays))
         for group in manifest.groups:
             documents = _read(storage, group, "documents", ["text", "chunk_count"])
             chunks = _read(storage, group, "chunks", ChunkRow._fields)
@@ -63,14 +61,12 @@ def verify_output(output: Location, storage_options: Options = None) -> Verdict:
             # A chunk's id is a hash over its document's, so ids can repeat across files only if documents do.
             verdict.add(_repeats("chunk_id", chunks["chunk_id"]))
             doc_ids += documents["doc_id"].chunks
-    except FileNotFoundError as error:
-        raise explain_missing(storage, manifest, error) from None
     verdict.add(_repeats("doc_id", pa.chunked_array(doc_ids, pa.string())))
     return verdict
 
 
 def _read(storage: Storage, group: Group, table: str, columns: Iterable[str]) -> pa.Table:
-    schema = pa.schema([SCHEMAS[table].field(name) for name in ("doc_id", *columns)])
+    schema = schema_of(table, ["doc_id", *columns])
     parts = row_groups(storage, group.files[table], schema) if table in group.files else ()
     return pa.concat_tables([schema.empty_table(), *parts])
 
