@@ -55,6 +55,15 @@ class Line(NamedTuple):
     follows_blank: bool
 
 
+def candidates(lines: Sequence[Line]) -> set[int]:
+    """The indexes of the few lines that could open or end an earlier message: each has a colon or dashes."""
+    signed = [
+        index for index, line in enumerate(lines) if ":" in line.words or "：" in line.words or "--" in line.words
+    ]
+    ruled = (index for index, line in enumerate(lines) if line.words[0] in "-_=—")
+    return {*signed, *(index - 1 for index in signed), *ruled}
+
+
 def is_divider(words: str) -> bool:
     """`-----Original Message-----`, in any language, or a bare rule."""
     return len(words) < _LONGEST_OPENER and bool(

@@ -32,16 +32,18 @@ def read_lines(text: str, quotations: Iterable[Mark], *, is_reply: bool) -> tupl
     comparisons = _comparisons(found, is_reply)
     lines, marks, follows_blank = [], [], True
     for match in found:
-        signs = "" if match.start() in comparisons else match["marks"]
-        start, whole = match.start(), match[0].strip()
-        start += len(match[0]) - len(match[0].lstrip())
+        (start, end), (signs, words) = match.span(), match.groups()
+        if signs and start in comparisons:
+            signs, words = "", match[0]
         if signs:
-            marks.append(Mark("removed", start, match.end("marks"), "markup"))
-        if words := match[0][len(signs) :].strip():
-            depth = depths[bisect_right(edges, start)]
-            lines.append(Line(start, start + len(whole), words, depth + signs.count(">"), follows_blank))
-        follows_blank = not words
-    for index in range(1, len(lines) - 1):
+            marks.append(Mark("removed", start := start + signs.index(">"), match.end("marks"), "markup"))
+        if stripped := words.strip():
+            start, end = start if signs else end - len(words.lstrip()), end - len(words) + len(words.rstrip())
+            lines.append(
+                Line(start, end, stripped, depths[bisect_right(edges, start)] + signs.count(">"), follows_blank)
+            )
+        follows_blank = not stripped
+    for index in range(1, len(lines) - 1) if marks or edges else ():
         if _is_astray(*lines[index - 1 : index + 2]):
             lines[index] = lines[index]._replace(level=lines[index - 1].level)
     return lines, marks
@@ -52,8 +54,9 @@ def _matches(text: str, edges: Sequence[int]) -> Iterator[re.Match[str]]:
     at = 0
     for line in text.split("\n"):
         end = at + len(line)
-        for start, stop in pairwise([at, *edges[bisect_right(edges, at) : bisect_left(edges, end)], end]):
-            yield cast(re.Match[str], _LINE.match(text, start, stop))
+        for stop in (*edges[bisect_right(edges, at) : bisect_left(edges, end)], end) if edges else (end,):
+            yield cast("re.Match[str]", _LINE.match(text, at, stop))
+            at = stop
         at = end + 1
 
 
@@ -108,15 +111,15 @@ def _writers(lines: Sequence[Line], people: Sequence[str]) -> Iterator[tuple[int
     """
     unmarked: list[int] = []
     """For each open quotation that has no marks, the level of the lines in it."""
-    index = count = 0
+    index, count, candidates = 0, 0, openers.candidates(lines)
     while index < len(lines):
         line = lines[index]
         while unmarked and unmarked[-1] > line.level:
             unmarked.pop()
         depth = line.level + len(unmarked)
-        if openers.ends_earlier_message(line.words):
+        if index in candidates and openers.ends_earlier_message(line.words):
             del unmarked[-1:]
-        elif opener := _opener(lines, index, people):
+        elif index in candidates and (opener := _opener(lines, index, people)):
             end, label = opener
             level = max(other.level for other in lines[index : end + 1])
             if level == line.level <= (lines[index - 1].level if index else 0):
@@ -151,8 +154,12 @@ def find_paragraphs(text: str, lines: Sequence[Line], messages: Iterable[Mark]) 
 
 def _is_broken(above: Line, line: Line) -> bool:
     """The writer ended the line above, as in a list or a signature. It was not wrapped for want of room."""
+    is_labelled = prose.LIST_LABEL.match(line.words)
+    if not is_labelled and line.words[0].islower():
+        return False
+    if above.end - above.start + len(line.words.split(None, 1)[0]) < 0.8 * _WIDTH:
+        return True
     is_closed = prose.ends_closed(above.words) or prose.ends_lead_in(above.words) or prose.ends_list_item(above.words)
-    is_short = above.end - above.start + len(line.words.split()[0]) < 0.8 * _WIDTH
-    if prose.LIST_LABEL.match(line.words):
-        return is_closed or is_short or bool(prose.LIST_LABEL.match(above.words))
-    return not line.words[0].islower() and (is_short or (is_closed and len(above.words) > 1.5 * _WIDTH))
+    if is_labelled:
+        return is_closed or bool(prose.LIST_LABEL.match(above.words))
+    return is_closed and len(above.words) > 1.5 * _WIDTH

@@ -43,7 +43,7 @@ def lay_out_markdown(source: str, config: Config) -> Content:
         raise too_deep(_DEEPEST)
     _number_items(tokens)
     content = lay_out_html(parser.renderer.render(tokens, parser.options, state), config)
-    if content.text.split() == source.split() and _DECLARING_TOKENS.isdisjoint(token.type for token in tokens):
+    if _DECLARING_TOKENS.isdisjoint(token.type for token in tokens) and content.text.split() == source.split():
         return Content(source)
     title = _TITLE.search(front[2]) if front else None
     return content._replace(title=title[2].strip().removesuffix(title[1])) if title else content
