@@ -11,9 +11,8 @@ from typing import IO, BinaryIO, cast
 
 from lexchunk.model.rows import Failure
 from lexchunk.readers.formats import is_whole_file, skip_reason
-from lexchunk.readers.limits import Expansion
 from lexchunk.readers.raw import Member, Origin, RawRecord, Records, UnreadableError, storable
-from lexchunk.readers.streams import BLOCK, OpenFile, Watched, blocks_of, stream_of
+from lexchunk.readers.streams import BLOCK, OpenFile, Watched, counted, stream_of
 
 # A member's records are held back up to this size, so that a member that ends badly can be dropped on its own.
 _HELD_BYTES = 32_000_000
@@ -67,7 +66,7 @@ def zip_members(file: OpenFile) -> Iterator[Member]:
             except NotImplementedError:
                 message = f"zip compression method {entry.compress_type} can't be read: repack it as a standard zip"
                 raise UnreadableError("unsupported_format", message) from None
-            yield from _counted(member, file.expansion)
+            yield from counted(member, file.expansion)
 
     with source.reading("zip"):
         archive = zipfile.ZipFile(source)
@@ -82,7 +81,7 @@ def tar_members(file: OpenFile) -> Iterator[Member]:
 
     def blocks(entry: tarfile.TarInfo) -> Iterator[bytes]:
         with source.reading("tar"):
-            yield from _counted(cast(IO[bytes], archive.extractfile(entry)), file.expansion)
+            yield from counted(cast(IO[bytes], archive.extractfile(entry)), file.expansion)
 
     with source.reading("tar"), tarfile.open(fileobj=source, mode="r|", tarinfo=_CheckedHeader) as archive:
         while entry := archive.next():
@@ -113,12 +112,6 @@ class _CheckedHeader(tarfile.TarInfo):
         if self.size < 0 or (not self.isfile() and self.size > _LARGEST_TAR_HEADER):
             raise ValueError("a header has an impossible size")
         return super()._proc_member(archive)  # type: ignore[misc, no-any-return]
-
-
-def _counted(stream: IO[bytes], expansion: Expansion) -> Iterator[bytes]:
-    for block in blocks_of(stream):
-        expansion.spend(len(block))
-        yield block
 
 
 def _zip_name(entry: zipfile.ZipInfo) -> str:

@@ -7,7 +7,6 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from lexchunk.model.source import Look, Mark, SourceDocument
-from lexchunk.readers.raw import RawRecord
 
 _OPENING = re.compile(
     r"""[\s\ufeff]*+ <(?:
@@ -41,10 +40,10 @@ class Content(NamedTuple):
     def is_plain(self) -> bool:
         return not any(self[1:])
 
-    def document(self, doc_id: str, raw: RawRecord, encoding: str | None, **given: Any) -> SourceDocument:
-        """`given` holds the record's own fields, which beat what the markup says."""
+    def document(self, doc_id: str, encoding: str | None, **given: Any) -> SourceDocument:
+        """`given` holds a record's own fields, which beat what the markup says."""
         known = self._asdict() | {name: value for name, value in given.items() if value is not None}
-        return SourceDocument(doc_id=doc_id, source=raw.source, record=raw.locator, encoding=encoding, **known)
+        return SourceDocument(doc_id, encoding=encoding, **known)
 
 
 def is_submission(text: str) -> bool:

@@ -65,7 +65,7 @@ def to_document(record: dict[str, Any], raw: RawRecord, encoding: str, config: C
         doc_id = doc_id or _hashed_id(raw, content)
         if content.is_plain:  # The usual record, and there may be millions.
             return SourceDocument(doc_id, content.text, raw.source, raw.locator, encoding)
-        return content.document(doc_id, raw, encoding)
+        return content.document(doc_id, encoding, source=raw.source, record=raw.locator)
 
     facts = plan.export.facts(record) if plan.export else exports.Facts({}, {})
     content = plan.export.content(record, config) if plan.export and not plan.texts else _content(record, plan, config)
@@ -74,8 +74,9 @@ def to_document(record: dict[str, Any], raw: RawRecord, encoding: str, config: C
     metadata = facts.metadata | {name: path and _follow(record, path) for name, path in plan.kept.items()}
     return content.document(
         doc_id or _hashed_id(raw, content),
-        raw,
         encoding,
+        source=raw.source,
+        record=raw.locator,
         metadata=storable(json.dumps(json_safe(metadata), ensure_ascii=False)) if metadata else None,
         **{name: as_field(name, value, raw.source) for name, value in given.items()},
     )

@@ -179,13 +179,17 @@ def _damaged(kind: str, error: Exception) -> UnreadableError:
     return UnreadableError("corrupt", f"the {kind} file is damaged ({detail}): fetch it again")
 
 
+def counted(stream: IO[bytes], expansion: Expansion) -> Iterator[bytes]:
+    for block in blocks_of(stream):
+        expansion.spend(len(block))
+        yield block
+
+
 def decompressed(stream: IO[bytes], compression: str, expansion: Expansion) -> BinaryIO:
     def blocks() -> Iterator[bytes]:
         source = Watched(stream)
         with source.reading(compression):
-            for block in blocks_of(_decompressor(cast(BinaryIO, source), compression)):
-                expansion.spend(len(block))
-                yield block
+            yield from counted(_decompressor(cast(BinaryIO, source), compression), expansion)
             # bz2 and lzma take a damaged later stream for trailing rubbish, and stop without a word.
             if stream.read(BLOCK).strip(b"\0"):
                 raise ValueError("unreadable data follows the compressed stream")

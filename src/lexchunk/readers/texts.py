@@ -10,19 +10,17 @@ from lexchunk.readers.decoding import decode_file
 
 def read_text(data: bytes, doc_id: str, config: Config) -> SourceDocument:
     text, encoding = decode_file(data, config.encoding)
-    return SourceDocument(doc_id, encoding=encoding, **markup.read_field(text, config)._asdict())
+    return markup.read_field(text, config).document(doc_id, encoding)
 
 
 def read_markdown(data: bytes, doc_id: str, config: Config) -> SourceDocument:
     text, encoding = decode_file(data, config.encoding)
-    return SourceDocument(doc_id, encoding=encoding, **markup.read_markdown(text, config)._asdict())
+    return markup.read_markdown(text, config).document(doc_id, encoding)
 
 
 def read_html(data: bytes, doc_id: str, config: Config, *, must_be_xml: bool = False) -> SourceDocument:
     text, encoding = decode_file(data, config.encoding, markup=True)
-    return SourceDocument(
-        doc_id, encoding=encoding, **markup.read_markup(text, config, must_be_xml=must_be_xml)._asdict()
-    )
+    return markup.read_markup(text, config, must_be_xml=must_be_xml).document(doc_id, encoding)
 
 
 def read_xml(data: bytes, doc_id: str, config: Config) -> SourceDocument:

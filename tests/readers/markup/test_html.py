@@ -243,3 +243,20 @@ def test_a_link_to_a_numbered_paragraph_is_no_note():
 def test_a_block_has_a_typeface_and_a_colour():
     page = '<body style="font:12pt Georgia,serif"><p><font face="Arial" color="navy">Terms</font><p>Pay <a>now</a>.'
     assert [(look.font, look.colour) for look in read_one("a.html", page).looks] == [(1, 0x80), (2, 0)]
+
+
+def test_an_empty_cell_keeps_its_column_and_what_a_link_or_a_sheet_gives_it():
+    rows = '<tr><th>A<th>B<th>C<tr><td>1<td></td><td>3<tr><td>4<td id="x"></td><td>6<td class="n"></td>'
+    sheet = '<style>.n::before { content: "n/a" }</style>'
+    document = read_one("a.html", f'<html>{sheet}<p><a href="#x">See below</a></p><table><col>{rows}</table>')
+    assert document.text == "See below\n\nA\tB\tC\n1\t\t3\n4\t\t6 n/a"
+    assert [mark.label for mark in document.marks if mark.kind == "anchor"] == ["x"]
+
+
+@pytest.mark.parametrize("holder", ["table", "tbody", "tr"])
+@pytest.mark.parametrize("how", ["hidden", 'style="display:none"', 'class="gone"'])
+def test_a_hidden_point_of_an_eu_act_is_left_out(holder, how):
+    point = "<table><col><tbody><tr><td><p>(a)</p></td><td><p>{}</p></td></tr></tbody></table>"
+    hidden = point.format("Ada.").replace(f"<{holder}>", f"<{holder} {how}>")
+    start = '<html><style>.gone { display: none }</style><p class="ti-art">Article 1</p>'
+    assert blocks(start + point.format("Fees.") + hidden) == ["Article 1", "(a) Fees."]

@@ -9,8 +9,7 @@ from email.message import Message
 from lexchunk.config import Config
 from lexchunk.model.source import shifted
 from lexchunk.readers.content import Content
-from lexchunk.readers.decoding import decode_file
-from lexchunk.readers.mail.parts import children, content, is_body
+from lexchunk.readers.mail.parts import children, is_body, text_of
 from lexchunk.readers.mail.quoting import find_messages, find_paragraphs, read_lines
 from lexchunk.readers.markup.elements import QUOTATION, Element
 from lexchunk.readers.markup.parsers import parse_html
@@ -27,10 +26,8 @@ def shown_parts(part: Message, config: Config) -> Iterator[tuple[Content, str]]:
     if part.get_content_type() == "multipart/alternative":
         yield from next(filter(None, (list(shown_parts(inner, config)) for inner in reversed(children(part)))), ())
     elif is_body(part):
-        charset, is_html = part.get_content_charset(), part.get_content_subtype() == "html"
-        text, encoding = decode_file(
-            content(part), None if charset else config.encoding, markup=is_html, declared=charset
-        )
+        is_html = part.get_content_subtype() == "html"
+        text, encoding = text_of(part, config, is_html=is_html)
         body = _html(text, config) if is_html else _plain(text, part)
         if body.text.strip():
             yield body, encoding

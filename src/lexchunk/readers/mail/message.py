@@ -12,9 +12,8 @@ from email.message import Message
 from lexchunk.config import Config
 from lexchunk.model.source import Mark, SourceDocument
 from lexchunk.readers.content import Content
-from lexchunk.readers.decoding import decode_file
 from lexchunk.readers.mail.bodies import joined, shown_parts, with_writers
-from lexchunk.readers.mail.parts import attachments, content, decoded, file_name, header, is_body, parse_mail
+from lexchunk.readers.mail.parts import attachments, decoded, file_name, header, is_body, parse_mail, text_of
 from lexchunk.readers.markup import read_markup
 
 _PEOPLE = ("from", "to", "cc", "bcc")
@@ -50,26 +49,22 @@ def read_message(data: bytes, doc_id: str, config: Config) -> SourceDocument:
         "message_id": header(message, "message-id"),
         "in_reply_to": replies_to,
     }
-    return SourceDocument(
+    return whole.document(
         doc_id,
-        whole.text,
-        encoding=bodies[-1][1] if bodies else None,
+        bodies[-1][1] if bodies else None,
         metadata=json.dumps({name: value for name, value in metadata.items() if value}, ensure_ascii=False),
         date_filed=when.date() if when else None,
         doc_type="correspondence",
         title=subject or None,
         parties=parties,
-        marks=whole.marks,
-        looks=whole.looks,
     )
 
 
 def read_web_archive(data: bytes, doc_id: str, config: Config) -> SourceDocument:
     """MHTML: a page with its pictures and styles, packed as a mail is."""
     page = next(filter(is_body, parse_mail(data, config).walk()), Message())
-    charset = page.get_content_charset()
-    text, encoding = decode_file(content(page), None if charset else config.encoding, markup=True, declared=charset)
-    return SourceDocument(doc_id, encoding=encoding, **read_markup(text, config)._asdict())
+    text, encoding = text_of(page, config, is_html=True)
+    return read_markup(text, config).document(doc_id, encoding)
 
 
 def _headers(values: dict[str, str]) -> Content:

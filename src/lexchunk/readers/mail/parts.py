@@ -125,6 +125,12 @@ def content(part: Message) -> bytes:
     return data
 
 
+def text_of(part: Message, config: Config, *, is_html: bool) -> tuple[str, str]:
+    """With its encoding. What the part declares beats the setting."""
+    charset = part.get_content_charset()
+    return decode_file(content(part), None if charset else config.encoding, markup=is_html, declared=charset)
+
+
 def header(message: Message, name: str) -> str:
     return ", ".join(filter(None, map(decoded, message.get_all(name, []))))
 

@@ -175,10 +175,9 @@ class Layout:
         else:
             self.is_open, self._gap, self._numerator = False, self._gap.strip("\t"), None
 
-    def end_as(self, block: tuple[MarkKind, int]) -> None:
-        """Ends the block, even after a label, and gives it this kind and level."""
-        self._written = block
-        self.release_block()
+    def force_end(self, block: tuple[MarkKind, int] | None = None) -> None:
+        """Ends the block even after a label, and gives it this kind and level if there is one."""
+        self._written, self._after_label = block or self._written, False
         self.end_block()
 
     def resume(self) -> None:
@@ -189,8 +188,7 @@ class Layout:
 
     def embed(self, text: str, marks: Iterable[Mark], looks: Iterable[Look]) -> None:
         """Adds a document that is laid out already, after a blank line."""
-        self.release_block()
-        self.end_block()
+        self.force_end()
         if not text:
             return
         self.block = ("paragraph", 0)

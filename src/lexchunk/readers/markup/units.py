@@ -66,5 +66,5 @@ class Units:
 
     def end_lone_label(self) -> None:
         if self.lone_label:
-            self._layout.end_as(self.lone_label.heading())
+            self._layout.force_end(self.lone_label.heading())
             self.lone_label = None

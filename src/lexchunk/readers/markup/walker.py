@@ -167,8 +167,7 @@ class Walker:
                 writer.break_line(is_one_block=scope.is_one_block, is_after_words=parent.is_mixed)
             case "table" if not scope.is_one_block:
                 self._units.end_lone_label()
-                layout.release_block()
-                layout.end_block()
+                layout.force_end()
                 frame.opened = layout.open("table")
             case "footnote":
                 frame.scope, get = scope.outside_outline(), element.get

@@ -14,8 +14,9 @@ _FOLDABLE = re.compile(
          (?: \s*+ <w:t(?:\ xml:space="preserve")?> ( [^<]*+ </w:t> ) \s*+ </w:r> )?""",
     re.VERBOSE,
 )
-# In a comment, an instruction or a CDATA section, what looks like a tag is none.
+# In a comment, an instruction, a DTD or a CDATA section, what looks like a tag is none. The first two can go.
 _NOT_A_TAG = re.compile(rb"<[!?](?!xml )")
+_REMARK = re.compile(rb"<(?:!--.*?(?:-->|\Z)|\?(?!xml ).*?(?:\?>|\Z))", re.DOTALL)
 
 
 def folded(data: bytes, first_key: int) -> bytes | None:
@@ -24,7 +25,9 @@ def folded(data: bytes, first_key: int) -> bytes | None:
     A run that is only text becomes that text: `<w:r><w:rPr><w:b/></w:rPr><w:t>Rent</w:t></w:r>` gives
     `<w:t KEY="7">Rent</w:t>`. None if the part can't be shortened.
     """
-    if b"</w:p>" not in data or _NOT_A_TAG.search(data):
+    if b"</w:p>" not in data:
+        return None
+    if _NOT_A_TAG.search(data) and _NOT_A_TAG.search(data := _REMARK.sub(b"", data)):
         return None
     keys: dict[bytes, int] = {}
 

@@ -67,7 +67,7 @@ class Runs:
                 format, text = known.get(key) or self._formats.of(element), element.text or ""
                 self._add(symbol_text(format.symbol_font, text) if format.symbol_font else text, format)
             elif tag == _RUN:
-                self._read_run(element, self._formats.of(element))
+                self._read_run(element, self._formats.of(element) if element.get(KEY) else self._formats.plain)
             elif tag not in _UNREAD:
                 self._read_other(element, tag)
 

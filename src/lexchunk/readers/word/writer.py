@@ -51,7 +51,7 @@ class Writer:
         layout.write(label)
         layout.hold_block()
         self.write_blocks(blocks)
-        self._end_block()
+        layout.force_end()
         layout.close(opened)
 
     def write_removed(self, text: str, reason: str) -> None:
@@ -66,7 +66,7 @@ class Writer:
             ranges.append(layout.open("removed", "contents"))
         self._write_words(paragraph, marks_label=not self._in_note)
         if paragraph.spans or paragraph.label:
-            self._end_block()
+            layout.force_end()
         for opened in reversed(ranges):
             layout.close(opened)
 
@@ -78,7 +78,7 @@ class Writer:
 
     def _write_table(self, table: Table) -> None:
         layout = self.layout
-        self._end_block()
+        layout.force_end()
         opened, headers = layout.open("table"), tables.header_rows(table)
         for index, row in enumerate(table.rows):
             cells, rest = tables.divide_row(row)
@@ -90,7 +90,7 @@ class Writer:
                         self._write_words(paragraph, marks_label=False)
                 for _ in range(cell.columns):
                     layout.next_cell()
-            self._end_block()
+            layout.force_end()
             self.write_blocks(rest)
         layout.close(opened)
 
@@ -136,10 +136,6 @@ class Writer:
                 layout.break_line()
         if link:
             layout.close(link)
-
-    def _end_block(self) -> None:
-        self.layout.release_block()
-        self.layout.end_block()
 
 
 def _is_clause(text: str) -> bool:

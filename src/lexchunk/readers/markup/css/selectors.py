@@ -9,7 +9,7 @@ from __future__ import annotations
 import operator
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import islice
 from typing import Any
 
@@ -45,16 +45,24 @@ class Selectors:
     def __init__(self, root: Element) -> None:
         self._all: Elements = set(root.iter("*"))
         self._index: dict[str, Elements] = defaultdict(set)
-        """By `name`, `.class`, `#id`, `[attribute` and `[attribute=value`."""
+        """By `name`, `.class` and `#id`."""
         for element in self._all:
             self._index[local_name(element.tag)].add(element)
-            for name, text in element.items():
-                self._index[f"[{name.lower()}"].add(element)
-                self._index[f"[{name.lower()}={text.lower()}"].add(element)
-                for key in text.split() if name in ("class", "id") else ():
-                    self._index[f".{key}" if name == "class" else f"#{key}"].add(element)
+            for sign, name in ((".", "class"), ("#", "id")):
+                for key in element.get(name, "").split():
+                    self._index[sign + key].add(element)
         self._known: dict[str, Elements] = {}
         self._places = cache(partial(_places, root))
+
+    @cached_property
+    def _by_attribute(self) -> dict[str, Elements]:
+        """By `attribute` and `attribute=value`."""
+        index = defaultdict(set)
+        for element in self._all:
+            for name, text in element.items():
+                index[name.lower()].add(element)
+                index[f"{name}={text}".lower()].add(element)
+        return index
 
     def matching(self, selector: Any) -> Elements:
         """`selector` is a part of the parser's tree. Raises `SelectorError` for what we can't match."""
@@ -75,10 +83,10 @@ class Selectors:
             case parser.ClassSelector() | parser.IDSelector():
                 return self._index[repr(selector)]
             case parser.AttributeSelector(lower_name=name, operator=None):
-                return self._index[f"[{name}"]
+                return self._by_attribute[name]
             case parser.AttributeSelector(lower_name=name, operator=sign, value=wanted):
                 fold = str.lower if selector.case_sensitive is False or name == "type" else str
-                holders = self._index[f"[{name}={wanted.lower()}" if sign == "=" else f"[{name}"]
+                holders = self._by_attribute[f"{name}={wanted}".lower() if sign == "=" else name]
                 texts = ((each, each.get(name, each.get(selector.name, ""))) for each in holders)
                 return {each for each, text in texts if _COMPARISONS[sign](fold(text), fold(wanted))}
             case parser.MatchesAnySelector() | parser.SpecificityAdjustmentSelector():
@@ -91,7 +99,7 @@ class Selectors:
                 end, _, kind = name.partition("-")
                 return set.intersection(*(self._at(f"{each}-{kind}", 0, 1) for each in _ENDS.get(end, [name])))
             case parser.FunctionalPseudoClassSelector(name="lang", arguments=[given]):
-                language, declared = given.serialize(), self._index["[lang"]
+                language, declared = given.serialize(), self._by_attribute["lang"]
                 marked = {each for each in declared if _COMPARISONS["|="](each.get("lang", ""), language)}
                 return marked | _following(marked, " ", self._all - declared)
             case parser.FunctionalPseudoClassSelector(name=name, arguments=given) if step := parse_nth(given):

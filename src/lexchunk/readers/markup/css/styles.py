@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
+from functools import cache
 
 from lexchunk.readers.markup.css.cascade import UNKNOWN, Matched, match_sheets, parse_style
 from lexchunk.readers.markup.css.computed import BROWSER_SIZE, Style, derive
@@ -27,6 +29,7 @@ class Styles:
         self._root = root
         self._known: dict[tuple[Style, str, str, int, bool], Style] = {}
         self._derived: dict[tuple[object, ...], Style] = {}
+        self._hints = cache(_hints)
         self._controlled: set[str] | None = None
 
     def of(self, element: Element, parent: Style, css: str, is_inline: bool) -> Style:
@@ -35,7 +38,7 @@ class Styles:
         if names:
             inline = element.get("style") if "style" in names else ""
             if not _HINTS.isdisjoint(names):
-                css += _hints(element)
+                css += self._hints(name_of(element), *element.items())
             if "href" in names and element.tag == "a" and not parent.paint.is_bar:
                 css += ";color:#00e"
             if self._lacks_sheets and parent.paint.ground is not None and "class" in names:
@@ -65,10 +68,10 @@ class Styles:
         return is_panel and "modal" not in names and "dialog" not in names
 
 
-def _hints(element: Element) -> str:
+def _hints(name: str, *attributes: tuple[str, str]) -> str:
     """What presentational attributes declare."""
-    name, get = name_of(element), element.get
-    css = ";display:none" if get("hidden") not in (None, "false", "no", "0") else ""
+    get = defaultdict(str, attributes).__getitem__
+    css = ";display:none" if dict(attributes).get("hidden") not in (None, "false", "no", "0") else ""
     if get("changed") == "deleted":  # A reported bill shows what the committee would omit struck through.
         css += ";text-decoration:line-through"
     if get("align") and name != "table":
@@ -76,7 +79,7 @@ def _hints(element: Element) -> str:
     if name in ("ol", "ul", "li") and get("type") in _LIST_TYPES:
         css += f";list-style-type:{_LIST_TYPES[get('type')]}"
     if name == "font":
-        size = get("size", "").strip()
+        size = get("size").strip()
         if len(size) < 3 and size.lstrip("+-").isdecimal():
             number = int(size) + 3 * (size[0] in "+-")
             css += f";font-size:{_FONT_SIZES[min(max(number, 1), 7) - 1]}"

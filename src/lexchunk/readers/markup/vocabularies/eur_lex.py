@@ -9,7 +9,7 @@ from itertools import islice, takewhile
 from lxml import etree
 
 from lexchunk.readers.markup import elements, roles
-from lexchunk.readers.markup.elements import Element, all_text, nest, rewrite, short_text, split_label, wrap
+from lexchunk.readers.markup.elements import Element, all_text, nest, short_text, split_label, wrap
 from lexchunk.readers.markup.links import declare_linked_notes
 from lexchunk.readers.markup.roles import BLOCK, INLINE, Citation, Role, Vocabulary
 from lexchunk.readers.markup.tables import is_label
@@ -125,10 +125,11 @@ def _declare_points(root: Element) -> None:
             continue
         is_inside = next(table.iterancestors(elements.DIVISION), None) is not None
         if is_inside or is_act or (cells[0] is rows[0][0] and table.getparent().tag != "td"):
-            rewrite(table, elements.DIVISION, kind="point" if is_inside else "recital" if is_act else "paragraph")
+            table.tag = elements.DIVISION
+            table.set("kind", "point" if is_inside else "recital" if is_act else "paragraph")
             for element in [*table.iterchildren("tbody"), rows[0], *rows[0]]:
                 element.tag = elements.UNWRAPPED if _PLACING.issuperset(element.keys()) else "div"
-            rewrite(cells[0], elements.LABEL)
+            cells[0].tag = elements.LABEL
 
 
 def _unit_label(element: Element) -> Role:
