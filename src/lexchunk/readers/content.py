@@ -1,7 +1,5 @@
 """A document's text with the structure that its markup declared, and how markup is told from prose."""
 
-from __future__ import annotations
-
 import re
 from datetime import date
 from typing import Any, NamedTuple

@@ -1,7 +1,5 @@
 """Bytes to text: by a byte-order mark, else as configured or declared, else in the encoding that chardet finds."""
 
-from __future__ import annotations
-
 import codecs
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The formats, and which one a file is in, from its name and its first bytes. Where the two disagree, the bytes win."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 from functools import cache

@@ -1,7 +1,5 @@
 """TIFF, PNG and JPEG scans. Each is wrapped as a PDF, so that it is read, and shown, as a scanned PDF is."""
 
-from __future__ import annotations
-
 import io
 import warnings
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Runs LibreOffice on one file at a time, in a profile that runs no macro and follows no link."""
 
-from __future__ import annotations
-
 import os
 import shutil
 import signal

@@ -1,7 +1,5 @@
 """The limits that keep one input from exhausting a worker, and what is said when one is passed."""
 
-from __future__ import annotations
-
 from lexchunk.config import Config
 from lexchunk.readers.raw import UnreadableError
 

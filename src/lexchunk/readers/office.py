@@ -1,7 +1,5 @@
 """RTF, Word 97-2003, WordPerfect and OpenDocument files, which LibreOffice turns into DOCX for our own reader."""
 
-from __future__ import annotations
-
 import io
 import zipfile
 

@@ -4,8 +4,6 @@ LibreOffice works fields out again, whatever its settings say: a letter's date w
 temporary path, and a cross-reference an error message.
 """
 
-from __future__ import annotations
-
 import io
 import re
 import struct

@@ -1,7 +1,5 @@
 """Files of text: plain, Markdown, HTML and XML."""
 
-from __future__ import annotations
-
 from lexchunk.config import Config
 from lexchunk.model.source import SourceDocument
 from lexchunk.readers import markup

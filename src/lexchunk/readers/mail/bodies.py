@@ -1,7 +1,5 @@
 """The body that a mail program would show, as text with its paragraphs and its writers marked."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from email.message import Message

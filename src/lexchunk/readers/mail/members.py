@@ -1,7 +1,5 @@
 """The documents in a message or a mailbox."""
 
-from __future__ import annotations
-
 import hashlib
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """A message as a document: the headers that a mail program shows, then its body."""
 
-from __future__ import annotations
-
 import email.utils
 import json
 import re

@@ -1,7 +1,5 @@
 """The lines that mail programs write above an earlier message: a divider, its headers, or `On 3 May, Ada wrote:`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Outlook's `.msg` files, written out again as MIME for the one mail reader."""
 
-from __future__ import annotations
-
 import base64
 import io
 import re

@@ -1,7 +1,5 @@
 """A MIME message, sorted into what a mail program shows as its body and what it offers as attachments."""
 
-from __future__ import annotations
-
 import codecs
 import email
 import re

@@ -1,7 +1,5 @@
 """Who wrote each line of a mail's body: its sender, or someone whom they quote."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter

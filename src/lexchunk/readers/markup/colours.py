@@ -1,7 +1,5 @@
 """Whether words can be seen against what is behind them. A colour is `0xRRGGBB`, or None if it can't be worked out."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 

@@ -1,7 +1,5 @@
 """Puts each cell of a table of data in its column, so that a figure stays under its header."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """Structure that publishers declare by convention rather than by tag, found once the text is laid out."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """EDGAR submissions, in which SGML wraps each document of a filing: its text, its exhibits, and data for machines."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import Any

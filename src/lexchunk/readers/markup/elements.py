@@ -1,7 +1,5 @@
 """Small questions about an element of a tree, and small changes to one."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache

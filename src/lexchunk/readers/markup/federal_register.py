@@ -1,7 +1,5 @@
 """An issue of the Federal Register, which is one document for each rule, notice and presidential document in it."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator

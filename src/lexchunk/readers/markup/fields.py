@@ -1,7 +1,5 @@
 """The document's fields, where its markup declares them: in metadata, or in the lines of a caption."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from datetime import date

@@ -1,7 +1,5 @@
 """How words and blocks are set, and the marks that follow from a block's changes of font."""
 
-from __future__ import annotations
-
 from itertools import pairwise
 from typing import Any, NamedTuple
 

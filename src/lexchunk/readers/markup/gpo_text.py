@@ -1,7 +1,5 @@
 """The Government Publishing Office's plain text, which spells out a few tags: in bills, laws and the Register."""
 
-from __future__ import annotations
-
 import re
 
 from lexchunk.model.source import Mark

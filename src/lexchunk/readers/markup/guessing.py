@@ -1,7 +1,5 @@
 """The role of an element where its name doesn't settle it: by its place among words, or by its style."""
 
-from __future__ import annotations
-
 import re
 
 from lexchunk.readers.markup.css.computed import Style

@@ -1,7 +1,5 @@
 """Builds a document's text, one block a line, and notes where each mark falls in it and how each block looks."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """A document's links to its own parts, and the notes that a page declares only by linking to them."""
 
-from __future__ import annotations
-
 import re
 from itertools import islice, pairwise, takewhile
 

@@ -1,7 +1,5 @@
 """Markdown, as CommonMark with GitHub's tables, struck text and notes. It is turned into HTML, and read as that."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Sequence

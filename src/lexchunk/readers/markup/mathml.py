@@ -1,7 +1,5 @@
 """Writes MathML, and any other nested raised and lowered text, on one line: `x² + (a+b)/2`."""
 
-from __future__ import annotations
-
 import re
 
 from lexchunk.readers.markup.elements import Element, all_text, name_of

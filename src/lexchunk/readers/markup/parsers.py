@@ -1,7 +1,5 @@
 """Parses HTML and XML, and mends what real pages and exports get wrong."""
 
-from __future__ import annotations
-
 import html
 import re
 from html.entities import html5

@@ -1,7 +1,5 @@
 """The printed pages that a filing keeps in its HTML: a break in the style, with a footer before and a header after."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence

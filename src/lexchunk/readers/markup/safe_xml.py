@@ -1,7 +1,5 @@
 """Parses XML safely: nothing is fetched, and entities, depth and the number of elements are bounded."""
 
-from __future__ import annotations
-
 import re
 
 from lxml import etree

@@ -1,7 +1,5 @@
 """What comes with a page that was saved from a site or an editor: banners, comments, and sheets that we lack."""
 
-from __future__ import annotations
-
 import re
 from itertools import islice
 

@@ -1,7 +1,5 @@
 """Tells tables of data from tables that only lay text out, and gives each row and cell its role."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

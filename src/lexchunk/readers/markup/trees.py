@@ -1,7 +1,5 @@
 """Turns a parsed tree into a document's content."""
 
-from __future__ import annotations
-
 import re
 
 from lxml import etree

@@ -1,7 +1,5 @@
 """Sets a unit's label and heading: on a line of their own, or run in with its first words."""
 
-from __future__ import annotations
-
 import re
 
 from lexchunk.readers.markup.elements import Element, all_text, name_of

@@ -1,7 +1,5 @@
 """Walks a tree of markup, without recursion, and lays its text out by each element's role and style."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from lxml import etree

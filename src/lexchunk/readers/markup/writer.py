@@ -1,7 +1,5 @@
 """Writes the text of a tree's elements: as it is, raised, as a note's label, or after a quotation."""
 
-from __future__ import annotations
-
 import re
 
 from lexchunk.readers.markup.colours import blacked_out

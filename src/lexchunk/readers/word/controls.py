@@ -1,7 +1,5 @@
 """Content controls that are bound to data (17.5.2.6): Word shows the data, whatever text the control last held."""
 
-from __future__ import annotations
-
 import re
 
 from lexchunk.readers.word.elements import Element, W, child, children

@@ -1,7 +1,5 @@
 """A DOCX as one document: its body, its notes, and then its comments, headers and footers, which are not content."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import partial
 

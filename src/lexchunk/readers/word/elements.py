@@ -1,7 +1,5 @@
 """WordprocessingML's names, and the ways in which it writes a property or wraps content."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Equations on one line, as `(a+b)/2` and `x²`: Office Math (22.1), and the older EQ field."""
 
-from __future__ import annotations
-
 import re
 
 from lexchunk.readers.word.elements import MATH, OFF, Element

@@ -1,7 +1,5 @@
 """Shortens a part's XML before it is parsed. Most of it is the same few properties, written again for each run."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 

@@ -1,7 +1,5 @@
 """What the properties of a paragraph or a table's cell come to, worked out once for all that are written alike."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from lexchunk.readers.markup.colours import WHITE

@@ -1,7 +1,5 @@
 """Footnotes and endnotes (17.11), whose numbers follow from the order in which they are cited."""
 
-from __future__ import annotations
-
 from collections import Counter
 from functools import cached_property
 

@@ -1,7 +1,5 @@
 """Word's ways of writing a number (17.18.59). Words are English, and a format that is not here gives digits."""
 
-from __future__ import annotations
-
 from lexchunk.readers.markup.numerals import numeral
 
 _NUMERALS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I", "decimalZero": "01"}

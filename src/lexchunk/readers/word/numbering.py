@@ -1,12 +1,10 @@
 """Automatic numbering (17.9): the `4.2` and `(b)` of a contract are nowhere in its text."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from lexchunk.readers.markup.numerals import whole_number
 from lexchunk.readers.word.elements import VAL, Element, Properties, W, child, children, is_on, properties_of, value
@@ -65,20 +63,10 @@ class Lists:
     """A document defines many more lists than it uses, so each is read when it is first needed."""
 
     def __init__(self, styles: Styles) -> None:
-        self._styles = styles
+        self._styles, root = styles, styles.package.part("numbering")
+        self._definitions = {item.get(W + "abstractNumId"): item for item in children(root, "abstractNum")}
+        self._instances = {item.get(W + "numId"): item for item in children(root, "num")}
         self._by_id: dict[str | None, List | None] = {None: None, "0": None}
-
-    @cached_property
-    def _root(self) -> Element | None:
-        return self._styles.package.part("numbering")
-
-    @cached_property
-    def _definitions(self) -> dict[Any, Element]:
-        return {item.get(W + "abstractNumId"): item for item in children(self._root, "abstractNum")}
-
-    @cached_property
-    def _instances(self) -> dict[Any, Element]:
-        return {item.get(W + "numId"): item for item in children(self._root, "num")}
 
     @cached_property
     def _ids_by_name(self) -> dict[str, str]:

@@ -1,7 +1,5 @@
 """A document's theme, and the colour that lies behind its text: the page's, a table's, a shape's or shading."""
 
-from __future__ import annotations
-
 import re
 from functools import cached_property
 from itertools import islice

@@ -1,7 +1,5 @@
 """The words of a paragraph: its runs, with their fields, symbols, equations, note markers and text boxes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """A story (the body, a note, a text box or a page header) as paragraphs and tables, in order."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterator
 
 from lexchunk.model.source import SourceDocument

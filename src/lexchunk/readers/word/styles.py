@@ -1,7 +1,5 @@
 """How a paragraph or a run is formatted, once the defaults, its styles and its own properties are laid together."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from typing import NamedTuple

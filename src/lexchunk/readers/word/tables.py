@@ -1,7 +1,5 @@
 """Tells a table of data from one that only lays out a heading, numbered paragraphs or a frame round some text."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 

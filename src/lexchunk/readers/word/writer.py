@@ -1,7 +1,5 @@
 """Writes a DOCX's blocks as text, with the marks and looks that its outline is found from."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable

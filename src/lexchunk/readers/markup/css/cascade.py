@@ -1,7 +1,5 @@
 """Which declarations apply to an element, from the document's own style sheets. None is ever fetched."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator

@@ -1,7 +1,5 @@
 """An element's style, from its parent's and from the declarations that apply to it."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache

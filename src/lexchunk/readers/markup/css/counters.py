@@ -1,7 +1,5 @@
 """The numbers that a browser puts in front of list items, and the text that a style sheet generates from counters."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from functools import lru_cache

@@ -1,7 +1,5 @@
 """The colour of an element's text, and of what lies behind it."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from typing import NamedTuple

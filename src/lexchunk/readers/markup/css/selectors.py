@@ -4,8 +4,6 @@ cssselect2's own matcher tries each rule on each element, and looks at every sib
 which takes time and memory quadratic in a long page. So only its parser is used.
 """
 
-from __future__ import annotations
-
 import operator
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable

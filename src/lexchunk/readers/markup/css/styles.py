@@ -1,7 +1,5 @@
 """The styles of one document's elements, which are worked out once for all elements that are alike."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from functools import cache

@@ -1,7 +1,5 @@
 """Akoma Ntoso (LegalDocML): legislation and judgments, from the UK's National Archives and many others."""
 
-from __future__ import annotations
-
 from lexchunk.readers.markup import roles
 from lexchunk.readers.markup.elements import Element, name_of, put_labels_first
 from lexchunk.readers.markup.roles import BLOCK, INLINE, SKIP, Citation, Role, Vocabulary, division, divisions

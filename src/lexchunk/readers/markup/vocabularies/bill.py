@@ -1,7 +1,5 @@
 """The XML in which Congress drafts bills, resolutions and amendments. Its viewer adds `SEC.`, dashes and quotes."""
 
-from __future__ import annotations
-
 from lexchunk.readers.markup import roles
 from lexchunk.readers.markup.elements import Element, all_text, name_of
 from lexchunk.readers.markup.roles import BLOCK, INLINE, SKIP, Citation, Role, Vocabulary, divisions

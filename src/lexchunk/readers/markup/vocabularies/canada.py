@@ -1,7 +1,5 @@
 """Justice Canada's XML of the consolidated Acts and regulations."""
 
-from __future__ import annotations
-
 from lexchunk.readers.markup import roles
 from lexchunk.readers.markup.elements import Element, all_text, name_of, named, nest, put_labels_first, set_text_before
 from lexchunk.readers.markup.numerals import whole_number

@@ -1,7 +1,5 @@
 """What CourtListener, the Caselaw Access Project and other publishers of US case law add to HTML, or use as XML."""
 
-from __future__ import annotations
-
 import re
 
 from lexchunk.readers.markup.elements import Element, classes_of, name_of, short_text

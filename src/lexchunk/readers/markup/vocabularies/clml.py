@@ -1,7 +1,5 @@
 """Crown Legislation Markup Language, the XML of legislation.gov.uk. Its viewer adds the brackets round numbers."""
 
-from __future__ import annotations
-
 from lexchunk.readers.markup import roles
 from lexchunk.readers.markup.elements import DIVISION, Element, name_of, named, rewrite
 from lexchunk.readers.markup.roles import BLOCK, INLINE, SKIP, Citation, Role, Vocabulary, division, divisions

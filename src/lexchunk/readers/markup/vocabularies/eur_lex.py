@@ -1,7 +1,5 @@
 """EUR-Lex's XHTML: the Official Journal, consolidated acts and judgments. Classes say what a paragraph is."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from itertools import islice, takewhile

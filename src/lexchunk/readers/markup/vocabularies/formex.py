@@ -1,7 +1,5 @@
 """Formex, the XML of the EU's Official Journal, of its consolidated acts and of its courts' judgments."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from itertools import takewhile

@@ -1,7 +1,5 @@
 """The Government Publishing Office's XML of the CFR, the eCFR and the Federal Register."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 

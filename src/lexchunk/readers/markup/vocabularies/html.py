@@ -1,7 +1,5 @@
 """HTML, as a browser shows it. The other vocabularies build on it, since most borrow its tables and its `<i>`."""
 
-from __future__ import annotations
-
 import re
 from itertools import islice
 

@@ -1,7 +1,5 @@
 """XML in a vocabulary that we don't know, read by the names that most vocabularies give to the same things."""
 
-from __future__ import annotations
-
 import re
 
 from lexchunk.readers.markup import elements, roles

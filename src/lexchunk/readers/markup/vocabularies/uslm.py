@@ -1,7 +1,5 @@
 """USLM: the US Code, public laws, statute compilations, bills and the CFR."""
 
-from __future__ import annotations
-
 from lexchunk.readers.markup import roles
 from lexchunk.readers.markup.elements import Element, name_of, short_text
 from lexchunk.readers.markup.roles import BLOCK, INLINE, SKIP, Citation, Role, Vocabulary, division, divisions
