@@ -1,5 +1,7 @@
 """HTML gives what a browser shows."""
 
+from dataclasses import astuple
+
 import pytest
 
 from tests.readers.markup.reading import blocks, chunked, live_text, outline
@@ -260,3 +262,20 @@ def test_a_hidden_point_of_an_eu_act_is_left_out(holder, how):
     hidden = point.format("Ada.").replace(f"<{holder}>", f"<{holder} {how}>")
     start = '<html><style>.gone { display: none }</style><p class="ti-art">Article 1</p>'
     assert blocks(start + point.format("Fees.") + hidden) == ["Article 1", "(a) Fees."]
+
+
+@pytest.mark.parametrize("style", ["display:none", "background:#000", "text-decoration:line-through", "color:#fff"])
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<p>Pay <math><mi>x</mi><mtext {}>Ada</mtext></math> now.</p>",
+        '<p>Pay<span class="footnotemark">1<b {}>Ada</b></span> now.</p>',
+        '<p>Pay <span class="star-pagination">*<b {}>Ada</b></span> now.</p>',
+        '<p class="parties">Bo v. Cy <b {}>Ada</b></p><p>Pay now.</p>',
+    ],
+)
+def test_what_is_concealed_in_a_formula_a_marker_or_a_caption_stays_so(markup, style):
+    shown, concealed = (chunked("<html>" + markup.format(how)) for how in ("", f'style="{style}"'))
+    assert "Ada" in repr([astuple(chunk) for chunk in shown.chunks])
+    assert "Ada" not in repr([astuple(chunk) for chunk in concealed.chunks])
+    assert "now." in concealed.chunks[-1].text

@@ -4,19 +4,8 @@ import re
 from itertools import islice, pairwise, takewhile
 
 from lexchunk.model.source import MarkKind
-from lexchunk.readers.markup.elements import (
-    MARKER,
-    NOTE,
-    Element,
-    assignable,
-    first_words,
-    name_of,
-    rewrite,
-    set_text_before,
-    short_text,
-    text_before,
-    wrap,
-)
+from lexchunk.readers.markup import elements
+from lexchunk.readers.markup.elements import MARKER, NOTE, Element, name_of, rewrite, short_text
 
 _LINKS = [f"{{*}}{name}" for name in ("a", "ref", "xref", "link", "internal-xref", "InternalLink", "CitationSubRef")]
 _REFERENCES = ("href", "idref", "rid", "linkend", "target", "Ref", "URI")
@@ -92,18 +81,18 @@ def _declare_note(block: Element, label: str, back: Element | None) -> Element:
         for part in [block, *block.iterchildren("td")]:
             part.tag = "div"
     tail, block.tail = block.tail, None
-    note = wrap([block], NOTE, label=label)
-    note.tail = assignable(tail)
+    note = elements.wrap([block], NOTE, label=label)
+    note.tail = elements.assignable(tail)
     return note
 
 
 def _declare_marker(link: Element, label: str) -> None:
     """The brackets round it go too: EUR-Lex writes `(<a>1</a>)`."""
     outer = _outermost(link)
-    before, after = text_before(outer).rstrip(), (outer.tail or "").lstrip()
+    before, after = elements.text_before(outer).rstrip(), (outer.tail or "").lstrip()
     if before[-1:] + after[:1] in ("()", "[]"):
-        set_text_before(outer, before[:-1])
-        outer.tail = assignable(after[1:])
+        elements.set_text_before(outer, before[:-1])
+        outer.tail = elements.assignable(after[1:])
     rewrite(link, "span")
     rewrite(outer, MARKER, label)
 
@@ -143,7 +132,7 @@ def _opens_block(link: Element) -> bool:
 
 
 def _opens_with(block: Element, label: str) -> bool:
-    return bool(re.match(rf"[\[(]?{re.escape(label)}(?!\w|\.\d)", first_words(block)))
+    return bool(re.match(rf"[\[(]?{re.escape(label)}(?!\w|\.\d)", elements.first_words(block)))
 
 
 def _is_near(target: Element | None, link: Element) -> bool:

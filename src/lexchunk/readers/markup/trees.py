@@ -40,9 +40,8 @@ def lay_out_tree(root: Element, max_nesting: int, *, is_xml: bool, line_break: s
     looks = tuple(walker.layout.looks)
     fields = declared_fields(root, vocabulary) | walker.caption
     if BAR in text:  # A field is taken from the tree, which still has the words that are blacked out.
-        fields = {
-            name: value for name, value in fields.items() if name in ("doc_type", "citation") or _is_shown(value, text)
-        }
+        unprinted = ("doc_type", "citation") if is_xml else ("doc_type",)
+        fields = {name: value for name, value in fields.items() if name in unprinted or _is_shown(value, text)}
     return Content(text, with_conventions(text, marks, walker.page_breaks, looks), looks=looks, **fields)
 
 

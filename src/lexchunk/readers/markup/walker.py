@@ -6,10 +6,11 @@ from lxml import etree
 
 from lexchunk.model.source import MarkKind
 from lexchunk.readers.limits import too_deep
+from lexchunk.readers.markup.colours import BAR
 from lexchunk.readers.markup.css.computed import Style
 from lexchunk.readers.markup.css.counters import Counters
 from lexchunk.readers.markup.css.styles import Styles
-from lexchunk.readers.markup.elements import Element, all_text, name_of, short_text
+from lexchunk.readers.markup.elements import Element, all_text, name_of, rewrite, short_text
 from lexchunk.readers.markup.fields import caption_value
 from lexchunk.readers.markup.frames import Frame, Scope
 from lexchunk.readers.markup.guessing import guess_role, with_display
@@ -26,6 +27,7 @@ _INLINE_KINDS = frozenset(
 )
 _PLAIN_KINDS = frozenset({"inline", "block", "preformatted", "preformatted_inline"})
 _DEPENDENT_KINDS = frozenset({"unknown", "table", "caption", "footnote", "part", "heading", "division"})
+_READ_WHOLE = frozenset({"skip", "marker", "fraction", "page"})
 _UNIT_KINDS = frozenset({"footnote", "division", "heading", "title"})
 _CAPTION_REACH = 2000
 _LONGEST_MARKER = 20
@@ -81,6 +83,8 @@ class Walker:
         if role is None or role.kind in _DEPENDENT_KINDS:
             role = self._in_context(element, role, parent)
         style = self._styles.of(element, parent.style, role.css, role.kind in _INLINE_KINDS)
+        if role.kind in _READ_WHOLE and len(element) and self._clear_concealed(element, role, style):
+            role = self._role_of(element) or INLINE
         if style.display or parent.style.display:
             role = with_display(element, role, style, parent)
         frames.append(frame := Frame(INLINE, style, parent.scope, parent.is_mixed))
@@ -176,7 +180,8 @@ class Walker:
                 frame.scope = scope.outside_outline()
                 frame.opened = layout.open("quotation" if role.kind == "quotation" else "removed", role.label)
             case "caption" if role.label and role.label not in self.caption and layout.size < _CAPTION_REACH:
-                if value := caption_value(role.label, element, is_in_case=bool(self.caption)):
+                value = caption_value(role.label, element, is_in_case=bool(self.caption))
+                if value and not self._concealed_in(element, frame.style):
                     self.caption[role.label] = value
                     frame.opened = layout.open("removed", role.label)
         return True
@@ -200,15 +205,28 @@ class Walker:
         """False if the element is too long to be raised text, or holds what is hidden or has a role of its own."""
         if not short_text(element, _LONGEST_SCRIPT) or not frame.style.is_visible or frame.style.is_shrunk:
             return False
-        styles = {element: frame.style}
-        for each in element.iterdescendants():
-            role = self._role_of(each) or INLINE
-            style = styles[each] = self._styles.of(each, styles[each.getparent()], role.css, True)
-            if role.kind in ("marker", "page") or _concealment(style) != _concealment(frame.style):
+        if len(element):
+            kinds = {(self._role_of(each) or INLINE).kind for each in element.iterdescendants()}
+            if "marker" in kinds or "page" in kinds or self._concealed_in(element, frame.style):
                 return False
         self.writer.write_script(one_line(element) if len(element) else element.text, frame.style)
         frame.is_mixed = True
         return True
+
+    def _concealed_in(self, element: Element, style: Style) -> dict[Element, Style]:
+        """The elements in it that are hidden, struck or blacked out where it is not, or the reverse."""
+        styles = {element: style}
+        for each in element.iterdescendants():
+            styles[each] = self._styles.of(each, styles[each.getparent()], (self._role_of(each) or INLINE).css, True)
+        return {each: own for each, own in styles.items() if _concealment(own) != _concealment(style)}
+
+    def _clear_concealed(self, element: Element, role: Role, style: Style) -> bool:
+        """A formula, a marker or a page's label is read in one piece, so what is concealed in it must go first."""
+        is_read = bool(role.before) and element.tag != "select" if role.kind == "skip" else short_text(element, 200)
+        concealed = self._concealed_in(element, style) if is_read else {}
+        for each, own in concealed.items():
+            rewrite(each, "span", BAR * (own.font.is_covered and not own.is_absent))
+        return bool(concealed)
 
     def _leave(self) -> None:
         frames, layout = self._frames, self.layout

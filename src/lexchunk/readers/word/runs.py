@@ -4,20 +4,9 @@ import re
 from collections.abc import Iterator
 
 from lexchunk.readers.markup.colours import blacked_out
+from lexchunk.readers.word import elements
 from lexchunk.readers.word.blocks import Span, SpanKind
-from lexchunk.readers.word.elements import (
-    KEY,
-    MATH,
-    OFF,
-    RELATED,
-    WRAPPERS,
-    Element,
-    W,
-    child,
-    chosen,
-    content_of,
-    properties_of,
-)
+from lexchunk.readers.word.elements import KEY, MATH, OFF, RELATED, WRAPPERS, Element, W, child, chosen
 from lexchunk.readers.word.equations import equation_text
 from lexchunk.readers.word.fields import Field, computed_result, symbol
 from lexchunk.readers.word.notes import Notes
@@ -97,7 +86,7 @@ class Runs:
                 text = element.text or ""
                 self._add(symbol_text(format.symbol_font, text) if format.symbol_font else text, format)
             elif tag == _RUN_PROPERTIES:
-                format = self._formats.with_properties(properties_of(element))
+                format = self._formats.with_properties(elements.properties_of(element))
             elif tag in _CHARACTERS:
                 self._add(_CHARACTERS[tag], format)
             else:
@@ -190,7 +179,7 @@ class Runs:
 
 def _text_boxes(drawing: Element) -> Iterator[Element]:
     """The boxes and SmartArt diagrams that lie in no other box, and in no shape that is hidden."""
-    shapes = list(content_of(drawing))
+    shapes = list(elements.content_of(drawing))
     if any(shape.tag.endswith("}docPr") and shape.get("hidden", "0") not in OFF for shape in shapes):
         return
     for shape in shapes:

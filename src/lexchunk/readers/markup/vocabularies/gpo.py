@@ -3,16 +3,8 @@
 import re
 from dataclasses import replace
 
-from lexchunk.readers.markup import roles
-from lexchunk.readers.markup.elements import (
-    Element,
-    name_of,
-    named,
-    rewrite,
-    set_text_before,
-    split_label,
-    text_before,
-)
+from lexchunk.readers.markup import elements, roles
+from lexchunk.readers.markup.elements import Element, name_of, named, rewrite, split_label
 from lexchunk.readers.markup.numerals import whole_number
 from lexchunk.readers.markup.roles import BLOCK, INLINE, SKIP, Citation, Role, Vocabulary, division, divisions
 from lexchunk.readers.markup.vocabularies.case_law import page
@@ -54,9 +46,9 @@ def _prepare_register(root: Element) -> None:
 
 def _undo_indentation(element: Element) -> None:
     """The bulk files put each inline element on a line of its own, which would part `SO` from its `2`."""
-    before, tail = text_before(element), element.tail or ""
+    before, tail = elements.text_before(element), element.tail or ""
     if (indent := _INDENT.search(before[-200:])) and before.strip():
-        set_text_before(element, before.removesuffix(indent[0]))
+        elements.set_text_before(element, before.removesuffix(indent[0]))
     if indent and tail.strip():
         element.tail = tail.removeprefix(indent[0])
 

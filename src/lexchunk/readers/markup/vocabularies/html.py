@@ -3,17 +3,11 @@
 import re
 from itertools import islice
 
-from lexchunk.readers.markup import roles
+from lexchunk.readers.markup import roles, saved_pages
 from lexchunk.readers.markup.elements import Element, all_text, name_of, short_text
 from lexchunk.readers.markup.links import declare_linked_notes
 from lexchunk.readers.markup.mathml import one_line
 from lexchunk.readers.markup.roles import BLOCK, FOOTNOTE, INLINE, MARKER, SKIP, Role, Vocabulary, shown_as
-from lexchunk.readers.markup.saved_pages import (
-    COOKIE_BANNER,
-    declare_comments,
-    declare_cookie_banners,
-    stand_in_for_sheets,
-)
 
 LONGEST_HEADING = 400
 _LONGEST_BOILERPLATE = {"nav": 3000, "footer": 300}
@@ -25,17 +19,17 @@ _ARIA = {
     "doc-endnote": FOOTNOTE,
     "doc-toc": roles.CONTENTS,
     "comment": roles.COMMENT,
-    COOKIE_BANNER: roles.BOILERPLATE,
+    saved_pages.COOKIE_BANNER: roles.BOILERPLATE,
 }
 _UNPRINTED_INPUTS = ("hidden", "password", "submit", "reset", "button", "image", "file", "range", "color")
 _BOXES = {"checkbox": ("☐", "☒"), "radio": ("○", "◉")}
 
 
 def _prepare(root: Element) -> None:
-    declare_comments(root)
+    saved_pages.declare_comments(root)
     declare_linked_notes(root)
-    stand_in_for_sheets(root)
-    declare_cookie_banners(root)
+    saved_pages.stand_in_for_sheets(root)
+    saved_pages.declare_cookie_banners(root)
 
 
 def by_attributes(element: Element) -> Role | None:
