@@ -1,9 +1,10 @@
 """The six stages in a row, in this process."""
 
+import gc
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import replace
 
 from lexchunk.config import Config
@@ -53,6 +54,19 @@ def chunk_file(
     return (_chunk_safely(document, config) for document in read_documents(file, config, name))
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The stages make many small objects and no cycles, so looking for cycles only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def split_document(source: SourceDocument, config: Config) -> Split:
     return detect_sentences(rescue_fragments(strip_headers(normalize(source), config), config), config)
 
@@ -64,7 +78,8 @@ def chunk_document(source: SourceDocument, config: Config) -> ChunkedDocument:
 
         with closing(Reviser(config)) as reviser:
             split = reviser.revise(split)
-    return validate_chunks(window_sentences(split, config), config)
+    with _collector_paused():
+        return validate_chunks(window_sentences(split, config), config)
 
 
 def _chunk_safely(document: SourceDocument | Failure, config: Config) -> ChunkedDocument | Failure:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lexchunk.links.words import Phrases, Words
+from lexchunk.model.words import Phrases, Words
 from tests.links.linking import FILLER, linked
 
 
@@ -63,7 +63,7 @@ WORDS = st.sampled_from(["a", "Party", "Indemnitor", "Indemnitee", "é", "Repres
 def test_the_scan_finds_what_a_pattern_would(words, phrases):
     text = " ".join(words)
     pattern = re.compile(rf"\b(?=({'|'.join(sorted(phrases, key=len, reverse=True))})\b)")
-    scanned = Words(text)
+    scanned = Words(text.encode("latin-1"))
     firsts, _, which = scanned.find(Phrases(phrases))
     found = [(start, phrases[number]) for start, number in zip(scanned.starts[firsts], which, strict=True)]
     assert found == [(match.start(), match[1]) for match in pattern.finditer(text)]

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from lexchunk.citing.courts import find_court
@@ -20,7 +20,7 @@ _PLACE = (
     "quote_depth",
 )  # fmt: skip
 _PARTS = {"syllabus": " (syllabus)", "concurrence": " (concurring opinion)", "dissent": " (dissenting opinion)"}
-_FIELD = re.compile(r"\{(\w+)\}")
+_FORMS = [(form, set(re.findall(r"\{(\w+)\}", form.name)), re.compile(form.starts)) for form in FORMS]
 _PARAGRAPHS = re.compile(r"¶¶? (\w+)(?:–(\w+))?((?:–?\(\w+\))*)")
 _LINES = re.compile(r"\w+:\d")
 _DOCKET_TRIMMINGS = re.compile(r"^(?i:(?:[a-z]+ )*nos?\.? +)|(?<=\d{3})(?:-[A-Z]{2,4})+$")
@@ -37,10 +37,9 @@ def derived(
     court = find_court(document["court"])
     nulls = [None] * len(chunks["section_path"])
     columns = [chunks.get(name) or nulls for name in _PLACE]
-    headings = [path[-1] if path else None for path in chunks["section_path"]]
-    cite = cache(_Citer(document, chunks, court.abbreviation if court else "").cite)
+    cite = _Citer(document, chunks, court.abbreviation if court else "").cite
     keys = {"court_id": court and court.id, "docket_key": docket_key(document["docket_number"])}
-    return keys, {"cite_as": list(map(cite, *columns, headings))}
+    return keys, {"cite_as": list(map(cite, *columns, chunks["section_path"]))}
 
 
 def pages_of_volume(citation: str, labels: Iterable[str | None]) -> range:
@@ -77,31 +76,31 @@ class _Citer:
         bates_start: str | None,
         bates_end: str | None,
         quote_depth: int | None,
-        heading: str | None,
+        section_path: Sequence[str] | None,
     ) -> str:
         if bates_start and not self._is_cited:
             return f"{bates_start} to {bates_end}" if bates_end not in (None, bates_start) else bates_start
         form, note = self._form, ""
         if pinpoint and pinpoint.startswith("n."):
             pinpoint, note = None, f" {pinpoint}"
-        pages = self._pages(first, last)
-        if pages and (form.is_reported or not pinpoint):
+        if (form.is_reported or not pinpoint) and (pages := _pages(first or self._first_page, last, self._volume)):
             place = form.page.format(pages) + note + f" (PDF p. {sheet})" * (first in self._restarted and not part)
         elif pinpoint:
             place = _provision(pinpoint, form)
         elif sheet:
             place = f"{note} (PDF p. {sheet})"
         else:
-            place = note or (f", under “{short_title(heading)}”" if heading else "")
+            place = note or (f", under “{short_title(section_path[-1])}”" if section_path and section_path[-1] else "")
         return f"{'Quoted in ' if quote_depth else ''}{self._name}{place}{self._close}{_PARTS.get(part or '', '')}"
 
-    def _pages(self, first: str | None, last: str | None) -> str | None:
-        first = first or self._first_page
-        if not first or (self._volume is not None and not (first.isdecimal() and int(first) in self._volume)):
-            return None
-        if not last or not first.isdecimal() or not last.isdecimal() or not 0 < int(last) - int(first) < 10:
-            return first
-        return f"{first}–{last[-2:] if first[:-2] == last[:-2] else last}"
+
+@lru_cache(maxsize=4096)
+def _pages(first: str | None, last: str | None, volume: range | None) -> str | None:
+    if not first or (volume is not None and not (first.isdecimal() and int(first) in volume)):
+        return None
+    if not last or not first.isdecimal() or not last.isdecimal() or not 0 < int(last) - int(first) < 10:
+        return first
+    return f"{first}–{last[-2:] if first[:-2] == last[:-2] else last}"
 
 
 def _restarted(labels: Sequence[str | None], sheets: Sequence[int | None]) -> set[str | None]:
@@ -127,16 +126,18 @@ def _form_of(document: Mapping[str, Any], is_mail: bool) -> tuple[Form, str]:
         fields["date"] = document["date_filed"].isoformat()
     if fields["title"] and citation and citation.lower() in title.lower():
         fields["title"] = None
+    known = {name for name, value in fields.items() if value}
     form = next(
         form
-        for form in FORMS
-        if (not form.doc_types or document["doc_type"] in form.doc_types)
-        and all(map(fields.get, _FIELD.findall(form.name)))
-        and re.match(form.starts, fields[form.deciding] or "")
+        for form, needed, starts in _FORMS
+        if needed <= known
+        and (not form.doc_types or document["doc_type"] in form.doc_types)
+        and starts.match(fields[form.deciding] or "")
     )
     return form, form.name.format_map(fields)
 
 
+@lru_cache(maxsize=4096)
 def _provision(pinpoint: str, form: Form) -> str:
     if paragraphs := _PARAGRAPHS.fullmatch(pinpoint):
         first, last, subdivisions = paragraphs.groups()

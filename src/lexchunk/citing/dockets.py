@@ -12,7 +12,9 @@ _JUDGES = re.compile(r"(?: ?\([a-z]{2,4}\))+$")
 
 def docket_key(number: str | None) -> str | None:
     """`3:17-cv-72` for `3:17-CV-00072-NKM-JCH`. Of several numbers, the first."""
-    key = _DASHES.sub("-", _LABEL.sub("", " ".join((number or "").lower().split())))
+    if not number:
+        return None
+    key = _DASHES.sub("-", _LABEL.sub("", " ".join(number.lower().split())))
     if federal := _FEDERAL.match(key):
         office, year, kind, serial = federal.groups()
         return f"{f'{int(office)}:' if office else ''}{year}-{kind.replace('civ', 'cv')}-{serial}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from textwrap import shorten
 
 from lexchunk.layout.captions.names import is_body
@@ -55,6 +56,7 @@ def _short_party(party: str) -> str:
     return _CAPITALS.sub(lambda word: _lowered(word, _MAY_BE_NAME.fullmatch(word[0]) is not None), party)
 
 
+@lru_cache(maxsize=256)
 def short_title(title: str) -> str:
     """Words in capitals are lowered, but for those that may be initials, such as `NDA`."""
     title = shorten(title, _LONGEST, placeholder="…") if len(title) > _LONGEST else title

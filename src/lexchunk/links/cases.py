@@ -18,7 +18,8 @@ from eyecite.models import CitationToken
 from eyecite.tokenizers import default_tokenizer
 
 from lexchunk.authorities import Authority
-from lexchunk.links.repaired import Pointer, Repaired
+from lexchunk.model.rows import Link
+from lexchunk.model.stages import Repaired
 
 # eyecite tries hundreds of patterns, so it is given only runs of words such as a citation is made of.
 _WORD = r"(?: [A-Z\d§(&_][^\s;]{0,30}+ | (?:at|of|on|and|ch\.|c\.|tit\.|art\.|[a-z]\.\S{0,9})(?=\ ) )"
@@ -75,7 +76,7 @@ class _Cited:
         return page is None or (self.page is not None and 0 <= page - self.page <= _LONGEST_OPINION)
 
 
-def with_cases(repaired: Repaired, authorities: Sequence[Authority]) -> list[Pointer]:
+def with_cases(repaired: Repaired, authorities: Sequence[Authority]) -> list[Link]:
     """The authorities, with all that eyecite finds besides, and the short forms of both."""
     text = repaired.text
     found = [_Cited(start, end, target) for start, end, target, _ in authorities]
@@ -90,7 +91,7 @@ def with_cases(repaired: Repaired, authorities: Sequence[Authority]) -> list[Poi
         if not ordered or ordered[-1].end <= cited.start:
             ordered.append(cited)
     _Resolver(repaired, ordered).resolve()
-    return [Pointer(cited.start, cited.end, cited.target) for cited in ordered if cited.target]
+    return [Link("citation", cited.start, cited.end, cited.target) for cited in ordered if cited.target]
 
 
 @lru_cache(maxsize=4096)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
-from lexchunk.links.repaired import Repaired
-from lexchunk.links.words import Phrases
+from lexchunk.model.stages import Repaired
+from lexchunk.model.words import Phrases
 from lexchunk.text import prose
 
 SCHEDULES = prose.words("schedule exhibit annex annexure appendix attachment addendum")
@@ -27,9 +27,9 @@ _SPELLINGS = (
 )
 _SPELLINGS |= {f"{word}s": kind for word, kind in _SPELLINGS.items()} | {"annexes": "annex", "appendices": "appendix"}
 _SPELLINGS |= {"§": "section", "§§": "section", "¶": "paragraph", "¶¶": "paragraph"}
-_FORMS = [form for word in _SPELLINGS for form in (word, word.capitalize(), word.title(), word.upper())]
-_PHRASES = Phrases(_FORMS)
-_SIGNS = re.compile("§§?+"), re.compile("¶¶?+")
+_FORMS = {form for word in _SPELLINGS if word.isalpha() for form in (word, word.capitalize(), word.upper())}
+_PHRASES = Phrases([*_FORMS])
+_SIGN = re.compile("§§?+|¶¶?+")
 
 _ENCLOSED = r"\( (?: \d{1,3}[A-Za-z]{0,2} (?:\.\d)? | [a-z]{1,2} | [A-Z] | AA|BB|CC | [ivx]{3,6} | [IVX]{2,6} ) \)"
 _HEAD = r"""(?: \d{1,5}+ (?:[A-Z]{1,3}|[a-z])? (?: \.\d++[A-Za-z]? | \.[A-Za-z]\b | -\d{3,}+ ){0,9}+
@@ -106,15 +106,18 @@ def steps_of(number: str) -> tuple[str, ...]:
 def find_mentions(repaired: Repaired, is_court_paper: bool) -> list[Mention]:
     """A court's paper cites many numbered sections, none of them its own, so those are not read."""
     text, words = repaired.text, repaired.words
-    firsts, lasts, _ = words.find(_PHRASES)
-    following = words.starts.take(lasts + 1, mode="clip")
-    is_numbered = (words.raw[following] < ord("a")) | (words.raw[following - 1] == ord("("))
-    ranges = [*zip(words.starts[firsts[is_numbered]].tolist(), words.ends[lasts[is_numbered]].tolist(), strict=True)]
-    ranges += [sign.span() for pattern in _SIGNS[is_court_paper:] for sign in pattern.finditer(text)]
+    found = words.sifted(_PHRASES)
+    following = words.starts.take(found + 1, mode="clip")
+    found = found[(words.raw[following] < ord("a")) | (words.raw[following - 1] == ord("("))]
+    ranges = [*zip(words.starts[found].tolist(), words.ends[found].tolist(), strict=True)]
+    ranges = [(start, end) for start, end in ranges if text[start:end] in _FORMS]
+    ranges += [sign.span() for sign in repaired.matches(_SIGN, repaired.places_of("¶" if is_court_paper else "§¶"))]
     mentions: list[Mention] = []
     for start, end in sorted(ranges):
-        kind = _SPELLINGS.get(word := text[start:end].lower())
-        if not kind or (is_court_paper and kind in PROVISIONS and text[end + 1].isdigit()):
+        if text[start - 1] == "-" and text[start - 4 : end].lower() in _SPELLINGS:  # `sub-clause`
+            start -= 4
+        word = text[start:end].lower()
+        if is_court_paper and _SPELLINGS[word] in PROVISIONS and text[end + 1 : end + 2].isdigit():
             continue
         first = _FIRST.match(text, end) if not mentions or mentions[-1].end <= start else None
         if first and (not first["stop"] or word.removesuffix("s") in _SHORT):

@@ -9,24 +9,21 @@ from collections.abc import Sequence
 
 from lexchunk.links.mentions import PROVISIONS, SCHEDULES, Mention, kind_of
 from lexchunk.links.provisions import Provisions
-from lexchunk.links.repaired import Repaired
 from lexchunk.model.outline import ROOT
-from lexchunk.model.stages import Frame
+from lexchunk.model.stages import Frame, Repaired
+from lexchunk.model.words import Phrases
 from lexchunk.text import prose
 
-# Each pattern opens with a literal, which the engine finds many times faster, and looks back for what comes before.
-_THIS = re.compile(r"his (?<=\b[Tt]his )([A-Z]\w+|section|clause|article|rule|regulation)")
-_AMENDMENTS = (
-    re.compile(
-        r"""ded (?: (?<=[irb][se]\ amended) | (?<=(?:reby|ther)\ amended) )
+_THIS = re.compile(r"[Tt]his ([A-Z]\w+|section|clause|article|rule|regulation)")
+_AMENDMENT = re.compile(
+    r"""(?: (?<=[irb][se]\ ) | (?<=(?:reby|ther)\ ) ) amended
         (?: (?P<follows> ,?\ as\ follows | \ in\ accordance\ with\ (?:sub|sec|para) ) | \ ?[—:–]
           | ,?\ (?: to\ (?:read|add) | in\ (?:its|their|sub|sec|para|the\ def) | and\ restated\ (?:in|to|as)
-                  | by\ (?:the\ )?(?:add|insert|delet|strik|substitut|replac|repeal|omit|renumber|redesign) ) )""",
-        re.VERBOSE,
-    ),
-    re.compile(r"sert(?<= insert)(?:ed)?(?: ?[—:–]| [“‘\"])"),
-    re.compile(r"bstitute(?<= substitute)d?(?: therefor)?(?: ?[—:–]| [“‘\"])"),
+                  | by\ (?:the\ )?(?:add|insert|delet|strik|substitut|replac|repeal|omit|renumber|redesign) ) )
+      | (?<=\ ) (?: insert(?:ed)? | substituted?(?:\ therefor)? ) (?:\ ?[—:–]|\ [“‘"])""",
+    re.VERBOSE,
 )
+_THIS_WORDS, _AMENDING_WORDS = Phrases(["This", "this"]), Phrases(["amended", "insert", "inserted", "substitute"])
 _AMENDING_TITLE = re.compile(r"\bamend(?:ment|ing)\b(?!s? (?:and|or)\b)|\bto amend\b", re.IGNORECASE)
 _LAWS = prose.words("act code law directive ordinance")
 """A law always says `this Act` of itself, so `the Act` is another."""
@@ -46,8 +43,10 @@ class Ownership:
         self.is_court_paper = is_court_paper(frame, provisions)
         self._is_filing = frame.doc_type == "filing"
         self._is_amendment = bool(_AMENDING_TITLE.search(frame.caption.title or ""))
-        self._amending = [] if self.is_court_paper else self._amending_edges()
-        selves = Counter(() if self.is_court_paper else map(str.lower, _THIS.findall(repaired.text)))
+        self._amending, selves = list[int](), Counter[str]()
+        if not self.is_court_paper:
+            self._amending = self._amending_edges()
+            selves.update([this[1].lower() for this in repaired.matches(_THIS, repaired.words.starts_of(_THIS_WORDS))])
         name = next((name for name, _ in selves.most_common() if not kind_of(name)), "act")
         self._own_name = None if name in _LAWS or self._is_amendment else f"the {name}"
         """A contract that says `this Agreement` may say `the Agreement` too."""
@@ -64,13 +63,10 @@ class Ownership:
         """Where the source's amending provisions start and end, in turn."""
         repaired, index = self._repaired, self._provisions.index
         edges: list[int] = []
-        found = sorted(
-            (match.start(), bool(match.lastgroup)) for one in _AMENDMENTS for match in one.finditer(repaired.text)
-        )
-        for position, governs_siblings in found:
-            spans = repaired.paragraphs[repaired.paragraph_at(position)].spans
+        for match in repaired.matches(_AMENDMENT, repaired.words.starts_of(_AMENDING_WORDS)):
+            spans = repaired.paragraphs[repaired.paragraph_at(match.start())].spans
             section = index.at(spans[0].start_char)
-            if governs_siblings:  # `(1) The Act is amended as follows.`
+            if match["follows"]:  # `(1) The Act is amended as follows.` governs its siblings.
                 section = self._provisions.enclosing(section, "section")
             end = max(spans[-1].end_char, 0 if section == ROOT else index.sections[section].end_char)
             if edges and spans[0].start_char <= edges[-1]:

@@ -21,10 +21,9 @@ from lexchunk.links.mentions import (
 )
 from lexchunk.links.ownership import Ownership, is_court_paper
 from lexchunk.links.provisions import Provisions
-from lexchunk.links.repaired import Pointer, Repaired
 from lexchunk.model.outline import ROOT
-from lexchunk.model.rows import Section
-from lexchunk.model.stages import Frame
+from lexchunk.model.rows import Link, Section
+from lexchunk.model.stages import Frame, Repaired
 from lexchunk.text import prose
 from lexchunk.text.roman import ROMANS
 
@@ -45,7 +44,7 @@ _MOST_NAMESAKES = 50
 _LONGEST_CHAIN = 8
 
 
-def section_pointers(frame: Frame, repaired: Repaired, provisions: Provisions) -> list[Pointer]:
+def section_links(frame: Frame, repaired: Repaired, provisions: Provisions) -> list[Link]:
     """The references in the text, and the links that its markup declares, which win where the two disagree."""
     declared = list(_declared(frame, repaired, provisions))
     found = dict.fromkeys(declared)
@@ -56,18 +55,18 @@ def section_pointers(frame: Frame, repaired: Repaired, provisions: Provisions) -
             # A drafter may number `Section 2.2 of the Disclosure Schedule` with a field for this document's 2.2.
             is_foreign = not sections and (mention.owner or "").startswith(("other", "the "))
             for number, section in zip(mention.numbers, sections or repeat(ROOT), strict=False):
-                first = bisect_right(declared, number.start, key=attrgetter("end"))
-                fields = declared[first : bisect_left(declared, number.end, key=attrgetter("start"))]
+                first = bisect_right(declared, number.start, key=attrgetter("end_char"))
+                fields = declared[first : bisect_left(declared, number.end, key=attrgetter("start_char"))]
                 around = [provisions.sections[above].section_id for above in provisions.around(section)]
                 if is_foreign or all(field.target in around for field in fields):  # `6.2(a)` says more than `6.2`
                     for field in fields:
                         found.pop(field, None)
                     if around:
-                        found[Pointer(number.start, number.end, around[0])] = None
+                        found[Link("section", number.start, number.end, around[0])] = None
     return list(found)
 
 
-def _declared(frame: Frame, repaired: Repaired, provisions: Provisions) -> Iterator[Pointer]:
+def _declared(frame: Frame, repaired: Repaired, provisions: Provisions) -> Iterator[Link]:
     """A link counts if its words give its target's number or title: a field may be stale, or repeat a party's name."""
     marks, text = frame.source.marks, frame.source.text
     anchors = {mark.label: mark.start for mark in marks if mark.kind == "anchor"}
@@ -82,7 +81,7 @@ def _declared(frame: Frame, repaired: Repaired, provisions: Provisions) -> Itera
             number = provisions.numbers[section]
             if (number and steps_of(words)[-1:] == number[-1:]) or (title and title.lower() in words.lower()):
                 reached = last
-                yield Pointer(start, end, provisions.sections[section].section_id)
+                yield Link("section", start, end, provisions.sections[section].section_id)
 
 
 def _has_text(section: Section) -> bool:

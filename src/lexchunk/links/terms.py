@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,16 +13,15 @@ from numpy.typing import NDArray
 
 from lexchunk.links.mentions import CONTAINERS, SUBDIVISIONS, kind_of
 from lexchunk.links.provisions import Provisions
-from lexchunk.links.repaired import Repaired
-from lexchunk.links.words import Integers, Phrases, Words
 from lexchunk.model.outline import ROOT
-from lexchunk.model.stages import Frame
+from lexchunk.model.stages import Frame, Repaired
+from lexchunk.model.words import Integers, Phrases, Words
 from lexchunk.text import prose
 
 _SAYS_WHAT = r"""(?: (?P<means> \ (?:shall\ )?(?:means?\b(?!\ that) | ha(?:s|ve)\ the\ (?:same\ )?meaning) )
                    | (?P<closes> \ ?[),;] | \ (?:and|or)\b ) | )"""
 # Up to seven words that end no sentence. In single quotes, an apostrophe is one only before a letter.
-_QUOTED = [
+_CURLY, _STRAIGHT, _SINGLE = (
     re.compile(
         rf"""{opening} \ ? (?P<term> [^\W_] {letter}*+ (?:\ +{letter}++){{0,6}}+ (?<![a-z]{{3}}\.) )
              (?P<stop>,)? \ ? {closing} {_SAYS_WHAT}""",
@@ -32,7 +32,7 @@ _QUOTED = [
         (r'"(?<![\w.,]")', r"[\w'’&/.()-]", '"'),
         ("‘", r"(?:[\w&/.()-]|’(?=\w))", "’’?"),
     )
-]
+)
 _INTRODUCES = re.compile(
     r"""(?: \( \ ? (?: (?:the|an?|this|these) \ + )?
           | (?: , | \b(?:and|or|as|called|being) ) \ + (?:the|an?|this|these) \ +
@@ -103,13 +103,15 @@ def _definitions(frame: Frame, repaired: Repaired) -> Iterator[Definition]:
             term = paragraph.defined_term.removeprefix("the ")
             yield Definition(term, start + max(0, paragraph.text.find(term)))
         previous = paragraph.defined_term
-    for match in (match for pattern in _QUOTED for match in pattern.finditer(text)):
+    curly = repaired.matches(_CURLY, repaired.places_of("“")) + repaired.matches(_SINGLE, repaired.places_of("‘"))
+    for match in chain(curly, _STRAIGHT.finditer(text) if '"' in text else ()):
         words, start = prose.squeeze(match["term"]), match.start()
-        term, before = words.removeprefix("the "), text[max(0, start - _HEAD) : start].rpartition("\n")[2]
+        term = words.removeprefix("the ")
         if match["means"]:
-            if not is_quoting and "this definition" not in before[-40:]:
+            if not is_quoting and "this definition" not in text[max(0, start - 40) : start].rpartition("\n")[2]:
                 yield Definition(term, start + 1)
         elif (term[0].isupper() and (" " not in term or prose.is_title(term))) or (term != words and not is_quoting):
+            before = text[max(0, start - _HEAD) : start].rpartition("\n")[2]
             is_enclosed = (match["closes"] or match["stop"]) and before.rfind("(") > before.rfind(")")
             may_be_named = " as " in before[-9:] or "called" in before[-12:]
             if (is_enclosed and _INTRODUCES.search(before[-24:])) or (may_be_named and _NAMES.search(before[-60:])):

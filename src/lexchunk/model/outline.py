@@ -18,12 +18,13 @@ class SectionIndex:
         self.parents: list[int] = []
         # From each edge up to the next, the text belongs to that owner and to none of its children.
         self._edges, self._owners = [0], [ROOT]
-        self._cited = [ROOT] * (len(sections) + 1)  # the last is that of `ROOT`
+        self.cited = [ROOT] * (len(sections) + 1)
+        """For each section, and last for `ROOT`: itself if it has a citation, or else the nearest above it that has."""
         parent = ROOT
         for index, section in enumerate(sections):
             parent = self._leave(parent, section.start_char)
             self.parents.append(parent)
-            self._cited[index] = index if citations and citations[index] else self._cited[parent]
+            self.cited[index] = index if citations and citations[index] else self.cited[parent]
             self._edges.append(section.start_char)
             self._owners.append(parent := index)
         self._leave(parent, sys.maxsize)
@@ -42,10 +43,6 @@ class SectionIndex:
     def touched(self, start: int, end: int) -> list[int]:
         """The innermost section of each stretch of that range, in order."""
         return self._owners[bisect_right(self._edges, start) - 1 : bisect_right(self._edges, end - 1)]
-
-    def cited(self, section: int) -> int:
-        """The section itself if it has a citation, or else the nearest one above it that has."""
-        return self._cited[section]
 
     def common(self, first: int, second: int) -> int:
         """The innermost section that holds both."""

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple
+from itertools import repeat
+from typing import NamedTuple, TypeVar
+
+Record = TypeVar("Record", "Chunk", "Removal", "Section")
 
 SHOWN_CHARS = 100
 """How much of a text a `repr` shows."""
@@ -194,6 +198,14 @@ class ChunkedDocument:
         counts = {"page": pages, "section": len(self.sections), "chunk": len(self.chunks), "removal": len(self.removed)}
         sizes = (f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items() if count or noun == "chunk")
         return f"<ChunkedDocument {_listed(self.doc_id, self.doc_type, name and f'“{name}”')}: {', '.join(sizes)}>"
+
+
+def from_columns(record: type[Record], count: int, column: Callable[[str], Iterable[object]]) -> tuple[Record, ...]:
+    """Fills the records a field at a time, which is three times as quick as a frozen record's own `__init__`."""
+    records = tuple(map(object.__new__, repeat(record, count)))
+    for name in record.__slots__:
+        deque(map(getattr(record, name).__set__, records, column(name)), maxlen=0)
+    return records
 
 
 def _listed(*parts: object) -> str:

@@ -5,15 +5,22 @@ No stage changes its input. The records made by the hundred thousand are not fro
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from itertools import accumulate, chain, repeat
 from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from lexchunk.model.outline import SectionIndex
 from lexchunk.model.rows import Page, Section, Span
 from lexchunk.model.source import SourceDocument
+from lexchunk.model.words import Integers, Words
 
 
 class Cut(NamedTuple):
@@ -182,6 +189,68 @@ class Rescued:
     paragraphs: Sequence[Paragraph]
 
 
+class Repaired:
+    """The paragraphs as one text with a line for each, so that each kind of thing is found in one pass.
+
+    A *position* is in this text. An *offset* is in the source.
+    """
+
+    def __init__(self, paragraphs: Sequence[Paragraph]) -> None:
+        texts = [paragraph.text for paragraph in paragraphs]
+        self.paragraphs, self.text = paragraphs, "\n".join([*texts, ""])
+        self.starts = [0, *accumulate([len(text) + 1 for text in texts])]
+        """Of each paragraph, and then the text's length."""
+        pairs = zip(self.starts, paragraphs, strict=False)
+        self._anchors = [start + anchor for start, paragraph in pairs for anchor in paragraph.anchors]
+        self._origins = [*chain.from_iterable([paragraph.origins for paragraph in paragraphs])]
+        points = np.frombuffer(self.text.encode("utf-32-le", "surrogatepass"), np.uint32)
+        self._places = (points > 127).nonzero()[0]
+        self._points = points[self._places]
+        self.unusual = set(unusual := str(self._points.data, "utf-32-le", "surrogatepass"))
+        """Its characters that are not ASCII."""
+        self.codes = points.astype(np.uint8)
+        """A byte for each character: its code in Latin-1, or else that of `?`."""
+        self.codes[self._places] = np.frombuffer(unusual.encode("latin-1", "replace"), np.uint8)
+
+    @cached_property
+    def words(self) -> Words:
+        return Words(self.codes.tobytes())
+
+    @cached_property
+    def _pieces(self) -> Integers:
+        return np.array([self._anchors, self._origins])
+
+    def places_of(self, characters: Iterable[str]) -> Integers:
+        """Where any of those characters is, in order. None of them may be ASCII."""
+        if not (present := self.unusual.intersection(characters)):
+            return self._places[:0]
+        wanted = np.array(sorted(map(ord, present)), np.uint32)
+        return self._places.compress(wanted.take(wanted.searchsorted(self._points), mode="clip") == self._points)
+
+    def matches(self, pattern: re.Pattern[str], positions: Integers) -> list[re.Match[str]]:
+        """Those that start at one of the positions."""
+        return list(filter(None, map(pattern.match, repeat(self.text), positions.tolist())))
+
+    def paragraph_at(self, position: int) -> int:
+        return bisect_right(self.starts, position) - 1
+
+    def offset(self, position: int) -> int:
+        piece = bisect_right(self._anchors, position) - 1
+        return self._origins[piece] + position - self._anchors[piece]
+
+    def offsets(self, positions: Integers) -> Integers:
+        anchors, origins = self._pieces
+        return np.asarray(positions + (origins - anchors)[anchors.searchsorted(positions, "right") - 1])
+
+    def positions(self, offsets: ArrayLike) -> Integers:
+        """An offset that is in no paragraph gives the last position before it, or -1."""
+        anchors, origins = self._pieces
+        order = origins.argsort(kind="stable")  # notes lie between the pieces of a paragraph
+        places = origins[order].searchsorted(offsets, "right") - 1
+        pieces, lasts = order[places], np.append(anchors[1:], len(self.text)) - 1
+        return np.where(places < 0, -1, np.minimum((anchors - origins)[pieces] + offsets, lasts[pieces]))
+
+
 @dataclass(frozen=True, slots=True)
 class Split:
     frame: Frame
@@ -190,12 +259,18 @@ class Split:
     """For each paragraph, where its sentences start: ascending, 0 first, never on a space."""
     split_by: Sequence[str]
     """For each paragraph: `rules`, `llm` or `hybrid`."""
+    language: str | None
+    repaired: Repaired
 
 
-@dataclass(slots=True)
-class Window:
-    """The units from `first` up to, not including, `stop`, and their final text."""
+class Window(NamedTuple):
+    """Some of a paragraph's units, which are its sentences and the pieces of those that are over the cap."""
 
+    paragraph: int
+    edges: Sequence[int]
+    """Where each unit starts in the paragraph's text, then the text's length."""
+    sentences: Sequence[int]
+    """The sentence that each unit belongs to."""
     first: int
     stop: int
     text: str
@@ -204,27 +279,11 @@ class Window:
     token_count: int | None = None
 
 
-@dataclass(slots=True)
-class WindowedParagraph:
-    """A paragraph divided into units: its sentences, and the pieces of those that are over the cap."""
-
-    paragraph: Paragraph
-    edges: Sequence[int]
-    """Where each unit starts in the paragraph's text, then the text's length."""
-    sentences: Sequence[int]
-    """The sentence that each unit belongs to."""
-    windows: Sequence[Window]
-    split_by: str
-
-    def cut_at(self, edge: int) -> bool:
-        """The edge lies inside a sentence."""
-        return 0 < edge < len(self.sentences) and self.sentences[edge - 1] == self.sentences[edge]
-
-
 @dataclass(frozen=True, slots=True)
 class Windowed:
     frame: Frame
-    paragraphs: Sequence[WindowedParagraph]
+    split: Split
+    windows: Sequence[Window]
 
 
 @dataclass(frozen=True, slots=True)
@@ -237,20 +296,11 @@ class Validated:
     chunks: Mapping[str, Sequence[Any]]
     """A column that is left out has the document's value if `documents` has that column too, and else is null."""
     removed: Mapping[str, Sequence[Any]]
-    """The columns but `doc_id`."""
     sections: Sequence[Section]
 
     @property
     def chunk_count(self) -> int:
         return len(self.chunks["text"])
-
-    @property
-    def removed_count(self) -> int:
-        return len(self.removed["text"])
-
-    @property
-    def section_count(self) -> int:
-        return len(self.sections)
 
     @property
     def issue_count(self) -> int:

@@ -3,11 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from lexchunk.sentences.languages import LanguageRules
 from lexchunk.sentences.rules import LIKELY, UNLIKELY, YES, Rules
-from lexchunk.sentences.stops import LONGEST_LABEL, Stop, after_spaced_marker, stops_in, word_before
+from lexchunk.sentences.stops import (
+    LONGEST_LABEL,
+    OTHER_TERMINATORS,
+    PERIOD,
+    STOP,
+    Stop,
+    after_spaced_marker,
+    word_before,
+)
 from lexchunk.sentences.vocabulary import LANGUAGES
 
 LONGEST_ASIDE = 500
@@ -21,20 +30,28 @@ class Splitter:
         known = LANGUAGES.get(language or "en")
         self._rules = LanguageRules(abbreviations, known) if known else Rules(abbreviations)
 
-    def starts(self, paragraph: str) -> list[int]:
-        """Where each sentence starts: ascending, 0 first, never on a space."""
-        return self._scan(paragraph, None)
+    def starts(self, paragraph: str, terminators: Iterable[str] = OTHER_TERMINATORS) -> list[int]:
+        """Where each sentence starts: ascending, 0 first, never on a space.
+
+        `terminators` are those but the period that may be in it.
+        """
+        for terminator in terminators:
+            if terminator in paragraph:
+                return self._scan(paragraph, STOP)
+        return self._scan(paragraph, PERIOD)
 
     def verdicts(self, paragraph: str) -> list[tuple[int, int]]:
         """Each place after 0 where a sentence starts or might start, with the rules' verdict on it."""
         verdicts: list[tuple[int, int]] = []
-        self._scan(paragraph, verdicts)
+        self._scan(paragraph, STOP, verdicts)
         return verdicts
 
-    def _scan(self, paragraph: str, verdicts: list[tuple[int, int]] | None) -> list[int]:
+    def _scan(
+        self, paragraph: str, pattern: re.Pattern[str], verdicts: list[tuple[int, int]] | None = None
+    ) -> list[int]:
         judge, tails = self._rules.judge, self._rules.tails
         starts, sentence_start = [0], 0
-        for stop in stops_in(paragraph):
+        for stop in pattern.finditer(paragraph):
             at, start = stop.span()
             # Most stops stand between a word that can be no abbreviation or label and a capital.
             if stop[1] is not None and paragraph[at - 4 : at] not in tails and at - sentence_start > LONGEST_LABEL:

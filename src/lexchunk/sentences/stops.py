@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 from lexchunk.sentences.vocabulary import LEADING, STARTERS, WEAK_STARTERS
 
@@ -16,7 +15,7 @@ LOOK_BACK = 40
 
 # The leading class lets the engine skip to each terminator, and a run of them is only entered at its head,
 # so the scan is linear.
-_OTHER_TERMINATORS = "!?…。！？｡؟۔।॥።։"
+OTHER_TERMINATORS = "!?…。！？｡؟۔।॥።։"
 _AFTER_TERMINATOR = r"""
     (?> (?P<plain>                        # no initial, label or citation here: `held. The`, `at 12. The`
           (?= [”"]? \ ++ [A-Z“] (?: d\. | (?![a-z]{1,4}\.|ode\b|aw\ §) ) )
@@ -39,9 +38,9 @@ _AFTER_TERMINATOR = r"""
     (?: \ ++ | (?:(?<=[a-z]{2}[.!?])|(?<=\.”))(?=[A-Z][a-z]*+[\ .,]) | (?<=[。！？｡」』）]) )
     (?= (?P<openers> (?:["'“‘„‚«‹(\[{¿¡`*_]\ ?){0,4}+ ) (?P<next> \w{1,30}+ | [^\ ] ) )
 """
-STOP = re.compile(f"[.{_OTHER_TERMINATORS}]{_AFTER_TERMINATOR}", re.VERBOSE)
+STOP = re.compile(f"[.{OTHER_TERMINATORS}]{_AFTER_TERMINATOR}", re.VERBOSE)
 # The engine finds one literal character several times faster than any of a class.
-_PERIOD = re.compile(rf"\.{_AFTER_TERMINATOR}", re.VERBOSE)
+PERIOD = re.compile(rf"\. (?=[^a-z,;:]) {_AFTER_TERMINATOR}", re.VERBOSE)
 
 LONGEST_LABEL = len("Section 10.10.10")
 _LONGEST_NUMBER = 5
@@ -61,13 +60,6 @@ _SPACED_MARKER = re.compile(r"(?:\d{1,3}|[*†‡]) \ ++ (?= (?P<quote>[\"“])?
 _ARTICLE_OR_PRONOUN = re.compile(r"[AI](?:['’]|\ +(?!(?:at|to|of|and|or|in|is|for|through|hereto)\b)[a-z\"“])")
 _ALL_STARTERS = STARTERS | WEAK_STARTERS
 _SIGNALS = frozenset({"Id", "Ibid", "Cf"})
-
-
-def stops_in(text: str) -> Iterator[Stop]:
-    for terminator in "!?" if text.isascii() else _OTHER_TERMINATORS:
-        if terminator in text:
-            return STOP.finditer(text)
-    return _PERIOD.finditer(text)
 
 
 def word_before(text: str, at: int) -> str:

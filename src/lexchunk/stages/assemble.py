@@ -4,131 +4,132 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields
 from hashlib import sha256
 from itertools import repeat
-from operator import itemgetter
-from typing import Any, TypeVar
+from typing import Any
+
+import numpy as np
 
 from lexchunk.citing.cite_as import derived
 from lexchunk.citing.markings import markings
 from lexchunk.citing.own_citation import own_citation
 from lexchunk.config import Config
-from lexchunk.model.rows import Chunk, ChunkedDocument, Page, Removal
-from lexchunk.model.stages import Cut, Frame, Paragraph, Place, Turn, Validated, Window, WindowedParagraph
+from lexchunk.links.columns import link_columns
+from lexchunk.model.rows import Chunk, ChunkedDocument, Page, Record, Removal, from_columns
+from lexchunk.model.stages import Cut, Frame, Paragraph, Place, Repaired, Split, Turn, Validated, Window
 from lexchunk.stages.boxes import boxes_of
-from lexchunk.stages.pinpoints import Pinpointer, cite_lines
+from lexchunk.stages.pinpoints import pinpoints
 from lexchunk.stages.rows import rows_in
 from lexchunk.stages.unwrap import source_spans
 from lexchunk.text import prose
-from lexchunk.text.hashes import hashes_of, letters_of
-from lexchunk.text.language import language_of
+from lexchunk.text.hashes import hash_of, letters_among, letters_of
 
-Record = TypeVar("Record", Chunk, Removal)
 Columns = dict[str, Sequence[Any]]
 
 _TERMINATOR = re.compile(rf"[{prose.TERMINATORS}](?:(?<!\d\.)|(?!\d))")
 _NO_PAGE = Page(0, None, None)
-# What `Assembler.add` notes of each window, in order.
-_NOTED = (
-    "start_char", "end_char", "spans", "chunk_id", "text", "embed_text", "token_count", "context", "issues", "type",
-    "paragraph", "chunk_index", "sentence_start", "sentence_end", "sentence_count", "is_buffered", "split_by",
-    "overlap_with", "defined_term", "place", "letters",
+# What `_rows` gives for each window. `start` and `end` are positions in the repaired text.
+_ROW = (
+    "start_char", "end_char", "spans", "start", "end", "chunk_id", "text", "context", "embed_text", "token_count",
+    "issues", "type", "paragraph", "chunk_index", "sentence_start", "sentence_end", "sentence_count", "is_buffered",
+    "split_by", "overlap_with", "defined_term", *Place._fields,
 )  # fmt: skip
 
 
-def _chunk_id(doc_id: bytes, text: str, repeats: int) -> str:
-    """A UUID that depends on nothing but the document's id, the text, and how often that text came before."""
-    data = text.encode("utf-8", "surrogatepass")
-    parts = doc_id, len(data).to_bytes(8), data, _prefixed(str(repeats)) if repeats else _FIRST
-    digits = sha256(b"".join(parts)).hexdigest()
-    return f"{digits[:8]}-{digits[8:12]}-{digits[12:16]}-{digits[16:20]}-{digits[20:32]}"
+def assemble(
+    split: Split, windows: Sequence[Window], issues: Sequence[tuple[str, ...]], cuts: Iterable[Cut], config: Config
+) -> Validated:
+    frame, source, repaired = split.frame, split.frame.source, split.repaired
+    chunks = _transposed(sorted(_rows(split, windows, issues, config.min_chars)), _ROW)
+    content_hash, chunks["text_hash"] = _hashes(repaired, chunks["start"], chunks["end"])
+    if frame.pages:
+        chunks |= _pages(frame.pages, chunks)
+    if frame.margin_lines:
+        chunks |= _lines(frame, chunks)
+    if frame.turns:
+        chunks["speaker"] = _speakers(frame.turns, chunks)
+    if source.has_boxes:
+        chunks["boxes"] = boxes_of(source.looks, chunks["spans"])
+    chunks |= pinpoints(frame, chunks) | markings(frame, chunks["start_char"], chunks["end_char"])
+
+    removed = _transposed(sorted(cuts), ("start_char", "end_char", "reason"))
+    removed["text"] = [source.text[start:end] for start, end in _ranges(removed)]
+    document = {name: getattr(source, name) for name in ("doc_id", "source", "text", "encoding", "metadata")}
+    document |= frame.caption._asdict()
+    document |= {"doc_type": frame.doc_type, "pages": frame.pages, "ocr_pages": source.ocr_pages}
+    document |= {"confidence": frame.confidence, "content_hash": content_hash if windows else None}
+    document |= {"citation": own_citation(frame), "language": split.language, "chunk_count": len(windows)}
+    of_document, of_chunks = derived(document, chunks)
+    chunks |= of_chunks | link_columns(frame, repaired, chunks, document["citation"], config.citations)
+    return Validated(source, document | of_document, chunks, removed, frame.sections)
 
 
-def _prefixed(text: str) -> bytes:
-    data = text.encode("utf-8", "surrogatepass")
-    return len(data).to_bytes(8, "big") + data
+def _rows(
+    split: Split, windows: Sequence[Window], issues: Sequence[tuple[str, ...]], min_chars: int
+) -> Iterable[tuple[Any, ...]]:
+    source, repaired = split.frame.source, split.repaired
+    ids = _chunk_ids(source.doc_id, [window.text for window in windows])
+    counts = Counter([window.paragraph for window in windows])
+    current, index, covered, previous = -1, 0, 0, None
+    for window, chunk_id, found in zip(windows, ids, issues, strict=True):
+        number, edges, sentences, first, stop, text, context, embed_text, tokens = window
+        paragraph, start, end, base = split.paragraphs[number], edges[first], edges[stop], repaired.starts[number]
+        if number != current:
+            current, index, covered = number, 0, 0
+            prose_type = _type(paragraph, counts[number], len(text) < min_chars)
+        kind = "table" if paragraph.rows and _is_table(paragraph, start, end) else prose_type
+        spans = source_spans(paragraph, start, end, source.text)
+        opening, closing = sentences[first], sentences[stop - 1]
+        yield (
+            spans[0][0], spans[-1][1], spans, base + start, base + end, chunk_id, text, context, embed_text, tokens,
+            found, kind, number, index, opening, closing, closing - opening + 1, paragraph.merged,
+            split.split_by[number], previous if first < covered else None, paragraph.defined_term, *paragraph.place,
+        )  # fmt: skip
+        index, covered, previous = index + 1, stop, chunk_id
 
 
-_FIRST = _prefixed("0")
+def _chunk_ids(doc_id: str, texts: Sequence[str]) -> list[str]:
+    """UUIDs that depend on nothing but the document's id, the text, and how often that text came before."""
+    name, ids, seen = doc_id.encode("utf-8", "surrogatepass"), [], dict[str, int]()
+    prefix = len(name).to_bytes(8) + name
+    for text in texts:
+        data = text.encode("utf-8", "surrogatepass")
+        digits = sha256(b"".join((prefix, len(data).to_bytes(8), data, b"\0\0\0\0\0\0\0\0010"))).hexdigest()
+        repeats = seen[digits] = seen.get(digits, -1) + 1
+        if repeats:
+            count = b"%d" % repeats
+            digits = sha256(b"".join((prefix, len(data).to_bytes(8), data, len(count).to_bytes(8), count))).hexdigest()
+        ids.append(f"{digits[:8]}-{digits[8:12]}-{digits[12:16]}-{digits[16:20]}-{digits[20:32]}")
+    return ids
 
 
-class Assembler:
-    def __init__(self, frame: Frame, config: Config) -> None:
-        self._frame = frame
-        self._min_chars = config.min_chars
-        self._id_prefix = _prefixed(frame.source.doc_id)
-        self._repeats: dict[str, int] = {}
-        self._noted: list[tuple[Any, ...]] = []
-        self._content: list[bytes] = []
+def _hashes(repaired: Repaired, starts: Sequence[int], ends: Sequence[int]) -> tuple[str, list[str]]:
+    """Of the whole text, and of each of those ranges. One pass finds the letters of all that have only ASCII ones."""
+    text, lower = repaired.text, repaired.codes | 32
+    places = ((lower - ord("a") < 26) | (repaired.codes - ord("0") < 10)).nonzero()[0]
+    plain, others = lower.take(places).tobytes(), repaired.places_of(letters_among(repaired.unusual))
 
-    def add(
-        self, number: int, paragraph: WindowedParagraph, windows: Sequence[Window], issues: Sequence[tuple[str, ...]]
-    ) -> None:
-        body, edges, sentences = paragraph.paragraph, paragraph.edges, paragraph.sentences
-        prose_type = self._type(body, windows)
-        letters = letters_of(body.text)
-        self._content.append(letters)
-        index = covered = 0
-        previous = None
-        for window, found in zip(windows, issues, strict=True):
-            first, stop, text = window.first, window.stop, window.text
-            if not text:
-                continue  # nothing but invisible characters
-            repeats = self._repeats[text] = self._repeats.get(text, -1) + 1
-            chunk_id = _chunk_id(self._id_prefix, text, repeats)
-            spans = source_spans(body, edges[first], edges[stop], self._frame.source.text)
-            kind = "table" if body.rows and _is_table(body, edges[first], edges[stop]) else prose_type
-            opening, closing = sentences[first], sentences[stop - 1]
-            self._noted.append((
-                spans[0][0], spans[-1][1], spans, chunk_id, text, window.embed_text, window.token_count, window.context,
-                found, kind, number, index, opening, closing, closing - opening + 1, body.merged, paragraph.split_by,
-                previous if first < covered else None, body.defined_term, body.place,
-                letters if stop - first == len(sentences) else letters_of(text),
-            ))  # fmt: skip
-            index, covered, previous = index + 1, stop, chunk_id
+    def letters(starts: Sequence[int], ends: Sequence[int]) -> list[bytes]:
+        edges = np.array([starts, ends], np.int64)
+        found = list(map(plain.__getitem__, map(slice, *places.searchsorted(edges).tolist())))
+        for index in np.less(*others.searchsorted(edges)).nonzero()[0].tolist() if len(others) else ():
+            found[index] = letters_of(text[starts[index] : ends[index]])
+        return found
 
-    def _type(self, paragraph: Paragraph, windows: Sequence[Window]) -> str:
-        if paragraph.text[-1] != "." and not _TERMINATOR.search(paragraph.text):
-            return "empty_sentence_fallback"
-        if len(windows) != 1:
-            return "paragraph_chunk"
-        if paragraph.merged:
-            return "merged_small_paragraphs"
-        return "small_paragraph_last" if len(windows[0].text) < self._min_chars else "single_paragraph"
+    content = b"".join(letters(repaired.starts[:-1], repaired.starts[1:])) if len(others) else plain
+    return hash_of(content), list(map(hash_of, letters(starts, ends)))
 
-    def finish(self, cuts: Iterable[Cut]) -> Validated:
-        frame, source = self._frame, self._frame.source
-        chunks = _transposed(sorted(self._noted, key=itemgetter(0)), _NOTED)
-        places = chunks.pop("place")
-        chunks["text_hash"] = hashes_of(chunks.pop("letters"))
-        of_places = _transposed(places, Place._fields)
-        copied = ("section_path", "opinion_part", "role", "footnote_label", "quote_depth")
-        chunks |= {name: of_places[name] for name in copied}
-        if frame.pages:
-            chunks |= _pages(frame.pages, chunks, of_places["cited_at"])
-        if frame.margin_lines:
-            chunks |= _lines(frame, chunks)
-        if frame.turns:
-            chunks["speaker"] = _speakers(frame.turns, chunks)
-        if source.has_boxes:
-            chunks["boxes"] = [boxes_of(source.looks, spans) for spans in chunks["spans"]]
-        chunks |= _citations(frame, chunks, places)
-        chunks |= markings(frame, chunks["start_char"], chunks["end_char"])
 
-        removed = _transposed(sorted(cuts), ("start_char", "end_char", "reason"))
-        removed["text"] = [source.text[start:end] for start, end in _ranges(removed)]
-        document = {name: getattr(source, name) for name in ("doc_id", "source", "text", "encoding", "metadata")}
-        document |= frame.caption._asdict()
-        document |= {"doc_type": frame.doc_type, "pages": frame.pages, "ocr_pages": source.ocr_pages}
-        document["confidence"] = frame.confidence
-        document["content_hash"] = hashes_of([b"".join(self._content)])[0] if places else None
-        document |= {"citation": own_citation(frame), "language": language_of(source.text)}
-        of_document, of_chunks = derived(document, chunks)
-        document |= of_document
-        chunks |= of_chunks
-        return Validated(source, document | {"chunk_count": len(places)}, chunks, removed, frame.sections)
+def _type(paragraph: Paragraph, chunk_count: int, is_small: bool) -> str:
+    if paragraph.text[-1] != "." and not _TERMINATOR.search(paragraph.text):
+        return "empty_sentence_fallback"
+    if chunk_count > 1:
+        return "paragraph_chunk"
+    if paragraph.merged:
+        return "merged_small_paragraphs"
+    return "small_paragraph_last" if is_small else "single_paragraph"
 
 
 def _is_table(paragraph: Paragraph, start: int, end: int) -> bool:
@@ -145,11 +146,11 @@ def _ranges(columns: Columns) -> Iterable[tuple[int, int]]:
     return zip(columns["start_char"], columns["end_char"], strict=True)
 
 
-def _pages(pages: Sequence[Page], chunks: Columns, cited_at: Sequence[int | None]) -> Columns:
+def _pages(pages: Sequence[Page], chunks: Columns) -> Columns:
     starts, numbers, labels = zip(_NO_PAGE, *pages, strict=True)
     columns: Columns = {}
     for edge, back in (("start", 0), ("end", 1)):
-        offsets = zip(cited_at, chunks[f"{edge}_char"], strict=True)
+        offsets = zip(chunks["cited_at"], chunks[f"{edge}_char"], strict=True)
         found = [bisect_right(starts, cited or offset - back, 1) - 1 for cited, offset in offsets]
         columns[f"page_{edge}"] = [numbers[index] for index in found]
         columns[f"page_label_{edge}"] = [labels[index] for index in found]
@@ -177,30 +178,10 @@ def _speakers(turns: Sequence[Turn], chunks: Columns) -> list[str | None]:
     ]
 
 
-def _citations(frame: Frame, chunks: Columns, places: Sequence[Place]) -> Columns:
-    pinpointer = Pinpointer(frame)
-    found = [
-        pinpointer.locate(start, end) if place.role == "body" else pinpointer.locate_note(place)
-        for place, (start, end) in zip(places, _ranges(chunks), strict=True)
-    ]
-    columns = _transposed(found, ("section_id", "pinpoint"))
-    if frame.habits.cites_lines and frame.margin_lines and frame.pages:
-        names = ("page_label_start", "line_start", "page_label_end", "line_end")
-        by_line = map(cite_lines, *(chunks[name] for name in names))
-        columns["pinpoint"] = [lines or other for lines, other in zip(by_line, columns["pinpoint"], strict=True)]
-    return columns
+def to_records(rows: Validated) -> ChunkedDocument:
+    def records(record: type[Record], columns: Mapping[str, Sequence[Any]]) -> tuple[Record, ...]:
+        return from_columns(record, len(columns["text"]), lambda name: columns.get(name) or repeat(row.get(name)))
 
-
-def to_records(columns: Validated) -> ChunkedDocument:
-    row = columns.document
-    return ChunkedDocument(
-        **{name: value for name, value in row.items() if name != "chunk_count"},
-        chunks=_records(Chunk, columns.chunks, row),
-        removed=_records(Removal, columns.removed, row),
-        sections=tuple(columns.sections),
-    )
-
-
-def _records(record: type[Record], columns: Mapping[str, Sequence[Any]], row: Mapping[str, Any]) -> tuple[Record, ...]:
-    names = [field.name for field in fields(record)]
-    return tuple(map(record, *(columns[name] if name in columns else repeat(row.get(name)) for name in names)))
+    row = {name: value for name, value in rows.document.items() if name != "chunk_count"}
+    chunks, removed = records(Chunk, rows.chunks), records(Removal, rows.removed)
+    return ChunkedDocument(**row, chunks=chunks, removed=removed, sections=tuple(rows.sections))

@@ -5,11 +5,11 @@ from __future__ import annotations
 import logging
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from lexchunk.config import Config
 from lexchunk.errors import LexchunkError
-from lexchunk.model.stages import Frame, Paragraph, Window
+from lexchunk.model.stages import Frame, Paragraph
 from lexchunk.sentences.splitter import splitter_for
 from lexchunk.stages.contexts import context_at
 from lexchunk.stages.prefixes import Prefixes
@@ -27,6 +27,9 @@ _CLAUSE_EDGES = (
 _LONGEST_LIGATURE = 3
 _WORD_EDGE = re.compile(" +")
 
+Contents = tuple[str, str | None, str | None, int | None]
+"""A chunk's `text`, `context`, `embed_text` and `token_count`."""
+
 
 class Cap:
     """The caps on one document's chunks."""
@@ -42,10 +45,9 @@ class Cap:
 
             self._count = token_counter(config.tokenizer).count
 
-    def window(self, paragraph: Paragraph, edges: Sequence[int], first: int, stop: int) -> Window | None:
-        """The window over those units, or None if it is over a cap."""
+    def contents(self, paragraph: Paragraph, start: int, end: int) -> Contents | None:
+        """Those of a chunk over that range, or None if it is over a cap."""
         config = self._config
-        start, end = edges[first], edges[stop]
         text = chunk_text_of(paragraph, start, end) if paragraph.rows else final_text(paragraph.text[start:end])
         if len(text) > config.max_chars:
             if len(text) > _LONGEST_LIGATURE or len(raw := paragraph.text[start:end].strip()) > 1:
@@ -58,13 +60,13 @@ class Cap:
         tokens = self._count(embed_text or text) if self._count else None
         if tokens is not None and config.max_tokens is not None and tokens > config.max_tokens:
             return None
-        return Window(first, stop, text, context, embed_text, tokens)
+        return text, context, embed_text, tokens
 
     def fits(self, paragraph: Paragraph, start: int, end: int) -> bool:
         config = self._config
         if config.max_tokens is None and _LONGEST_LIGATURE * (end - start) <= config.max_chars and not paragraph.rows:
             return True  # even if every character is a ligature
-        return self.window(paragraph, (start, end), 0, 1) is not None
+        return self.contents(paragraph, start, end) is not None
 
     def divide(self, paragraph: Paragraph, start: int, end: int) -> Iterator[tuple[int, bool]]:
         """Where the later pieces of an oversized sentence start, and for each whether a list item or row does."""

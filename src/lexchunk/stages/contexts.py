@@ -6,6 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 from lexchunk.model.outline import ROOT, SectionIndex
@@ -38,6 +39,7 @@ class _LeadIn:
     item_style: str | None = None
     """That of its items' labels, once the first is seen."""
     words: str | None = None
+    """Its last sentence, once an item needs it."""
 
 
 class ContextFinder:
@@ -52,7 +54,7 @@ class ContextFinder:
 
     def add(self, paragraph: Paragraph) -> None:
         text, items = paragraph.text, paragraph.items
-        if paragraph.place != self._place:
+        if paragraph.place is not self._place and paragraph.place != self._place:
             self._enter(paragraph.place)
         is_plain = not (self._lead_ins or self._questions or paragraph.rows or _introduces(text))
         if is_plain and not (items and any(_LABEL.match(text, item) for item in items)):
@@ -78,7 +80,7 @@ class ContextFinder:
         self._lead_ins = [lead_in for lead_in in self._lead_ins if is_body and self._is_provision(lead_in)]
 
     def _is_provision(self, lead_in: _LeadIn) -> bool:
-        return lead_in.section != ROOT and self._index.cited(lead_in.section) == lead_in.section
+        return lead_in.section != ROOT and self._index.cited[lead_in.section] == lead_in.section
 
     def _header_of(self, paragraph: Paragraph, row: TableRow) -> str | None:
         """A table's header rows hold for all its later rows, also under a subheading that became a section."""
@@ -111,7 +113,7 @@ class ContextFinder:
             lead_ins[-1].item_style = lead_ins[-1].item_style or style
             if start == 0:
                 paragraph.defined_term = paragraph.defined_term or lead_ins[-1].term
-        words = self._lead_in_words()
+        words = self._lead_in_words() if lead_ins else None
         if _introduces(text):
             lead_ins.append(_LeadIn(text, section, paragraph.defined_term, style))
             del lead_ins[:-_DEEPEST_LIST]
@@ -162,6 +164,7 @@ def _introduces(text: str) -> bool:
     return last != "." and prose.ends_lead_in(text)
 
 
+@lru_cache(maxsize=4096)
 def _style(label: str) -> str:
     """The first label of the list that this one belongs to: `(a)` for `(c)`, and `(i)` for `(iv)`."""
     label = label.strip()

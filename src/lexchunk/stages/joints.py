@@ -69,7 +69,7 @@ def _continues_provisions(group: Group, part: Part, closed: bool, index: Section
     if head.term and head.opens_section and not index.holds(head.section, part.section):
         return False
     parent = index.parents[part.section]
-    is_subdivision = index.cited(parent) != ROOT or index.cited(part.section) == ROOT
+    is_subdivision = index.cited[parent] != ROOT or index.cited[part.section] == ROOT
     if last.section == parent and not closed:
         return is_subdivision or not _is_sentence(text)
     are_short = max(len(before), len(text)) <= _SHORT_PROVISION

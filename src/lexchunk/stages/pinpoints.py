@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from lexchunk.model.outline import ROOT
-from lexchunk.model.stages import Frame, Place
+from lexchunk.model.stages import Frame
 
 # `sch. 2, ¶ 3(a)(i)` is the scope `sch. 2, `, the sign `¶`, the number `3`, and the subdivisions `(a)(i)`.
 _CITATION = re.compile(r"(?P<scope>.*, |)(?P<sign>\S+) (?P<number>[^\s(]*)(?P<subdivisions>(?:\([^()]+\))*)")
@@ -15,51 +17,52 @@ _LABEL_PADDING = 4
 """The stop and spaces that may lie between two labels that open one line: `14. (1) The Minister may…`"""
 
 
-class Pinpointer:
-    def __init__(self, frame: Frame) -> None:
-        self._index = frame.outline
-        self._sections, self._citations = frame.sections, frame.citations
+def pinpoints(frame: Frame, chunks: Mapping[str, Sequence[Any]]) -> dict[str, Sequence[str | None]]:
+    """The columns `section_id` and `pinpoint`. A note has the section of its marker."""
+    index = frame.outline
+    ids = [*(section.section_id for section in frame.sections), None]
+    citations = [*(frame.citations or [None] * len(frame.sections)), None]
+    sections, cited = [], []
+    columns = (chunks[name] for name in ("start_char", "end_char", "role", "marker", "footnote_label"))
+    for start, end, role, marker, label in zip(*columns, strict=True):
+        if role != "body":
+            section, citation = ROOT if marker is None else index.at(marker), f"n.{label}" if label else None
+        elif len(touched := index.touched(start, end)) == 1:
+            section, citation = touched[0], citations[index.cited[touched[0]]]
+        else:
+            section, citation = index.common(touched[0], touched[-1]), _cite_sections(frame, touched, start, end)
+        sections.append(ids[section])
+        cited.append(citation)
+    if frame.habits.cites_lines and frame.margin_lines and frame.pages:
+        columns = (chunks[name] for name in ("page_label_start", "line_start", "page_label_end", "line_end"))
+        cited = [lines or other for lines, other in zip(map(cite_lines, *columns), cited, strict=True)]
+    return {"section_id": sections, "pinpoint": cited}
 
-    def locate_note(self, note: Place) -> tuple[str | None, str | None]:
-        """The `section_id` of the note's marker, and the note's own `pinpoint`."""
-        section = ROOT if note.marker is None else self._index.at(note.marker)
-        return self._id(section), f"n.{note.footnote_label}" if note.footnote_label else None
 
-    def locate(self, start: int, end: int) -> tuple[str | None, str | None]:
-        """The `section_id` and `pinpoint` of that range of the body."""
-        if not self._sections:
-            return None, None
-        index = self._index
-        touched = index.touched(start, end)
-        if len(touched) == 1:
-            section = index.cited(touched[0])
-            return self._id(touched[0]), None if section == ROOT else self._citations[section]
-        cited = [section for section in map(index.cited, touched) if section != ROOT]
-        return self._id(index.common(touched[0], touched[-1])), self._cite(cited, start, end) if cited else None
+def _cite_sections(frame: Frame, touched: list[int], start: int, end: int) -> str | None:
+    """How a range of the body that touches several sections is cited."""
+    index, sections = frame.outline, frame.sections
+    if not (cited := [index.cited[section] for section in touched if index.cited[section] != ROOT]):
+        return None
+    first, last = cited[0], cited[-1]
+    while first < last and sections[first].end_char > end and _is_only_a_label(frame, first, start):
+        first += 1
+    common = index.common(first, last)
+    if common in (first, last):
+        return frame.citations[common]
+    # A provision that is there in full is cited without its children: `(a)–(b)`, not `(a)–(b)(3)`.
+    while (above := index.cited[index.parents[last]]) > common and sections[above].end_char <= end:
+        last = above
+    while (above := index.cited[index.parents[first]]) > common and sections[above].start_char >= start:
+        first = above
+    return cite_range(frame.citations[first] or "", frame.citations[last] or "")
 
-    def _id(self, section: int) -> str | None:
-        return None if section == ROOT else self._sections[section].section_id
 
-    def _cite(self, cited: list[int], start: int, end: int) -> str | None:
-        index, sections = self._index, self._sections
-        first, last = cited[0], cited[-1]
-        while first < last and sections[first].end_char > end and self._is_only_a_label(first, start):
-            first += 1
-        common = index.common(first, last)
-        if common in (first, last):
-            return self._citations[common]
-        # A provision that is there in full is cited without its children: `(a)–(b)`, not `(a)–(b)(3)`.
-        while (above := index.cited(index.parents[last])) > common and sections[above].end_char <= end:
-            last = above
-        while (above := index.cited(index.parents[first])) > common and sections[above].start_char >= start:
-            first = above
-        return cite_range(self._citations[first] or "", self._citations[last] or "")
-
-    def _is_only_a_label(self, section: int, start: int) -> bool:
-        """From `start`, nothing but its label comes before its first child: `(b)(1) The seller…`"""
-        outer, inner = self._sections[section : section + 2]
-        is_cited_child = self._index.parents[section + 1] == section and self._citations[section + 1] is not None
-        return is_cited_child and inner.start_char - start <= len(outer.label or "") + _LABEL_PADDING
+def _is_only_a_label(frame: Frame, section: int, start: int) -> bool:
+    """From `start`, nothing but its label comes before its first child: `(b)(1) The seller…`"""
+    outer, inner = frame.sections[section : section + 2]
+    is_cited_child = frame.outline.parents[section + 1] == section and frame.citations[section + 1] is not None
+    return is_cited_child and inner.start_char - start <= len(outer.label or "") + _LABEL_PADDING
 
 
 def cite_range(first: str, last: str) -> str:

@@ -118,7 +118,7 @@ def _mark_sections(parts: Iterable[Part], index: SectionIndex) -> None:
 
 
 def _is_cited(part: Part, index: SectionIndex) -> bool:
-    return part.kind == "text" and index.cited(part.section) == part.section
+    return part.kind == "text" and index.cited[part.section] == part.section
 
 
 def _join_small(groups: Sequence[Group], min_chars: int, index: SectionIndex) -> list[Group]:
@@ -159,7 +159,7 @@ def _may_join(first: Group, second: Group, min_chars: int, index: SectionIndex) 
     if following.table is not None:
         return first.size < min_chars and not following.opens_section
     if index.holds(head.section, following.section):
-        is_in_provision = head.section != ROOT and index.cited(head.section) == head.section
+        is_in_provision = head.section != ROOT and index.cited[head.section] == head.section
         return not following.opens_section or first.size < min_chars or is_in_provision
     are_siblings = head.opens_section and following.opens_section
     are_siblings = are_siblings and index.parents[head.section] == index.parents[following.section]

@@ -16,7 +16,7 @@ CONTEXT = 32
 # The line breaks that may stand for no space. Any other becomes a space without a look at the words round it.
 _AFTER_SIGN = r"""(?<=[-‐‑—–/@_\xad\u3001-\u9fff\uff01-\uff1f]\n) | (?<=[-‐‑—–/@_\xad]\ \n)
     | (?<=[a-z]\.\n) (?=\ *+[a-z][\w.]{0,30}+/)"""
-_DOUBTFUL_BREAK = re.compile(rf"\n (?:{_AFTER_SIGN}) \s*", re.VERBOSE)
+_DOUBTFUL_BREAK = re.compile(rf"\n (?<![A-Za-z\d,\n]\n) (?:{_AFTER_SIGN}) \s*", re.VERBOSE)
 _BETWEEN_LETTERS = r"(?<=[a-z]{2}\n) (?<!\ and\n) (?=\s*+(?!(?:the|and|that|of)\ )([a-z]{2,}+))"
 _DOUBTFUL_OR_IN_WORD = re.compile(rf"\n (?:{_AFTER_SIGN} | {_BETWEEN_LETTERS}) \s*", re.VERBOSE)
 

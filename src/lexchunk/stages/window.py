@@ -6,22 +6,19 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from lexchunk.config import Config
-from lexchunk.model.stages import Paragraph, Split, Window, Windowed, WindowedParagraph
+from lexchunk.model.stages import Paragraph, Split, Window, Windowed
 from lexchunk.stages.cap import Cap
 
 
 def window_sentences(document: Split, config: Config) -> Windowed:
-    cap = Cap(document.frame, config)
-    paragraphs = []
-    for paragraph, starts, split_by in zip(document.paragraphs, document.starts, document.split_by, strict=True):
+    cap, windows = Cap(document.frame, config), list[Window]()
+    for number, (paragraph, starts) in enumerate(zip(document.paragraphs, document.starts, strict=True)):
         edges, count = [*starts, len(paragraph.text)], len(starts)
-        if count <= config.window and (whole := cap.window(paragraph, edges, 0, count)):
-            paragraphs.append(WindowedParagraph(paragraph, edges, range(count), (whole,), split_by))
+        if count <= config.window and (contents := cap.contents(paragraph, 0, edges[-1])):
+            windows.append(Window(number, edges, range(count), 0, count, *contents))
         else:
-            edges, sentences = _units(paragraph, edges, cap)
-            windows = list(_windows(paragraph, edges, cap, config))
-            paragraphs.append(WindowedParagraph(paragraph, edges, sentences, windows, split_by))
-    return Windowed(document.frame, paragraphs)
+            windows += _windows(number, paragraph, *_units(paragraph, edges, cap), cap, config)
+    return Windowed(document.frame, document, windows)
 
 
 def _units(paragraph: Paragraph, sentence_edges: list[int], cap: Cap) -> tuple[list[int], list[int]]:
@@ -39,7 +36,9 @@ def _units(paragraph: Paragraph, sentence_edges: list[int], cap: Cap) -> tuple[l
     return [*edges, sentence_edges[-1]], sentences
 
 
-def _windows(paragraph: Paragraph, edges: list[int], cap: Cap, config: Config) -> Iterator[Window]:
+def _windows(
+    number: int, paragraph: Paragraph, edges: list[int], sentences: list[int], cap: Cap, config: Config
+) -> Iterator[Window]:
     count = len(edges) - 1
     first = covered = 0
     while covered < count:
@@ -47,12 +46,12 @@ def _windows(paragraph: Paragraph, edges: list[int], cap: Cap, config: Config) -
         # Text can lose much of its length in runs of spaces, but a window isn't tried far beyond the cap.
         while stop > covered + 1 and edges[stop] - edges[first] > 4 * config.max_chars:
             stop -= 1
-        while (window := cap.window(paragraph, edges, first, stop)) is None:
+        while (contents := cap.contents(paragraph, edges[first], edges[stop])) is None:
             if stop > covered + 1:
                 stop -= 1
             elif first < covered:
                 first += 1  # the shared sentences make way for the new one
             else:
                 raise AssertionError(f"a piece that was cut to fit is over the cap, at {paragraph.origins[0]}")
-        yield window
+        yield Window(number, edges, sentences, first, stop, *contents)
         first, covered = max(stop - config.overlap, first + 1), stop

@@ -27,9 +27,5 @@ def final_text(text: str) -> str:
                 text = text.replace(ligature, LIGATURES[ligature])
     text = _GAP.sub(" ", text).strip()
     if ". . ." in text:
-        text = _SPACED_DOTS.sub(_close_up, text.replace(" . . .", ". . ."))
+        text = _SPACED_DOTS.sub(lambda dots: dots[0].replace(" ", ""), text.replace(" . . .", ". . ."))
     return text
-
-
-def _close_up(dots: re.Match[str]) -> str:
-    return dots[0].replace(" ", "")

@@ -6,5 +6,5 @@ from importlib import resources
 
 @cache
 def english() -> frozenset[str]:
-    lines = resources.files("lexchunk.text").joinpath("words.txt").read_text(encoding="utf-8").splitlines()
-    return frozenset(line for line in lines if line[0] != "#")
+    text = resources.files("lexchunk.text").joinpath("words.txt").read_text(encoding="utf-8")
+    return frozenset(text[text.index("\n", text.rindex("#")) :].split())  # The words follow its notice.

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
-
 import pycld2
 
 _SAMPLES = 3
@@ -15,11 +13,7 @@ def language_of(text: str) -> str | None:
     """Its ISO 639-1 code, going by a few stretches from all over the text. None if it is too short or too mixed."""
     step = max(_SAMPLE, len(text) // _SAMPLES)
     starts = range((step - _SAMPLE) // 2, len(text), step)
-    return _detected(" ".join(text[start : start + _SAMPLE] for start in starts))
-
-
-@lru_cache(maxsize=256)
-def _detected(sample: str) -> str | None:
+    sample = " ".join(text[start : start + _SAMPLE] for start in starts)
     words = " ".join(filter(str.isprintable, sample.split()))  # The library refuses control characters.
     is_reliable, _, ((_, code, _, _), *_) = pycld2.detect(words, isPlainText=True)
     code = _RENAMED.get(code, code)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,23 +18,36 @@ _WIDEST_GAP_AFTER = np.array([{",": 0, "\n": 0, ".": 1}.get(chr(code), 3) for co
 
 
 class Words:
-    """Each run of Latin letters and digits, with a 64-bit hash of its first and last eight."""
+    """Each run of Latin letters and digits."""
 
-    def __init__(self, text: str) -> None:
-        self.raw = np.frombuffer(data := f"\n{text}\n\n\n\n\n\n\n\n".encode("latin-1", "replace"), np.uint8)[1:]
+    def __init__(self, latin_1: bytes) -> None:
+        self.raw = np.frombuffer(data := b"\n%s\n\n\n\n\n\n\n\n" % latin_1, np.uint8)[1:]
         data = data.translate(_LETTERS_ONLY)
         is_letter = np.frombuffer(data, np.uint8) != 0
-        self.starts, self.ends = (is_letter[1:] != is_letter[:-1]).nonzero()[0].reshape(-1, 2).T.copy()
-        eights = np.ndarray(len(text), "<u8", data, offset=1, strides=1)
-        lengths = self.ends - self.starts
-        hashes = (eights[self.starts] & _FIRST_BYTES.take(lengths, mode="clip")) * _MIXER
-        long = np.flatnonzero(lengths > 8)
-        hashes[long] = (hashes[long] + eights[self.ends[long] - 8]) * _MIXER + lengths[long].astype(np.uint64)
-        self.hashes, self._top_bits = hashes, _top_bits(hashes)
+        edges = (is_letter[1:] != is_letter[:-1]).nonzero()[0]
+        self.starts, self.ends = edges[::2], edges[1::2]
+        self._eights, self._lengths = np.ndarray(len(latin_1), "<u8", data, 1, 1), self.ends - self.starts
+        self._heads = (self._eights[self.starts] & _FIRST_BYTES.take(self._lengths, mode="clip")) * _MIXER
+        self.top_bits = (self._heads >> np.uint64(64 - _SIEVE_BITS)).view(np.int64)
+        """A short hash of each word's first eight letters."""
+
+    @cached_property
+    def hashes(self) -> NDArray[np.uint64]:
+        """A 64-bit hash of each word's length, and of its first and last eight letters."""
+        hashes, long = np.array(self._heads), (self._lengths > 8).nonzero()[0]
+        hashes[long] = (hashes[long] + self._eights[self.ends[long] - 8]) * _MIXER + self._lengths[long].view(np.uint64)
+        return hashes
+
+    def sifted(self, phrases: Phrases) -> Integers:
+        """The indices of the words at which one of the phrases may start. A few are false alarms."""
+        return np.flatnonzero(phrases.sieve.take(self.top_bits))
+
+    def starts_of(self, phrases: Phrases) -> Integers:
+        return np.take(self.starts, self.sifted(phrases))
 
     def find(self, phrases: Phrases) -> tuple[Integers, Integers, Integers]:
         """For each word at which some of the phrases start: its index, that of the longest's last word, and which."""
-        firsts = phrases.sieve.take(self._top_bits).nonzero()[0]
+        firsts = self.sifted(phrases)
         lasts, which = np.full((2, len(firsts)), -1)
         live, words, hashes = np.arange(len(firsts)), firsts, self.hashes[firsts]
         while len(live):
@@ -59,7 +73,7 @@ class Phrases:
     """Of two that have the same words, the later is found."""
 
     def __init__(self, phrases: Sequence[str]) -> None:
-        words = Words("\n".join(phrases))
+        words = Words("\n".join(phrases).encode("latin-1", "replace"))
         owners = np.searchsorted(np.cumsum([len(phrase) + 1 for phrase in phrases]), words.starts, "right").tolist()
         wholes: dict[int, int] = {}
         begun: set[int] = set()
@@ -76,12 +90,8 @@ class Phrases:
         self.wholes = np.array([*(wholes.get(prefix, -1) for prefix in prefixes), -1])
         self.goes_on = np.array([*(prefix in begun for prefix in prefixes), False])
         self.sieve = np.zeros(1 << _SIEVE_BITS, bool)
-        self.sieve[_top_bits(self._prefixes)] = True
+        self.sieve[words.top_bits[np.diff([-1, *owners]) > 0]] = True
 
     def places_of(self, hashes: NDArray[np.uint64]) -> Integers:
         places = self._prefixes.searchsorted(hashes)
         return np.where(self._prefixes[places] == hashes, places, -1)
-
-
-def _top_bits(hashes: NDArray[np.uint64]) -> Integers:
-    return (hashes >> np.uint64(64 - _SIEVE_BITS)).view(np.int64)
