@@ -11,7 +11,7 @@ from lexchunk.readers.raw import UnreadableError
 HEAD_BYTES = 1 << 16
 
 
-class Format(NamedTuple):
+class FileFormat(NamedTuple):
     """A format has one of three readers, named as `module:function` under `lexchunk.readers` and imported when used."""
 
     extensions: str
@@ -30,36 +30,38 @@ _MAIL_HEADERS = rb"(?:Return-Path: <|Delivered-To: \S+@|Received: (?:from|by) \S
 _WORD_XML = rb"(?:\xef\xbb\xbf)?(?:\s*+<\?[^>]*+>){0,3}\s*+"
 
 FORMATS = {
-    "text": Format("txt text", document="texts:read_text"),
-    "markdown": Format("md markdown", document="texts:read_markdown"),
-    "html": Format("html htm xhtml", document="texts:read_html"),
-    "xml": Format("xml", document="texts:read_xml"),
-    "fedreg": Format(
+    "text": FileFormat("txt text", document="texts:read_text"),
+    "markdown": FileFormat("md markdown", document="texts:read_markdown"),
+    "html": FileFormat("html htm xhtml", document="texts:read_html"),
+    "xml": FileFormat("xml", document="texts:read_xml"),
+    "fedreg": FileFormat(
         "", members="markup.federal_register:split_issue", magic=rb"[^<]{0,9}(?:<[?!][^<]*+)*+<FEDREG[\s>]"
     ),
-    "docx": Format("docx docm dotx", document="word.document:read_docx"),
-    "jsonl": Format("jsonl ndjson jsonlines", records="jsonl:read_json_file"),
-    "json": Format("json", records="jsonl:read_json_file"),
-    "csv": Format("csv tsv tab", records="delimited:read_delimited"),
-    "flat_docx": Format("", document="word.document:read_flat_docx", magic=_WORD_XML + rb"<pkg:package"),
-    "wordml": Format("", document="office:read_wordml", magic=_WORD_XML + rb"<w:wordDocument"),
-    "rtf": Format("rtf", document="office:read_rtf", magic=rb"(?:\xef\xbb\xbf)?\s{0,64}\{\\rtf"),
-    "doc": Format("doc dot", document="office:read_doc", magic=rb"\xd0\xcf\x11\xe0"),
-    "wpd": Format("wpd wp wp5 wp6", document="office:read_wpd", magic=rb"\xffWPC"),
-    "odt": Format("odt ott", document="office:read_odt", magic=rb"PK.{28}mimetypeapplication/vnd[.a-z]{20}text"),
-    "eml": Format("eml", members="mail.members:message_members", magic=_MAIL_HEADERS),
-    "mbox": Format("mbox mbx", members="mail.members:mailbox_members", magic=rb"From \S+ +\w{3} \w{3} +\d+ \d\d:\d\d"),
-    "msg": Format("msg", members="mail.members:outlook_members"),
-    "p7m": Format("p7m", members="mail.members:signed_members"),
-    "message": Format("", document="mail.message:read_message"),
-    "mhtml": Format("mht mhtml", document="mail.message:read_web_archive"),
-    "zip": Format("zip", members="archives:zip_members", magic=rb"PK(?:\x03\x04|\x05\x06)"),
-    "parquet": Format("parquet pq", records="parquet:read_parquet", magic=rb"PAR1[\x00-\x1f]"),
-    "pdf": Format("pdf", document="pdf:read_pdf", magic=rb"\s{0,64}%PDF-\d"),
-    "image": Format(
+    "docx": FileFormat("docx docm dotx", document="word.document:read_docx"),
+    "jsonl": FileFormat("jsonl ndjson jsonlines", records="jsonl:read_json_file"),
+    "json": FileFormat("json", records="jsonl:read_json_file"),
+    "csv": FileFormat("csv tsv tab", records="delimited:read_delimited"),
+    "flat_docx": FileFormat("", document="word.document:read_flat_docx", magic=_WORD_XML + rb"<pkg:package"),
+    "wordml": FileFormat("", document="office:read_wordml", magic=_WORD_XML + rb"<w:wordDocument"),
+    "rtf": FileFormat("rtf", document="office:read_rtf", magic=rb"(?:\xef\xbb\xbf)?\s{0,64}\{\\rtf"),
+    "doc": FileFormat("doc dot", document="office:read_doc", magic=rb"\xd0\xcf\x11\xe0"),
+    "wpd": FileFormat("wpd wp wp5 wp6", document="office:read_wpd", magic=rb"\xffWPC"),
+    "odt": FileFormat("odt ott", document="office:read_odt", magic=rb"PK.{28}mimetypeapplication/vnd[.a-z]{20}text"),
+    "eml": FileFormat("eml", members="mail.members:message_members", magic=_MAIL_HEADERS),
+    "mbox": FileFormat(
+        "mbox mbx", members="mail.members:mailbox_members", magic=rb"From \S+ +\w{3} \w{3} +\d+ \d\d:\d\d"
+    ),
+    "msg": FileFormat("msg", members="mail.members:outlook_members"),
+    "p7m": FileFormat("p7m", members="mail.members:signed_members"),
+    "message": FileFormat("", document="mail.message:read_message"),
+    "mhtml": FileFormat("mht mhtml", document="mail.message:read_web_archive"),
+    "zip": FileFormat("zip", members="archives:zip_members", magic=rb"PK(?:\x03\x04|\x05\x06)"),
+    "parquet": FileFormat("parquet pq", records="parquet:read_parquet", magic=rb"PAR1[\x00-\x1f]"),
+    "pdf": FileFormat("pdf", document="pdf:read_pdf", magic=rb"\s{0,64}%PDF-\d"),
+    "image": FileFormat(
         "tif tiff png jpg jpeg", document="images:read_image", magic=rb"II[*+]\0|MM\0[*+]|\x89PNG|\xff\xd8\xff"
     ),
-    "tar": Format("tar tgz tbz tbz2 txz tzst", members="archives:tar_members", magic=rb".{257}ustar(?:\0|  \0)"),
+    "tar": FileFormat("tar tgz tbz tbz2 txz tzst", members="archives:tar_members", magic=rb".{257}ustar(?:\0|  \0)"),
 }
 _NAMED = {extension: name for name, format in FORMATS.items() for extension in format.extensions.split()}
 

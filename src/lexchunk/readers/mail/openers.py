@@ -43,7 +43,7 @@ _MOST_WRAPPED_LINES = 30
 _MOST_FIELDS = 10
 
 
-class Line(NamedTuple):
+class MailLine(NamedTuple):
     start: int
     end: int
     words: str
@@ -53,7 +53,7 @@ class Line(NamedTuple):
     follows_blank: bool
 
 
-def candidates(lines: Sequence[Line]) -> set[int]:
+def candidates(lines: Sequence[MailLine]) -> set[int]:
     """The indexes of the few lines that could open or end an earlier message: each has a colon or dashes."""
     signed = [
         index for index, line in enumerate(lines) if ":" in line.words or "：" in line.words or "--" in line.words
@@ -77,7 +77,7 @@ def ends_earlier_message(divider: str) -> bool:
     return bool(_END.match(divider)) and names_earlier_message(divider)
 
 
-def headers_end(lines: Sequence[Line], first: int, people: Sequence[str]) -> int | None:
+def headers_end(lines: Sequence[MailLine], first: int, people: Sequence[str]) -> int | None:
     """The index after a block such as Outlook's `From: … Sent: … To: … Subject: …`, if one starts at `first`."""
     fields: dict[str, str] = {}
     end = first
@@ -109,7 +109,7 @@ def headers_end(lines: Sequence[Line], first: int, people: Sequence[str]) -> int
     return end if not _SENT.isdisjoint(fields) or (len(fields) > 1 and is_mail) else None
 
 
-def attribution_end(lines: Sequence[Line], first: int, people: Sequence[str]) -> int | None:
+def attribution_end(lines: Sequence[MailLine], first: int, people: Sequence[str]) -> int | None:
     """The index after `On 3 May 2021 at 9:00, Ada <ada@example.org> wrote:`, which may be wrapped once.
 
     The sender may write much the same of a letter, so it takes more to believe it where no marked quotation follows.

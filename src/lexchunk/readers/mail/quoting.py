@@ -9,7 +9,7 @@ from typing import cast
 
 from lexchunk.model.source import Mark
 from lexchunk.readers.mail import openers
-from lexchunk.readers.mail.openers import Line
+from lexchunk.readers.mail.openers import MailLine
 from lexchunk.text import prose
 
 _LINE = re.compile(r"(?P<marks>(?:[ \t\xa0]*+>(?!=(?!=)))*+)(?P<words>.*)")
@@ -19,7 +19,7 @@ _WIDTH = 70
 _FEW_WORDS = 25
 
 
-def read_lines(text: str, quotations: Iterable[Mark], *, is_reply: bool) -> tuple[list[Line], list[Mark]]:
+def read_lines(text: str, quotations: Iterable[Mark], *, is_reply: bool) -> tuple[list[MailLine], list[Mark]]:
     """The lines that hold words, and a `removed` mark for each line's `>` marks."""
     steps: Counter[int] = Counter()
     for quotation in quotations:
@@ -38,7 +38,7 @@ def read_lines(text: str, quotations: Iterable[Mark], *, is_reply: bool) -> tupl
         if stripped := words.strip():
             start, end = start if signs else end - len(words.lstrip()), end - len(words) + len(words.rstrip())
             lines.append(
-                Line(start, end, stripped, depths[bisect_right(edges, start)] + signs.count(">"), follows_blank)
+                MailLine(start, end, stripped, depths[bisect_right(edges, start)] + signs.count(">"), follows_blank)
             )
         follows_blank = not stripped
     for index in range(1, len(lines) - 1) if marks or edges else ():
@@ -74,7 +74,7 @@ def _comparisons(lines: Sequence[re.Match[str]], is_reply: bool) -> set[int]:
     return {lines[index].start() for index in amounts}
 
 
-def _is_astray(above: Line, line: Line, below: Line) -> bool:
+def _is_astray(above: MailLine, line: MailLine, below: MailLine) -> bool:
     """It lost its marks on the way: a quoted line was wrapped again, or a mailbox put `>` before a `From`."""
     if line.level > above.level == below.level:
         return (
@@ -89,7 +89,7 @@ def _is_astray(above: Line, line: Line, below: Line) -> bool:
     )
 
 
-def find_messages(lines: Sequence[Line], people: Sequence[str]) -> list[Mark]:
+def find_messages(lines: Sequence[MailLine], people: Sequence[str]) -> list[Mark]:
     """A `message` mark for each stretch by one writer, and for the headers of each earlier message.
 
     `people` are those who may have written one: a reply's sender and recipients.
@@ -102,7 +102,7 @@ def find_messages(lines: Sequence[Line], people: Sequence[str]) -> list[Mark]:
     return messages
 
 
-def _writers(lines: Sequence[Line], people: Sequence[str]) -> Iterator[tuple[int, str | None, int]]:
+def _writers(lines: Sequence[MailLine], people: Sequence[str]) -> Iterator[tuple[int, str | None, int]]:
     """For each line: its depth, whether it is a header, and the number of earlier messages that have begun.
 
     All below an opener is quoted, unless marks show how far the quotation goes. The opener goes with what it opens.
@@ -130,7 +130,7 @@ def _writers(lines: Sequence[Line], people: Sequence[str]) -> Iterator[tuple[int
         index += 1
 
 
-def _opener(lines: Sequence[Line], first: int, people: Sequence[str]) -> tuple[int, str | None] | None:
+def _opener(lines: Sequence[MailLine], first: int, people: Sequence[str]) -> tuple[int, str | None] | None:
     """The index after the lines that introduce an earlier message, and the label of their mark."""
     if end := openers.attribution_end(lines, first, people):
         return end, None
@@ -142,7 +142,7 @@ def _opener(lines: Sequence[Line], first: int, people: Sequence[str]) -> tuple[i
     return (below, None) if below > first and openers.names_earlier_message(lines[below - 1].words) else None
 
 
-def find_paragraphs(text: str, lines: Sequence[Line], messages: Iterable[Mark]) -> list[Mark]:
+def find_paragraphs(text: str, lines: Sequence[MailLine], messages: Iterable[Mark]) -> list[Mark]:
     """The paragraphs of plain text. A line of nothing but `>` marks ends the one above it."""
     starts = {message.start for message in messages}
     starts.update(line.start for above, line in pairwise(lines) if line.follows_blank or _is_broken(above, line))
@@ -150,7 +150,7 @@ def find_paragraphs(text: str, lines: Sequence[Line], messages: Iterable[Mark]) 
     return [Mark("paragraph", start, start + len(text[start:end].rstrip())) for start, end in pairwise(edges)]
 
 
-def _is_broken(above: Line, line: Line) -> bool:
+def _is_broken(above: MailLine, line: MailLine) -> bool:
     """The writer ended the line above, as in a list or a signature. It was not wrapped for want of room."""
     is_labelled = prose.LIST_LABEL.match(line.words)
     if not is_labelled and line.words[0].islower():

@@ -7,7 +7,7 @@ from typing import Any
 from lexchunk.config import Config
 from lexchunk.readers.content import Content
 from lexchunk.readers.markup.conventions import in_order
-from lexchunk.readers.markup.layout import Layout
+from lexchunk.readers.markup.layout import Typesetter
 from lexchunk.readers.markup.parsers import lay_out, lay_out_html, without_layout_tags
 from lexchunk.readers.raw import UnreadableError
 from lexchunk.readers.values import as_date
@@ -70,7 +70,7 @@ def _joined(contents: list[Content]) -> Content:
         return contents[0]
     if not any(content.marks for content in contents):
         return Content("\n\n".join(content.text for content in contents))
-    layout = Layout(keeps_lines=False)
+    layout = Typesetter(keeps_lines=False)
     is_paged = False
     for content in contents:
         if is_paged:  # An exhibit is not on the last page of the document before it.

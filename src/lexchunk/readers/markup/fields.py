@@ -7,7 +7,7 @@ from typing import Any
 
 from lexchunk.authorities import spelling_of
 from lexchunk.readers.markup.elements import DIVISION, Element, name_of, short_text
-from lexchunk.readers.markup.roles import Citation, Vocabulary
+from lexchunk.readers.markup.roles import CitedAs, Vocabulary
 from lexchunk.readers.values import as_date
 from lexchunk.text.prose import squeeze
 
@@ -39,7 +39,7 @@ def declared_fields(root: Element, vocabulary: Vocabulary) -> dict[str, Any]:
     return fields | {"citation": next(filter(None, (_cited(root, each) for each in vocabulary.citations)), None)}
 
 
-def _cited(root: Element, citation: Citation) -> str | None:
+def _cited(root: Element, citation: CitedAs) -> str | None:
     match = re.match(citation.pattern, "|".join(next(_values(root, path), "") for path in citation.paths.split()))
     return spelling_of(citation.template.format(*match.groups())) if match else None
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lexchunk.model.source import MarkKind
-from lexchunk.readers.markup.css.computed import Style
+from lexchunk.readers.markup.css.computed import CssStyle
 from lexchunk.readers.markup.layout import Range
 from lexchunk.readers.markup.roles import Role
 
@@ -38,9 +38,9 @@ class Scope:
 
 
 @dataclass(slots=True)
-class Frame:
+class OpenElement:
     role: Role
-    style: Style
+    style: CssStyle
     scope: Scope
     is_mixed: bool = False
     """Words have been written since its last block."""

@@ -2,9 +2,9 @@
 
 import re
 
-from lexchunk.readers.markup.css.computed import Style
+from lexchunk.readers.markup.css.computed import CssStyle
 from lexchunk.readers.markup.elements import Element, name_of, short_text
-from lexchunk.readers.markup.frames import Frame
+from lexchunk.readers.markup.frames import OpenElement
 from lexchunk.readers.markup.roles import BLOCK, INLINE, LABEL, Role
 from lexchunk.readers.markup.tables import is_label
 
@@ -13,7 +13,7 @@ _NAMES_A_BLOCK = re.compile(r"(?:sub)?(?:para(?:graph)?|section|clause|item)\d?|
 _SENTENCE = re.compile(r"\s*+[A-Z(].{40,}[.;:]\s*+", re.DOTALL)
 
 
-def guess_role(element: Element, parent: Frame) -> Role:
+def guess_role(element: Element, parent: OpenElement) -> Role:
     """An unknown element of XML is inline if it stands among words, and is not itself a paragraph."""
     if (element.tail or "").strip() or parent.role.kind in _HOLDS_WORDS:
         return INLINE
@@ -25,7 +25,7 @@ def guess_role(element: Element, parent: Frame) -> Role:
     return INLINE
 
 
-def with_display(element: Element, role: Role, style: Style, parent: Frame) -> Role:
+def with_display(element: Element, role: Role, style: CssStyle, parent: OpenElement) -> Role:
     """CSS can make any element a block or a part of a line, and set a label beside its text."""
     if role.kind not in ("inline", "block"):
         return role

@@ -28,7 +28,7 @@ class Range:
     start: int | None = None
 
 
-class Layout:
+class Typesetter:
     """With `keeps_lines`, line breaks stay and no blocks are marked, so the result is treated as plain text."""
 
     def __init__(self, *, keeps_lines: bool, line_break: str = " ") -> None:

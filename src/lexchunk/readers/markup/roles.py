@@ -106,7 +106,7 @@ class _Case:
         return not self.parent or name_of(element.getparent()) == self.parent
 
 
-class Citation(NamedTuple):
+class CitedAs(NamedTuple):
     """Where a document may declare how it is cited, and how that is spelt."""
 
     paths: str
@@ -136,7 +136,7 @@ class Vocabulary:
     """Asked first about any element that has a `role`, an `id`, a `type` or an attribute of our own."""
     fields: Mapping[str, str] = field(default_factory=dict)
     """For a document field, the paths from the root that may hold it, best first: `meta/title meta/name/@value`."""
-    citations: Sequence[Citation] = ()
+    citations: Sequence[CitedAs] = ()
     """Best first."""
     doc_type: str | Callable[[Element], str | None] | None = None
 

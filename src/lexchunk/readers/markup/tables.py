@@ -29,7 +29,7 @@ _SHORTEST_PARAGRAPH = 60
 
 
 @dataclass(slots=True)
-class _Row:
+class _GridRow:
     element: Element
     cells: dict[Element, Extent]
     is_header: bool
@@ -79,7 +79,7 @@ def _rows(table: Element, role_of: RoleOf) -> Iterator[tuple[Element, Role]]:
             stack.pop()
 
 
-def _read_row(element: Element, role: Role, role_of: RoleOf, kinds: dict[object, Extent | None]) -> _Row:
+def _read_row(element: Element, role: Role, role_of: RoleOf, kinds: dict[object, Extent | None]) -> _GridRow:
     """`kinds` has the extent of the cells with each tag and attributes, or None if those are no cells or are hidden."""
     cells = {}
     for cell in element:
@@ -96,10 +96,10 @@ def _read_row(element: Element, role: Role, role_of: RoleOf, kinds: dict[object,
     filled = [(cell, text) for cell, text in zip(cells, texts, strict=True) if text != ""]
     is_header = role.level > 0 or name_of(element.getparent()) == "thead"
     is_header |= bool(filled) and all(name_of(cell) == "th" for cell, _ in filled)
-    return _Row(element, cells, is_header, filled)
+    return _GridRow(element, cells, is_header, filled)
 
 
-def _holds_data(table: Element, rows: list[_Row]) -> bool:
+def _holds_data(table: Element, rows: list[_GridRow]) -> bool:
     if table.get("role") in ("presentation", "none"):
         return False
     wide = [row for row in rows if len(row.filled) > 1]
@@ -109,7 +109,7 @@ def _holds_data(table: Element, rows: list[_Row]) -> bool:
     return tabular > 1 and 2 * tabular > len(wide)
 
 
-def _is_item(row: _Row, row_count: int) -> bool:
+def _is_item(row: _GridRow, row_count: int) -> bool:
     """A label or a bullet in one cell and its text in the next, as filings and the EU set lists."""
     if len(row.filled) != 2:
         return False
@@ -121,7 +121,7 @@ def _is_item(row: _Row, row_count: int) -> bool:
     return bool(_LABEL.fullmatch(label) or _BULLET.fullmatch(label))
 
 
-def _laid_out(row: _Row, row_count: int) -> Iterator[tuple[Element, Role]]:
+def _laid_out(row: _GridRow, row_count: int) -> Iterator[tuple[Element, Role]]:
     if _is_item(row, row_count):
         (first, label), _ = row.filled
         yield row.element, BLOCK

@@ -8,10 +8,10 @@ from lexchunk.model.source import Mark
 from lexchunk.readers.content import Content
 from lexchunk.readers.markup.colours import BAR
 from lexchunk.readers.markup.conventions import with_conventions
-from lexchunk.readers.markup.css.styles import Styles
+from lexchunk.readers.markup.css.styles import PageStyles
 from lexchunk.readers.markup.elements import UNWRAPPED, Element
 from lexchunk.readers.markup.fields import declared_fields
-from lexchunk.readers.markup.layout import Layout
+from lexchunk.readers.markup.layout import Typesetter
 from lexchunk.readers.markup.vocabularies import vocabulary_of
 from lexchunk.readers.markup.walker import Walker
 
@@ -19,18 +19,20 @@ from lexchunk.readers.markup.walker import Walker
 def lay_out_tree(root: Element, max_nesting: int, *, is_xml: bool, line_break: str = " ") -> Content:
     vocabulary = vocabulary_of(root, is_xml=is_xml)
     # A page's selectors are written for its tree as it came. Those of XML may need what `prepare` adds.
-    styles = None if is_xml else Styles(root, is_xml=False)
+    styles = None if is_xml else PageStyles(root, is_xml=False)
     if not is_xml:
         etree.strip_tags(root, "col")
     if vocabulary.prepare:
         vocabulary.prepare(root)
-    styles = styles or Styles(root, is_xml=True)
+    styles = styles or PageStyles(root, is_xml=True)
     for element in styles.matched:
         if element.tag == UNWRAPPED:
             element.tag = "div"
     etree.strip_tags(root, etree.PI, UNWRAPPED)
     for keeps_lines in (False, True):
-        walker = Walker(Layout(keeps_lines=keeps_lines, line_break=line_break), vocabulary, styles, max_nesting, is_xml)
+        walker = Walker(
+            Typesetter(keeps_lines=keeps_lines, line_break=line_break), vocabulary, styles, max_nesting, is_xml
+        )
         walker.walk(root)
         if not walker.writer.wraps_plain_text:
             break

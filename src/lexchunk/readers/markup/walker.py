@@ -7,20 +7,20 @@ from lxml import etree
 from lexchunk.model.source import MarkKind
 from lexchunk.readers.limits import too_deep
 from lexchunk.readers.markup.colours import BAR
-from lexchunk.readers.markup.css.computed import Style
+from lexchunk.readers.markup.css.computed import CssStyle
 from lexchunk.readers.markup.css.counters import Counters
-from lexchunk.readers.markup.css.styles import Styles
+from lexchunk.readers.markup.css.styles import PageStyles
 from lexchunk.readers.markup.elements import Element, all_text, name_of, rewrite, short_text
 from lexchunk.readers.markup.fields import caption_value
-from lexchunk.readers.markup.frames import Frame, Scope
+from lexchunk.readers.markup.frames import OpenElement, Scope
 from lexchunk.readers.markup.guessing import guess_role, with_display
-from lexchunk.readers.markup.layout import Layout
+from lexchunk.readers.markup.layout import Typesetter
 from lexchunk.readers.markup.links import inner_links
 from lexchunk.readers.markup.mathml import one_line
 from lexchunk.readers.markup.roles import BLOCK, INLINE, Role, Vocabulary
 from lexchunk.readers.markup.tables import EMPTY_CELL, plan_table
 from lexchunk.readers.markup.units import Units
-from lexchunk.readers.markup.writer import Writer
+from lexchunk.readers.markup.writer import TreeWriter
 
 _INLINE_KINDS = frozenset(
     {"inline", "skip", "line_break", "preformatted_inline", "marker", "fraction", "page", "removed_inline"}
@@ -35,9 +35,11 @@ _LONGEST_SCRIPT = 60
 
 
 class Walker:
-    def __init__(self, layout: Layout, vocabulary: Vocabulary, styles: Styles, max_nesting: int, is_xml: bool) -> None:
+    def __init__(
+        self, layout: Typesetter, vocabulary: Vocabulary, styles: PageStyles, max_nesting: int, is_xml: bool
+    ) -> None:
         self.layout = layout
-        self.writer = Writer(layout, is_xml=is_xml)
+        self.writer = TreeWriter(layout, is_xml=is_xml)
         self.caption: dict[str, Any] = {}
         self.page_breaks: list[int] = []
         self._units = Units(layout)
@@ -46,10 +48,10 @@ class Walker:
         self._counters = Counters()
         self._max_nesting = max_nesting
         self._is_xml = is_xml
-        self._frames = [Frame(BLOCK, styles.initial, Scope())]
+        self._frames = [OpenElement(BLOCK, styles.initial, Scope())]
         self._planned: dict[Element, Role] = {}
         self._links: dict[Element, list[tuple[MarkKind, str]]] = {}
-        self._postponed: list[tuple[Element, Style]] = []
+        self._postponed: list[tuple[Element, CssStyle]] = []
 
     def walk(self, root: Element) -> None:
         layout, planned, matched, self._links = self.layout, self._planned, self._styles.matched, inner_links(root)
@@ -87,7 +89,7 @@ class Walker:
             role = self._role_of(element) or INLINE
         if style.display or parent.style.display:
             role = with_display(element, role, style, parent)
-        frames.append(frame := Frame(INLINE, style, parent.scope, parent.is_mixed))
+        frames.append(frame := OpenElement(INLINE, style, parent.scope, parent.is_mixed))
         kind = role.kind
         if style.is_absent or (kind in ("footnote", "aside") and not is_top and self._postpones(element, role, parent)):
             return False
@@ -112,7 +114,7 @@ class Walker:
             self.layout.write_preformatted("<PAGE>" if self.layout.keeps_lines else "")
         return not (style.script and self._write_script(element, frame))
 
-    def _in_context(self, element: Element, role: Role | None, parent: Frame) -> Role:
+    def _in_context(self, element: Element, role: Role | None, parent: OpenElement) -> Role:
         if role is None or role.kind == "unknown":
             return guess_role(element, parent) if self._is_xml else INLINE
         kind = role.kind
@@ -127,7 +129,7 @@ class Walker:
             return role._replace(kind="line" if kind == "heading" else "block")
         return role
 
-    def _postpones(self, element: Element, role: Role, parent: Frame) -> bool:
+    def _postpones(self, element: Element, role: Role, parent: OpenElement) -> bool:
         """A note in mid-sentence must not cut the sentence, so it is set after the text."""
         is_in_text = parent.is_mixed or parent.scope.is_one_block or parent.scope.is_outside_outline
         if role.kind == "footnote" and not is_in_text and not role.before:
@@ -137,7 +139,7 @@ class Walker:
         self._postponed.append((element, parent.style))
         return True
 
-    def _begin(self, element: Element, frame: Frame, parent: Frame) -> bool:
+    def _begin(self, element: Element, frame: OpenElement, parent: OpenElement) -> bool:
         layout, writer, role, scope = self.layout, self.writer, frame.role, frame.scope
         match role.kind:
             case "division":
@@ -186,7 +188,7 @@ class Walker:
                     frame.opened = layout.open("removed", role.label)
         return True
 
-    def _generate(self, element: Element, frame: Frame) -> None:
+    def _generate(self, element: Element, frame: OpenElement) -> None:
         """Writes a list item's number, and what the style sheet puts before and after the element."""
         style, counters = frame.style, self._counters
         label, before, after = counters.enter(element, style, self._styles.matched.get(element), len(self._frames))
@@ -201,7 +203,7 @@ class Walker:
             self._text(before)
         frame.after += after
 
-    def _write_script(self, element: Element, frame: Frame) -> bool:
+    def _write_script(self, element: Element, frame: OpenElement) -> bool:
         """False if the element is too long to be raised text, or holds what is hidden or has a role of its own."""
         if not short_text(element, _LONGEST_SCRIPT) or not frame.style.is_visible or frame.style.is_shrunk:
             return False
@@ -213,14 +215,14 @@ class Walker:
         frame.is_mixed = True
         return True
 
-    def _concealed_in(self, element: Element, style: Style) -> dict[Element, Style]:
+    def _concealed_in(self, element: Element, style: CssStyle) -> dict[Element, CssStyle]:
         """The elements in it that are hidden, struck or blacked out where it is not, or the reverse."""
         styles = {element: style}
         for each in element.iterdescendants():
             styles[each] = self._styles.of(each, styles[each.getparent()], (self._role_of(each) or INLINE).css, True)
         return {each: own for each, own in styles.items() if _concealment(own) != _concealment(style)}
 
-    def _clear_concealed(self, element: Element, role: Role, style: Style) -> bool:
+    def _clear_concealed(self, element: Element, role: Role, style: CssStyle) -> bool:
         """A formula, a marker or a page's label is read in one piece, so what is concealed in it must go first."""
         is_read = bool(role.before) and element.tag != "select" if role.kind == "skip" else short_text(element, 200)
         concealed = self._concealed_in(element, style) if is_read else {}
@@ -258,7 +260,7 @@ class Walker:
         if frame.style.page_break == "after":
             self.page_breaks.append(layout.size)
 
-    def _break(self, parent: Frame) -> None:
+    def _break(self, parent: OpenElement) -> None:
         """A row or a heading is one block, whatever is inside it."""
         parent.is_mixed = False
         if parent.scope.is_one_block:
@@ -281,5 +283,5 @@ class Walker:
             self.writer.write(text, style)
 
 
-def _concealment(style: Style) -> tuple[object, ...]:
+def _concealment(style: CssStyle) -> tuple[object, ...]:
     return style.is_absent, style.is_visible, style.is_shrunk, style.font.removed, style.font.is_covered

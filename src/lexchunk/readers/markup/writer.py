@@ -3,8 +3,8 @@
 import re
 
 from lexchunk.readers.markup.colours import blacked_out
-from lexchunk.readers.markup.css.computed import Style
-from lexchunk.readers.markup.layout import Layout, Range
+from lexchunk.readers.markup.css.computed import CssStyle
+from lexchunk.readers.markup.layout import Range, Typesetter
 from lexchunk.readers.markup.roles import Role
 from lexchunk.text import scripts
 from lexchunk.text.symbols import symbol_text
@@ -18,8 +18,8 @@ _BASE64 = re.compile(r"\s*+(?:data:[\w/+.-]++;base64,)?(?:[A-Za-z0-9+/]{60,}+\s*
 _SHORTEST_DATA = 200
 
 
-class Writer:
-    def __init__(self, layout: Layout, *, is_xml: bool) -> None:
+class TreeWriter:
+    def __init__(self, layout: Typesetter, *, is_xml: bool) -> None:
         self.layout = layout
         self.note: Range | None = None
         """The note that is open."""
@@ -34,7 +34,7 @@ class Writer:
         size = self.layout.size
         return self._preformatted > 0.6 * size or (self._line_breaks >= 20 and size < 90 * self._line_breaks)
 
-    def write(self, text: str, style: Style) -> None:
+    def write(self, text: str, style: CssStyle) -> None:
         layout = self.layout
         layout.font, layout.setting = style.font, style.setting
         if style.symbol_font:
@@ -54,7 +54,7 @@ class Writer:
         else:
             layout.write(text)
 
-    def write_marker(self, text: str, style: Style) -> None:
+    def write_marker(self, text: str, style: CssStyle) -> None:
         """Text that is declared to refer to notes. At the start of a note it is that note's label."""
         if self._opens_note(text):
             self.write(text, style)
@@ -63,7 +63,7 @@ class Writer:
         for label in scripts.note_labels(text) or filter(None, [text.strip("[]() ")]):
             self.layout.write_marker(label)
 
-    def write_script(self, text: str, style: Style) -> None:
+    def write_script(self, text: str, style: CssStyle) -> None:
         text = symbol_text(style.symbol_font, text)
         self._use(style)
         if style.script == "lowered":
@@ -73,14 +73,14 @@ class Writer:
         else:
             self.layout.write_raised(text)
 
-    def write_fraction(self, text: str, style: Style) -> bool:
+    def write_fraction(self, text: str, style: CssStyle) -> bool:
         """False if the text is no fraction."""
         numerator, slash, denominator = text.replace("⁄", "/").partition("/")
         if slash:
             self._use(style).write_fraction(numerator, denominator)
         return bool(slash)
 
-    def write_label(self, label: str, style: Style, level: int | None) -> None:
+    def write_label(self, label: str, style: CssStyle, level: int | None) -> None:
         """An item's automatic number, which is marked as a label if it has a level."""
         if level is None:
             self._use(style).write(label)
@@ -94,7 +94,7 @@ class Writer:
         else:
             self.layout.prefix += text
 
-    def write_after(self, text: str, style: Style, *, is_pair: bool) -> None:
+    def write_after(self, text: str, style: CssStyle, *, is_pair: bool) -> None:
         """What the viewer adds round an empty element is left out."""
         if is_pair and self.layout.prefix:
             self.layout.prefix = ""
@@ -126,7 +126,7 @@ class Writer:
             self.layout.close(self.note)
         self.note, self.awaits_label = None, False
 
-    def _use(self, style: Style) -> Layout:
+    def _use(self, style: CssStyle) -> Typesetter:
         self.layout.font, self.layout.setting = style.font, style.setting
         return self.layout
 

@@ -8,16 +8,16 @@ from typing import Literal, NamedTuple
 from lexchunk.model.source import SourceDocument
 from lexchunk.readers.markup.fonts import FLUSH, PLAIN, Font, Setting
 
-SpanKind = Literal["text", "raised", "lowered", "marker", "note_label", "break"]
+PhraseKind = Literal["text", "raised", "lowered", "marker", "note_label", "break"]
 
 
 @dataclass(slots=True)
-class Span:
+class Phrase:
     """Words that are set in one way. A `marker` refers to a note, and a `note_label` opens one."""
 
     text: str
     font: Font = PLAIN
-    kind: SpanKind = "text"
+    kind: PhraseKind = "text"
     link: str | None = None
     """The bookmark that the words refer to."""
 
@@ -32,8 +32,8 @@ class ListLabel(NamedTuple):
 
 
 @dataclass(slots=True)
-class Paragraph:
-    spans: list[Span]
+class WordParagraph:
+    spans: list[Phrase]
     label: ListLabel | None = None
     style: str = ""
     """The style's name, in lower case."""
@@ -59,15 +59,15 @@ class Cell:
     is_shaded: bool = False
 
 
-class TableRow(NamedTuple):
+class WordRow(NamedTuple):
     cells: list[Cell]
     is_header: bool
 
 
-class Table(NamedTuple):
-    rows: list[TableRow]
+class WordTable(NamedTuple):
+    rows: list[WordRow]
     styles_first_row: bool
     """The table's style sets its first row apart."""
 
 
-Block = Paragraph | Table | SourceDocument
+Block = WordParagraph | WordTable | SourceDocument

@@ -9,7 +9,7 @@ from lexchunk.readers.formats import FORMATS, HEAD_BYTES, identify, load
 from lexchunk.readers.markup.colours import WHITE
 from lexchunk.readers.markup.conventions import with_conventions
 from lexchunk.readers.raw import UnreadableError
-from lexchunk.readers.word.blocks import Block, Paragraph, Span, Table
+from lexchunk.readers.word.blocks import Block, Phrase, WordParagraph, WordTable
 from lexchunk.readers.word.controls import fill_bound_controls
 from lexchunk.readers.word.elements import RELATED, Element, W, children
 from lexchunk.readers.word.formats import Formats
@@ -19,7 +19,7 @@ from lexchunk.readers.word.package import Package, packed
 from lexchunk.readers.word.palette import Backdrop, Palette, over_pictures
 from lexchunk.readers.word.story import Story
 from lexchunk.readers.word.styles import Styles
-from lexchunk.readers.word.writer import Writer
+from lexchunk.readers.word.writer import BlockWriter
 
 _MARGINS = {"header": "running_header", "footer": "running_footer"}
 
@@ -40,7 +40,7 @@ def read_docx(data: bytes, doc_id: str, config: Config, outer: Package | None = 
         for root in children(package.document, "body")
         for block in new_story().read(root, page, over_pictures(root))
     ]
-    writer = Writer(body)
+    writer = BlockWriter(body)
     writer.write_blocks(body)
     if not writer.layout.size and next(package.document.iter(W + "drawing", W + "pict"), None) is not None:
         raise UnreadableError("needs_ocr", "the document holds pictures and no text: run OCR on it first")
@@ -61,7 +61,7 @@ def read_flat_docx(data: bytes, doc_id: str, config: Config) -> SourceDocument:
     return read_docx(packed(data, config), doc_id, config)
 
 
-def _finished(writer: Writer, doc_id: str) -> SourceDocument:
+def _finished(writer: BlockWriter, doc_id: str) -> SourceDocument:
     text, marks = writer.layout.finish()
     looks = tuple(writer.layout.looks)
     return SourceDocument(doc_id, text, marks=with_conventions(text, marks, [], looks), looks=looks)
@@ -74,9 +74,9 @@ def _margins(package: Package) -> list[tuple[str, Element]]:
 
 def _lines(blocks: list[Block]) -> Iterator[str]:
     for block in blocks:
-        if isinstance(block, Paragraph):
+        if isinstance(block, WordParagraph):
             yield block.text
-        elif isinstance(block, Table):
+        elif isinstance(block, WordTable):
             yield from _lines([inner for row in block.rows for cell in row.cells for inner in cell.blocks])
 
 
@@ -84,9 +84,9 @@ def _embedded(package: Package, chunk: Element) -> SourceDocument:
     """A SmartArt diagram's words, or an `altChunk`: a file that Word sets into the text when it opens the document."""
     _, path = package.related.get(chunk.get(RELATED + "id") or chunk.get(RELATED + "dm"), ("", ""))
     if chunk.tag != W + "altChunk":
-        diagram, writer = package.parse(path), Writer([])
+        diagram, writer = package.parse(path), BlockWriter([])
         for paragraph in () if diagram is None else diagram.iter("{*}p"):
-            writer.write_blocks([Paragraph([Span("".join(paragraph.itertext("{*}t", with_tail=False)))])])
+            writer.write_blocks([WordParagraph([Phrase("".join(paragraph.itertext("{*}t", with_tail=False)))])])
         return _finished(writer, path)
     data = package.read(path)
     if data is None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from lexchunk.readers.markup.colours import blacked_out
 from lexchunk.readers.word import elements
-from lexchunk.readers.word.blocks import Span, SpanKind
+from lexchunk.readers.word.blocks import Phrase, PhraseKind
 from lexchunk.readers.word.elements import KEY, MATH, OFF, RELATED, WRAPPERS, Element, W, child, chosen
 from lexchunk.readers.word.equations import equation_text
 from lexchunk.readers.word.fields import Field, computed_result, symbol
@@ -41,7 +41,7 @@ class Runs:
     def begin(self, formats: RunFormats, place: tuple[List, int] | None, outline_level: int) -> None:
         """Starts a paragraph, whose words and text boxes are then gathered in `spans` and `boxes`."""
         self._formats, self._place, self._outline_level = formats, place, outline_level
-        self.spans: list[Span] = []
+        self.spans: list[Phrase] = []
         self.boxes: list[Element] = []
         self._is_fitted = False
         """The latest text is shifted up or down, but is no superscript or subscript."""
@@ -111,7 +111,7 @@ class Runs:
         elif tag in _REFERENCES:
             self._cite(_REFERENCES[tag], element.get(W + "id"), None, format)
         elif tag in (W + "footnoteRef", W + "endnoteRef"):
-            self.spans.append(Span("", format.font, "note_label"))
+            self.spans.append(Phrase("", format.font, "note_label"))
         elif tag == W + "ruby" and (base := child(element, "rubyBase")) is not None:
             self.read(base)
         elif tag in _DRAWINGS and not format.is_hidden:
@@ -119,7 +119,7 @@ class Runs:
         elif tag in WRAPPERS:
             self._read_run(chosen(element), format)
 
-    def _add(self, text: str, format: RunFormat, kind: SpanKind | None = None) -> None:
+    def _add(self, text: str, format: RunFormat, kind: PhraseKind | None = None) -> None:
         if self._marked_next and text.strip():
             note, self._marked_next = self._marked_next, None
             self._cite(*note, text.strip(), format)
@@ -148,7 +148,7 @@ class Runs:
             if is_alike:
                 last.text += text
                 return
-        spans.append(Span(text, font, kind, link))
+        spans.append(Phrase(text, font, kind, link))
 
     def _add_computed(self, text: str, format: RunFormat) -> None:
         """A 7 and then a built half are `7 1/2`."""

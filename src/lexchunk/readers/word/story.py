@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 
 from lexchunk.model.source import SourceDocument
 from lexchunk.readers.markup.numerals import whole_number
-from lexchunk.readers.word.blocks import Block, Cell, ListLabel, Paragraph, Span, Table, TableRow
+from lexchunk.readers.word.blocks import Block, Cell, ListLabel, Phrase, WordParagraph, WordRow, WordTable
 from lexchunk.readers.word.elements import MATH, Element, W, child, content_of, is_on, properties_of
 from lexchunk.readers.word.formats import MOST_COLUMNS, Formats, ParagraphFormat, cell_regions, table_look
 from lexchunk.readers.word.notes import Notes
@@ -79,7 +79,7 @@ class Story:
         if group:
             yield group, format
 
-    def _paragraph(self, elements: list[Element], format: ParagraphFormat) -> Paragraph:
+    def _paragraph(self, elements: list[Element], format: ParagraphFormat) -> WordParagraph:
         place, runs, anchors = format.place, self._runs, []
         # Word gives no number to an empty paragraph that only ends a section.
         if place and (format.ends_section or format.is_deleted) and not any(map(_has_text, elements)):
@@ -98,7 +98,7 @@ class Story:
         else:
             spans = [span for span in spans if span.kind == "note_label"]
             label = label if label and label.level and format.joint != " " else None
-        return Paragraph(spans, label, format.style, format.outline_level, format.setting, anchors)
+        return WordParagraph(spans, label, format.style, format.outline_level, format.setting, anchors)
 
     def _label(self, numbered: List, depth: int, format: RunFormat | None) -> ListLabel | None:
         text = self._counter.next_label(numbered, depth)
@@ -107,7 +107,7 @@ class Story:
         level = depth + 1 if numbered.levels[depth].counts else None
         return ListLabel(text.upper() if format.in_capitals else text, level, format.font)
 
-    def _table(self, table: Element, backdrop: Backdrop) -> Table:
+    def _table(self, table: Element, backdrop: Backdrop) -> WordTable:
         settings = child(table, "tblPr")
         own, look = properties_of(settings), table_look(child(settings, "tblLook"))
         style_id, shaded = own.get("tblStyle"), self._styles.palette.shaded
@@ -125,16 +125,16 @@ class Story:
                 names = cell_regions(look, index, len(elements), column, len(in_row)) if is_coloured else ()
                 columns, behind, is_shaded = self._formats.of_cell(cell, style_id, names, under)
                 cells.append(Cell(self._blocks(cell, behind) if behind else [], columns, is_shaded))
-            rows.append(TableRow(cells, is_on(properties, "tblHeader")))
-        return Table(rows, "firstRow" in regions and "firstRow" in look)
+            rows.append(WordRow(cells, is_on(properties, "tblHeader")))
+        return WordTable(rows, "firstRow" in regions and "firstRow" in look)
 
 
 def _has_text(paragraph: Element) -> bool:
     return any(run.tag == W + "t" or child(run, "t") is not None for run in content_of(paragraph))
 
 
-def _run_in(paragraph: Paragraph, joint: str) -> None:
+def _run_in(paragraph: WordParagraph, joint: str) -> None:
     """A hidden paragraph mark, such as Word's style separator, lets a heading share a line with its text."""
     if paragraph.outline_level:
         paragraph.title_spans, paragraph.outline_level = len(paragraph.spans), 0
-    paragraph.spans.append(Span(joint))
+    paragraph.spans.append(Phrase(joint))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lexchunk.readers.markup.colours import BLACK, WHITE, concealment
 from lexchunk.readers.markup.fonts import Font, Setting
-from lexchunk.readers.word.blocks import SpanKind
+from lexchunk.readers.word.blocks import PhraseKind
 from lexchunk.readers.word.elements import (
     KEY,
     OFF,
@@ -33,7 +33,7 @@ _SWITCHES = frozenset({"u", "dstrike", *_TOGGLES, *_EDGES})
 _MEASURE = re.compile(r"(-?\d{1,6}(?:\.\d{1,9})?)(pt|in|cm|mm|pc|pi)?")
 _POINTS = {"pt": 1, "in": 72, "cm": 72 / 2.54, "mm": 7.2 / 2.54, "pc": 12, "pi": 12}
 _HALF_POINT, _TWIP = 1 / 2, 1 / 20
-_SCRIPTS: dict[str | None, SpanKind] = {"superscript": "raised", "subscript": "lowered"}
+_SCRIPTS: dict[str | None, PhraseKind] = {"superscript": "raised", "subscript": "lowered"}
 # Documents converted from PDF shift whole lines by a point or so, which raises nothing.
 _LEAST_SHIFT = 2
 _DARK = 0x60
@@ -41,7 +41,7 @@ _DARK = 0x60
 
 class RunFormat(NamedTuple):
     font: Font
-    kind: SpanKind
+    kind: PhraseKind
     is_shifted: bool
     """It is raised or lowered by a distance, and not as a superscript or subscript."""
     is_hidden: bool

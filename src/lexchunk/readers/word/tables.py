@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from lexchunk.readers.word.blocks import Block, Cell, ListLabel, Paragraph, Table, TableRow
+from lexchunk.readers.word.blocks import Block, Cell, ListLabel, WordParagraph, WordRow, WordTable
 
 # `4.2`, `(b)`, `[12]`, `IV.`, `Item 1A.`
 _TYPED_LABEL = re.compile(
@@ -18,7 +18,7 @@ _FEWEST_WORDS = 6
 _MOST_ROWS = 0.85
 
 
-def as_blocks(table: Table) -> list[Block] | None:
+def as_blocks(table: WordTable) -> list[Block] | None:
     """What a table holds, if it is only there for the layout."""
     rows = [(row, _filled(row)) for row in table.rows]
     rows = [(row, cells) for row, cells in rows if cells]
@@ -33,11 +33,11 @@ def as_blocks(table: Table) -> list[Block] | None:
     if any(len(cells) > 1 for _, cells in rows) and not any(map(_is_prose, laid_out)):
         return None
     return [
-        block for (row, _), blocks in zip(rows, unwrapped, strict=True) for block in blocks or [Table([row], False)]
+        block for (row, _), blocks in zip(rows, unwrapped, strict=True) for block in blocks or [WordTable([row], False)]
     ]
 
 
-def header_rows(table: Table) -> int:
+def header_rows(table: WordTable) -> int:
     """How many rows at the top name the columns: as declared, or the first if a style or shading sets it apart."""
     declared = next((index for index, row in enumerate(table.rows) if not row.is_header), 0)
     if declared or len(table.rows) < 2:
@@ -49,15 +49,15 @@ def header_rows(table: Table) -> int:
     return int(table.styles_first_row or is_shaded)
 
 
-def divide_row(row: TableRow) -> tuple[list[Cell], list[Block]]:
+def divide_row(row: WordRow) -> tuple[list[Cell], list[Block]]:
     """The cells that fit on the row's line, and what follows from the first long passage or inner table on."""
     line: list[Cell] = []
     room = _LONGEST_ROW
     for index, cell in enumerate(row.cells):
-        room -= sum(len(block.text) if isinstance(block, Paragraph) else _LONGEST_ROW + 1 for block in cell.blocks)
+        room -= sum(len(block.text) if isinstance(block, WordParagraph) else _LONGEST_ROW + 1 for block in cell.blocks)
         if room < 0:
             first = cell.blocks[0]
-            stays = isinstance(first, Paragraph) and not first.label and not first.outline_level
+            stays = isinstance(first, WordParagraph) and not first.label and not first.outline_level
             kept = int(stays and any(other.blocks for other in line) and _is_short(cell.blocks[:1]))
             rest = [block for later in row.cells[index:] for block in later.blocks]
             return [*line, Cell(rest[:kept])], rest[kept:]
@@ -65,7 +65,7 @@ def divide_row(row: TableRow) -> tuple[list[Cell], list[Block]]:
     return line, []
 
 
-def _filled(row: TableRow) -> list[Cell]:
+def _filled(row: WordRow) -> list[Cell]:
     return [cell for cell in row.cells if cell.blocks]
 
 
@@ -77,8 +77,8 @@ def _unwrapped(cells: list[Cell]) -> list[Block] | None:
     if (
         len(cells) > 2
         or len(cells[0].blocks) > 1
-        or not isinstance(number, Paragraph)
-        or not isinstance(first, Paragraph)
+        or not isinstance(number, WordParagraph)
+        or not isinstance(first, WordParagraph)
     ):
         return None
     if number.label and not number.spans:
@@ -90,23 +90,23 @@ def _unwrapped(cells: list[Cell]) -> list[Block] | None:
     return [number, *cells[1].blocks] if first.label else [replace(first, label=label), *cells[1].blocks[1:]]
 
 
-def _as_heading(blocks: list[Block]) -> Paragraph | None:
+def _as_heading(blocks: list[Block]) -> WordParagraph | None:
     first = blocks[0]
-    if len(blocks) > 1 or not isinstance(first, Paragraph) or not _is_short(blocks):
+    if len(blocks) > 1 or not isinstance(first, WordParagraph) or not _is_short(blocks):
         return None
     return replace(first, is_heading=True) if first.outline_level or _is_bold(blocks) else None
 
 
 def _is_short(blocks: list[Block]) -> bool:
-    return all(isinstance(block, Paragraph) and len(block.text) <= _LONGEST_HEADING for block in blocks)
+    return all(isinstance(block, WordParagraph) and len(block.text) <= _LONGEST_HEADING for block in blocks)
 
 
 def _is_prose(blocks: list[Block]) -> bool:
-    return any(isinstance(block, Paragraph) and block.text.count(" ") + 1 >= _FEWEST_WORDS for block in blocks)
+    return any(isinstance(block, WordParagraph) and block.text.count(" ") + 1 >= _FEWEST_WORDS for block in blocks)
 
 
 def _is_bold(blocks: list[Block]) -> bool:
     return all(
-        isinstance(block, Paragraph) and all(span.font.bold for span in block.spans if span.text.strip())
+        isinstance(block, WordParagraph) and all(span.font.bold for span in block.spans if span.text.strip())
         for block in blocks
     )

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable
 
 from lexchunk.readers.markup.fonts import FLUSH, PLAIN, Font
-from lexchunk.readers.markup.layout import Layout
+from lexchunk.readers.markup.layout import Typesetter
 from lexchunk.readers.word import tables
-from lexchunk.readers.word.blocks import Block, Paragraph, Span, Table
+from lexchunk.readers.word.blocks import Block, Phrase, WordParagraph, WordTable
 
 _LONGEST_HEADING = 200
 _LONGEST_TITLE_WITH_A_STOP = 80
@@ -18,22 +18,22 @@ _LONGEST_SCRIPT = 30
 _BRACKETS = {"(": ")", "[": "]"}
 
 
-class Writer:
+class BlockWriter:
     def __init__(self, body: list[Block]) -> None:
-        self.layout = Layout(keeps_lines=False)
+        self.layout = Typesetter(keeps_lines=False)
         self._in_note = False
         # Contracts put whole clauses in Heading 2, for the sake of its numbering. Their short clauses are no headings.
         votes: Counter[tuple[str, int]] = Counter()
         for block in body:
-            if isinstance(block, Paragraph) and block.outline_level:
+            if isinstance(block, WordParagraph) and block.outline_level:
                 votes[block.style, block.outline_level] += 1 if _is_clause(block.text) else -1
         self._clause_styles = {style for style, count in votes.items() if count > 0}
 
     def write_blocks(self, blocks: Iterable[Block]) -> None:
         for block in blocks:
-            if isinstance(block, Paragraph):
+            if isinstance(block, WordParagraph):
                 self._write_paragraph(block)
-            elif not isinstance(block, Table):
+            elif not isinstance(block, WordTable):
                 self.layout.embed(block.text, block.marks, block.looks)
             elif (unwrapped := tables.as_blocks(block)) is not None:
                 self.write_blocks(unwrapped)
@@ -42,7 +42,7 @@ class Writer:
 
     def write_note(self, label: str, blocks: list[Block]) -> None:
         layout, self._in_note = self.layout, True
-        if blocks and isinstance(blocks[0], Paragraph):
+        if blocks and isinstance(blocks[0], WordParagraph):
             blocks[0].spans = _after_label(blocks[0].spans, label)
         opened = layout.open("footnote", label or None)
         layout.block, layout.font, layout.setting = ("paragraph", 0), PLAIN, FLUSH
@@ -53,9 +53,9 @@ class Writer:
         layout.close(opened)
 
     def write_removed(self, text: str, reason: str) -> None:
-        self._write_paragraph(Paragraph([Span(text, Font(removed=reason))]))
+        self._write_paragraph(WordParagraph([Phrase(text, Font(removed=reason))]))
 
-    def _write_paragraph(self, paragraph: Paragraph) -> None:
+    def _write_paragraph(self, paragraph: WordParagraph) -> None:
         layout, style = self.layout, paragraph.style
         layout.block = ("heading", paragraph.outline_level) if self._is_heading(paragraph) else ("paragraph", 0)
         layout.setting = paragraph.setting
@@ -68,13 +68,13 @@ class Writer:
         for opened in reversed(ranges):
             layout.close(opened)
 
-    def _is_heading(self, paragraph: Paragraph) -> bool:
+    def _is_heading(self, paragraph: WordParagraph) -> bool:
         if self._in_note or not (paragraph.outline_level or paragraph.is_heading):
             return False
         is_for_clauses = (paragraph.style, paragraph.outline_level) in self._clause_styles
         return bool(paragraph.spans) and not is_for_clauses and not _is_clause(paragraph.text)
 
-    def _write_table(self, table: Table) -> None:
+    def _write_table(self, table: WordTable) -> None:
         layout = self.layout
         layout.force_end()
         opened, headers = layout.open("table"), tables.header_rows(table)
@@ -83,7 +83,7 @@ class Writer:
             layout.block, layout.setting = ("row", int(index < headers)), FLUSH
             for cell in cells:
                 for paragraph in cell.blocks:
-                    if isinstance(paragraph, Paragraph):
+                    if isinstance(paragraph, WordParagraph):
                         layout.separate(" ")
                         self._write_words(paragraph, marks_label=False)
                 for _ in range(cell.columns):
@@ -92,7 +92,7 @@ class Writer:
             self.write_blocks(rest)
         layout.close(opened)
 
-    def _write_words(self, paragraph: Paragraph, *, marks_label: bool) -> None:
+    def _write_words(self, paragraph: WordParagraph, *, marks_label: bool) -> None:
         layout, label, spans = self.layout, paragraph.label, paragraph.spans
         anchors = [layout.open("anchor", name) for name in paragraph.anchors]
         if label:
@@ -110,7 +110,7 @@ class Writer:
         for opened in anchors:
             layout.close(opened)
 
-    def _write_spans(self, spans: list[Span]) -> None:
+    def _write_spans(self, spans: list[Phrase]) -> None:
         layout, link = self.layout, None
         if len(spans) > 2:
             _drop_brackets_round_markers(spans)
@@ -141,19 +141,19 @@ def _is_clause(text: str) -> bool:
     return is_sentence or len(text) > _LONGEST_HEADING or bool(_LIST_ITEM_END.search(text[-5:]))
 
 
-def _drop_brackets_round_markers(spans: list[Span]) -> None:
+def _drop_brackets_round_markers(spans: list[Phrase]) -> None:
     """A marker is written in brackets anyway, so the typed ones of `(1)` or `[1]` would be doubled."""
     for before, marker, after in zip(spans, spans[1:], spans[2:], strict=False):
         if marker.kind == "marker" and after.text and after.text[0] == _BRACKETS.get(before.text[-1:]):
             before.text, after.text = before.text[:-1], after.text[1:]
 
 
-def _after_label(spans: list[Span], label: str) -> list[Span]:
+def _after_label(spans: list[Phrase], label: str) -> list[Phrase]:
     """A note's first words, less its label: Word's own, with any brackets or stop typed round it, or a typed one."""
     for index, span in enumerate(spans[:3]):
         is_typed = span.text.lstrip().startswith(label) and (span.kind == "raised" or not label.isalnum())
         if span.kind == "note_label" or (label and is_typed):
-            own = Span(span.text.lstrip().removeprefix(label), span.font)
+            own = Phrase(span.text.lstrip().removeprefix(label), span.font)
             first, *rest = [own, *spans[index + 1 :]] if own.text else spans[index + 1 :] or [own]
             first.text = re.sub(r"\A[.)\]](?!\S)", "", first.text)
             return [first, *rest]

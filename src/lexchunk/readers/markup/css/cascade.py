@@ -50,7 +50,7 @@ class Matched(NamedTuple):
     marker: Declarations = ()
 
 
-class _Rule(NamedTuple):
+class _CssRule(NamedTuple):
     selectors: str = ""
     declarations: Declarations = ()
     is_sure: bool = True
@@ -73,7 +73,7 @@ def match_sheets(root: Element) -> dict[Element, Matched]:
         rule
         for style in named(root, "style")
         if style.text and (applies := _applies(style.get("media") or "")) is not False
-        for rule in _rules(tinycss2.parse_stylesheet(style.text, True, True), _Rule(is_sure=bool(applies)))
+        for rule in _rules(tinycss2.parse_stylesheet(style.text, True, True), _CssRule(is_sure=bool(applies)))
     ]
     rules = list(dict.fromkeys(reversed(rules)))[::-1]  # Pasted parts may each bring the same sheet.
     if not rules:
@@ -104,7 +104,7 @@ def match_sheets(root: Element) -> dict[Element, Matched]:
     return {element: combined(tuple(own)) for element, own in uses.items()}
 
 
-def _in_order(rules: list[_Rule]) -> Declarations:
+def _in_order(rules: list[_CssRule]) -> Declarations:
     """We don't follow the order of layers, so where two of their rules disagree the value is unknown."""
     declarations: list[Declaration] = []
     values: dict[str, str] = {}
@@ -116,7 +116,7 @@ def _in_order(rules: list[_Rule]) -> Declarations:
     return tuple(declarations)
 
 
-def _rules(nodes: Iterable[Any], outer: _Rule, depth: int = 0) -> Iterator[_Rule]:
+def _rules(nodes: Iterable[Any], outer: _CssRule, depth: int = 0) -> Iterator[_CssRule]:
     """`outer` is the rule that they are nested in."""
     nodes = list(nodes)
     if outer.selectors and (declarations := _declarations(nodes)):

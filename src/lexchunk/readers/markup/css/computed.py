@@ -39,7 +39,7 @@ _KEEPS_LINES = ("pre", "pre-wrap", "pre-line", "break-spaces")
 
 
 @dataclass(slots=True, eq=False)
-class Style:
+class CssStyle:
     """Equal only to itself, so that it is quick to use as a key."""
 
     font: Font = PLAIN
@@ -101,7 +101,7 @@ def cascaded(declarations: Declarations) -> dict[str, str]:
     return {name: value for name, value in values.items() if value != "inherit"}
 
 
-def derive(parent: Style, declarations: Declarations, *, is_inline: bool) -> Style:
+def derive(parent: CssStyle, declarations: Declarations, *, is_inline: bool) -> CssStyle:
     values = cascaded(declarations)
     get = values.get
     size = _points(_SIZE_WORDS.get(get("font-size", ""), get("font-size")), parent.font.size, parent.font.size)
@@ -125,7 +125,7 @@ def derive(parent: Style, declarations: Declarations, *, is_inline: bool) -> Sty
             values["text-align"].endswith("center") if "text-align" in values else setting.centred, indent
         )
     family = get("font-family", parent.symbol_font)
-    return Style(
+    return CssStyle(
         font=font,
         setting=setting,
         margin=margin,

@@ -8,7 +8,7 @@ from typing import Any
 import tinycss2
 
 from lexchunk.readers.markup.css.cascade import Declarations, Matched
-from lexchunk.readers.markup.css.computed import Style, cascaded
+from lexchunk.readers.markup.css.computed import CssStyle, cascaded
 from lexchunk.readers.markup.elements import Element, name_of
 from lexchunk.readers.markup.numerals import numeral
 
@@ -43,7 +43,7 @@ class Counters:
     def list_depth(self) -> int:
         return len(self._values[_ITEM])
 
-    def enter(self, element: Element, style: Style, matched: Matched | None, depth: int) -> tuple[str, str, str]:
+    def enter(self, element: Element, style: CssStyle, matched: Matched | None, depth: int) -> tuple[str, str, str]:
         """Counts the element. Gives its number, and any other text that is generated before it and after it."""
         if style.counts:
             self._count(element, style.values, depth)
@@ -88,7 +88,7 @@ class Counters:
             self._values[self._made.pop()[1]].pop()
         self.deepest = self._made[-1][0] if self._made else 0
 
-    def _item_label(self, style: Style) -> str:
+    def _item_label(self, style: CssStyle) -> str:
         """A list item's number; nothing for a bullet."""
         kind = style.list_style
         if kind.startswith(('"', "'")):

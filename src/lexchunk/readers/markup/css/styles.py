@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import cache
 
 from lexchunk.readers.markup.css.cascade import UNKNOWN, Matched, match_sheets, parse_style
-from lexchunk.readers.markup.css.computed import BROWSER_SIZE, Style, derive
+from lexchunk.readers.markup.css.computed import BROWSER_SIZE, CssStyle, derive
 from lexchunk.readers.markup.css.paint import Paint
 from lexchunk.readers.markup.elements import Element, classes_of, name_of
 from lexchunk.readers.markup.fonts import Font
@@ -17,20 +17,20 @@ _PANEL_WORDS = ("collaps", "accordion", "tab-pane", "tabpanel", "tab-content")
 _NO_RULES = Matched()
 
 
-class Styles:
+class PageStyles:
     def __init__(self, root: Element, *, is_xml: bool) -> None:
         self._lacks_sheets = links_to_sheets(root)
         paint = Paint(ground=None, is_assumed=True) if self._lacks_sheets else Paint()
-        self.initial = Style(font=Font(size=0 if is_xml else BROWSER_SIZE), paint=paint)
+        self.initial = CssStyle(font=Font(size=0 if is_xml else BROWSER_SIZE), paint=paint)
         self.matched = match_sheets(root)
         self.generates = any(any(each[1:]) for each in self.matched.values())
         self._root = root
-        self._known: dict[tuple[Style, str, str, int, bool], Style] = {}
-        self._derived: dict[tuple[object, ...], Style] = {}
+        self._known: dict[tuple[CssStyle, str, str, int, bool], CssStyle] = {}
+        self._derived: dict[tuple[object, ...], CssStyle] = {}
         self._hints = cache(_hints)
         self._controlled: set[str] | None = None
 
-    def of(self, element: Element, parent: Style, css: str, is_inline: bool) -> Style:
+    def of(self, element: Element, parent: CssStyle, css: str, is_inline: bool) -> CssStyle:
         """`css` is how such an element looks by default."""
         names, inline = element.keys(), ""
         if names:

@@ -2,7 +2,7 @@
 
 from lexchunk.readers.markup import roles
 from lexchunk.readers.markup.elements import Element, name_of, put_labels_first
-from lexchunk.readers.markup.roles import BLOCK, INLINE, SKIP, Citation, Role, Vocabulary, division, divisions
+from lexchunk.readers.markup.roles import BLOCK, INLINE, SKIP, CitedAs, Role, Vocabulary, division, divisions
 from lexchunk.readers.markup.vocabularies.clml import uk_citations
 from lexchunk.readers.markup.vocabularies.html import HTML
 
@@ -100,9 +100,9 @@ AKOMA_NTOSO = Vocabulary(
         "parties": "judgment/header//party",
     },
     citations=[
-        Citation("judgment/meta/proprietary/cite"),
-        Citation("judgment/header//neutralCitation", r"(.*\d{4}.*\d.*)"),
-        Citation("judgment/meta/identification/FRBRWork/FRBRalias[@name='ECLI']/@value"),
+        CitedAs("judgment/meta/proprietary/cite"),
+        CitedAs("judgment/header//neutralCitation", r"(.*\d{4}.*\d.*)"),
+        CitedAs("judgment/meta/identification/FRBRWork/FRBRalias[@name='ECLI']/@value"),
         *uk_citations("act/meta/identification/FRBRWork/FRBRuri/@value"),
     ],
     doc_type=_doc_type,

@@ -2,7 +2,7 @@
 
 from lexchunk.readers.markup import roles
 from lexchunk.readers.markup.elements import Element, all_text, name_of
-from lexchunk.readers.markup.roles import BLOCK, INLINE, SKIP, Citation, Role, Vocabulary, divisions
+from lexchunk.readers.markup.roles import BLOCK, INLINE, SKIP, CitedAs, Role, Vocabulary, divisions
 from lexchunk.readers.markup.vocabularies.html import HTML
 from lexchunk.readers.markup.vocabularies.uslm import US_LEVELS
 
@@ -59,8 +59,8 @@ BILL = Vocabulary(
     recognises=roles.with_root("bill resolution amendment-doc", "legis-body resolution-body amendment-block"),
     fields={"title": "legis-body/section//short-title metadata/dublinCore/title"},
     citations=[
-        Citation("form/legis-num form/congress", r"H\. ?R\. ?(\d+)\|(\d+[a-z]+)", "H.R. {0}, {1} Cong."),
-        Citation("form/legis-num form/congress", r"([HS][A-Z. ]+\d+)\|(\d+[a-z]+)", "{0}, {1} Cong."),
+        CitedAs("form/legis-num form/congress", r"H\. ?R\. ?(\d+)\|(\d+[a-z]+)", "H.R. {0}, {1} Cong."),
+        CitedAs("form/legis-num form/congress", r"([HS][A-Z. ]+\d+)\|(\d+[a-z]+)", "{0}, {1} Cong."),
     ],
     doc_type="statute",
 )

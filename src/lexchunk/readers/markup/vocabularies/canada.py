@@ -3,7 +3,7 @@
 from lexchunk.readers.markup import roles
 from lexchunk.readers.markup.elements import Element, all_text, name_of, named, nest, put_labels_first, set_text_before
 from lexchunk.readers.markup.numerals import whole_number
-from lexchunk.readers.markup.roles import BLOCK, INLINE, SKIP, Citation, Role, Vocabulary, division, divisions
+from lexchunk.readers.markup.roles import BLOCK, INLINE, SKIP, CitedAs, Role, Vocabulary, division, divisions
 from lexchunk.readers.markup.vocabularies.html import HTML
 
 _ANNUAL = "Identification/Chapter/AnnualStatuteId"
@@ -66,12 +66,10 @@ CANADA = Vocabulary(
     prepare=_prepare,
     fields={"title": "Identification/ShortTitle Identification/LongTitle"},
     citations=[
-        Citation("Identification/InstrumentNumber"),
-        Citation(f"{_ANNUAL}/@revised-statute {_ANNUAL}/AnnualStatuteNumber", r"yes\|(.+)", "R.S.C. 1985, c. {0}"),
-        Citation(
-            f"{_ANNUAL}/YYYY {_ANNUAL}/YYYY[2] {_ANNUAL}/AnnualStatuteNumber", r"(.+)\|\|(.+)", "S.C. {0}, c. {1}"
-        ),
-        Citation("Identification/Chapter/ConsolidatedNumber[@official='yes']", template="R.S.C. 1985, c. {0}"),
+        CitedAs("Identification/InstrumentNumber"),
+        CitedAs(f"{_ANNUAL}/@revised-statute {_ANNUAL}/AnnualStatuteNumber", r"yes\|(.+)", "R.S.C. 1985, c. {0}"),
+        CitedAs(f"{_ANNUAL}/YYYY {_ANNUAL}/YYYY[2] {_ANNUAL}/AnnualStatuteNumber", r"(.+)\|\|(.+)", "S.C. {0}, c. {1}"),
+        CitedAs("Identification/Chapter/ConsolidatedNumber[@official='yes']", template="R.S.C. 1985, c. {0}"),
     ],
     doc_type=lambda root: "regulation" if name_of(root) == "regulation" else "statute",
 )

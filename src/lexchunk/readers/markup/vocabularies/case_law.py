@@ -3,7 +3,7 @@
 import re
 
 from lexchunk.readers.markup.elements import Element, classes_of, name_of, short_text
-from lexchunk.readers.markup.roles import BLOCK, FOOTNOTE, INLINE, MARKER, Citation, Role, Rule, Vocabulary
+from lexchunk.readers.markup.roles import BLOCK, FOOTNOTE, INLINE, MARKER, CitedAs, Role, Rule, Vocabulary
 from lexchunk.readers.markup.vocabularies.html import HTML
 from lexchunk.readers.values import as_opinion_part
 
@@ -65,5 +65,5 @@ CASE_LAW = Vocabulary(
     },
     base=HTML,
     prepare=HTML.prepare,
-    citations=[Citation(".//p[@class='case_cite']", REPORTED)],
+    citations=[CitedAs(".//p[@class='case_cite']", REPORTED)],
 )

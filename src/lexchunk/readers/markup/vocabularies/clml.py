@@ -2,17 +2,17 @@
 
 from lexchunk.readers.markup import roles
 from lexchunk.readers.markup.elements import DIVISION, Element, name_of, named, rewrite
-from lexchunk.readers.markup.roles import BLOCK, INLINE, SKIP, Citation, Role, Vocabulary, division, divisions
+from lexchunk.readers.markup.roles import BLOCK, INLINE, SKIP, CitedAs, Role, Vocabulary, division, divisions
 from lexchunk.readers.markup.vocabularies.html import HTML
 
 _SERIES = {"ukpga": "{0} c. {1}", "uksi|wsi|nisi": "SI {0}/{1}", "ssi": "SSI {0}/{1}", "nisr": "SR {0}/{1}"}
 _SERIES |= {"nia": "{0} c. {1} (N.I.)"} | {kind: f"{{0}} {kind} {{1}}" for kind in ("asp", "anaw", "asc")}
 
 
-def uk_citations(path: str) -> list[Citation]:
+def uk_citations(path: str) -> list[CitedAs]:
     """From a document's address, such as `http://www.legislation.gov.uk/ukpga/2010/15`."""
     address = r".*legislation\.gov\.uk/(?:id/)?(?:{})/(\d\d\d\d)/(\d+)\b"
-    return [Citation(path, address.format(kinds), form) for kinds, form in _SERIES.items()]
+    return [CitedAs(path, address.format(kinds), form) for kinds, form in _SERIES.items()]
 
 
 def _prepare(root: Element) -> None:

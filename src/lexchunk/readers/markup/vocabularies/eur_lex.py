@@ -9,7 +9,7 @@ from lxml import etree
 from lexchunk.readers.markup import elements, roles
 from lexchunk.readers.markup.elements import Element, all_text, nest, short_text, split_label, wrap
 from lexchunk.readers.markup.links import declare_linked_notes
-from lexchunk.readers.markup.roles import BLOCK, INLINE, Citation, Role, Vocabulary
+from lexchunk.readers.markup.roles import BLOCK, INLINE, CitedAs, Role, Vocabulary
 from lexchunk.readers.markup.tables import is_label
 from lexchunk.readers.markup.vocabularies.html import HTML
 
@@ -181,7 +181,7 @@ EUR_LEX = Vocabulary(
     recognises=_recognises,
     prepare=_prepare,
     fields={"title": "body//div[@class='eli-main-title']"},
-    citations=[Citation(f".//p[@class='{name}']", ACT_NAME) for name in ("title-doc-first", "doc-ti")],
+    citations=[CitedAs(f".//p[@class='{name}']", ACT_NAME) for name in ("title-doc-first", "doc-ti")],
     doc_type=lambda root: (
         act_type(root) or ("opinion" if root.xpath("//p[@class='count' or @class='c01pointnumerotealtn']") else None)
     ),

@@ -9,7 +9,7 @@ from lxml import etree
 from lexchunk.readers.markup import roles
 from lexchunk.readers.markup.elements import STRUCK, Element, all_text, name_of, named, rewrite, short_text, wrap
 from lexchunk.readers.markup.numerals import numeral, whole_number
-from lexchunk.readers.markup.roles import BLOCK, INLINE, SKIP, Citation, Role, Vocabulary, division
+from lexchunk.readers.markup.roles import BLOCK, INLINE, SKIP, CitedAs, Role, Vocabulary, division
 from lexchunk.readers.markup.vocabularies.eur_lex import ACT_NAME, UNIT_LABEL, act_type, unit_of
 from lexchunk.readers.markup.vocabularies.html import HTML
 
@@ -159,9 +159,9 @@ FORMEX = Vocabulary(
     prepare=_prepare,
     fields={"title": "CONS.DOC/TITLE/TI TITLE/TI", "docket_number": "BIB.JUDGMENT/NO.CASE"},
     citations=[
-        Citation("./*/NO.ECLI/@ECLI"),
-        Citation("./*/NO.ECLI"),
-        *(Citation(path, ACT_NAME) for path in ("CONS.DOC/TITLE/TI", "TITLE/TI")),
+        CitedAs("./*/NO.ECLI/@ECLI"),
+        CitedAs("./*/NO.ECLI"),
+        *(CitedAs(path, ACT_NAME) for path in ("CONS.DOC/TITLE/TI", "TITLE/TI")),
     ],
     doc_type=lambda root: "opinion" if named(root, "NP.ECR") else act_type(root),
 )

@@ -6,7 +6,7 @@ from dataclasses import replace
 from lexchunk.readers.markup import elements, roles
 from lexchunk.readers.markup.elements import Element, name_of, named, rewrite, split_label
 from lexchunk.readers.markup.numerals import whole_number
-from lexchunk.readers.markup.roles import BLOCK, INLINE, SKIP, Citation, Role, Vocabulary, division, divisions
+from lexchunk.readers.markup.roles import BLOCK, INLINE, SKIP, CitedAs, Role, Vocabulary, division, divisions
 from lexchunk.readers.markup.vocabularies.case_law import page
 from lexchunk.readers.markup.vocabularies.html import HTML
 
@@ -122,10 +122,10 @@ CFR = Vocabulary(
     prepare=_prepare,
     fields={"title": "PART/HD"},
     citations=[
-        Citation(path, r"(\d+)(?::|$)", "{0} C.F.R.")
+        CitedAs(path, r"(\d+)(?::|$)", "{0} C.F.R.")
         for path in ("FDSYS/CFRTITLE", ".//*[@NODE]/@NODE", ".//IDNO[@TYPE='title']")
     ]
-    + [Citation(".//TITLENUM", r"(?i)Title (\d+)", "{0} C.F.R.")],
+    + [CitedAs(".//TITLENUM", r"(?i)Title (\d+)", "{0} C.F.R.")],
     doc_type="regulation",
 )
 
@@ -145,6 +145,6 @@ FEDERAL_REGISTER = replace(
     recognises=roles.with_root("fedreg rule prorule notice presdocu", "PREAMB FRDOC"),
     fields={"title": ".//PREAMB/SUBJECT .//PROCLA/HD .//EXECORD/HD .//PRMEMO/HD .//PRNOTICE/HD .//DETERM/HD"},
     prepare=_prepare_register,
-    citations=[Citation(f"{path} ./@PAGE", r"(\d+)\|(\d+)$", "{0} Fed. Reg. {1}") for path in ("./@VOL", "VOL")],
+    citations=[CitedAs(f"{path} ./@PAGE", r"(\d+)\|(\d+)$", "{0} Fed. Reg. {1}") for path in ("./@VOL", "VOL")],
     doc_type=lambda root: "regulation" if named(root, "RULE", "PRORULE") else None,
 )

@@ -5,7 +5,7 @@ import re
 from lexchunk.readers.markup import elements, roles
 from lexchunk.readers.markup.elements import Element, name_of, short_text, text_before
 from lexchunk.readers.markup.links import declare_linked_notes
-from lexchunk.readers.markup.roles import BLOCK, INLINE, Citation, Role, Vocabulary, division
+from lexchunk.readers.markup.roles import BLOCK, INLINE, CitedAs, Role, Vocabulary, division
 from lexchunk.readers.markup.vocabularies.case_law import CASE_LAW, REPORTED, page
 from lexchunk.readers.markup.vocabularies.html import LONGEST_HEADING, by_attributes
 
@@ -132,5 +132,5 @@ UNKNOWN = Vocabulary(
     prepare=_prepare,
     by_attributes=_declared,
     fields={"title": "title"},
-    citations=[Citation("citation", REPORTED), Citation("./@containing-doc", r"(.+ Code)$")],
+    citations=[CitedAs("citation", REPORTED), CitedAs("./@containing-doc", r"(.+ Code)$")],
 )

@@ -2,7 +2,7 @@
 
 from lexchunk.readers.markup import roles
 from lexchunk.readers.markup.elements import Element, name_of, short_text
-from lexchunk.readers.markup.roles import BLOCK, INLINE, SKIP, Citation, Role, Vocabulary, division, divisions
+from lexchunk.readers.markup.roles import BLOCK, INLINE, SKIP, CitedAs, Role, Vocabulary, division, divisions
 from lexchunk.readers.markup.vocabularies.case_law import page
 from lexchunk.readers.markup.vocabularies.html import HTML
 
@@ -60,16 +60,16 @@ USLM = Vocabulary(
     recognises=roles.in_namespace("/uslm"),
     fields={"title": "meta/citableAsShortTitle main//shortTitle[@role='act'] meta/title"},
     citations=[
-        Citation("meta/citableAs", r"(P\w+ Law \d+)[-–](\d+)", "{0}-{1}"),
-        Citation("meta/citableAs", r"(\d+) (?:FR|Fed\. Reg\.) (\d+)$", "{0} Fed. Reg. {1}"),
-        Citation(
+        CitedAs("meta/citableAs", r"(P\w+ Law \d+)[-–](\d+)", "{0}-{1}"),
+        CitedAs("meta/citableAs", r"(\d+) (?:FR|Fed\. Reg\.) (\d+)$", "{0} Fed. Reg. {1}"),
+        CitedAs(
             "preface/type preface/docNumber preface/congress",
             r"([HS][A-Z. ]+)\|(\d+)\|(\d+[a-z]+)",
             "{0} {1}, {2} Cong.",
         ),
-        Citation(_IDENTIFIER, r"/us/usc/t(\d+)(?:/|$)", "{0} U.S.C."),
-        Citation(_IDENTIFIER, r"/us/cfr/t(\d+)(?:/|$)", "{0} C.F.R."),
-        Citation(_IDENTIFIER, r"/us/(?:pl|sComp)/(8[5-9]|9\d|1\d\d)/(\d+)", "Public Law {0}-{1}"),
+        CitedAs(_IDENTIFIER, r"/us/usc/t(\d+)(?:/|$)", "{0} U.S.C."),
+        CitedAs(_IDENTIFIER, r"/us/cfr/t(\d+)(?:/|$)", "{0} C.F.R."),
+        CitedAs(_IDENTIFIER, r"/us/(?:pl|sComp)/(8[5-9]|9\d|1\d\d)/(\d+)", "Public Law {0}-{1}"),
     ],
     doc_type=lambda root: "regulation" if name_of(root) in ("cfrdoc", "frdoc") else "statute",
 )
