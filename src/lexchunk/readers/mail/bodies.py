@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from email.message import Message
+from typing import Any
 
 from lexchunk.config import Config
 from lexchunk.model.source import shifted
 from lexchunk.readers.content import Content
 from lexchunk.readers.mail.parts import children, is_body, text_of
 from lexchunk.readers.mail.quoting import find_messages, find_paragraphs, read_lines
-from lexchunk.readers.markup.elements import QUOTATION, Element
-from lexchunk.readers.markup.parsers import parse_html
-from lexchunk.readers.markup.trees import lay_out_tree
 
 _FLOWED_LINE = re.compile(r"(>*+) ?(.*)")
 # Gmail and Apple Mail indent the sender's own words with a `blockquote` that has no border.
@@ -56,6 +54,11 @@ def _unwrapped(text: str, *, deletes_space: bool) -> str:
 
 
 def _html(text: str, config: Config) -> Content:
+    # A mail in plain text has no need to load lxml and the vocabularies.
+    from lexchunk.readers.markup.elements import QUOTATION
+    from lexchunk.readers.markup.parsers import parse_html
+    from lexchunk.readers.markup.trees import lay_out_tree
+
     root = parse_html(text, config)
     if root is None:
         return Content("")
@@ -64,7 +67,7 @@ def _html(text: str, config: Config) -> Content:
     return lay_out_tree(root, config.max_nesting, is_xml=False, line_break="\n")
 
 
-def _is_quoted(element: Element) -> bool:
+def _is_quoted(element: Any) -> bool:
     if element.tag == "blockquote":
         return element.get("type") == "cite" or not _INDENT.search(element.get("style", "")[:500])
     # Round a reply's `blockquote` the same classes also hold the sender's answers.
