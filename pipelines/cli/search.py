@@ -1,7 +1,5 @@
 """`lexchunk search`: the chunks of an output that best match some words."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import re

@@ -1,7 +1,5 @@
 """Beam's cluster runners. Tasks wait in the output, and the graph holds only a small ticket for each."""
 
-from __future__ import annotations
-
 import logging
 import re
 import threading

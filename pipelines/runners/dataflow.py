@@ -1,7 +1,5 @@
 """Google Cloud Dataflow."""
 
-from __future__ import annotations
-
 import logging
 import os
 import re

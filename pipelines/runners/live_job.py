@@ -3,8 +3,6 @@
 So the job is noted in the output before it is submitted, and no run touches the output until that job has ended.
 """
 
-from __future__ import annotations
-
 import json
 import logging
 import time

@@ -1,7 +1,5 @@
 """A local worker process."""
 
-from __future__ import annotations
-
 import gc
 import logging
 import sys

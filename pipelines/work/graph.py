@@ -3,8 +3,6 @@
 No step changes its input or depends on the order of its elements, and every step may be repeated.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 from itertools import chain

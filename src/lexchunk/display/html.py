@@ -1,7 +1,5 @@
 """Builds HTML in which every plain string is text: only what `tag` returns is markup."""
 
-from __future__ import annotations
-
 import base64
 import hashlib
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """Users' text and our figures, as short strings that are safe to display."""
 
-from __future__ import annotations
-
 import re
 
 # What a terminal obeys, what reorders the text around it, and what can't be encoded (a file name's stray bytes).

@@ -1,7 +1,5 @@
 """Runs the Tesseract program."""
 
-from __future__ import annotations
-
 import os
 import re
 import subprocess

@@ -1,7 +1,5 @@
 """`--where COLUMN=VALUE`: which chunks a search looks at."""
 
-from __future__ import annotations
-
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

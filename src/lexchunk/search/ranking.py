@@ -1,7 +1,5 @@
 """BM25 over a table of chunks, in one pass and with no index."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 

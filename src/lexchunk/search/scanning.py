@@ -1,7 +1,5 @@
 """A search of an output: one pass over the words of its chunks, and a lighter one for the hits and their copies."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple

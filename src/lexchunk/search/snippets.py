@@ -1,7 +1,5 @@
 """The part of a text where a query's matches are densest."""
 
-from __future__ import annotations
-
 import difflib
 import math
 from collections import defaultdict

@@ -1,7 +1,5 @@
 """What counts as a word of a query, for ranking and highlighting alike."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 from itertools import pairwise
 

@@ -1,7 +1,5 @@
 """Settings of the six text stages."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Settings of OCR."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from lexchunk.settings.fields import setting

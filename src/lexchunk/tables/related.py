@@ -1,7 +1,5 @@
 """Follows chunks' links in a committed output."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any

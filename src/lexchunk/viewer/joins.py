@@ -1,7 +1,5 @@
 """Where a chunk was put together: the seams that were rejoined, and the part shared with the chunk before."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right

@@ -1,7 +1,5 @@
 """How a document and a chunk are described, in the terminal and the browser alike."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """A document's pages: where each starts, how it is cited, and which gave no text."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate, groupby

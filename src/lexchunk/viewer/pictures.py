@@ -1,7 +1,5 @@
 """Pictures of a PDF's or a scan's pages, drawn from the file itself, against which to check what was read."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Mapping
 from contextlib import closing

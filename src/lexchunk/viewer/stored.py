@@ -1,7 +1,5 @@
 """One document of an output, read back into the records that made it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any
 

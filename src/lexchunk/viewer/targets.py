@@ -1,7 +1,5 @@
 """The chunk at which a section starts, and the one that a link leads to."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 
 from lexchunk.model.rows import ChunkedDocument

@@ -1,7 +1,5 @@
 """What a viewer draws over a page: filled fields, stamps, markings and redactions; and reviewers' comments."""
 
-from __future__ import annotations
-
 import ctypes
 import re
 from contextlib import ExitStack, closing

@@ -1,7 +1,5 @@
 """Puts the letters of a line with right-to-left text in the order in which they are read, by where they stand."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from itertools import groupby

@@ -1,7 +1,5 @@
 """A report or statute that prints two languages side by side. Each column runs on to the same one overleaf."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """What a PDF declares and pdfium doesn't tell, and the files of a portfolio."""
 
-from __future__ import annotations
-
 import re
 import zlib
 from collections.abc import Iterator

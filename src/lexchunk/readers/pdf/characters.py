@@ -1,7 +1,5 @@
 """The characters of several pages as one sequence, and where its words start and end."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Sequence

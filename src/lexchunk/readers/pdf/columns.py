@@ -1,7 +1,5 @@
 """Reading order: divides a page into regions, each of which is read from top to bottom."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """The column of `)` or `§` that is typed between the two sides of a caption."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import NamedTuple

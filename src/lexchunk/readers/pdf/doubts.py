@@ -1,7 +1,5 @@
 """Finds, without drawing the page, the words that anything could hide. On most pages there are none."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 import numpy as np

@@ -1,7 +1,5 @@
 """What a page shows besides text: rules, filled shapes and images."""
 
-from __future__ import annotations
-
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial

@@ -1,7 +1,5 @@
 """Whether a font is bold or italic, and what the characters of a symbol font show."""
 
-from __future__ import annotations
-
 import ctypes
 import re
 import struct

@@ -1,7 +1,5 @@
 """Tables that are drawn as a grid of rules."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

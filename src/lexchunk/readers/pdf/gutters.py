@@ -1,7 +1,5 @@
 """Finds the white strips that run down between text, and the band of lines that each one divides."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Has Tesseract read an image, and gives its lines and rules in pixels."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

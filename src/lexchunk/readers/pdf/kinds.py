@@ -1,7 +1,5 @@
 """Tells a page whose text can be read from one that needs OCR."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Lays out one page: its margins are set apart, and the rest becomes regions of lines in reading order."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field

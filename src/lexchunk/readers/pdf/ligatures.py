@@ -1,7 +1,5 @@
 """Spells out the ligatures that a font maps to no letters, or to the wrong one: `noƟce`, `par5es`, `su�cient`."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 

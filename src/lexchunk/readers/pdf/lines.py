@@ -1,7 +1,5 @@
 """Turns the pieces that share a line into its text, with what is raised, struck or emphasised in it."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """What can hide an object with nothing drawn over it: clips, layers, soft masks and blending."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

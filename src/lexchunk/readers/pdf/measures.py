@@ -1,7 +1,5 @@
 """How a whole document is set: its line spacing and its margins. Gaps and indents are measured against these."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import pairwise

@@ -1,7 +1,5 @@
 """Whether letters would show on a reader's machine, when their font is neither embedded nor installed here."""
 
-from __future__ import annotations
-
 import ctypes
 
 import numpy as np

@@ -5,8 +5,6 @@ calls take only integers and pointers that were converted beforehand. The caller
 the buffer that the answers are written to.
 """
 
-from __future__ import annotations
-
 import ctypes
 import threading
 from collections import deque

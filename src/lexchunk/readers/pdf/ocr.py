@@ -1,7 +1,5 @@
 """Reads a scanned page with Tesseract, and gives its words the same form as those of a text layer."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from contextlib import closing
 from typing import NamedTuple

@@ -4,8 +4,6 @@
 again, with the marker lowered and enlarged or the sign left out, and read once more.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

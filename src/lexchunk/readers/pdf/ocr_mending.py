@@ -1,7 +1,5 @@
 """Mends what Tesseract is known to misread in legal text, by the words round it or by the shape of the ink."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """The type of a scan's words, which Tesseract doesn't report: their size, weight and underlining, from the ink."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from statistics import median, median_low

@@ -1,7 +1,5 @@
 """Tables that have no grid of rules, and are known by how their text lines up."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median_low

@@ -1,7 +1,5 @@
 """Divides a sheet by its columns of line numbers. A condensed transcript has four small pages to a sheet."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import NamedTuple

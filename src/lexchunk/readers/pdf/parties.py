@@ -1,7 +1,5 @@
 """The words that tell a caption's list of parties from a table or a column of prose."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

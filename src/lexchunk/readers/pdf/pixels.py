@@ -1,7 +1,5 @@
 """Draws part of a page as a viewer would, and samples it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 

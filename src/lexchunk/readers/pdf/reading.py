@@ -1,7 +1,5 @@
 """Gets each page's words from the PDF, or from OCR."""
 
-from __future__ import annotations
-
 import logging
 import subprocess
 from collections.abc import Iterator, Sequence

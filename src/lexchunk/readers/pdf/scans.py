@@ -1,7 +1,5 @@
 """Whether a picture shows the words that OCR software laid on it. It may have been blacked out since."""
 
-from __future__ import annotations
-
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw

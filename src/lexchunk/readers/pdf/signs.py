@@ -1,7 +1,5 @@
 """Writes what a page says with shapes: check boxes, and the black bars that are left where words were taken out."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What ruled and unruled tables share: rows, headers, and what must not pass for one."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """What a PDF declares of its own structure: its tags and its bookmarks."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import repeat
 

@@ -1,7 +1,5 @@
 """Turns the words that pages visibly draw into layers: one for each way that a page's text runs."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import NamedTuple

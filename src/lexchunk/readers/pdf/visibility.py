@@ -1,7 +1,5 @@
 """Which letters a person can see. A letter shows if the page looks different without it."""
 
-from __future__ import annotations
-
 import ctypes
 from collections.abc import Sequence
 from itertools import islice

@@ -3,8 +3,6 @@
 Places are in points from the top left of the page, turned so that the words read from left to right.
 """
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence

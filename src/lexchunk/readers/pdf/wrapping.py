@@ -1,7 +1,5 @@
 """Tells a line that the margin ended from one that its writer ended."""
 
-from __future__ import annotations
-
 import re
 
 from lexchunk.readers.pdf.gutters import LABEL, Edges

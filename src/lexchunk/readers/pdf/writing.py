@@ -1,7 +1,5 @@
 """Writes the laid-out pages as one text. Position becomes indents and blank lines, and a look for each line."""
 
-from __future__ import annotations
-
 import io
 from collections import Counter, deque
 from collections.abc import Iterable, Sequence
