@@ -352,3 +352,14 @@ def test_comments_are_removed_rows_unless_they_copy_what_is_blacked_out():
     document = chunked(built([*block(PROSE), SECRET], notes))
     assert [(row.reason, row.text) for row in document.removed if row.text != "█"] == [("comment", "Ask for more.")]
     assert not any("Ask" in chunk.text or "Secret" in chunk.text for chunk in document.chunks)
+
+
+def test_a_dark_patch_of_a_background_hides_only_its_words():
+    ground = picture(0, 0, 612, 792, data="e0") + picture(113, 596, 126, 14)
+    content = [ground, *block(PROSE), line("He is Tobiah Fenwhistle today", 600, font="C")]
+    assert words(read(pdf(content))) == f"{PROSE}He is █ today"
+
+
+def test_a_clip_that_is_no_rectangle_hides_what_lies_outside_it():
+    notched = "0 0 m 612 0 l 612 792 l 0 792 l 0 620 l 300 620 l 300 590 l 0 590 l W n"
+    assert words(read(pdf(f"{notched} {SECRET} {line('Seen', 700)}"))) == "Seen"

@@ -21,6 +21,8 @@ _SMALLEST_TYPE = 1.2
 _GRIDS = (8, 32)
 """A letter is sampled at this many points each way, and if only part of it seems to show, more finely."""
 _MOST_ROUNDS = 6
+_MARGIN = np.array((-6, -6, 6, 6))
+"""In points. A letter's ink may reach beyond its word's box."""
 _PALE = 225
 """Out of 255."""
 _LAST_LATIN = 0x24F
@@ -76,17 +78,22 @@ def _judge_painted(drawn: Drawn, doubts: Array, drawing: Drawing, texts: Array, 
     is_open = doubts > GROUND
     darkest = bare.patches(words.box[~is_open], 6, 24).min(axis=(1, 2))
     is_open[~is_open] = darkest < 255 * objects.shade[words.owner[~is_open]] + DARK
+    area = words.box
+    if is_open.any() and 4 * _extent(area[is_open]) < _extent(area):  # A background is slow to draw again in full.
+        area = area[is_open] + _MARGIN
+        with without(texts):
+            bare = Picture(drawing.page, area, scale)
     rounds, read = _rounds(words.take(is_open)), objects.address[drawn.owner[0] : drawn.owner[-1] + 1]
     for number in np.unique(rounds).tolist():
         some = words.take(own := is_open.nonzero()[0][rounds == number])
         # An object that was not read stays: pdfium reads only the first of two that print the same in one place.
         with without(np.intersect1d(texts, np.setdiff1d(read, objects.address[some.owner]))):
-            full = Picture(drawing.page, words.box, scale)
+            full = Picture(drawing.page, area, scale)
             verdicts[ranges(some.start, some.end)] = _compare(some, doubts[own] == COVER, bare, full, drawing)
             is_first_gone, is_last_gone = (verdicts[(some.start, some.end - 1),] > 0) & (doubts[own] == COVER)
             if drawing.images and (is_first_gone & is_last_gone).any():
                 with without(np.array(list(drawing.images))):
-                    typed = Picture(drawing.page, words.box, scale)
+                    typed = Picture(drawing.page, area, scale)
                 own, split = own[is_first_gone & is_last_gone], some.take(is_first_gone ^ is_last_gone)
                 is_pictured[own] = scans.are_alike(words.box[own], bare, typed)
                 if is_pictured.any():  # The picture's edge may run through a word. A stop is too small to compare.
@@ -94,6 +101,10 @@ def _judge_painted(drawn: Drawn, doubts: Array, drawing: Drawing, texts: Array, 
                     is_alike = scans.are_alike(words.characters.boxes(places), bare, typed)
                     verdicts[places[is_alike | ~are_letters(words.codes[places])]] = _SHOWN
     return is_pictured
+
+
+def _extent(boxes: Array) -> float:
+    return float((boxes[:, 2:].max(axis=0) - boxes[:, :2].min(axis=0)).prod())
 
 
 def _scale(words: Drawn, least: float) -> float:
