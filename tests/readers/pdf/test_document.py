@@ -123,3 +123,18 @@ def test_only_a_portfolio_has_its_files_read(tmp_path, catalog, names):
         (document.chunks[0].doc_id.partition("all.pdf")[2], document.chunks[0].text) for document in chunk_file(path)
     ]
     assert found == list(zip(names, ("This is a portfolio.", "The rent is due.", "The freight is paid."), strict=False))
+
+
+@pytest.mark.parametrize("flags", [32, 34], ids=["sans", "serif"])
+def test_a_missing_font_is_measured_alike_whatever_was_drawn_before(flags):
+    def in_missing_font(content, stem, width):
+        font = f"/Type /Font /Subtype /TrueType /BaseFont /Lost /FirstChar 32 /Widths [{f'{width} ' * 95}]"
+        font += f" /FontDescriptor << /Flags {flags} /StemV {stem} /ItalicAngle 0 /Ascent 9 /Descent 0 /CapHeight 9 >>"
+        return pdf(content).replace(b"/Font << ", f"/Font << /L << {font} >> ".encode())
+
+    text = line("How Much Wood", 600, font="L")
+    results = []
+    for stem, width in ((40, 300), (170, 900)):
+        read(in_missing_font(f"60 590 300 30 re f 1 g {text}", stem, width))
+        results.append(read(in_missing_font(text, 80, 400)))
+    assert results[0] == results[1]

@@ -3,9 +3,10 @@
 import ctypes
 import re
 import struct
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import NamedTuple
 
+import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from lexchunk.readers.pdf import native
@@ -24,6 +25,13 @@ _UNMAPPED_SYMBOLS = re.compile("[!-~’\uf021-\uf0ff]+")
 _ITALIC_FLAG, _FORCE_BOLD_FLAG = 1 << 6, 1 << 18
 _BOLD_WEIGHT = 600
 _MAC_STYLE_OFFSET = 44
+_MISSING = b"<< /Type /Font /BaseFont /Missing /FirstChar 72 /Widths [0] /FontDescriptor << /Flags %d >> >>"
+_TWO_LETTERS = b"""%%PDF-1.4
+1 0 obj << /Pages << /Count 1 /Kids [2 0 R] >> >> endobj
+2 0 obj << /Type /Page /MediaBox [0 0 9 9] /Resources << /Font << /A %b /B %b >> >> /Contents 3 0 R >> endobj
+3 0 obj << >> stream\nBT /A 9 Tf (H) Tj /B 9 Tf (H) Tj ET\nendstream endobj trailer << /Root 1 0 R >>"""
+"""A PDF with an `H` in each of two fonts."""
+_SANS_FLAGS, _SERIF_FLAGS = 32, 34
 
 
 class Font(NamedTuple):
@@ -55,6 +63,15 @@ class Fonts:
             style = _style(ctypes.cast(font, raw.FPDF_FONT), *key)
             self._known[key] = Font(key[0], style, is_symbol_font(key[0]), family)
         return self._known[key]
+
+
+def reset_substitutes() -> None:
+    """For a font that it lacks, pdfium uses one of two that stretch, and measures letters as it last drew them.
+
+    So a plain letter is drawn in each, or a word's box would depend on which documents were read before.
+    """
+    with closing(pdfium.PdfDocument(_TWO_LETTERS % (_MISSING % _SANS_FLAGS, _MISSING % _SERIF_FLAGS))) as document:
+        document[0].render().close()
 
 
 def _style(font: raw.FPDF_FONT, name: str, length: int) -> int:

@@ -15,7 +15,7 @@ from lexchunk.readers.pdf.catalog import Declared, declared
 from lexchunk.readers.pdf.doubts import cores, meets
 from lexchunk.readers.pdf.drawing import Drawing, read_drawing
 from lexchunk.readers.pdf.drawn_words import Drawn, mark_order, mark_tags, read_words
-from lexchunk.readers.pdf.fonts import Fonts
+from lexchunk.readers.pdf.fonts import Fonts, reset_substitutes
 from lexchunk.readers.pdf.kinds import NEED_OCR, Kind, kind_of_page
 from lexchunk.readers.pdf.ligatures import mend_ligatures
 from lexchunk.readers.pdf.native import PDFIUM
@@ -58,6 +58,7 @@ def read_pages(document: pdfium.PdfDocument, data: bytes, doc_id: str, with_ocr:
 
 
 def _read_batch(reader: _Reader, indexes: range) -> list[Page]:
+    reset_substitutes()
     with ExitStack() as stack:
         opened = [open_page(reader.document, index, reader.may_have.layers, stack) for index in indexes]
         pages = [each.page for each in opened]
