@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import pairwise, repeat
 from operator import attrgetter
 from typing import Any
 
@@ -16,9 +15,9 @@ from lexchunk.links.extra import eyecite_versions
 from lexchunk.links.provisions import Provisions
 from lexchunk.links.sections import section_links
 from lexchunk.links.terms import Uses, find_uses
+from lexchunk.model.ranges import Integers, grouped, members
 from lexchunk.model.rows import Link
 from lexchunk.model.stages import Frame, Repaired
-from lexchunk.model.words import Integers
 
 Columns = dict[str, Sequence[Any]]
 
@@ -88,10 +87,7 @@ class _Table:
 
     def _holders(self, positions: Integers) -> tuple[Integers, Integers]:
         """Pairs of an index into `positions` and a chunk that holds it. Where chunks overlap, several do."""
-        firsts = self._ends.searchsorted(positions, "right")
-        counts = np.maximum(self._starts.searchsorted(positions, "right") - firsts, 0)
-        items = np.arange(len(counts)).repeat(counts)
-        return items, np.arange(len(items)) + (firsts - counts.cumsum() + counts)[items]
+        return members(self._ends.searchsorted(positions, "right"), self._starts.searchsorted(positions, "right"))
 
     def add(self, links: Sequence[Link]) -> None:
         columns: list[Any] = list(map(np.array, zip(*links, strict=True), (object, int, int, object)))
@@ -116,7 +112,4 @@ class _Table:
         rows, lasts = self._order[chunks], np.minimum(ends, self._ends[chunks]) - 1
         order = (rows << 32 | starts).argsort(kind="stable")
         starts, ends = repaired.offsets(starts), np.minimum(repaired.offsets(lasts) + 1, self._end_chars[chunks])
-        fields = zip(*[column[order].tolist() for column in (kinds, starts, ends, targets)], strict=True)
-        every = tuple(map(tuple.__new__, repeat(Link), fields))
-        edges = rows[order].searchsorted(np.arange(len(self._ids) + 1)).tolist()
-        return [every[first:stop] for first, stop in pairwise(edges)]
+        return grouped(Link, [column[order] for column in (kinds, starts, ends, targets)], rows[order], len(self._ids))

@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from lexchunk.links.mentions import CONTAINERS, SUBDIVISIONS, kind_of
 from lexchunk.links.provisions import Provisions
 from lexchunk.model.outline import ROOT
+from lexchunk.model.ranges import Integers
 from lexchunk.model.stages import Frame, Repaired
-from lexchunk.model.words import Integers, Phrases, Words
+from lexchunk.model.words import Phrases, Words
 from lexchunk.text import prose
 
 _SAYS_WHAT = r"""(?: (?P<means> \ (?:shall\ )?(?:means?\b(?!\ that) | ha(?:s|ve)\ the\ (?:same\ )?meaning) )

@@ -18,9 +18,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lexchunk.model.outline import SectionIndex
+from lexchunk.model.ranges import Integers
 from lexchunk.model.rows import Page, Section, Span
 from lexchunk.model.source import SourceDocument
-from lexchunk.model.words import Integers, Words
+from lexchunk.model.words import Words
 
 
 class Cut(NamedTuple):

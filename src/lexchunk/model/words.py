@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-Integers = NDArray[np.int64]
+from lexchunk.model.ranges import Integers
 
 _LETTERS_ONLY = bytes(code if chr(code).isalnum() else 0 for code in range(256))
 _FIRST_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)

@@ -1,32 +1,27 @@
 """Where on a PDF's pages a chunk is printed."""
 
-from __future__ import annotations
-
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import chain
+from operator import attrgetter
 
 import numpy as np
 
-from lexchunk.model.rows import Box, Span, box_around
+from lexchunk.model.ranges import grouped, members
+from lexchunk.model.rows import Box, Span
 from lexchunk.model.source import Look
 
 
-def boxes_of(looks: Sequence[Look], chunks: Iterable[Sequence[Span]]) -> list[tuple[Box, ...]]:
+def boxes_of(looks: Sequence[Look], chunks: Sequence[Sequence[Span]]) -> list[tuple[Box, ...]]:
     """For each chunk's spans, one box for each page and column, round the printed lines that they touch."""
-    lines = [look for look in looks if look.box]
-    starts, ends = [line.start for line in lines], [line.end for line in lines]
-    boxes, columns = [line.box for line in lines], [line.column for line in lines]
-    pages, lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    regions = np.array([pages, columns])
-    edges = [*(np.flatnonzero(np.diff(regions).any(axis=0)) + 1).tolist(), len(lines)]
-    found = []
-    for spans in chunks:
-        own: dict[tuple[int, int], Box] = {}
-        for start, end in spans:
-            first, stop = bisect_right(ends, start), bisect_left(starts, end)
-            while first < stop:
-                run, region = slice(first, min(stop, edges[bisect_right(edges, first)])), (pages[first], columns[first])
-                box = Box(pages[first], min(lefts[run]), min(tops[run]), max(rights[run]), max(bottoms[run]))
-                own[region], first = box_around((own[region], box)) if region in own else box, run.stop
-        found.append(tuple(own.values()))
-    return found
+    looks = [look for look in looks if look.box]
+    starts, ends, columns = (np.fromiter(map(attrgetter(name), looks), int) for name in ("start", "end", "column"))
+    boxes = np.fromiter(chain.from_iterable(map(attrgetter("box"), looks)), float).reshape(-1, len(Box._fields))
+    edges = np.fromiter(chain.from_iterable(chain.from_iterable(chunks)), int)
+    spans, lines = members(ends.searchsorted(edges[::2], "right"), starts.searchsorted(edges[1::2]))
+    owners, pages = np.arange(len(chunks)).repeat(list(map(len, chunks)))[spans], boxes[lines, 0].astype(int)
+    order = np.lexsort(regions := np.array([columns[lines], pages, owners]))
+    firsts = np.flatnonzero(np.diff(regions[:, order], prepend=-1).any(axis=0))
+    boxes, heads = boxes[lines[order]], order[firsts]
+    corners = np.hstack([np.minimum.reduceat(boxes[:, 1:3], firsts), np.maximum.reduceat(boxes[:, 3:], firsts)])
+    order = heads.argsort()  # A chunk's boxes are in the order of their first lines.
+    return grouped(Box, [pages[heads[order]], *corners[order].T], owners[heads[order]], len(chunks))

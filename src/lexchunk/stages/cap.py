@@ -6,13 +6,14 @@ import logging
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import partial
 
 from lexchunk.config import Config
 from lexchunk.errors import LexchunkError
 from lexchunk.model.stages import Frame, Paragraph
 from lexchunk.sentences.splitter import splitter_for
 from lexchunk.stages.contexts import context_at
-from lexchunk.stages.prefixes import Prefixes
+from lexchunk.stages.prefixes import Prefixes, counter_for, leaves_room
 from lexchunk.stages.rows import chunk_text_of
 from lexchunk.text.characters import final_text
 
@@ -38,12 +39,9 @@ class Cap:
         self._config = config
         self._doc_id = frame.source.doc_id
         self._splitter = splitter_for(config.abbreviations)
-        self._prefixes = Prefixes(frame.caption, frame.doc_type, self._leaves_room) if config.embed_context else None
-        self._count = None
-        if config.tokenizer is not None:
-            from lexchunk.tokens import token_counter
-
-            self._count = token_counter(config.tokenizer).count
+        self._count = counter_for(config)
+        fits = partial(leaves_room, self._count, config.max_tokens)
+        self._prefixes = Prefixes(frame.caption, frame.doc_type, fits) if config.embed_context else None
 
     def contents(self, paragraph: Paragraph, start: int, end: int) -> Contents | None:
         """Those of a chunk over that range, or None if it is over a cap."""
@@ -113,11 +111,6 @@ class Cap:
         log.debug("%s: no word edge, cut inside %.40r", self._doc_id, text[start:limit])
         edge = _last_grapheme_edge(text, start, limit)
         return edge if text[edge] != " " and self.fits(paragraph, start, edge) else limit
-
-    def _leaves_room(self, prefix: str) -> bool:
-        """A prefix may take half of the token cap."""
-        most = self._config.max_tokens
-        return self._count is None or most is None or 2 * self._count(prefix) <= most
 
 
 def _last_grapheme_edge(text: str, start: int, limit: int) -> int:

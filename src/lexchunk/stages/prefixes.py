@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from textwrap import shorten
+from typing import Any
 
+from lexchunk.config import Config
 from lexchunk.model.stages import Caption
 
 # A long prefix makes a document's chunks look alike to an embedding model, so the identity is kept short.
@@ -36,6 +39,32 @@ class Prefixes:
         yield from self._identities
         words = self._identities[-1].split()
         yield from (" ".join(words[:count]) for count in range(len(words) - 1, 0, -1))
+
+
+def counter_for(config: Config) -> Callable[[str], int] | None:
+    if config.tokenizer is None:
+        return None
+    from lexchunk.tokens import token_counter
+
+    return token_counter(config.tokenizer).count
+
+
+def leaves_room(count: Callable[[str], int] | None, most: int | None, prefix: str, text: str = "") -> bool:
+    """A prefix may take half of the token cap, and no more than the text leaves, if that is known."""
+    return not (count and most) or (2 * count(prefix) <= most and (not text or count(f"{prefix}\n\n{text}") <= most))
+
+
+def embed_again(
+    caption: Caption, doc_type: str | None, chunks: Mapping[str, Sequence[Any]], config: Config
+) -> dict[str, list[Any]]:
+    """`embed_text` and `token_count` for chunks that can't be cut again, so that each prefix must fit its text."""
+    count, texts = counter_for(config), []
+    for text, path, *place in zip(
+        *map(chunks.__getitem__, ("text", "section_path", "defined_term", "context")), strict=True
+    ):
+        fits = partial(leaves_room, count, config.max_tokens, text=text)
+        texts.append(Prefixes(caption, doc_type, fits).prefix(tuple(path), *place) + text)
+    return {"embed_text": texts, "token_count": [count and count(text) for text in texts]}
 
 
 def _identities(caption: Caption, doc_type: str | None) -> list[str]:
