@@ -3,8 +3,6 @@
 A document's own `citation` and the targets of links to it are both spelt here, so that they are equal.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple

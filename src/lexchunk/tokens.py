@@ -1,7 +1,5 @@
 """Counts tokens as an embedding model will, with either generation of the `tokenizers` package."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

@@ -1,7 +1,7 @@
 import pytest
 
 from lexchunk import Config, chunk_text
-from lexchunk.text.hashes import letters_of
+from lexchunk.stages.hashes import letters_of
 
 ORDER = "The motion is denied. The “Seller” shall file its final answer by Monday. Each side bears its own costs."
 

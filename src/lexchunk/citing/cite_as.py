@@ -3,8 +3,6 @@
 All of it comes from the tables' columns, so it can be made again when `--metadata` changes a field.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache

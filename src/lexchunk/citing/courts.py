@@ -3,8 +3,6 @@
 The library's own search spends 0.4 s of each process compiling patterns, and misses a name with a division after it.
 """
 
-from __future__ import annotations
-
 import re
 from functools import cache, lru_cache
 from itertools import chain

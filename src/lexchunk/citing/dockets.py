@@ -1,7 +1,5 @@
 """One spelling for a docket number."""
 
-from __future__ import annotations
-
 import re
 
 _LABEL = re.compile(r"^(?:[a-z. ]*\b(?:nos?|number)\b[.: ]*|(?:joined )?cases?[: ]+|# ?)")

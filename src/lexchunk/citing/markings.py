@@ -1,7 +1,5 @@
 """The Bates numbers and legends of the pages that each chunk lies on."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Sequence
 

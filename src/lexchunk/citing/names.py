@@ -1,7 +1,5 @@
 """A case's name and a document's title, as a citation writes them."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 from textwrap import shorten

@@ -1,7 +1,5 @@
 """Finds how a document says that it is itself cited: at its top, in its running header, or in a filing stamp."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Gives each chunk the links whose words it holds. Until then, a link has positions in place of offsets."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -68,9 +66,9 @@ def _add_notes(links: list[tuple[Link, ...]], frame: Frame, chunks: Columns) -> 
         bracketed = _BRACKETED_MARKER.match(frame.source.text, marker)
         end = bracketed.end() if bracketed else marker + len(label)
         first, stop = bisect_right(ends, marker), bisect_right(starts, marker)
-        if first >= stop and (cut := bisect_right(frame.cuts, marker, key=attrgetter("end"))) < len(frame.cuts):
-            stop = first + (frame.cuts[cut].start <= marker and frame.cuts[cut].reason == "heading")
-        for row in body[first:stop]:
+        cut = bisect_right(frame.cuts, marker, key=attrgetter("end"))
+        in_heading = cut < len(frame.cuts) and frame.cuts[cut].start <= marker and frame.cuts[cut].reason == "heading"
+        for row in body[first : first + 1 if in_heading else stop]:
             link = Link("note", marker, min(end, chunks["end_char"][row]), chunk_id)
             links[row] = tuple(sorted((*links[row], link), key=attrgetter("start_char")))
 

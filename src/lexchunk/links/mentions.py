@@ -111,7 +111,8 @@ def find_mentions(repaired: Repaired, is_court_paper: bool) -> list[Mention]:
     found = found[(words.raw[following] < ord("a")) | (words.raw[following - 1] == ord("("))]
     ranges = [*zip(words.starts[found].tolist(), words.ends[found].tolist(), strict=True)]
     ranges = [(start, end) for start, end in ranges if text[start:end] in _FORMS]
-    ranges += [sign.span() for sign in repaired.matches(_SIGN, repaired.places_of("¶" if is_court_paper else "§¶"))]
+    for sign in "¶" if is_court_paper else "§¶":
+        ranges += [match.span() for match in repaired.matches(_SIGN, repaired.places_of(sign))]
     mentions: list[Mention] = []
     for start, end in sorted(ranges):
         if text[start - 1] == "-" and text[start - 4 : end].lower() in _SPELLINGS:  # `sub-clause`

@@ -1,7 +1,5 @@
 """Whether a reference is to the document's own provision, or to another instrument's."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections import Counter

@@ -1,7 +1,5 @@
 """A document's outline as references see it: each section by its kind and its number."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Which of a document's own sections each reference means. Where that is in doubt, it means none."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter

@@ -1,7 +1,5 @@
 """Where a document defines its terms, also in passing, and where it uses them."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Looks up offsets in a document's outline. A section is its index in `Frame.sections`."""
 
-from __future__ import annotations
-
 import sys
 from bisect import bisect_right
 from collections.abc import Sequence

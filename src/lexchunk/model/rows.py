@@ -1,7 +1,5 @@
 """What chunking gives back: one frozen record for each row of the output tables."""
 
-from __future__ import annotations
-
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass

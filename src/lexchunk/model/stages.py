@@ -3,11 +3,9 @@
 No stage changes its input. The records made by the hundred thousand are not frozen only because that is slower.
 """
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -205,13 +203,13 @@ class Repaired:
         self._anchors = [start + anchor for start, paragraph in pairs for anchor in paragraph.anchors]
         self._origins = [*chain.from_iterable([paragraph.origins for paragraph in paragraphs])]
         points = np.frombuffer(self.text.encode("utf-32-le", "surrogatepass"), np.uint32)
-        self._places = (points > 127).nonzero()[0]
-        self._points = points[self._places]
-        self.unusual = set(unusual := str(self._points.data, "utf-32-le", "surrogatepass"))
-        """Its characters that are not ASCII."""
+        self.wide = (points > 127).nonzero()[0]
+        """The positions of the characters that are not ASCII. They are `unusual`, and their codes are `points`."""
+        self.points = points[self.wide]
+        self.unusual = str(self.points.data, "utf-32-le", "surrogatepass")
         self.codes = points.astype(np.uint8)
         """A byte for each character: its code in Latin-1, or else that of `?`."""
-        self.codes[self._places] = np.frombuffer(unusual.encode("latin-1", "replace"), np.uint8)
+        self.codes[self.wide[self.points > 255]] = ord("?")
 
     @cached_property
     def words(self) -> Words:
@@ -221,12 +219,9 @@ class Repaired:
     def _pieces(self) -> Integers:
         return np.array([self._anchors, self._origins])
 
-    def places_of(self, characters: Iterable[str]) -> Integers:
-        """Where any of those characters is, in order. None of them may be ASCII."""
-        if not (present := self.unusual.intersection(characters)):
-            return self._places[:0]
-        wanted = np.array(sorted(map(ord, present)), np.uint32)
-        return self._places.compress(wanted.take(wanted.searchsorted(self._points), mode="clip") == self._points)
+    def places_of(self, character: str) -> Integers:
+        """Of a character that is not ASCII."""
+        return self.wide[self.points == ord(character) if character in self.unusual else slice(0)]
 
     def matches(self, pattern: re.Pattern[str], positions: Integers) -> list[re.Match[str]]:
         """Those that start at one of the positions."""

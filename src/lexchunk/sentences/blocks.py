@@ -1,7 +1,5 @@
 """Divides raw text into the blocks that no sentence crosses: paragraphs, headings, captions and list items."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import pairwise

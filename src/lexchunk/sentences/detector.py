@@ -1,7 +1,5 @@
 """The public sentence detector, for raw text."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """The rules for a language other than English."""
 
-from __future__ import annotations
-
 import re
 
 from lexchunk.sentences.rules import LIKELY, NO, UNLIKELY, Rules

@@ -1,7 +1,5 @@
 """Decides whether a sentence ends at a stop, and how sure that is."""
 
-from __future__ import annotations
-
 import re
 from typing import Final
 

@@ -1,7 +1,5 @@
 """Finds where the sentences of one unwrapped paragraph start."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from functools import lru_cache

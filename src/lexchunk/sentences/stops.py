@@ -1,7 +1,5 @@
 """The places where a sentence might end, and questions about the text around one."""
 
-from __future__ import annotations
-
 import re
 
 from lexchunk.sentences.vocabulary import LEADING, STARTERS, WEAK_STARTERS

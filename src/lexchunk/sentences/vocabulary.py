@@ -1,7 +1,5 @@
 """The words that the rules know, read from words.txt."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from importlib import resources
 from typing import NamedTuple

@@ -1,16 +1,11 @@
 """Builds a document's columns from its validated windows."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from hashlib import sha256
 from itertools import repeat
 from typing import Any
-
-import numpy as np
 
 from lexchunk.citing.cite_as import derived
 from lexchunk.citing.markings import markings
@@ -18,13 +13,13 @@ from lexchunk.citing.own_citation import own_citation
 from lexchunk.config import Config
 from lexchunk.links.columns import link_columns
 from lexchunk.model.rows import Chunk, ChunkedDocument, Page, Record, Removal, from_columns
-from lexchunk.model.stages import Cut, Frame, Paragraph, Place, Repaired, Split, Turn, Validated, Window
+from lexchunk.model.stages import Cut, Frame, Paragraph, Place, Split, Turn, Validated, Window
 from lexchunk.stages.boxes import boxes_of
+from lexchunk.stages.hashes import chunk_ids, text_hashes
 from lexchunk.stages.pinpoints import pinpoints
 from lexchunk.stages.rows import rows_in
 from lexchunk.stages.unwrap import source_spans
 from lexchunk.text import prose
-from lexchunk.text.hashes import hash_of, letters_among, letters_of
 
 Columns = dict[str, Sequence[Any]]
 
@@ -43,7 +38,7 @@ def assemble(
 ) -> Validated:
     frame, source, repaired = split.frame, split.frame.source, split.repaired
     chunks = _transposed(sorted(_rows(split, windows, issues, config.min_chars)), _ROW)
-    content_hash, chunks["text_hash"] = _hashes(repaired, chunks["start"], chunks["end"])
+    *chunks["text_hash"], content_hash = text_hashes(repaired, chunks["start"], chunks["end"])
     if frame.pages:
         chunks |= _pages(frame.pages, chunks)
     if frame.margin_lines:
@@ -70,7 +65,7 @@ def _rows(
     split: Split, windows: Sequence[Window], issues: Sequence[tuple[str, ...]], min_chars: int
 ) -> Iterable[tuple[Any, ...]]:
     source, repaired = split.frame.source, split.repaired
-    ids = _chunk_ids(source.doc_id, [window.text for window in windows])
+    ids = chunk_ids(source.doc_id, [window.text for window in windows])
     counts = Counter([window.paragraph for window in windows])
     current, index, covered, previous = -1, 0, 0, None
     for window, chunk_id, found in zip(windows, ids, issues, strict=True):
@@ -88,38 +83,6 @@ def _rows(
             split.split_by[number], previous if first < covered else None, paragraph.defined_term, *paragraph.place,
         )  # fmt: skip
         index, covered, previous = index + 1, stop, chunk_id
-
-
-def _chunk_ids(doc_id: str, texts: Sequence[str]) -> list[str]:
-    """UUIDs that depend on nothing but the document's id, the text, and how often that text came before."""
-    name, ids, seen = doc_id.encode("utf-8", "surrogatepass"), [], dict[str, int]()
-    prefix = len(name).to_bytes(8) + name
-    for text in texts:
-        data = text.encode("utf-8", "surrogatepass")
-        digits = sha256(b"".join((prefix, len(data).to_bytes(8), data, b"\0\0\0\0\0\0\0\0010"))).hexdigest()
-        repeats = seen[digits] = seen.get(digits, -1) + 1
-        if repeats:
-            count = b"%d" % repeats
-            digits = sha256(b"".join((prefix, len(data).to_bytes(8), data, len(count).to_bytes(8), count))).hexdigest()
-        ids.append(f"{digits[:8]}-{digits[8:12]}-{digits[12:16]}-{digits[16:20]}-{digits[20:32]}")
-    return ids
-
-
-def _hashes(repaired: Repaired, starts: Sequence[int], ends: Sequence[int]) -> tuple[str, list[str]]:
-    """Of the whole text, and of each of those ranges. One pass finds the letters of all that have only ASCII ones."""
-    text, lower = repaired.text, repaired.codes | 32
-    places = ((lower - ord("a") < 26) | (repaired.codes - ord("0") < 10)).nonzero()[0]
-    plain, others = lower.take(places).tobytes(), repaired.places_of(letters_among(repaired.unusual))
-
-    def letters(starts: Sequence[int], ends: Sequence[int]) -> list[bytes]:
-        edges = np.array([starts, ends], np.int64)
-        found = list(map(plain.__getitem__, map(slice, *places.searchsorted(edges).tolist())))
-        for index in np.less(*others.searchsorted(edges)).nonzero()[0].tolist() if len(others) else ():
-            found[index] = letters_of(text[starts[index] : ends[index]])
-        return found
-
-    content = b"".join(letters(repaired.starts[:-1], repaired.starts[1:])) if len(others) else plain
-    return hash_of(content), list(map(hash_of, letters(starts, ends)))
 
 
 def _type(paragraph: Paragraph, chunk_count: int, is_small: bool) -> str:

@@ -1,7 +1,5 @@
 """The size cap: whether some of a paragraph fits, and where to cut a sentence that doesn't."""
 
-from __future__ import annotations
-
 import logging
 import re
 from bisect import bisect_right

@@ -1,7 +1,5 @@
 """The issues that a chunk can have."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

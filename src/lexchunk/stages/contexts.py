@@ -1,7 +1,5 @@
 """The words from elsewhere that a chunk needs: its list's lead-in, its table's header row, or its question."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """Finds the parts that define a term."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Stage 4: where each paragraph's sentences start."""
 
-from __future__ import annotations
-
 from lexchunk.config import Config
 from lexchunk.model.stages import Repaired, Rescued, Split
 from lexchunk.sentences.splitter import splitter_for

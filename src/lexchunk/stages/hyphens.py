@@ -1,7 +1,5 @@
 """How two lines join: with a space, with their hyphen, or as the halves of one word."""
 
-from __future__ import annotations
-
 import re
 from functools import cached_property
 

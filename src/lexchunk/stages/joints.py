@@ -1,7 +1,5 @@
 """Decides whether a block is a fragment of the paragraph before it, and how it attaches."""
 
-from __future__ import annotations
-
 import re
 
 from lexchunk.model.outline import ROOT, SectionIndex

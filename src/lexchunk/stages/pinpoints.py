@@ -1,7 +1,5 @@
 """Says where a chunk is, as a lawyer would cite it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -1,7 +1,5 @@
 """What `embed_text` says before a chunk's text: which document it is from, where in it, and its context."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from textwrap import shorten

@@ -1,7 +1,5 @@
 """Stage 3: blocks become paragraphs of whole sentences."""
 
-from __future__ import annotations
-
 import logging
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence

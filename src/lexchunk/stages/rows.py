@@ -1,7 +1,5 @@
 """Tables: which rows belong together, which of them are headers, and how a chunk spells a row."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Transcripts: which parts open a turn, and which turns answer a question."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Turns blocks' lines into single lines, keeping the way back to the source."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from collections.abc import Sequence

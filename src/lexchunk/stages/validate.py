@@ -1,7 +1,5 @@
 """Stage 6: each window's issues, and under `strict` the trimming that ends them."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Sequence
 from itertools import groupby

@@ -1,7 +1,5 @@
 """Stage 5: overlapping windows of sentences, within each paragraph and under the cap."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import pairwise
 

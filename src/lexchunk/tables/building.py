@@ -34,16 +34,12 @@ def to_table(name: str, records: Sequence[object]) -> pa.Table:
 
 def _stacked(name: str, parts: Sequence[Mapping[str, Sequence[Any]]], documents: pa.Table) -> pa.Table:
     """One table of all the documents' columns. A column that none gives is copied from `documents`, or is null."""
-    counts = [len(part["text"]) for part in parts]
-    owners = pa.array(np.repeat(np.arange(len(parts)), counts))
-    given = set(chain.from_iterable(parts))
-    columns = []
+    counts, given = [len(part["text"]) for part in parts], set(chain.from_iterable(parts))
+    owners, columns = pa.array(np.arange(len(parts)).repeat(counts)), []
     for field in SCHEMAS[name]:
         if field.name in given:
-            values: list[Any] = []
-            for part, count in zip(parts, counts, strict=True):
-                values += part.get(field.name) or [None] * count
-            columns.append(_array(values, field.type))
+            own = [part.get(field.name) or [None] * count for part, count in zip(parts, counts, strict=True)]
+            columns.append(_array([*chain.from_iterable(own)], field.type))
         elif field.name in documents.schema.names:
             columns.append(documents[field.name].take(owners))
         else:

@@ -54,20 +54,16 @@ class ParquetSink:
 @contextmanager
 def open_parquet(storage: Storage, name: str) -> Iterator[pq.ParquetFile]:
     with storage.open(name) as stream:
-        try:
+        with _named_if_damaged(storage, name):
             file = pq.ParquetFile(stream, pre_buffer=False)
-        except (pa.ArrowException, OSError) as error:
-            raise _damaged(storage, name, error) from None
         yield file
 
 
 def read_parquet(storage: Storage, name: str, columns: Sequence[str] | None = None) -> pa.Table:
     """A small file, in one request."""
     data = storage.read(name)
-    try:
+    with _named_if_damaged(storage, name):
         return pq.ParquetFile(pa.BufferReader(data), pre_buffer=False).read(columns, use_threads=False)
-    except (pa.ArrowException, OSError) as error:
-        raise _damaged(storage, name, error) from None
 
 
 def read_row_group(file: pq.ParquetFile, number: int, schema: pa.Schema) -> pa.Table:
@@ -81,12 +77,14 @@ def read_row_group(file: pq.ParquetFile, number: int, schema: pa.Schema) -> pa.T
 def row_groups(storage: Storage, name: str, schema: pa.Schema) -> Iterator[pa.Table]:
     with open_parquet(storage, name) as file:
         for number in range(file.num_row_groups):
-            try:
+            with _named_if_damaged(storage, name):
                 table = read_row_group(file, number, schema)
-            except (pa.ArrowException, OSError) as error:
-                raise _damaged(storage, name, error) from None
             yield table
 
 
-def _damaged(storage: Storage, name: str, error: Exception) -> LexchunkError:
-    return LexchunkError(f"{storage.url_of(name)} is damaged ({error}): delete it and run the job again")
+@contextmanager
+def _named_if_damaged(storage: Storage, name: str) -> Iterator[None]:
+    try:
+        yield
+    except (pa.ArrowException, OSError) as error:
+        raise LexchunkError(f"{storage.url_of(name)} is damaged ({error}): delete it and run the job again") from None

@@ -1,7 +1,5 @@
 """The characters that need special care, and how a chunk spells them."""
 
-from __future__ import annotations
-
 import re
 
 HYPHENS = "-‐‑"

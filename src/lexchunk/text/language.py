@@ -1,7 +1,5 @@
 """The language that a text is written in."""
 
-from __future__ import annotations
-
 import pycld2
 
 _SAMPLES = 3

@@ -1,7 +1,5 @@
 """Small questions about a line or paragraph, which several stages ask."""
 
-from __future__ import annotations
-
 import re
 from itertools import filterfalse
 

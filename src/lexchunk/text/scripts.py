@@ -1,7 +1,5 @@
 """How plain text spells what is raised, lowered or built up on the page, so that no number runs into another."""
 
-from __future__ import annotations
-
 import re
 
 from lexchunk.text.prose import squeeze

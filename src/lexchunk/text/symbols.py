@@ -1,7 +1,5 @@
 """Fonts that draw other characters than those stored: in Symbol, `³` shows as `≥`, and in Wingdings `þ` as `☑`."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
 
