@@ -1,4 +1,8 @@
+from hashlib import sha256
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from lexchunk import Config, chunk_text
 from lexchunk.stages.hashes import letters_of
@@ -36,3 +40,11 @@ def test_a_chunk_has_the_hash_of_its_own_text():
 
 def test_a_document_with_no_chunks_is_a_copy_of_none():
     assert chunk_text(" ").content_hash is None
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(st.lists(st.text("aZ09 .?@[`{“§—éßﬁ½²™Д中\u0301\U0001d400", min_size=1, max_size=40), max_size=4))
+def test_the_hash_is_that_of_the_letters_in_any_script(paragraphs):
+    document = chunk_text("\n\n".join(f"It says {words} here." for words in paragraphs), Config(min_chars=1))
+    for chunk in document.chunks:
+        assert chunk.text_hash == sha256(letters_of(chunk.text)).hexdigest()[:32]

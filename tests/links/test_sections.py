@@ -52,6 +52,7 @@ def sections(here="", there=""):
         ("Sections 1.1, 1.2 and 3 survive.", [("Sections 1.1", "1.1"), ("1.2", "1.2"), ("3", "3")]),
         ("See Sections 2.1(a) through (b).", [("Sections 2.1(a)", "2.1 a"), ("(b)", "2.1 b")]),
         ("See paragraph (a) above.", [("paragraph (a)", "2.1 a")]),
+        ("See Sub-clause 2.1(b).", [("Sub-clause 2.1(b)", "2.1 b")]),
         ("See paragraph (b) of Section 2.1.", [("paragraph (b)", "2.1 b"), ("Section 2.1", "2.1")]),
         ("See Section 2.2(ii).", [("Section 2.2(ii)", "2.2")]),
         ("See Schedule 1.", [("Schedule 1", "SCHEDULE 1")]),
