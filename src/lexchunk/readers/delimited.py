@@ -13,17 +13,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from lexchunk.config import Config
-from lexchunk.readers import exports
+from lexchunk.readers import exports, fields
 from lexchunk.readers.decoding import as_utf8, decode_record
-from lexchunk.readers.fields import (
-    EVERY_FIELD,
-    columns_used,
-    count_known,
-    fold,
-    has_text_field,
-    no_text_field,
-    to_payload,
-)
+from lexchunk.readers.fields import EVERY_FIELD, fold, has_text_field
 from lexchunk.readers.limits import document_limit, too_large
 from lexchunk.readers.raw import Records, UnreadableError, storable
 from lexchunk.readers.streams import OpenFile, peek
@@ -57,7 +49,7 @@ def read_delimited(file: OpenFile) -> Records:
     if not any(line.strip() for line in sample):
         return
     header = _find_header(sample, config)
-    used = columns_used(header.names, config)
+    used = fields.columns_used(header.names, config)
     _refuse_repeated(header, used)
     columns = {name: header.names.index(name) for name in used}
     has_backslashes = _escapes_with_backslash(sample[header.line :], header)
@@ -72,7 +64,7 @@ def read_delimited(file: OpenFile) -> Records:
             yield origin.failure(f"line {number}", cells)
         else:
             row = {name: cells[index] if index < len(cells) else None for name, index in columns.items()}
-            yield origin.record(f"line {number}", number, "record", encoding, to_payload(row))
+            yield origin.record(f"line {number}", number, "record", encoding, fields.to_payload(row))
 
 
 class _Lines:
@@ -237,11 +229,13 @@ def _find_header(sample: list[str], config: Config) -> _Header:
         ]
         candidates += sorted(splits, key=lambda header: (-len(header.names), -line.count(header.delimiter)))
     found = [header for header in candidates if has_text_field(header.names, config)]
-    found = [header for header in found if count_known(header.names, config) > 1 or not _is_data(header, candidates)]
+    found = [
+        header for header in found if fields.count_known(header.names, config) > 1 or not _is_data(header, candidates)
+    ]
     if not found:
         table = (header for header in candidates if len(header.names) > 1 and all(header.names[1:]))
         likeliest = next(table, None) or next((header for header in candidates if header.names), candidates[0])
-        raise no_text_field(dict.fromkeys(likeliest.names), config)
+        raise fields.no_text_field(dict.fromkeys(likeliest.names), config)
     # A title can be the very word "Text". A header has no sentences beside it.
     tables = (header for header in found if len(header.names) > 1 and max(map(len, header.names)) < _LONGEST_NAME)
     header = found[0] if len(found[0].names) > 1 else next(tables, found[0])

@@ -60,20 +60,16 @@ def to_document(record: dict[str, Any], raw: RawRecord, encoding: str, config: C
     doc_id = record_id(record, raw, config)
     for name in plan.unmapped:
         warn_once(raw.source, name, f"no field that --field gives for {name} is there. {_listing(record)}")
-    if plan.export is None and not plan.fields and not plan.kept:
-        content = _content(record, plan, config)
-        doc_id = doc_id or _hashed_id(raw, content)
-        if content.is_plain:  # The usual record, and there may be millions.
-            return SourceDocument(doc_id, content.text, raw.source, raw.locator, encoding)
-        return content.document(doc_id, encoding, source=raw.source, record=raw.locator)
-
-    facts = plan.export.facts(record) if plan.export else exports.Facts({}, {})
     content = plan.export.content(record, config) if plan.export and not plan.texts else _content(record, plan, config)
+    doc_id = doc_id or f"{raw.name}#{hashlib.sha256(content.text.encode()).hexdigest()[:16]}"
+    if content.is_plain and not (plan.export or plan.fields or plan.kept):  # The usual record, of maybe millions.
+        return SourceDocument(doc_id, content.text, raw.source, raw.locator, encoding)
+    facts = plan.export.facts(record) if plan.export else exports.Facts({}, {})
     found = {name: _first_value(record, paths) for name, paths in plan.fields.items()}
     given = facts.case | {name: value for name, value in found.items() if value is not None}
     metadata = facts.metadata | {name: path and _follow(record, path) for name, path in plan.kept.items()}
     return content.document(
-        doc_id or _hashed_id(raw, content),
+        doc_id,
         encoding,
         source=raw.source,
         record=raw.locator,
@@ -232,7 +228,3 @@ def _content(record: dict[str, Any], plan: _Plan, config: Config) -> Content:
         raise no_text_field(record, config)
     held = json.dumps(other, ensure_ascii=False)[:40]
     raise UnreadableError("no_text", f"the field {'.'.join(plan.texts[0])!r} holds {held}, not text")
-
-
-def _hashed_id(raw: RawRecord, content: Content) -> str:
-    return f"{raw.name}#{hashlib.sha256(content.text.encode()).hexdigest()[:16]}"

@@ -65,13 +65,10 @@ def peek(stream: IO[bytes], size: int) -> tuple[bytes, BinaryIO]:
 
 
 def read_document(stream: IO[bytes], config: Config, head: bytes = b"") -> bytes:
-    blocks, size = [], 0
-    for block in blocks_of(stream, head):
-        size += len(block)
-        if size > document_limit(config):
-            raise too_large(config)
-        blocks.append(block)
-    return b"".join(blocks)
+    data = head + read_up_to(stream, document_limit(config) + 1 - len(head))
+    if len(data) > document_limit(config):
+        raise too_large(config)
+    return data
 
 
 def size_of(stream: IO[bytes]) -> int | None:

@@ -56,8 +56,7 @@ def _unwrapped(text: str, *, deletes_space: bool) -> str:
 def _html(text: str, config: Config) -> Content:
     # A mail in plain text has no need to load lxml and the vocabularies.
     from lexchunk.readers.markup.elements import QUOTATION
-    from lexchunk.readers.markup.parsers import parse_html
-    from lexchunk.readers.markup.trees import lay_out_tree
+    from lexchunk.readers.markup.parsers import lay_out_tree, parse_html
 
     root = parse_html(text, config)
     if root is None:

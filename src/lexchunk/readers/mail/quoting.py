@@ -37,9 +37,8 @@ def read_lines(text: str, quotations: Iterable[Mark], *, is_reply: bool) -> tupl
             marks.append(Mark("removed", start := start + signs.index(">"), match.end("marks"), "markup"))
         if stripped := words.strip():
             start, end = start if signs else end - len(words.lstrip()), end - len(words) + len(words.rstrip())
-            lines.append(
-                MailLine(start, end, stripped, depths[bisect_right(edges, start)] + signs.count(">"), follows_blank)
-            )
+            level = depths[bisect_right(edges, start)] + signs.count(">")
+            lines.append(MailLine(start, end, stripped, level, follows_blank))
         follows_blank = not stripped
     for index in range(1, len(lines) - 1) if marks or edges else ():
         if _is_astray(*lines[index - 1 : index + 2]):

@@ -135,9 +135,6 @@ class Typesetter:
     def write_lowered(self, text: str) -> None:
         self.write(" " * text[:1].isspace() + scripts.lowered(text, self.before()) + " " * text[-1:].isspace())
 
-    def write_fraction(self, numerator: str, denominator: str) -> None:
-        self.write(scripts.fraction(numerator, denominator, self.before()))
-
     def before(self) -> str:
         """The last words of the block so far, with the space that is due after them."""
         if self._start is None or not self.is_open:

@@ -57,6 +57,7 @@ UNDERLINED = Role("inline", css="text-decoration:underline")
 STRUCK = Role("inline", css="text-decoration:line-through !important")
 RAISED, LOWERED = Role("inline", css="vertical-align:super"), Role("inline", css="vertical-align:sub")
 QUOTED = Role("inline", before="“", after="”")
+CALS_TABLE: dict[str, Rule] = {"row": ROW, "entry": CELL, "linebreak": Role("line_break")}
 
 
 def division(kind: str) -> Role:

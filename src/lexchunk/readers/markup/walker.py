@@ -54,7 +54,8 @@ class Walker:
         self._postponed: list[tuple[Element, CssStyle]] = []
 
     def walk(self, root: Element) -> None:
-        layout, planned, matched, self._links = self.layout, self._planned, self._styles.matched, inner_links(root)
+        layout, planned, self._links = self.layout, self._planned, inner_links(root)
+        named = {*self._links, *self._styles.matched}
         self._postponed.append((root, self._styles.initial))
         for top, style in self._postponed:  # grows as we go
             self._frames[0].style = style
@@ -63,9 +64,7 @@ class Walker:
                 if event != "start":
                     self._leave()
                     text = element.tail if element is not top else None
-                elif (role := planned.pop(element, None)) is EMPTY_CELL and not (
-                    element in self._links or element in matched
-                ):
+                elif (role := planned.pop(element, None)) is EMPTY_CELL and element not in named:
                     text = next(events)[1].tail
                 elif self._enter(element, role, element is top):
                     text = element.text

@@ -77,7 +77,7 @@ class TreeWriter:
         """False if the text is no fraction."""
         numerator, slash, denominator = text.replace("⁄", "/").partition("/")
         if slash:
-            self._use(style).write_fraction(numerator, denominator)
+            self._use(style).write(scripts.fraction(numerator, denominator, self.layout.before()))
         return bool(slash)
 
     def write_label(self, label: str, style: CssStyle, level: int | None) -> None:

@@ -14,6 +14,7 @@ from lexchunk.readers.word.runs import Runs
 from lexchunk.readers.word.styles import RunFormat
 
 _PARAGRAPHS = (W + "p", MATH + "oMathPara")
+_UNKNOWN = Backdrop(None)
 
 
 class Story:
@@ -38,7 +39,7 @@ class Story:
         unfinished = None
         for group, format in self._groups(parent, backdrop):
             if format is None:
-                unfinished, behind = None, Backdrop(None) if group[0] in self._over_pictures else backdrop
+                unfinished, behind = None, _UNKNOWN if group[0] in self._over_pictures else backdrop
                 blocks.append(self._table(group[0], behind) if group[0].tag == W + "tbl" else self._embed(group[0]))
                 continue
             paragraph = self._paragraph(group, format)
@@ -65,9 +66,7 @@ class Story:
             tag = element.tag
             if tag in _PARAGRAPHS:
                 group.append(element)
-                format = self._formats.of_paragraph(
-                    element, Backdrop(None) if element in self._over_pictures else backdrop
-                )
+                format = self._formats.of_paragraph(element, _UNKNOWN if element in self._over_pictures else backdrop)
                 if not format.is_deleted:
                     yield group, format
                     group = []
