@@ -15,7 +15,7 @@ T = TypeVar("T")
 MEMORY_BYTES = 12 << 20
 
 
-class Reading(Generic[T]):
+class UnitBatches(Generic[T]):
     """Something for each batch of one reading of a unit."""
 
     def __init__(self) -> None:
@@ -40,14 +40,14 @@ class WaitingRows:
     """Rows that wait for the rest of their unit: in memory, or in a temporary file once there are many."""
 
     def __init__(self) -> None:
-        self._readings: dict[str, Reading[Rows | int]] = {}
+        self._readings: dict[str, UnitBatches[Rows | int]] = {}
         self._size = 0
         self._file: IO[bytes] | None = None
 
     def add(self, rows: Rows) -> Iterator[Rows] | None:
         """Gives all the rows of the unit, if these were the last that it lacked."""
         self._size += rows.size
-        reading = self._readings.setdefault(rows.id.reading, Reading())
+        reading = self._readings.setdefault(rows.id.reading, UnitBatches())
         reading.add(rows.id, rows if self._size <= MEMORY_BYTES else self._set_down(rows))
         return self._take(rows.id.reading) if reading.is_whole else None
 

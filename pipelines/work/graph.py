@@ -17,7 +17,7 @@ from lexchunk.transforms.base import Batch, SizedCoder, apply_fn, count
 from lexchunk.transforms.stages import ValidateColumnsFn
 from lexchunk.transforms.whole import first_five_stages
 
-from .gathering import Reading, WaitingRows
+from .gathering import UnitBatches, WaitingRows
 from .rows import Rows, tabulate, write_group
 from .tasks import LLM_STATE, Job, Unit
 from .tickets import Ticket, issue_tickets
@@ -94,7 +94,7 @@ class Write(JobFn):
 
 class WriteScattered(JobFn):
     def process(self, element: tuple[str, Iterable[tuple[BatchId, Ticket]]]) -> Iterator[str]:
-        output, reading = self.job.open_output(), Reading[Ticket]()
+        output, reading = self.job.open_output(), UnitBatches[Ticket]()
         for batch, ticket in element[1]:
             reading.add(batch, ticket)
         if reading.is_whole:  # If it is not, the runner gave it up and read the unit again.

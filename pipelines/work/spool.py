@@ -59,7 +59,7 @@ class Spool:
 
     def _copy(self, job: Job) -> dict[str, Any]:
         output, attempt = job.open_output(), os.urandom(4).hex()
-        blocks = _Blocks(Fetcher(job).items(self.file), min(self.target, BLOCK_BYTES), job.config.document_timeout)
+        blocks = _Spooler(Fetcher(job).items(self.file), min(self.target, BLOCK_BYTES), job.config.document_timeout)
         pieces: list[tuple[str, int, int]] = []
         while not blocks.ended:
             offset, sink = blocks.length, pa.BufferOutputStream()
@@ -79,7 +79,7 @@ def _receipt(pieces: list[tuple[str, int, int]], fault: FileFault | None) -> dic
     return {"pieces": pieces, "fault": fault, "files": [name for name, _, _ in pieces], "provisional": provisional}
 
 
-class _Blocks:
+class _Spooler:
     """Items, gathered into Arrow batches."""
 
     def __init__(self, items: Iterator[Item], size: int, deadline: float) -> None:

@@ -67,7 +67,7 @@ def read_unit(job: Job, unit: Unit, careful: bool) -> Iterator[Batch]:
         items, stored = _items(job, unit, sandbox), _StoredRecords(job, unit)
         files = [piece.name for piece in unit.pieces()]
         for number in count():
-            draft = _Draft(job, files, stored, sandbox)
+            draft = _BatchBuilder(job, files, stored, sandbox)
             with exit_after(deadline):
                 while draft.size < BATCH_BYTES and (item := next(items, None)) is not None:
                     draft.add(*item)
@@ -88,7 +88,7 @@ def _items(job: Job, unit: Unit, sandbox: Sandbox | None) -> Iterator[tuple[int,
                 return
 
 
-class _Draft:
+class _BatchBuilder:
     """A batch that is being filled."""
 
     def __init__(self, job: Job, files: list[str], stored: _StoredRecords, sandbox: Sandbox | None) -> None:

@@ -75,7 +75,7 @@ class Location(NamedTuple):
         return self.doc_id if self.is_file else f"{self.file}/{member}".rstrip("/")
 
 
-class _Match(NamedTuple):
+class _CoveringRow(NamedTuple):
     id: str
     spelling: str
     """The folder, file or document that the row's id stands for."""
@@ -159,7 +159,7 @@ class Metadata:
         self._matches.cache_clear()
         return [row[0] for row in self.ambiguous()]
 
-    def _covering(self, location: Location) -> list[_Match]:
+    def _covering(self, location: Location) -> list[_CoveringRow]:
         """The least specific first. A record's id counts as a path only if no row is for the place it came from."""
         ids = list(_paths_to(location.path, len(location.file)))
         if not location.is_file and not self._poses_as_file(location):
@@ -172,11 +172,11 @@ class Metadata:
         top, query = _top(record.doc_id), "SELECT 1 FROM tops WHERE name = ?"
         return top != _top(record.file) and self._database.execute(query, (top,)).fetchone() is not None
 
-    def _look_up(self, spelling: str) -> tuple[_Match, ...]:
+    def _look_up(self, spelling: str) -> tuple[_CoveringRow, ...]:
         spelling, query = _spelt(spelling), "SELECT id, row, is_exact FROM rows WHERE folded = ?"
         rows = self._database.execute(query, (spelling.casefold(),)).fetchall()
         return tuple(
-            _Match(i, spelling, row) for i, row, is_exact in rows if i == spelling or not (is_exact or rows[1:])
+            _CoveringRow(i, spelling, row) for i, row, is_exact in rows if i == spelling or not (is_exact or rows[1:])
         )
 
 

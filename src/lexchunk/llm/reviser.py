@@ -18,7 +18,6 @@ from lexchunk.llm.sizing import Sizer
 from lexchunk.llm.state import ANSWER_FORMAT, OverBudget
 from lexchunk.model.stages import Split
 from lexchunk.sentences.splitter import splitter_for
-from lexchunk.text.language import language_of
 from lexchunk.tokens import token_counter
 
 log = logging.getLogger(__name__)
@@ -111,7 +110,7 @@ def fingerprint(config: Config) -> str:
 
 
 def _in_scope(document: Split, config: Config) -> Iterator[tuple[int, Verdicts]]:
-    splitter = splitter_for(config.abbreviations, language_of(document.frame.source.text))
+    splitter = splitter_for(config.abbreviations, document.language)
     for index, paragraph in enumerate(document.paragraphs):
         verdicts = verdicts_on(paragraph, splitter)
         if config.llm_scope == "all" or is_unsure(paragraph, verdicts):

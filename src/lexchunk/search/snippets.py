@@ -86,7 +86,7 @@ def snippet(
     if max_chars < 1:
         raise UsageError(f"max_chars must be at least 1, not {max_chars}")
     matches = sorted([*_word_matches(text, query), *_phrase_matches(text, phrases), *_phrase_matches(text, entities)])
-    frame = _Frame(text, max_chars)
+    frame = _Room(text, max_chars)
     start, end = (frame.first, frame.last) if frame.fits(frame.first, frame.last) else _best_range(frame, matches)
     before, after = frame.marks(start, end)
     shift = len(before) - start
@@ -100,7 +100,7 @@ def snippet(
     return Snippet(before + text[start:end] + after, start, end, tuple(highlights))
 
 
-class _Frame:
+class _Room:
     """A text, and the room that a snippet of it has."""
 
     def __init__(self, text: str, max_chars: int) -> None:
@@ -143,7 +143,7 @@ def _phrase_matches(text: str, phrases: Iterable[str]) -> Iterator[Match]:
                 yield Match(found.start(), len(found[0]), PHRASE_WEIGHT)
 
 
-def _best_range(frame: _Frame, matches: Sequence[Match]) -> tuple[int, int]:
+def _best_range(frame: _Room, matches: Sequence[Match]) -> tuple[int, int]:
     centre, _ = highest_density_position(len(frame.text), matches, frame.room, step=1)
     left = centre - frame.room // 2
     dense = [match for match in matches if match.end > left and match.start < left + frame.room]
@@ -162,7 +162,7 @@ def _weight(matches: Sequence[Match], start: int, end: int) -> float:
 
 
 def _whole_sentences(
-    frame: _Frame, sentences: Sequence[tuple[int, int]], best: int, matches: Sequence[Match]
+    frame: _Room, sentences: Sequence[tuple[int, int]], best: int, matches: Sequence[Match]
 ) -> tuple[int, int]:
     """Add neighbours while they fit: the one with more matches, else the one that follows."""
     first = last = best
@@ -174,7 +174,7 @@ def _whole_sentences(
         first, last = max(wider, key=lambda run: _weight(matches, sentences[run[0]][0], sentences[run[1]][1]))
 
 
-def _whole_words(frame: _Frame, low: int, high: int, matches: Sequence[Match]) -> tuple[int, int]:
+def _whole_words(frame: _Room, low: int, high: int, matches: Sequence[Match]) -> tuple[int, int]:
     """Fill the room around `matches`, within a sentence that runs from `low` to `high`."""
     text, core_start = frame.text, max(matches[0].start, low)
     core_end = min(max(match.end for match in matches), core_start + frame.room, high)

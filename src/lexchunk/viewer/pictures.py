@@ -19,14 +19,14 @@ _PIXELS = 1400
 """Along a page's longer side."""
 
 
-class Picture(NamedTuple):
+class PageImage(NamedTuple):
     width: int
     height: int
     jpeg: bytes
 
 
 class Pictures(NamedTuple):
-    pages: Mapping[int, Picture]
+    pages: Mapping[int, PageImage]
     total: int
     """How many pages the file has."""
     caution: str | None = None
@@ -45,7 +45,7 @@ def draw_pages(document: ChunkedDocument, location: str, around: int, most: int,
         raise LexchunkError(f"it can't be drawn as a PDF or an image: {error}") from None
 
 
-def _picture(page: pdfium.PdfPage) -> Picture:
+def _picture(page: pdfium.PdfPage) -> PageImage:
     """What is marked for redaction is in no table, so it is blacked out here too, though a viewer only outlines it."""
     with closing(page), closing(page.render(_PIXELS / max(*page.get_size(), 1))) as bitmap:
         image, place = bitmap.to_pil().convert("RGB"), bitmap.get_posconv(page).to_bitmap
@@ -57,7 +57,7 @@ def _picture(page: pdfium.PdfPage) -> Picture:
                 image.paste("black", (across[0], down[0], across[1], down[1]))
             pdfium.raw.FPDFPage_CloseAnnot(annotation)
     image.save(data := io.BytesIO(), "JPEG", quality=50)
-    return Picture(image.width, image.height, data.getvalue())
+    return PageImage(image.width, image.height, data.getvalue())
 
 
 def _record(doc_id: str, location: str, config: Config) -> RawRecord:

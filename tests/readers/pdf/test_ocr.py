@@ -7,7 +7,7 @@ import pytest
 
 from lexchunk.errors import UsageError
 from lexchunk.readers import tesseract
-from lexchunk.readers.pdf.hocr import Word
+from lexchunk.readers.pdf.hocr import OcrWord
 from lexchunk.readers.pdf.ocr_markers import with_markers
 from lexchunk.readers.pdf.ocr_mending import mended
 from lexchunk.readers.raw import UnreadableError
@@ -94,7 +94,7 @@ def test_the_type_and_signs_of_a_scan():
     ],
 )
 def test_common_misreadings_are_mended(misread, expected):
-    found = [Word(text, 50 * n, 0, 50 * n + 40, 20, 20, 28, 90) for n, text in enumerate(misread.split())]
+    found = [OcrWord(text, 50 * n, 0, 50 * n + 40, 20, 20, 28, 90) for n, text in enumerate(misread.split())]
     assert " ".join(word.text for word in mended(np.full((30, 300), 255), found)) == expected
 
 
@@ -102,7 +102,7 @@ def test_a_thin_raised_one_that_was_read_as_a_quotation_mark_opens_its_note():
     pixels = np.full((60, 300), 255, np.uint8)
     pixels[14:27, 20:23] = pixels[18:40, 40:100] = 0
     ((label, word),) = with_markers(
-        pixels, 200, [[Word("'", 20, 14, 23, 27, 40, 28, 80), Word("See", 40, 18, 100, 40, 40, 28, 95)]]
+        pixels, 200, [[OcrWord("'", 20, 14, 23, 27, 40, 28, 80), OcrWord("See", 40, 18, 100, 40, 40, 28, 95)]]
     )
     assert (label.text, word.text, label.baseline < word.baseline) == ("1", "See", True)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from lexchunk.readers.pdf.columns import Region
-from lexchunk.readers.pdf.layout import Layout
+from lexchunk.readers.pdf.layout import PageLayout
 
 _COMMONEST = 8
 _MOST_IN_COMMON = 2
@@ -15,7 +15,7 @@ _WIDE_COLUMN = 0.25
 """As a share of the page's width."""
 
 
-def take_translation(layouts: Sequence[Layout]) -> list[Layout]:
+def take_translation(layouts: Sequence[PageLayout]) -> list[PageLayout]:
     """Takes the second language's columns off the pages, and gives them as pages of their own."""
     paired = [(layout, sides) for layout in layouts if all(sides := _sides(layout))]
     judged = [list(map(_words, sides)) for _, sides in paired[:: len(paired) // _MOST_PAGES_JUDGED + 1]]
@@ -29,11 +29,11 @@ def take_translation(layouts: Sequence[Layout]) -> list[Layout]:
         # Some reports keep one language in the outer column, so that the sides change places.
         second = min(reversed(sides), key=lambda side: sum(map(_words(side).__getitem__, first_language)))
         layout.regions = [region for region in layout.regions if region not in second]
-        translation.append(Layout(layout.view, layout.is_rough, second))
+        translation.append(PageLayout(layout.view, layout.is_rough, second))
     return translation
 
 
-def _sides(layout: Layout) -> tuple[list[Region], list[Region]]:
+def _sides(layout: PageLayout) -> tuple[list[Region], list[Region]]:
     """The wide columns in each half of the page."""
     width = layout.view.width
     columns = [(region, edges) for region in layout.regions if (edges := region.edges)]

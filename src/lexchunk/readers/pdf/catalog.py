@@ -20,7 +20,7 @@ _STREAM = re.compile(rb"stream[\r\n]\n?")
 _MOST_UNPACKED = 1 << 25
 
 
-class Declared(NamedTuple):
+class Declarations(NamedTuple):
     """What a PDF may have. All are true if its dictionaries can't be searched, as when they are encrypted."""
 
     layers: bool
@@ -30,12 +30,12 @@ class Declared(NamedTuple):
     portfolio: bool
 
 
-def declared(data: bytes) -> Declared:
+def declared(data: bytes) -> Declarations:
     try:
         found = {match.lastgroup for part in _dictionaries(data) for match in _DECLARATIONS.finditer(part)}
     except zlib.error:
-        return Declared(True, True, True)
-    return Declared(*(name in found for name in Declared._fields))
+        return Declarations(True, True, True)
+    return Declarations(*(name in found for name in Declarations._fields))
 
 
 def _dictionaries(data: bytes) -> Iterator[bytes]:

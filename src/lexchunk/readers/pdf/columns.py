@@ -10,7 +10,7 @@ from statistics import median_low
 from lexchunk.model.source import shifted
 from lexchunk.readers.pdf.grids import ruled_tables
 from lexchunk.readers.pdf.gutters import LABEL, Band, Edges, Row, blocks_of, close_pitch, extent, find_bands, strips
-from lexchunk.readers.pdf.lines import Line, line_of
+from lexchunk.readers.pdf.lines import PdfLine, line_of
 from lexchunk.readers.pdf.open_tables import open_table
 from lexchunk.readers.pdf.parties import is_caption, is_role
 from lexchunk.readers.pdf.tables import has_amounts, is_bold, is_contents
@@ -27,7 +27,7 @@ _FIELD = re.compile(r"\w[\w ]{1,12}:")
 
 @dataclass(slots=True, eq=False)
 class Region:
-    lines: list[Line]
+    lines: list[PdfLine]
     edges: Edges | None = None
     """The left and right of a column; None for the page's whole width."""
 
@@ -36,7 +36,7 @@ def read_regions(layer: Layer, pieces: list[Piece], edges: Edges | None, open_co
     """`open_columns` are those of a table that ended the page before."""
     pieces, tables = ruled_tables(layer, pieces, open_columns)
     regions: list[Region] = []
-    for region in _Reader(layer, tables, open_columns).regions(rows_of([*pieces, *tables]), edges, 0):
+    for region in _RegionReader(layer, tables, open_columns).regions(rows_of([*pieces, *tables]), edges, 0):
         if regions and regions[-1].edges is region.edges:
             regions[-1].lines += region.lines
         elif region.lines:
@@ -45,9 +45,9 @@ def read_regions(layer: Layer, pieces: list[Piece], edges: Edges | None, open_co
 
 
 @dataclass(slots=True)
-class _Reader:
+class _RegionReader:
     layer: Layer
-    tables: dict[Piece, list[Line]]
+    tables: dict[Piece, list[PdfLine]]
     """Each ruled table has been replaced by one piece."""
     open_columns: Sequence[float]
 
@@ -108,7 +108,7 @@ class _Reader:
         rules = [rule for rule in self.layer.upright_rules if left < rule.at < right and rule.start < middle < rule.end]
         return bool(rules) and min(_width(band.left), _width(band.right)) > _NARROWEST_SIDE * self.layer.view.width
 
-    def _lines(self, rows: Sequence[Row]) -> list[Line]:
+    def _lines(self, rows: Sequence[Row]) -> list[PdfLine]:
         if not self.tables:
             return [line_of(self.layer, row) for row in rows]
         lines = []
@@ -118,7 +118,7 @@ class _Reader:
             lines += [line for piece in row for line in self.tables.get(piece, ())]
         return lines
 
-    def _numbered(self, row: Row, numbers: Sequence[Row]) -> list[Line]:
+    def _numbered(self, row: Row, numbers: Sequence[Row]) -> list[PdfLine]:
         """The line, with the paragraph number that stands in the right margin moved to its start."""
         if len(row) == 1 or row[-1:] not in numbers:
             return self._lines([row])
@@ -126,7 +126,7 @@ class _Reader:
         line.text, line.marks, line.stands_apart = label + line.text, shifted(line.marks, len(label)), True
         return [line]
 
-    def _with_notes(self, notes: Sequence[Row], text: Sequence[Row]) -> list[Line]:
+    def _with_notes(self, notes: Sequence[Row], text: Sequence[Row]) -> list[PdfLine]:
         """The text, with each marginal note before the paragraph that it stands beside."""
         lines = self._lines(text)
         starts = [0, *(n for n, (above, line) in enumerate(pairwise(lines), 1) if _ends_paragraph(above, line))]
@@ -143,7 +143,7 @@ class _Reader:
         return lines
 
 
-def _ends_paragraph(above: Line, line: Line) -> bool:
+def _ends_paragraph(above: PdfLine, line: PdfLine) -> bool:
     if line.text[0].islower():
         return False
     is_short = above.right < line.right - 2 * line.size or abs(line.left - above.left) > line.size

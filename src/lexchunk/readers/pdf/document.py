@@ -14,10 +14,10 @@ from lexchunk.model.source import SourceDocument
 from lexchunk.readers.limits import document_limit
 from lexchunk.readers.pdf.bilingual import take_translation
 from lexchunk.readers.pdf.kinds import NEED_OCR, Kind
-from lexchunk.readers.pdf.layout import Layout, lay_out, lay_out_sideways
+from lexchunk.readers.pdf.layout import PageLayout, lay_out, lay_out_sideways
 from lexchunk.readers.pdf.margins import find_counts
 from lexchunk.readers.pdf.native import PDFIUM, open_pdf
-from lexchunk.readers.pdf.reading import Page, read_pages
+from lexchunk.readers.pdf.reading import PageWords, read_pages
 from lexchunk.readers.pdf.tags import read_bookmarks
 from lexchunk.readers.pdf.words import View
 from lexchunk.readers.pdf.writing import write_pages
@@ -61,8 +61,8 @@ def read_pdf(data: bytes, doc_id: str, config: Config) -> SourceDocument:
     )
 
 
-def _pages_within_limit(reader: Iterator[Page], config: Config) -> deque[Page]:
-    pages: deque[Page] = deque()
+def _pages_within_limit(reader: Iterator[PageWords], config: Config) -> deque[PageWords]:
+    pages: deque[PageWords] = deque()
     size = 0
     for page in reader:
         pages.append(page)
@@ -82,7 +82,7 @@ def _refuse_if_unreadable(kinds: Counter[Kind], advice: str) -> None:
         raise UnreadableError("needs_ocr", f"the PDF has {found} on its {kinds.total()} page(s): {advice}")
 
 
-def _layouts(pages: deque[Page]) -> Iterator[Layout]:
+def _layouts(pages: deque[PageWords]) -> Iterator[PageLayout]:
     """Empties `pages` as it goes, so that a long document is not held twice."""
     counts = deque(find_counts(page.layers[0], page.pieces) if page.layers else [] for page in pages)
     sure = [[count for count in found if count.is_sure] for found in counts]
@@ -95,7 +95,7 @@ def _layouts(pages: deque[Page]) -> Iterator[Layout]:
             own = [count for count in own if any(count.lies_at(other, layer.is_rough) for other in near)]
             layout = lay_out(layer, page.pieces, own, open_columns)
         else:
-            layout = Layout(View(page.number, 1, 1))
+            layout = PageLayout(View(page.number, 1, 1))
         layout.removed += page.removed
         last_lines = [line for region in layout.regions for line in region.lines][-6:]
         open_columns = next((line.columns for line in last_lines if line.columns), ())

@@ -12,7 +12,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from lexchunk.readers.pdf import native
-from lexchunk.readers.pdf.catalog import Declared
+from lexchunk.readers.pdf.catalog import Declarations
 from lexchunk.readers.pdf.characters import BLOCK, GONE, SPELLINGS, Characters, ranges, text_of_codes
 from lexchunk.readers.pdf.drawing import Drawing, brightness
 from lexchunk.readers.pdf.fonts import Fonts
@@ -93,7 +93,7 @@ class Drawn(NamedTuple):
         return self._replace(start=self.start[which], end=self.end[which], box=self.box[which], owner=self.owner[which])
 
 
-def read_words(text_pages: Sequence[pdfium.PdfTextPage], fonts: Fonts, may_have: Declared) -> Drawn:
+def read_words(text_pages: Sequence[pdfium.PdfTextPage], fonts: Fonts, may_have: Declarations) -> Drawn:
     characters = Characters(text_pages)
     start, end, addresses = characters.words()
     box, codes = characters.word_boxes(start, end), characters.codes
@@ -120,7 +120,7 @@ def read_words(text_pages: Sequence[pdfium.PdfTextPage], fonts: Fonts, may_have:
     return drawn.only(np.isfinite(box.sum(axis=1) + objects.matrix.sum(axis=1)[owner]))
 
 
-def _objects(characters: Characters, addresses: Array, firsts: Array, may_have: Declared) -> Objects:
+def _objects(characters: Characters, addresses: Array, firsts: Array, may_have: Declarations) -> Objects:
     handles = native.handles(addresses)
     matrix = native.outputs("FPDFText_GetMatrix", 6, *characters.at(firsts), pointers=1)
     matrix[:, :4] *= native.outputs("FPDFTextObj_GetFontSize", 1, handles)

@@ -34,7 +34,7 @@ _TWO_LETTERS = b"""%%PDF-1.4
 _SANS_FLAGS, _SERIF_FLAGS = 32, 34
 
 
-class Font(NamedTuple):
+class PdfFont(NamedTuple):
     name: str
     style: int
     has_symbols: bool
@@ -50,10 +50,10 @@ class Fonts:
     """One document's fonts."""
 
     def __init__(self) -> None:
-        self._known: dict[tuple[str, int], Font] = {}
+        self._known: dict[tuple[str, int], PdfFont] = {}
         self._families: dict[str, int] = {}
 
-    def at(self, address: int) -> Font:
+    def at(self, address: int) -> PdfFont:
         font, name, length = ctypes.c_void_p(address), ctypes.create_string_buffer(128), ctypes.c_size_t()
         native.function("FPDFFont_GetBaseFontName")(font, name, ctypes.c_size_t(len(name)))
         native.function("FPDFFont_GetFontData")(font, None, ctypes.c_size_t(), ctypes.byref(length))
@@ -61,7 +61,7 @@ class Fonts:
         if key not in self._known:
             family = self._families.setdefault(_NOT_FAMILY.sub("", key[0]).lower(), len(self._families) + 1)
             style = _style(ctypes.cast(font, raw.FPDF_FONT), *key)
-            self._known[key] = Font(key[0], style, is_symbol_font(key[0]), family)
+            self._known[key] = PdfFont(key[0], style, is_symbol_font(key[0]), family)
         return self._known[key]
 
 

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from lexchunk.readers.pdf.lines import Line
+from lexchunk.readers.pdf.lines import PdfLine
 from lexchunk.readers.pdf.parties import is_caption
 from lexchunk.readers.pdf.tables import Cells, group_rows, holds_data, is_contents, table_lines
 from lexchunk.readers.pdf.words import Layer, Piece, Rule, rows_of, text_of
@@ -26,7 +26,7 @@ class _Grid:
 
 def ruled_tables(
     layer: Layer, pieces: list[Piece], open_columns: Sequence[float]
-) -> tuple[list[Piece], dict[Piece, list[Line]]]:
+) -> tuple[list[Piece], dict[Piece, list[PdfLine]]]:
     """The pieces outside the tables, and each table's rows under a piece that stands for it."""
     tables = {}
     for grid in _grids(layer) if layer.upright_rules and len(layer.level_rules) > 1 else ():

@@ -16,7 +16,7 @@ _LINE_HEIGHT = 0.9
 """From the top of `b` to the foot of `p`, as a share of the type size."""
 
 
-class Word(NamedTuple):
+class OcrWord(NamedTuple):
     text: str
     left: int
     top: int
@@ -31,18 +31,18 @@ class Word(NamedTuple):
     style: int = 0
 
 
-class Reading(NamedTuple):
-    lines: list[list[Word]]
-    sideways: list[list[Word]]
+class OcrResult(NamedTuple):
+    lines: list[list[OcrWord]]
+    sideways: list[list[OcrWord]]
     rules: list[list[float]]
     """As left, top, right and bottom."""
 
 
-def read_image(pixels: Array, dpi: int, segmentation: int) -> Reading:
+def read_image(pixels: Array, dpi: int, segmentation: int) -> OcrResult:
     height, width = pixels.shape
     output = tesseract.recognise(b"P5 %d %d 255\n" % (width, height) + pixels.tobytes(), dpi, segmentation)
     root = etree.fromstring(output, etree.XMLParser(resolve_entities=False))
-    reading = Reading([], [], [_properties(rule)["bbox"] for rule in root.iterfind(".//*[@class='ocr_separator']")])
+    reading = OcrResult([], [], [_properties(rule)["bbox"] for rule in root.iterfind(".//*[@class='ocr_separator']")])
     for line in root.iterfind(".//*[@class='ocr_par']/*"):
         properties = _properties(line)
         if words := [_word(word, properties) for word in line if "".join(word.itertext()).strip()]:
@@ -64,10 +64,10 @@ def _properties(element: etree._Element) -> dict[str, list[float]]:
     return {name: [float(value) for value in values] for name, *values in parts}
 
 
-def _word(word: etree._Element, line: dict[str, list[float]]) -> Word:
+def _word(word: etree._Element, line: dict[str, list[float]]) -> OcrWord:
     own = _properties(word)
     left, top, right, bottom = map(int, own["bbox"])
     slope, offset = line.get("baseline", (0, 0))
     baseline = line["bbox"][3] + offset + slope * (left - line["bbox"][0])
     size = max(4, line["x_size"][0] / _LINE_HEIGHT)
-    return Word("".join(word.itertext()).strip(), left, top, right, bottom, baseline, size, own["x_wconf"][0])
+    return OcrWord("".join(word.itertext()).strip(), left, top, right, bottom, baseline, size, own["x_wconf"][0])

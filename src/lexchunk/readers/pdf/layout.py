@@ -9,8 +9,8 @@ from lexchunk.model.source import Mark
 from lexchunk.readers.pdf.columns import Region, read_regions
 from lexchunk.readers.pdf.dividers import divide_at_signs
 from lexchunk.readers.pdf.gutters import Edges
-from lexchunk.readers.pdf.lines import Line, join_drop_caps, line_of
-from lexchunk.readers.pdf.margins import Count, Tag
+from lexchunk.readers.pdf.lines import PdfLine, join_drop_caps, line_of
+from lexchunk.readers.pdf.margins import NumberColumn, Tag
 from lexchunk.readers.pdf.panels import Panel, find_panels
 from lexchunk.readers.pdf.words import BASELINE, Layer, Piece, Removed, Rule, View, rows_of, text_of
 
@@ -23,7 +23,7 @@ _MOST_SIDEWAYS_LINES = 8
 
 
 @dataclass(slots=True)
-class Layout:
+class PageLayout:
     """One layer of a page."""
 
     view: View
@@ -32,8 +32,10 @@ class Layout:
     removed: list[Removed] = field(default_factory=list)
 
 
-def lay_out(layer: Layer, pieces: list[Piece], counts: Sequence[Count], open_columns: Sequence[float]) -> Layout:
-    layout = Layout(layer.view, layer.is_rough)
+def lay_out(
+    layer: Layer, pieces: list[Piece], counts: Sequence[NumberColumn], open_columns: Sequence[float]
+) -> PageLayout:
+    layout = PageLayout(layer.view, layer.is_rough)
     join_drop_caps(layer, pieces)
     if "*" in layer.text and not counts:
         pieces = _without_star_pages(layer, pieces, layout.removed)
@@ -74,7 +76,7 @@ def _without_star_pages(layer: Layer, pieces: list[Piece], removed: list[Removed
     return [piece for piece in pieces if piece not in copies] if copies else pieces
 
 
-def lay_out_sideways(layer: Layer, main: Layout) -> Layout:
+def lay_out_sideways(layer: Layer, main: PageLayout) -> PageLayout:
     """Text at a right angle to the page's. A few lines of it outside the body are a firm's name or a stamp."""
     pieces = layer.pieces()
     rows = rows_of(pieces)
@@ -88,7 +90,7 @@ def lay_out_sideways(layer: Layer, main: Layout) -> Layout:
         return lay_out(layer, pieces, (), ())
     middle = len(boxes) // 5
     _, lefts, tops, rights, bottoms = map(sorted, zip(*boxes, strict=True))
-    layout, inside = Layout(layer.view, layer.is_rough), []
+    layout, inside = PageLayout(layer.view, layer.is_rough), []
     for row in rows:
         box = layer.view.box(row[0].left, row[0].baseline, row[-1].right, row[0].baseline)
         if lefts[middle] < box.right and box.left < rights[-1 - middle] and tops[0] < box.top < bottoms[-1]:
@@ -121,7 +123,7 @@ def _attach(tags: Sequence[Tag], regions: Sequence[Region]) -> None:
     """Put each tag at the start of the line beside it. A number beside no text gets a line of its own."""
     numbers = sorted(tag.baseline for tag in tags if tag.value)
     reach = 0.5 * min((below - above for above, below in pairwise(numbers) if below > above + 3), default=12)
-    by_height: dict[int, list[Line]] = {}
+    by_height: dict[int, list[PdfLine]] = {}
     for each in (line for region in regions for line in region.lines if not line.is_aside):
         by_height.setdefault(int(each.baseline // reach), []).append(each)
     for tag in sorted(tags, key=lambda tag: not tag.value):
@@ -137,10 +139,10 @@ def _attach(tags: Sequence[Tag], regions: Sequence[Region]) -> None:
         line.prefix_text += tag.text + " "
 
 
-def _empty_line(baseline: float, regions: Sequence[Region]) -> Line:
+def _empty_line(baseline: float, regions: Sequence[Region]) -> PdfLine:
     """A new line at that height, in the first region that reaches it."""
     reaching = (region for region in regions if region.lines and region.lines[-1].last_baseline > baseline)
     lines = next(reaching, regions[-1]).lines
     index = next((n for n, line in enumerate(lines) if line.baseline > baseline and not line.is_aside), len(lines))
-    lines.insert(index, Line("", 0, 0, baseline, baseline, 0, 0))
+    lines.insert(index, PdfLine("", 0, 0, baseline, baseline, 0, 0))
     return lines[index]

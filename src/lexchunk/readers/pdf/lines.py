@@ -38,7 +38,7 @@ _INITIAL = re.compile(r"[\"“‘]?[^\W\d_a-z]")
 
 
 @dataclass(slots=True, eq=False)
-class Line:
+class PdfLine:
     """A printed line, or a table's row."""
 
     text: str
@@ -64,7 +64,7 @@ class Line:
     prefix_text: str = ""
 
 
-class _Word(NamedTuple):
+class _Run(NamedTuple):
     left: float
     right: float
     baseline: float
@@ -74,11 +74,11 @@ class _Word(NamedTuple):
     """With the space before it, if any."""
 
 
-def line_of(layer: Layer, row: Sequence[Piece]) -> Line:
+def line_of(layer: Layer, row: Sequence[Piece]) -> PdfLine:
     first = row[0]
     face = first.face if len(row) == 1 else max(row, key=lambda piece: len(piece.text)).face
     if MIXED < first.style < STRUCK and (text := first.text if len(row) == 1 else _plain_text(row)):
-        return Line(text, first.left, row[-1].right, first.baseline, first.baseline, first.size, first.style, face)
+        return PdfLine(text, first.left, row[-1].right, first.baseline, first.baseline, first.size, first.style, face)
     words = _words_in_order(layer, row)
     _, _, baselines, sizes, styles, texts = zip(*words, strict=True)
     baseline, size, style = baselines[0], sizes[0], styles[0]
@@ -91,7 +91,7 @@ def line_of(layer: Layer, row: Sequence[Piece]) -> Line:
         text, marks, ends = _spell(words, size, baseline, layer.is_rough)
     if style >= STRUCK or styles.count(style) < len(words):
         style = _mark_styles(words, ends, text, marks)
-    return Line(text, first.left, max([piece.right for piece in row]), baseline, baseline, size, style, face, marks)
+    return PdfLine(text, first.left, max([piece.right for piece in row]), baseline, baseline, size, style, face, marks)
 
 
 def _plain_text(row: Sequence[Piece]) -> str:
@@ -105,7 +105,7 @@ def _plain_text(row: Sequence[Piece]) -> str:
     return "" if RIGHT_TO_LEFT.search(text) or (len(row) > 2 and _is_justified(row)) else text
 
 
-def _words_in_order(layer: Layer, row: Sequence[Piece]) -> list[_Word]:
+def _words_in_order(layer: Layer, row: Sequence[Piece]) -> list[_Run]:
     split = _words if layer.is_rough else _runs
     if len(row) == 1:
         return split(layer, row[0])
@@ -145,32 +145,32 @@ def _is_justified(row: Sequence[Piece]) -> bool:
     return max(gaps) < min(1.5 * min(gaps), 3 * row[0].size) and 2 * sum(" " in piece.text for piece in row) < len(row)
 
 
-def _words(layer: Layer, piece: Piece) -> list[_Word]:
+def _words(layer: Layer, piece: Piece) -> list[_Run]:
     text, words = layer.text, layer.words[piece.first : piece.stop].tolist()
-    return [_Word._make((*setting, text[start:end])) for *setting, start, end, _ in words]
+    return [_Run._make((*setting, text[start:end])) for *setting, start, end, _ in words]
 
 
-def _runs(layer: Layer, piece: Piece) -> list[_Word]:
+def _runs(layer: Layer, piece: Piece) -> list[_Run]:
     """The piece's words, with those that are set alike taken as one."""
     if piece.style != MIXED:
-        return [_Word(piece.left, piece.right, piece.baseline, piece.size, piece.style, piece.text)]
+        return [_Run(piece.left, piece.right, piece.baseline, piece.size, piece.style, piece.text)]
     runs = []
     for (baseline, size, style), group in groupby(layer.words[piece.first : piece.stop].tolist(), _SETTING):
         words = list(group)
-        runs.append(_Word(words[0][0], words[-1][1], baseline, size, style, layer.text[words[0][5] : words[-1][6]]))
+        runs.append(_Run(words[0][0], words[-1][1], baseline, size, style, layer.text[words[0][5] : words[-1][6]]))
     return runs
 
 
-def _spaced(edge: float, word: _Word, size: float, has_space: bool) -> _Word:
+def _spaced(edge: float, word: _Run, size: float, has_space: bool) -> _Run:
     """The word with as many spaces as its distance from `edge` calls for."""
     gap = (word.left - edge) / size
     spaces = min(WIDEST, round(gap / CHARACTER)) if gap > WIDE_GAP else has_space or not -0.3 < gap < 0.7 * WORD_SPACE
-    return _Word(*word[:5], " " * spaces + word.text.lstrip(" "))
+    return _Run(*word[:5], " " * spaces + word.text.lstrip(" "))
 
 
-def _interleaved(words: Sequence[_Word]) -> list[_Word] | None:
+def _interleaved(words: Sequence[_Run]) -> list[_Run] | None:
     """Words that were drawn out of order or twice, from left to right. None if some print over others."""
-    ordered: list[_Word] = []
+    ordered: list[_Run] = []
     for word in sorted(words, key=lambda word: word.left):
         if not ordered:
             ordered.append(word)
@@ -185,7 +185,7 @@ def _interleaved(words: Sequence[_Word]) -> list[_Word] | None:
     return ordered
 
 
-def _main_type(words: Sequence[_Word], is_rough: bool) -> tuple[float, float]:
+def _main_type(words: Sequence[_Run], is_rough: bool) -> tuple[float, float]:
     """The line's size and baseline. In small capitals, the size is that of the few large ones."""
     if is_rough:
         middle = len(words) // 2
@@ -197,10 +197,10 @@ def _main_type(words: Sequence[_Word], is_rough: bool) -> tuple[float, float]:
     return max(amounts, key=lambda kind: (amounts[kind] > least and round(kind[0]), amounts[kind]))
 
 
-def _spell(words: Sequence[_Word], size: float, baseline: float, is_rough: bool) -> tuple[str, list[Mark], list[int]]:
+def _spell(words: Sequence[_Run], size: float, baseline: float, is_rough: bool) -> tuple[str, list[Mark], list[int]]:
     """The text, its markers, and where each word ends in it."""
 
-    def level(word: _Word) -> int:
+    def level(word: _Run) -> int:
         rise = (baseline - word.baseline) / size
         if is_rough:
             return rise > 0.25 and word.size < 0.85 * size and word.text.strip().isdigit()
@@ -239,7 +239,7 @@ def _spell(words: Sequence[_Word], size: float, baseline: float, is_rough: bool)
     return text, marks, ends
 
 
-def _is_numerator(words: Sequence[_Word], following: int) -> bool:
+def _is_numerator(words: Sequence[_Run], following: int) -> bool:
     """The raised `1` of a built fraction, before its stroke and a small `2`."""
     after = words[following : following + 2]
     is_small = bool(after) and after[-1].size < 1.1 * words[following - 1].size
@@ -256,7 +256,7 @@ def _script(script: str, before: str, height: int, is_numerator: bool) -> str:
     return scripts.raised(bare, before) if height > 0 else scripts.lowered(bare, before)
 
 
-def _mark_styles(words: Sequence[_Word], ends: Sequence[int], text: str, marks: list[Mark]) -> int:
+def _mark_styles(words: Sequence[_Run], ends: Sequence[int], text: str, marks: list[Mark]) -> int:
     """Add the marks for struck words and an emphasised opening. Returns the style of the line as a whole."""
     styles = whole = 0
     for word in words:
@@ -277,7 +277,7 @@ def _mark_styles(words: Sequence[_Word], ends: Sequence[int], text: str, marks: 
     return whole
 
 
-def _stretches(words: Sequence[_Word], ends: Sequence[int], text: str, flag: int) -> Iterator[tuple[int, int]]:
+def _stretches(words: Sequence[_Run], ends: Sequence[int], text: str, flag: int) -> Iterator[tuple[int, int]]:
     start = None
     for word, at in zip(words, [0, *ends], strict=False):
         if word.style & flag:

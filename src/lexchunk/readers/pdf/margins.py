@@ -27,7 +27,7 @@ _LONGEST_MANGLED = 4
 """OCR may read `11` as `ll`, and add the rule beside it: `11||`."""
 
 
-class Number(NamedTuple):
+class MarginNumber(NamedTuple):
     """A number that opens a piece."""
 
     piece: Piece
@@ -46,10 +46,10 @@ class Tag(NamedTuple):
 
 
 @dataclass(slots=True, eq=False)
-class Count:
+class NumberColumn:
     """Numbers that rise down a column."""
 
-    numbers: list[Number]
+    numbers: list[MarginNumber]
     left: float
     right: float
     top: float
@@ -58,16 +58,16 @@ class Count:
     """The distance from one line to the next; 0 if there is only one number."""
     is_sure: bool = False
 
-    def lies_at(self, other: Count, is_rough: bool) -> bool:
+    def lies_at(self, other: NumberColumn, is_rough: bool) -> bool:
         slack = 14 if is_rough else 1
         return self.left < other.right + slack and other.left < self.right + slack
 
 
-def find_counts(layer: Layer, pieces: Sequence[Piece]) -> list[Count]:
+def find_counts(layer: Layer, pieces: Sequence[Piece]) -> list[NumberColumn]:
     """The counts that have a clear strip of the page to themselves. Those that aren't sure need other pages' word."""
     openers = [piece for piece in pieces if piece.text[0] in _NUMBER_STARTS or len(piece.text) == 1]
     numbers = [_number(layer, piece, match) for piece in openers if (match := _NUMBER.match(piece.text))]
-    columns: list[list[Number]] = []
+    columns: list[list[MarginNumber]] = []
     last = 0.0
     for number in sorted(numbers, key=lambda number: number.left + number.right):
         if not columns or number.left + number.right - last > number.piece.size:
@@ -80,15 +80,15 @@ def find_counts(layer: Layer, pieces: Sequence[Piece]) -> list[Count]:
     return counts
 
 
-def _number(layer: Layer, piece: Piece, match: re.Match[str]) -> Number:
+def _number(layer: Layer, piece: Piece, match: re.Match[str]) -> MarginNumber:
     value = int(match[1]) if match[1] else ord(match[2]) - ord("A") + 1
     if len(piece.text) <= 3 and " " not in piece.text:
-        return Number(piece, piece.left, piece.right, value)
-    return Number(piece, *layer.edges(piece, *match.span(1)), value)
+        return MarginNumber(piece, piece.left, piece.right, value)
+    return MarginNumber(piece, *layer.edges(piece, *match.span(1)), value)
 
 
-def _counts(column: Sequence[Number]) -> Iterator[Count]:
-    chains: list[list[Number]] = []
+def _counts(column: Sequence[MarginNumber]) -> Iterator[NumberColumn]:
+    chains: list[list[MarginNumber]] = []
     for number in sorted(column, key=lambda number: number.piece.baseline):
         if chain := max((chain for chain in chains[-6:] if _continues(chain, number)), key=len, default=None):
             chain.append(number)
@@ -100,14 +100,14 @@ def _counts(column: Sequence[Number]) -> Iterator[Count]:
         if (len(chain) > 1 or chain[0].value in (1, 5)) and not any(top <= b and a <= bottom for a, b in taken):
             taken.append((top, bottom))
             edges = median_low(number.left for number in chain), median_low(number.right for number in chain)
-            yield Count(chain, *edges, top, bottom, median(map(_pitch, chain, chain[1:])) if chain[1:] else 0)
+            yield NumberColumn(chain, *edges, top, bottom, median(map(_pitch, chain, chain[1:])) if chain[1:] else 0)
 
 
-def _pitch(above: Number, below: Number) -> float:
+def _pitch(above: MarginNumber, below: MarginNumber) -> float:
     return (below.piece.baseline - above.piece.baseline) / (below.value - above.value)
 
 
-def _continues(chain: Sequence[Number], number: Number) -> bool:
+def _continues(chain: Sequence[MarginNumber], number: MarginNumber) -> bool:
     step = number.value - chain[-1].value
     if step <= 0 or number.piece.text[0].isalpha() != chain[0].piece.text[0].isalpha():
         return False
@@ -119,7 +119,7 @@ def _continues(chain: Sequence[Number], number: Number) -> bool:
     return 0.8 < pitch / number.piece.size < 3.6
 
 
-def _is_clear(count: Count, pieces: Sequence[Piece]) -> bool:
+def _is_clear(count: NumberColumn, pieces: Sequence[Piece]) -> bool:
     """No text runs through the column, as it does between the labels of paragraphs or notes."""
     own = {number.piece for number in count.numbers}
     reach = 0 if len(own) > 3 else 50
@@ -129,7 +129,7 @@ def _is_clear(count: Count, pieces: Sequence[Piece]) -> bool:
     return long <= len(own) // 4
 
 
-def _numbers_lines(count: Count, layer: Layer, pieces: Sequence[Piece]) -> bool:
+def _numbers_lines(count: NumberColumn, layer: Layer, pieces: Sequence[Piece]) -> bool:
     numbers = count.numbers
     if len(numbers) < _SURE_SPARSE_COUNT:
         return False
@@ -152,7 +152,7 @@ def _numbers_lines(count: Count, layer: Layer, pieces: Sequence[Piece]) -> bool:
     return 5 * (running_on + empty) >= len(numbers)
 
 
-def _openings(count: Count, pieces: Sequence[Piece]) -> list[str]:
+def _openings(count: NumberColumn, pieces: Sequence[Piece]) -> list[str]:
     """How the text beside each number starts."""
     near = [piece for piece in pieces if len(piece.text) > 3 or piece.text[0] in "QA"]
     near = [piece for piece in near if piece.left > count.right and not TIME.fullmatch(piece.text)] or near
@@ -167,7 +167,9 @@ def _openings(count: Count, pieces: Sequence[Piece]) -> list[str]:
     ]
 
 
-def take_numbers(layer: Layer, pieces: Sequence[Piece], count: Count, floor: float) -> tuple[list[Piece], list[Tag]]:
+def take_numbers(
+    layer: Layer, pieces: Sequence[Piece], count: NumberColumn, floor: float
+) -> tuple[list[Piece], list[Tag]]:
     """The pieces without the count's numbers, and the numbers. Under `floor`, another count starts."""
     numbers = {number.piece: number for number in count.numbers}
     if layer.is_rough and count.pitch:
@@ -192,7 +194,7 @@ def take_numbers(layer: Layer, pieces: Sequence[Piece], count: Count, floor: flo
     return rest, tags + (_unread(tags, count) if layer.is_rough else [])
 
 
-def _copies(pieces: Sequence[Piece], count: Count) -> list[Piece]:
+def _copies(pieces: Sequence[Piece], count: NumberColumn) -> list[Piece]:
     """Two layers of stationery may each print the numbers, a little apart."""
     heights = {str(number.value): number.piece.baseline for number in count.numbers}
     near = (piece for piece in pieces if piece.text in heights and abs(piece.left - count.left) < 3 * piece.size)
@@ -200,7 +202,7 @@ def _copies(pieces: Sequence[Piece], count: Count) -> list[Piece]:
     return copies if len(copies) > max(3, len(heights) / 2) else []
 
 
-def _unread(tags: Sequence[Tag], count: Count) -> list[Tag]:
+def _unread(tags: Sequence[Tag], count: NumberColumn) -> list[Tag]:
     """A tag with no text for each number that OCR missed, if the others are evenly spaced."""
     first, last = count.numbers[0], count.numbers[-1]
     if not count.is_sure or not tags[0].value or first.value > 15 or 3 * len(tags) < last.value:
@@ -212,7 +214,7 @@ def _unread(tags: Sequence[Tag], count: Count) -> list[Tag]:
     return [Tag(count.top + (value - first.value) * pitch, "", "line_number", value) for value in unread]
 
 
-def _mangled(layer: Layer, pieces: Sequence[Piece], count: Count) -> Iterator[Number]:
+def _mangled(layer: Layer, pieces: Sequence[Piece], count: NumberColumn) -> Iterator[MarginNumber]:
     """Whatever else OCR found in the column, with the value that belongs at its height."""
     for piece in pieces:
         word = piece.text.partition(" ")[0]
@@ -220,10 +222,10 @@ def _mangled(layer: Layer, pieces: Sequence[Piece], count: Count) -> Iterator[Nu
             nearest = min(count.numbers, key=lambda number: abs(number.piece.baseline - piece.baseline))
             value = nearest.value + round((piece.baseline - nearest.piece.baseline) / count.pitch)
             if 1 <= value <= max(28, count.numbers[-1].value):
-                yield Number(piece, *layer.edges(piece, 0, len(word)), value)
+                yield MarginNumber(piece, *layer.edges(piece, 0, len(word)), value)
 
 
-def take_time_stamps(layer: Layer, pieces: list[Piece], count: Count) -> tuple[list[Piece], list[Tag]]:
+def take_time_stamps(layer: Layer, pieces: list[Piece], count: NumberColumn) -> tuple[list[Piece], list[Tag]]:
     """The times that stand to one side of all the numbered lines' text."""
     top, bottom = count.top - count.pitch / 2, count.bottom + count.pitch / 2
     timed = [piece for piece in pieces if ":" in piece.text and top < piece.baseline < bottom]

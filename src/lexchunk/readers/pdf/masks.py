@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from lexchunk.readers.pdf import native
-from lexchunk.readers.pdf.catalog import Declared
+from lexchunk.readers.pdf.catalog import Declarations
 from lexchunk.readers.pdf.native import Array, Floats, Handle
 
 _EVERYWHERE, _NOWHERE = (-1e9, -1e9, 1e9, 1e9), (0.0, 0.0, 0.0, 0.0)
 _SLACK = 0.5
 
 
-def are_masked(objects: Sequence[Handle], may_have: Declared, is_opaque: Array) -> Array:
+def are_masked(objects: Sequence[Handle], may_have: Declarations, is_opaque: Array) -> Array:
     clips = native.results("FPDFPageObj_GetClipPath", objects)
     counts = native.results("FPDFClipPath_CountPaths", native.handles(clips))
     found = counts >= 0

@@ -6,8 +6,8 @@ from itertools import pairwise
 from statistics import median_low
 
 from lexchunk.readers.pdf.gutters import Edges
-from lexchunk.readers.pdf.layout import Layout
-from lexchunk.readers.pdf.lines import CHARACTER, Line
+from lexchunk.readers.pdf.layout import PageLayout
+from lexchunk.readers.pdf.lines import CHARACTER, PdfLine
 
 _SINGLE_SPACING = 1.2
 _MOST_BLANK_LINES = 6
@@ -18,12 +18,12 @@ _SAME_ROUGH_SIZE = 0.13
 """OCR's estimates of one size differ by this much."""
 
 
-def drop(above: Line, line: Line) -> float:
+def drop(above: PdfLine, line: PdfLine) -> float:
     """The distance between two lines, in multiples of the type size."""
     return (line.baseline - above.last_baseline) / (line.size if line.size > above.size else above.size)
 
 
-def drops_of(layout: Layout) -> Counter[int]:
+def drops_of(layout: PageLayout) -> Counter[int]:
     """How many lines in mid-sentence lie at each distance under the one above, in tenths of the type size."""
     found = Counter[int]()
     for region in layout.regions:
@@ -51,7 +51,7 @@ def blank_lines(distance: float, usual: float) -> int:
     return min(_MOST_BLANK_LINES, between_body_lines + 1 + int((distance - 1.18 * usual) / _SINGLE_SPACING))
 
 
-def page_edges(layouts: Sequence[Layout]) -> list[Edges]:
+def page_edges(layouts: Sequence[PageLayout]) -> list[Edges]:
     """The left and right of each page's text. A page that is all quotation has the margins of the pages like it."""
     own = [_edges(layout) for layout in layouts]
     kinds = [(round(layout.view.width), layout.view.page % 2) for layout in layouts]
@@ -69,20 +69,20 @@ def page_edges(layouts: Sequence[Layout]) -> list[Edges]:
     ]
 
 
-def _edges(layout: Layout) -> Edges:
+def _edges(layout: PageLayout) -> Edges:
     top, bottom = (share * layout.view.height for share in _BODY)
     lines = [line for region in layout.regions for line in region.lines if line.text and not line.is_aside]
     body = [line for line in lines if top < line.baseline < bottom and len(line.text) > 3] or lines
     return min([line.left for line in body], default=0), max([line.right for line in body], default=0)
 
 
-def character_width(lines: Sequence[Line]) -> float:
+def character_width(lines: Sequence[PdfLine]) -> float:
     """The width that one space of indent stands for."""
     long = [(line.right - line.left) / len(line.text) for line in lines if len(line.text) > 30 and not line.columns]
     return max(1.0, median_low(long) if long else CHARACTER * max(line.size for line in lines))
 
 
-def even_out_sizes(layouts: Iterable[Layout]) -> None:
+def even_out_sizes(layouts: Iterable[PageLayout]) -> None:
     """Give the lines of scans the size of the body, or of the notes, wherever OCR's estimate is near it."""
     lines = [line for layout in layouts if layout.is_rough for region in layout.regions for line in region.lines]
     if sizes := [line.size for line in lines if len(line.text) > 30]:

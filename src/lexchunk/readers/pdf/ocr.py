@@ -9,7 +9,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from lexchunk.readers.pdf.drawing import rules_of
-from lexchunk.readers.pdf.hocr import INK, ONE_BLOCK, WHOLE_PAGE, Reading, Word, read_image
+from lexchunk.readers.pdf.hocr import INK, ONE_BLOCK, WHOLE_PAGE, OcrResult, OcrWord, read_image
 from lexchunk.readers.pdf.native import Array
 from lexchunk.readers.pdf.ocr_markers import with_markers
 from lexchunk.readers.pdf.ocr_mending import VERSUS, mended
@@ -68,7 +68,7 @@ def read_scan(scan: Scan, stamps: Layer | None) -> tuple[Layer, list[Removed]]:
     return layer, [Removed(" ".join(word.text for word in line), "margin") for line in sideways]
 
 
-def _upright_reading(pixels: Array, dpi: int) -> tuple[int, Array, Reading]:
+def _upright_reading(pixels: Array, dpi: int) -> tuple[int, Array, OcrResult]:
     """How many quarter turns to the right bring the page upright, and how it then looks and reads."""
     tried = []
     for turns in (0, 3, 2, 1):
@@ -81,22 +81,22 @@ def _upright_reading(pixels: Array, dpi: int) -> tuple[int, Array, Reading]:
     return max(tried, key=lambda attempt: _sure_letters(attempt[2].lines))
 
 
-def _sure_letters(lines: Iterable[Sequence[Word]]) -> int:
+def _sure_letters(lines: Iterable[Sequence[OcrWord]]) -> int:
     return sum(len(word.text) for line in lines for word in line if word.confidence > _CONFIDENT)
 
 
-def _is_text(line: Sequence[Word]) -> bool:
+def _is_text(line: Sequence[OcrWord]) -> bool:
     """Not a signature, a seal or a smudge."""
     return any(word.confidence > _CONFIDENT / 2 for word in line) or max(len(word.text) for word in line) > 12
 
 
-def _is_phrase(line: Sequence[Word]) -> bool:
+def _is_phrase(line: Sequence[OcrWord]) -> bool:
     """Tesseract may read a column of line numbers as one sideways line: `wo NY NO KF`."""
     in_words = _sure_letters([[word for word in line if len(word.text) > _SHORT]])
     return 2 * in_words > max(2 * _SHORT, sum(len(word.text) for word in line))
 
 
-def _without(pixels: Array, lines: Sequence[Sequence[Word]], rules: Sequence[Sequence[float]]) -> Array:
+def _without(pixels: Array, lines: Sequence[Sequence[OcrWord]], rules: Sequence[Sequence[float]]) -> Array:
     rest = pixels.copy()
     for line in lines:
         size, pad = line[0].size, round(line[0].size / 6)
@@ -109,7 +109,7 @@ def _without(pixels: Array, lines: Sequence[Sequence[Word]], rules: Sequence[Seq
     return rest
 
 
-def _missed_lines(rest: Array, dpi: int, size: float) -> list[list[Word]]:
+def _missed_lines(rest: Array, dpi: int, size: float) -> list[list[OcrWord]]:
     """Reads what is left when the words are rubbed out: page and line numbers, short cells, underlined lines."""
     if np.count_nonzero(rest < INK) < (dpi / 35) ** 2:
         return []

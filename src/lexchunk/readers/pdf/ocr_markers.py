@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexchunk.readers.pdf.hocr import INK, ONE_BLOCK, Word, read_image, stretches
+from lexchunk.readers.pdf.hocr import INK, ONE_BLOCK, OcrWord, read_image, stretches
 from lexchunk.readers.pdf.native import Array
 
 _RAISED, _SHORTEST_DIGIT, _TALLEST_DIGIT, _HIGHEST = 0.14, 0.36, 0.62, 1.15
@@ -30,7 +30,7 @@ _NO_PILCROW = re.compile(r"\(?[A-Za-z][a-z]{3}|[a-eg-ikm-pr-zA-IK-SU-Z]")
 class _Marker(NamedTuple):
     """Some ink at one end of a word."""
 
-    word: Word
+    word: OcrWord
     left: int
     top: int
     right: int
@@ -40,7 +40,7 @@ class _Marker(NamedTuple):
     """What it says, if it is no note's marker but `¶` or `(¶¶`."""
 
 
-def with_markers(pixels: Array, dpi: int, lines: Sequence[Sequence[Word]]) -> list[list[Word]]:
+def with_markers(pixels: Array, dpi: int, lines: Sequence[Sequence[OcrWord]]) -> list[list[OcrWord]]:
     found = {marker.word: marker for line in lines for marker in _markers(pixels, line) if marker}
     mended = {word: [word._replace(text=m.signs)] for word, m in found.items() if m.signs and m.right >= word.right - 2}
     mended |= {word: _with_label(marker, "1", word.text[1:]) for word, marker in found.items() if _is_one(marker)}
@@ -60,7 +60,7 @@ def _is_one(marker: _Marker) -> bool:
     return marker.opens and is_thin and not marker.signs and _MISREAD_ONE.match(marker.word.text) is not None
 
 
-def _markers(pixels: Array, line: Sequence[Word]) -> Iterator[_Marker | None]:
+def _markers(pixels: Array, line: Sequence[OcrWord]) -> Iterator[_Marker | None]:
     """Tesseract may leave a marker out of its word, so the space after the word is searched too."""
     for word, stop in zip(line, [*(word.left - 1 for word in line[1:]), pixels.shape[1]], strict=True):
         reach = max(word.right, min(stop, word.right + round(1.5 * word.size)))
@@ -68,7 +68,7 @@ def _markers(pixels: Array, line: Sequence[Word]) -> Iterator[_Marker | None]:
     yield _raised(pixels, line[0], line[0].right, opens=True)
 
 
-def _raised(pixels: Array, word: Word, reach: int, opens: bool) -> _Marker | None:
+def _raised(pixels: Array, word: OcrWord, reach: int, opens: bool) -> _Marker | None:
     """The glyphs at one end of the word that are all well above the baseline."""
     top = max(0, round(word.baseline - _HIGHEST * word.size))
     ink = pixels[top : max(top, round(word.baseline + 0.1 * word.size)), word.left : reach] < INK
@@ -96,7 +96,7 @@ def _descenders(ink: Array) -> int:
     return runs[0][1] if len(runs) > 1 and runs[0][0] == 0 else 0
 
 
-def _pilcrows(pixels: Array, word: Word) -> _Marker | None:
+def _pilcrows(pixels: Array, word: OcrWord) -> _Marker | None:
     if _NO_PILCROW.match(word.text):
         return None
     top, start = max(0, round(word.baseline - 0.85 * word.size)), max(0, word.left - 2)
@@ -143,7 +143,7 @@ def _reprint(pixels: Array, marker: _Marker, height: int, width: int) -> Array:
     return strip
 
 
-def _parted(marker: _Marker, again: Sequence[Word]) -> list[Word]:
+def _parted(marker: _Marker, again: Sequence[OcrWord]) -> list[OcrWord]:
     word, texts = marker.word, [each.text for each in again]
     if marker.signs:
         return [word._replace(text=marker.signs + "".join(texts).translate(_ONES))]
@@ -155,10 +155,10 @@ def _parted(marker: _Marker, again: Sequence[Word]) -> list[Word]:
     return _with_label(marker, label[1] or label[2], rest)
 
 
-def _with_label(marker: _Marker, label: str, rest: str) -> list[Word]:
+def _with_label(marker: _Marker, label: str, rest: str) -> list[OcrWord]:
     word = marker.word
     place = marker.left, marker.top, marker.right, marker.bottom, word.baseline - 0.35 * word.size
-    raised = Word(label, *place, 0.65 * word.size, word.confidence, not marker.opens)
+    raised = OcrWord(label, *place, 0.65 * word.size, word.confidence, not marker.opens)
     if not rest:
         return [raised]
     if marker.opens:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from lexchunk.readers.pdf.hocr import INK, Word, stretches
+from lexchunk.readers.pdf.hocr import INK, OcrWord, stretches
 from lexchunk.readers.pdf.native import Array
 from lexchunk.readers.pdf.words import BOLD, UNDERLINED
 
@@ -21,7 +21,7 @@ _BULLETS = ("e", "¢", "°", "«", "©")
 _STRAY_UNDERSCORE = re.compile(r"(?<!_)_(?!_)")
 
 
-def mended(pixels: Array, line: Sequence[Word]) -> list[Word]:
+def mended(pixels: Array, line: Sequence[OcrWord]) -> list[OcrWord]:
     words = list(line)
     if len(words) == 1 and words[0].text in VERSUS[2:]:
         return [words[0]._replace(text="v.")]
@@ -39,7 +39,7 @@ def mended(pixels: Array, line: Sequence[Word]) -> list[Word]:
     return [word._replace(text=text) for word, text in zip(words, texts, strict=True)]
 
 
-def _by_neighbour(word: Word, after: str) -> str:
+def _by_neighbour(word: OcrWord, after: str) -> str:
     text = word.text
     if word.style & UNDERLINED and "@" not in text and "/" not in text:
         text = _STRAY_UNDERSCORE.sub(" ", text).strip()
@@ -49,7 +49,7 @@ def _by_neighbour(word: Word, after: str) -> str:
     return text
 
 
-def _roman(pixels: Array, word: Word) -> str | None:
+def _roman(pixels: Array, word: OcrWord) -> str | None:
     """A heading's `III.` may be read as `Ill.`, `Ol.` or `I.` Its strokes are counted: `V` and `X` have two."""
     row = round(word.baseline - 0.52 * word.size)
     if not (match := _ROMAN.fullmatch(word.text)) or not 0 <= row < len(pixels):

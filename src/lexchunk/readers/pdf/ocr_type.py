@@ -6,7 +6,7 @@ from statistics import median, median_low
 
 import numpy as np
 
-from lexchunk.readers.pdf.hocr import INK, Word
+from lexchunk.readers.pdf.hocr import INK, OcrWord
 from lexchunk.readers.pdf.native import Array
 from lexchunk.readers.pdf.words import BOLD, UNDERLINED
 
@@ -21,14 +21,14 @@ _SOLID = 0.93
 """The share of a word's width that an underline covers. Serifs cover less."""
 
 
-def sized(line: Sequence[Word]) -> list[Word]:
+def sized(line: Sequence[OcrWord]) -> list[OcrWord]:
     """Tesseract takes a line in capitals for one in lower case of a larger size. The height of tall words says more."""
     heights = [word.baseline - word.top for word in line if len(word.text) > 1 and _TALL.fullmatch(word.text)]
     size = median_low(heights) / _CAPITAL_HEIGHT if heights else 0
     return [word._replace(size=size) for word in line] if 0.5 < size / line[0].size < 1.5 else list(line)
 
 
-def styled(pixels: Array, lines: Sequence[Sequence[Word]]) -> list[list[Word]]:
+def styled(pixels: Array, lines: Sequence[Sequence[OcrWord]]) -> list[list[OcrWord]]:
     rules = [_underlines(pixels, line) for line in lines]
     strokes = [list(map(_stroke, [pixels] * len(line), line, own)) for line, own in zip(lines, rules, strict=True)]
     usual = median([stroke for line in strokes for stroke in line if stroke] or [1])
@@ -41,14 +41,14 @@ def styled(pixels: Array, lines: Sequence[Sequence[Word]]) -> list[list[Word]]:
     ]
 
 
-def _underlines(pixels: Array, line: Sequence[Word]) -> list[int | None]:
+def _underlines(pixels: Array, line: Sequence[OcrWord]) -> list[int | None]:
     """A table's rule, or a blank that was filled in, runs on beyond the words."""
     last, size = line[-1], round(line[-1].size)
     runs_on = _underline(pixels, last._replace(left=last.right + size // 2, right=last.right + 2 * size)) is not None
     return [None if runs_on else _underline(pixels, word) for word in line]
 
 
-def _underline(pixels: Array, word: Word) -> int | None:
+def _underline(pixels: Array, word: OcrWord) -> int | None:
     """The first row of the line under the word, if there is one."""
     if word.right - word.left < 0.8 * word.size or not any(map(str.isalnum, word.text)):
         return None
@@ -58,7 +58,7 @@ def _underline(pixels: Array, word: Word) -> int | None:
     return top + int(rows[0]) if len(rows) else None
 
 
-def _stroke(pixels: Array, word: Word, underline: int | None) -> float:
+def _stroke(pixels: Array, word: OcrWord, underline: int | None) -> float:
     """The strokes' thickness as a share of the size: the area of the ink over half its outline. 0 if unknown."""
     patch = pixels[max(0, word.top - 1) : underline or word.bottom + 1, max(0, word.left - 1) : word.right + 1]
     if sum(map(str.isalnum, word.text)) < _FEWEST_LETTERS or min(patch.shape) < 2 or patch.max() == patch.min():

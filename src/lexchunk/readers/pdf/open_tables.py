@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lexchunk.readers.pdf.grids import are_same_columns
 from lexchunk.readers.pdf.gutters import LABEL, Band, Edges, Row, strips
-from lexchunk.readers.pdf.lines import Line
+from lexchunk.readers.pdf.lines import PdfLine
 from lexchunk.readers.pdf.tables import AMOUNT, Cells, group_rows, has_amounts, holds_data, is_bold, table_lines
 from lexchunk.readers.pdf.words import PAGE_EDGE, Layer, Piece, baseline_of, rows_of, text_of
 
@@ -18,14 +18,14 @@ _SHORTEST_SENTENCE = 50
 _MOST_HEADER_LINES = 7
 
 
-class Table(NamedTuple):
+class OpenTable(NamedTuple):
     first: int
     stop: int
     """Which rows of its band it takes."""
-    lines: list[Line]
+    lines: list[PdfLine]
 
 
-def open_table(layer: Layer, band: Band, open_columns: Sequence[float]) -> Table | None:
+def open_table(layer: Layer, band: Band, open_columns: Sequence[float]) -> OpenTable | None:
     """The longest table in the band, if its text lines up in one."""
     across = _longest_stretch(band.rows, layer.view.height) if band.width > 0.9 else []
     if len(across) < 2:
@@ -43,7 +43,7 @@ def open_table(layer: Layer, band: Band, open_columns: Sequence[float]) -> Table
     grid = group_rows([_cells(row, columns) for row in rows], rules)
     lefts = [left for left, _ in columns]
     resumes = baseline_of(rows[0]) < layer.view.height / 4 and are_same_columns(lefts, open_columns)
-    return Table(first, stop, table_lines(layer, grid, lefts)) if _is_table(grid, bool(rules) or resumes) else None
+    return OpenTable(first, stop, table_lines(layer, grid, lefts)) if _is_table(grid, bool(rules) or resumes) else None
 
 
 def _longest_stretch(rows: Sequence[Row], page_height: float) -> list[int]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lexchunk.readers.pdf.margins import TIME, Count, Tag, take_numbers, take_time_stamps
+from lexchunk.readers.pdf.margins import TIME, NumberColumn, Tag, take_numbers, take_time_stamps
 from lexchunk.readers.pdf.words import LEFT, PAGE_EDGE, Layer, Piece
 
 _PAGE_LABEL = re.compile(r"(?:(?:Page|PAGE) ?)?(\d{1,5})")
@@ -21,11 +21,11 @@ class Panel(NamedTuple):
     is_small_page: bool = False
 
 
-def find_panels(layer: Layer, pieces: list[Piece], counts: Sequence[Count]) -> list[Panel]:
+def find_panels(layer: Layer, pieces: list[Piece], counts: Sequence[NumberColumn]) -> list[Panel]:
     """The parts of the sheet in reading order, each with what stood in its margins."""
     if any(count.is_sure for count in counts):
         counts = [count for count in counts if count.is_sure or not _are_page_numbers(count)]
-    tags: dict[Count, list[Tag]] = {}
+    tags: dict[NumberColumn, list[Tag]] = {}
     for count in counts:
         below = (other for other in counts if other.top > count.bottom and _opens_page(other, layer))
         floor = min((other.top - _LABEL_REACH * other.pitch for other in below), default=layer.view.height)
@@ -50,18 +50,18 @@ def find_panels(layer: Layer, pieces: list[Piece], counts: Sequence[Count]) -> l
     return [Panel(head), body._replace(pieces=[piece for piece in body.pieces if piece.baseline >= edge])]
 
 
-def _are_page_numbers(count: Count) -> bool:
+def _are_page_numbers(count: NumberColumn) -> bool:
     """The pages' own numbers may stand in line with the line numbers."""
     return len(count.numbers) <= _MOST_PAGES_DOWN and not 0 < count.pitch < _WIDEST_PITCH * count.numbers[0].piece.size
 
 
-def _opens_page(count: Count, layer: Layer) -> bool:
+def _opens_page(count: NumberColumn, layer: Layer) -> bool:
     first, last = count.numbers[0], count.numbers[-1]
     is_dense = last.value < 2 * len(count.numbers) and first.piece.text[0].isdigit()
     return first.value <= 3 and len(count.numbers) > 5 and is_dense and count.left < 0.8 * layer.view.width
 
 
-def _panel(layer: Layer, pieces: list[Piece], count: Count, tags: list[Tag]) -> Panel:
+def _panel(layer: Layer, pieces: list[Piece], count: NumberColumn, tags: list[Tag]) -> Panel:
     pieces, stamps = take_time_stamps(layer, pieces, count)
     if layer.is_rough and count.left < layer.view.width / 4:
         # OCR reads a sideways firm name or a punched hole as a few stray letters.
@@ -72,8 +72,8 @@ def _panel(layer: Layer, pieces: list[Piece], count: Count, tags: list[Tag]) -> 
 
 
 def _small_pages(
-    pieces: Sequence[Piece], counts: Sequence[Count]
-) -> tuple[list[Piece], list[tuple[Count, list[Piece]]], list[Piece]]:
+    pieces: Sequence[Piece], counts: Sequence[NumberColumn]
+) -> tuple[list[Piece], list[tuple[NumberColumn, list[Piece]]], list[Piece]]:
     """What is above the small pages, each of them with its pieces, and what is below."""
     top, bottom = min(count.top for count in counts), max(count.bottom for count in counts)
     pitch = counts[0].pitch
@@ -86,8 +86,10 @@ def _small_pages(
     leading = [piece for piece in leading if piece.baseline < bottom + _LABEL_REACH * pitch]
     labels_lead, stamps_lead = any(piece in labels for piece in leading), any(TIME.fullmatch(p.text) for p in leading)
     head, foot = [], []
-    own: dict[Count, list[Piece]] = {count: [] for count in sorted(counts, key=lambda c: (round(c.left / 40), c.top))}
-    numbers: dict[Count, int] = {}
+    own: dict[NumberColumn, list[Piece]] = {
+        count: [] for count in sorted(counts, key=lambda c: (round(c.left / 40), c.top))
+    }
+    numbers: dict[NumberColumn, int] = {}
     for piece in pieces:
         is_label = piece in labels
         if piece.baseline < top - pitch * (_LABEL_REACH if is_label and labels_above else 0.6):
@@ -103,7 +105,7 @@ def _small_pages(
     return head, [(count, own[count]) for count in order], foot
 
 
-def _count_for(piece: Piece, counts: Sequence[Count], labels_above: bool, leads: bool) -> Count:
+def _count_for(piece: Piece, counts: Sequence[NumberColumn], labels_above: bool, leads: bool) -> NumberColumn:
     """The piece `leads` if its like stands to the left of a small page's line numbers."""
     start = piece.left + piece.size * (_WIDEST_LEAD if leads else 1.5)
     edge = max((count.left for count in counts if count.left < start), default=min(count.left for count in counts))

@@ -11,7 +11,7 @@ import pypdfium2.raw as raw
 
 from lexchunk.readers import tesseract
 from lexchunk.readers.pdf.annotations import Annotated, open_page
-from lexchunk.readers.pdf.catalog import Declared, declared
+from lexchunk.readers.pdf.catalog import Declarations, declared
 from lexchunk.readers.pdf.doubts import cores, meets
 from lexchunk.readers.pdf.drawing import Drawing, read_drawing
 from lexchunk.readers.pdf.drawn_words import Drawn, mark_order, mark_tags, read_words
@@ -30,7 +30,7 @@ _BATCH = 16
 """The words of this many pages share their arrays, since one page's are too few to repay a call to NumPy."""
 
 
-class Page(NamedTuple):
+class PageWords(NamedTuple):
     number: int
     kind: Kind
     layers: Sequence[Layer]
@@ -39,25 +39,25 @@ class Page(NamedTuple):
     removed: Sequence[Removed]
 
 
-class _Reader(NamedTuple):
+class _OpenPdf(NamedTuple):
     document: pdfium.PdfDocument
     fonts: Fonts
-    may_have: Declared
+    may_have: Declarations
 
 
-def read_pages(document: pdfium.PdfDocument, data: bytes, doc_id: str, with_ocr: bool) -> Iterator[Page]:
+def read_pages(document: pdfium.PdfDocument, data: bytes, doc_id: str, with_ocr: bool) -> Iterator[PageWords]:
     with PDFIUM:
         if document.get_formtype() == raw.FORMTYPE_ACRO_FORM:
             document.init_forms()
         total = len(document)
-    reader = _Reader(document, Fonts(), declared(data))
+    reader = _OpenPdf(document, Fonts(), declared(data))
     for first in range(0, total, _BATCH):
         with PDFIUM:
             pages = _read_batch(reader, range(first, min(total, first + _BATCH)))
         yield from (_recognised(reader, p, doc_id) if with_ocr and p.kind in NEED_OCR else p for p in pages)
 
 
-def _read_batch(reader: _Reader, indexes: range) -> list[Page]:
+def _read_batch(reader: _OpenPdf, indexes: range) -> list[PageWords]:
     reset_substitutes()
     with ExitStack() as stack:
         opened = [open_page(reader.document, index, reader.may_have.layers, stack) for index in indexes]
@@ -87,15 +87,15 @@ def _comments(opened: Annotated, drawn: Drawn, index: int) -> list[Removed]:
     return [Removed(text, "comment") for box, text in opened.comments if not meets(black, box)]
 
 
-def _page(number: int, layers: list[Layer], pieces: list[Piece], removed: list[Removed], drawing: Drawing) -> Page:
+def _page(number: int, layers: list[Layer], pieces: list[Piece], removed: list[Removed], drawing: Drawing) -> PageWords:
     kind = kind_of_page(layers[0] if layers else None, pieces, removed, drawing)
     if kind == "garbled":
         rows = [row for layer in layers for row in rows_of(layer.pieces())]
-        return Page(number, kind, (), [], [*(Removed(text_of(row), "garbled") for row in rows), *removed])
-    return Page(number, kind, layers, pieces, removed)
+        return PageWords(number, kind, (), [], [*(Removed(text_of(row), "garbled") for row in rows), *removed])
+    return PageWords(number, kind, layers, pieces, removed)
 
 
-def _recognised(reader: _Reader, page: Page, doc_id: str) -> Page:
+def _recognised(reader: _OpenPdf, page: PageWords, doc_id: str) -> PageWords:
     """The page as OCR reads it, or as it was if OCR finds nothing more."""
     from lexchunk.readers.pdf import ocr  # It loads lxml, which other PDFs don't need.
 
@@ -111,4 +111,4 @@ def _recognised(reader: _Reader, page: Page, doc_id: str) -> Page:
     if len(layer.words) <= (len(stamps.words) if stamps else 0):
         return page
     removed += [each for each in page.removed if each.reason == "comment"]
-    return Page(page.number, "recognised", [layer], layer.pieces(), removed)
+    return PageWords(page.number, "recognised", [layer], layer.pieces(), removed)

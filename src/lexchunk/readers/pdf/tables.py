@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from lexchunk.model.source import Mark, shifted
 from lexchunk.readers.pdf.gutters import Row, close_pitch, strips
-from lexchunk.readers.pdf.lines import Line, line_of
+from lexchunk.readers.pdf.lines import PdfLine, line_of
 from lexchunk.readers.pdf.parties import VERSUS, is_caption
 from lexchunk.readers.pdf.words import BOLD, UNDERLINED, Layer, Piece, baseline_of, rows_of, text_of
 from lexchunk.text import prose
@@ -119,7 +119,7 @@ def holds_data(texts: Sequence[Sequence[str]]) -> bool:
     )
 
 
-def table_lines(layer: Layer, grid: Sequence[Cells], columns: Sequence[float]) -> list[Line]:
+def table_lines(layer: Layer, grid: Sequence[Cells], columns: Sequence[float]) -> list[PdfLine]:
     cells = [[[line_of(layer, row) for row in _cell_rows(cell)] for cell in row] for row in grid]
     lines = [_row_line(row, columns) for row in cells]
     for line in lines[: _header_rows(lines)]:
@@ -136,7 +136,7 @@ def _cell_rows(cell: Sequence[Piece]) -> list[Row]:
     return [row for block in blocks for row in rows_of(block)]
 
 
-def _row_line(cells: Sequence[Sequence[Line]], columns: Sequence[float]) -> Line:
+def _row_line(cells: Sequence[Sequence[PdfLine]], columns: Sequence[float]) -> PdfLine:
     text, marks = "", []
     for cell in cells:
         for index, line in enumerate(cell):
@@ -151,7 +151,7 @@ def _row_line(cells: Sequence[Sequence[Line]], columns: Sequence[float]) -> Line
     style = BOLD * all(line.style & (BOLD | UNDERLINED) for line in lines)
     left, right = min(line.left for line in lines), max(line.right for line in lines)
     top, bottom = min(line.baseline for line in lines), max(line.baseline for line in lines)
-    return Line(
+    return PdfLine(
         text.rstrip("\t"), left, right, top, bottom, lines[0].size, style, lines[0].face, marks, columns=columns
     )
 
@@ -164,7 +164,7 @@ def _ready_for(before: str, after: str) -> str:
     return before[:-1] if word.lower() in english() else before
 
 
-def _header_rows(lines: Sequence[Line]) -> int:
+def _header_rows(lines: Sequence[PdfLine]) -> int:
     if len(lines) < 2:
         return 0
     rows = [[cell for cell in line.text.split("\t") if cell] for line in lines]

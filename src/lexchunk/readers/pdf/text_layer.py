@@ -25,7 +25,7 @@ _CROWDED_LABEL = re.compile(r"\n\d{1,3}\.(?=[A-Z][a-z ])")
 """`34.Defendants`: a paragraph's number, drawn apart from its text, fills the whole tab stop."""
 
 
-class _Frame(NamedTuple):
+class _Orientation(NamedTuple):
     """How a layer lies: its view, and the matrix that takes PDF space to it."""
 
     view: View
@@ -89,15 +89,15 @@ def _level_watermarks(drawn: Drawn, drawings: Sequence[Drawing]) -> Array:
     return np.asarray(found & ~objects.is_unpainted)
 
 
-def _frame(number: int, quarter: int, drawing: Drawing) -> _Frame:
+def _frame(number: int, quarter: int, drawing: Drawing) -> _Orientation:
     """`quarter` is how many quarter turns to the left the text runs at, in PDF space."""
     cos, sin = ((1, 0), (0, 1), (-1, 0), (0, -1))[quarter]
     left, top, right, bottom = transformed(drawing.crop_box, (cos, sin, sin, -cos, 0, 0))
     view = View(number, max(1, right - left), max(1, bottom - top), (quarter - drawing.page.get_rotation() // 90) % 4)
-    return _Frame(view, (cos, sin, sin, -cos, -left, -top))
+    return _Orientation(view, (cos, sin, sin, -cos, -left, -top))
 
 
-def _layers(drawn: Drawn, firsts: Array, frames: Sequence[_Frame], drawings: Sequence[Drawing]) -> list[Layer]:
+def _layers(drawn: Drawn, firsts: Array, frames: Sequence[_Orientation], drawings: Sequence[Drawing]) -> list[Layer]:
     """A layer starts at each of the words in `firsts`."""
     counts = np.diff(firsts, append=len(drawn.start))
     words, is_tilted = _placed(drawn, np.array([frame.turn for frame in frames]).T.repeat(counts, axis=1))

@@ -3,7 +3,7 @@
 import re
 
 from lexchunk.readers.pdf.gutters import LABEL, Edges
-from lexchunk.readers.pdf.lines import Line
+from lexchunk.readers.pdf.lines import PdfLine
 from lexchunk.readers.pdf.words import BOLD
 from lexchunk.text import prose
 
@@ -20,7 +20,7 @@ _USUAL, _STRETCHED = 1.18, 1.75
 _OPENS_PART = re.compile(r"(?i:article|section|part|chapter|schedule|exhibit) +[\dIVX]+\S* +[A-Z]|[A-Z][A-Z. ]{2,30}:")
 
 
-def continues(above: Line, line: Line, edges: Edges, drop: float, usual: float, above_continues: bool) -> bool:
+def continues(above: PdfLine, line: PdfLine, edges: Edges, drop: float, usual: float, above_continues: bool) -> bool:
     """Whether the line carries on the sentence above. `drop` and `usual` are spacings, in type sizes."""
     text, size = above.text, above.size
     if text[-1] == "." or not 0 < drop < _STRETCHED * usual or not _was_wrapped(above, line, edges):
@@ -52,7 +52,7 @@ def continues(above: Line, line: Line, edges: Edges, drop: float, usual: float, 
     return above_continues or (abs(shift) > _LEAST_SHIFT and drop < _SINGLE_SPACED) or not prose.is_title(text)
 
 
-def _was_wrapped(above: Line, line: Line, edges: Edges) -> bool:
+def _was_wrapped(above: PdfLine, line: PdfLine, edges: Edges) -> bool:
     """Both are running text in one size, and the line's first word would not have fitted above."""
     (left, right), size = edges, above.size
     if above.right - above.left < _LEAST_WIDTH * (right - left) or len(above.text) < _SHORTEST:
@@ -65,7 +65,7 @@ def _was_wrapped(above: Line, line: Line, edges: Edges) -> bool:
     return is_full and above.text.find("    ", _LONGEST_LABEL) < 0
 
 
-def _opens_item(above: Line, line: Line) -> bool:
+def _opens_item(above: PdfLine, line: PdfLine) -> bool:
     word, _, rest = line.text.partition(" ")
     if word.isdecimal() and rest[:1] != " ":  # A page or a volume, if it stands as the line above does.
         return above.text[-1] != "," and abs(line.left - above.left) > 1

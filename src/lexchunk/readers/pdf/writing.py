@@ -10,8 +10,8 @@ from lexchunk.readers.pdf import measures
 from lexchunk.readers.pdf.columns import Region
 from lexchunk.readers.pdf.grids import are_same_columns
 from lexchunk.readers.pdf.gutters import Edges
-from lexchunk.readers.pdf.layout import Layout
-from lexchunk.readers.pdf.lines import WIDEST, Line
+from lexchunk.readers.pdf.layout import PageLayout
+from lexchunk.readers.pdf.lines import WIDEST, PdfLine
 from lexchunk.readers.pdf.tags import TAGS
 from lexchunk.readers.pdf.words import ASCENT, BOLD, DESCENT, FAMILY_BIT, ITALIC, STRUCK, TAG_BIT, UNDERLINED
 from lexchunk.readers.pdf.wrapping import continues
@@ -27,7 +27,7 @@ _TABLE_BREAK = (0.7, 0.3)
 
 
 def write_pages(
-    layouts: Sequence[Layout], translation: Sequence[Layout]
+    layouts: Sequence[PageLayout], translation: Sequence[PageLayout]
 ) -> tuple[str, tuple[Mark, ...], tuple[Look, ...]]:
     """The text, in which a form feed ends each page, with its marks and looks."""
     measures.even_out_sizes([*layouts, *translation])
@@ -45,7 +45,7 @@ def write_pages(
 
 
 class _Writer:
-    def __init__(self, layouts: Sequence[Layout]) -> None:
+    def __init__(self, layouts: Sequence[PageLayout]) -> None:
         self.text = io.StringIO()
         self.marks: list[Mark] = []
         self.looks: list[Look] = []
@@ -56,7 +56,7 @@ class _Writer:
         self._gutter = max(map(len, prefixes), default=0)
         """Every line starts after the widest line number, so that indents compare."""
         self._page, self._column = 1, 0
-        self._rows: list[tuple[Line, int]] = []
+        self._rows: list[tuple[PdfLine, int]] = []
         """The rows of the table that is being written, each with the index of its look."""
 
     def turn_to(self, page: int) -> None:
@@ -64,7 +64,7 @@ class _Writer:
             self.text.write("\f" * (page - self._page))
             self._page, self._column = page, 0
 
-    def write(self, layout: Layout, page_edges: Edges) -> None:
+    def write(self, layout: PageLayout, page_edges: Edges) -> None:
         lines = [line for region in layout.regions for line in region.lines if line.text]
         unit = measures.character_width(lines) if lines else 1
         self._usual_here = max(self._usual, measures.usual_drop(self._drops.popleft()))
@@ -78,8 +78,8 @@ class _Writer:
             self.text.write(text + "\n")
 
     def _write_region(
-        self, layout: Layout, region: Region, edges: Edges, unit: float, above: Line | None
-    ) -> Line | None:
+        self, layout: PageLayout, region: Region, edges: Edges, unit: float, above: PdfLine | None
+    ) -> PdfLine | None:
         """Returns the last line with text so far."""
         text, (left, right) = self.text, edges
         starts = Counter([round(line.left) for line in region.lines])
@@ -117,7 +117,7 @@ class _Writer:
             above, numbered = line, 0
         return above
 
-    def _gap(self, above: Line, line: Line, distance: float) -> int:
+    def _gap(self, above: PdfLine, line: PdfLine, distance: float) -> int:
         """The blank lines between two lines. A sentence may run on from one column to the next."""
         if line.columns and line.columns is above.columns:
             return 0
@@ -127,7 +127,7 @@ class _Writer:
             distance = self._usual * (1 if distance < -8 or line.text[0].islower() else 1.2)
         return measures.blank_lines(distance, self._usual)
 
-    def _add_row(self, line: Line) -> None:
+    def _add_row(self, line: PdfLine) -> None:
         if self._rows and line.columns is not self._rows[-1][0].columns:
             if self._continues_table(line):
                 line.is_header = any(row.is_header and row.text == line.text for row, _ in self._rows[:3])
@@ -135,7 +135,7 @@ class _Writer:
                 self.end_table()
         self._rows.append((line, len(self.looks) - 1))
 
-    def _continues_table(self, line: Line) -> bool:
+    def _continues_table(self, line: PdfLine) -> bool:
         last, index = self._rows[-1]
         ended, resumed = self.looks[index].box, self.looks[-1].box
         if not (ended and resumed and are_same_columns(last.columns, line.columns)):
@@ -167,7 +167,7 @@ def _is_outside_body(look: Look, size: float) -> bool:
     return look.size < 0.95 * size or not look.box or look.box.top < _FURNITURE or look.box.bottom > 1 - _FURNITURE
 
 
-def _is_centred(line: Line, doubled_centres: Iterable[float]) -> bool:
+def _is_centred(line: PdfLine, doubled_centres: Iterable[float]) -> bool:
     return not line.columns and any(
         abs(line.left + line.right - centre) < 2 * _OFF_CENTRE * line.size for centre in doubled_centres
     )
