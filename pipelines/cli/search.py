@@ -33,20 +33,11 @@ Hit = dict[str, Any]
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("output", metavar="OUTPUT", help="the output of a run")
-    parser.add_argument(
-        "query",
-        metavar="QUERY",
-        nargs="+",
-        help="words to look for, in any case and order, and phrases in double quotes",
-    )
+    query = "words to look for, in any case and order, and phrases in double quotes"
+    parser.add_argument("query", metavar="QUERY", nargs="+", help=query)
     parser.add_argument("--top", metavar="N", type=int, default=10, help="how many chunks to list (default: 10)")
-    parser.add_argument(
-        "--where",
-        metavar="COLUMN=VALUE",
-        action="append",
-        default=[],
-        help="look only at chunks with this value in a column, or in a key of their metadata; may be repeated",
-    )
+    where = "look only at chunks with this value in a column, or in a key of their metadata; may be repeated"
+    parser.add_argument("--where", metavar="COLUMN=VALUE", action="append", default=[], help=where)
     parser.add_argument("--related", action="store_true", help="print the definitions, sections and notes of each hit")
     parser.add_argument("--copies", action="store_true", help="list each of several equal chunks, not only the best")
     parser.add_argument("--json", action="store_true", help="print a JSON array")

@@ -32,13 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--doc", metavar="ID", help="which document (default: the first)")
     parser.add_argument("--chunk", metavar="ID", help="show only the chunk with this id, or open the page at it")
     parser.add_argument("--html", metavar="FILE", type=Path, help="write the source beside its chunks to this page")
-    parser.add_argument(
-        "--pages",
-        metavar="N",
-        type=int,
-        default=50,
-        help="put pictures of up to this many of a PDF's or scan's pages in the web page (default: 50)",
-    )
+    pages = "put pictures of up to this many of a PDF's or scan's pages in the web page (default: 50)"
+    parser.add_argument("--pages", metavar="N", type=int, default=50, help=pages)
     add_settings(parser, job=False)
 
 

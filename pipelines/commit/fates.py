@@ -51,17 +51,11 @@ class GroupFate:
     @classmethod
     def each_of(cls, stored: StoredPieces, pieces: NDArray[np.int8]) -> list[GroupFate]:
         """With every document dropped, until it is decided otherwise."""
-        spans = map(stored.of_group, range(len(stored.groups)))
-        return [
-            cls(
-                group,
-                pieces[at],
-                np.zeros(group.documents + group.shadowed, np.int8),
-                stored.file[at],
-                stored.errors[at],
-            )
-            for group, at in zip(stored.groups, spans, strict=True)
-        ]
+        fates = []
+        for number, group in enumerate(stored.groups):
+            at, documents = stored.of_group(number), np.zeros(group.documents + group.shadowed, np.int8)
+            fates.append(cls(group, pieces[at], documents, stored.file[at], stored.errors[at]))
+        return fates
 
     def take_documents(self, pieces: NDArray[Any]) -> None:
         """Those of the pieces that are kept stay too. `pieces` is the index's column."""

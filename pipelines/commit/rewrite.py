@@ -77,9 +77,8 @@ class Rewrite:
                 for fate, piece_numbers in zip(self.groups, renumbered, strict=True):
                     _copy_documents(output, fate, kind, piece_numbers, writer, refresher)
             together = pa.concat_tables(sources)
-            winners = [
-                place for fate in self.groups if fate.winners for place in json.loads(zlib.decompress(fate.winners))
-            ]
+            packed = (fate.winners for fate in self.groups if fate.winners)
+            winners = [place for each in packed for place in json.loads(zlib.decompress(each))]
             return {"group": writer.finish(dict(zip(together.column_names, together.columns, strict=True)), winners)}
 
 
@@ -98,16 +97,13 @@ def _copy_errors(
 def _add_emptied(
     output: Storage, fate: GroupFate, sources: pa.Table, piece_numbers: NDArray[Any], writer: GroupWriter
 ) -> None:
-    places: list[tuple[Any, ...]] = [
-        (piece, None, None) for piece in np.flatnonzero(fate.pieces == PieceFate.EMPTIED).tolist()
-    ]
+    emptied = np.flatnonzero(fate.pieces == PieceFate.EMPTIED).tolist()
+    places: list[tuple[Any, ...]] = [(piece, None, None) for piece in emptied]
     if len(members := np.flatnonzero(fate.documents == DocumentFate.EMPTIED)):
         index = read_index(output, fate.group, ["piece", "record", "doc_id"])
         places += [tuple(row.values()) for row in index.take(members).to_pylist()]
     if places:
-        rows = [
-            Failure(sources["url"][at].as_py(), record, doc_id, "emptied", EMPTIED) for at, record, doc_id in places
-        ]
+        rows = [Failure(sources["url"][at].as_py(), record, name, "emptied", EMPTIED) for at, record, name in places]
         writer.add_errors(to_table("errors", rows), piece_numbers[[piece for piece, *_ in places]])
 
 

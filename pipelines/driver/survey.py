@@ -72,9 +72,8 @@ class Survey:
     def plan(self) -> Plan:
         import numpy as np  # None of these is imported by a run that finds nothing changed.
 
-        from ..plan.outdated import outdated_files
         from ..plan.planner import make_plan
-        from ..plan.stored_pieces import StoredPieces
+        from ..plan.stored_pieces import StoredPieces, outdated_files
         from ..work.supplements import Supplements
 
         job, files = self.job, self.listing.files

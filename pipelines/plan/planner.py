@@ -99,12 +99,8 @@ class Planner:
         """One unit for each piece of one file. An edit shifts records only a little, so their old rows lie nearby."""
         stored = self._pieces_of([row])
         starts, ends = self._stored.offset[stored], self._stored.offset[stored] + self._stored.length[stored]
-        return [
-            self.unit(
-                [piece], stored[(starts < piece.offset + 2 * piece.length) & (ends > piece.offset - piece.length)]
-            )
-            for piece in pieces
-        ]
+        reaches = ((piece, piece.offset - piece.length, piece.offset + 2 * piece.length) for piece in pieces)
+        return [self.unit([piece], stored[(starts < last) & (ends > first)]) for piece, first, last in reaches]
 
     def unit(self, pieces: Sequence[FilePiece], stored: Sequence[int] | NDArray[Any]) -> Unit:
         identity = [(self._job.roots[p.root], p.version, p.part, p.spool, p.fault) for p in pieces]
@@ -140,15 +136,11 @@ class Planner:
     def _reusable_groups(self, stored: NDArray[Any]) -> list[Group]:
         if self._job.full:
             return []
-        groups, counts = np.unique(
-            self._stored.group_of(stored[self._stored.documents[stored] > 0]), return_counts=True
-        )
-        return [
-            self._stored.groups[number] for number in groups[np.argsort(-counts, kind="stable")][:MOST_REUSED_GROUPS]
-        ]
+        holders = self._stored.group_of(stored[self._stored.documents[stored] > 0])
+        groups, counts = np.unique(holders, return_counts=True)
+        fullest = groups[np.argsort(-counts, kind="stable")][:MOST_REUSED_GROUPS]
+        return [self._stored.groups[number] for number in fullest]
 
     def _name(self, kind: str, *identity: object) -> str:
-        job = self._job
-        return task_name(
-            kind, self._base_run, job.full, job.limit, job.config.document_timeout, job.supplements, identity
-        )
+        job, run = self._job, self._base_run
+        return task_name(kind, run, job.full, job.limit, job.config.document_timeout, job.supplements, identity)

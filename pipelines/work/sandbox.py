@@ -36,9 +36,8 @@ class SandboxError(Exception):
             self.message = f"the process working on it {describe_exit(status)}"
 
     def fault(self) -> FileFault:
-        return FileFault(
-            ReadState.MISSED if self.reason == "timeout" else ReadState.UNREADABLE, self.reason, self.message
-        )
+        state = ReadState.MISSED if self.reason == "timeout" else ReadState.UNREADABLE
+        return FileFault(state, self.reason, self.message)
 
 
 class Sandbox:

@@ -18,7 +18,6 @@ from lexchunk.errors import UsageError
 from lexchunk.settings.chunking import ChunkSettings
 from lexchunk.settings.job import JobSettings
 from lexchunk.settings.llm import LlmSettings
-from lexchunk.settings.ocr import OcrSettings
 from lexchunk.settings.reading import ReadSettings
 
 log = logging.getLogger(__name__)
@@ -34,7 +33,7 @@ TYPE_NAMES = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Config(JobSettings, LlmSettings, OcrSettings, ReadSettings, ChunkSettings):
+class Config(JobSettings, LlmSettings, ReadSettings, ChunkSettings):
     """Every setting, checked on construction: an impossible value raises a `ValueError` that names it."""
 
     def __post_init__(self) -> None:

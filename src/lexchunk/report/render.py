@@ -10,8 +10,7 @@ from lexchunk.display.html import Content, Html, asset, page, tag
 from lexchunk.display.strings import clip, counted, percent
 from lexchunk.model.issues import SEVERITY
 from lexchunk.report.charts import Column, bar, bars, histogram, round_step, table
-from lexchunk.report.notices import notices
-from lexchunk.report.review import review_queue
+from lexchunk.report.notices import notices, review_queue
 from lexchunk.report.stats import stats_from
 from lexchunk.report.validation import MEANINGS, severity_of, summary_line
 from lexchunk.tables.digest import MOST_SENTENCES, Digest, ranked
@@ -91,13 +90,9 @@ def _about(report: Mapping[str, Any]) -> Content:
 
 def _verdict(report: Mapping[str, Any]) -> Html:
     failed, replaced = report["failed"], report["replaced_duplicates"]
-    return tag(
-        "p.verdict",
-        [tag("b", f"{failed:,} {'file or record' if failed == 1 else 'files or records'} failed"), " · "]
-        * bool(failed),
-        f"{counted(replaced, 'duplicate')} replaced · " if replaced else None,
-        report["summary"],
-    )
+    failures = tag("b", f"{failed:,} {'file or record' if failed == 1 else 'files or records'} failed")
+    duplicates = f"{counted(replaced, 'duplicate')} replaced · " if replaced else None
+    return tag("p.verdict", [failures, " · "] if failed else None, duplicates, report["summary"])
 
 
 def _notices(report: Mapping[str, Any]) -> Iterator[Html]:
@@ -186,18 +181,11 @@ def _issues(digest: Digest, show: str) -> Content:
     ]
     for at, code in enumerate(code for code in {**SEVERITY, **issues} if code in issues):
         label = [tag("code", code), " ", tag(f"span.badge.{severity_of(code)}", severity_of(code))]
-        examples = [
-            tag(
-                "figure",
-                tag("blockquote", example.excerpt),
-                tag(
-                    "figcaption",
-                    " · ".join(filter(None, [example.doc_id, example.page])),
-                    tag("code", f"{show} --chunk {example.chunk_id} --html view.html"),
-                ),
-            )
-            for example in digest.examples.get(code, ())
-        ]
+        examples = []
+        for example in digest.examples.get(code, ()):
+            command = tag("code", f"{show} --chunk {example.chunk_id} --html view.html")
+            caption = tag("figcaption", " · ".join(filter(None, [example.doc_id, example.page])), command)
+            examples.append(tag("figure", tag("blockquote", example.excerpt), caption))
         cells = bar(label, issues[code], max(issues.values()), digest.totals["chunks"])
         rows.append(_expander(cells, _note(MEANINGS.get(code)), examples, start_open=at == 0))
     return rows

@@ -8,17 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from lexchunk.search.terms import (
-    ENDING_PATTERN,
-    WORD,
-    fold,
-    opening_of,
-    phrase_pattern,
-    query_phrases,
-    query_terms,
-    start_pattern,
-    stem,
-)
+from lexchunk.search import terms
 
 K1, B = 1.2, 0.75
 # How rare a word is, is known only at the end. Until then we keep this many of the leading chunks, by the rarity
@@ -43,10 +33,10 @@ class _Candidates(NamedTuple):
 class _Corpus:
     """What BM25 needs to know of all the chunks. Lengths are in characters, which cost nothing to count."""
 
-    def __init__(self, terms: int, copies: bool) -> None:
+    def __init__(self, stems: int, copies: bool) -> None:
         self._keeps_copies = copies
         self.chunks = self.chars = 0
-        self.holders = np.zeros(terms, np.int64)
+        self.holders = np.zeros(stems, np.int64)
 
     def add(self, counts: NDArray[np.int32], lengths: NDArray[np.int32]) -> None:
         self.chunks += len(lengths)
@@ -76,8 +66,8 @@ class _Corpus:
 
 def rank(batches: Iterable[pa.RecordBatch], query: str, top: int, *, copies: bool = False) -> Ranking:
     """The `top` chunks. Words match if their stems do, and each quoted phrase must be there as it is."""
-    stems = list(dict.fromkeys(map(stem, query_terms(query))))
-    patterns = list(map(phrase_pattern, query_phrases(query)))
+    stems = list(dict.fromkeys(map(terms.stem, terms.query_terms(query))))
+    patterns = list(map(terms.phrase_pattern, terms.query_phrases(query)))
     corpus, kept, matching = _Corpus(len(stems), copies), max(CANDIDATES, top), 0
     parts: list[_Candidates] = []
     for batch in batches:
@@ -90,11 +80,8 @@ def rank(batches: Iterable[pa.RecordBatch], query: str, top: int, *, copies: boo
             places = places[pc.indices_nonzero(pc.match_substring_regex(texts.take(places), pattern)).to_numpy()]
         if len(places):
             matching += len(places)
-            parts.append(
-                _Candidates(
-                    pa.table(batch.select(["chunk_id", "text_hash"]).take(places)), counts[places], lengths[places]
-                )
-            )
+            rows = pa.table(batch.select(["chunk_id", "text_hash"]).take(places))
+            parts.append(_Candidates(rows, counts[places], lengths[places]))
         if sum(len(part.rows) for part in parts) > 4 * kept:
             parts = [corpus.best(parts, kept)]
     if not parts:
@@ -114,12 +101,14 @@ def _searchable(batch: pa.RecordBatch) -> pa.Array:
 
 def _count(word_stem: str, texts: pa.Array) -> NDArray[np.int32]:
     """Arrow cuts the texts where a word starts as this stem's do, so that Python stems only the few distinct words."""
-    opening = opening_of(word_stem)
+    opening = terms.opening_of(word_stem)
     places = pc.indices_nonzero(pc.match_substring_regex(texts, f"(?i){opening}"))
-    pieces = pc.split_pattern_regex(pc.binary_join_element_wise("", texts.take(places), " "), start_pattern(opening))
+    pieces = pc.split_pattern_regex(
+        pc.binary_join_element_wise("", texts.take(places), " "), terms.start_pattern(opening)
+    )
     owners = places.to_numpy().astype(np.intp)[pc.list_parent_indices(pieces).to_numpy()]
     is_cut = np.diff(owners, prepend=-1) == 0  # A text's first piece comes before any such word.
-    endings = pc.dictionary_encode(pc.extract_regex(pieces.values, ENDING_PATTERN).field(0).filter(is_cut))
-    words = (WORD.findall(opening + fold(ending))[0] for ending in endings.dictionary.to_pylist())
-    is_match = np.array([stem(word) == word_stem for word in words], bool)[endings.indices.to_numpy()]
+    endings = pc.dictionary_encode(pc.extract_regex(pieces.values, terms.ENDING_PATTERN).field(0).filter(is_cut))
+    words = (terms.WORD.findall(opening + terms.fold(ending))[0] for ending in endings.dictionary.to_pylist())
+    is_match = np.array([terms.stem(word) == word_stem for word in words], bool)[endings.indices.to_numpy()]
     return np.bincount(owners[is_cut][is_match], minlength=len(texts)).astype(np.int32)

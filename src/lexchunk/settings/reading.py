@@ -25,6 +25,8 @@ class ReadSettings:
     max_expansion: int = setting(500, "how many times its own size a compressed file may expand to", minimum=1)
     max_nesting: int = setting(2000, "the deepest nesting of markup or JSON", minimum=1, maximum=2000)
     max_archive_depth: int = setting(5, "the most layers of archives and compression round a document", minimum=1)
+    # A run redoes only the documents that need OCR when this changes, so it is kept out of the general fingerprint.
+    ocr: bool = setting(False, "read scanned and garbled PDF pages with Tesseract", affects_rows=False)
 
     def _check_reading(self) -> None:
         paths = [("text_field", self.text_field), ("id_field", self.id_field)]

@@ -33,10 +33,8 @@ def is_refusal(error: BaseException) -> bool:
     response = getattr(error.__cause__, "response", None)
     answer = response.get("ResponseMetadata", {}) if isinstance(response, dict) else {}
     statuses = (getattr(error, name, None) for name in ("status", "status_code", "code"))
-    if (
-        isinstance(status := answer.get("HTTPStatusCode") or next(filter(None, statuses), None), int)
-        and 400 <= status < 500
-    ):
+    status = answer.get("HTTPStatusCode") or next(filter(None, statuses), None)
+    if isinstance(status, int) and 400 <= status < 500:
         return status not in (408, 429) and "RequestTimeout" not in str(error.__cause__)  # S3 sends that as a 400.
     return isinstance(error, _REFUSALS) or str(error).startswith("Forbidden")
 

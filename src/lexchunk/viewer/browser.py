@@ -16,7 +16,6 @@ from lexchunk.report.validation import MEANINGS, severity_of
 from lexchunk.text import prose
 from lexchunk.viewer import labels, paging
 from lexchunk.viewer.joins import Joins, find_joins, link_range
-from lexchunk.viewer.targets import chunk_numbers
 
 if TYPE_CHECKING:
     from lexchunk.viewer.pictures import Pictures
@@ -33,18 +32,12 @@ _INKED = re.compile(r"(\S+(?:[^\S\n]{1,3}\S+)*)")
 
 def render_document(document: ChunkedDocument, start_at: int | None = None, pictures: Pictures | None = None) -> str:
     """The page opens at the chunk with the number `start_at`, unless its URL names another."""
-    joins, numbers = list(find_joins(document)), chunk_numbers(document)
+    joins, numbers = list(find_joins(document)), labels.chunk_numbers(document)
     title = labels.name_of(document)
     flagged = sum(bool(chunk.issues) for chunk in document.chunks)
-    header = tag(
-        "header",
-        tag("div.title", tag("h1", title, title=title), tag("p.faint", " · ".join(labels.facts(document)))),
-        tag(
-            "div.figures",
-            tag("p.faint", " · ".join(labels.figures(document))),
-            tag("p.faint", _keys(flagged, pictures)),
-        ),
-    )
+    about = tag("div.title", tag("h1", title, title=title), tag("p.faint", " · ".join(labels.facts(document))))
+    figures = tag("p.faint", " · ".join(labels.figures(document))), tag("p.faint", _keys(flagged, pictures))
+    header = tag("header", about, tag("div.figures", figures))
     legend = [
         tag("span.removed", tag("s", "removed")),
         tag("span.note", tag("u", "footnote")),
@@ -58,25 +51,18 @@ def render_document(document: ChunkedDocument, start_at: int | None = None, pict
     ]
     views = tag("span", tag("button", "Page", data_view="printed"), tag("button", "Text", data_view="sheet"))
     cards = list(_cards(document, joins, numbers)) or [tag("p.faint", "This document gave no chunk.")]
+    printed = tag("div.printed", _printed(document, pictures)) if pictures else None
+    sheet = tag("div.sheet" + ".wide" * _is_wide(document.text), _source(document, joins))
     panes = [
         [tag("h2", "Outline"), tag("nav", _outline(document, numbers), id="outline")] if document.sections else None,
         tag("h2", views if pictures else "Source", tag("small.legend", legend)),
-        tag(
-            "div",
-            tag("div.printed", _printed(document, pictures)) if pictures else None,
-            tag("div.sheet" + ".wide" * _is_wide(document.text), _source(document, joins)),
-            id="source",
-            tabindex=0,
-            role="region",
-            aria_label="Source",
-        ),
+        tag("div", printed, sheet, id="source", tabindex=0, role="region", aria_label="Source"),
         tag("h2", "Chunks", tag("small", controls) if flagged else None),
         tag("div", cards, id="chunks", data_start=start_at and f"chunk-{start_at}"),
     ]
     style, script = asset("lexchunk.viewer", "viewer.css"), asset("lexchunk.viewer", "viewer.js")
-    return page(
-        title, [header, tag("main", panes, data_view="printed" if pictures else "sheet")], style=style, script=script
-    )
+    main = tag("main", panes, data_view="printed" if pictures else "sheet")
+    return page(title, [header, main], style=style, script=script)
 
 
 def _keys(flagged: int, pictures: Pictures | None) -> Content:
@@ -210,13 +196,10 @@ def _cards(document: ChunkedDocument, joins: Sequence[Joins], numbers: Mapping[s
 
 
 def _chunk_text(source: str, chunk: Chunk, joins: Joins, numbers: Mapping[str, int]) -> Iterator[Content]:
-    seams, links = (
-        {seam.at for seam in joins.seams},
-        {link_range(source, chunk, link): link for link in chunk.links or ()},
-    )
-    for start, end in pairwise(
-        sorted({0, joins.shared, *seams, *(at for ends in links for at in ends), len(chunk.text)})
-    ):
+    seams = {seam.at for seam in joins.seams}
+    links = {link_range(source, chunk, link): link for link in chunk.links or ()}
+    edges = {0, joins.shared, *seams, *(at for ends in links for at in ends), len(chunk.text)}
+    for start, end in pairwise(sorted(edges)):
         if start in seams:
             yield tag("span.seam", title="rejoined here")
         piece: Content = chunk.text[start:end]

@@ -1,5 +1,6 @@
-"""How a document and a chunk are described, in the terminal and the browser alike."""
+"""How a document and a chunk are described and numbered, in the terminal and the browser alike."""
 
+from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -68,3 +69,14 @@ def size(chunk: Chunk) -> str:
 
 def section(path: Sequence[str]) -> str:
     return " › ".join(clip(title, TITLE_CHARS) for title in path)
+
+
+def chunk_numbers(document: ChunkedDocument) -> dict[str, int]:
+    """By `chunk_id`, each chunk's number; and by `section_id`, that of the section's first chunk, if it has one."""
+    numbers = {chunk.chunk_id: number for number, chunk in enumerate(document.chunks, 1)}
+    body = [chunk for chunk in document.chunks if chunk.role == "body"]
+    for section in document.sections:
+        first = bisect_right(body, section.start_char, key=lambda chunk: chunk.end_char)
+        if first < len(body) and body[first].start_char < section.end_char:
+            numbers[section.section_id] = numbers[body[first].chunk_id]
+    return numbers

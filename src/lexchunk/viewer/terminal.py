@@ -16,7 +16,6 @@ from lexchunk.model.rows import Chunk, ChunkedDocument, Section
 from lexchunk.report.validation import severity_of
 from lexchunk.text import prose
 from lexchunk.viewer import labels
-from lexchunk.viewer.targets import chunk_numbers
 
 COLOURS = {"bold": "1", "faint": "2", "match": "1;33", "critical": "31", "high": "33", "medium": "2"}
 INDENT = "    "
@@ -72,7 +71,7 @@ def document_lines(document: ChunkedDocument, terminal: Terminal, only: int | No
     yield " · ".join(labels.figures(document))
     if document.sections and only is None:
         yield from ("", terminal.paint("Outline", "bold"), *map(printable, _outline_lines(document.sections)))
-    numbers = chunk_numbers(document)
+    numbers = labels.chunk_numbers(document)
     for number, chunk in enumerate(document.chunks, 1):
         if only in (None, number):
             yield from _chunk_lines(number, chunk, terminal)
@@ -101,14 +100,9 @@ def _outline_lines(sections: Sequence[Section]) -> Iterator[str]:
 def _chunk_lines(number: int, chunk: Chunk, terminal: Terminal) -> Iterator[str]:
     about = [*labels.whereabouts(labels.row_of(chunk)), labels.subject(chunk)]
     size = labels.size(chunk) + ", overlaps the one before" * (chunk.overlap_with is not None)
-    yield ""
-    yield " ".join(
-        [
-            terminal.paint(f"[{number}] {' · '.join(filter(None, about))}".rstrip(), "bold"),
-            terminal.paint(f"({size})", "faint"),
-            *(terminal.paint(f"!{code}", severity_of(code)) for code in chunk.issues),
-        ]
-    )
+    title = terminal.paint(f"[{number}] {' · '.join(filter(None, about))}".rstrip(), "bold")
+    issues = (terminal.paint(f"!{code}", severity_of(code)) for code in chunk.issues)
+    yield from ("", " ".join([title, terminal.paint(f"({size})", "faint"), *issues]))
     if chunk.context:
         yield from terminal.indented(terminal.paint(f"Context: {prose.squeeze(chunk.context)}", "faint"))
     for line in chunk.text.split("\n"):

@@ -19,6 +19,7 @@ _ACCENTS = dict(
 )
 _IS_ACCENT = np.array([chr(code) in _ACCENTS for code in range(0x300)])
 _STRIDES = (8, 4, 2, 1)
+UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 BLOCK = ord("█")
 SPELLINGS = ("", "fi", "fl", "ff", "ffi", "ffl", "ti", "tt", "ft", "tf", "tti", "Th")
 GONE = 0xFDD0

@@ -71,11 +71,8 @@ class _RegionReader:
         if all(len(row) == 1 and LABEL.fullmatch(row[0].text) for row in left):
             return None
         if _are_paragraph_numbers(band):
-            return (
-                0,
-                len(band.rows),
-                [Region([line for row in band.rows for line in self._numbered(row, right)], edges)],
-            )
+            lines = [line for row in band.rows for line in self._numbered(row, right)]
+            return 0, len(band.rows), [Region(lines, edges)]
         if not (is_columns or self._is_prose(band)):
             if is_contents(band.rows) or _parts_names_from_roles(band):
                 return None
@@ -232,9 +229,8 @@ def _are_prose_columns(band: Band) -> bool:
     narrow, wide = sorted((_column_width(fewer), _column_width(more)))
     if len(fewer) < 3:  # The last few words of a text in columns.
         is_level = abs(baseline_of(fewer[0]) - baseline_of(more[0])) < fewer[0][0].size
-        return (
-            fewer is band.right and is_level and len(more) > 9 and _are_drawn_apart(band) and len(text_of(fewer[0])) > 9
-        )
+        is_tail = fewer is band.right and is_level and len(more) > 9 and len(text_of(fewer[0])) > 9
+        return is_tail and _are_drawn_apart(band)
     if not _is_prose(fewer):
         return narrow > _SAME_WIDTH * wide and len(more) > 9 and _are_drawn_apart(band)
     if narrow > _SAME_WIDTH * wide:
@@ -251,19 +247,15 @@ def _are_prose_columns(band: Band) -> bool:
 def _are_paragraph_numbers(band: Band) -> bool:
     """Numbers in the right margin that count by one, each beside the first line of a paragraph."""
     rows = [row for row in band.rows if len(row) > 1 and row[-1:] in band.right]
-    if (
-        len(band.left) < 4 * len(band.right)
-        or len(rows) < len(band.right)
-        or not all(row[-1].text.isdecimal() for row in rows)
-    ):
+    are_few = 4 * len(band.right) <= len(band.left) and len(band.right) <= len(rows)
+    if not are_few or not all(row[-1].text.isdecimal() for row in rows):
         return False
     if any(int(after[-1].text) != int(before[-1].text) + 1 for before, after in pairwise(rows)):
         return False
     edge = extent(band.left)[1]
     are_full = all(row[-2].right > edge - 2 * row[0].size and "..." not in row[-2].text for row in rows)
-    return (
-        are_full and not any(row[0].text[0].islower() for row in rows) and _is_prose(band.left) and len(band.left) > 7
-    )
+    open_paragraphs = not any(row[0].text[0].islower() for row in rows)
+    return are_full and open_paragraphs and _is_prose(band.left) and len(band.left) > 7
 
 
 def _parts_names_from_roles(band: Band) -> bool:

@@ -1,15 +1,13 @@
 """Reads a PDF into a document, and refuses by name a PDF that has no text worth chunking."""
 
-from __future__ import annotations
-
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from lexchunk.config import Config
 from lexchunk.model.source import SourceDocument
 from lexchunk.readers.limits import document_limit
 from lexchunk.readers.pdf.bilingual import take_translation
@@ -22,10 +20,6 @@ from lexchunk.readers.pdf.tags import read_bookmarks
 from lexchunk.readers.pdf.words import View
 from lexchunk.readers.pdf.writing import write_pages
 from lexchunk.readers.raw import UnreadableError
-
-if TYPE_CHECKING:
-    from lexchunk.config import Config
-
 
 _NEAR_PAGES = 3
 """A page that is surely numbered speaks for this many on each side of it."""

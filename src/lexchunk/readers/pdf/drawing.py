@@ -125,10 +125,8 @@ def _read_path(drawing: Drawing, path: Handle, matrix: Floats) -> None:
 
 def _straight_edges(path: Handle, matrix: Floats) -> Iterator[Floats]:
     segments = map(native.handle, native.parts(path, "FPDFPath_CountSegments", "FPDFPath_GetPathSegment"))
-    kind_of, point_of = (
-        native.function("FPDFPathSegment_GetType"),
-        partial(native.floats, "FPDFPathSegment_GetPoint", 2),
-    )
+    kind_of = native.function("FPDFPathSegment_GetType")
+    point_of = partial(native.floats, "FPDFPathSegment_GetPoint", 2)
     for before, segment in pairwise(segments):
         if kind_of(segment) == raw.FPDF_SEGMENT_LINETO:
             left, bottom, right, top = edge = transformed(point_of(before) + point_of(segment), matrix)

@@ -76,10 +76,8 @@ class Drawn(NamedTuple):
         held = (self.codes - np.uint32(GONE) < len(SPELLINGS)).nonzero()[0]
         if not len(held):
             return self
-        spellings, counts = (
-            [SPELLINGS[code - GONE] for code in self.codes[held].tolist()],
-            np.ones(len(self.codes), int),
-        )
+        spellings = [SPELLINGS[code - GONE] for code in self.codes[held].tolist()]
+        counts = np.ones(len(self.codes), int)
         counts[held] = list(map(len, spellings))
         offsets, codes = np.append(0, counts.cumsum()), self.codes.repeat(counts)
         codes[ranges(offsets[held], offsets[held + 1])] = list(map(ord, "".join(spellings)))
@@ -132,26 +130,11 @@ def _objects(characters: Characters, addresses: Array, firsts: Array, may_have: 
     shade[mode == raw.FPDF_TEXTRENDERMODE_STROKE] = 0
     style = ITALIC * (a * c + b * d > _LEAST_SLANT * area) | BOLD * (mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE)
     is_unpainted = (mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE) | (mode == raw.FPDF_TEXTRENDERMODE_CLIP)
-    is_masked = (
-        (mode == raw.FPDF_TEXTRENDERMODE_STROKE)
-        | (face == _PATTERN)
-        | are_masked(handles, may_have, colour[:, 3] == 255)
-    )
+    is_masked = are_masked(handles, may_have, colour[:, 3] == 255)
+    is_masked |= (mode == raw.FPDF_TEXTRENDERMODE_STROKE) | (face == _PATTERN)
     size, font = area / (np.hypot(a, b) + 1e-9), native.results("FPDFTextObj_GetFont", handles)
-    return Objects(
-        addresses,
-        characters.pages_at(firsts),
-        matrix,
-        size,
-        style,
-        shade,
-        is_unpainted,
-        font,
-        face,
-        np.abs(a) >= np.abs(b),
-        np.zeros(len(a), int),
-        is_masked,
-    )
+    page, is_level, order = characters.pages_at(firsts), np.abs(a) >= np.abs(b), np.zeros(len(a), int)
+    return Objects(addresses, page, matrix, size, style, shade, is_unpainted, font, face, is_level, order, is_masked)
 
 
 def mark_order(objects: Objects, drawings: Sequence[Drawing]) -> None:

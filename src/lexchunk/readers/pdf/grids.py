@@ -79,13 +79,9 @@ def _resumes(grid: _Grid, upright: Rule, crossing: set[Rule], sides: Sequence[Ru
     """The inner rules stop at a row that spans all the columns, and go on below it."""
     above, below = max(grid.level), min(crossing)
     is_aligned = abs(above.start - below.start) + abs(above.end - below.end) < _TOUCH
-    return (
-        is_aligned
-        and any(
-            abs(side.at - above.start) < _TOUCH and side.start < above.at and upright.start < side.end for side in sides
-        )
-        and upright.start - grid.bottom < _TALLEST_SPANNING_ROW
-    )
+    frame = (side for side in sides if abs(side.at - above.start) < _TOUCH)
+    is_framed = any(side.start < above.at and upright.start < side.end for side in frame)
+    return is_aligned and is_framed and upright.start - grid.bottom < _TALLEST_SPANNING_ROW
 
 
 def _distinct(places: Iterable[float]) -> list[float]:

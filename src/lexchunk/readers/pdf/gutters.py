@@ -104,12 +104,8 @@ def _trimmed(rows: Sequence[Row], first: int, stop: int, gutter: float, page_hei
     least = max(1.7 * rows[first][0].size, 1.3 * min(median_low(drops), 2.4 * rows[first][0].size))
     wide = (first + 1 + index for index, drop in enumerate(drops) if drop > least)
     # Where two columns' lines are not level, only a gap between the nearest of them is a gap.
-    cuts = [
-        first,
-        *(at for at in wide if min(map(BASELINE, rows[at])) - max(map(BASELINE, rows[at - 1])) > least),
-        stop,
-    ]
-    groups = list(pairwise(cuts))
+    cuts = (at for at in wide if min(map(BASELINE, rows[at])) - max(map(BASELINE, rows[at - 1])) > least)
+    groups, head, foot = list(pairwise([first, *cuts, stop])), PAGE_EDGE * page_height, (1 - PAGE_EDGE) * page_height
 
     def is_stray(start: int, end: int, at_edge: bool, may_be_heading: bool) -> bool:
         sides = {piece.left < gutter for row in rows[start:end] for piece in row}
@@ -119,12 +115,10 @@ def _trimmed(rows: Sequence[Row], first: int, stop: int, gutter: float, page_hei
             return False
         return at_edge or not any(is_role(row[0].text) for row in rows[start:end])
 
-    while len(groups) > 1 and is_stray(*groups[0], heights[groups[0][1] - 1 - first] < PAGE_EDGE * page_height, True):
+    while len(groups) > 1 and is_stray(*groups[0], heights[groups[0][1] - 1 - first] < head, True):
         del groups[0]
-    has_more = stop < len(rows) and baseline_of(rows[stop]) < (1 - PAGE_EDGE) * page_height
-    while len(groups) > 1 and is_stray(
-        *groups[-1], heights[groups[-1][0] - first] > (1 - PAGE_EDGE) * page_height, has_more
-    ):
+    has_more = stop < len(rows) and baseline_of(rows[stop]) < foot
+    while len(groups) > 1 and is_stray(*groups[-1], heights[groups[-1][0] - first] > foot, has_more):
         del groups[-1]
     return groups[0][0], groups[-1][1]
 

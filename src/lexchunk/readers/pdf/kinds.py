@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from lexchunk.layout.pages import forms
+from lexchunk.readers.pdf.characters import UNMAPPED
 from lexchunk.readers.pdf.drawing import Drawing
 from lexchunk.readers.pdf.words import PAGE_EDGE, Layer, Piece, Removed, rows_of, text_of
 from lexchunk.text.dictionary import english
@@ -14,7 +15,6 @@ Kind = Literal["text", "blank", "garbled", "scanned", "stamped", "recognised"]
 """A `stamped` page is scanned, under a filing stamp. A `recognised` one has been read by OCR."""
 NEED_OCR: tuple[Kind, ...] = ("garbled", "scanned", "stamped")
 
-_UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 _SYMBOL = re.compile(r"[!\"#&'*+/;<=>?@\[\\\]^`{}~]")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _LONGEST_STAMP = 200
@@ -51,7 +51,7 @@ def is_misencoded(text: str) -> bool:
     """For the text of a font that names no characters: its codes are not simply ASCII. `Retrieved` is `4GVTKGXGF`."""
     words = _WORD.findall(text.lower())
     known = sum(len(word) for word in words if len(word) > 2 and word in english())
-    return 10 * known < sum(map(len, words)) > _FEWEST_LETTERS or 4 * len(_UNMAPPED.findall(text)) > len(text) > 8
+    return 10 * known < sum(map(len, words)) > _FEWEST_LETTERS or 4 * len(UNMAPPED.findall(text)) > len(text) > 8
 
 
 def _image_share(drawing: Drawing) -> float:
@@ -63,7 +63,7 @@ def _image_share(drawing: Drawing) -> float:
 def _is_garbled(text: str) -> bool:
     """A font without a map to Unicode gives control codes, private characters or a soup of symbols."""
     visible = len(text) - text.count(" ")
-    if not text.isprintable() and 4 * len(_UNMAPPED.findall(text)) > visible:
+    if not text.isprintable() and 4 * len(UNMAPPED.findall(text)) > visible:
         return True
     symbols = _SYMBOL.findall(text)  # A word index has many too, but of few kinds: `claim [2] 4/21`.
     is_varied = len(symbols) > visible / 5 and len(symbols) > 1.4 * sum(n for _, n in Counter(symbols).most_common(3))

@@ -31,6 +31,10 @@ class PageLayout:
     regions: list[Region] = field(default_factory=list)
     removed: list[Removed] = field(default_factory=list)
 
+    def lines(self) -> list[PdfLine]:
+        """Those with text, in reading order."""
+        return [line for region in self.regions for line in region.lines if line.text]
+
 
 def lay_out(
     layer: Layer, pieces: list[Piece], counts: Sequence[NumberColumn], open_columns: Sequence[float]
@@ -50,12 +54,11 @@ def lay_out(
             _attach(tags, regions)
         layout.regions += regions
     if layer.level_rules:
-        _mark_ruled_lines(layer.level_rules, layout.regions)
+        _mark_ruled_lines(layer.level_rules, sorted(layout.lines(), key=BASELINE))
     return layout
 
 
-def _mark_ruled_lines(rules: Sequence[Rule], regions: Sequence[Region]) -> None:
-    lines = sorted((line for region in regions for line in region.lines if line.text), key=BASELINE)
+def _mark_ruled_lines(rules: Sequence[Rule], lines: Sequence[PdfLine]) -> None:
     for rule in (rule for rule in rules if rule.end - rule.start > _SHORTEST_SEPARATOR):
         index = bisect_left(lines, rule.at, key=BASELINE)
         below = next((line for line in lines[index:] if line.left < rule.end and rule.start < line.right), None)
@@ -66,26 +69,20 @@ def _mark_ruled_lines(rules: Sequence[Rule], regions: Sequence[Region]) -> None:
 def _without_star_pages(layer: Layer, pieces: list[Piece], removed: list[Removed]) -> list[Piece]:
     """A research service repeats the `*218` that is in the text as `218` in the margin beside it."""
     numbers = [piece for piece in pieces if piece.text.isdigit() and f"*{piece.text}" in layer.text]
-    edge = (
-        min((piece.left for piece in pieces if piece not in numbers and len(piece.text) > 40), default=0)
-        if numbers
-        else 0
-    )
+    if not numbers:
+        return pieces
+    edge = min((piece.left for piece in pieces if piece not in numbers and len(piece.text) > 40), default=0)
     copies = [number for number in numbers if number.right < edge]
     removed += [Removed(number.text, "margin") for number in copies]
-    return [piece for piece in pieces if piece not in copies] if copies else pieces
+    return [piece for piece in pieces if piece not in copies]
 
 
 def lay_out_sideways(layer: Layer, main: PageLayout) -> PageLayout:
     """Text at a right angle to the page's. A few lines of it outside the body are a firm's name or a stamp."""
     pieces = layer.pieces()
     rows = rows_of(pieces)
-    boxes = [
-        main.view.box(line.left, line.baseline, line.right, line.last_baseline)
-        for region in main.regions
-        for line in region.lines
-        if len(line.text) > 20
-    ]
+    lines = [line for line in main.lines() if len(line.text) > 20]
+    boxes = [main.view.box(line.left, line.baseline, line.right, line.last_baseline) for line in lines]
     if len(rows) > _MOST_SIDEWAYS_LINES or not boxes:
         return lay_out(layer, pieces, (), ())
     middle = len(boxes) // 5

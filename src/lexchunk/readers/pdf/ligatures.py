@@ -5,19 +5,17 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from lexchunk.readers.pdf.characters import LIGATURES, text_of_codes
+from lexchunk.readers.pdf.characters import LIGATURES, UNMAPPED, text_of_codes
 from lexchunk.readers.pdf.drawn_words import Drawn
 from lexchunk.text.dictionary import english
 
 _CALIBRI = {"Ɵ": "ti", "Ʃ": "tt", "ƫ": "tti", "ƞ": "tf", "Ō": "ft", "ī": "ff", "Į": "fi", "Ň": "fl", "ĸ": "ffi"}
 """The characters whose codes are the numbers of Calibri's ligatures. No language has the first four in a word."""
-_UNMAPPED = "\0-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd"
-_IS_UNMAPPED = re.compile(f"[{_UNMAPPED}]")
 _NOT_IN_WORDS = '!"#$%&()*+,0123456789:;<=>?@[\\]^_`{|}~' + "".join(map(chr, range(ord("A"), ord("Z") + 1)))
 _IS_ODD, _IS_STRAY = np.zeros((2, 0x10001), bool)
 _IS_ODD[[*range(9), *range(0xE, 0x20), *range(0x7F, 0xA0), *range(0xE000, 0xF900), 0xFFFD, *map(ord, _CALIBRI)]] = True
 _IS_STRAY[list(map(ord, _NOT_IN_WORDS))] = True
-_LETTERS = re.compile(f"[A-Za-z{''.join(_CALIBRI)}{_UNMAPPED}]{{0,24}}")
+_LETTERS = re.compile(f"(?:[A-Za-z{''.join(_CALIBRI)}]|{UNMAPPED.pattern}){{0,24}}")
 
 
 def mend_ligatures(drawn: Drawn) -> None:
@@ -47,7 +45,7 @@ def mend_ligatures(drawn: Drawn) -> None:
         fitting = {word: [each for each in tried if _is_word(each.join(word))] for word in words}
         votes = Counter(each for found in fitting.values() for each in found)
         best = max(tried, key=votes.__getitem__)
-        is_unmapped = _IS_UNMAPPED.match(character) is not None
+        is_unmapped = UNMAPPED.match(character) is not None
         if is_unmapped:
             is_ligature = 3 * sum(map(bool, fitting.values())) > len(fitting)
         else:
@@ -64,6 +62,6 @@ def _letters(text: str) -> str:
 def _is_word(word: str) -> bool:
     """It may hold a second ligature, as `noƟĮed` does."""
     word = word.translate(str.maketrans(_CALIBRI)).lower()
-    if not (other := _IS_UNMAPPED.search(word)):
+    if not (other := UNMAPPED.search(word)):
         return len(word) > 2 and word in english()
     return any(word.replace(other[0], each, 1) in english() for each in LIGATURES)

@@ -214,11 +214,8 @@ def _spell(words: Sequence[_Run], size: float, baseline: float, is_rough: bool) 
     for height, group in groupby(words, level):
         if not height:
             for word in group:
-                text += (
-                    " " * (was_label and word.text[0] not in " .,;:)]’”\"'—–") + word.text
-                    if text
-                    else word.text.lstrip()
-                )
+                space = " " * (was_label and word.text[0] not in " .,;:)]’”\"'—–")
+                text += space + word.text if text else word.text.lstrip()
                 ends.append(len(text))
                 was_label = False
             continue

@@ -28,9 +28,8 @@ def drops_of(layout: PageLayout) -> Counter[int]:
     found = Counter[int]()
     for region in layout.regions:
         pairs = pairwise([line for line in region.lines if line.text])
-        found.update(
-            [round(10 * far) for above, line in pairs if line.text[0].islower() and (far := drop(above, line)) >= 0.9]
-        )
+        drops = [drop(above, line) for above, line in pairs if line.text[0].islower()]
+        found.update([round(10 * far) for far in drops if far >= 0.9])
     return found
 
 
@@ -71,7 +70,7 @@ def page_edges(layouts: Sequence[PageLayout]) -> list[Edges]:
 
 def _edges(layout: PageLayout) -> Edges:
     top, bottom = (share * layout.view.height for share in _BODY)
-    lines = [line for region in layout.regions for line in region.lines if line.text and not line.is_aside]
+    lines = [line for line in layout.lines() if not line.is_aside]
     body = [line for line in lines if top < line.baseline < bottom and len(line.text) > 3] or lines
     return min([line.left for line in body], default=0), max([line.right for line in body], default=0)
 

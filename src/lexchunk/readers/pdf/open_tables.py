@@ -65,36 +65,25 @@ def _longest_stretch(rows: Sequence[Row], page_height: float) -> list[int]:
 
 def _is_labelled_paragraph(row: Row) -> bool:
     """A note or heading beside the table: `(1)  Includes interest.`"""
-    return (
-        row[0].text[0] == "("
-        and bool(LABEL.fullmatch(row[0].text))
-        and not has_amounts([row[-1].text])
-        and row[1].left < row[0].right + 3 * row[0].size
-        and len(row) < 4
-    )
+    has_label = row[0].text[0] == "(" and bool(LABEL.fullmatch(row[0].text))
+    is_close = row[1].left < row[0].right + 3 * row[0].size
+    return has_label and is_close and len(row) < 4 and not has_amounts([row[-1].text])
 
 
 def _is_sentence(row: Row, drop: float, left: float) -> bool:
     """`The following table gives the fees:`, set off from the rows above."""
-    text = row[-1].text
-    return (
-        len(text) > _SHORTEST_SENTENCE
-        and text[-1] in ".:"
-        and drop > 1.7 * row[0].size
-        and row[0].left < left + row[0].size
-    )
+    text, is_set_off = row[-1].text, drop > 1.7 * row[0].size and row[0].left < left + row[0].size
+    return is_set_off and len(text) > _SHORTEST_SENTENCE and text[-1] in ".:"
 
 
 def _with_signs_apart(layer: Layer, row: Row) -> Row:
     """A currency sign stands at the far left of its cell, and so often right after the cell before."""
     pieces: Row = []
     for piece in row:
-        ends_in_sign = len(piece.text) > 2 and piece.text[-1] in _CURRENCIES and piece is not row[-1]
-        pieces += (
-            layer.divide(piece, layer.edges(piece, len(piece.text) - 1, len(piece.text))[:1])
-            if ends_in_sign
-            else [piece]
-        )
+        if len(piece.text) > 2 and piece.text[-1] in _CURRENCIES and piece is not row[-1]:
+            pieces += layer.divide(piece, layer.edges(piece, len(piece.text) - 1, len(piece.text))[:1])
+        else:
+            pieces.append(piece)
     return pieces
 
 

@@ -42,9 +42,8 @@ def with_signs(drawn: Drawn, drawings: Sequence[Drawing]) -> Drawn:
         return drawn
     beside, codes, boxes = map(np.array, zip(*found, strict=True))
     boxes += (boxes[:, 2:3] - boxes[:, 0:1]) * (0.3, 0, -0.3, 0)  # A space then parts it from its label.
-    order = np.append(np.arange(len(page)), beside + np.sign(boxes[:, 0] - drawn.box[beside, 0]) / 4).argsort(
-        kind="stable"
-    )
+    sides = np.sign(boxes[:, 0] - drawn.box[beside, 0])
+    order = np.append(np.arange(len(page)), beside + sides / 4).argsort(kind="stable")
     end = len(drawn.codes) + 2 + 2 * np.arange(len(found))
     return drawn._replace(
         start=np.append(drawn.start, end - 1),

@@ -74,9 +74,8 @@ def _level_watermarks(drawn: Drawn, drawings: Sequence[Drawing]) -> Array:
     if len(size) and len(odd := ((size > _LARGE * np.median(size)) | (shade > _FAINT)).nonzero()[0]):
         core = cores(drawn)
         middles, crops = (core[:, :2] + core[:, 2:]) / 2, np.array([each.crop_box for each in drawings])[page[odd]]
-        is_central = (np.abs(2 * middles[odd] - crops[:, :2] - crops[:, 2:]) < 0.6 * (crops[:, 2:] - crops[:, :2])).all(
-            1
-        )
+        offsets = np.abs(2 * middles[odd] - crops[:, :2] - crops[:, 2:])
+        is_central = (offsets < 0.6 * (crops[:, 2:] - crops[:, :2])).all(axis=1)
         is_artifact = objects.face[drawn.owner[odd]] >> TAG_BIT == ARTIFACT
         signs = 2.0 * np.bincount(drawn.owner[odd], is_central & is_artifact, len(found))
         for words, others in overlaps(np.tile(middles, 2), page, core[odd], page[odd]):

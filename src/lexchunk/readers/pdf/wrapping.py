@@ -31,10 +31,8 @@ def continues(above: PdfLine, line: PdfLine, edges: Edges, drop: float, usual: f
         return False
     if ";" in text and prose.ends_list_item(text):
         return False
-    is_flush, shift = (
-        edges[1] - above.right < size / 3 or abs(line.right - above.right) < size / 20,
-        (line.left - above.left) / size,
-    )
+    is_flush = edges[1] - above.right < size / 3 or abs(line.right - above.right) < size / 20
+    shift = (line.left - above.left) / size
     if _opens_item(above, line) or shift > _DEEPEST_HANG:
         return False
     if text[-1].islower() and line.text[0].islower():

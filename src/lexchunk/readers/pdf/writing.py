@@ -65,7 +65,7 @@ class _Writer:
             self._page, self._column = page, 0
 
     def write(self, layout: PageLayout, page_edges: Edges) -> None:
-        lines = [line for region in layout.regions for line in region.lines if line.text]
+        lines = layout.lines()
         unit = measures.character_width(lines) if lines else 1
         self._usual_here = max(self._usual, measures.usual_drop(self._drops.popleft()))
         above = None
@@ -146,11 +146,8 @@ class _Writer:
         if resumed.page == ended.page:
             return len(between) <= 1 and not line.is_header  # A heading across the table.
         is_overleaf = ended.bottom > _TABLE_BREAK[0] and resumed.top < _TABLE_BREAK[1]
-        return (
-            resumed.page == ended.page + 1
-            and is_overleaf
-            and all(_is_outside_body(look, last.size) for look in between)
-        )
+        is_overleaf &= resumed.page == ended.page + 1
+        return is_overleaf and all(_is_outside_body(look, last.size) for look in between)
 
     def end_table(self) -> None:
         rows = [Mark("row", *self.looks[index][:2], "header" if line.is_header else None) for line, index in self._rows]
