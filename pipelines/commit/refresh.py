@@ -73,8 +73,7 @@ def _set_fields(
     from lexchunk.authorities import spelling_of  # The driver imports this module, and needs none of these.
     from lexchunk.citing.cite_as import derived
     from lexchunk.model.stages import Caption
-    from lexchunk.stages.prefixes import Prefixes
-    from lexchunk.tokens import token_counter
+    from lexchunk.stages.prefixes import embed_again
 
     def copied(values: Mapping[str, Any]) -> dict[str, Any]:
         return {name: [value] * len(chunks["text"]) for name, value in values.items() if name in chunks}
@@ -89,14 +88,5 @@ def _set_fields(
     chunks |= copied(keys) | columns
     if any(chunks["embed_text"]) and any(document[name] != earlier[name] for name in _IN_PREFIX):
         caption = Caption(**{name: document[name] for name in _IN_PREFIX[1:]})
-        count = token_counter(config.tokenizer).count if config.tokenizer else None
-        for at, text in enumerate(chunks["text"]):
-
-            def fits(prefix: str, text: str = text) -> bool:
-                most = config.max_tokens
-                return not (count and most) or max(2 * count(prefix), count(f"{prefix}\n\n{text}")) <= most
-
-            place = tuple(chunks["section_path"][at]), chunks["defined_term"][at], chunks["context"][at]
-            chunks["embed_text"][at] = Prefixes(caption, document["doc_type"], fits).prefix(*place) + text
-            chunks["token_count"][at] = count and count(chunks["embed_text"][at])
+        chunks |= embed_again(caption, document["doc_type"], chunks, config)
     return chunks
