@@ -19,7 +19,7 @@ from lexchunk.transforms.base import Batch
 
 from .fetching import Fetcher
 from .tasks import Job, ReadState, Unit, stamp_hash, write_receipt
-from .units import BatchId, Context, Origin
+from .units import BatchContext, BatchId, Provenance
 
 _STATE_AFTER = {"truncated": ReadState.CUT_SHORT, "timeout": ReadState.TIMED_OUT, "out_of_memory": ReadState.UNFINISHED}
 _CLAIMS = pa.schema([("number", pa.int64()), *map(INDEX.field, ("piece", "position", "record"))])
@@ -45,7 +45,7 @@ class Rows:
 
 
 def tabulate(job: Job, batch: Batch) -> Rows:
-    context: Context = batch.context
+    context: BatchContext = batch.context
     fetcher, documents, failures = Fetcher(job), [], []
     for origin, result in zip(context.origins, batch.documents, strict=True):
         if isinstance(result, Failure):
@@ -100,7 +100,9 @@ def write_group(job: Job, unit: Unit, batches: Iterable[Rows]) -> None:
     write_receipt(job, unit.name, receipt)
 
 
-def _storable_tables(pairs: Sequence[tuple[Origin, Validated]], failures: list[tuple[int, Failure]]) -> list[Tables]:
+def _storable_tables(
+    pairs: Sequence[tuple[Provenance, Validated]], failures: list[tuple[int, Failure]]
+) -> list[Tables]:
     """A document with a value that Arrow refuses, such as a lone surrogate, is added to `failures` instead."""
     try:
         return [_to_tables(pairs)]
@@ -114,9 +116,9 @@ def _storable_tables(pairs: Sequence[tuple[Origin, Validated]], failures: list[t
         return []
 
 
-def _to_tables(pairs: Sequence[tuple[Origin, Validated]]) -> Tables:
+def _to_tables(pairs: Sequence[tuple[Provenance, Validated]]) -> Tables:
     origins, documents = zip(*pairs, strict=True)
-    index = dict(zip(Origin._fields, zip(*origins, strict=True), strict=True))
+    index = dict(zip(Provenance._fields, zip(*origins, strict=True), strict=True))
     index["doc_id"] = tuple(document.source.doc_id for document in documents)
     index["key"] = tuple(hashlib.blake2b(doc_id.encode(), digest_size=16).digest() for doc_id in index["doc_id"])
     index["chunks"] = tuple(document.chunk_count for document in documents)

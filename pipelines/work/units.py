@@ -27,7 +27,7 @@ from .tasks import FileFault, Job, Unit, short_hash
 BATCH_BYTES = 1 << 19
 
 
-class Origin(NamedTuple):
+class Provenance(NamedTuple):
     """Where a document came from."""
 
     piece: int
@@ -51,12 +51,12 @@ class BatchId:
 
 
 @dataclass(frozen=True)
-class Context:
+class BatchContext:
     """What travels beside a batch's documents."""
 
     id: BatchId
-    origins: tuple[Origin, ...]
-    reused: tuple[tuple[int, int, Origin], ...]
+    origins: tuple[Provenance, ...]
+    reused: tuple[tuple[int, int, Provenance], ...]
     """Records that have not changed, each with the group and the number of the document that holds its rows."""
     faults: tuple[tuple[int, FileFault], ...]
 
@@ -94,8 +94,8 @@ class _BatchBuilder:
     def __init__(self, job: Job, files: list[str], stored: _StoredRecords, sandbox: Sandbox | None) -> None:
         self._job, self._files, self._stored, self._sandbox = job, files, stored, sandbox
         self._documents: list[Any] = []
-        self._origins: list[Origin] = []
-        self._reused: list[tuple[int, int, Origin]] = []
+        self._origins: list[Provenance] = []
+        self._reused: list[tuple[int, int, Provenance]] = []
         self._faults: list[tuple[int, FileFault]] = []
         self.size = 0
 
@@ -105,12 +105,12 @@ class _BatchBuilder:
             self._faults.append((piece, item))
         elif isinstance(item, Failure):
             self._documents.append(item)
-            self._origins.append(Origin(piece, 0, item.record, 0))
+            self._origins.append(Provenance(piece, 0, item.record, 0))
         else:
             self._add_record(piece, item)
 
     def batch(self, id: BatchId, deadline: float | None) -> Batch:
-        context = Context(id, tuple(self._origins), tuple(self._reused), tuple(self._faults))
+        context = BatchContext(id, tuple(self._origins), tuple(self._reused), tuple(self._faults))
         return Batch(tuple(self._documents), self.size, deadline, context=context)
 
     def _add_record(self, piece: int, raw: RawRecord) -> None:
@@ -118,13 +118,13 @@ class _BatchBuilder:
         framing = f"{raw.source}\0{raw.name}\0{raw.format}\0{raw.encoding}\0{raw.locator is None}\0".encode()
         content = short_hash(self._job.fingerprint, framing, raw.payload)
         if (found := self._stored.claim(content)) is not None:
-            self._reused.append((*found, Origin(piece, raw.position, raw.locator, content)))
+            self._reused.append((*found, Provenance(piece, raw.position, raw.locator, content)))
             return
         document = parse_safely(raw, self._job.config) if self._sandbox is None else self._sandbox.parse(raw)
         document, given = self._stored.supplements.add_to(document, file := self._files[piece])
         scans = (0, 0) if isinstance(document, Failure) else (document.scanned_pages, len(document.ocr_pages))
         self._documents.append(document)
-        self._origins.append(Origin(piece, raw.position, raw.locator, content, file, *scans, *given))
+        self._origins.append(Provenance(piece, raw.position, raw.locator, content, file, *scans, *given))
 
 
 class _StoredRecords:

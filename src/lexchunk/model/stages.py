@@ -6,7 +6,7 @@ No stage changes its input. The records made by the hundred thousand are not fro
 import re
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from itertools import accumulate, chain, repeat
@@ -256,7 +256,7 @@ class Split:
     split_by: Sequence[str]
     """For each paragraph: `rules`, `llm` or `hybrid`."""
     language: str | None
-    repaired: Repaired
+    repaired: Repaired = field(compare=False, repr=False)
 
 
 class Window(NamedTuple):

@@ -52,7 +52,7 @@ class ContextFinder:
 
     def add(self, paragraph: Paragraph) -> None:
         text, items = paragraph.text, paragraph.items
-        if paragraph.place is not self._place and paragraph.place != self._place:
+        if paragraph.place != self._place:
             self._enter(paragraph.place)
         is_plain = not (self._lead_ins or self._questions or paragraph.rows or _introduces(text))
         if is_plain and not (items and any(_LABEL.match(text, item) for item in items)):
