@@ -10,6 +10,7 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import NamedTuple
 
+from lexchunk.layout.patterns import any_case
 from lexchunk.text.prose import squeeze
 from lexchunk.text.roman import ROMANS
 
@@ -55,9 +56,9 @@ _INSERTIONS, _CARDINALS = _NUMBERS.pop("insertions"), _NUMBERS.pop("cardinals")
 _ORDINALS = {word: value for words in _NUMBERS.values() for word, value in words.items()}
 _SPELLED = _CARDINALS | _ORDINALS
 _SPELLED |= {f"twenty-{word}": 20 + value for word, value in (_CARDINALS | _NUMBERS["english"]).items() if value < 10}
-_NAMED = "|".join(map(re.escape, sorted(_ENGLISH, key=lambda word: (-len(word), word))))
-_OUTER = "|".join(re.escape(way) for way, word in sorted(_ENGLISH.items()) if TIERS[word] <= CONTAINER)
-_SOLE = "|".join(way for way, word in sorted(_ENGLISH.items()) if word in ("schedule", "annex", "appendix"))
+_NAMED = any_case(_ENGLISH)
+_OUTER = any_case(way for way, word in _ENGLISH.items() if TIERS[word] <= CONTAINER)
+_SOLE = any_case(way for way, word in _ENGLISH.items() if word in ("schedule", "annex", "appendix"))
 _LABEL = re.compile(
     rf"""(?P<printed>
         \( \ ? (?P<enclosed> (?: \d{{1,3}}[A-Za-z]{{0,3}} | [a-z]{{1,6}} | [A-Z]{{1,5}} ) (?:[.-]\d\d?)? ) \ ? \)
@@ -73,11 +74,11 @@ _LABEL = re.compile(
       | [{{\[]? \ ? ¶ \ ? (?P<signed> \d{{1,4}} ) \ ? [}}\].]? | \{{ (?P<braced> \d{{1,3}} ) \}}
       | \. (?P<decimal> \d\d ) (?=\ +[A-Z(] | $)
       | \[ (?P<bracketed> \d{{1,4}} ) \]
-      | (?=[A-Z]) (?i: (?:the\ )? (?P<sole>{_SOLE}) ) $
-      | (?=[A-Z\d]) (?i: (?:the\ )? (?P<ordinal> [^\W\d]{{5,11}} | \d\d?\. ) \ + (?P<counted>{_OUTER}) )
+      | (?=[A-Z]) (?i:the\ )? (?P<sole>{_SOLE}) $
+      | (?=[A-Z\d]) (?i:the\ )? (?P<ordinal> [^\W\d]{{5,11}}+ | \d\d?\. ) \ ++ (?P<counted>{_OUTER})
         (?= $ | \ *[:–—] | (?<![\d]) \ {{2}} )
       | (?:NEW\ SECTION\.\ +)?
-        (?P<word> §§? | (?=[A-Z]) (?i: {_NAMED} ) ) \s*+ (?:-\ +(?=\d) | N[Oo]\.\ *)?
+        (?P<word> §§? | (?=[A-Z]) {_NAMED} ) \s*+ (?:-\ +(?=\d) | N[Oo]\.\ *)?
         (?: (?<![^\W\d]) | (?<=[A-Z]{{4}})(?=\d) | (?=\(\d) )
         (?P<name> \d+[\ -]?(?P<inserted>{"|".join(_INSERTIONS)}) | \(\d{{1,3}}\)(?=\ |$) | \d+\.?[º°ª](?:-[A-Z]\b)?
                 | 1(?:er|ER|re) | [LRD]\.?\ ?\d+(?:-\d+)+
@@ -85,7 +86,7 @@ _LABEL = re.compile(
                 | [IVXL]+(?:-?[A-D])?
                 | ["“]?[A-Z]{{1,2}}(?:[-.]?\d+)? | (?i:[^\W\d]{{3,11}}(?:-[a-z]{{3,7}})?) )
         (?!\w) ["”]?+ [.:)]?+
-      | (?P<spelled> {"|".join(sorted(_ORDINALS)).upper()} ) [.:]
+      | (?=\D) (?P<spelled> {"|".join(sorted(_ORDINALS)).upper()} ) [.:]
       | (?P<plain> (?:\d{{1,3}}-[A-Za-z]|\d{{5}})(?=\.) | \d{{1,4}}[A-Za-z]{{0,2}}?
                 | [IVXL]{{1,6}} | [ivxl]{{1,6}} | (?P<letter>[A-Za-z])(?P=letter)? )
         (?P<stop> \.?\) | (?<=\d)[º°]\.? | \.\.? | (?:(?<=\d)|(?<=\d[A-Z]))(?=\ +[A-ZÀ-Ý“"‘'(\[])
@@ -101,7 +102,7 @@ _OPENINGS = {way[:3] for word in (*_ENGLISH, *_ORDINALS, *ROMANS, "new") for way
 _OPENINGS |= {numeral[:3] for numeral in ROMANS}
 _LONGEST_SOLE = len("THE FOURTEENTH SCHEDULE.")
 _LOWEST_CODE = 1000
-_FRONT, _LOOK_AHEAD = 40, 8
+_SIGNS = "([{¶§. "
 _NUMERALS = {number: numeral for numeral, number in ROMANS.items()}
 _LAST_NUMBER = re.compile(r"(\d{1,9})((?:\.00?)?)$")
 OPENING_MARKS = "“‘\"'`«"
@@ -137,42 +138,31 @@ class Label(NamedTuple):
         return not self.word and not self.punctuation
 
 
-def may_start_label(text: str) -> bool:
-    """Most text starts with a word that no label does, which is quicker to see than to match."""
-    return _may_open(text[:3]) or (len(text) < _LONGEST_SOLE and text[-1:] in "EeXx")
-
-
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def _may_open(opening: str) -> bool:
+    """Most text starts with three characters that no label does, which is quicker to see than to match."""
     if opening.isalpha():
         return len(opening) < 3 or opening in _OPENINGS
     is_word = opening[2:] == " " and opening[:2].isalpha() and opening[0].isupper() and opening[1].islower()  # `In `
-    return not is_word
+    return not is_word and (opening[:1].isalnum() or opening[:1] in _SIGNS)
 
 
 def read_label(text: str, start: int = 0) -> tuple[Label, int] | None:
     """The label at `start`, and where the text after it begins."""
-    front = text[start : start + _FRONT]
-    found = _read_front(front) if may_start_label(front) else None
-    if found and found[1] > _FRONT - _LOOK_AHEAD:
-        found = _read_front.__wrapped__(text[start:])
-    return (found[0], start + found[1]) if found and start else found
+    if start:
+        found = read_label(text[start:])
+        return found and (found[0], start + found[1])
+    if (_may_open(text[:3]) or (len(text) < _LONGEST_SOLE and text[-1:] in "EeXx")) and (match := _LABEL.match(text)):
+        label = (None if match["broken"] else parse_label(match[1])) or _label_of(match)
+        return label and (label, match.end())
+    return None
 
 
 def read_opening(head: str) -> tuple[Label | None, int, int]:
     """A passage's label, where that starts, and where the text after it does. A quotation mark may come first."""
     first = before.end() if not head[0].isalpha() and (before := _BEFORE_LABEL.match(head)) else 0
-    found = read_label(head, first) if first < len(head) else None
+    found = read_label(head, first)
     return (found[0], first, found[1]) if found else (None, 0, 0)
-
-
-@lru_cache(maxsize=8192)
-def _read_front(front: str) -> tuple[Label, int] | None:
-    """Several passes ask about the same line."""
-    match = _LABEL.match(front)
-    if match and (label := _label_of(match) if match["broken"] else parse_label(match["printed"]) or _label_of(match)):
-        return label, match.end()
-    return None
 
 
 @lru_cache(maxsize=4096)
