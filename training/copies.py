@@ -8,7 +8,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from textwrap import fill
+from textwrap import fill, wrap
 from typing import NamedTuple
 
 from lexchunk.layout import odds
@@ -63,8 +63,11 @@ def plain(paragraphs: Sequence[Paragraph], chance: random.Random) -> SourceDocum
     if chance.random() < 0.75:
         return SourceDocument("copy", chance.choice(("\n", "\n\n")).join(paragraph.text for paragraph in paragraphs))
     width, indent = chance.randint(60, 90), " " * chance.choice((0, 5))
-    lines = (fill(own.text, width, initial_indent=indent * own.is_prose) for own in paragraphs)
-    return SourceDocument("copy", "\n\n".join(lines))
+    if chance.random() < 0.3:  # double-spaced, as older opinions are, so that only indents part the paragraphs
+        lines = (line for own in paragraphs for line in wrap(own.text, width, initial_indent=" " * 10))
+        return SourceDocument("copy", "\n\n".join(lines))
+    blocks = (fill(own.text, width, initial_indent=indent * own.is_prose) for own in paragraphs)
+    return SourceDocument("copy", "\n\n".join(blocks))
 
 
 def run_together(paragraphs: Sequence[Paragraph], chance: random.Random) -> SourceDocument:

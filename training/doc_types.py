@@ -110,7 +110,7 @@ def train(examples: Sequence[Example]) -> dict[str, Any]:
     shown: list[tuple[set[bytes], str, float]] = []
     for text, family, name, _ in examples:
         weight = min(1, _LARGEST_SET / sizes[name])
-        shown += [(features_of(text), family, weight), (features_of(text[:_OPENING]), family, weight / 2)]
+        shown += [({*features_of(text)}, family, weight), ({*features_of(text[:_OPENING])}, family, weight / 2)]
     counts = Counter(feature for features, _, _ in shown[::2] for feature in features)
     vocabulary = sorted({*known, *(feature for feature, count in counts.items() if count >= _FEWEST_DOCUMENTS)})
     # The second fit has only the features that mattered in the first, which keeps the file small and quick to load.

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cache
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise, repeat
 from pathlib import Path
 from typing import Any
 
@@ -42,21 +42,20 @@ class Guesser:
 
     def scores(self, text: str) -> dict[str, int]:
         """By the family's name."""
-        rows = list(filter(None, map(self._rows.get, self.features(text))))
+        rows = np.fromiter({0, *map(self._rows.get, self.features(text), repeat(0))}, np.intp)
         return dict(zip(self._names, self._weights.take(rows, axis=0).sum(axis=0).tolist(), strict=True))
 
-    def features(self, text: str) -> set[bytes]:
-        """Its first words and their pairs, some later ones, the nouns of its titles, and what it calls itself."""
+    def features(self, text: str) -> Iterator[bytes]:
+        """Its first words and their pairs, some later ones, the nouns of its titles, and what it calls itself. Some recur."""
         half = max(_FRONT, len(text) // 2)
         parts = text[:_SELF_WITHIN], f"{text[half : half + _MIDDLE]} {text[max(half, len(text) - _END) :]}"
         start, later = (part.encode("latin-1", "replace").translate(_TO_WORDS) for part in parts)
         lower = start.translate(_TO_LOWER)
         words = lower[:_FRONT].split(maxsplit=_FRONT_WORDS)[:_FRONT_WORDS] + later.translate(_TO_LOWER).split()
-        features = {*words, *map(b" ".join, pairwise(words)), *map(TOP.__add__, words[:_TOP_WORDS])}
-        features.update(map(bytes.__add__, (FIRST_TITLE, SECOND_TITLE), self._title_nouns(start[:_FRONT])))
+        titles = map(bytes.__add__, (FIRST_TITLE, SECOND_TITLE), self._title_nouns(start[:_FRONT]))
         selves = Counter(_THIS.findall(lower) or _THIS_ABROAD.findall(lower)).most_common()
-        features.update(islice((SELF + noun for noun, _ in selves if SELF + noun in self._rows), 1))
-        return features
+        itself = islice((SELF + noun for noun, _ in selves if SELF + noun in self._rows), 1)
+        return chain(words, map(b" ".join, pairwise(words)), map(TOP.__add__, words[:_TOP_WORDS]), titles, itself)
 
     def _title_nouns(self, front: bytes) -> Iterator[bytes]:
         """`ORDER GRANTING` above `MOTION TO DISMISS` gives `order`, then `motion`."""

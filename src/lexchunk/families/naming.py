@@ -33,7 +33,7 @@ _KINDS = re.compile(
     re.VERBOSE,
 )
 _MADE = re.compile(
-    r"""(?i) (?: \b(?<!was\ )(?:made|entered\s+into|executed) (?:\s+(?:and\s+)?effective)?
+    r"""(?i) (?=[medi)”"]) (?: \b(?<!was\ )(?:made|entered\s+into|executed) (?:\s+(?:and\s+)?effective)?
              | (?:^|\bis\s+|(?:ment|[)”"]),?\s+)dated:?
              | \b(?:is\s+effective|^effective(?:\ date)?:?) | \beffective(?=\s+as\s+of) )
         \s+ (?:(?:as\s+of|on|this|the)\s+){0,3} (?=\w)""",
@@ -53,15 +53,15 @@ CONTRACT_NAMING = Naming(
     dated=_MADE,
     fallbacks=_forms(
         # `This Supply Agreement (the “Agreement”) is made`
-        rf"""\b(?:This|THIS|These|THESE)\s+(?:is\s+an?\s+)?
+        rf"""T(?<!\w.)(?:his|HIS|hese|HESE)\s+(?:is\s+an?\s+)?
              (?P<title> (?:{_TITLE_WORD}\s+){{1,14}} {_CONTRACT_KINDS} (?:\s+(?i:and\s+)?{_CONTRACT_KINDS})? )
              (?=\s*[(,]|\s+[a-z]|\s+(?:IS|MADE|DATED)\b)""",
-        r"""\b[Tt]his\s(?:letter\s)?agreement\s\((?:the|this)\s["“](?P<title>(?:[A-Z][\w-]+\s){1,5}Agreement)""",
+        r"""[Tt](?<!\w.)his\s(?:letter\s)?agreement\s\((?:the|this)\s["“](?P<title>(?:[A-Z][\w-]+\s){1,5}Agreement)""",
         # A title in capitals that lost its line's end.
-        rf"\A(?P<title>(?:[A-Z&,-]+\ ){{1,10}}?(?=[A-Z]{{3}}){_CONTRACT_KINDS})\b",
+        rf"\A\n(?P<title>(?:[A-Z&,-]+\ ){{1,10}}?(?=[A-Z]{{3}}){_CONTRACT_KINDS})\b",
         # The subject of a letter agreement.
-        rf"^(?:Re|RE|Subject):\s+(?P<title>[^\n]{{0,120}}\b{_CONTRACT_KINDS}\b[^\n]{{0,120}})$",
-        r"\b[Tt]h(?:is|ese)\s(?P<title>(?i:privacy\s(?:policy|notice|statement)|terms\sof\s(?:service|use)))",
+        rf"\n(?:Re|RE|Subject):\s+(?P<title>[^\n]{{0,120}}\b{_CONTRACT_KINDS}\b[^\n]{{0,120}})$",
+        r"[Tt](?<!\w.)h(?:is|ese)\s(?P<title>(?i:privacy\s(?:policy|notice|statement)|terms\sof\s(?:service|use)))",
     ),
     party_lists=re.compile(
         r"""(?=[BbAaMmEeGgPp]) (?i: \b (?: by\ and\ (?:between|among(?:st)?) | (?<!by\ and\ )(?:between|among(?:st)?)
@@ -80,14 +80,14 @@ CONTRACT_NAMING = Naming(
     ),
 )
 
-_CITED_AS = r"""\bTh(?:is|ese)\s+(?:Act|Regulations?|Rules|Order|Ordinance|Measure|Scheme|By-?laws?|instrument
+_CITED_AS = r"""Th(?<!\w..)(?:is|ese)\s+(?:Act|Regulations?|Rules|Order|Ordinance|Measure|Scheme|By-?laws?|instrument
     |[Jj]oint\s+[Rr]esolution)
     \s+(?: (?:may|shall)\s+be\s+(?:known\s+and\s+may\s+be\s+)?(?:cited|called|known)(?:\s+as)? | is(?=\s+the\s+[A-Z]) )
     \s+(?:the\s+)?[`‘“"']{0,2}
     (?P<title> [A-Z\d][^“”"`]{3,240}? ) (?: ''|’’|[”"] | (?<![A-Z])\.(?:\s*$|\s+[A-Z(])
         | ,?\s+and\s+(?:shall\s+)?comes?\s )"""
 # An extract of a code is named by the division at its very top: `PART 16—AGENCY REPRESENTATIVES`.
-_DIVISION = r"""\A(?P<title> (?i:title|chapter|subchapter|part|subpart)\ [\dA-Z][\w.-]{0,8}\ ?(?:[—–]|--)\ ?[A-Z][^\n]+
+_DIVISION = r"""\A\n(?P<title> (?i:title|chapter|subchapter|part|subpart)\ [\dA-Z][\w.-]{0,8}\ ?(?:[—–]|--)\ ?[A-Z][^\n]+
                              (?:\n[A-Z][A-Z ,;’'-]+$)? )"""
 # Lines up to the next blank one, or to a period that ends a line.
 _SENTENCE = r"(?:[^\n]|(?<!\.)\n(?!\n)){10,390}?(?:\.$|(?=\n\n))"
@@ -97,11 +97,11 @@ STATUTE_NAMING = Naming(
     kinds=_KINDS,
     dated=_ENACTED,
     fallbacks=_forms(
-        rf"^(?P<title>(?i:an\ act|a\ bill|joint\ resolution|an\ ordinance)\s+(?i:to|for|of|[a-z]+ing)\b{_SENTENCE})"
+        rf"\n(?P<title>(?i:an\ act|a\ bill|joint\ resolution|an\ ordinance)\s+(?i:to|for|of|[a-z]+ing)\b{_SENTENCE})"
     ),
 )
 
-_EU_ACT = r"""^(?P<title> (?i:(?:(?:commission|council|implementing|delegated|framework)\ ){0,3}
+_EU_ACT = r"""\n(?P<title> (?i:(?:(?:commission|council|implementing|delegated|framework)\ ){0,3}
        (?:regulation|directive|decision|recommendation))
     \ (?:\([A-Za-z, ]{2,14}\)\ )?(?:No\.?\ )?\d{1,4}/\d{1,4}(?:/[A-Z]{2,7})?
     (?i:\s+of\s+the\s+european\s+parliament\s+and\s+of\s+the\s+council)? (?:\ OF\ [A-Z ]{5,50})?
@@ -113,10 +113,10 @@ REGULATION_NAMING = Naming(
         _EU_ACT,
         _DIVISION,
         # The Federal Register prints a rule's subject between its numbers and its agency.
-        r"^RIN\ [^\n]+\n+(?P<title>[A-Z][^\n]+(?:\n+(?!AGENCY)[^\n]+){0,5})\n+AGENCY:",
-        r"^(?!RIN\ |\[|\d+\ CFR)(?P<title>[A-Z][^\n]+(?:\n(?!RIN\ |\[|AGENCY)[^\n]+){0,5})\n+AGENCY:",
-        r"^(?!The\ President)(?P<title>[A-Z][^\n]+(?:\n[^\n]+){0,2})\n+By\ the\ authority\ vested\ in\ me",
-        r"""^(?P<title>(?:Executive\ Order|Proclamation)\ \d+\ of\ \w+\ \d\d?,\ \d{4})$""",
+        r"\nRIN\ [^\n]+\n+(?P<title>[A-Z][^\n]+(?:\n+(?!AGENCY)[^\n]+){0,5})\n+AGENCY:",
+        r"\n(?!RIN\ |\[|\d+\ CFR)(?P<title>[A-Z][^\n]+(?:\n(?!RIN\ |\[|AGENCY)[^\n]+){0,5})\n+AGENCY:",
+        r"\n(?!The\ President)(?P<title>[A-Z][^\n]+(?:\n[^\n]+){0,2})\n+By\ the\ authority\ vested\ in\ me",
+        r"""\n(?P<title>(?:Executive\ Order|Proclamation)\ \d+\ of\ \w+\ \d\d?,\ \d{4})$""",
         _CITED_AS,
     ),
     kinds=_KINDS,
@@ -125,7 +125,7 @@ REGULATION_NAMING = Naming(
 
 CORRESPONDENCE_NAMING = Naming(
     stated=_forms(
-        r"^(?:Subject|SUBJECT|Re|RE):\s+(?P<title>[^\n]{3,200}(?:\n(?![A-Z]\w+:|Dear\ )[^\n]{3,60}(?=\n\n))?)$"
+        r"\n(?:Subject|SUBJECT|Re|RE):\s+(?P<title>[^\n]{3,200}(?:\n(?![A-Z]\w+:|Dear\ )[^\n]{3,60}(?=\n\n))?)$"
     ),
     kinds=_KINDS,
     dated=re.compile(r"(?m)^(?:Date|DATE|Sent):\s+(?:[A-Z][a-z]+, )?"),

@@ -60,6 +60,8 @@ class LineOdds(NamedTuple):
     runs_in: NDArray[Any] = _EMPTY
     openings: Sequence[tuple[Label | None, int, int, RunIn]] = ()
     """Its label, where that starts, where the words after it do, and how a title would run in."""
+    firsts: frozenset[int] = frozenset()
+    """The same as `starts`. Any other line only carries on the one above it."""
 
     def rows_at(self, offsets: ArrayLike) -> NDArray[Any]:
         return np.asarray(self.starts.searchsorted(offsets, "right") - 1)

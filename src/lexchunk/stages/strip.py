@@ -88,7 +88,7 @@ def _note_blocks(draft: Draft) -> list[Block]:
             path, number, home.opinion_part if is_one_part else None, "footnote", note.label, cited_at, note.marker
         )
         spaced = style.spacing and all(line.gap for page in note.pages for line in page[1:])
-        passages = passages_of(note.pages, declared, style if spaced else single_spaced)
+        passages = passages_of(note.pages, draft, style if spaced else single_spaced)
         blocks += [Block(passage.start, passage.end, place, passage.kind) for passage in passages]
     return blocks
 

@@ -129,6 +129,7 @@ def _chance(draft: Draft, line: Line) -> float:
 
 
 def _stated(front: str, forms: Iterable[re.Pattern[str]]) -> str:
+    front = f"\n{front}"
     titles = (names.tidy(match["title"]) for form in forms if (match := form.search(front)))
     return next((re.sub(r"(?<=[a-z])- (?=[a-z])", "", title) for title in titles if len(title) <= _LONGEST_TITLE), "")
 

@@ -7,7 +7,10 @@ from typing import NamedTuple
 
 
 class Naming(NamedTuple):
-    """The patterns are searched in the front of the text, which has a line for each printed line or column."""
+    """The patterns are searched in the front of the text, which has a line for each printed line or column.
+
+    For the forms of a title, a line end stands before the first line too, since that is quicker to find than `^`.
+    """
 
     stated: tuple[re.Pattern[str], ...] = ()
     """Forms that beat a title line, best first, each with a group `title`: `This Act may be cited as …`."""

@@ -60,8 +60,8 @@ def _take_by_column(sheets: Sequence[Sheet], draft: Draft) -> tuple[list[Note], 
     rows = {mark.start for mark in draft.declared.marks["row"]}
     is_scored, chances = len(sheets) >= _FEWEST_PAGES and sheets[0].number, draft.odds.chances[:, odds.NOTE]
     if is_scored:
-        unlikely = draft.odds.starts[chances < _CONCEIVABLE].tolist()
-        rows.update(start for start in unlikely if _NUMBERED.match(draft.text, start))
+        text, unlikely = draft.text, draft.odds.starts[chances < _CONCEIVABLE].tolist()
+        rows.update(start for start in unlikely if text[start].isdecimal() and _NUMBERED.match(text, start))
 
     def may_be_notes(lines: Sequence[Line]) -> bool:
         is_short = not (is_scored and draft.source.looks) or len(lines) < _MANY_LINES

@@ -191,7 +191,7 @@ class Citer:
     def rows(self, doc_id: str) -> tuple[list[Section], list[str | None]]:
         """The sections, and how each is cited."""
         known: dict[Node | None, tuple[str | None, str, int]] = {None: (None, "", -1)}
-        repeats: Counter[str] = Counter()
+        repeats: dict[str, int] = {}
         sections, citations = [], []
         for node in self._nodes:
             entry, citation = node.entry, self.citations[node]
@@ -204,8 +204,8 @@ class Citer:
                 continue  # an item of a list in an opinion, or a line that is only possibly a heading
             # An id rests on the citation alone if there is one, so that it outlives a change to a heading above it.
             key = citation.text if citation else f"{parent_key}\0{label or title}"
-            repeats[key] += 1
-            key = f"{key}\0{repeats[key]}"
+            repeats[key] = number = repeats.get(key, 0) + 1
+            key = f"{key}\0{number}"
             digits = blake2b(f"{doc_id}\0{key}".encode("utf-8", "surrogatepass"), digest_size=16).hexdigest()
             section_id = f"{digits[:8]}-{digits[8:12]}-{digits[12:16]}-{digits[16:20]}-{digits[20:]}"
             known[node] = section_id, key, depth + 1

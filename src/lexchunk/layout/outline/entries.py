@@ -89,6 +89,8 @@ class Node:
     """Its count is the second of its style under one section."""
 
     # Known once the search is over.
+    title: Title | None = None
+    """Its entry's, if that is sure enough to show."""
     following: Node | None = None
     skips: bool = False
     """Its number shows that one or more are missing before it."""
@@ -100,11 +102,10 @@ class Node:
         """Its count has a next label, with none missing between."""
         return self.following is not None and not self.following.skips
 
-    @property
-    def title(self) -> Title | None:
+    def settle_title(self) -> None:
         title = self.entry.title
         least = _SHOWN_IN_COUNT if self.previous or self.following or self.entry.is_chained else _SHOWN
-        return title if title and title.sureness >= least else None
+        self.title = title if title and title.sureness >= least else None
 
 
 def ancestors(node: Node) -> list[Node]:

@@ -11,8 +11,8 @@ from lexchunk.layout.passage import Passage
 from lexchunk.model.source import Mark
 
 _CLOSING_MARKS = {"“": "”", "«": "»"}
-_OPENS_SINGLE = re.compile(r"‘+|`+|(?<![^\s(\[])'+(?=\S)")
-_CLOSES_SINGLE = re.compile(r"(?<=\S)(?:’+|'+)(?!\w)(?!(?<=s.) [\w])")
+_OPENS_SINGLE = re.compile(r"[‘`'](?:(?<!')[‘`]*|(?<![^\s(\[]')'*(?=\S))")
+_CLOSES_SINGLE = re.compile(r"[’'](?<=\S.)[’']*(?!\w)(?!(?<=s.) \w)")
 """Neither `party's` nor `parties' rights` closes anything."""
 _QUOTED_WORDS = re.compile(r'["“][^"“”]{1,90}(?<! )["”](?!\w)')
 """A term that is being defined. Whatever marks the rest of the passage has, this one opens no long quotation."""

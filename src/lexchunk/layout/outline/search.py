@@ -39,6 +39,7 @@ _MISSED = -3.0
 """For a list that starts again just before a gap in the outer count. It is likelier that of the missing section."""
 _NOTHING = Node(Entry(0, 0))
 _DEEPEST = 16
+_SCORE = itemgetter(0)
 _OUTLASTS = {"all": None, "schedule": SCHEDULE, "part": CONTAINER}
 
 
@@ -84,6 +85,8 @@ def _linked(node: Node | None) -> list[Node]:
                 previous.following = node
                 node.skips = not node.entry.division_end and not follows(previous.value, node.value)
         node = node.before
+    for node in nodes:
+        node.settle_title()
     return nodes[::-1]
 
 
@@ -106,12 +109,18 @@ def _uncontested(entries: Sequence[Entry]) -> list[bool]:
 class _Search:
     def __init__(self, nesting: Nesting) -> None:
         self._nesting = nesting
+        self._held: dict[tuple[Node, Entry], float] = {}
         self._highest: dict[str, int] = {}
         self._divisions: dict[str, Node] = {}
         """The last of each style."""
 
     def _holds(self, node: Node, entry: Entry) -> float:
         """How much speaks for the entry lying within that open section, or against it."""
+        if (held := self._held.get((node, entry))) is None:
+            held = self._held[node, entry] = self._weigh(node, entry)
+        return held
+
+    def _weigh(self, node: Node, entry: Entry) -> float:
         outer = node.entry
         if outer.ends:  # an instrument holds all but schedules, which may be another's
             return -_MOST_ODDS if entry.label and entry.label.readings[0].tier == SCHEDULE else _MOST_ODDS
@@ -125,14 +134,15 @@ class _Search:
         if outer.title and not node.previous:
             known -= _CAUTION + _DOUBT / (4 if node.label else 1) * (1 - outer.title.sureness)
         weight = min(outer.title.sureness, entry.title.sureness) if outer.title and entry.title else -_UNSCORED
-        return weight * max(-_MOST_ODDS, min(_MOST_ODDS, known))
+        return weight * (_MOST_ODDS if known > _MOST_ODDS else -_MOST_ODDS if known < -_MOST_ODDS else known)
 
     def _nested(self, top: Node | None, parent: Node | None, entry: Entry) -> float:
         """The score for ending the sections within `parent`, and for keeping the rest."""
         score, sign = 0.0, -1
         while top and not top.entry.division_end:
             sign = 1 if top is parent else sign
-            score += min(0, sign * self._holds(top, entry))
+            if (held := sign * self._holds(top, entry)) < 0:
+                score += held
             top = top.parent
         return score
 
@@ -183,7 +193,8 @@ class _Search:
         if entry.ends:
             options += [_ended(state, entry) for state in states]
         elif entry.title and not (entry.is_chained or entry.in_quotation or entry.is_introduced):
-            options += [option for state in states for option in self._unnumbered(state, entry)]
+            for state in states:
+                options += self._unnumbered(state, entry, max(options, key=_SCORE).score - _MARGIN)
         if entry.label:
             readings = self._readings(entry)
             counts = [
@@ -192,7 +203,7 @@ class _Search:
                 for reading in readings
                 for choice in choices(state.counted, state.interrupted, entry, reading)
             ]
-            floor = max(map(itemgetter(0), counts), default=0) - _MARGIN
+            floor = max(map(_SCORE, counts), default=0) - _MARGIN
             for score, state, reading, choice in counts:
                 if score >= floor:
                     options.append(self._counted(state, entry, reading, choice))
@@ -211,15 +222,16 @@ class _Search:
             highest[style] = max(value[0], highest.get(style, 0))
         return first, *near
 
-    def _unnumbered(self, state: _State, entry: Entry) -> Iterator[_State]:
+    def _unnumbered(self, state: _State, entry: Entry, floor: float) -> Iterator[_State]:
         assert entry.title is not None
         gain = _FOR_HEADING * entry.title.sureness + _UNCOUNTED * (entry.label is not None)
         parents = [state.top]
         while (parent := parents[-1]) and not parent.entry.division_end:
             parents.append(parent.parent)
         for parent in parents[-_DEEPEST:]:
-            node = Node(entry, parent=parent, before=state.last)
-            yield state._replace(score=state.score + gain + self._nested(state.top, parent, entry), top=node, last=node)
+            if (score := state.score + gain + self._nested(state.top, parent, entry)) >= floor:
+                node = Node(entry, "", ITEM, (), parent, before=state.last)
+                yield _State(score, node, state.counted, node, state.interrupted)
 
     def _counted(self, state: _State, entry: Entry, reading: Reading, choice: Choice) -> _State:
         score, under, previous, is_quoted = choice
@@ -275,7 +287,7 @@ def _ended(state: _State, entry: Entry) -> _State:
 
 def _best(options: list[_State]) -> list[_State]:
     """The few best, and of those that would go on alike, only the first."""
-    options.sort(key=itemgetter(0), reverse=True)
+    options.sort(key=_SCORE, reverse=True)
     kept: dict[object, _State] = {}
     for state in options:
         if state.score < options[0].score - _MARGIN or len(kept) == _MOST_READINGS:

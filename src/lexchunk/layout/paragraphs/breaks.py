@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from lexchunk.layout.labels import Label, read_label
+from lexchunk.layout.labels import Label, read_label, read_opening
 from lexchunk.layout.lines import FULL, Line
+from lexchunk.layout.paragraphs.single_lines import item_label
 from lexchunk.model.source import Look
 from lexchunk.sentences.splitter import splitter_for
 from lexchunk.text import prose
@@ -47,6 +48,18 @@ class Labels:
         if prose.ends_list_item(above) or prose.ends_lead_in(above) or (is_sentence and _ends_sentence(above)):
             return True
         return label.name in ("1", "a") and is_sentence and _is_heading(lines) and _may_end(above)
+
+
+def starts_with_label(text: str, above: str) -> bool:
+    """Or with a bullet. In mid-sentence, `F.` and `v.` are abbreviations."""
+    if text[0].isalpha() and text[1:2] == "." and not ends_provision(above):
+        return False
+    label = read_opening(text)[0]
+    return (label is not None and not label.is_bare) or item_label(text) is not None
+
+
+def ends_provision(text: str) -> bool:
+    return _ends_sentence(text) or prose.ends_list_item(text) or prose.ends_lead_in(text)
 
 
 def may_be_item(text: str) -> bool:

@@ -14,36 +14,29 @@ from lexchunk.layout.paragraphs.breaks import (
     Labels,
     by_type,
     is_heading_line,
-    is_same_type,
     listed_items,
     may_be_item,
 )
-from lexchunk.layout.paragraphs.single_lines import ROW_ENDINGS, divide, is_row
+from lexchunk.layout.paragraphs.single_lines import divide, is_row, item_label
 from lexchunk.layout.passage import Passage
 from lexchunk.layout.style import Style
 from lexchunk.text import prose
 
-_LABEL = re.compile(
-    rf"""{prose.LIST_LABEL.pattern} | (?-x:{prose.PARAGRAPH_NUMBER.pattern})
-    | (?: (?!U\.\ S\.) (?:[IVX]{{1,5}}|[A-Z]|\d{{1,2}}) \. (?:\s|$) | [a-z]$
-          | (?:ARTICLE|SECTION|Section|§) \ ?[\dIVX] )""",
-    re.VERBOSE,
-)
 _CODE_AT_END = re.compile(r"\d +(?:[A-Z]\. ?){3,4}$")
 _LOWER = frozenset("abcdefghijklmnopqrstuvwxyz")
-_MID_SENTENCE = _LOWER | {",", "-", "\xad"}
 _UNFINISHED = tuple(f" {word}" for word in prose.words("a an the of to in by with under from for that its pursuant"))
-_ROMAN_ITEMS = ("ii", "iv.", "iv)", "vi.", "vi)", "vii", "ix")
 _DEEPEST_HANG = _LONGEST_WORD = 20
 # Shares of the text's width.
 _FAR_IN, _LONG_HEADING, _MOST_OF_LINE, _NEAR_MARGIN, _AT_MARGIN = 0.25, 0.55, 0.8, 0.82, 0.92
 
 
-def find_passages(pages: Iterable[Sequence[Line]], style: Style, rows: Container[int] = ()) -> list[Passage]:
-    """`rows` holds the starts of the lines that the reader knows to be rows of a table."""
+def find_passages(
+    pages: Iterable[Sequence[Line]], style: Style, rows: Container[int], stretches: Container[int]
+) -> list[Passage]:
+    """`rows` holds the starts of the lines that are known to be a table's, and `stretches` those that open one."""
     if not style.wrapped:
         return [Passage([line], "row" if is_row(line.text) else "text") for page in pages for line in page]
-    grouper = _Grouper(style, rows)
+    grouper = _Grouper(style, rows, stretches)
     for page in pages:
         if page:
             grouper.read(page)
@@ -51,8 +44,8 @@ def find_passages(pages: Iterable[Sequence[Line]], style: Style, rows: Container
 
 
 class _Grouper:
-    def __init__(self, style: Style, rows: Container[int]) -> None:
-        self._style, self._rows = style, rows
+    def __init__(self, style: Style, rows: Container[int], stretches: Container[int]) -> None:
+        self._style, self._rows, self._stretches = style, rows, stretches
         self.passages: list[Passage] = []
         self._margin = 0
         self._labels = Labels()
@@ -65,33 +58,23 @@ class _Grouper:
         self._margin = sorted([line.indent for line in page])[count // 8]
         width = sorted([line.right for line in page])[count * 2 // 3] if count > 5 else self._style.width
         self._width = max(width, int(_MOST_OF_LINE * self._style.width))
-        full, fuller = FULL * self._width, _NEAR_MARGIN * self._width
         lines = passages[-1].lines if passages and passages[-1].kind == "text" else None
-        above, index, is_typed = None, 0, page[0].look is not PLAIN
+        stretches, is_typed = self._stretches, page[0].look is not PLAIN
         items: set[Line] | None = None
-        for line in page:
-            text, index = line.text, index + 1
+        for index, line in enumerate(page):
+            if (
+                lines
+                and index
+                and (line.start not in stretches or (line.look.continues and line.start not in self._rows))
+            ):
+                lines.append(line)
+                continue
             if is_typed and line.start in self._rows:
                 passages.append(Passage([line], "row"))
-                lines, above = None, line
+                lines = None
                 continue
-            if is_typed and line.look.continues and lines and above:
-                lines.append(above := line)
-                continue
-            # Nearly all lines end here: under a full line, in mid-sentence or set just like it, and with no label.
-            if lines and above and above.right > full and (not is_typed or is_same_type(line.look, above.look)):
-                if text[0] in _LOWER:
-                    goes_on = text[1:2] not in ".)" and not text.startswith(_ROMAN_ITEMS)
-                elif line.indent == above.indent and line.gap <= above.gap and above.right > fuller:
-                    goes_on = text[-1] not in ROW_ENDINGS and line.right > full and len(lines) > 1
-                    goes_on = goes_on and _is_plain_continuation(above, text)
-                else:
-                    goes_on = False
-                if goes_on:
-                    lines.append(line)
-                    above = line
-                    continue
-            below = page[index] if index < count else None
+            text, above = line.text, page[index - 1] if index else None
+            below = page[index + 1] if index + 1 < count else None
             looks_like_row = is_row(text)
             if items is None and may_be_item(text):
                 items = listed_items(page)
@@ -118,7 +101,6 @@ class _Grouper:
                 lines = passages[-1].lines if passages[-1].kind == "text" else None
             elif lines:
                 lines.append(line)
-            above = line
 
     def _is_settled(self, lines: Sequence[Line], line: Line, is_typed: bool, starts_page: bool) -> bool | None:
         text = line.text
@@ -158,7 +140,7 @@ class _Grouper:
         apart = spaced or self._is_short(lines, line)
         if not apart and -2 < shift < 2 and above.text[-1] in _LOWER:
             return False
-        label = _label(text)
+        label = item_label(text)
         if not closed and not prose.ends_lead_in(above.text):
             return _interrupts_sentence(lines, line, below, label, apart)
         if apart:
@@ -183,17 +165,17 @@ class _Grouper:
         """The lines of a long centred heading each have an indent of their own."""
         above = lines[-1]
         is_long = above.text.isupper() and len(above.text) > _LONG_HEADING * self._width
-        return is_long and not line.gap and not _LABEL.match(line.text)
+        return is_long and not line.gap and not item_label(line.text)
 
     def _hangs_under_title(self, above: Line, line: Line, is_full: bool = False) -> bool:
         """The second line of a numbered heading starts under the first word of its title."""
         wraps = above.right > FULL * self._width and line.gap <= self._style.spacing * is_full
-        label = _LABEL.match(above.text) if wraps else None
+        label = item_label(above.text) if wraps else None
         title = above.text[label.end() :].lstrip() if label else ""
         hang = len(above.text) - len(title)
         if not title or hang > _DEEPEST_HANG or abs(above.indent + hang - line.indent) > 2:
             return False
-        return not _LABEL.match(line.text) and (is_full or prose.is_title(f"{title} {line.text}"))
+        return not item_label(line.text) and (is_full or prose.is_title(f"{title} {line.text}"))
 
     def _labels_a_passage(self, text: str, lines: Sequence[Line]) -> bool:
         """A label at the margin may also be the end of a wrapped citation, unless it heads a title or a series."""
@@ -229,7 +211,7 @@ class _Grouper:
     def _starts_page_anew(self, lines: Sequence[Line], line: Line, below: Line | None, margin: int, width: int) -> bool:
         """The page's first line starts a passage. The page before had that margin and width."""
         above, text = lines[-1], line.text
-        labelled = _label(text) is not None
+        labelled = item_label(text) is not None
         if text[0].islower() and not labelled:
             return False
         if len(lines) > 1:
@@ -246,21 +228,6 @@ class _Grouper:
         if short or indented or labelled:
             return True
         return below is not None and below.gap > self._style.spacing and prose.is_title(text)
-
-
-def _label(text: str) -> re.Match[str] | None:
-    return None if text[1:2] in _LOWER and text[0].isupper() and text[:3] != "Sec" else _LABEL.match(text)
-
-
-def _is_plain_continuation(above: Line, text: str) -> bool:
-    if text[0].isupper() and text[1:2] in _LOWER:
-        return len(text) < LONG_LINE and not text.startswith(("Sec", "Art"))
-    return (
-        len(text) < LONG_LINE
-        and above.text[-1] in _MID_SENTENCE
-        and not (text[0] == "(" and (may_be_item(text) or above.text.endswith(("and", "or"))))
-        and not (text[0].isdigit() and "." in text[1:4])
-    )
 
 
 def _follows_paragraph(lines: Sequence[Line], text: str) -> bool:
@@ -290,9 +257,9 @@ def _leaves_open_line(lines: Sequence[Line], line: Line, below: Line | None, lab
     if shift > 1 and _outdents(below, line):
         return True
     if shift and label and len(lines) <= 3:  # but an initial only looks like a label
-        return shift > 0 or not line.text[0].isupper() or _LABEL.match(lines[0].text) is not None
+        return shift > 0 or not line.text[0].isupper() or item_label(lines[0].text) is not None
     if shift < -1:
-        first = _LABEL.match(lines[0].text)
+        first = item_label(lines[0].text)
         return first is not None and lines[0].text[0] not in "(-*" and _is_title(lines) and " is " not in lines[0].text
     return shift > 1 and _is_title(lines)
 

@@ -58,7 +58,7 @@ def divide_lines(draft: Draft) -> None:
 
 def group_passages(draft: Draft) -> list[Cut]:
     """Takes out the contents. A heading is one passage, whole, and no passage holds lines of two roles."""
-    passages = passages_of([sheet.lines for sheet in draft.sheets], draft.declared, draft.style)
+    passages = passages_of([sheet.lines for sheet in draft.sheets], draft, draft.style)
     if draft.style.wrapped or draft.declared.has_blocks:
         passages = divide_at_siblings(passages, draft.text, has_divisions=not draft.courts.decides)
     cuts, draft.passages = [], []
@@ -108,10 +108,10 @@ def _changes(values: NDArray[np.int64]) -> NDArray[np.bool_]:
     return np.concatenate([[True], values[1:] != values[:-1]])
 
 
-def passages_of(pages: Sequence[Sequence[Line]], declared: Declared, style: Style) -> list[Passage]:
-    if declared.has_blocks:
-        return _declared_passages(declared, [line for page in pages for line in page])
-    return find_passages(pages, style, declared.row_starts)
+def passages_of(pages: Sequence[Sequence[Line]], draft: Draft, style: Style) -> list[Passage]:
+    if draft.declared.has_blocks:
+        return _declared_passages(draft.declared, [line for page in pages for line in page])
+    return find_passages(pages, style, draft.declared.row_starts, draft.odds.firsts)
 
 
 def _declared_passages(declared: Declared, lines: Sequence[Line]) -> list[Passage]:

@@ -1,4 +1,4 @@
-"""Reads a single line: whether it is a table row, or several paragraphs that a converter ran together."""
+"""Reads a single line: its label, and whether it is a table row, or several paragraphs that a converter ran together."""
 
 from __future__ import annotations
 
@@ -7,7 +7,14 @@ from itertools import pairwise
 
 from lexchunk.layout.lines import LONG_LINE, Line
 from lexchunk.layout.passage import Passage
+from lexchunk.text import prose
 
+_ITEM_LABEL = re.compile(
+    rf"""{prose.LIST_LABEL.pattern} | (?-x:{prose.PARAGRAPH_NUMBER.pattern})
+    | (?: (?!U\.\ S\.) (?:[IVX]{{1,5}}|[A-Z]|\d{{1,2}}) \. (?:\s|$) | [a-z]$
+          | (?:ARTICLE|SECTION|Section|§) \ ?[\dIVX] )""",
+    re.VERBOSE,
+)
 _TITLE = r"[A-Z][A-Za-z]+ (?:[\ ;,/&-]++(?:[A-Z]\w++|of|and|or|to|for|by|the|in|on)){0,8} \.\ +[A-Z(\d]"
 # Some converters run a whole page into one line. Each match ends where a paragraph began.
 _RUN_TOGETHER = re.compile(
@@ -22,7 +29,7 @@ _RUN_TOGETHER = re.compile(
     re.VERBOSE,
 )
 _LABEL_AT_END = re.compile(r" ((?:\d\d?\.\d\d?\.? +)?\(\w{1,4}\)|(?<=  )(?:(?i:section) +)?\d\d?\.\d\d?\.)$")
-ROW_ENDINGS = frozenset("0123456789%)ivxm")
+_ROW_ENDINGS = frozenset("0123456789%)ivxm")
 _ROW_END = re.compile(
     r"""[\ \t.] (?: (?<=\ )\s\s | (?<=\t) | (?<=\.)\ ?\.\ ?\.\ ?\.[.\ ]*+ ) \s*+       # a wide gap or a leader
     [($€£]*+ \s*+ (?: \d[\d,.:/–-]* | [ivx]+ | passim ) (?:,\ ?\d+)* \s* [%)]? $""",
@@ -40,17 +47,22 @@ _PROSE = re.compile(
 )
 
 
+def item_label(text: str) -> re.Match[str] | None:
+    """The label or bullet that the line starts with."""
+    return None if text[:2].istitle() and text[:2].isalpha() and text[:3] != "Sec" else _ITEM_LABEL.match(text)
+
+
 def is_row(text: str) -> bool:
     """`Filing fee      $402`, `Remedies ..... 12`, or cells between bars or tabs."""
     if len(text) > 2 * LONG_LINE:
         return False
     if "|" in text or "\t" in text:
         return text[0] == "|" or text.count(" | ") > 1 or text.count("\t") > 1 or bool(_ROW_END.search(text))
-    if (text[-1] not in ROW_ENDINGS and "$" not in text) or not (
+    if (text[-1] not in _ROW_ENDINGS and "$" not in text) or not (
         "   " in text or "...." in text or ". . . . ." in text
     ):
         return False
-    found = (_ROW_END.search(text[-40:]) if text[-1] in ROW_ENDINGS else None) or (
+    found = (_ROW_END.search(text[-40:]) if text[-1] in _ROW_ENDINGS else None) or (
         ("$" in text or "%" in text) and _MONEY_CELL.search(text)
     )
     return bool(found) and not _PROSE.search(text)

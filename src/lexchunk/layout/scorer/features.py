@@ -6,6 +6,7 @@ The weights were trained on these features in this order. A factor brings a feat
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
@@ -23,7 +24,7 @@ TIERS = ITEM + 2
 """The tiers of labels, and one for no label."""
 PROSE_UNIT = 32
 _NEAR = 6
-_LAST_NUMBER = re.compile(r"\d+$")
+_LAST_NUMBER = re.compile(r"\d+(?=\n)")
 _LENGTHS = np.array([4, 12, 25, 45, 70, 110, 180, 300])
 _SIZES = np.array([0.01, 0.8, 0.93, 0.985, 1.015, 1.07, 1.2, 1.45])
 _USUAL_STEP = 0.02
@@ -77,8 +78,7 @@ class Features(Stretches):
 
     def _words(self) -> list[Array]:
         text, title, above, below = self.text, self.title, self.above, self.below
-        tails = [self.table.texts[last][-6:] for last in self.table.lasts.tolist()]
-        before_last = wording.kinds_of([tail[-2:] for tail in tails])
+        before_last = self.table.before_ending[self.table.lasts]
         end_above, start_below, ends_small = self.ending[above], text.first[below], text.last_class == wording.SMALL
         counted = [
             *text.classes[wording.VERB :], *title.classes[[wording.VERB, wording.PRONOUN, wording.NAMING]],
@@ -95,21 +95,19 @@ class Features(Stretches):
             start_below == wording.LOWER, start_below == wording.UPPER,
             text.classes[wording.VERB] > 0, title.classes[wording.VERB] > 0,
             ends_small, title.last_class >= wording.NAMING, (self.sign > 0) & (title.uncapitalised == 0),
-            ends_small[above], self._pages_rise(tails), self.own[above] == 0,
+            ends_small[above], self._pages_rise(), self.own[above] == 0,
         ]  # fmt: skip
         return [
             amounts(counted), shares(parts), one_hot(text.first, wording.KINDS), one_hot(self.ending, wording.KINDS),
             one_hot(self.sign, CASE + 1), one_hot(_LENGTHS.searchsorted(self.own), len(_LENGTHS) + 1),
         ]  # fmt: skip
 
-    def _pages_rise(self, tails: list[str]) -> Array:
+    def _pages_rise(self) -> Array:
         """1 where a stretch ends in a number a little over the last that one ended in, and -1 for any other number."""
-        rises, last = self._no.copy(), None
-        for row in (self.ending == wording.DIGIT).nonzero()[0].tolist():
-            number = int(_LAST_NUMBER.findall(tails[row])[0])
-            if last is not None:
-                rises[row] = 1 if 0 <= number - last < 10 else -1
-            last = number
+        rises, rows, texts = self._no.copy(), (self.ending == wording.DIGIT).nonzero()[0], self.table.texts
+        tails = "".join([texts[last][-6:] + "\n" for last in self.table.lasts[rows].tolist()])
+        numbers = map(int, _LAST_NUMBER.findall(tails))
+        rises[rows[1:]] = [1 if 0 <= number - last < 10 else -1 for last, number in pairwise(numbers)]
         return rises
 
     def _labels(self) -> list[Array]:

@@ -47,7 +47,8 @@ def score_lines(draft: Draft) -> None:
     runs_in = chances[:, odds.RUN_IN] > chances[:, odds.HEADING]
     if len(rows) > 1:
         draft.nesting = _nesting(model.nesting, Headings(features, rows, roles, runs_in[rows]), features)
-    draft.odds = odds.LineOdds(table.start[table.firsts], scored, roles, titled, runs_in, table.openings)
+    starts = features.start
+    draft.odds = odds.LineOdds(starts, scored, roles, titled, runs_in, table.openings, frozenset(starts.tolist()))
 
 
 def _with_grammar(chances: Array, features: Features) -> Array:

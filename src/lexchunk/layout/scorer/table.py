@@ -17,10 +17,12 @@ from lexchunk.layout import run_in
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.labels import Label, read_opening
 from lexchunk.layout.lines import LONG_LINE, Line
+from lexchunk.layout.paragraphs.breaks import ends_provision, starts_with_label
+from lexchunk.layout.paragraphs.single_lines import is_row
 from lexchunk.layout.passage import HEAD_LINES, LONGEST_HEAD, position_in
 from lexchunk.layout.scorer import wording
 from lexchunk.layout.scorer.network import Array
-from lexchunk.layout.scorer.wording import CLOSE, COLON, DIGIT, LOWER, MARK, OPEN, OTHER, PERIOD, QUOTE, SEMICOLON, SIGN
+from lexchunk.layout.scorer.wording import DIGIT, LOWER, UPPER
 from lexchunk.layout.series import find_series
 from lexchunk.model.rows import Box
 from lexchunk.model.source import Look, Mark
@@ -35,8 +37,9 @@ _RANGE_AND_LEVEL = attrgetter("start", "end", "level")
 _NO_BOX = (0, 0, 0, 0, 0)
 _SHORT = 0.7
 """A line that takes less of the width was not ended by the margin."""
-_CLOSES = np.isin(range(wording.KINDS), (PERIOD, COLON, SEMICOLON, QUOTE, MARK, CLOSE))
-_LABEL_STARTS = np.isin(range(wording.KINDS), (DIGIT, OPEN, SIGN, OTHER))
+_PLACES = np.array([0, 1, 2, 3, 4, 0, 1 << 40])[:, None]
+"""A line's first five characters, and room for its last two."""
+_CLOSES, _LABEL_STARTS, _LABEL_ENDS, _ITEM_STARTS, _ROW_ENDS = map(wording.like, ('.:;"?)', "1(§•", ".)", "•-(", "1%|"))
 
 
 class LineTable:
@@ -50,8 +53,12 @@ class LineTable:
         self.start, self.indent, self.right, self.gap = np.frombuffer(settings, np.int64).reshape(-1, 4).T.copy()
         self.length = np.fromiter(map(len, texts), np.int64, len(lines))
         self.page = np.arange(len(draft.sheets)).repeat([len(sheet.lines) for sheet in draft.sheets])
-        self.initial, self.ending = wording.kinds_at(draft.text, np.array([self.start, self.start + self.length - 1]))
-        """The kinds of its first character and its last."""
+        last = self.start + self.length - 1
+        places = np.minimum(self.start + _PLACES, last)
+        places[-2] = np.maximum(self.start, last - 1)
+        self._kinds = wording.kinds_at(draft.text, places)
+        self.initial, self.before_ending, self.ending = self._kinds[0], *self._kinds[-2:]
+        """The kinds of its first character, its last but one, and its last."""
         self.looks = _look_columns(lines) if draft.source.looks else np.zeros((len(LOOK), len(lines)))
         self.is_row = levels_at(draft.declared.marks["row"], self.start) > 0
 
@@ -93,19 +100,36 @@ class LineTable:
         opens[1:] = turns_page | is_short | is_apart | is_new & (is_indented | tightens)
         is_upper = np.frombuffer(bytes(map(str.isupper, self.texts)), bool)
         differs = is_upper[1:] != is_upper[:-1]
+        labelled = self._labelled(is_upper, opens)
+        opens[labelled] = [ends_provision(self.texts[at - 1]) for at in labelled]
         if draft.source.looks:
             look = dict(zip(LOOK, self.looks, strict=True))
             changes = {name: look[name][1:] != look[name][:-1] for name in TYPE if name != "font"}
-            opens[1:] = opens[1:] & (look["continues"][1:] == 0) | changes["size"] | (look["ruled"][1:] > 0)
+            opens[1:] &= turns_page | (look["continues"][1:] == 0)
+            opens[1:] |= changes["size"] | (look["ruled"][1:] > 0)
             differs |= np.logical_or.reduce(list(changes.values()))
         stands_out = opens[:-1] | (np.abs(shift) > 1) | is_narrow[1:] & ~closes[1:]
+        stands_out |= is_closed & (is_narrow[1:] | is_spaced)
         stretches = opens.copy()
         stretches[1:] |= differs | is_new & stands_out | (initial == DIGIT) & is_spaced
         stretches[:-1] |= turns_page & is_narrow[:-1]
-        for at in (is_upper & ~stretches).nonzero()[0].tolist():  # capitals don't show where the next heading starts
-            label = read_opening(self.texts[at])[0]
-            stretches[at] = bool(label and label.word and label.printed[-1] in ".:")
+        stretches[labelled] = True
+        for at in self._rows_in_pairs():
+            stretches[at : at + 3] = True
         return opens, stretches
+
+    def _labelled(self, is_upper: Array, opens: Array) -> list[int]:
+        """The lines that start with a label, though nothing else sets them apart."""
+        texts, initial, has_stop = self.texts, self.initial, _LABEL_ENDS.take(self._kinds[1:-2])
+        may_be = has_stop[0] | has_stop.any(axis=0) & (initial != UPPER) | _ITEM_STARTS.take(initial)
+        candidates = ((may_be | is_upper | (self.length == 1)) & ~opens).nonzero()[0]
+        return [at for at in candidates.tolist() if starts_with_label(texts[at], texts[at - 1])]
+
+    def _rows_in_pairs(self) -> list[int]:
+        """One line of prose may look like a table's row, but seldom the next as well."""
+        texts, may_be = self.texts, _ROW_ENDS.take(self.ending)
+        candidates = (may_be[:-1] & may_be[1:]).nonzero()[0]
+        return [at for at in candidates.tolist() if is_row(texts[at]) and is_row(texts[at + 1])]
 
     def _read_openings(self, spans: Sequence[tuple[int, int]]) -> list[tuple[Label | None, int, int, run_in.RunIn]]:
         marks, places = self.draft.declared.marks, self.place[self.firsts].tolist()

@@ -22,7 +22,7 @@ def group_turns(draft: Draft) -> None:
         if stretch.after_gap or is_spoken != was_spoken:
             place, was_spoken = place._replace(section=place.section + 1), is_spoken
         turns.append(Turn(stretch.lines[0].start, stretch.speaker))
-        passages = [Passage(stretch.lines)] if is_spoken else passages_of([stretch.lines], draft.declared, draft.style)
+        passages = [Passage(stretch.lines)] if is_spoken else passages_of([stretch.lines], draft, draft.style)
         for passage in () if is_spoken else passages:
             if any(start <= passage.start < end for start, end in draft.caption_zones):
                 passage.kind = "line"
