@@ -46,7 +46,7 @@ class Guesser:
         return dict(zip(self._names, self._weights.take(rows, axis=0).sum(axis=0).tolist(), strict=True))
 
     def features(self, text: str) -> Iterator[bytes]:
-        """Its first words and their pairs, some later ones, the nouns of its titles, and what it calls itself. Some recur."""
+        """Its first words and their pairs, some later ones, the nouns of its titles, and what it calls itself."""
         half = max(_FRONT, len(text) // 2)
         parts = text[:_SELF_WITHIN], f"{text[half : half + _MIDDLE]} {text[max(half, len(text) - _END) :]}"
         start, later = (part.encode("latin-1", "replace").translate(_TO_WORDS) for part in parts)

@@ -87,8 +87,8 @@ _CITED_AS = r"""Th(?<!\w..)(?:is|ese)\s+(?:Act|Regulations?|Rules|Order|Ordinanc
     (?P<title> [A-Z\d][^“”"`]{3,240}? ) (?: ''|’’|[”"] | (?<![A-Z])\.(?:\s*$|\s+[A-Z(])
         | ,?\s+and\s+(?:shall\s+)?comes?\s )"""
 # An extract of a code is named by the division at its very top: `PART 16—AGENCY REPRESENTATIVES`.
-_DIVISION = r"""\A\n(?P<title> (?i:title|chapter|subchapter|part|subpart)\ [\dA-Z][\w.-]{0,8}\ ?(?:[—–]|--)\ ?[A-Z][^\n]+
-                             (?:\n[A-Z][A-Z ,;’'-]+$)? )"""
+_DIVISION = r"""\A\n(?P<title> (?i:title|chapter|subchapter|part|subpart)\ [\dA-Z][\w.-]{0,8}\ ?(?:[—–]|--)\ ?
+    [A-Z][^\n]+ (?:\n[A-Z][A-Z ,;’'-]+$)? )"""
 # Lines up to the next blank one, or to a period that ends a line.
 _SENTENCE = r"(?:[^\n]|(?<!\.)\n(?!\n)){10,390}?(?:\.$|(?=\n\n))"
 

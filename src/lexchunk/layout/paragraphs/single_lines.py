@@ -1,4 +1,4 @@
-"""Reads a single line: its label, and whether it is a table row, or several paragraphs that a converter ran together."""
+"""Reads a single line: its label, and whether it is a table row or several paragraphs run together."""
 
 from __future__ import annotations
 
