@@ -258,3 +258,8 @@ def test_the_only_clause_of_an_amendment_in_one_line_is_cited(gap):
     clause = f"1.{gap}Changes. (a)       ~ (b)       @ ~"
     blocks = f"1.1 Fees. ~ | 1.2 Term. ~ | IN WITNESS WHEREOF we sign. | {AMENDMENT} ~ They agree as follows: {clause}"
     assert place(blocks)[0] == "Amendment No. 1, § 1(b)"
+
+
+def test_a_count_that_falls_back_under_no_heading_is_another_instruments():
+    clauses = "1. Fees. ~ | 2. Term. ~ | 3. Waiver. ~ | 4. Law. ~ | IN WITNESS WHEREOF we sign. | ~"
+    assert place(f"{clauses} | 1.5 @ ~ | 1.6 ~ | 1.7 ~")[0] is None

@@ -90,6 +90,24 @@ def test_the_count_gives_a_number_that_is_missing_or_misread():
     assert labels(*pages) == list("123456")
 
 
+@pytest.mark.parametrize("constant", ["2021", "Page 403 U. S. 71{}"])
+def test_a_number_that_stays_the_same_is_no_page(constant):
+    def foot(n):
+        return [Printed(constant.format(n), 725), Printed(f"Roe v. Hale - {n + 3}", 750)]
+
+    assert labels(*(page(name, below=foot(n)) for n, name in enumerate(NAMES))) == list("345678")
+
+
+def test_notes_that_count_on_within_a_page_are_no_pages():
+    notes = [[], [1], [2], [3, 4], [5], []]
+
+    def foot(n):
+        return [*flow("\n".join(f"Footnote {note}" for note in notes[n]), 720), Printed(f"Roe v. Hale   {n + 6}", 770)]
+
+    found = labels(*(page(name, below=[line for line in foot(n) if line.text]) for n, name in enumerate(NAMES)))
+    assert all(label in (None, str(n)) for n, label in enumerate(found, 6)) and any(found)
+
+
 def test_bates_numbers_go_and_are_no_labels():
     pages = [page(name, below=[Printed(f"ACME-00451{n}", 750, 450)]) for n, name in enumerate(NAMES)]
     assert (labels(*pages), body_of(*pages)) == ([None] * 6, CLEAN)

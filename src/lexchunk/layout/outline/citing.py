@@ -83,14 +83,14 @@ class Citer:
     def _tell_apart(self) -> None:
         """A rider or a form may number its own sections. They are cited through its heading, or else not at all."""
         alike: dict[str, list[list[Node]]] = {}
-        for run in self._counts.runs:
-            first, citation = run[0], self.citations[run[0]]
-            is_own_number = citation is not None and len(citation.designation) == 1 and "¶" not in citation.text
-            if citation and is_own_number and first.tier < ITEM and not first.entry.division_end:
-                alike.setdefault(citation.text, []).append(run)
+        cited = [(run, text) for run in self._counts.runs if (text := self._own_number(run[0]))]
+        longest, its_text = max(cited, key=lambda found: _length(found[0]), default=([], ""))
+        for run, text in cited:
+            falls_back = run[0].entry.start > longest[-1].entry.start and run[0].value[0] < longest[-1].value[0]
+            alike.setdefault(its_text if falls_back and "," not in text + its_text else text, []).append(run)
         scopes: dict[Node | None, str | None] = {}
         for counts in [counts for counts in alike.values() if len(counts) > 1]:
-            lengths = [run[-1].end - run[0].entry.start for run in counts]
+            lengths = list(map(_length, counts))
             main = next(run for run, length in zip(counts, lengths, strict=True) if 4 * length >= max(lengths))
             for run in counts:
                 if run is main or any(self.citations[above] for above in ancestors(run[0])):
@@ -105,6 +105,16 @@ class Citer:
                 scopes[node] = scopes[node.parent]
             if node in scopes and (citation := self.citations[node]):
                 self.citations[node] = _within_heading(citation, scope) if (scope := scopes[node]) else None
+
+    def _own_number(self, node: Node) -> str | None:
+        """Its citation, if that is a number alone, as `§ 4.2` is and `§ 4(b)` is not."""
+        citation = self.citations[node]
+        is_counted = citation and node.tier < ITEM and node.value and not node.entry.division_end
+        return (
+            citation.text
+            if citation and is_counted and len(citation.designation) == 1 and "¶" not in citation.text
+            else None
+        )
 
     def _cited_parent(self, node: Node) -> Node | None:
         return node.counted_under or next((above for above in ancestors(node) if above.label), None)
@@ -215,6 +225,10 @@ class Citer:
             )
             citations.append(citation and citation.text)
         return sections, citations
+
+
+def _length(run: Sequence[Node]) -> int:
+    return run[-1].end - run[0].entry.start
 
 
 def _holder(node: Node) -> Node | None:

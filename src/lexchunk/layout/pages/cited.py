@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 from statistics import median_low
@@ -17,12 +17,14 @@ _NUMBER = re.compile(r"(?<![\w#:.])(?<!\w-)(?<!#\ )[1-9]\d{0,4}(?![\w:]|[.,]\d|-
 """It stands alone in `COMPLAINT - 3` and `L 119/15`, but not in a date, a docket number or `ACME-004512`."""
 _ROMAN_AT_END = re.compile(r"(?:\ \ |[-–|]\ ?|age\ )([ivx]{1,5})(?:\ ?[-–])?$")
 _NEAR = (-2, -1, 1, 2)
+_STEADY = 3
+"""A count that goes on over this many of those pages beats a number that fits fewer than two."""
 _TWO_PAGES = 1.5
 _MOST_UNPRINTED = 3
 """How many pages in a row may take their number from the count on both sides."""
 
 
-class _Reading(NamedTuple):
+class _EdgeNumber(NamedTuple):
     """A number at a page's edge. Of those that could be the page's, the least is cited."""
 
     on_rim: bool
@@ -33,10 +35,52 @@ class _Reading(NamedTuple):
     value: int
     """0 for a label that is not counted, such as `A-3`."""
     label: str
+    is_certain: bool
+    """A first page needs no neighbour, nor does a line `Page 39`, as in the excerpts of a deposition."""
     is_explicit: bool
-    """`Page 39` needs no neighbour, as in the excerpts of a deposition."""
+    """It stands where this page's number would, and needs no neighbour unless another number has some."""
     after: str = ""
     """The characters before it, which tell the `3` of a date from page 3."""
+
+
+class _Edges:
+    """The numbers at the edges of each page."""
+
+    def __init__(self, sheets: Sequence[Sheet], printed: Sequence[Sequence[Line]]) -> None:
+        self._sheets, self._printed = sheets, printed
+        self.numbers, self.varying = cache(self._numbers), cache(self._varying)
+
+    def _numbers(self, index: int) -> list[_EdgeNumber]:
+        return list(_read(self._sheets[index], self._printed[index])) if 0 <= index < len(self._sheets) else []
+
+    def _varying(self, index: int) -> list[_EdgeNumber]:
+        """A year or a street number is the same on a page nearby, and notes count on within one page."""
+        own = self.numbers(index)
+        same = {(other.label, other.after) for step in _NEAR for other in self.numbers(index + step)}
+        listed = {(other.value + step, other.after) for other in own for step in (-1, 1) if other.value}
+
+        def may_be_page(number: _EdgeNumber) -> bool:
+            if (number.value, number.after) in listed:
+                return not number.among_words and self._support(number, index, self.numbers) >= _STEADY
+            if (number.label, number.after) in same:  # but each of several short papers has a page 2
+                return (number.is_explicit or not number.among_words) and self._support(number, index, self.numbers) > 0
+            return True
+
+        return [number for number in own if number.is_certain or may_be_page(number)]
+
+    def _support(self, number: _EdgeNumber, index: int, among: Callable[[int], list[_EdgeNumber]]) -> int:
+        """On how many pages nearby its count goes on."""
+        return sum(any(0 < other.value == number.value + step for other in among(index + step)) for step in _NEAR)
+
+    def best(self, index: int) -> _EdgeNumber | None:
+        supported = [(number, self._support(number, index, self.varying)) for number in self.varying(index)]
+        rivals = [number for number, pages in supported if pages >= _STEADY]
+
+        def will_do(number: _EdgeNumber, pages: int) -> bool:
+            has_rival = any(number.among_words or not rival.on_rim for rival in rivals)
+            return number.is_certain or pages > has_rival or (number.is_explicit and not has_rival)
+
+        return min((number for number, pages in supported if will_do(number, pages)), default=None)
 
 
 def label_sheets(
@@ -46,39 +90,21 @@ def label_sheets(
 
     With `trust_labels`, a sheet keeps the label that it has if that counts with its neighbour's.
     """
-
-    @cache
-    def readings(index: int) -> list[_Reading]:
-        return list(_readings(sheets[index], printed[index])) if 0 <= index < len(sheets) else []
-
-    @cache
-    def varying(index: int) -> list[_Reading]:
-        """A year or a street number is the same on the next page."""
-        same = {
-            (reading.label, reading.after)
-            for step in _NEAR
-            for reading in readings(index + step)
-            if reading.among_words
-        }
-        return [r for r in readings(index) if r.is_explicit or not (r.among_words and (r.label, r.after) in same)]
-
-    def counts(reading: _Reading, index: int) -> bool:
-        return any(0 < other.value == reading.value + step for step in _NEAR for other in varying(index + step))
-
-    values = [0, *(_value(sheet.label or "") for sheet in sheets), 0]
-    chosen: dict[int, _Reading] = {}
+    edges, values = _Edges(sheets, printed), [0, *(_value(sheet.label or "") for sheet in sheets), 0]
+    chosen: dict[int, _EdgeNumber] = {}
     for index, sheet in enumerate(sheets):
         before, value, after = values[index : index + 3]
         if not printed[index] or (trust_labels and value and value in (before + 1, after - 1)):
             continue
-        best = min((r for r in varying(index) if r.is_explicit or counts(r, index)), default=None)
         # Where there are no form feeds, the number that showed the page's end is no longer among its lines.
-        if best and (sheet.number or not sheet.label or not best.among_words):
+        if (best := edges.best(index)) and (sheet.number or not sheet.label or not best.among_words):
             chosen[index] = best
+        elif any(number.label == sheet.label for number in {*edges.numbers(index)} - {*edges.varying(index)}):
+            sheet.label = None
     for index, best in chosen.items():
         # On a page that prints no number of its own, the count that lost on the pages nearby must not pass for one.
         near = (step for step in _NEAR if best.on_rim and not chosen.get(index + step, best).on_rim)
-        is_stamp = any(r.on_rim and r.value == best.value + step for step in near for r in readings(index + step))
+        is_stamp = any(r.on_rim and r.value == best.value + step for step in near for r in edges.numbers(index + step))
         sheets[index].label = None if is_stamp else best.label
     if sheets[0].number:
         _follow_count(sheets)
@@ -89,21 +115,23 @@ def label_sheets(
             sheets[index].label = label
 
 
-def _readings(sheet: Sheet, lines: Sequence[Line]) -> Iterator[_Reading]:
+def _read(sheet: Sheet, lines: Sequence[Line]) -> Iterator[_EdgeNumber]:
     above = sum(line.start < sheet.lines[0].start for line in lines) if sheet.lines else 0
     for position, line in enumerate(sorted(lines, key=lambda line: line.start)):
         depth, text = above - 1 - position if position < above else position - above, line.text
         on_rim = line.look.box is not None and forms.is_on_rim(line.look.box)
         if number := forms.page_number(text):
             label = number[0]
-            yield _Reading(
-                on_rim, False, depth, _value(label), label, number[1] or label == sheet.label or not _value(label)
-            )
+            is_certain = number[1] or label == "1" == sheet.label or not _value(label)
+            yield _EdgeNumber(on_rim, False, depth, _value(label), label, is_certain, label == sheet.label)
             continue
         said = forms.page_in_header(text) if "age" in text or "AGE" in text else None
         found = [(match[0], text[: match.start()].rstrip()[-3:]) for match in _NUMBER.finditer(text)]
         for label, after in [(said, "")] if said else found + [(i, "") for i in _ROMAN_AT_END.findall(text[-12:])]:
-            yield _Reading(on_rim, True, depth, _value(label), label, label in (said, sheet.label), after)
+            is_explicit = label in (said, sheet.label)
+            yield _EdgeNumber(
+                on_rim, True, depth, _value(label), label, is_explicit and label == "1", is_explicit, after
+            )
 
 
 def _value(label: str) -> int:
