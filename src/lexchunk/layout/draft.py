@@ -14,7 +14,7 @@ from lexchunk.layout.lines import Sheet
 from lexchunk.layout.note import Note
 from lexchunk.layout.odds import LineOdds
 from lexchunk.layout.passage import Passage
-from lexchunk.layout.style import UNWRAPPED, Style
+from lexchunk.layout.style import UNWRAPPED, Typesetting
 from lexchunk.model.rows import Page, Section, Span
 from lexchunk.model.source import SourceDocument
 from lexchunk.model.stages import Block, Caption, Cut, MarginLine, OwnHeader, Turn
@@ -38,7 +38,7 @@ class Draft:
     margin_lines: Sequence[MarginLine] = ()
     headers: tuple[OwnHeader, ...] = ()
     pages: tuple[Page, ...] = ()
-    style: Style = UNWRAPPED
+    style: Typesetting = UNWRAPPED
     notes: Sequence[Note] = ()
     caption: Caption = field(default_factory=Caption)
     caption_zones: Sequence[Span] = ()

@@ -15,7 +15,7 @@ _SAMPLE = 120
 _NARROWEST, _USUAL_WIDTH = 25, 80
 
 
-class Style(NamedTuple):
+class Typesetting(NamedTuple):
     wrapped: bool
     """A paragraph takes several lines."""
     spacing: int
@@ -24,10 +24,10 @@ class Style(NamedTuple):
     body_size: float = 0
 
 
-UNWRAPPED = Style(False, 0, _USUAL_WIDTH)
+UNWRAPPED = Typesetting(False, 0, _USUAL_WIDTH)
 
 
-def measure_style(sheets: Sequence[Sheet], looks: Sequence[Look]) -> Style:
+def measure_style(sheets: Sequence[Sheet], looks: Sequence[Look]) -> Typesetting:
     lines = list(chain.from_iterable(sheet.lines for sheet in sheets))
     step = max(1, len(lines) // _SAMPLE)
     pairs = list(zip(lines[::step], lines[1::step], strict=False))
@@ -40,8 +40,8 @@ def measure_style(sheets: Sequence[Sheet], looks: Sequence[Look]) -> Style:
     spacing = max((gap for gap, count in gaps.items() if count >= 3 and 4 * count >= len(continuing)), default=0)
     continues_often = 10 * sum(count for gap, count in gaps.items() if gap <= spacing) > len(pairs)
     if not continues_often or 3 * in_long_lines >= sum(lengths):
-        return Style(bool(looks), 0, _USUAL_WIDTH, _body_size(looks))
-    return Style(True, spacing, median_low([above.right for above, _ in continuing]), _body_size(looks))
+        return Typesetting(bool(looks), 0, _USUAL_WIDTH, _body_size(looks))
+    return Typesetting(True, spacing, median_low([above.right for above, _ in continuing]), _body_size(looks))
 
 
 def _body_size(looks: Sequence[Look]) -> float:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from lexchunk.layout import cases
 from lexchunk.layout.captions import dates, names
-from lexchunk.layout.captions.rows import RIGHT_HALF, Row
+from lexchunk.layout.captions.rows import RIGHT_HALF, CaptionRow
 from lexchunk.text import prose
 
 # `FOR THE NINTH CIRCUIT`, `Charlottesville Division`, `TAX CHAMBER`, `COUNTY OF VALE`
@@ -33,7 +33,7 @@ _MOST_ROWS_UNDER_STAMP = 35
 _MOST_ROWS = 6
 
 
-def find_court(rows: Sequence[Row], decides: bool = False) -> tuple[str, range] | None:
+def find_court(rows: Sequence[CaptionRow], decides: bool = False) -> tuple[str, range] | None:
     """The court's name and its rows. That in a clerk's stamp, or an agency's, will do only if there is no other."""
     agencies = ((found, at) for at, row in enumerate(rows[:_MOST_ROWS]) if (found := _AGENCY.fullmatch(row.text)))
     agency, stamped = next(((found[1], range(at, at + 1)) for found, at in agencies if decides), None), None
@@ -53,7 +53,7 @@ def find_court(rows: Sequence[Row], decides: bool = False) -> tuple[str, range] 
     return stamped or agency
 
 
-def stamp_rows(rows: Sequence[Row]) -> range:
+def stamp_rows(rows: Sequence[CaptionRow]) -> range:
     """A clerk's stamp: from `FILED` down to the last line under it that gives a date, a clerk or a court."""
     filed = (at for at, row in enumerate(rows[:_STAMP_WITHIN]) if row.cells and dates.is_filed(row.cells[-1]))
     if (first := next(filed, None)) is None:
@@ -76,7 +76,7 @@ def _court_words(cell: str) -> str:
     return cell[: tail.start()] if tail else cell
 
 
-def _whole_court(rows: Sequence[Row], at: int, name: str) -> tuple[str, range]:
+def _whole_court(rows: Sequence[CaptionRow], at: int, name: str) -> tuple[str, range]:
     side = 0 if name in rows[at].cells[0] else -1
     column, stop = rows[at].columns[side], at + 1
     for index, row in enumerate(rows[at + 1 : at + _MOST_ROWS], at + 1):

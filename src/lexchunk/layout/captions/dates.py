@@ -8,7 +8,7 @@ from contextlib import suppress
 from datetime import date
 from enum import IntEnum
 
-from lexchunk.layout.captions.rows import Row
+from lexchunk.layout.captions.rows import CaptionRow
 
 _MONTHS = (
     "jan|jän|ene|gen", "f[eé][bv]", "m[aä]r|maa", "a[pvb]r", "ma[yig]", "jun|juin|giu", "jul|juil|lug",
@@ -66,7 +66,7 @@ class Standing(IntEnum):
     OTHER = 4
 
 
-def caption_dates(rows: Sequence[Row], day_first: bool | None) -> dict[Standing, date]:
+def caption_dates(rows: Sequence[CaptionRow], day_first: bool | None) -> dict[Standing, date]:
     """The first date of each standing; but of two bare dates together, the first is that of the hearing."""
     cells = [cell for row in rows for cell in row.cells]
     found: dict[Standing, date] = {}
@@ -137,7 +137,7 @@ def is_only_dates(text: str) -> bool:
     return HAS_YEAR.search(text) is not None and not any(map(str.isalnum, without_dates(text)))
 
 
-def own_date(rows: Sequence[Row], front: str, dated: re.Pattern[str], day_first: bool | None) -> date | None:
+def own_date(rows: Sequence[CaptionRow], front: str, dated: re.Pattern[str], day_first: bool | None) -> date | None:
     """The date that a document with no caption gives itself: alone on a line at its top, or after words that say so."""
     for lead in dated.finditer(front, 0, _OWN_DATE_WITHIN):
         if match := DATE.match(front, lead.end()):

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lexchunk.layout.captions.dates import DATE
-from lexchunk.layout.captions.rows import Row
+from lexchunk.layout.captions.rows import CaptionRow
 
 _DASH = "–‑‐-"
 _NUMBER = rf"""(?:[A-Z]{{1,5}}(?:[\ /{_DASH}]?[A-Z]{{1,3}})?[\ /{_DASH}]?)?
@@ -62,7 +62,7 @@ class Docket(NamedTuple):
     """With its label."""
 
 
-def dockets(rows: Sequence[Row]) -> Iterator[Docket]:
+def dockets(rows: Sequence[CaptionRow]) -> Iterator[Docket]:
     """Each number that may be the case's own. A label may stand on one line and its number on the next."""
     for index, row in enumerate(rows):
         if row.is_prose or not _DIGIT.search(row.text) or _is_of_court_below(rows, index):
@@ -87,7 +87,7 @@ def dockets(rows: Sequence[Row]) -> Iterator[Docket]:
                 yield Docket(index, bare["docket"], cell)
 
 
-def _is_of_court_below(rows: Sequence[Row], at: int) -> bool:
+def _is_of_court_below(rows: Sequence[CaptionRow], at: int) -> bool:
     """It follows `Appeal from`, with no party between, and no word of when this court heard the case."""
     for row in reversed(rows[max(0, at - _BELOW_WITHIN) : at + 1]):
         if row.has_role or len(row.cells) > 1 or _HEARD.search(row.text):
@@ -101,7 +101,7 @@ def stamp_docket(edge_lines: Sequence[str]) -> str | None:
     return next((match["docket"] for line in edge_lines if (match := _STAMPED.search(line))), None)
 
 
-def own_dockets(rows: Sequence[Row], core: range) -> list[Docket]:
+def own_dockets(rows: Sequence[CaptionRow], core: range) -> list[Docket]:
     """Each place where the case's own number is printed, the fullest first: a corner may give it without its suffix.
 
     `core` is the rows of the court and the parties. Near those, a number that is called the case's beats any other.

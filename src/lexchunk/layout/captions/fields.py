@@ -15,7 +15,7 @@ from lexchunk.layout.captions.dates import Standing
 from lexchunk.layout.captions.front import front_rows
 from lexchunk.layout.captions.openings import opening_of
 from lexchunk.layout.captions.parties import find_parties
-from lexchunk.layout.captions.rows import Row
+from lexchunk.layout.captions.rows import CaptionRow
 from lexchunk.layout.captions.sides import Sides, find_sides
 from lexchunk.layout.captions.titles import find_paper, find_title, front_text
 from lexchunk.layout.draft import Draft
@@ -55,7 +55,9 @@ def take_fields(draft: Draft) -> list[Cut]:
     return []
 
 
-def _read_caption(draft: Draft, rows: Sequence[Row]) -> tuple[Sequence[Row], dict[Row, str]] | None:
+def _read_caption(
+    draft: Draft, rows: Sequence[CaptionRow]
+) -> tuple[Sequence[CaptionRow], dict[CaptionRow, str]] | None:
     """Sets the fields of a court's paper. Gives the rows of its caption, and why each that is only a field may go."""
     courts = draft.courts
     court, court_rows = find_court(rows, courts.decides) or (None, range(0))
@@ -64,7 +66,7 @@ def _read_caption(draft: Draft, rows: Sequence[Row]) -> tuple[Sequence[Row], dic
     sides = find_sides(rows, court_rows)
     side_rows = range(sides.first, sides.stop) if sides else range(0)
     # A field that stands in the page's margin, or in a stamp, was taken for furniture.
-    margin = list(map(Row, draft.sheets[0].furniture)) if courts.papers else []
+    margin = list(map(CaptionRow, draft.sheets[0].furniture)) if courts.papers else []
     court = court or (find_court(margin) or [None])[0]
     court = next((name for start, name in courts.unprinted if start.search(draft.text, 0, _UNPRINTED_WITHIN)), court)
     known = [*court_rows, *side_rows] or [found.row for found in dockets.dockets(rows[:_EDGE_LINES])]
@@ -91,7 +93,7 @@ def _read_caption(draft: Draft, rows: Sequence[Row]) -> tuple[Sequence[Row], dic
     return rows[: _caption_end(draft, rows, core.stop)], {rows[at]: reason for at, reason in taken.items()}
 
 
-def _caption_end(draft: Draft, rows: Sequence[Row], known: int) -> int:
+def _caption_end(draft: Draft, rows: Sequence[CaptionRow], known: int) -> int:
     """After its last row that is front matter or gives a date, and above the name that opens the opinion."""
     last = (at + 1 for at, row in enumerate(rows) if row.is_front or dates.is_only_dates(row.text))
     end = max([known, *last])
@@ -113,12 +115,12 @@ def _take_repeated(draft: Draft, sheet: Sheet) -> list[Cut]:
     return _take(draft, rows, dict.fromkeys(rows, "caption")) if rows else []
 
 
-def _is_of_caption(row: Row) -> bool:
+def _is_of_caption(row: CaptionRow) -> bool:
     is_name = " v. " in f" {row.text} " or (row.text.isupper() and " " in row.text)
     return is_name or row.is_front or row.has_role or dates.is_only_dates(row.text)
 
 
-def _take(draft: Draft, rows: Sequence[Row], reasons: dict[Row, str]) -> list[Cut]:
+def _take(draft: Draft, rows: Sequence[CaptionRow], reasons: dict[CaptionRow, str]) -> list[Cut]:
     """No line of prose goes, whatever field it seemed to give. What is left of a caption heads nothing."""
     zone = Span(rows[0].line.start, rows[-1].line.end)
     draft.caption_zones = [*draft.caption_zones, zone]
@@ -151,7 +153,7 @@ def _edge_lines(text: str, inside: int) -> list[str]:
     return [*filter(str.strip, head.split("\n"))][:_EDGE_LINES] + [*filter(str.strip, foot.split("\n"))][-_EDGE_LINES:]
 
 
-def _date_filed(draft: Draft, rows: Sequence[Row], stamps: Sequence[str]) -> date | None:
+def _date_filed(draft: Draft, rows: Sequence[CaptionRow], stamps: Sequence[str]) -> date | None:
     """Only a court's own paper has a bare date: on a transcript or a motion, that is the day of a hearing."""
     courts, day_first = draft.courts, draft.courts.day_first
     # The courts that list the parties under `Between` are not those that put the month first.
@@ -171,7 +173,7 @@ def _last_lines(draft: Draft) -> list[str]:
 
 
 def _field_rows(
-    rows: Sequence[Row], court: range, own: Sequence[dockets.Docket], sides: Sides | None
+    rows: Sequence[CaptionRow], court: range, own: Sequence[dockets.Docket], sides: Sides | None
 ) -> dict[int, str]:
     """The rows that give a field and nothing else, each with the field's name; and those of a clerk's stamp."""
     alone = {at for at, row in enumerate(rows) if len(row.cells) == 1}

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import chain, islice, takewhile
 
 from lexchunk.layout.captions.openings import opening_of
-from lexchunk.layout.captions.rows import Row
+from lexchunk.layout.captions.rows import CaptionRow
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.lines import Sheet
 from lexchunk.layout.odds import FRONT, TITLE
@@ -23,9 +23,9 @@ _VERSUS = prose.words("v v. vs. versus")
 _MOST_SHORT_LINES = 32
 
 
-def front_rows(draft: Draft, sheets: Sequence[Sheet]) -> list[Row]:
+def front_rows(draft: Draft, sheets: Sequence[Sheet]) -> list[CaptionRow]:
     """Down to where front matter most outweighs prose, and on through the short lines under that."""
-    rows: list[Row] = []
+    rows: list[CaptionRow] = []
     balance = best = 0.0
     stop, most_prose = 0, _MOST_PROSE
     # A second page 1 starts another paper.
@@ -35,7 +35,7 @@ def front_rows(draft: Draft, sheets: Sequence[Sheet]) -> list[Row]:
         return []
     chances = draft.odds.chances[draft.odds.rows_at([line.start for line in lines])]
     for line, chance in zip(lines, (chances[:, FRONT] + chances[:, TITLE]).tolist(), strict=True):
-        row = Row(line, chance > 0.5)
+        row = CaptionRow(line, chance > 0.5)
         balance += chance - (1 - chance) * row.is_prose * max(1, len(row.text) / _PROSE_LINE)
         if balance < best - most_prose or len(rows) > stop + _MOST_SHORT_LINES:
             break
@@ -50,6 +50,6 @@ def front_rows(draft: Draft, sheets: Sequence[Sheet]) -> list[Row]:
     return rows[: stop + next((at for at, row in enumerate(short) if row.is_prose), len(short))]
 
 
-def _opens_opinion(draft: Draft, row: Row, above: Row) -> bool:
+def _opens_opinion(draft: Draft, row: CaptionRow, above: CaptionRow) -> bool:
     opening = opening_of(row.text, draft.courts)
     return bool(opening and not opening.is_bare and len(row.cells) == 1 and not prose.ends_in_names(above.text))

@@ -17,7 +17,7 @@ _OFFICES = prose.words(
 )
 
 
-class Opening(NamedTuple):
+class OpinionOpening(NamedTuple):
     part: str | None
     """What the words say outright; None for a bare name, and for an opinion apart whose stance they don't give."""
     is_bare: bool
@@ -34,7 +34,7 @@ class Opening(NamedTuple):
         return len(self.rest) > 3
 
 
-def opening_of(text: str, courts: Courts) -> Opening | None:
+def opening_of(text: str, courts: Courts) -> OpinionOpening | None:
     if not (courts.opening_hint and courts.opening_hint.search(text, 0, _HINT_WITHIN)):
         return None
     text = prose.squeeze(text[:500])
@@ -45,7 +45,7 @@ def opening_of(text: str, courts: Courts) -> Opening | None:
     said = {name.rstrip("_0123456789"): words for name, words in match.groupdict().items() if words is not None}
     part = separate_part(said["stance"]) if "stance" in said else "majority" if "court" in said else None
     is_bare = part is None and "apart" not in said
-    return Opening(part, is_bare, name_words(said.get("judge", "")), text[match.end() :].strip(), "vote" in said)
+    return OpinionOpening(part, is_bare, name_words(said.get("judge", "")), text[match.end() :].strip(), "vote" in said)
 
 
 def separate_part(stance: str) -> str:

@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 
-from lexchunk.layout.captions.openings import Opening, name_words, opening_of
+from lexchunk.layout.captions.openings import OpinionOpening, name_words, opening_of
 from lexchunk.layout.captions.turns import Speech, parts_in_turn
 from lexchunk.layout.conventions.courts import Courts
 from lexchunk.layout.draft import Draft
@@ -66,7 +66,7 @@ def _parts_at(passages: Sequence[Passage], changes: Mapping[int, str | None]) ->
     return {bisect_left(passages, at, key=lambda passage: passage.start): changes[at] for at in sorted(changes)}
 
 
-def _openings(passages: Sequence[Passage], courts: Courts) -> Iterator[tuple[int, Opening]]:
+def _openings(passages: Sequence[Passage], courts: Courts) -> Iterator[tuple[int, OpinionOpening]]:
     if not courts.opening_hint:
         return
     hint = courts.opening_hint.search
@@ -90,7 +90,7 @@ def _judge_speaks(passages: Sequence[Passage], courts: Courts) -> bool:
     return False
 
 
-def _by_statement(draft: Draft, openings: Mapping[int, Opening], by_header: Parts) -> Parts:
+def _by_statement(draft: Draft, openings: Mapping[int, OpinionOpening], by_header: Parts) -> Parts:
     """Every opinion but the court's says what it is, in its opening words or at the head of its pages."""
     passages, given = draft.passages, draft.source.opinion_part
     parts: Parts = {0: given} if given else {}
@@ -117,7 +117,7 @@ def _opens(passages: Sequence[Passage], index: int) -> bool:
     return early and any(passage.is_prose for passage in passages[index : index + 4])
 
 
-def _in_turn(draft: Draft, openings: Mapping[int, Opening]) -> Parts:
+def _in_turn(draft: Draft, openings: Mapping[int, OpinionOpening]) -> Parts:
     passages = draft.passages
     if not draft.courts.decides and sum(opening.is_bare for opening in openings.values()) > _MOST_BARE_NAMES:
         openings = {index: opening for index, opening in openings.items() if not opening.is_bare}
@@ -144,7 +144,7 @@ def _in_turn(draft: Draft, openings: Mapping[int, Opening]) -> Parts:
         if not starts:
             if opening.is_bare and _is_numbered_above(passages, index):
                 starts.append(first := _first_prose(passages, index) or 0)
-                merged[first] = Opening(None, True, frozenset(), "")
+                merged[first] = OpinionOpening(None, True, frozenset(), "")
             panel = name_words(draft.text[: min(passages[index].start, 6000)])
             if starts and not opening.judges & panel:
                 starts.pop()

@@ -35,7 +35,7 @@ _ROLE = re.compile(
 )
 
 
-class Row:
+class CaptionRow:
     __slots__ = ("cells", "columns", "gutters", "has_role", "is_front", "is_prose", "line", "text")
 
     def __init__(self, line: Line, is_front: bool = False) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lexchunk.layout import cases
 from lexchunk.layout.captions import dates, dockets, names
-from lexchunk.layout.captions.rows import RIGHT_HALF, Row, is_role
+from lexchunk.layout.captions.rows import RIGHT_HALF, CaptionRow, is_role
 from lexchunk.text import prose
 from lexchunk.text.roles import ROLE_WORD
 
@@ -79,7 +79,7 @@ class Sides(NamedTuple):
     """The rows that name them."""
 
 
-def find_sides(rows: Sequence[Row], court: range) -> Sides | None:
+def find_sides(rows: Sequence[CaptionRow], court: range) -> Sides | None:
     """`court` is the rows of the court's name.
 
     The best name is the one that the court cites itself by; the next, that of two sides with a line between them.
@@ -99,7 +99,7 @@ def find_sides(rows: Sequence[Row], court: range) -> Sides | None:
     return sides or _labelled_sides(rows)
 
 
-def _labelled_sides(rows: Sequence[Row]) -> Sides | None:
+def _labelled_sides(rows: Sequence[CaptionRow]) -> Sides | None:
     """`Claimant: Ann Lane` above `Respondent: Orrin Ltd`"""
     found = {at: match for at, row in enumerate(rows) if (match := _ROLE_AND_NAME.fullmatch(row.text))}
     if len(found) != 2 or not _are_opposed(*(match["role"] for match in found.values())):
@@ -122,7 +122,7 @@ def _are_opposed(one: str, other: str) -> bool:
     return roles[0] != roles[1]
 
 
-def _left(row: Row) -> str:
+def _left(row: CaptionRow) -> str:
     """The first cell, less a docket number that follows with no gap."""
     if not row.cells:
         return ""
@@ -135,7 +135,7 @@ def _left(row: Row) -> str:
     return text[: docket.start()].rstrip() if docket and docket.start() else text
 
 
-def _joins_sides(text: str, rows: Sequence[Row], at: int) -> bool:
+def _joins_sides(text: str, rows: Sequence[CaptionRow], at: int) -> bool:
     """Where there is no `v.`, an `and` under a party's role divides the sides, unless the next has that role too."""
     if text[:4] != "AND:" and not (len(text) < 12 and _AND.fullmatch(text)):
         return False
@@ -143,7 +143,7 @@ def _joins_sides(text: str, rows: Sequence[Row], at: int) -> bool:
     return bool(above) and _are_opposed(above[-1], next((row.text for row in rows[at:] if row.has_role), ""))
 
 
-def _left_column(rows: Sequence[Row], firsts: Sequence[str], at: int, court: range) -> list[str | None]:
+def _left_column(rows: Sequence[CaptionRow], firsts: Sequence[str], at: int, court: range) -> list[str | None]:
     """For each row its words in the parties' column, or None where the row bounds the parties."""
     versus = rows[at].columns[0]
     near = (column for row in rows[max(0, at - 6) : at + 7] for column in row.columns[1:])
@@ -167,7 +167,9 @@ def _bounds(text: str) -> bool:
     return has_digit and any(form.search(text) for form in (dockets.LABELLED, dates.DATE, _NOT_IN_A_NAME, _NUMBER_ONLY))
 
 
-def _two_sides(texts: Sequence[str | None], rows: Sequence[Row], at: int, halves: tuple[str, str]) -> Sides | None:
+def _two_sides(
+    texts: Sequence[str | None], rows: Sequence[CaptionRow], at: int, halves: tuple[str, str]
+) -> Sides | None:
     """`halves` are the words before and after the `v.` in its own row."""
     first, above = _side_above(texts, rows, at, halves[0])
     stop, below = _side_below(texts, rows, at, halves[1] or (texts[at] or "").partition("AND:")[2].strip())
@@ -179,7 +181,7 @@ def _two_sides(texts: Sequence[str | None], rows: Sequence[Row], at: int, halves
     return Sides(f"{sides[0][0]} v. {sides[1][0]}", tuple(parties), first, stop)
 
 
-def _side_above(texts: Sequence[str | None], rows: Sequence[Row], at: int, half: str) -> tuple[int, list[str]]:
+def _side_above(texts: Sequence[str | None], rows: Sequence[CaptionRow], at: int, half: str) -> tuple[int, list[str]]:
     first, side = at, [half] if half else []
     for index in reversed(range(max(0, at - _MOST_ROWS), at)):
         text = texts[index]
@@ -209,7 +211,7 @@ def _side_above(texts: Sequence[str | None], rows: Sequence[Row], at: int, half:
     return first, side
 
 
-def _belongs_above(text: str, below: str, rows: Sequence[Row], is_written: bool) -> bool:
+def _belongs_above(text: str, below: str, rows: Sequence[CaptionRow], is_written: bool) -> bool:
     """The line is more of the same list, or the start of the same name."""
     if is_written and (cases.is_prose(text) or rows[-1].line.gap or _WRITTEN_VERSUS.search(text)):
         return False
@@ -233,7 +235,7 @@ def _belongs_above(text: str, below: str, rows: Sequence[Row], is_written: bool)
     return is_together and (text.isupper() == below.isupper() or not is_written)
 
 
-def _side_below(texts: Sequence[str | None], rows: Sequence[Row], at: int, half: str) -> tuple[int, list[str]]:
+def _side_below(texts: Sequence[str | None], rows: Sequence[CaptionRow], at: int, half: str) -> tuple[int, list[str]]:
     """Down to the side's role; or, if it has none, to the first gap."""
     stop, side = at + 1, [half] if half else []
     unbroken = None
@@ -273,7 +275,7 @@ def _parties(lines: Sequence[str]) -> list[str]:
     ]
 
 
-def _cited_name(rows: Sequence[Row]) -> Sides | None:
+def _cited_name(rows: Sequence[CaptionRow]) -> Sides | None:
     """`R. v. Lane, 2031 SCC 17`. The first neutral citation is the decision's own; later ones are its authorities."""
     for index, row in enumerate(rows):
         for text in (_left(row), row.text) if _FOUR_DIGITS.search(row.text) else ():
@@ -288,7 +290,7 @@ def _cited_name(rows: Sequence[Row]) -> Sides | None:
     return None
 
 
-def _written_name(rows: Sequence[Row], firsts: Sequence[str], court: range, limit: int) -> Sides | None:
+def _written_name(rows: Sequence[CaptionRow], firsts: Sequence[str], court: range, limit: int) -> Sides | None:
     """A name that is written out: `Marsh v. Tidewater Supply Co.`, `In re Marsh`."""
     for at, text in enumerate(firsts[:limit]):
         if label := _NAME_LABEL.match(text) or _DOCKET_BEFORE_NAME.match(text):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lexchunk.layout import cases
 from lexchunk.layout.captions import dates, dockets, names
-from lexchunk.layout.captions.rows import Row, is_role
+from lexchunk.layout.captions.rows import CaptionRow, is_role
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.lines import Line
 from lexchunk.text import prose
@@ -114,7 +114,7 @@ def find_title(draft: Draft, front_lines: int, front: str) -> str | None:
     return fallback if is_fuller or (fallback and naming.kinds and not naming.kinds.search(title)) else title or None
 
 
-def find_paper(draft: Draft, rows: Sequence[Row]) -> str | None:
+def find_paper(draft: Draft, rows: Sequence[CaptionRow]) -> str | None:
     """The title of a court's paper, beside the parties or under them."""
     pieces = [
         _piece(row.cells[-1], row.line, _chance(draft, row.line)) for row in rows if row.cells and not row.is_prose

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lexchunk.layout.captions.openings import Opening, name_words, separate_part
+from lexchunk.layout.captions.openings import OpinionOpening, name_words, separate_part
 
 # `Per Cole J. (dissenting)`, or a cover's `DISSENTING REASONS: Cole J.`
 _STANCE_AFTER = re.compile(
@@ -30,7 +30,7 @@ _SHORT = 2500
 
 
 class Speech(NamedTuple):
-    opening: Opening
+    opening: OpinionOpening
     first_words: str
     length: int
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from lexchunk.layout.lines import Line, Sheet, is_rule
 from lexchunk.layout.note import Note
-from lexchunk.layout.notes.labels import CLAUSE, END_CHARACTERS, Label, continues_citation, read_end_label
+from lexchunk.layout.notes.labels import CLAUSE, END_CHARACTERS, NoteLabel, continues_citation, read_end_label
 from lexchunk.layout.notes.markers import SURE, last_marker
 from lexchunk.layout.notes.references import Reference, match_references, references
 from lexchunk.model.source import Mark
@@ -44,9 +44,9 @@ _LINE_COST = 10
 _START = attrgetter("start")
 
 
-class _Entry(NamedTuple):
+class _LabelledLine(NamedTuple):
     position: int
-    label: Label
+    label: NoteLabel
 
 
 def take_endnotes(
@@ -78,7 +78,9 @@ def take_endnotes(
     return [], []
 
 
-def _candidates(lines: Sequence[Line], text: str, marks: Sequence[Mark]) -> Iterator[tuple[list[list[_Entry]], int]]:
+def _candidates(
+    lines: Sequence[Line], text: str, marks: Sequence[Mark]
+) -> Iterator[tuple[list[list[_LabelledLine]], int]]:
     """Runs of labels that end the text, are raised, or stand under a title, and where the last note stops."""
     for entry in islice(_labelled(lines, len(lines) - 1, -1, _LONGEST_LAST_NOTE), _MOST_TRIES):
         if _is_footnote(entry, lines, text):
@@ -96,7 +98,7 @@ def _candidates(lines: Sequence[Line], text: str, marks: Sequence[Mark]) -> Iter
         if 0 <= title < len(lines) - 1 and lines[title].text in _TITLES:
             label = read_end_label(lines[title + 1].text)
             if label and label.number == 1:
-                run = _count(_Entry(title + 1, label), lines, 1)
+                run = _count(_LabelledLine(title + 1, label), lines, 1)
                 yield [run], _paragraph_end(lines, run[-1].position)
 
 
@@ -105,7 +107,7 @@ def _found(word: str, text: str, start: int) -> Iterator[int]:
         yield start
 
 
-def _is_footnote(entry: _Entry, lines: Sequence[Line], text: str) -> bool:
+def _is_footnote(entry: _LabelledLine, lines: Sequence[Line], text: str) -> bool:
     """Its marker comes after the note before it. Most opinions end so, and this saves counting back through them."""
     label, start = entry.label, lines[entry.position].start
     if label.number < 2 or label.form not in ("", "."):
@@ -117,17 +119,17 @@ def _is_footnote(entry: _Entry, lines: Sequence[Line], text: str) -> bool:
     return not any(other.label.number == label.number - 1 and lines[other.position].start > marker for other in between)
 
 
-def _labelled(lines: Sequence[Line], position: int, step: int, reach: int) -> Iterator[_Entry]:
+def _labelled(lines: Sequence[Line], position: int, step: int, reach: int) -> Iterator[_LabelledLine]:
     """The lines with a label from there on, upwards or downwards, within so many characters."""
     while 0 <= position < len(lines) and reach > 0:
         text = lines[position].text
         label = read_end_label(text) if text[0] in END_CHARACTERS else None
         if label and (label.form or not continues_citation(text[label.length :])):
-            yield _Entry(position, label)
+            yield _LabelledLine(position, label)
         position, reach = position + step, reach - len(text) - _LINE_COST
 
 
-def _count(entry: _Entry, lines: Sequence[Line], step: int) -> list[_Entry]:
+def _count(entry: _LabelledLine, lines: Sequence[Line], step: int) -> list[_LabelledLine]:
     """The entry, and those of its form that count on from it in that direction."""
     run = [entry]
     while entry.label.number and (wanted := entry.label.number + step):
@@ -139,9 +141,9 @@ def _count(entry: _Entry, lines: Sequence[Line], step: int) -> list[_Entry]:
     return run
 
 
-def _runs_up_to(last: _Entry, lines: Sequence[Line]) -> list[list[_Entry]]:
-    runs: list[list[_Entry]] = []
-    entry: _Entry | None = last
+def _runs_up_to(last: _LabelledLine, lines: Sequence[Line]) -> list[list[_LabelledLine]]:
+    runs: list[list[_LabelledLine]] = []
+    entry: _LabelledLine | None = last
     while entry and len(runs) < _MOST_RUNS:
         run = _count(entry, lines, -1)[::-1]
         if run[0].label.number > 1:
@@ -161,7 +163,7 @@ def _paragraph_end(lines: Sequence[Line], first: int) -> int:
     return len(lines)
 
 
-def _may_be_notes(entries: Sequence[_Entry], lines: Sequence[Line], stop: int) -> bool:
+def _may_be_notes(entries: Sequence[_LabelledLine], lines: Sequence[Line], stop: int) -> bool:
     """A list has a lead-in, and its items run on from one to the next. Bullets and clauses may end a text too."""
     ends = [lines[position - 1].text for position in [*(entry.position for entry in entries[1:]), stop]]
     if prose.ends_lead_in(lines[entries[0].position - 1].text) or 3 * sum(map(prose.ends_list_item, ends)) >= len(ends):
@@ -187,7 +189,7 @@ def _are_cited(markers: Sequence[Reference | None], above: Sequence[Reference], 
     return 3 * len(found) >= 2 * len(markers) and 3 * sure >= len(markers) and is_all
 
 
-def _follow_the_text(entries: Sequence[_Entry], lines: Sequence[Line]) -> bool:
+def _follow_the_text(entries: Sequence[_LabelledLine], lines: Sequence[Line]) -> bool:
     """An export may drop the markers. Then notes are known by their title, or by a bare count that nothing else has."""
     first = entries[0].position
     above, own = lines[first - 1].text, lines[first:]
@@ -221,7 +223,7 @@ def _lead_to_footnotes(
 def _take(
     sheets: Sequence[Sheet],
     lines: Sequence[Line],
-    entries: Sequence[_Entry],
+    entries: Sequence[_LabelledLine],
     markers: Sequence[Reference | None],
     stop: int,
 ) -> tuple[list[Note], list[Cut]]:

@@ -8,14 +8,14 @@ from itertools import pairwise
 from lexchunk.layout.lines import Line, Sheet, is_rule
 from lexchunk.layout.note import Note
 from lexchunk.layout.notes.labels import (
-    Label,
+    NoteLabel,
     continues_citation,
     is_below_its_text,
     is_notice,
     read_label,
 )
 from lexchunk.layout.notes.zone import SPECIAL_STARTS, History, NoteZone, marked_lines
-from lexchunk.layout.style import Style
+from lexchunk.layout.style import Typesetting
 from lexchunk.model.stages import Cut
 from lexchunk.text import prose
 
@@ -23,7 +23,11 @@ _MOST_PAGES_A_SHEET = 8
 
 
 def take_footnotes(
-    sheets: Sequence[Sheet], text: str, style: Style, rows: Set[int], may_be_notes: Callable[[Sequence[Line]], bool]
+    sheets: Sequence[Sheet],
+    text: str,
+    style: Typesetting,
+    rows: Set[int],
+    may_be_notes: Callable[[Sequence[Line]], bool],
 ) -> tuple[list[Note], list[Cut]]:
     """`rows` holds the starts of the lines that are known to be a table's, and open no note."""
     collector = _Collector()
@@ -110,7 +114,7 @@ class _Collector:
         else:
             current.append(line)
 
-    def _starts_note(self, lines: Sequence[Line], index: int, label: Label, first: int) -> bool:
+    def _starts_note(self, lines: Sequence[Line], index: int, label: NoteLabel, first: int) -> bool:
         if index - is_below_its_text(lines, index, label) == first or index == first:
             return True
         line, above = lines[index], lines[index - 1]

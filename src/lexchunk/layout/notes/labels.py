@@ -43,7 +43,7 @@ _CITATION_GOES_ON = re.compile(
 )
 
 
-class Label(NamedTuple):
+class NoteLabel(NamedTuple):
     name: str
     number: int
     """0 for a sign such as `*`."""
@@ -58,29 +58,31 @@ class Label(NamedTuple):
     """What is printed round the number: `[]`, `()`, `.`, or nothing; `i` for letters."""
 
 
-def read_label(text: str) -> Label | None:
+def read_label(text: str) -> NoteLabel | None:
     match = _LABEL.match(text) if text[:1] in FIRST_CHARACTERS else None
     return match and _label(match[0], len(text) == match.end(), match.groups())
 
 
 @lru_cache(maxsize=1024)
-def _label(whole: str, is_alone: bool, groups: tuple[str | None, ...]) -> Label:
+def _label(whole: str, is_alone: bool, groups: tuple[str | None, ...]) -> NoteLabel:
     number, dot, sign, _, bracket, bracketed, named, _ = groups
     printed = number or named or whole.strip(" \t:/")
     name = (bracketed or printed).translate(TO_DIGITS)
     like_list = bool(dot or bracket == "[" or (sign == "*" and whole[-1].isspace()))
     raised = not like_list and (is_alone or not whole[-1].isspace() or not number)
-    return Label(name, 0 if sign else int(name), printed, len(whole), like_list, raised, "[]" if bracket else dot or "")
+    return NoteLabel(
+        name, 0 if sign else int(name), printed, len(whole), like_list, raised, "[]" if bracket else dot or ""
+    )
 
 
-def read_end_label(text: str) -> Label | None:
+def read_end_label(text: str) -> NoteLabel | None:
     """Also `(1)`, `/1` and `iv`, which are too common at the foot of a page to be worth a look there."""
     if (match := _LETTERS.match(text)) and match[1] in ROMANS:
-        return Label(match[1], ROMANS[match[1]], match[1], match.end(), False, True, "i")
+        return NoteLabel(match[1], ROMANS[match[1]], match[1], match.end(), False, True, "i")
     if not (match := _END_LABEL.match(text)):
         return read_label(text)
     name, form = match["enclosed"] or match["slashed"], "()" if match["enclosed"] else "/"
-    return Label(name, int(name) if name.isdecimal() else 0, match[0].strip(), match.end(), True, False, form)
+    return NoteLabel(name, int(name) if name.isdecimal() else 0, match[0].strip(), match.end(), True, False, form)
 
 
 def continues_citation(rest: str) -> bool:
@@ -88,10 +90,10 @@ def continues_citation(rest: str) -> bool:
     return _CITATION_GOES_ON.match(rest) is not None
 
 
-def read_letters(text: str) -> Label | None:
+def read_letters(text: str) -> NoteLabel | None:
     """`a See` and `ivSee`, which are labels only where a raised marker has those letters."""
     match = _LETTERS.match(text)
-    return match and Label(match[1], 0, match[1], match.end(), False, match[0] == match[1], "i")
+    return match and NoteLabel(match[1], 0, match[1], match.end(), False, match[0] == match[1], "i")
 
 
 def is_notice(text: str) -> bool:
@@ -106,7 +108,7 @@ def is_unfinished(text: str) -> bool:
     return word == "v." or (is_name and splitter_for(()).ends_in_abbreviation(word)) or not prose.ends_closed(text)
 
 
-def is_below_its_text(lines: Sequence[Line], index: int, label: Label) -> bool:
+def is_below_its_text(lines: Sequence[Line], index: int, label: NoteLabel) -> bool:
     """Some extractions print a raised label under the note's first line."""
     line, above = lines[index], lines[index - 1]
     if index == 0 or len(line.text) != label.length or line.gap or not above.text[:1].isupper():

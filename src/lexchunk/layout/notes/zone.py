@@ -10,7 +10,7 @@ from lexchunk.layout.lines import RULE_CHARACTERS, Line, Sheet, is_rule
 from lexchunk.layout.notes.labels import (
     CLAUSE,
     FIRST_CHARACTERS,
-    Label,
+    NoteLabel,
     continues_citation,
     is_below_its_text,
     is_notice,
@@ -19,7 +19,7 @@ from lexchunk.layout.notes.labels import (
 )
 from lexchunk.layout.notes.markers import SURE, last_marker
 from lexchunk.layout.notes.run_on import is_smaller
-from lexchunk.layout.style import Style
+from lexchunk.layout.style import Typesetting
 from lexchunk.text import prose
 
 SPECIAL_STARTS = FIRST_CHARACTERS | RULE_CHARACTERS | {"("}
@@ -59,7 +59,13 @@ class NoteZone:
     """The notes of one page: `lines[top:stop]`, of which `lines[first]` starts the first new one, if any does."""
 
     def __init__(
-        self, sheet: Sheet, next_line: Line | None, history: History, text: str, style: Style, marked: Sequence[int]
+        self,
+        sheet: Sheet,
+        next_line: Line | None,
+        history: History,
+        text: str,
+        style: Typesetting,
+        marked: Sequence[int],
     ) -> None:
         self._sheet, self._lines = sheet, sheet.lines
         self._history, self._text, self._style = history, text, style
@@ -70,7 +76,7 @@ class NoteZone:
         self.top = self._top()
         self.stop = len(sheet.lines) if sheet.number or self.top == len(sheet.lines) else self._unpaged_end(self.top)
 
-    def marker(self, label: Label, before: int) -> tuple[int, int | None]:
+    def marker(self, label: NoteLabel, before: int) -> tuple[int, int | None]:
         start = max(self._history.page_start, before - 12_000)
         return last_marker(self._text, label.printed, start, self._sheet.start, before)
 
@@ -90,7 +96,7 @@ class NoteZone:
                 return index - is_below_its_text(lines, index, label)
         return len(lines)
 
-    def _starts_note(self, index: int, label: Label, under_rule: bool) -> bool:
+    def _starts_note(self, index: int, label: NoteLabel, under_rule: bool) -> bool:
         lines, style = self._lines, self._style
         if label.number > self._history.last_number + _LONGEST_SKIP and not (
             under_rule or label.raised or lines[index].gap > style.spacing
@@ -133,7 +139,7 @@ class NoteZone:
             needed = max(needed, SURE - 1)
         return needed <= 0 or self.marker(label, first.start)[0] >= needed
 
-    def _for_spacing(self, top: int, label: Label, marked: bool) -> int:
+    def _for_spacing(self, top: int, label: NoteLabel, marked: bool) -> int:
         lines, first, above = self._lines, self._lines[top], self._lines[top - 1]
         if first.gap > self._style.spacing or (first.gap and self._is_tight(top)):
             stranded = self._next_page_continues and prose.ends_closed(lines[-1].text)
@@ -142,7 +148,7 @@ class NoteZone:
             return int(self._is_tight(top) and above.gap > 0)
         return 0 if first.gap or marked else -1 - (not prose.ends_closed(above.text))
 
-    def _for_list(self, top: int, label: Label, after_rule: bool) -> int:
+    def _for_list(self, top: int, label: NoteLabel, after_rule: bool) -> int:
         """Against a label that a list item could have, more so under a lead-in or among other bullets."""
         lines, spacing = self._lines, self._style.spacing
         if not label.like_list:
@@ -153,7 +159,7 @@ class NoteZone:
         among_bullets = not label.number and any(line.text[:2] == "* " for line in lines[top + 1 : top + 6])
         return -1 - (introduced or among_bullets)
 
-    def _for_number(self, label: Label) -> int:
+    def _for_number(self, label: NoteLabel) -> int:
         step = label.number - self._history.last_number
         if step == 1:
             return 2

@@ -35,16 +35,16 @@ _FRONT = 0.01
 """An exhibit that starts within this share of the text is the document itself."""
 
 
-class Citation(NamedTuple):
+class Designation(NamedTuple):
     designation: tuple[str, ...]
     text: str
 
 
-_AMBIGUOUS = Citation((), "")
+_AMBIGUOUS = Designation((), "")
 """What lies within a provision that can't be cited inherits this, and is not cited either."""
 
 
-class Citer:
+class Designator:
     def __init__(self, body: Body, nodes: Sequence[Node]) -> None:
         self._body, self._nodes = body, nodes
         self._counts = Counts(body, nodes)
@@ -69,8 +69,8 @@ class Citer:
             (self._cited_parent(run[0]), _shape(run[0])) for run in self._counts.runs if run[0].value == (1,)
         )
         """How often each count starts within one provision. If twice, a label doesn't say which is meant."""
-        self.citations: dict[Node, Citation | None] = {}
-        inherited: dict[Node | None, Citation | None] = {None: None}
+        self.citations: dict[Node, Designation | None] = {}
+        inherited: dict[Node | None, Designation | None] = {None: None}
         for node in nodes:
             above = None if node.tier <= CONTAINER and node.label else inherited[_holder(node)]
             own = self.citations[node] = self._cite(node, above) if node.label else None
@@ -119,7 +119,7 @@ class Citer:
     def _cited_parent(self, node: Node) -> Node | None:
         return node.counted_under or next((above for above in ancestors(node) if above.label), None)
 
-    def _cite(self, node: Node, above: Citation | None) -> Citation | None:
+    def _cite(self, node: Node, above: Designation | None) -> Designation | None:
         label, run = node.label, self._runs.get(node, [node])
         assert label is not None
         name = label.name
@@ -135,10 +135,12 @@ class Citer:
             return None
         above = None if above is _AMBIGUOUS else above
         if node.entry.division_kind == "recital":
-            return Citation((name,), f"recital {name}")
+            return Designation((name,), f"recital {name}")
         if node.style == DECIMAL:
             is_whole = above is not None and above.text.endswith(above.designation[-1]) and len(above.designation) == 1
-            return Citation((f"{above.designation[0]}.{name}",), f"{above.text}.{name}") if above and is_whole else None
+            return (
+                Designation((f"{above.designation[0]}.{name}",), f"{above.text}.{name}") if above and is_whole else None
+            )
         if node.tier == NUMBER and self._is_commentary(run):
             return None
         if node.tier == SECTION or (node.tier == DOTTED and label.word):
@@ -150,8 +152,8 @@ class Citer:
             word = label.word or node.style
             text = f"{_SIGNS.get(word, word.capitalize() if label.word and word not in TIERS else '§')} {name}"
             if above and node.tier == SECTION and len(node.value) == 1 and not self._runs_on(node):
-                return Citation((*above.designation, name), f"{above.text}, {text}")
-            return Citation((name,), self._within(node) + text)
+                return Designation((*above.designation, name), f"{above.text}, {text}")
+            return Designation((name,), self._within(node) + text)
         is_whole_number = node.tier == DOTTED and (not above or _starts_with(node, self._cited_parent(node)))
         if above and not is_whole_number and not (node.tier == NUMBER and self._runs_on(node)):
             if (
@@ -160,12 +162,12 @@ class Citer:
                 or (self._body.cites_paragraphs and run[0] in self._first_headings)
             ):
                 return None
-            return Citation((*above.designation, name), f"{above.text}({name})")
+            return Designation((*above.designation, name), f"{above.text}({name})")
         if run[0] not in self._signs:
             self._signs[run[0]] = self._counts.sign(run, in_provision=above is not None)
         sign = self._signs[run[0]]
         printed = f"({name})" if node.style == "(a)" and sign == "§" else name
-        return Citation((name,), f"{self._within(node)}{sign} {printed}") if sign else None
+        return Designation((name,), f"{self._within(node)}{sign} {printed}") if sign else None
 
     def _is_commentary(self, run: Sequence[Node]) -> bool:
         """`[1]` under a rule is a comment, and a count that runs on through one section's parts numbers examples."""
@@ -237,7 +239,7 @@ def _holder(node: Node) -> Node | None:
     return under if under and node.previous and under not in ancestors(node) else node.parent
 
 
-def _within_heading(citation: Citation, heading: str) -> Citation:
+def _within_heading(citation: Designation, heading: str) -> Designation:
     """`Exhibit A, House Rules, § 2`; but `Section I` need not stand before `SECTION I – EXCLUSIONS`."""
     outer, _, own = citation.text.rpartition(", ")
     steps = (None if heading.lower().startswith(f"{outer.lower()} ") else outer, heading, own)

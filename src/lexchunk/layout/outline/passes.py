@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.outline.body import Body
 from lexchunk.layout.outline.candidates import find_entries
-from lexchunk.layout.outline.citing import Citer
+from lexchunk.layout.outline.citing import Designator
 from lexchunk.layout.outline.confidence import confidence_of
 from lexchunk.layout.outline.divisions import find_divisions
 from lexchunk.layout.outline.entries import Node
@@ -24,7 +24,7 @@ def take_outline(draft: Draft) -> list[Cut]:
     nodes = best_reading(entries, draft.nesting)
     holders = find_holders(body, nodes)
     nodes = [node for node in nodes if node.title or not node.entry.ends]
-    draft.sections, draft.citations = Citer(body, nodes).rows(draft.source.doc_id)
+    draft.sections, draft.citations = Designator(body, nodes).rows(draft.source.doc_id)
     draft.confidence = confidence_of(draft, body, holders)
     return _place_passages(draft, body, nodes, holders)
 

@@ -19,7 +19,7 @@ from lexchunk.layout.paragraphs.breaks import (
 )
 from lexchunk.layout.paragraphs.single_lines import divide, is_row, item_label
 from lexchunk.layout.passage import Passage
-from lexchunk.layout.style import Style
+from lexchunk.layout.style import Typesetting
 from lexchunk.text import prose
 
 _CODE_AT_END = re.compile(r"\d +(?:[A-Z]\. ?){3,4}$")
@@ -31,7 +31,7 @@ _FAR_IN, _LONG_HEADING, _MOST_OF_LINE, _NEAR_MARGIN, _AT_MARGIN = 0.25, 0.55, 0.
 
 
 def find_passages(
-    pages: Iterable[Sequence[Line]], style: Style, rows: Container[int], stretches: Container[int]
+    pages: Iterable[Sequence[Line]], style: Typesetting, rows: Container[int], stretches: Container[int]
 ) -> list[Passage]:
     """`rows` holds the starts of the lines that are known to be a table's, and `stretches` those that open one."""
     if not style.wrapped:
@@ -44,7 +44,7 @@ def find_passages(
 
 
 class _Grouper:
-    def __init__(self, style: Style, rows: Container[int], stretches: Container[int]) -> None:
+    def __init__(self, style: Typesetting, rows: Container[int], stretches: Container[int]) -> None:
         self._style, self._rows, self._stretches = style, rows, stretches
         self.passages: list[Passage] = []
         self._margin = 0

@@ -21,7 +21,7 @@ from lexchunk.layout.paragraphs.siblings import divide_at_siblings
 from lexchunk.layout.paragraphs.single_lines import divide
 from lexchunk.layout.passage import Opening, Passage
 from lexchunk.layout.run_in import NONE
-from lexchunk.layout.style import Style, measure_style
+from lexchunk.layout.style import Typesetting, measure_style
 from lexchunk.model.source import Mark
 from lexchunk.model.stages import Cut
 
@@ -108,7 +108,7 @@ def _changes(values: NDArray[np.int64]) -> NDArray[np.bool_]:
     return np.concatenate([[True], values[1:] != values[:-1]])
 
 
-def passages_of(pages: Sequence[Sequence[Line]], draft: Draft, style: Style) -> list[Passage]:
+def passages_of(pages: Sequence[Sequence[Line]], draft: Draft, style: Typesetting) -> list[Passage]:
     if draft.declared.has_blocks:
         return _declared_passages(draft.declared, [line for page in pages for line in page])
     return find_passages(pages, style, draft.declared.row_starts, draft.odds.firsts)

@@ -41,7 +41,7 @@ class Groups:
         return np.bincount(self.low, values)[self.low]
 
 
-class Counts:
+class LabelCounts:
     """How the stretches' labels count, as far as their neighbours show. Without a label, each fact is 0."""
 
     def __init__(self, labels: Sequence[Label | None]) -> None:
@@ -99,7 +99,7 @@ class Stretches:
         table, bookmarks = self.table, self.table.draft.source.bookmarks
         self.labels, label_starts, word_starts, run_ins = zip(*table.openings, strict=True)
         signs, title_stops, _ = zip(*run_ins, strict=True)
-        self.counts = Counts(self.labels)
+        self.counts = LabelCounts(self.labels)
         self.label_start, starts, self.sign = np.array([label_starts, word_starts, signs])
         """`sign` is what would set a run-in title apart."""
         self.chars = np.add.reduceat(table.length + 1, table.firsts) - 1
