@@ -6,11 +6,20 @@ import pytest
 import lexchunk
 from lexchunk.layout.scorer import wording
 from lexchunk.layout.scorer.network import MOST, ONE, WEIGHT_ONE, Neighbours, Network
+from tests.samples import FILE, PLAN
 
 
 @pytest.mark.parametrize("text", ["a", "ab", "1", ".", "§", "(a)"])
 def test_the_shortest_texts_are_chunked(text):
     assert [chunk.text for chunk in lexchunk.chunk_text(text).chunks] == [text]
+
+
+@pytest.mark.parametrize(
+    ("opening", "path"), [("", ()), ("4. Benefits. ", ("4. Benefits",)), ("# Plan\n\n", ("Plan",))]
+)
+def test_a_record_of_one_paragraph_has_only_the_heading_that_it_shows(opening, path):
+    (chunk,) = lexchunk.chunk_text(f"{opening}{PLAN} {FILE}").chunks
+    assert (chunk.section_path, chunk.text) == (path, f"{PLAN} {FILE}")
 
 
 def test_a_text_is_read_alike_whatever_is_read_with_it():

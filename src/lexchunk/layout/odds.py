@@ -42,8 +42,10 @@ ROLES = Odds._fields
 BODY, HEADING, CONTINUED, RUN_IN, TITLE, FRONT, CLOSING, CONTENTS, FURNITURE, NOTE = range(len(ROLES))
 POSSIBLE = 0.25
 """A line that is this likely to start with a title ends the sections that it would end if it did."""
-
-
+CERTAIN = np.eye(len(ROLES))
+"""The odds of a line that surely has a role, by the role."""
+Opened = tuple[Label | None, int, int, RunIn]
+"""A stretch's label, where that starts, where the words after it do, and how a title would run in."""
 _EMPTY = np.zeros(0, np.int64)
 
 
@@ -58,10 +60,14 @@ class LineOdds(NamedTuple):
     titled: NDArray[Any] = _EMPTY
     """The probability that it starts with a title."""
     runs_in: NDArray[Any] = _EMPTY
-    openings: Sequence[tuple[Label | None, int, int, RunIn]] = ()
-    """Its label, where that starts, where the words after it do, and how a title would run in."""
+    openings: Sequence[Opened] = ()
     firsts: frozenset[int] = frozenset()
     """The same as `starts`. Any other line only carries on the one above it."""
+
+    @classmethod
+    def all_body(cls, starts: NDArray[Any], openings: Sequence[Opened]) -> LineOdds:
+        roles = np.full(len(starts), BODY)
+        return cls(starts, CERTAIN[roles], roles, roles * 0.0, roles > BODY, openings, frozenset(starts.tolist()))
 
     def rows_at(self, offsets: ArrayLike) -> NDArray[Any]:
         return np.asarray(self.starts.searchsorted(offsets, "right") - 1)

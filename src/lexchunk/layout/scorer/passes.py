@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 import numpy as np
 
-from lexchunk.layout import odds
+from lexchunk.layout import cases, odds
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.labels import SECTION
 from lexchunk.layout.lines import LONG_LINE, ends_citation
@@ -12,6 +14,7 @@ from lexchunk.layout.run_in import DASH, DECLARED, EMPHASIS
 from lexchunk.layout.scorer.features import Features
 from lexchunk.layout.scorer.nesting import Headings
 from lexchunk.layout.scorer.network import ONE, Array, Network, load_model, probabilities
+from lexchunk.layout.scorer.stretches import SHORTEST_PROSE
 from lexchunk.layout.scorer.table import LineTable
 from lexchunk.layout.scorer.wording import LOWER, PERIOD, SIGN
 from lexchunk.text import prose
@@ -21,6 +24,7 @@ _SURE = 0.65
 _SWITCH, _SLACK = 8, 0.01
 """The odds against contents starting or ending at a line; and how far any one probability is doubted."""
 _NEARLY_CERTAIN = 0.95
+_FEW_STRETCHES = 12
 _WORDS_OF_PROSE, _SMALL = 3, 0.9
 _SURE_COVER = 0.6
 _FEWEST_DECLARED = 3
@@ -30,7 +34,6 @@ _FOR_LARGER = 2.0
 _NEED_MORE = prose.words("the a an of to in by with from under")
 _FULL_LINE, _LONGEST_HEADING = 80, 600
 _BEFORE_SECOND_TITLE = 1500
-_CERTAIN = np.eye(len(odds.ROLES))
 _LIKELY_RUN_IN = odds.Odds(body=0.2, run_in=0.8)
 
 
@@ -38,6 +41,10 @@ def score_lines(draft: Draft) -> None:
     if not any(sheet.lines for sheet in draft.sheets):
         return
     model, table = load_model(draft.settings.weights), LineTable(draft)
+    starts = table.start[table.firsts]
+    draft.odds = odds.LineOdds.all_body(starts, table.openings)
+    if _is_all_prose(table):
+        return
     features = Features(table)
     scored = probabilities(model.roles.logits(features.inputs(model.roles), features.neighbours()))
     chances = _with_markup(_with_grammar(scored, features), features)
@@ -47,8 +54,19 @@ def score_lines(draft: Draft) -> None:
     runs_in = chances[:, odds.RUN_IN] > chances[:, odds.HEADING]
     if len(rows) > 1:
         draft.nesting = _nesting(model.nesting, Headings(features, rows, roles, runs_in[rows]), features)
-    starts = features.start
-    draft.odds = odds.LineOdds(starts, scored, roles, titled, runs_in, table.openings, frozenset(starts.tolist()))
+    draft.odds = draft.odds._replace(chances=scored, roles=roles, titled=titled, runs_in=runs_in)
+
+
+def _is_all_prose(table: LineTable) -> bool:
+    """A short record is often a few whole paragraphs with no label, title or page, which leave nothing to decide."""
+    draft = table.draft
+    if len(table.firsts) > _FEW_STRETCHES or len(draft.sheets) > 1 or draft.source.looks or draft.source.marks:
+        return False
+    if draft.declared.marks["heading"] or any(label or found.sign for label, _, _, found in table.openings):
+        return False
+    edges = [*(table.place == 0).nonzero()[0].tolist(), len(table.texts)]
+    blocks = (" ".join(table.texts[first:stop]) for first, stop in pairwise(edges))
+    return all(len(text) > SHORTEST_PROSE and prose.ends_closed(text) and cases.is_prose(text) for text in blocks)
 
 
 def _with_grammar(chances: Array, features: Features) -> Array:
@@ -67,7 +85,7 @@ def _with_grammar(chances: Array, features: Features) -> Array:
         first = table.firsts[row]
         above = table.texts[first - 1] if first and chances[row - 1, odds.BODY] > 0.5 else "."
         if table.initial[first] == SIGN and first and ends_citation(lines[first - 1], lines[first], width):
-            chances[row] = _CERTAIN[odds.BODY]
+            chances[row] = odds.CERTAIN[odds.BODY]
         elif goes_on[row] or (not counts.style[row] and prose.last_word(above) in _NEED_MORE):
             chances[row, odds.HEADING] *= _UNLIKELY
         if is_open[row - 1] and above != "." and not counts.style[row] and features.sign[row] != EMPHASIS:
@@ -87,9 +105,9 @@ def _with_markup(chances: Array, features: Features) -> Array:
     is_cover = (chances[:, odds.FRONT : odds.FURNITURE].sum(axis=1) > _SURE_COVER) & bool(draft.source.looks)
     is_heading = (features.level > 0) & ~is_cover & ~features.is_quoted
     is_second = (chances[:, odds.CONTINUED] > 0.5) & np.append(False, (is_heading & (features.own == 0))[:-1])
-    chances[features.sign == DECLARED] = _CERTAIN[odds.RUN_IN]
-    chances[features.is_quoted | bool(draft.declared.marks["message"])] = _CERTAIN[odds.BODY]
-    chances[is_heading] = _CERTAIN[np.where(is_second, odds.CONTINUED, odds.HEADING)[is_heading]]
+    chances[features.sign == DECLARED] = odds.CERTAIN[odds.RUN_IN]
+    chances[features.is_quoted | bool(draft.declared.marks["message"])] = odds.CERTAIN[odds.BODY]
+    chances[is_heading] = odds.CERTAIN[np.where(is_second, odds.CONTINUED, odds.HEADING)[is_heading]]
     return chances
 
 

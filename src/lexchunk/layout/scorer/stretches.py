@@ -15,7 +15,7 @@ STYLES = 1024
 """More than a document has styles of label, so that a key can end in the number of one."""
 _TYPE_FACTORS = np.array([pow(1_000_003, power, 1 << 40) for power in reversed(range(len(TYPE)))])
 _CHARACTERS_READ = 72
-_SHORTEST_PROSE = 150
+SHORTEST_PROSE = 150
 _LONGEST_PAGE_NUMBER = 12
 _SMALL_TYPE, _LARGE_TYPE = 0.9, 1.05
 _TEXT_WIDTH = 450
@@ -119,7 +119,7 @@ class Stretches:
         self.ending = table.ending[table.lasts]
         self.is_capitals = self.text.counts[wording.UPPER] > 2 * self.text.counts[wording.LOWER]
         self.block_chars = np.bincount(table.block, table.length + 1)[table.block[table.firsts]]
-        self.is_short = self.block_chars < _SHORTEST_PROSE
+        self.is_short = self.block_chars < SHORTEST_PROSE
         self.prose = running_total(self.chars * (~self.is_short & (self.text.uncapitalised > 1)))
         """How many characters of prose come before it."""
 

@@ -15,8 +15,9 @@ import numpy as np
 
 from lexchunk.layout import run_in
 from lexchunk.layout.draft import Draft
-from lexchunk.layout.labels import Label, read_opening
+from lexchunk.layout.labels import read_opening
 from lexchunk.layout.lines import LONG_LINE, Line
+from lexchunk.layout.odds import Opened
 from lexchunk.layout.paragraphs.breaks import ends_provision, starts_with_label
 from lexchunk.layout.paragraphs.single_lines import is_row
 from lexchunk.layout.passage import HEAD_LINES, LONGEST_HEAD, position_in
@@ -131,7 +132,7 @@ class LineTable:
         candidates = (may_be[:-1] & may_be[1:]).nonzero()[0]
         return [at for at in candidates.tolist() if is_row(texts[at]) and is_row(texts[at + 1])]
 
-    def _read_openings(self, spans: Sequence[tuple[int, int]]) -> list[tuple[Label | None, int, int, run_in.RunIn]]:
+    def _read_openings(self, spans: Sequence[tuple[int, int]]) -> list[Opened]:
         marks, places = self.draft.declared.marks, self.place[self.firsts].tolist()
         apart = sorted(marks["title"] + marks["emphasis"], key=lambda mark: (mark.start, mark.kind == "title"))
         starts, labels, openings = [mark.start for mark in apart], list(map(read_opening, self.heads)), []
