@@ -18,8 +18,8 @@ from training.labels import read_records
 
 LABELS = Path(__file__).with_name("labels.jsonl.gz")
 PLANS = {
-    "roles": Plan(len(ROLES), width=112, rounds=3, message=10, vector=12, epochs=18, batch=1200, dropout=0.25),
-    "nesting": Plan(2, width=32, rounds=0, message=0, vector=4, epochs=10, batch=800, dropout=0.2),
+    "roles": Plan(len(ROLES), width=112, rounds=3, message=10, vector=12, epochs=36, batch=1200, dropout=0.25),
+    "nesting": Plan(2, width=32, rounds=0, message=0, vector=4, epochs=20, batch=800, dropout=0.2),
 }
 _FEWEST_DOCUMENTS = 8
 """A word that fewer documents have gets no vector, so the weights say nothing of any one document's names."""

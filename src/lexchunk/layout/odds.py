@@ -40,6 +40,8 @@ class Odds(NamedTuple):
 
 ROLES = Odds._fields
 BODY, HEADING, CONTINUED, RUN_IN, TITLE, FRONT, CLOSING, CONTENTS, FURNITURE, NOTE = range(len(ROLES))
+SURE = 0.65
+"""How sure the scorer must be for a line to leave the body."""
 POSSIBLE = 0.25
 """A line that is this likely to start with a title ends the sections that it would end if it did."""
 CERTAIN = np.eye(len(ROLES))

@@ -35,7 +35,7 @@ def front_rows(draft: Draft, sheets: Sequence[Sheet]) -> list[CaptionRow]:
         return []
     chances = draft.odds.chances[draft.odds.rows_at([line.start for line in lines])]
     for line, chance in zip(lines, (chances[:, FRONT] + chances[:, TITLE]).tolist(), strict=True):
-        row = CaptionRow(line, chance > 0.5)
+        row = CaptionRow(line, chance)
         balance += chance - (1 - chance) * row.is_prose * max(1, len(row.text) / _PROSE_LINE)
         if balance < best - most_prose or len(rows) > stop + _MOST_SHORT_LINES:
             break

@@ -7,6 +7,7 @@ from itertools import filterfalse
 
 from lexchunk.layout import cases
 from lexchunk.layout.lines import Line, is_rule
+from lexchunk.layout.odds import SURE
 from lexchunk.model.stages import Cut
 from lexchunk.text import prose
 from lexchunk.text.roles import ROLE_WORD
@@ -38,10 +39,8 @@ _ROLE = re.compile(
 class CaptionRow:
     __slots__ = ("cells", "columns", "gutters", "has_role", "is_front", "is_prose", "line", "text")
 
-    def __init__(self, line: Line, is_front: bool = False) -> None:
+    def __init__(self, line: Line, chance_of_front: float = 0) -> None:
         self.line = line
-        self.is_front = is_front
-        """The scorer takes it for front matter."""
         text = "" if is_rule(line.text) else line.text[:_LONGEST_ROW].replace("\xad", "-")
         left = round(_PAGE_COLUMNS * line.look.box.left) if line.look.box else line.indent
         self.gutters: list[Cut] = []
@@ -53,6 +52,8 @@ class CaptionRow:
         self.text = " ".join(self.cells)
         self.has_role = any(map(is_role, filterfalse(str.islower, self.cells)))
         self.is_prose = not self.has_role and cases.is_prose(self.text)
+        self.is_front = chance_of_front > (SURE if self.is_prose else 0.5)
+        """The scorer takes it for front matter."""
 
     @property
     def is_on_right(self) -> bool:

@@ -16,7 +16,7 @@ from lexchunk.model.stages import Cut
 from lexchunk.text import prose
 from lexchunk.text.dictionary import english
 
-_DEPTH = 6
+_DEPTH = 8
 """How many lines deep the furniture at one edge can go."""
 _LONGEST_LEGEND = 800
 _SURELY_RUNNING = 4
@@ -24,6 +24,7 @@ _SURELY_RUNNING = 4
 _NEAR = 2
 """Headers alternate between left and right pages, and change with the part: a repeat counts within this many pages."""
 _TWO_LETTERS = re.compile(r"[^\W\d_].*[^\W\d_]")
+_NUMBER_ALONE = re.compile(r"[(+0-9][-()./ 0-9]{8,30}")
 _RECURRING = ("running_header", "running_footer", "filing_stamp")
 _TOP, _BOTTOM = 0, -1
 
@@ -51,6 +52,9 @@ def strip_furniture(
 
 
 def _key(line: Line) -> bytes:
+    """What must recur. A line with no words, such as a telephone number, must do so digit for digit."""
+    if _NUMBER_ALONE.fullmatch(line.text):
+        return line.text.encode()
     return forms.without_numbers(line.text) if len(line.text) < _LONGEST_LEGEND else b""
 
 
@@ -213,7 +217,9 @@ class _Peeler:
 
     def _by_repetition(self, index: int, line: Line, key: bytes, edge: int) -> str | None:
         pages = self._seen[key]
-        if not _TWO_LETTERS.search(line.text) or forms.NOTE_OR_ITEM.match(line.text) or not key:
+        if not (key and (_TWO_LETTERS.search(line.text) or _NUMBER_ALONE.fullmatch(line.text))):
+            return None
+        if forms.NOTE_OR_ITEM.match(line.text):
             return None
         everywhere = len(pages) >= 3 and 2 * len(pages) >= len(self._sheets)
         if forms.is_prose(line.text) or len(line.text) > LONG_LINE or forms.ends_sentence(line.text):

@@ -19,8 +19,6 @@ from lexchunk.layout.scorer.table import LineTable
 from lexchunk.layout.scorer.wording import LOWER, PERIOD, SIGN
 from lexchunk.text import prose
 
-_SURE = 0.65
-"""How sure the scorer must be for a line to leave the body."""
 _SWITCH, _SLACK = 8, 0.01
 """The odds against contents starting or ending at a line; and how far any one probability is doubted."""
 _NEARLY_CERTAIN = 0.95
@@ -115,7 +113,7 @@ def _roles(chances: Array, features: Features) -> Array:
     """The likeliest role of each stretch that it can have there. To leave the body, a line must be sure of its role."""
     draft, fitting = features.table.draft, chances.copy()
     is_paged = len(draft.sheets) > 1 or draft.source.has_boxes
-    is_note = chances[:, odds.NOTE] >= (_SURE if draft.source.looks else _NEARLY_CERTAIN)
+    is_note = chances[:, odds.NOTE] >= (odds.SURE if draft.source.looks else _NEARLY_CERTAIN)
     fitting[:, odds.NOTE] *= is_note & (is_paged and not draft.declared.has_notes)
     fitting[:, odds.FURNITURE] = is_paged and _are_furniture(chances[:, odds.FURNITURE], features)
     fitting[:, odds.CONTENTS] = _in_contents(chances) * (1 - fitting[:, odds.FURNITURE])
@@ -137,7 +135,7 @@ def _are_furniture(chances: Array, features: Features) -> Array:
     is_one_line = (features.chars < LONG_LINE) & (table.firsts == table.lasts) | table.draft.source.has_boxes
     has_words = (text.word_count > 0) | (features.counts.style > 0)
     ends_sentence = (text.first == LOWER) & ((features.ending == PERIOD) | (table.place[table.firsts] > 0))
-    is_sure = chances >= _SURE
+    is_sure = chances >= odds.SURE
     is_sure |= features.recurs_level & (2 * features.twins.total(is_sure) > features.twins.size)
     is_no_text = is_small | (~is_prose | recurs) & ~ends_sentence
     is_label = (features.own == 0) & (features.lines_above > 0) & (features.lines_below > 1)  # a note's, on its own
@@ -155,7 +153,7 @@ def _in_contents(chances: Array) -> Array:
     own = chances[first : likely[-1] + 2]
     ratios = (own[:, odds.CONTENTS] + own[:, odds.FURNITURE] + _SLACK) / (1 - own[:, odds.CONTENTS] + _SLACK)
     lead, leads = 0.0, []  # how much likelier the best reading that ends inside is than the best that ends outside
-    for ratio in (ratios * (1 - _SURE) / _SURE).tolist():
+    for ratio in (ratios * (1 - odds.SURE) / odds.SURE).tolist():
         leads.append(lead := min(max(lead, 1 / _SWITCH), _SWITCH) * ratio)
     is_inside = False
     for row, lead in reversed(list(enumerate(leads, first))):
