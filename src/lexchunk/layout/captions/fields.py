@@ -20,6 +20,7 @@ from lexchunk.layout.captions.sides import Sides, find_sides
 from lexchunk.layout.captions.titles import find_paper, find_title, front_text
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.lines import Sheet, blank_out, without
+from lexchunk.layout.passage import Passage
 from lexchunk.model.rows import Span
 from lexchunk.model.stages import Caption, Cut
 from lexchunk.text.roles import ROLE_WORD
@@ -139,11 +140,16 @@ def _take(draft: Draft, rows: Sequence[CaptionRow], reasons: dict[CaptionRow, st
         sheet.lines = without(sheet.lines, gone)
     for passage in passages:
         passage.lines = [line for line in passage.lines if line.text and line.start not in gone]
-        if passage.lines and passage.end <= zone.end_char and (passage.role != "body" or not passage.is_prose):
+        if passage.lines and passage.end <= zone.end_char and not _is_running_text(passage):
             passage.kind, passage.role, passage.titled = "line", "front", 0
         passage.opening = None
     draft.passages[first:stop] = [passage for passage in passages if passage.lines]
     return cuts
+
+
+def _is_running_text(passage: Passage) -> bool:
+    """A long paragraph stays one, even if the scorer takes it for part of the caption."""
+    return passage.is_prose and (passage.role == "body" or sum(len(line.text) for line in passage.lines) > _FIRST_WORDS)
 
 
 def _edge_lines(text: str, inside: int) -> list[str]:

@@ -68,12 +68,16 @@ def _is_all_prose(table: LineTable) -> bool:
 
 
 def _with_grammar(chances: Array, features: Features) -> Array:
-    """No heading cuts a sentence in two or holds the next label of a count, and `.—` ends only a title."""
+    """No heading cuts a sentence in two, holds the next label of a count, or parts `Article 2` from its title."""
     table, counts, chances = features.table, features.counts, chances.copy()
     lines, width = table.lines, table.draft.style.width
     is_counted = (counts.before >= 0) & (counts.tier <= SECTION + 1)
     chances[is_counted, odds.HEADING] += chances[is_counted, odds.CONTINUED]
     chances[is_counted, odds.CONTINUED] = 0
+    is_named = (features.own == 0) & (counts.style > 0) & (counts.tier <= SECTION + 1)
+    is_its_title = np.append(False, (is_named & (chances[:, odds.HEADING] > 0.5))[:-1]) & (counts.style == 0)
+    chances[is_its_title, odds.CONTINUED] += chances[is_its_title, odds.HEADING]
+    chances[is_its_title, odds.HEADING] = 0
     chances[(features.sign == DASH) & (counts.style > 0) & (chances[:, odds.BODY] > 0.5)] = _LIKELY_RUN_IN
     goes_on = np.append((features.look["continues"] > 0)[1:] & (chances[1:, odds.BODY] > 0.5), False)
     is_open = (features.ending == LOWER) & (features.chars > _FULL_LINE)
