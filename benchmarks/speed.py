@@ -169,7 +169,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # NumPy's idle threads would count as CPU.
 
     with tempfile.TemporaryDirectory() as scratch:
+        # An installed package has bytecode. Where an installer left it out, the first run makes it.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = f"{scratch}/bytecode"
         bench = Bench(args.data.resolve(), Path(scratch))
+        for pair in (pair for name in args.only for pair in bench.pairs(name, args.formats, "small")):
+            for warm_up in filter(None, (pair.ours, pair.theirs)):
+                warm_up()
         for size in args.sizes:
             pairs = (pair for interface in args.only for pair in bench.pairs(interface, args.formats, size))
             if rows := [timed(pair, args.rounds) for pair in pairs]:

@@ -10,7 +10,7 @@ from lexchunk.layout import cases, odds
 from lexchunk.layout.draft import Draft
 from lexchunk.layout.labels import SECTION
 from lexchunk.layout.lines import LONG_LINE, ends_citation
-from lexchunk.layout.run_in import DASH, DECLARED, EMPHASIS
+from lexchunk.layout.run_in import DASH, DECLARED
 from lexchunk.layout.scorer.features import Features
 from lexchunk.layout.scorer.nesting import Headings
 from lexchunk.layout.scorer.network import ONE, Array, Network, load_model, probabilities
@@ -27,10 +27,8 @@ _WORDS_OF_PROSE, _SMALL = 3, 0.9
 _SURE_COVER = 0.6
 _FEWEST_DECLARED = 3
 _UNLIKELY = 0.2
-_FOR_LARGER = 2.0
-"""The least log of the odds that a heading holds one in smaller type, where neither has a label."""
 _NEED_MORE = prose.words("the a an of to in by with from under")
-_FULL_LINE, _LONGEST_HEADING = 80, 600
+_LONGEST_HEADING = 600
 _BEFORE_SECOND_TITLE = 1500
 _LIKELY_RUN_IN = odds.Odds(body=0.2, run_in=0.8)
 
@@ -51,7 +49,7 @@ def score_lines(draft: Draft) -> None:
     rows = ((titled >= odds.POSSIBLE) & (roles != odds.CONTINUED)).nonzero()[0]
     runs_in = chances[:, odds.RUN_IN] > chances[:, odds.HEADING]
     if len(rows) > 1:
-        draft.nesting = _nesting(model.nesting, Headings(features, rows, roles, runs_in[rows]), features)
+        draft.nesting = _nesting(model.nesting, Headings(features, rows, roles, runs_in[rows]))
     draft.odds = draft.odds._replace(chances=scored, roles=roles, titled=titled, runs_in=runs_in)
 
 
@@ -80,9 +78,6 @@ def _with_grammar(chances: Array, features: Features) -> Array:
     chances[is_its_title, odds.HEADING] = 0
     chances[(features.sign == DASH) & (counts.style > 0) & (chances[:, odds.BODY] > 0.5)] = _LIKELY_RUN_IN
     goes_on = np.append((features.look["continues"] > 0)[1:] & (chances[1:, odds.BODY] > 0.5), False)
-    is_open = (features.ending == LOWER) & (features.chars > _FULL_LINE)
-    is_end = (features.ending == PERIOD) & (features.chars < _FULL_LINE) & (counts.style == 0)
-    goes_on |= is_open & features.is_plain & (is_end & (chances[:, odds.BODY] > 0.5))[features.below]
     for row in (chances[:, odds.HEADING] + chances[:, odds.RUN_IN] >= odds.POSSIBLE).nonzero()[0].tolist():
         first = table.firsts[row]
         above = table.texts[first - 1] if first and chances[row - 1, odds.BODY] > 0.5 else "."
@@ -90,8 +85,6 @@ def _with_grammar(chances: Array, features: Features) -> Array:
             chances[row] = odds.CERTAIN[odds.BODY]
         elif goes_on[row] or (not counts.style[row] and prose.last_word(above) in _NEED_MORE):
             chances[row, odds.HEADING] *= _UNLIKELY
-        if is_open[row - 1] and above != "." and not counts.style[row] and features.sign[row] != EMPHASIS:
-            chances[row, odds.RUN_IN] *= _UNLIKELY
     return chances
 
 
@@ -165,10 +158,8 @@ def _in_contents(chances: Array) -> Array:
     return inside
 
 
-def _nesting(network: Network, headings: Headings, features: Features) -> dict[tuple[int, int], float]:
+def _nesting(network: Network, headings: Headings) -> dict[tuple[int, int], float]:
     outer, inner = headings.pairs()
     logits = network.logits(headings.inputs(network, outer, inner))
     pairs = zip(headings.rows[outer].tolist(), headings.rows[inner].tolist(), strict=True)
-    sizes = np.where(features.counts.style, np.nan, features.size)[headings.rows]
-    least = np.where(sizes[outer] * _SMALL > sizes[inner], _FOR_LARGER, -np.inf)
-    return dict(zip(pairs, np.maximum((logits[:, 1] - logits[:, 0]) / ONE, least).tolist(), strict=True))
+    return dict(zip(pairs, ((logits[:, 1] - logits[:, 0]) / ONE).tolist(), strict=True))
