@@ -20,7 +20,7 @@ spec:
           restartPolicy: Never
           containers:
             - name: lexchunk
-              image: registry.example.com/lexchunk:0.5.0
+              image: registry.example.com/lexchunk:0.5.1
               args:
                 - run
                 - s3://my-bucket/corpus

@@ -7,6 +7,7 @@ import lexchunk
 from lexchunk.layout.scorer import wording
 from lexchunk.layout.scorer.network import MOST, ONE, WEIGHT_ONE, Neighbours, Network
 from tests.samples import FILE, PLAN
+from tests.training.test_train import paths
 
 
 @pytest.mark.parametrize("text", ["a", "ab", "1", ".", "§", "(a)"])
@@ -20,6 +21,10 @@ def test_the_shortest_texts_are_chunked(text):
 def test_a_record_of_one_paragraph_has_only_the_heading_that_it_shows(opening, path):
     (chunk,) = lexchunk.chunk_text(f"{opening}{PLAN} {FILE}").chunks
     assert (chunk.section_path, chunk.text) == (path, f"{PLAN} {FILE}")
+
+
+def test_a_short_sentence_in_the_bodys_type_is_no_heading():
+    assert set(paths(lexchunk.Config())) == {()}
 
 
 def test_a_text_is_read_alike_whatever_is_read_with_it():

@@ -30,6 +30,11 @@ def paper(topics):
     return pdf(lines), labels
 
 
+def paths(config):
+    (document,) = chunk_file(paper(("pallets", "keys", "fuel"))[0], config, name="new.pdf")
+    return [chunk.section_path for chunk in document.chunks]
+
+
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory):
     folder, records = tmp_path_factory.mktemp("papers"), []
@@ -50,15 +55,11 @@ def trained(tmp_path_factory):
 
 @needs_poppler
 def test_a_firms_labels_teach_its_headings_and_training_is_seeded(trained):
-    def paths(config):
-        (document,) = chunk_file(paper(("pallets", "keys", "fuel"))[0], config, name="new.pdf")
-        return [chunk.section_path for chunk in document.chunks]
-
     weights = trained("first.npz")
     assert paths(Config(weights=str(weights))) == [
         (f"We now turn to {topic}.",) for topic in ("pallets", "keys", "fuel")
     ]
-    assert set(paths(Config())) == {()}
+    assert paths(Config()) != paths(Config(weights=str(weights)))
     with np.load(weights) as first, np.load(trained("second.npz")) as second:
         assert all(np.array_equal(first[name], second[name]) for name in first)
 

@@ -68,6 +68,8 @@ class _Peeler:
         self._first_lines = sheets[0].lines[:60]
         self._seen: dict[bytes, set[int]] = defaultdict(set)
         self._edges = [(*sheet.lines[:3], *sheet.lines[-2:]) for sheet in sheets]
+        self._scored: dict[int, list[tuple[bytes, int]]] = {_TOP: [], _BOTTOM: []}
+        """The key and page of each line that went before the peeling, and may be a copy of one that is left."""
         self._numbers: dict[int, set[int]] = {}
         self._running: dict[bytes, str] = {}
         """The keys that have proved to be running heads at this edge."""
@@ -96,6 +98,7 @@ class _Peeler:
             for line in filter(gone.__contains__, sheet.lines):
                 is_above = line.look.box.top < 0.5 if line.look.box else not body or line.start < body[0].start
                 reason = "page_number" if forms.page_number(line.text) else _running(_TOP if is_above else _BOTTOM)
+                self._scored[_TOP if is_above else _BOTTOM].append((_key(line), index))
                 self._take(index, line, "filing_stamp" if forms.STAMP.match(line.text) else reason)
             sheet.lines = body
 
@@ -103,6 +106,8 @@ class _Peeler:
         """Layer by layer, on all pages at once, so that a line is compared with those at the edge of the others."""
         sheets = self._sheets
         self._seen, self._running = defaultdict(set), {}
+        for key, index in self._scored[edge]:
+            self._seen[key].add(index)
         active = [index for index, sheet in enumerate(sheets) if sheet.lines]
         waiting: list[int] = []
         keys: dict[int, bytes] = {}

@@ -27,6 +27,8 @@ _WORDS_OF_PROSE, _SMALL = 3, 0.9
 _SURE_COVER = 0.6
 _FEWEST_DECLARED = 3
 _UNLIKELY = 0.2
+_FOR_LARGER = 2.0
+"""The least log of the odds that a heading holds one in smaller type, where neither has a label."""
 _NEED_MORE = prose.words("the a an of to in by with from under")
 _LONGEST_HEADING = 600
 _BEFORE_SECOND_TITLE = 1500
@@ -49,7 +51,7 @@ def score_lines(draft: Draft) -> None:
     rows = ((titled >= odds.POSSIBLE) & (roles != odds.CONTINUED)).nonzero()[0]
     runs_in = chances[:, odds.RUN_IN] > chances[:, odds.HEADING]
     if len(rows) > 1:
-        draft.nesting = _nesting(model.nesting, Headings(features, rows, roles, runs_in[rows]))
+        draft.nesting = _nesting(model.nesting, Headings(features, rows, roles, runs_in[rows]), features)
     draft.odds = draft.odds._replace(chances=scored, roles=roles, titled=titled, runs_in=runs_in)
 
 
@@ -158,8 +160,12 @@ def _in_contents(chances: Array) -> Array:
     return inside
 
 
-def _nesting(network: Network, headings: Headings) -> dict[tuple[int, int], float]:
+def _nesting(network: Network, headings: Headings, features: Features) -> dict[tuple[int, int], float]:
     outer, inner = headings.pairs()
     logits = network.logits(headings.inputs(network, outer, inner))
     pairs = zip(headings.rows[outer].tolist(), headings.rows[inner].tolist(), strict=True)
-    return dict(zip(pairs, ((logits[:, 1] - logits[:, 0]) / ONE).tolist(), strict=True))
+    sizes = np.where(features.counts.style, np.nan, features.size)[headings.rows]
+    last = {size: number for number, size in enumerate(sizes.tolist())}
+    returns = np.array([last.get(size, 0) for size in sizes.tolist()])[outer] > inner  # as a cover's type does not
+    least = np.where((sizes[outer] * _SMALL > sizes[inner]) & returns, _FOR_LARGER, -np.inf)
+    return dict(zip(pairs, np.maximum((logits[:, 1] - logits[:, 0]) / ONE, least).tolist(), strict=True))
