@@ -56,7 +56,7 @@ def chunk_file(
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """The stages make many small objects and no cycles, so looking for cycles only costs time."""
+    """The stages make many small objects and few cycles, which can wait until the document is done."""
     was_on = gc.isenabled()
     gc.disable()
     try:

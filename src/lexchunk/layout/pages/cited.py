@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
@@ -48,13 +47,18 @@ class _Edges:
 
     def __init__(self, sheets: Sequence[Sheet], printed: Sequence[Sequence[Line]]) -> None:
         self._sheets, self._printed = sheets, printed
-        self.numbers, self.varying = cache(self._numbers), cache(self._varying)
+        self._numbers: dict[int, list[_EdgeNumber]] = {}
+        self._varying: dict[int, list[_EdgeNumber]] = {}
 
-    def _numbers(self, index: int) -> list[_EdgeNumber]:
-        return list(_read(self._sheets[index], self._printed[index])) if 0 <= index < len(self._sheets) else []
+    def numbers(self, index: int) -> list[_EdgeNumber]:
+        if index not in self._numbers and 0 <= index < len(self._sheets):
+            self._numbers[index] = list(_read(self._sheets[index], self._printed[index]))
+        return self._numbers.get(index, [])
 
-    def _varying(self, index: int) -> list[_EdgeNumber]:
+    def varying(self, index: int) -> list[_EdgeNumber]:
         """A year or a street number is the same on a page nearby, and notes count on within one page."""
+        if index in self._varying:
+            return self._varying[index]
         own = self.numbers(index)
         same = {(other.label, other.after) for step in _NEAR for other in self.numbers(index + step)}
         listed = {(other.value + step, other.after) for other in own for step in (-1, 1) if other.value}
@@ -63,10 +67,11 @@ class _Edges:
             if (number.value, number.after) in listed:
                 return not number.among_words and self._support(number, index, self.numbers) >= _STEADY
             if (number.label, number.after) in same:  # but each of several short papers has a page 2
-                return (number.is_explicit or not number.among_words) and self._support(number, index, self.numbers) > 0
+                is_own = number.is_explicit or not number.among_words
+                return is_own and self._support(number, index, self.numbers) > 0
             return True
 
-        return [number for number in own if number.is_certain or may_be_page(number)]
+        return self._varying.setdefault(index, [number for number in own if number.is_certain or may_be_page(number)])
 
     def _support(self, number: _EdgeNumber, index: int, among: Callable[[int], list[_EdgeNumber]]) -> int:
         """On how many pages nearby its count goes on."""

@@ -62,16 +62,15 @@ class _Grouper:
         stretches, is_typed = self._stretches, page[0].look is not PLAIN
         items: set[Line] | None = None
         for index, line in enumerate(page):
-            if (
-                lines
-                and index
-                and (line.start not in stretches or (line.look.continues and line.start not in self._rows))
-            ):
+            if lines and index and line.start not in stretches:
                 lines.append(line)
                 continue
             if is_typed and line.start in self._rows:
                 passages.append(Passage([line], "row"))
                 lines = None
+                continue
+            if lines and index and line.look.continues:
+                lines.append(line)
                 continue
             text, above = line.text, page[index - 1] if index else None
             below = page[index + 1] if index + 1 < count else None
