@@ -146,6 +146,8 @@ def test_contents_that_run_on_from_their_title_are_removed_with_their_list_of_ex
         (None, "Article 1 | ~ | PROTOCOL I | Article 1 | @ ~", ("Protocol I, Art. 1", "PROTOCOL I › Article 1")),
         (None, "Rule 3. Filing | ~ | Rule 3.1. Cover Sheet | @ ~", ("Rule 3.1", "Rule 3.1. Cover Sheet")),
         (None, "I. FACTS | 1. ~ | 2. ~ | II. LAW | @ ~ | A. Duty | 3. ~ | B. Breach | 4. ~", (None, "II. LAW")),
+        ("statute", "1. Fees.—~ | 5 [1A. Refunds.—@ ~] | 2. Penalty.—~", ("§ 1A", "1A. Refunds")),
+        ("statute", "1. Fees.—~ | (a) ~ | [(aa) @ ~] | (b) ~ | 2. Penalty.—~", ("§ 1(a)–(aa)", "1. Fees")),
         ("statute", "1. Fees.—~ | 2[1A. Refunds.—@ ~] | 2. Penalty.—~", ("§ 1A", "1A. Refunds")),
         ("statute", "1 Fees | Insert: | 9A Grain | (1) ~ | (2) @ ~ | 2 Costs | ~", ("§ 1", "1 Fees")),
         # The times in the record of a debate number nothing.

@@ -109,7 +109,8 @@ OPENING_MARKS = "“‘\"'`«"
 _BEFORE_LABEL = re.compile(
     rf"""[{OPENING_MARKS}]+ | [•\ue000-\uf8ff]\ +(?=§|Art)
       | (?:\[\d+\]\s+){{2,}} | \[\d+\]\s+(?=¶)      # the markers of headnotes
-      | (?:\d\d?|\[\d\d?\]\ ?)\[(?=[\d(])          # the `2[` that opens what an amendment put into an act""",
+      | (?:\d\d?|\[\d\d?\]\ ?)\[(?=[\d(])          # the `2[` that opens what an amendment put into an act
+      | (?:\d\d?\ )?\[(?=\d+[A-Z]{{0,2}}\.\ |\(\w{{1,4}}\)\ )""",
     re.VERBOSE,
 )
 _LOOK_ALIKES = {"0": "Oo", "1": "Iil", "3": "J", "5": "Ss", "8": "B", "9": "gq", "l": "I"}
