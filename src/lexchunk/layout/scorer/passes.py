@@ -30,7 +30,7 @@ _UNLIKELY = 0.2
 _FOR_LARGER = 2.0
 """The least log of the odds that a heading holds one in smaller type, where neither has a label."""
 _NEED_MORE = prose.words("the a an of to in by with from under")
-_LONGEST_HEADING = 600
+_FULL_LINE, _LONGEST_HEADING = 80, 600
 _BEFORE_SECOND_TITLE = 1500
 _LIKELY_RUN_IN = odds.Odds(body=0.2, run_in=0.8)
 
@@ -80,6 +80,9 @@ def _with_grammar(chances: Array, features: Features) -> Array:
     chances[is_its_title, odds.HEADING] = 0
     chances[(features.sign == DASH) & (counts.style > 0) & (chances[:, odds.BODY] > 0.5)] = _LIKELY_RUN_IN
     goes_on = np.append((features.look["continues"] > 0)[1:] & (chances[1:, odds.BODY] > 0.5), False)
+    is_open = (features.ending == LOWER) & (features.chars > _FULL_LINE)
+    is_end = (features.ending == PERIOD) & (features.chars < _FULL_LINE) & (counts.style == 0)
+    goes_on |= is_open & features.is_plain & (is_end & (chances[:, odds.BODY] > 0.5))[features.below]
     for row in (chances[:, odds.HEADING] + chances[:, odds.RUN_IN] >= odds.POSSIBLE).nonzero()[0].tolist():
         first = table.firsts[row]
         above = table.texts[first - 1] if first and chances[row - 1, odds.BODY] > 0.5 else "."
