@@ -109,12 +109,9 @@ class Designator:
     def _own_number(self, node: Node) -> str | None:
         """Its citation, if that is a number alone, as `§ 4.2` is and `§ 4(b)` is not."""
         citation = self.citations[node]
-        is_counted = citation and node.tier < ITEM and node.value and not node.entry.division_end
-        return (
-            citation.text
-            if citation and is_counted and len(citation.designation) == 1 and "¶" not in citation.text
-            else None
-        )
+        if not citation or node.tier >= ITEM or not node.value or node.entry.division_end:
+            return None
+        return citation.text if len(citation.designation) == 1 and "¶" not in citation.text else None
 
     def _cited_parent(self, node: Node) -> Node | None:
         return node.counted_under or next((above for above in ancestors(node) if above.label), None)

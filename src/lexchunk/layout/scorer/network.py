@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexchunk.errors import UsageError
+from lexchunk.model.ranges import members
 
 Array = NDArray[Any]
 
@@ -56,9 +57,8 @@ class Neighbours(NamedTuple):
 
     def members(self) -> tuple[Array, Array]:
         """What the ranges hold, laid end to end, and the range that each is in."""
-        sizes = self.high - self.low
-        ranges = np.arange(len(sizes)).repeat(sizes)
-        return self.order[np.arange(len(ranges)) + (self.high - sizes.cumsum())[ranges]], ranges
+        ranges, places = members(self.low, self.high)
+        return self.order[places], ranges
 
 
 class Network:

@@ -72,12 +72,7 @@ def _classes() -> Array:
 
 def like(characters: str) -> Array:
     """For each kind, whether one of these characters is of it."""
-    return np.isin(range(KINDS), kinds_of(list(characters)))
-
-
-def kinds_of(texts: Sequence[str]) -> Array:
-    """The kind of each text's first character."""
-    return _tables()[0].take(np.array(texts, "U1").view(np.uint32), mode="clip")
+    return np.isin(range(KINDS), kinds_at(characters, np.arange(len(characters))))
 
 
 def kinds_at(text: str, offsets: Array) -> Array:
